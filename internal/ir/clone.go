@@ -1,0 +1,104 @@
+package ir
+
+import "slices"
+
+// Clone returns a copy of m that can be edited without touching m.
+func (m *Module) Clone() *Module {
+	c := m.ShallowClone()
+	for i, f := range c.Funcs {
+		c.Funcs[i] = f.Clone()
+	}
+	return c
+}
+
+// ShallowClone returns a copy of m that shares its functions, so that only those to be edited need cloning.
+func (m *Module) ShallowClone() *Module {
+	c := *m
+	c.Types, c.Funcs = slices.Clone(m.Types), slices.Clone(m.Funcs)
+	c.Metadata, c.Extra = slices.Clone(m.Metadata), slices.Clone(m.Extra)
+	c.Globals = slices.Clone(m.Globals)
+	for i, g := range c.Globals {
+		c.Globals[i] = new(*g)
+	}
+	return &c
+}
+
+// Clone returns a copy of f in which every value, operation and block keeps its ID.
+// Several goroutines may clone one function at once.
+func (f *Func) Clone() *Func {
+	c := cloner{fn: new(*f), values: make([]*Value, f.numValues), blocks: make([]*Block, f.numBlocks)}
+	c.fn.Params = c.params(f.Params, nil)
+	c.fn.Body = c.region(f.Body, nil)
+	c.connect(f.Body, c.fn.Body)
+	return c.fn
+}
+
+// cloner copies in two steps, since a use may come before its definition.
+type cloner struct {
+	fn     *Func
+	values []*Value
+	blocks []*Block
+}
+
+func (c *cloner) params(params []*Value, owner *Block) []*Value {
+	copies := make([]*Value, len(params))
+	for i, p := range params {
+		copies[i] = &Value{Kind: Param, ID: p.ID, Type: p.Type, Name: p.Name, Block: owner}
+		c.values[p.ID] = copies[i]
+	}
+	return copies
+}
+
+func (c *cloner) region(r *Region, parent *Op) *Region {
+	nr := &Region{Blocks: make([]*Block, len(r.Blocks)), Parent: parent, Graph: r.Graph, Isolated: r.Isolated, fn: c.fn}
+	for i, b := range r.Blocks {
+		nb := &Block{Name: b.Name, ID: b.ID, AddressTaken: b.AddressTaken, region: nr}
+		nb.Params = c.params(b.Params, nb)
+		nr.Blocks[i], c.blocks[b.ID] = nb, nb
+		for op := b.first; op != nil; op = op.next {
+			nb.Append(c.op(op))
+		}
+	}
+	return nr
+}
+
+func (c *cloner) op(op *Op) *Op {
+	n := &Op{ID: op.ID, edgeArgs: slices.Clone(op.edgeArgs)}
+	n.CopyAction(op)
+	n.Args, n.slots, n.Results = n.argRoom[:0], n.slotRoom[:0], n.resultRoom[:0]
+	for i, v := range op.Results {
+		nv := &n.result
+		if i > 0 {
+			nv = new(Value)
+		}
+		nv.Kind, nv.ID, nv.Type, nv.Name, nv.Def = Result, v.ID, v.Type, v.Name, n
+		n.Results, c.values[v.ID] = append(n.Results, nv), nv
+	}
+	for _, r := range op.Regions {
+		n.Regions = append(n.Regions, c.region(r, n))
+	}
+	return n
+}
+
+func (c *cloner) connect(r, nr *Region) {
+	for i, b := range r.Blocks {
+		for op, n := b.first, nr.Blocks[i].first; op != nil; op, n = op.next, n.next {
+			for _, arg := range op.Args {
+				if !arg.IsConst() {
+					arg = c.values[arg.ID]
+				}
+				n.AddArg(arg)
+			}
+			for j, succ := range op.Succs {
+				to := c.blocks[succ.ID]
+				n.Succs, to.preds = append(n.Succs, to), append(to.preds, Edge{n, j})
+			}
+			for _, from := range op.From {
+				n.From = append(n.From, c.blocks[from.ID])
+			}
+			for j, nested := range op.Regions {
+				c.connect(nested, n.Regions[j])
+			}
+		}
+	}
+}
