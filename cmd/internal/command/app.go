@@ -1,0 +1,129 @@
+// Package command is the command line of both binaries: flags and printing, a file per command.
+package command
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+)
+
+// The exit statuses.
+const (
+	exitClean   = 0
+	exitFinding = 1
+	exitError   = 2
+)
+
+// errFinding ends a command that has printed a finding.
+var errFinding = errors.New("finding")
+
+// Fixpoint runs the fixpoint binary and returns its exit status.
+func Fixpoint(args []string) int {
+	return execute(&cli.App{
+		Name:     "fixpoint",
+		Usage:    "find, reduce and explain optimizer hangs, crashes and miscompiles",
+		Commands: commands(),
+		Action:   noSuchCommand,
+	}, args)
+}
+
+// noSuchCommand is the action of a command that only holds others.
+func noSuchCommand(c *cli.Context) error {
+	if c.Args().Present() {
+		return fmt.Errorf("unknown command %q: `%s help` lists the commands", c.Args().First(), c.Command.HelpName)
+	}
+	if len(c.Lineage()) > 2 {
+		return cli.ShowSubcommandHelp(c)
+	}
+	return cli.ShowAppHelp(c)
+}
+
+func execute(app *cli.App, args []string) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// The first signal asks for a clean stop; a second one ends the process.
+	context.AfterFunc(ctx, stop)
+
+	app.Version = version()
+	app.EnableBashCompletion = true
+	app.DisableSliceFlagSeparator = true // targets hold commas
+	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.OnUsageError = usageError
+	shortenUsageErrors(app.Commands)
+
+	err := app.RunContext(ctx, append(args[:1:1], flagsFirst(app.Commands, app.Flags, args[1:])...))
+	switch {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFinding):
+		return exitFinding
+	case errors.Is(err, context.Canceled):
+		err = errors.New("interrupted")
+	}
+	fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, plain(err.Error()))
+	return exitError
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}
+
+func usageError(_ *cli.Context, err error, _ bool) error { return err }
+
+func shortenUsageErrors(commands []*cli.Command) {
+	for _, c := range commands {
+		c.OnUsageError = usageError
+		// Otherwise a file called "h" or "help" would be taken for a command.
+		c.HideHelpCommand = len(c.Subcommands) == 0
+		shortenUsageErrors(c.Subcommands)
+	}
+}
+
+// flagsFirst moves flags in front of file names, since the library stops looking for flags at the first name.
+func flagsFirst(commands []*cli.Command, flags []cli.Flag, args []string) []string {
+	const completing = "--generate-bash-completion"
+	if len(args) == 0 || args[len(args)-1] == completing {
+		return args
+	}
+	if i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(args[0]) }); i >= 0 {
+		return append(args[:1:1], flagsFirst(commands[i].Subcommands, commands[i].Flags, args[1:])...)
+	}
+	if len(commands) > 0 {
+		return args
+	}
+	var options, names []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			names, i = append(names, args[i+1:]...), len(args)
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			names = append(names, arg)
+		case !takesValue(flags, strings.TrimLeft(arg, "-")):
+			options = append(options, arg)
+		case i+1 == len(args):
+			return append(options, arg) // for the library to say that the value is missing
+		default:
+			options = append(options, arg, args[i+1])
+			i++
+		}
+	}
+	return slices.Concat(options, []string{"--"}, names)
+}
+
+func takesValue(flags []cli.Flag, name string) bool {
+	return slices.ContainsFunc(flags, func(f cli.Flag) bool {
+		described, ok := f.(cli.DocGenerationFlag)
+		return ok && described.TakesValue() && slices.Contains(f.Names(), name)
+	})
+}

@@ -1,0 +1,19 @@
+package command
+
+import "github.com/urfave/cli/v2"
+
+// commands lists the commands of fixpoint in the order of its help.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		// Hunting.
+
+		// One file.
+
+		// The interpreter.
+
+		// The built-in compiler.
+
+		// The store.
+
+	}
+}

@@ -1,0 +1,149 @@
+// Package judge is the oracle as the reducer and campaigns see it: in terms of IR rather than text.
+// sealed.Open gives the Target inside an oracle.Target.
+package judge
+
+import (
+	"context"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Target is a compiler under watchdogs. Its methods may be called from several goroutines.
+// They return an error only when the fault is not the compiler's: a tool that is gone, a cancelled context.
+type Target interface {
+	Profile() Profile
+	// Check judges one program. Input that the compiler refuses gives an error that wraps ErrRejected.
+	Check(ctx context.Context, p Program, o Options) (Outcome, error)
+	// CheckBatch judges many small programs at once and leaves them unchanged. Every failure has been
+	// confirmed alone, and a program that is refused is unknown. Programs share a process where they define
+	// different names, and agree on declarations, triple and data layout.
+	CheckBatch(ctx context.Context, programs []*ir.Module, o Options) ([]Outcome, error)
+}
+
+// Family is a kind of compiler.
+type Family string
+
+// The families.
+const (
+	Builtin Family = "builtin"
+	Opt     Family = "opt"
+	Llc     Family = "llc"
+	MLIROpt Family = "mlir-opt"
+	// Filter is any other command. It prints IR on standard output.
+	Filter Family = "filter"
+)
+
+// The orders. The built-in compiler also has "random:SEED".
+const (
+	Topological = "topological"
+	Reverse     = "reverse"
+	Written     = "written"
+	Permuted    = "permuted"
+)
+
+// Profile is what is known of a target, from its command line and from probing.
+type Profile struct {
+	Family Family
+	// Words is the command line as the user gave it.
+	Words []string
+	// Version tells builds of the tool apart.
+	Version string
+	// Triple is the machine that code is generated for, if the command line or the tool names one.
+	Triple string
+	// Orders lists what a campaign tries. A single check of a tool with no order switch tries only Written.
+	Orders []string
+	// Reads says which newer or older syntax the tool accepts.
+	Reads Syntax
+	// Counter is the debug counter that steps the tool's combiner, or empty if it honours none.
+	Counter string
+	// RunsCode says that the machine code of an llc target can be run here.
+	RunsCode bool
+	Limits   Limits
+}
+
+// Syntax is a set of IR features that some supported version of LLVM lacks.
+type Syntax uint32
+
+// The features.
+const (
+	DisjointFlag    Syntax = 1 << iota // or disjoint
+	ZExtNNeg                           // zext nneg
+	UIToFPNNeg                         // uitofp nneg
+	TruncFlags                         // trunc nuw nsw
+	GEPFlags                           // getelementptr nusw nuw
+	SameSignFlag                       // icmp samesign
+	FPCastFlags                        // fast-math flags on fptrunc and fpext
+	RangeAttr                          // range(...)
+	NoFPClassAttr                      // nofpclass(...)
+	MemoryAttr                         // memory(...)
+	ThreeWayCompare                    // llvm.scmp, llvm.ucmp
+	LdexpIntrinsic                     // llvm.ldexp
+	IsFPClass                          // llvm.is.fpclass
+	MinimumNum                         // llvm.minimumnum, llvm.maximumnum
+	ShlExpr                            // constant expressions with shl
+	MulExpr                            // constant expressions with mul
+	SplatConst                         // splat (...)
+
+	// AllSyntax is every feature.
+	AllSyntax = SplatConst<<1 - 1
+)
+
+// Limits are the watchdogs' settings for one program.
+type Limits struct {
+	CPU    time.Duration
+	Memory uint64 // bytes
+}
+
+// Program is one input. At least one of Text and Module is set; Text goes to an external tool as it is.
+type Program struct {
+	// Name is used in error messages.
+	Name   string
+	Text   []byte
+	Module *ir.Module
+}
+
+// Effort is how many inputs are spent on behaviour.
+type Effort uint8
+
+// The efforts.
+const (
+	// Thorough is for a user's own file.
+	Thorough Effort = iota
+	// Quick is for one program of a campaign, or one candidate of a reduction.
+	Quick
+	// Skip looks only for hangs and crashes.
+	Skip
+)
+
+// Options adjust one check.
+type Options struct {
+	// Orders defaults to the target's own.
+	Orders []string
+	Effort Effort
+	// Hint is a witness to try first, as far as it still fits the program.
+	Hint *verdict.Witness
+	// Costs asks for the order and slow verdicts, which take extra work.
+	Costs bool
+	// Feedback asks for Outcome.Rules and Outcome.Visits.
+	Feedback bool
+	// Settled, if set, is asked about a suspect in a batch, which has the signature of a single short run.
+	// If it answers true the suspect is returned unconfirmed, so that a frequent known bug costs little.
+	Settled func(suspect verdict.Result) bool
+}
+
+// Outcome is what a check learned.
+type Outcome struct {
+	verdict.Result
+	// Unconfirmed marks a suspect that Options.Settled waved through. It must not become a new finding.
+	Unconfirmed bool
+	// Failing is the program that failed, if that is not the one given: its permuted form.
+	Failing *ir.Module
+	// Output is the compiled program in the first order, if the target prints IR and it was read.
+	Output *ir.Module
+	// Rules lists the built-in compiler's rules as they fired in the first order.
+	Rules []string
+	// Visits is how many steps the combiner took on this program, or 0 if that is not known.
+	Visits int
+}

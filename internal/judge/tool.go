@@ -1,0 +1,66 @@
+package judge
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// ErrRejected marks input that a compiler refuses to read.
+var ErrRejected = errors.New("input rejected")
+
+// Tool is a Target that is another program. It can also be run once with nothing judged.
+type Tool interface {
+	Target
+	Run(ctx context.Context, in Invocation) (Execution, error)
+	// With returns the same binary, with the same limits, under other options. It does not probe again.
+	With(options []string) Tool
+	// Sibling runs another tool of the same installation, such as "llvm-dis", on an input file and returns
+	// what it prints.
+	Sibling(ctx context.Context, name string, options []string, input []byte) ([]byte, error)
+}
+
+// Invocation is one run of a tool.
+type Invocation struct {
+	Input []byte
+	// Extra options follow the target's own.
+	Extra []string
+	// CPU replaces the target's limit if it is not zero.
+	CPU time.Duration
+	// Dump asks for a stack dump when time runs out, which takes some milliseconds more than a kill.
+	Dump bool
+	// Discard drops the tool's output, which saves printing it.
+	Discard bool
+}
+
+// Ending is how a run ended.
+type Ending uint8
+
+// The endings.
+const (
+	Finished Ending = iota
+	// Rejected is an error about the input or the options.
+	Rejected
+	// Unsupported is an error that only says that valid input cannot be compiled for this machine.
+	Unsupported
+	Crashed
+	OutOfTime
+	OutOfMemory
+	// Stalled is a run that used up its wall time without using its CPU time.
+	Stalled
+)
+
+// Execution is what one run did.
+type Execution struct {
+	Ending Ending
+	CPU    time.Duration
+	// PeakMemory is in bytes.
+	PeakMemory uint64
+	// Stdout is complete. Stderr keeps its start and its end if the tool floods it.
+	Stdout, Stderr []byte
+	// Message is the tool's error in one line.
+	Message string
+	// Pass, Function and Frames come from the tool's stack dump. Frames is innermost first.
+	Pass, Function string
+	Frames         []string
+}
