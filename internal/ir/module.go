@@ -21,6 +21,18 @@ type Module struct {
 	Extra []string
 	// SplatSyntax says that the text spelled `splat (...)`, so that its readers understand it.
 	SplatSyntax bool
+	// UseLists holds the uselistorder lines for globals and constants. Any edit could make them invalid, so
+	// they are printed only while the rest of the text has the checksum UseListsFor.
+	UseLists    []string
+	UseListsFor uint32
+}
+
+// UseOrder permutes the uses of a value or block as a compiler will see them. It lapses when their number changes.
+type UseOrder struct {
+	// ID is that of a value, or of a block if OfBlock is set.
+	ID      int32
+	OfBlock bool
+	Indices []int
 }
 
 // Metadata is a node at the top level.
@@ -60,6 +72,7 @@ type Func struct {
 	Personality *Value
 	Meta        Attachments
 	Body        *Region
+	UseOrders   []UseOrder
 
 	numValues, numOps, numBlocks int32
 }

@@ -1,0 +1,62 @@
+package llvm
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// The limits of the reader, far above what compilers write.
+const (
+	MaxFileSize = 512 << 20
+	MaxNesting  = 1000
+)
+
+// ReadFile returns the decoded content of a file, or of standard input for "-". Bitcode is left as it is.
+func ReadFile(path string) ([]byte, error) {
+	file := os.Stdin
+	if path != "-" {
+		var err error
+		if file, err = os.Open(path); err != nil {
+			return nil, err
+		}
+		defer file.Close()
+	}
+	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+		return nil, tooLarge(path)
+	}
+	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	if err != nil {
+		return nil, err
+	}
+	return Decode(path, data)
+}
+
+func tooLarge(name string) error {
+	return fmt.Errorf("%s is larger than the limit of %d MB", name, MaxFileSize>>20)
+}
+
+// Decode turns text as editors and shells save it into the UTF-8 with plain newlines that compilers read.
+// Bitcode is left as it is.
+func Decode(name string, data []byte) ([]byte, error) {
+	if len(data) > MaxFileSize {
+		return nil, tooLarge(name)
+	}
+	if IsBitcode(data) {
+		return data, nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+}
+
+// IsBitcode reports whether data starts as LLVM bitcode does, bare or in its wrapper.
+func IsBitcode(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
+}

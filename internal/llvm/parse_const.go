@@ -1,0 +1,289 @@
+package llvm
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+func isHexInt(text string) bool {
+	return len(text) > 3 && text[1:3] == "0x" && (text[0] == 'u' || text[0] == 's')
+}
+
+// atValue tells a value from an attribute, after a type.
+func (p *parser) atValue() bool {
+	switch p.tok.kind {
+	case local, global, number:
+		return true
+	case punct:
+		return p.tok.nesting() > 0 && !p.is("(")
+	case word:
+		switch p.tok.text {
+		case "true", "false", "null", "undef", "poison", "zeroinitializer", "none", "c", "splat", "asm",
+			"blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth":
+			return true
+		}
+		_, isOpcode := instructionNamed(p.tok.text)
+		return isOpcode || isHexInt(p.tok.text)
+	}
+	return false
+}
+
+func (p *parser) typedConstant() *ir.Value { return p.constant(p.valueType()) }
+
+func (p *parser) constant(t ir.Type) *ir.Value {
+	start := p.tok.start
+	p.nest()
+	v := p.literal(t)
+	p.depth--
+	if v == nil {
+		p.failAt(start, "expected a constant of type "+t.String())
+	}
+	return v
+}
+
+// literal returns nil for a constant that does not fit t.
+func (p *parser) literal(t ir.Type) *ir.Value {
+	switch p.tok.kind {
+	case number:
+		if t.IsInt() && !t.IsVector() {
+			return integer(t, p.take())
+		}
+		if t.IsFloat() && !t.IsVector() {
+			return float(t, p.take())
+		}
+	case global:
+		if p.useGlobal(); t.IsPointer() && !t.IsVector() {
+			return &ir.Value{Kind: ir.ConstGlobal, Type: t, Name: p.take()}
+		}
+	case punct:
+		return p.listConstant(t)
+	case word:
+		return p.keywordConstant(t)
+	}
+	return nil
+}
+
+func integer(t ir.Type, text string) *ir.Value {
+	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return ir.IntConst(t, n)
+	}
+	if !isHexInt(text) {
+		if n, ok := new(big.Int).SetString(text, 10); ok {
+			return ir.BigConst(t, n)
+		}
+		return nil
+	}
+	n, ok := new(big.Int).SetString(text[3:], 16)
+	if !ok {
+		return nil
+	}
+	if text[0] == 's' && n.Sign() > 0 {
+		// LLVM takes the highest set bit for the sign.
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(n.BitLen())))
+	}
+	return ir.BigConst(t, n)
+}
+
+func float(t ir.Type, text string) *ir.Value {
+	if t.Kind() == ir.WideFloatKind {
+		return &ir.Value{Kind: ir.ConstText, Type: t, Name: text}
+	}
+	var double uint64
+	var err error
+	switch {
+	case strings.HasPrefix(text, "0xH") && t == ir.Half(), strings.HasPrefix(text, "0xR") && t == ir.BFloat():
+		if bits, err := strconv.ParseUint(text[3:], 16, 16); err == nil {
+			return ir.FloatConst(t, bits)
+		}
+		return nil
+	case strings.HasPrefix(text, "0x"):
+		double, err = strconv.ParseUint(text[2:], 16, 64)
+	default:
+		var f float64
+		if f, err = strconv.ParseFloat(text, 64); math.IsInf(f, 0) {
+			err = nil
+		}
+		double = math.Float64bits(f)
+	}
+	if bits, exact := narrow(double, t); exact && err == nil {
+		return ir.FloatConst(t, bits)
+	}
+	return nil
+}
+
+func (p *parser) listConstant(t ir.Type) *ir.Value {
+	open, closing := brackets(t)
+	if open == "" || t.IsScalable() {
+		return nil
+	}
+	for i := range open {
+		if !p.accept(open[i : i+1]) {
+			return nil
+		}
+	}
+	var elems []*ir.Value
+	p.list(closing[:1], func() { elems = append(elems, p.typedConstant()) })
+	if len(closing) > 1 {
+		p.expect(closing[1:])
+	}
+	if t.IsVector() && len(elems) != t.Lanes() || !t.IsVector() && uint64(len(elems)) != t.Len() {
+		return nil
+	}
+	if t.Kind() == ir.StructKind {
+		for i, field := range t.Fields() {
+			if elems[i].Type != field {
+				return nil
+			}
+		}
+		return ir.List(t, elems)
+	}
+	for _, elem := range elems {
+		if elem.Type != t.Member(0) {
+			return nil
+		}
+	}
+	return ir.List(t, elems)
+}
+
+// brackets returns what encloses the elements of a constant of type t, or nothing if it has none.
+func brackets(t ir.Type) (open, closing string) {
+	switch {
+	case t.IsVector():
+		return "<", ">"
+	case t.IsPacked():
+		return "<{", "}>"
+	case t.Kind() == ir.StructKind:
+		return "{", "}"
+	case t.Kind() == ir.ArrayKind:
+		return "[", "]"
+	}
+	return "", ""
+}
+
+func when(fits bool, v *ir.Value) *ir.Value {
+	if fits {
+		return v
+	}
+	return nil
+}
+
+func (p *parser) keywordConstant(t ir.Type) *ir.Value {
+	start := p.tok.start
+	switch keyword := p.take(); keyword {
+	case "true", "false":
+		return when(t == ir.Bool(), ir.BoolConst(keyword == "true"))
+	case "null":
+		return when(t.IsPointer() && !t.IsVector(), ir.Zero(t))
+	case "zeroinitializer":
+		return ir.Zero(t)
+	case "undef":
+		return ir.Undef(t)
+	case "poison":
+		return ir.Poison(t)
+	case "c":
+		text := p.expectKind(quoted, "a string")
+		content := unescape(text[1 : len(text)-1])
+		return when(t == ir.Array(uint64(len(content)), ir.Int(8)), &ir.Value{Kind: ir.ConstBytes, Type: t, Name: content})
+	case "splat":
+		p.expect("(")
+		lane := p.typedConstant()
+		p.expect(")")
+		p.module.SplatSyntax = true
+		return when(t.IsVector() && lane.Type == t.Scalar(), ir.Splat(t, lane))
+	case "blockaddress":
+		return p.blockAddress(t)
+	case "none":
+	case "asm":
+		for p.tok.kind == word {
+			p.next()
+		}
+		p.expectKind(quoted, "assembly text")
+		p.expect(",")
+		p.expectKind(quoted, "constraints")
+	case "dso_local_equivalent", "no_cfi":
+		p.constant(ir.Ptr())
+	case "ptrauth":
+		p.balanced()
+	default:
+		if isHexInt(keyword) && t.IsInt() && !t.IsVector() {
+			return integer(t, keyword)
+		}
+		if code, ok := instructionNamed(keyword); ok {
+			return p.expression(code, t, start)
+		}
+		return nil
+	}
+	return &ir.Value{Kind: ir.ConstText, Type: t, Name: p.since(start)}
+}
+
+func (p *parser) blockAddress(t ir.Type) *ir.Value {
+	start := p.tok.start
+	p.expect("(")
+	function := p.constant(ir.Ptr())
+	p.expect(",")
+	v := &ir.Value{Kind: ir.ConstBlockAddress, Type: t, Name: p.expectKind(local, "a block"), Elems: []*ir.Value{function}}
+	p.expect(")")
+	p.blockAddresses[v] = start
+	return when(function.Kind == ir.ConstGlobal, v)
+}
+
+// untypedConstant reads a callee or an aliasee, whose pointer type is not spelled.
+func (p *parser) untypedConstant() *ir.Value {
+	start := p.tok.start
+	if code, ok := instructionNamed(p.tok.text); ok && p.tok.kind == word {
+		p.next()
+		return p.expression(code, ir.Void(), start)
+	}
+	return p.constant(ir.Ptr())
+}
+
+// expression reads a constant expression after its opcode. If t is void, the expression is some pointer.
+func (p *parser) expression(code ir.Opcode, t ir.Type, start int) *ir.Value {
+	v := ir.Expr(code, t)
+	op := v.Def
+	op.Flags = p.flags()
+	if code.Form() == ir.Compare {
+		op.Pred = p.predicate(code)
+	}
+	if p.accept("inrange") {
+		op.Text = "inrange" + p.balanced()
+	}
+	p.expect("(")
+	if code == ir.GEP {
+		op.Elem = p.parseType()
+		p.expect(",")
+	}
+	verbatim := false
+	for more := true; more; more = p.accept(",") {
+		if p.tok.kind == number {
+			op.Indices = append(op.Indices, int(p.unsigned(math.MaxInt32)))
+			continue
+		}
+		verbatim = p.accept("inrange") || verbatim // LLVM 18 and older mark one index
+		op.Args = append(op.Args, p.typedConstant())
+	}
+	if code.Form() == ir.Cast {
+		p.expect("to")
+		v.Type = p.valueType()
+	} else if t.IsVoid() && len(op.Args) > 0 {
+		v.Type = op.Args[len(op.Args)-1].Type
+		if code == ir.GEP {
+			v.Type = p.gepType(op.Elem, op.Args)
+		}
+	}
+	p.expect(")")
+	if !t.IsVoid() && v.Type != t || code.Form() == ir.Spelled || code == ir.Phi || code.Is(ir.Terminator|ir.Reads|ir.Writes) {
+		p.failAt(start, "expected a constant expression of type "+t.String())
+	}
+	if err := op.CheckTypes(); err != nil {
+		p.failAt(start, code.String()+" "+err.Error())
+	}
+	if verbatim {
+		return &ir.Value{Kind: ir.ConstText, Type: v.Type, Name: p.since(start)}
+	}
+	return v
+}

@@ -1,0 +1,158 @@
+package llvm
+
+import (
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// spelling is an instruction that is carried as text, with holes for the values and blocks that it names.
+type spelling struct {
+	text  []byte
+	args  []*ir.Value
+	succs []*ir.Block
+	// first and last are types that were spelled outside any brackets.
+	first, last ir.Type
+	sawType     bool
+	// awaited is the type of a value that follows after attributes.
+	awaited  ir.Type
+	awaiting bool
+	depth    int
+	groups   bool
+}
+
+func (p *parser) spelled(code ir.Opcode, named bool) *ir.Op {
+	start := p.tok.start
+	s := &spelling{text: []byte(p.take())}
+	if code == ir.AtomicRMW {
+		// Its operation is spelled like an instruction, which would end the text.
+		for p.tok.kind == word && !p.atType() {
+			s.text = append(append(s.text, ' '), p.take()...)
+		}
+	}
+	isCall := code == ir.CallBr || code == ir.Unknown || code == ir.Debug && s.text[0] != '#'
+	for s.depth > 0 || !p.endsSpelling(s) {
+		if p.tok.start > p.prevEnd {
+			s.text = append(s.text, ' ')
+		}
+		p.spellPart(s, isCall && !s.sawType)
+	}
+	t := s.resultType(code)
+	if named && t.IsVoid() && code.Is(ir.Reads) {
+		p.failAt(start, "cannot tell the type of this "+code.String())
+	}
+	op := p.emit(code, t, s.args...)
+	op.Text = string(s.text)
+	for _, succ := range s.succs {
+		op.AddSucc(succ)
+	}
+	if s.groups {
+		p.groups.spelled = append(p.groups.spelled, op)
+	}
+	return op
+}
+
+func (p *parser) endsSpelling(s *spelling) bool {
+	switch p.tok.kind {
+	case word:
+		switch p.tok.text {
+		case "to", "unwind", "cleanup", "catch", "filter":
+			return false
+		case "call":
+			return !strings.HasSuffix(string(s.text), "tail")
+		}
+		return s.text[len(s.text)-1] != ',' && p.atStatement()
+	case punct:
+		return p.tok.nesting() < 0 || p.is(",") && p.peek().kind == meta
+	case local:
+		return p.peek().text == "="
+	}
+	return p.tok.kind == endOfFile || p.tok.kind == label || p.tok.kind == record
+}
+
+func (p *parser) spellPart(s *spelling, beforeCallee bool) {
+	start := p.tok.start
+	switch {
+	case p.tok.kind == endOfFile || p.tok.kind == invalid || s.depth > MaxNesting:
+		p.expected("the rest of the instruction")
+	case p.is("label"):
+		s.succs = append(s.succs, p.target())
+		s.text = append(append(s.text, "label "...), ir.LabelHole)
+		return
+	case p.tok.kind == local && s.awaiting:
+		s.hole(ir.BareHole, p.value(s.awaited))
+		return
+	case p.atType():
+		p.spellTyped(s, beforeCallee)
+		return
+	case p.is("within") || p.is("from"):
+		s.awaited, s.awaiting = ir.OpaqueType("token"), true
+	case p.is("!") && p.peek().text == "{":
+		p.next()
+		s.depth++
+	case p.tok.kind == word && p.peek().text == "(":
+		p.next()
+		s.text = append(s.text, withoutHoles(p.src[start:p.tok.start]+p.balanced())...)
+		return
+	case p.tok.kind == global:
+		p.useGlobal()
+	case p.tok.kind == punct:
+		s.depth += p.tok.nesting()
+		s.awaiting = false
+	case p.tok.kind == group:
+		s.groups = true
+	}
+	p.next()
+	s.text = append(s.text, withoutHoles(p.since(start))...)
+}
+
+// spellTyped reads a type, and its value if that follows at once.
+func (p *parser) spellTyped(s *spelling, beforeCallee bool) {
+	t := p.parseType()
+	if s.depth == 0 {
+		if !s.sawType {
+			s.first, s.sawType = t, true
+		}
+		s.last = t
+	}
+	s.awaited, s.awaiting = t, !isMetadata(t)
+	switch {
+	case beforeCallee:
+		s.awaited = ir.Void()
+	case !isMetadata(t) && !t.IsVoid() && p.atValue() && (s.depth > 0 || !p.tok.startsLine):
+		s.hole(ir.TypedHole, p.value(t))
+		return
+	}
+	s.text = append(s.text, withoutHoles(t.String())...)
+}
+
+func (s *spelling) hole(kind byte, v *ir.Value) {
+	s.text, s.args, s.awaiting = append(s.text, kind), append(s.args, v), false
+}
+
+func (s *spelling) resultType(code ir.Opcode) ir.Type {
+	switch code {
+	case ir.CatchSwitch, ir.CatchPad, ir.CleanupPad:
+		return ir.OpaqueType("token")
+	case ir.CmpXchg:
+		return ir.Struct(s.last, ir.Bool())
+	case ir.AtomicRMW, ir.VAArg:
+		return s.last
+	case ir.LandingPad, ir.CallBr, ir.Unknown:
+		if s.first.Kind() == ir.FuncKind {
+			return s.first.Elem()
+		}
+		return s.first
+	}
+	return ir.Void()
+}
+
+// withoutHoles escapes the bytes that would be taken for holes. They can stand only in strings and comments.
+func withoutHoles(text string) string {
+	for hole := byte(ir.TypedHole); hole <= ir.LabelHole; hole++ {
+		if strings.IndexByte(text, hole) >= 0 {
+			text = strings.ReplaceAll(text, string(hole), string(appendHex([]byte{'\\'}, uint64(hole), 2)))
+		}
+	}
+	return text
+}

@@ -1,0 +1,221 @@
+package llvm
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// SyntaxError is a fault in the text, with its place.
+type SyntaxError struct {
+	File         string
+	Line, Column int
+	Message      string
+}
+
+func (e *SyntaxError) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
+}
+
+// Parse reads and verifies a module. Typed pointers keep their spelling unless the text also has `ptr`.
+func Parse(name string, text []byte) (*ir.Module, error) {
+	first, err := parseOpaque(name, text)
+	if err != nil {
+		return nil, err
+	}
+	if first.sawTypedPointer && !first.sawOpaquePointer {
+		// Newer LLVM ignores pointees, so text in which they disagree is still good as opaque pointers.
+		typed := newParser(name, first.src)
+		typed.keepPointees = true
+		if typed.run(typed.parseModule) == nil {
+			return typed.module, nil
+		}
+	}
+	return first.module, nil
+}
+
+// ParseOpaque is Parse with every typed pointer turned into `ptr`.
+func ParseOpaque(name string, text []byte) (*ir.Module, error) {
+	p, err := parseOpaque(name, text)
+	if err != nil {
+		return nil, err
+	}
+	return p.module, nil
+}
+
+func parseOpaque(name string, text []byte) (*parser, error) {
+	if IsBitcode(text) {
+		return nil, fmt.Errorf("%s is bitcode, not LLVM IR text: convert it with llvm-dis, or name an LLVM tool as the target", name)
+	}
+	text, err := Decode(name, text)
+	if err != nil {
+		return nil, err
+	}
+	p := newParser(name, string(text))
+	if p.tok.kind == endOfFile {
+		return nil, fmt.Errorf("%s is empty: it holds no LLVM IR", name)
+	}
+	return p, p.run(p.parseModule)
+}
+
+// ParseType reads one type.
+func ParseType(text string) (t ir.Type, err error) {
+	err = parseFragment(text, func(p *parser) { t = p.parseType() })
+	return t, err
+}
+
+// ParseConst reads one constant of a given type.
+func ParseConst(t ir.Type, text string) (v *ir.Value, err error) {
+	err = parseFragment(text, func(p *parser) { v = p.constant(t) })
+	return v, err
+}
+
+func parseFragment(text string, parse func(*parser)) error {
+	p := newParser("", text)
+	failure := p.catch(func() {
+		if parse(p); p.tok.kind != endOfFile {
+			p.expected("nothing more")
+		}
+	})
+	if failure != nil {
+		return fmt.Errorf("%q: %s", text, failure.Message)
+	}
+	return nil
+}
+
+// parser descends recursively and leaves by panicking with a *SyntaxError.
+type parser struct {
+	lexer
+	file   string
+	module *ir.Module
+	depth  int
+	items  int
+
+	keepPointees, sawTypedPointer, sawOpaquePointer bool
+
+	types  typeTable
+	groups groupTable
+	body   bodyState
+	// defined and firstUse hold the names of globals, with where each is first used.
+	defined        map[string]bool
+	firstUse       map[string]int
+	blockAddresses map[*ir.Value]int
+}
+
+func newParser(file, src string) *parser {
+	return &parser{
+		lexer: newLexer(src), file: file, module: &ir.Module{},
+		defined: map[string]bool{}, firstUse: map[string]int{}, blockAddresses: map[*ir.Value]int{},
+	}
+}
+
+func (p *parser) run(parse func()) error {
+	if failure := p.catch(parse); failure != nil {
+		return failure
+	}
+	return nil
+}
+
+func (p *parser) catch(parse func()) (failure *SyntaxError) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ours bool
+			if failure, ours = r.(*SyntaxError); !ours {
+				panic(r)
+			}
+		}
+	}()
+	parse()
+	return nil
+}
+
+func (p *parser) failAt(pos int, message string) {
+	before := p.src[:pos]
+	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
+	panic(&SyntaxError{p.file, strings.Count(before, "\n") + 1, column + 1, message})
+}
+
+func (p *parser) fail(message string) { p.failAt(p.tok.start, message) }
+
+func (p *parser) expected(what string) {
+	const longest = 40
+	found := "the end of the text"
+	if p.tok.kind != endOfFile {
+		found = strconv.Quote(p.src[p.tok.start:min(p.tok.end, p.tok.start+longest)])
+	}
+	p.fail("expected " + what + ", found " + found)
+}
+
+func (p *parser) expect(text string) {
+	if !p.accept(text) {
+		p.expected(strconv.Quote(text))
+	}
+}
+
+func (p *parser) expectKind(kind tokenKind, what string) string {
+	if p.tok.kind != kind {
+		p.expected(what)
+	}
+	return p.take()
+}
+
+// unsigned reads a decimal number that is at most limit.
+func (p *parser) unsigned(limit uint64) uint64 {
+	n, err := strconv.ParseUint(p.tok.text, 10, 64)
+	if p.tok.kind != number || err != nil || n > limit {
+		p.expected("a number up to " + strconv.FormatUint(limit, 10))
+	}
+	p.next()
+	return n
+}
+
+// nest counts one more level of brackets; the caller lowers depth when it leaves.
+func (p *parser) nest() {
+	if p.depth++; p.depth > MaxNesting {
+		p.fail("nested deeper than the limit of " + strconv.Itoa(MaxNesting))
+	}
+}
+
+// list reads items separated by commas, and then the closing bracket.
+func (p *parser) list(closing string, item func()) {
+	if p.accept(closing) {
+		return
+	}
+	for item(); p.accept(","); {
+		item()
+	}
+	p.expect(closing)
+}
+
+// balanced consumes a bracket and all up to its partner, and returns that text.
+func (p *parser) balanced() string {
+	start, outer := p.tok.start, p.depth
+	if p.tok.nesting() <= 0 {
+		p.expected("an opening bracket")
+	}
+	for {
+		switch {
+		case p.tok.kind == endOfFile || p.tok.kind == invalid:
+			p.expected("a closing bracket")
+		case p.tok.nesting() > 0:
+			p.nest()
+		case p.tok.nesting() < 0:
+			p.depth--
+		case p.tok.kind == global:
+			p.useGlobal()
+		}
+		if p.next(); p.depth == outer {
+			return p.since(start)
+		}
+	}
+}
+
+// useGlobal notes that the current token names a global, which must be defined somewhere.
+func (p *parser) useGlobal() {
+	if _, seen := p.firstUse[p.tok.text]; !seen {
+		p.firstUse[p.tok.text] = p.tok.start
+	}
+}
