@@ -1,0 +1,179 @@
+// Package runline writes and reads the `; RUN:` line that says how a test file is compiled.
+package runline
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
+
+// Command is what a RUN line runs.
+type Command struct {
+	// Words is a target: a command line without input and output.
+	Words []string
+	// Order is the worklist order that fails, or empty for the target's own.
+	Order string
+}
+
+// Target spells the command as --target takes it.
+func (c Command) Target() string { return join(c.Words) }
+
+// String returns the command as lit runs it, with %s for the file. An LLVM tool is called directly, so that
+// its maintainers need nothing else; whatever needs an order or the built-in compiler goes through `fixpoint check`.
+func (c Command) String() string {
+	escape := strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace
+	ordered := c.Order != "" && c.Order != judge.Written && c.Order != judge.Permuted
+	switch family := familyOf(c.Words[0]); {
+	case ordered:
+		return "fixpoint check %s " + escape(join([]string{"--target", c.Target(), "--orders", c.Order}))
+	case family == judge.Builtin || family == judge.Filter:
+		return "fixpoint check %s " + escape(join([]string{"--target", c.Target()}))
+	case family == judge.Opt:
+		return escape(c.Target()) + " -S < %s"
+	}
+	return escape(c.Target()) + " < %s"
+}
+
+var (
+	runPattern   = regexp.MustCompile(`(?m)^[ \t]*(?:;+|//)[ \t]*RUN:(.*)\n?`)
+	toolPattern  = regexp.MustCompile(`^(opt|llc|mlir-opt)(?:-[0-9]+(?:\.[0-9]+)*)?$`)
+	plainPattern = regexp.MustCompile(`^[-\w+=,./:@]+$`)
+)
+
+// Prepend returns text with c as its first line, and no other RUN line.
+func Prepend(text []byte, c Command) []byte {
+	comment := "; "
+	if familyOf(c.Words[0]) == judge.MLIROpt {
+		comment = "// "
+	}
+	return slices.Concat([]byte(comment+"RUN: "+c.String()+"\n"), Strip(text))
+}
+
+// Strip returns text without its RUN lines.
+func Strip(text []byte) []byte { return runPattern.ReplaceAll(text, nil) }
+
+// ErrNone says that a file has no RUN line.
+var ErrNone = errors.New("no RUN line")
+
+// Read returns the commands of the RUN lines that are safe to run, in order. The text is untrusted: only opt,
+// llc and mlir-opt from PATH and the built-in compiler are honoured, with options that neither load code nor
+// write files. If there is no such line, the error is ErrNone or says why the first was refused.
+func Read(text []byte) ([]Command, error) {
+	var commands []Command
+	refusal := ErrNone
+	for _, line := range lines(text) {
+		c, err := parse(line)
+		if err == nil {
+			commands = append(commands, c)
+		} else if errors.Is(refusal, ErrNone) {
+			refusal = fmt.Errorf("refusing the RUN line: %w; if you trust it, pass the command with --target", err)
+		}
+	}
+	if len(commands) == 0 {
+		return nil, refusal
+	}
+	return commands, nil
+}
+
+// lines returns the RUN lines, with those that end in a backslash joined to the next.
+func lines(text []byte) (all []string) {
+	pending := ""
+	for line := range bytes.Lines(text) {
+		if !bytes.Contains(line, []byte("RUN:")) {
+			continue
+		}
+		if match := runPattern.FindSubmatch(line); match != nil {
+			start, continued := strings.CutSuffix(pending+strings.TrimSpace(string(match[1])), `\`)
+			if pending = start + " "; !continued {
+				all, pending = append(all, start), ""
+			}
+		}
+	}
+	return all
+}
+
+// firstCommandPattern matches up to the first operator of the shell that is not quoted.
+var firstCommandPattern = regexp.MustCompile(`^(?:2>&1|[^|&;'"\\]|\\.|'[^']*'|"(?:[^"\\]|\\.)*")*(?:['"].*)?`)
+
+func parse(line string) (Command, error) {
+	words, err := shellquote.Split(firstCommandPattern.FindString(line))
+	if err != nil {
+		return Command{}, fmt.Errorf("it cannot be split into words (%w)", err)
+	}
+	for len(words) > 0 && (words[0] == "not" || words[0] == "--crash") {
+		words = words[1:]
+	}
+	words = withoutFiles(words)
+	var c Command
+	if c.Words = words; len(words) > 1 && words[0] == "fixpoint" && words[1] == "check" {
+		if c, err = parseCheck(words[2:]); err != nil {
+			return Command{}, err
+		}
+	}
+	if len(c.Words) == 0 {
+		return Command{}, errors.New("it names no command")
+	}
+	return c, vet(c.Words)
+}
+
+// withoutFiles drops what names the input and the output, and undoes lit's escape.
+func withoutFiles(words []string) (kept []string) {
+	for i := 0; i < len(words); i++ {
+		switch word := words[i]; {
+		case word == "-o" || word == "<" || word == ">" || word == "2>":
+			i++
+		case slices.Contains([]string{"%s", "-", "-S", "-disable-output", "--disable-output"}, word):
+		case strings.HasPrefix(word, "<") || strings.HasPrefix(word, ">") || strings.HasPrefix(word, "2>") ||
+			strings.HasPrefix(word, "-o=") || strings.HasPrefix(word, "-o-"):
+		default:
+			kept = append(kept, strings.ReplaceAll(word, "%%", "%"))
+		}
+	}
+	return kept
+}
+
+func parseCheck(flags []string) (c Command, err error) {
+	c.Words = []string{string(judge.Builtin)}
+	for ; len(flags) > 0; flags = flags[2:] {
+		switch {
+		case len(flags) > 1 && flags[0] == "--target":
+			if c.Words, err = shellquote.Split(flags[1]); err != nil {
+				return c, fmt.Errorf("its target cannot be split into words (%w)", err)
+			}
+		case len(flags) > 1 && flags[0] == "--orders":
+			c.Order = flags[1]
+		default:
+			return c, fmt.Errorf("%q is neither --target nor --orders with a value", flags[0])
+		}
+	}
+	return c, nil
+}
+
+func familyOf(tool string) judge.Family {
+	if match := toolPattern.FindStringSubmatch(filepath.Base(tool)); match != nil {
+		return judge.Family(match[1])
+	}
+	if tool == string(judge.Builtin) {
+		return judge.Builtin
+	}
+	return judge.Filter
+}
+
+// join quotes whole words, which reads better than the library's backslashes.
+func join(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainPattern.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
