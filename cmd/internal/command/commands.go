@@ -12,6 +12,8 @@ func commands() []*cli.Command {
 		// The interpreter.
 
 		// The built-in compiler.
+		compileCommand(),
+		faultsCommand(),
 
 		// The store.
 

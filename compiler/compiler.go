@@ -1,0 +1,151 @@
+// Package compiler is Fixpoint's built-in compiler: a small optimizer and x86-64 back end whose worklist order
+// can be chosen, whose rewrite rules are text, and which has a catalogue of faults to switch on.
+package compiler
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/compiler/internal/pipeline"
+	"github.com/fixpoint/fixpoint/internal/engine"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Options say which compiler to build. The zero value gives the whole pipeline with no fault.
+type Options struct {
+	// Passes lists the passes to run. The single name "none" asks for no pass.
+	Passes []string
+	// Fault names one of [Faults].
+	Fault string
+	// RuleFiles are paths. Their rules are tried first, and replace built-in rules of the same name.
+	RuleFiles []string
+}
+
+type box = sealed.Box[engine.Compiler]
+
+// Compiler compiles programs. Its methods may be called from several goroutines.
+type Compiler struct {
+	box
+	pipeline *pipeline.Pipeline
+}
+
+// New builds a compiler. An error in a rule file comes with its line and column.
+func New(o Options) (*Compiler, error) {
+	config := pipeline.Config{Passes: o.Passes, Fault: o.Fault}
+	if len(o.Passes) == 0 {
+		config.Passes = pipeline.Default()
+	} else if slices.Equal(o.Passes, []string{"none"}) {
+		config.Passes = nil
+	}
+	for _, path := range o.RuleFiles {
+		text, err := readRules(path)
+		if err != nil {
+			return nil, err
+		}
+		config.Rules = append(config.Rules, pipeline.RuleFile{Name: path, Text: text})
+	}
+	p, err := pipeline.New(config)
+	if err != nil {
+		return nil, err
+	}
+	return &Compiler{sealed.New[engine.Compiler](p), p}, nil
+}
+
+func readRules(path string) (string, error) {
+	const limit = 1 << 20
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if len(text) > limit {
+		return "", fmt.Errorf("%s: a rule file may have at most 1 MiB", path)
+	}
+	return string(text), err
+}
+
+// CompileOptions adjust one compilation.
+type CompileOptions struct {
+	// Order is "topological", which is the default, "reverse" or "random:SEED".
+	Order string
+	// Trace, if set, gets the function after every rewrite.
+	Trace io.Writer
+}
+
+// Result is a verdict, as in package oracle.
+type Result = verdict.Result
+
+// Output is what a compilation gave.
+type Output struct {
+	// Text is the compiled program, unless Failure is set.
+	Text []byte
+	// Failure is a hang or a crash of the compiler.
+	Failure *Result
+	// Stats lists the rewrites that were made, in the order of their first use.
+	Stats []Stat
+}
+
+// Stat says how often a pass applied a rule.
+type Stat struct {
+	Pass  string `json:"pass"`
+	Rule  string `json:"rule"`
+	Count int    `json:"count"`
+}
+
+// Compile reads a program and compiles it. The name is for error messages.
+func (c *Compiler) Compile(ctx context.Context, name string, text []byte, o CompileOptions) (out Output, err error) {
+	run := engine.Run{Verify: true, Observe: out.observer(o.Trace)}
+	if o.Order != "" {
+		if run.Order, err = engine.ParseOrder(o.Order); err != nil {
+			return Output{}, err
+		}
+	}
+	src, err := llvm.Parse(name, text)
+	if err != nil {
+		return Output{}, err
+	}
+	compiled, err := c.pipeline.Compile(ctx, src, run)
+	if out.Failure = compiled.Failure; err != nil || out.Failure != nil {
+		return out, err
+	}
+	out.Text = llvm.Print(compiled.Module)
+	return out, nil
+}
+
+func (out *Output) observer(trace io.Writer) func(f *ir.Func, pass, rule string) {
+	places := map[Stat]int{}
+	return func(f *ir.Func, pass, rule string) {
+		key := Stat{Pass: pass, Rule: rule}
+		if _, seen := places[key]; !seen {
+			places[key], out.Stats = len(out.Stats), append(out.Stats, key)
+		}
+		out.Stats[places[key]].Count++
+		if trace != nil {
+			fmt.Fprintf(trace, "; after %s in %s\n%s\n", rule, pass, llvm.PrintFunc(f))
+		}
+	}
+}
+
+// Fault is a known bug that [Options] can switch on.
+type Fault struct {
+	Name string `json:"name"`
+	// Verdict is what a program that meets the fault gets: "hang", "crash" or "miscompile".
+	Verdict string `json:"verdict"`
+	Summary string `json:"summary"`
+}
+
+// Faults returns the catalogue, sorted by name.
+func Faults() []Fault {
+	var all []Fault
+	for _, f := range pipeline.Faults() {
+		all = append(all, Fault{f.Name, string(f.Verdict), f.Summary})
+	}
+	return all
+}

@@ -1,0 +1,117 @@
+package cleanup
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/compiler/internal/pass"
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// CSE replaces each operation by an equal one that dominates it, and erases dead ones on the way.
+type CSE struct {
+	// Local merges only within a block, which makes each block a DAG.
+	Local bool
+	// Met, if set, is called on meeting a dead operation, with what would erase all those met so far.
+	// They are erased anyway once their region's scope has unwound; until then the table may hold their operands.
+	Met func(sweep func())
+}
+
+// Run is the pass.
+func (c CSE) Run(ctx *pass.Context) {
+	m := merger{CSE: c, sweeper: newSweeper(ctx), listed: make([]bool, ctx.Func.NumOps())}
+	m.region(ctx.Func.Body, nil)
+}
+
+type merger struct {
+	CSE
+	sweeper
+	// listed says, by ID, which operations are in a table.
+	listed []bool
+	// epochs counts the stretches of code without a write. Reads are equal only within one.
+	epochs int
+}
+
+func (m *merger) newEpoch() int {
+	m.epochs++
+	return m.epochs
+}
+
+func (m *merger) region(r *ir.Region, known *table) {
+	if len(r.Blocks) == 0 {
+		return
+	}
+	if r.Isolated {
+		known = &table{latest: map[uint64]int{}}
+	}
+	var duplicates []*ir.Op
+	tree := m.ctx.Dominators(r)
+	var visit func(b *ir.Block, epoch int)
+	visit = func(b *ir.Block, epoch int) {
+		scope := len(known.entries)
+		if len(b.Preds()) != 1 {
+			epoch = m.newEpoch()
+		}
+		epoch, duplicates = m.block(b, known, epoch, duplicates)
+		if m.Local {
+			known.unwind(scope)
+		}
+		for _, child := range tree.Children(b) {
+			visit(child, epoch)
+		}
+		known.unwind(scope)
+	}
+	visit(r.Blocks[0], 0)
+	// A duplicate shares its operands with what replaced it, so nothing else dies with it.
+	Eraser{Region: r, InParent: m.mark, Listener: func(*ir.Op) {}}.Erase(duplicates)
+	m.sweep(r)
+}
+
+func (m *merger) block(b *ir.Block, known *table, epoch int, duplicates []*ir.Op) (int, []*ir.Op) {
+	for op := range b.Ops() {
+		switch {
+		case Dead(op):
+			m.mark(op)
+			if m.Met != nil {
+				m.Met(func() { m.sweep(b.Region()) })
+			}
+		case len(op.Regions) > 0 || !op.Removable():
+			for _, nested := range op.Regions {
+				m.region(nested, known)
+			}
+			if len(op.Regions) > 0 || op.Code.Is(ir.Writes) || op.Flags.Has(ir.Atomic|ir.Volatile) {
+				epoch = m.newEpoch()
+			}
+		case op.Code != ir.Phi && op.Code != ir.Alloca && m.merge(op, known, epoch):
+			duplicates = append(duplicates, op)
+		}
+	}
+	return epoch, duplicates
+}
+
+// merge replaces the uses of op if the table has its equal, and otherwise enters it.
+func (m *merger) merge(op *ir.Op, known *table, epoch int) bool {
+	if !op.Code.Is(ir.Reads) {
+		epoch = 0
+	} else if op.Block().Region().Graph {
+		return false // with no order, any write may come between
+	}
+	equal := known.find(op, epoch)
+	if equal == nil || m.feedsTable(op) {
+		known.add(op, epoch)
+		m.listed[op.ID] = true
+		return false
+	}
+	for i, v := range op.Results {
+		v.ReplaceWith(equal.Results[i])
+	}
+	m.ctx.Fired("merge-equal")
+	return true
+}
+
+// feedsTable reports whether a listed operation uses op, as it can in a graph region. Replacing that operand
+// would change the entry's hash.
+func (m *merger) feedsTable(op *ir.Op) bool {
+	return slices.ContainsFunc(op.Results, func(v *ir.Value) bool {
+		return slices.ContainsFunc(v.Uses(), func(u ir.Use) bool { return m.listed[u.Op.ID] })
+	})
+}

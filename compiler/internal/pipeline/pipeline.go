@@ -1,0 +1,111 @@
+// Package pipeline is the built-in compiler from top to bottom: its passes, their rules and its faults.
+package pipeline
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/compiler/internal/cleanup"
+	"github.com/fixpoint/fixpoint/compiler/internal/combine"
+	"github.com/fixpoint/fixpoint/compiler/internal/lower"
+	"github.com/fixpoint/fixpoint/compiler/internal/pass"
+	"github.com/fixpoint/fixpoint/compiler/internal/rules"
+)
+
+// The passes that take rules.
+const (
+	combinePass    = "combine"
+	dagCombinePass = "dagcombine"
+)
+
+// Default returns the names of the passes that run unless others are asked for.
+func Default() []string {
+	return []string{
+		combinePass, "simplifycfg", "cse", combinePass, "dce",
+		"lower", dagCombinePass,
+	}
+}
+
+// step is one pass of a pipeline.
+type step struct {
+	name string
+	run  pass.Func
+	// backEnd passes form the second stage.
+	backEnd bool
+}
+
+// table lists every pass.
+func (p *parts) table() []step {
+	return []step{
+		{combinePass, combine.New(p.folds, p.rules[combinePass], false).Run, false},
+		{"simplifycfg", p.cfg.Run, false},
+		{"cse", p.cse.Run, false},
+		{"dce", cleanup.DCE, false},
+		{"lower", lower.Run, true},
+		{dagCombinePass, combine.New(combine.Folds(), p.rules[dagCombinePass], true).Run, true},
+	}
+}
+
+// parts is what the passes are made of. A fault is an edit of it.
+type parts struct {
+	rules map[string][]*rules.Rule
+	folds []combine.Fold
+	cfg   cleanup.CFG
+	cse   cleanup.CSE
+}
+
+// Config says which compiler to build.
+type Config struct {
+	Passes []string
+	// Fault is the name of a fault, or empty.
+	Fault string
+	// Rules are added to the built-in ones, as a fault's are.
+	Rules []RuleFile
+}
+
+// Pipeline is a list of passes. It is an engine.Compiler.
+type Pipeline struct {
+	steps []step
+}
+
+// New builds a pipeline.
+func New(config Config) (*Pipeline, error) {
+	p, err := newParts(config)
+	if err != nil {
+		return nil, err
+	}
+	table, built := p.table(), new(Pipeline)
+	for _, name := range config.Passes {
+		i := slices.IndexFunc(table, func(s step) bool { return s.name == name })
+		if i < 0 {
+			names := make([]string, len(table))
+			for i, s := range table {
+				names[i] = s.name
+			}
+			return nil, fmt.Errorf("unknown pass %q: the built-in compiler has %s", name, strings.Join(names, ", "))
+		}
+		built.steps = append(built.steps, table[i])
+	}
+	return built, nil
+}
+
+func newParts(config Config) (*parts, error) {
+	p := &parts{rules: map[string][]*rules.Rule{}, folds: combine.Folds(), cfg: cleanup.BlockRules()}
+	for _, file := range slices.Backward(embedded("rules")) {
+		if err := p.addRules(file); err != nil {
+			return nil, err
+		}
+	}
+	if config.Fault != "" {
+		if err := p.addFault(config.Fault); err != nil {
+			return nil, err
+		}
+	}
+	for _, file := range config.Rules {
+		if err := p.addRules(file); err != nil {
+			return nil, err
+		}
+	}
+	return p, nil
+}

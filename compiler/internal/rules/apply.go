@@ -1,0 +1,117 @@
+package rules
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/compiler/internal/fold"
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+func (m *Matcher) typeOf(n *node) ir.Type { return m.like.WithScalar(ir.Int(m.widths[n.class])) }
+
+// wellTyped reports whether an operation exists at the widths that its classes have.
+func (n *node) wellTyped(widths []int) bool {
+	to, from := widths[n.class], widths[n.args[0].class]
+	switch n.code {
+	case ir.Trunc:
+		return to < from
+	case ir.ZExt, ir.SExt:
+		return to > from
+	case ir.BSwap:
+		return to%16 == 0
+	case ir.SCmp, ir.UCmp:
+		return to > 1
+	}
+	return true
+}
+
+// prepare computes the constants of the replacement. It fails if one has no value, or if an operation
+// would be ill-typed.
+func (m *Matcher) prepare() bool {
+	for _, n := range m.rule.built {
+		if !n.constant && !n.wellTyped(m.widths[:]) {
+			return false
+		}
+	}
+	for _, n := range m.rule.built {
+		if n.kind == literal {
+			m.values[n.slot] = ir.IntConst(m.typeOf(n), n.n)
+		} else if n.constant {
+			m.values[n.slot] = fold.Number(m.typeOf(n), m.lanes, func(i int) (uint64, bool) { return m.eval(n, i) })
+			if m.values[n.slot] == nil {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Apply inserts the replacement of the rule that Find returned in front of the matched operation, and returns
+// its value. A branch is instead changed in place, and then the value is nil.
+func (m *Matcher) Apply() *ir.Value {
+	b := ir.Before(m.root)
+	for _, n := range m.rule.built {
+		if n.constant {
+			continue
+		}
+		if n.code == ir.CondBr {
+			m.root.SetArg(0, m.values[n.args[0].slot])
+			if n.swapped {
+				SwapSuccessors(m.root)
+			}
+			return nil
+		}
+		op := b.Op(n.code, m.typeOf(n))
+		op.Pred, op.Flags = n.pred, n.flags
+		for _, arg := range n.args {
+			op.AddArg(m.values[arg.slot])
+		}
+		if n.code.Form() == ir.IntWithFlag {
+			op.AddArg(ir.BoolConst(false))
+		}
+		if n.code == ir.Select {
+			op.Meta = m.profileFor(op)
+		}
+		m.values[n.slot] = op.Result()
+	}
+	return m.values[m.rule.replacement.slot]
+}
+
+// profileFor returns the metadata of the matched select that a new one stands for.
+func (m *Matcher) profileFor(sel *ir.Op) ir.Attachments {
+	for slot, n := range m.rule.slots {
+		if n.code != ir.Select {
+			continue
+		}
+		switch old := m.values[slot].Def; {
+		case old.Args[0] == sel.Args[0], old.Args[1] == sel.Args[1] && old.Args[2] == sel.Args[2]:
+			return old.Meta
+		case old.Args[1] == sel.Args[2] && old.Args[2] == sel.Args[1]:
+			return swapWeights(old.Meta)
+		}
+	}
+	return nil
+}
+
+// SwapSuccessors exchanges the targets of a conditional branch, and their weights with them.
+func SwapSuccessors(br *ir.Op) {
+	yes, no := ir.Edge{Op: br, Index: 0}, ir.Edge{Op: br, Index: 1}
+	yesTo, yesValues, noTo, noValues := yes.To(), yes.Values(), no.To(), no.Values()
+	yes.Redirect(noTo, noValues...)
+	no.Redirect(yesTo, yesValues...)
+	br.Meta = swapWeights(br.Meta)
+}
+
+// swapWeights exchanges the last two fields of `!prof !{!"branch_weights", i32 1, i32 9}`.
+func swapWeights(meta ir.Attachments) ir.Attachments {
+	meta = slices.Clone(meta)
+	for i, a := range meta {
+		fields := strings.Split(strings.TrimSuffix(a.Node, "}"), ",")
+		if n := len(fields); a.Kind == "prof" && n > 2 {
+			fields[n-2], fields[n-1] = fields[n-1], fields[n-2]
+			meta[i].Node = strings.Join(fields, ",") + "}"
+		}
+	}
+	return meta
+}

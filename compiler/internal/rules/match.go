@@ -1,0 +1,209 @@
+package rules
+
+import (
+	"cmp"
+	"math/big"
+
+	"github.com/fixpoint/fixpoint/compiler/internal/fold"
+	"github.com/fixpoint/fixpoint/compiler/internal/known"
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// Matcher finds and applies rules. It is scratch space for one goroutine; a failed match allocates nothing.
+type Matcher struct {
+	// Local keeps patterns within one block, as in a DAG.
+	Local bool
+	// Barred, if set, says which rules to pass over.
+	Barred func(rule string) bool
+	// Known must be reset by whoever edits the function.
+	Known known.Cache
+
+	rule *Rule
+	root *ir.Op
+	// like has the lanes that all values of the match have; lanes is how many of them differ in a constant.
+	like   ir.Type
+	lanes  int
+	values [2 * maxSlots]*ir.Value
+	widths [maxClasses]int
+}
+
+// Find returns the first rule of a set that applies to op, or nil. Apply may follow.
+func (m *Matcher) Find(s *Set, op *ir.Op) *Rule {
+	candidates := s.byOpcode[op.Code]
+	if len(candidates) == 0 {
+		return nil
+	}
+	have := shapeOf(op)
+	m.root = op
+	for i := range candidates {
+		if c := &candidates[i]; have&c.mask == c.want && m.try(c) {
+			return c.rule
+		}
+	}
+	return nil
+}
+
+func (m *Matcher) try(c *candidate) bool {
+	m.rule, m.lanes = c.rule, 1
+	clear(m.values[:len(c.rule.slots)])
+	if !m.operands(c.pattern, m.root) {
+		return false
+	}
+	result := m.root.Result()
+	if result == nil {
+		result = m.root.Args[0]
+	}
+	m.values[c.pattern.slot], m.like = result, result.Type
+	return m.typesAgree() && m.guardHolds() && (m.Barred == nil || !m.Barred(c.rule.Name)) && m.prepare()
+}
+
+func (m *Matcher) operands(n *node, op *ir.Op) bool {
+	if op.Pred != n.pred || op.Flags&n.flags != n.flags {
+		return false
+	}
+	for i, arg := range n.args {
+		if !m.value(arg, op.Args[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *Matcher) value(n *node, v *ir.Value) bool {
+	if bound := m.values[n.slot]; bound != nil && !ir.Same(bound, v) {
+		return false
+	}
+	m.values[n.slot] = v
+	switch n.kind {
+	case variable:
+		return true
+	case operation:
+		def := v.DefinedBy(n.code)
+		return def != nil && (!m.Local || def.Block() == m.root.Block()) && m.operands(n, def)
+	case number:
+		m.lanes = max(m.lanes, fold.DistinctLanes(v))
+		return fold.IsNumber(v)
+	}
+	return n.isSpelledBy(v)
+}
+
+// isSpelledBy reports whether every lane of v is the literal n.
+func (n *node) isSpelledBy(v *ir.Value) bool {
+	if !fold.IsNumber(v) {
+		return n.kind == literal && v.Big != nil && v.BigSigned().Cmp(big.NewInt(n.n)) == 0
+	}
+	want := n.bits(v.Type.Bits())
+	for i := range fold.DistinctLanes(v) {
+		if fold.Lane(v, i) != want {
+			return false
+		}
+	}
+	return true
+}
+
+// bits returns a literal, wrapped to a width.
+func (n *node) bits(width int) uint64 {
+	switch n.kind {
+	case signedMin:
+		return fold.SignBit(width)
+	case signedMax:
+		return fold.SignBit(width) - 1
+	}
+	return uint64(n.n) & fold.Mask(width)
+}
+
+// typesAgree gives each class its width, and checks that the matched values are integers that fit their classes.
+func (m *Matcher) typesAgree() bool {
+	copy(m.widths[:], m.rule.widths)
+	for slot, n := range m.rule.slots {
+		t := m.values[slot].Type
+		if m.widths[n.class] == 0 {
+			m.widths[n.class] = t.Bits()
+		}
+		if !t.IsInt() || !t.SameLanes(m.like) || t.Bits() != m.widths[n.class] {
+			return false
+		}
+	}
+	return true
+}
+
+func (m *Matcher) guardHolds() bool {
+	if m.rule.guard == nil {
+		return true
+	}
+	for lane := range m.lanes {
+		if holds, ok := m.eval(m.rule.guard, lane); !ok || holds == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// eval computes one lane of a constant term. It fails where the folder does.
+func (m *Matcher) eval(n *node, lane int) (uint64, bool) {
+	width := m.widths[n.class]
+	if width > fold.MaxBits {
+		return 0, false
+	}
+	switch n.kind {
+	case number:
+		return fold.Lane(m.values[n.slot], lane), true
+	case fact:
+		answer := m.answer(n.fact, m.values[n.args[0].slot])
+		return answer, answer <= fold.Mask(width)
+	case both, either:
+		if first, ok := m.eval(n.args[0], lane); !ok || (first != 0) == (n.kind == either) {
+			return first, ok
+		}
+		return m.eval(n.args[1], lane)
+	case operation:
+		var x [3]uint64
+		for i, arg := range n.args {
+			var ok bool
+			if x[i], ok = m.eval(arg, lane); !ok {
+				return 0, false
+			}
+		}
+		return fold.Action{Code: n.code, Pred: n.pred, From: m.widths[n.args[0].class], To: width}.Apply(x[0], x[1], x[2])
+	}
+	return n.bits(width), true
+}
+
+func (m *Matcher) answer(f factKind, v *ir.Value) uint64 {
+	var holds bool
+	switch f {
+	case widthOf:
+		return uint64(v.Type.Bits())
+	case knownZeros:
+		return m.Known.Of(v).Zero
+	case knownOnes:
+		return m.Known.Of(v).One
+	case signBits:
+		return uint64(known.SignBits(v))
+	case compareWidth:
+		return uint64(comparedBits(v))
+	case oneUse:
+		holds = len(v.Uses()) == 1
+	case isConstant:
+		holds = v.IsConst()
+	case isDefined:
+		holds = known.Defined(m.root.Block().Func(), v)
+	case isNonNegative:
+		holds = m.Known.Of(v).Zero&fold.SignBit(v.Type.Bits()) != 0
+	case onlyBranchedOn:
+		holds = len(v.Uses()) == 1 && v.Uses()[0].Op.Code == ir.CondBr
+	}
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+// comparedBits returns the width of the operands of the compare that defines v, or 0 if none does.
+func comparedBits(v *ir.Value) int {
+	const pointerBits = 64
+	if v.Kind != ir.Result || v.Def.Code.Form() != ir.Compare {
+		return 0
+	}
+	return cmp.Or(v.Def.Args[0].Type.Bits(), pointerBits)
+}
