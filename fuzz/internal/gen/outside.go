@@ -1,0 +1,106 @@
+package gen
+
+import (
+	"strconv"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// declaration names an unknown function by its signature, so that all programs agree on it.
+type declaration struct{ ret, param ir.Type }
+
+// Declare gives m an unknown function that takes or returns one value, and returns its name.
+// The other type is void.
+func (w *Writer) Declare(m *ir.Module, ret, param ir.Type) string {
+	key := declaration{ret, param}
+	f := w.declared[key]
+	if f == nil {
+		if ret.IsVoid() {
+			f = ir.NewFunc("sink."+mangled(param), ret)
+			f.AddParam(param, "")
+		} else {
+			f = ir.NewFunc("source."+mangled(ret), ret)
+		}
+		w.declared[key] = f
+	}
+	if m.Func(f.Name) == nil {
+		m.Funcs = append(m.Funcs, f)
+	}
+	return f.Name
+}
+
+func mangled(t ir.Type) string {
+	name := t.Scalar().String()
+	if t.IsVector() {
+		name = "v" + strconv.Itoa(t.Lanes()) + name
+	}
+	if t.IsScalable() {
+		name = "nx" + name
+	}
+	return name
+}
+
+// global returns the address of one of two variables that are defined elsewhere.
+func (w *Writer) global() *ir.Value {
+	name := choose.Of(w.c, "extern.a", "extern.b")
+	if w.module.Global(name) == nil {
+		w.module.Globals = append(w.module.Globals, &ir.Global{Name: name, Lead: ir.Attrs{"external"}, Keyword: "global", Type: ir.Int(64)})
+	}
+	return ir.GlobalRef(name)
+}
+
+// Use gives a value of a type that the writer handles one more use, which no optimizer may remove.
+func (w *Writer) Use(v *ir.Value) {
+	// Machine code that calls an unknown function cannot be run.
+	if w.has[memory] && !v.Type.IsPointer() || w.target.RunsCode {
+		w.store(v, w.leaf(ir.Ptr(), nil))
+		return
+	}
+	w.at.Call(w.Declare(w.module, ir.Void(), v.Type), ir.Void(), v)
+}
+
+func (w *Writer) call(t ir.Type, size int) *ir.Value {
+	if size > 2 || w.target.RunsCode {
+		return nil
+	}
+	v := w.at.Call(w.Declare(w.module, t, ir.Void()), t).Result()
+	w.scope = append(w.scope, v)
+	return v
+}
+
+// invoke calls an unknown function that may unwind, and computes on from its result.
+func (w *Writer) invoke(t ir.Type, size int) *ir.Value {
+	if w.fn.Personality == nil {
+		w.fn.Personality = ir.GlobalRef(w.Declare(w.module, ir.Int(32), ir.Void()))
+	}
+	op := w.at.Call(w.Declare(w.module, t, ir.Void()), t)
+	op.Code = ir.Invoke
+	pad, next := w.newBlock(), w.newBlock()
+	op.AddSucc(next)
+	op.AddSucc(pad)
+	w.at = ir.At(pad)
+	w.at.Op(ir.LandingPad, ir.Struct(ir.Ptr(), ir.Int(32))).Text = "landingpad { ptr, i32 } cleanup"
+	w.leave()
+	w.at = ir.At(next)
+	w.scope = append(w.scope, op.Result())
+	return w.from(op.Result(), size-1)
+}
+
+// thread gives a value that differs between the threads of a GPU, or asks for one that does not.
+func (w *Writer) thread(t ir.Type, size int) *ir.Value {
+	word := ir.Int(32)
+	if size > 2 {
+		if t.IsBool() || t.Bits() > word.Bits() || w.c.Coin() {
+			return w.branches(t, size)
+		}
+		x := w.cast(w.branches(t, size-1), word)
+		return w.cast(w.at.Call("llvm.amdgcn.readfirstlane.i32", word, x).Result(), t)
+	}
+	id := w.at.Call("llvm.amdgcn.workitem.id.x", word).Result()
+	w.scope = append(w.scope, id)
+	if t.IsBool() {
+		return w.test(choose.Of(w.c, ir.ULT, ir.EQ, ir.UGT), id, ir.IntConst(word, int64(w.c.Between(1, 3))))
+	}
+	return w.cast(id, t)
+}

@@ -1,0 +1,78 @@
+package gen
+
+import "github.com/fixpoint/fixpoint/fuzz/internal/choose"
+
+// ratios holds every number that shapes the programs.
+type ratios struct {
+	// A program has about this many operations. Most real hangs need under a dozen.
+	minSize, maxSize int
+	// Few parameters make operands meet again, which is what most rewrites look for.
+	params int
+
+	// How often a style has each feature. Those that keep behaviour from being judged are rare.
+	features [numFeatures]choose.Percent
+	// A style drops some productions and multiplies the weight of others by stress.
+	dropped, stressed choose.Percent
+	stress            int
+
+	// Most rewrites want a constant on the right; a shared operand is the next most common demand.
+	constantOperand, sharedOperand choose.Percent
+	// Rewrites compare constants with each other, so independent ones would seldom match.
+	relatedConstant choose.Percent
+	// A rewrite written for splats meets its limits in uneven lanes, in poison lanes, and in expressions
+	// that look constant but do not fold.
+	unevenLanes, undefinedLane, constantExpr choose.Percent
+	// Maintainers want no reports that rest on undef, so poison is the usual undefined lane.
+	undef choose.Percent
+	// More flags would make most results poison, and leave nothing to compare.
+	flag, attribute choose.Percent
+	// A second use switches off the rewrites that ask for a single one, but not their inverses.
+	extraUse choose.Percent
+	// A second type is needed for casts, but values of one type combine more.
+	otherType choose.Percent
+	// Unguarded divisors and shift amounts are undefined on many inputs.
+	unguarded choose.Percent
+	// Ways to leave a block other than a plain branch, where the style has them.
+	switchExit, earlyExit, deadBlock choose.Percent
+	// Unswitching and select lowering leave frozen conditions in most optimized programs.
+	frozenCondition choose.Percent
+
+	weights weights
+}
+
+// weights says how often each production is picked among those that give the wanted type. Selects, compares
+// and logic lead, because they have the most rewrites that run in both directions.
+type weights struct {
+	arithmetic, logic, shift, division, minMax, saturating, overflow, bitCount, funnel, negation int
+	resize, roundTrip, fromBool, bitCast, threeWay, convert                                      int
+	compare, bitTest, shortCircuit, choice, comparedChoice, freeze, twin, identity, assumed      int
+	floatArithmetic, floatSign, floatCall, floatCompare, floatClass                              int
+	shuffle, insert, splat, extract, reduce                                                      int
+	load, spill, address, pointerUse, call, invoke, branches, loop, thread                       int
+}
+
+func defaultRatios() *ratios {
+	return &ratios{
+		minSize: 5, maxSize: 14, params: 3,
+		features: [numFeatures]choose.Percent{
+			vectors: 30, floats: 22, oddWidths: 25, wideInts: 6, flags: 55, attributes: 35, extraUses: 50,
+			controlFlow: 45, loops: 20, memory: 22, intrinsics: 55, redundancy: 20, undefinedLanes: 30,
+			constantExprs: 6, scalable: 8, exceptions: 3, deadCode: 10, threads: 6,
+		},
+		dropped: 25, stressed: 15, stress: 5,
+		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,
+		unevenLanes: 25, undefinedLane: 12, constantExpr: 15, undef: 15,
+		flag: 22, attribute: 25, extraUse: 12, otherType: 25, unguarded: 35,
+		switchExit: 15, earlyExit: 10, deadBlock: 20, frozenCondition: 15,
+		weights: weights{
+			arithmetic: 16, logic: 18, shift: 10, division: 3, minMax: 8, saturating: 2, overflow: 2,
+			bitCount: 4, funnel: 2, negation: 5,
+			resize: 10, roundTrip: 3, fromBool: 4, bitCast: 2, threeWay: 1, convert: 4,
+			compare: 40, bitTest: 8, shortCircuit: 10, choice: 9, comparedChoice: 9, freeze: 4, twin: 6,
+			identity: 5, assumed: 1,
+			floatArithmetic: 22, floatSign: 14, floatCall: 12, floatCompare: 30, floatClass: 4,
+			shuffle: 12, insert: 5, splat: 4, extract: 8, reduce: 4,
+			load: 6, spill: 3, address: 20, pointerUse: 2, call: 1, invoke: 6, branches: 9, loop: 6, thread: 25,
+		},
+	}
+}

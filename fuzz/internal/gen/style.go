@@ -1,0 +1,199 @@
+package gen
+
+import (
+	"strings"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
+
+// feature is something that a style may leave out.
+type feature uint8
+
+const (
+	basics feature = iota
+	vectors
+	floats
+	oddWidths
+	wideInts
+	flags
+	attributes
+	extraUses
+	controlFlow
+	loops
+	memory
+	intrinsics
+	redundancy
+	undefinedLanes
+	constantExprs
+	scalable
+	exceptions
+	deadCode
+	threads
+	numFeatures
+)
+
+// class is a set of kinds of type.
+type class uint8
+
+const (
+	scalarInt class = 1 << iota
+	vectorInt
+	scalarBool
+	vectorBool
+	scalarFloat
+	vectorFloat
+	scalarPointer
+	numClasses = iota
+
+	ints    = scalarInt | vectorInt
+	bools   = scalarBool | vectorBool
+	reals   = scalarFloat | vectorFloat
+	numbers = ints | bools | reals
+	lanes   = vectorInt | vectorBool | vectorFloat
+	values  = numbers | scalarPointer
+)
+
+// classOf returns the class of t, or 0 if no production gives it.
+func classOf(t ir.Type) (c class) {
+	switch {
+	case t == ir.Ptr():
+		return scalarPointer
+	case t.IsBool():
+		c = scalarBool
+	case t.IsInt():
+		c = scalarInt
+	case t.IsFloat() && t.Kind() != ir.WideFloatKind:
+		c = scalarFloat
+	}
+	if t.IsVector() {
+		c <<= 1
+	}
+	return c
+}
+
+// Handles reports whether the writer can compute values of type t.
+func Handles(t ir.Type) bool { return classOf(t) != 0 }
+
+// emitter writes about size operations that give a value of type t. If it cannot, it writes none and returns nil.
+type emitter func(w *Writer, t ir.Type, size int) *ir.Value
+
+type production struct {
+	weight int
+	needs  feature
+	gives  class
+	emit   emitter
+}
+
+// productions lists the simplest first.
+func productions(r *weights) []production {
+	return []production{
+		{r.logic, basics, ints | bools, (*Writer).logic},
+		{r.arithmetic, basics, ints, (*Writer).arithmetic},
+		{r.floatArithmetic, basics, reals, (*Writer).floatArithmetic},
+		{r.address, basics, scalarPointer, (*Writer).address},
+		{r.compare, basics, bools, (*Writer).compare},
+		{r.shift, basics, ints, (*Writer).shift},
+		{r.division, basics, ints, (*Writer).division},
+		{r.negation, basics, ints | bools, (*Writer).negation},
+		{r.resize, basics, numbers, (*Writer).resize},
+		{r.roundTrip, basics, ints | reals, (*Writer).roundTrip},
+		{r.fromBool, basics, ints, (*Writer).fromBool},
+		{r.bitTest, basics, bools, (*Writer).bitTest},
+		{r.shortCircuit, basics, bools, (*Writer).shortCircuit},
+		{r.choice, basics, values, (*Writer).choice},
+		{r.comparedChoice, basics, ints | reals, (*Writer).comparedChoice},
+		{r.freeze, basics, values, (*Writer).freeze},
+		{r.twin, basics, numbers, (*Writer).twin},
+		{r.minMax, basics, ints, (*Writer).minMax},
+		{r.saturating, intrinsics, ints, (*Writer).saturating},
+		{r.overflow, intrinsics, ints | bools, (*Writer).overflow},
+		{r.bitCount, intrinsics, ints, (*Writer).bitCount},
+		{r.funnel, intrinsics, ints, (*Writer).funnel},
+		{r.threeWay, intrinsics, ints, (*Writer).threeWay},
+		{r.assumed, intrinsics, scalarInt | scalarFloat, (*Writer).assumed},
+		{r.identity, redundancy, values, (*Writer).identity},
+		{r.floatSign, basics, reals, (*Writer).floatSign},
+		{r.floatCall, intrinsics, reals, (*Writer).floatCall},
+		{r.floatCompare, floats, bools, (*Writer).floatCompare},
+		{r.floatClass, floats, bools, (*Writer).floatClass},
+		{r.convert, floats, ints | reals, (*Writer).convert},
+		{r.bitCast, basics, ints | reals | vectorBool, (*Writer).bitCast},
+		{r.shuffle, basics, lanes, (*Writer).shuffle},
+		{r.insert, basics, lanes, (*Writer).insert},
+		{r.splat, basics, lanes, (*Writer).splat},
+		{r.extract, vectors, numbers &^ lanes, (*Writer).extract},
+		{r.reduce, vectors, numbers &^ lanes, (*Writer).reduce},
+		{r.load, memory, ints | reals, (*Writer).load},
+		{r.spill, memory, ints | reals, (*Writer).spill},
+		{r.pointerUse, memory, scalarInt | scalarBool, (*Writer).pointerUse},
+		{r.call, extraUses, numbers, (*Writer).call},
+		{r.invoke, exceptions, numbers, (*Writer).invoke},
+		{r.branches, controlFlow, values, (*Writer).branches},
+		{r.loop, loops, values, (*Writer).loop},
+		{r.thread, threads, scalarInt | scalarBool, (*Writer).thread},
+	}
+}
+
+// style is what a run of programs has in common.
+type style struct {
+	has   [numFeatures]bool
+	menus [numClasses]choose.Menu[emitter]
+}
+
+// Restyle draws the features and the mix of productions for the programs that follow.
+func (w *Writer) Restyle() {
+	w.style = style{}
+	for f, chance := range w.ratios.features {
+		w.has[f] = w.c.Chance(chance)
+	}
+	w.fitFeatures()
+	for _, p := range productions(&w.ratios.weights) {
+		switch {
+		case !w.has[p.needs]:
+			continue
+		case w.c.Chance(w.ratios.stressed):
+			p.weight *= w.ratios.stress
+		case p.needs == basics && w.c.Chance(w.ratios.dropped):
+			p.weight = 1
+		}
+		for i := range w.menus {
+			if p.gives&(1<<i) != 0 {
+				w.menus[i].Add(p.weight, p.emit)
+			}
+		}
+	}
+}
+
+// fitFeatures leaves out what the target cannot compile, and adds what it is about.
+func (w *Writer) fitFeatures() {
+	backEnd := w.target.Family == judge.Llc
+	gpu := strings.HasPrefix(w.target.Triple, "amdgcn")
+	w.has[basics] = true
+	w.has[threads] = gpu || w.has[threads] && w.target.Family == judge.Builtin
+	w.has[scalable] = w.has[scalable] && w.scalableVectors
+	w.has[exceptions] = w.has[exceptions] && !gpu
+	if w.has[threads] {
+		w.has[controlFlow], w.has[loops] = true, w.c.Coin()
+	}
+	// Most of a back end is about vectors.
+	w.has[vectors] = w.has[vectors] || w.has[scalable] || backEnd && w.c.Coin()
+}
+
+// hasScalableVectors reports whether a target compiles them. Optimizers do; of the back ends, only those that
+// were given SVE or RISC-V's vector extension.
+func hasScalableVectors(p judge.Profile) bool {
+	if p.Family != judge.Llc {
+		return p.Family != judge.Builtin
+	}
+	for _, word := range p.Words {
+		_, list, _ := strings.Cut(word, "mattr=")
+		for name := range strings.SplitSeq(list, ",") {
+			if name == "+v" || strings.HasPrefix(name, "+sve") {
+				return true
+			}
+		}
+	}
+	return false
+}

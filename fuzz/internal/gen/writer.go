@@ -1,0 +1,252 @@
+package gen
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
+
+// Writer writes programs for one target. It is not safe for concurrent use.
+type Writer struct {
+	c               *choose.Chooser
+	target          judge.Profile
+	scalableVectors bool
+	// registerSized favours vectors that fill a machine register.
+	registerSized bool
+	ratios        *ratios
+	style
+	declared map[declaration]*ir.Func
+
+	// The function being written.
+	module *ir.Module
+	fn     *ir.Func
+	at     ir.Builder
+	palette
+	// scope holds the values that may be used at the insertion point.
+	scope []*ir.Value
+	// focus is the value that the next leaf of its type must be, if it is set.
+	focus *ir.Value
+	// numbers holds the integer constants so far, sign-extended, for later ones to be related to.
+	numbers []int64
+}
+
+// NewWriter returns a writer with a first style.
+func NewWriter(c *choose.Chooser, target judge.Profile) *Writer {
+	w := &Writer{
+		c: c, target: target, scalableVectors: hasScalableVectors(target), ratios: defaultRatios(),
+		registerSized: target.Family == judge.Llc, declared: map[declaration]*ir.Func{},
+	}
+	w.Restyle()
+	return w
+}
+
+// FromBytes returns the program that a fuzzer's input stands for.
+func FromBytes(data []byte, target judge.Profile) *ir.Module {
+	// The first bytes seed the style, so that the hundred decisions in it do not use up a short input.
+	c := choose.FromBytes(data)
+	w := NewWriter(choose.Seeded(uint64(c.Intn(1<<16)), 0), target)
+	w.c = c
+	return w.Program("f")
+}
+
+// Program returns a module that defines one function. Its declarations are shared and must not be edited.
+func (w *Writer) Program(name string) *ir.Module {
+	w.drawPalette()
+	t := w.resultType()
+	w.fn = ir.NewFunc(name, t)
+	w.module = &ir.Module{Funcs: []*ir.Func{w.fn}}
+	w.at = ir.At(w.fn.Body.NewBlock(""))
+	w.scope, w.numbers, w.focus = w.scope[:0], w.numbers[:0], nil
+	result := w.value(t, w.c.Between(w.ratios.minSize, w.ratios.maxSize))
+	w.at.Op(ir.Ret, ir.Void(), result)
+	return w.module
+}
+
+// value returns a value of type t that takes about size new operations.
+func (w *Writer) value(t ir.Type, size int) *ir.Value {
+	c := classOf(t)
+	if size <= 0 || c == 0 {
+		return w.leaf(t, nil)
+	}
+	menu := &w.menus[bits.TrailingZeros8(uint8(c))]
+	v := menu.Pick(w.c)(w, t, size)
+	if v == nil {
+		v = w.plain(t, size)
+	}
+	if w.has[extraUses] && !v.IsConst() && w.c.Chance(w.ratios.extraUse) {
+		w.Use(v)
+	}
+	return v
+}
+
+// plain stands in for a production that does not fit.
+func (w *Writer) plain(t ir.Type, size int) *ir.Value {
+	switch {
+	case t.IsBool():
+		return w.compare(t, size)
+	case t.IsInt():
+		return w.arithmetic(t, size)
+	case t.IsFloat():
+		return w.floatArithmetic(t, size)
+	}
+	return w.address(t, size)
+}
+
+// leaf returns a value in scope other than except, or a new parameter.
+func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
+	if v := w.focus; v != nil && v.Type == t {
+		w.focus = nil
+		return v
+	}
+	fits := func(v *ir.Value) bool { return v.Type == t && v != except }
+	v, ok := choose.Where(w.c, w.scope, fits)
+	if !ok || w.c.Coin() {
+		if param, found := choose.Where(w.c, w.fn.Params, fits); found {
+			v, ok = param, true
+		}
+	}
+	if !ok || len(w.fn.Params) < w.ratios.params && v.Kind == ir.Param && w.c.Coin() {
+		return w.Param(t)
+	}
+	return v
+}
+
+// Param gives the function one more parameter.
+func (w *Writer) Param(t ir.Type) *ir.Value {
+	v := w.fn.AddParam(t, "")
+	var attrs ir.Attrs
+	if w.has[attributes] && w.c.Chance(w.ratios.attribute) {
+		attrs = ir.Attrs{w.Attribute(t)}
+	}
+	if w.has[threads] {
+		attrs = append(attrs, "inreg") // the same in every thread
+	}
+	if attrs != nil {
+		w.fn.Attrs.SetParam(len(w.fn.Params)-1, attrs)
+	}
+	return v
+}
+
+// pair returns two operands of type t that take size operations together.
+func (w *Writer) pair(t ir.Type, size int) (x, y *ir.Value) {
+	switch {
+	case !t.IsBool() && w.c.Chance(w.ratios.constantOperand):
+		return w.value(t, size), w.Constant(t)
+	case size == 0 || !t.IsBool() && w.c.Chance(w.ratios.sharedOperand):
+		x = w.value(t, size)
+		y = w.leaf(t, x)
+	default:
+		first := w.c.Between(size/2, size)
+		x = w.value(t, first)
+		y = w.other(t, size-first, x)
+	}
+	if w.c.Coin() {
+		return y, x
+	}
+	return x, y
+}
+
+// other is like value, but avoids returning x again.
+func (w *Writer) other(t ir.Type, size int, x *ir.Value) *ir.Value {
+	if size <= 0 {
+		return w.leaf(t, x)
+	}
+	return w.value(t, size)
+}
+
+// operand returns a constant or a value in scope other than x.
+func (w *Writer) operand(t ir.Type, x *ir.Value) *ir.Value {
+	if w.c.Chance(w.ratios.constantOperand) {
+		return w.Constant(t)
+	}
+	return w.leaf(t, x)
+}
+
+// from returns a value of the type of v that is most likely computed from it.
+func (w *Writer) from(v *ir.Value, size int) *ir.Value {
+	outer := w.focus
+	w.focus = v
+	result := w.value(v.Type, size)
+	w.focus = outer
+	return result
+}
+
+// op writes one operation, perhaps with flags, and puts its result in scope.
+func (w *Writer) op(code ir.Opcode, t ir.Type, args ...*ir.Value) *ir.Value {
+	op := w.at.Op(code, t, args...)
+	if w.has[flags] && code.Flags() != 0 {
+		for left := w.Flags(op); left != 0; left &= left - 1 {
+			if w.c.Chance(w.ratios.flag) {
+				op.Flags |= left & -left
+			}
+		}
+	}
+	w.scope = append(w.scope, op.Result())
+	return op.Result()
+}
+
+// binary writes one of the given operations on a new pair of operands.
+func (w *Writer) binary(t ir.Type, size int, codes ...ir.Opcode) *ir.Value {
+	code := choose.From(w.c, codes)
+	x, y := w.pair(t, size-1)
+	if y.IsConst() && (code == ir.Sub || code == ir.FSub || code == ir.FDiv) && w.c.Coin() {
+		x, y = y, x
+	}
+	return w.op(code, t, x, y)
+}
+
+// Enter makes the writer add code to a function of m, in front of an operation that is no phi or pad.
+func (w *Writer) Enter(m *ir.Module, before *ir.Op) {
+	block := before.Block()
+	w.module, w.fn, w.at, w.focus = m, block.Func(), ir.Before(before), nil
+	w.scope, w.numbers = w.scope[:0], w.numbers[:0]
+	w.drawPalette()
+	for _, param := range w.fn.Params {
+		w.adopt(param.Type)
+	}
+	scope := ir.NewScope(w.fn)
+	for op := range w.fn.Ops() {
+		if v := op.Result(); v != nil && scope.VisibleAt(v, before) {
+			w.scope = append(w.scope, v)
+			w.adopt(v.Type)
+		}
+		for _, arg := range op.Args {
+			if lane := arg.SplatLane(); lane != nil && lane.Kind == ir.ConstInt && !lane.Type.IsBool() {
+				w.numbers = append(w.numbers, lane.Signed())
+			}
+		}
+	}
+}
+
+// Visible returns a parameter or a result in scope for which fits holds, if there is one.
+func (w *Writer) Visible(fits func(*ir.Value) bool) (*ir.Value, bool) {
+	return choose.Where(w.c, slices.Concat(w.fn.Params, w.scope), fits)
+}
+
+// Derive writes about size operations that compute another value of the type of v, most likely from v.
+func (w *Writer) Derive(v *ir.Value, size int) *ir.Value {
+	return w.inside(func() *ir.Value { return w.from(v, size) })
+}
+
+// Wrap passes v through branches or a loop, and returns what comes out.
+func (w *Writer) Wrap(v *ir.Value) *ir.Value {
+	return w.inside(func() *ir.Value {
+		w.focus = v
+		return choose.Of(w.c, (*Writer).branches, (*Writer).branches, (*Writer).loop)(w, v.Type, w.c.Between(1, 3))
+	})
+}
+
+// inside runs write with the rest of the block set aside, since productions may end the block that they are in.
+func (w *Writer) inside(write func() *ir.Value) *ir.Value {
+	before := w.at.Before
+	w.at = ir.At(w.at.Block)
+	rest := before.Split()
+	v := write()
+	w.at.Block.TakeFrom(before)
+	w.fn.Body.RemoveBlocks(func(b *ir.Block) bool { return b == rest })
+	w.at = ir.Before(before)
+	return v
+}
