@@ -29,17 +29,49 @@ func (c Command) Target() string { return join(c.Words) }
 // String returns the command as lit runs it, with %s for the file. An LLVM tool is called directly, so that
 // its maintainers need nothing else; whatever needs an order or the built-in compiler goes through `fixpoint check`.
 func (c Command) String() string {
-	escape := strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace
-	ordered := c.Order != "" && c.Order != judge.Written && c.Order != judge.Permuted
-	switch family := familyOf(c.Words[0]); {
-	case ordered:
-		return "fixpoint check %s " + escape(join([]string{"--target", c.Target(), "--orders", c.Order}))
-	case family == judge.Builtin || family == judge.Filter:
-		return "fixpoint check %s " + escape(join([]string{"--target", c.Target()}))
-	case family == judge.Opt:
-		return escape(c.Target()) + " -S < %s"
+	family := familyOf(c.Words[0])
+	if c.ordered() || family == judge.Builtin || family == judge.Filter {
+		return c.Check()
 	}
-	return escape(c.Target()) + " < %s"
+	words := withoutFiles(c.Words)
+	if family == judge.Opt {
+		words = append(words, "-S")
+	}
+	return escape(join(words)) + " < %s"
+}
+
+// Check returns the command that has Fixpoint judge the file, and so fails on a miscompile too.
+func (c Command) Check() string {
+	flags := []string{"--target", c.Target()}
+	if c.ordered() {
+		flags = append(flags, "--orders", c.Order)
+	}
+	return "fixpoint check %s " + escape(join(flags))
+}
+
+// ordered reports whether the order lies in the command rather than in the text.
+func (c Command) ordered() bool {
+	return c.Order != "" && c.Order != judge.Written && c.Order != judge.Permuted
+}
+
+// Comment returns what starts a comment in the files that the command reads.
+func (c Command) Comment() string {
+	if familyOf(c.Words[0]) == judge.MLIROpt {
+		return "//"
+	}
+	return ";"
+}
+
+// Extension returns the extension of the files that the command reads.
+func (c Command) Extension() string {
+	if familyOf(c.Words[0]) == judge.MLIROpt {
+		return ".mlir"
+	}
+	return ".ll"
+}
+
+func escape(line string) string {
+	return strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(line)
 }
 
 var (
@@ -50,15 +82,16 @@ var (
 
 // Prepend returns text with c as its first line, and no other RUN line.
 func Prepend(text []byte, c Command) []byte {
-	comment := "; "
-	if familyOf(c.Words[0]) == judge.MLIROpt {
-		comment = "// "
-	}
-	return slices.Concat([]byte(comment+"RUN: "+c.String()+"\n"), Strip(text))
+	return slices.Concat([]byte(c.Comment()+" RUN: "+c.String()+"\n"), Strip(text))
 }
 
 // Strip returns text without its RUN lines.
-func Strip(text []byte) []byte { return runPattern.ReplaceAll(text, nil) }
+func Strip(text []byte) []byte {
+	if !bytes.Contains(text, []byte("RUN:")) {
+		return text // far quicker than the pattern
+	}
+	return runPattern.ReplaceAll(text, nil)
+}
 
 // ErrNone says that a file has no RUN line.
 var ErrNone = errors.New("no RUN line")
@@ -130,7 +163,7 @@ func withoutFiles(words []string) (kept []string) {
 		switch word := words[i]; {
 		case word == "-o" || word == "<" || word == ">" || word == "2>":
 			i++
-		case slices.Contains([]string{"%s", "-", "-S", "-disable-output", "--disable-output"}, word):
+		case slices.Contains([]string{"%s", "{}", "-", "-S", "-disable-output", "--disable-output"}, word):
 		case strings.HasPrefix(word, "<") || strings.HasPrefix(word, ">") || strings.HasPrefix(word, "2>") ||
 			strings.HasPrefix(word, "-o=") || strings.HasPrefix(word, "-o-"):
 		default:
