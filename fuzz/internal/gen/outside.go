@@ -2,6 +2,7 @@ package gen
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -28,6 +29,12 @@ func (w *Writer) Declare(m *ir.Module, ret, param ir.Type) string {
 		m.Funcs = append(m.Funcs, f)
 	}
 	return f.Name
+}
+
+// Declares reports whether a name is one that the writer declares, and so means the same in every program.
+func Declares(name string) bool {
+	prefix, _, dotted := strings.Cut(name, ".")
+	return dotted && (prefix == "sink" || prefix == "source" || prefix == "extern")
 }
 
 func mangled(t ir.Type) string {

@@ -1,0 +1,71 @@
+package gen
+
+import (
+	"bytes"
+	"testing"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+var profiles = map[string]judge.Profile{
+	"newest opt": {Family: judge.Opt, Reads: judge.AllSyntax},
+	"oldest opt": {Family: judge.Opt},
+	"builtin":    {Family: judge.Builtin, Reads: judge.AllSyntax},
+	"llc":        {Family: judge.Llc, Reads: judge.AllSyntax, RunsCode: true, Words: []string{"llc", "-mattr=+zbb,+v"}},
+	"gpu":        {Family: judge.Opt, Reads: judge.AllSyntax, Triple: "amdgcn--"},
+}
+
+func TestProgramsVerifyAndReadBack(t *testing.T) {
+	for name, profile := range profiles {
+		w := NewWriter(choose.Seeded(1, 0), profile)
+		for i := range 4000 {
+			if i%5 == 0 {
+				w.Restyle()
+			}
+			m := w.Program("f")
+			text := llvm.Print(m)
+			if err := m.Verify(); err != nil {
+				t.Fatalf("%s: %v\n%s", name, err, text)
+			}
+			if _, err := llvm.Parse(name, text); err != nil {
+				t.Fatalf("%v\n%s", err, text)
+			}
+		}
+	}
+}
+
+func TestAnyBytesGiveAValidProgram(t *testing.T) {
+	c := choose.Seeded(2, 0)
+	for range 2000 {
+		data := make([]byte, c.Intn(200))
+		for i := range data {
+			data[i] = choose.Of(c, byte(c.Bits()), byte(c.Bits()), 0, 255)
+		}
+		if err := FromBytes(data, profiles["builtin"]).Verify(); err != nil {
+			t.Fatalf("%x: %v", data, err)
+		}
+	}
+}
+
+func TestEndOfDataIsZeros(t *testing.T) {
+	empty, zeros := FromBytes(nil, profiles["builtin"]), FromBytes(make([]byte, 1000), profiles["builtin"])
+	if !bytes.Equal(llvm.Print(empty), llvm.Print(zeros)) {
+		t.Errorf("no bytes give\n%s\nbut zeros give\n%s", llvm.Print(empty), llvm.Print(zeros))
+	}
+	if blocks := len(empty.Funcs[0].Body.Blocks); blocks != 1 || empty.Size() > 8 {
+		t.Errorf("no bytes should give a short straight line, not\n%s", llvm.Print(empty))
+	}
+}
+
+func BenchmarkProgram(b *testing.B) {
+	w := NewWriter(choose.Seeded(1, 0), profiles["newest opt"])
+	b.ReportAllocs()
+	for i := 0; b.Loop(); i++ {
+		if i%50 == 0 {
+			w.Restyle()
+		}
+		w.Program("f")
+	}
+}

@@ -1,0 +1,104 @@
+package mutate
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
+
+// Fit drops from a module the flags and attributes that the target does not know. It reports false if the
+// module defines nothing, or has an operation or a constant that the target lacks.
+func (m *Mutator) Fit(module *ir.Module) bool {
+	module.SplatSyntax = false
+	return module.Size() > 0 && !slices.ContainsFunc(module.Funcs, func(f *ir.Func) bool { return !m.fitFunc(f) })
+}
+
+func (m *Mutator) fitFunc(f *ir.Func) bool {
+	f.Attrs = m.fitAttrs(f.Attrs)
+	for op := range f.Ops() {
+		if !m.writer.Knows(op.Code) || slices.ContainsFunc(op.Args, m.unreadable) {
+			return false
+		}
+		op.Flags &= m.writer.Flags(op) | ir.Atomic | ir.Volatile
+		if op.Call != nil && !m.reads(judge.SameSignFlag) {
+			op.Call = new(*op.Call)
+			op.Call.AttrSet = m.fitAttrs(op.Call.AttrSet)
+		}
+	}
+	return true
+}
+
+func (m *Mutator) reads(s judge.Syntax) bool { return m.target.Reads&s == s }
+
+// unreadable reports whether v holds a kind of constant expression that LLVM has been dropping, one by one.
+func (m *Mutator) unreadable(v *ir.Value) (found bool) {
+	if v.Kind < ir.ConstSplat {
+		return false
+	}
+	v.Walk(func(part *ir.Value) {
+		if part.Kind != ir.ConstExpr {
+			return
+		}
+		switch op := part.Def; op.Code {
+		case ir.Mul:
+			found = found || !m.reads(judge.MulExpr)
+		case ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.ICmp, ir.FCmp, ir.Select, ir.ZExt, ir.SExt:
+			found = found || !m.reads(judge.ShlExpr)
+		default:
+			found = found || op.Flags&^m.writer.Flags(op) != 0
+		}
+	})
+	return found
+}
+
+// fitAttrs drops the attributes that the target does not know. One that has no probe of its own goes by the
+// syntax that came with it or soon after.
+func (m *Mutator) fitAttrs(set ir.AttrSet) ir.AttrSet {
+	unknown := func(a ir.Attr) bool {
+		switch a.Name() {
+		case "range":
+			return !m.reads(judge.RangeAttr)
+		case "nofpclass":
+			return !m.reads(judge.NoFPClassAttr)
+		case "memory":
+			return !m.reads(judge.MemoryAttr) || strings.Contains(a.Arg(), "errnomem") && !m.reads(judge.SameSignFlag)
+		case "allockind", "allocptr", "allocalign":
+			return !m.reads(judge.MemoryAttr)
+		case "writable", "dead_on_unwind", "initializes":
+			return !m.reads(judge.RangeAttr)
+		case "captures", "dead_on_return", "nocreateundeforpoison":
+			return !m.reads(judge.SameSignFlag)
+		}
+		return false
+	}
+	known := func(attrs ir.Attrs) ir.Attrs { return slices.DeleteFunc(slices.Clone(attrs), unknown) }
+	set.Ret, set.Fn, set.Params = known(set.Ret), known(set.Fn), slices.Clone(set.Params)
+	for i, attrs := range set.Params {
+		set.Params[i] = known(attrs)
+	}
+	return set
+}
+
+// isFreeArgument reports whether argument i of a call may be any value. Intrinsics that Fixpoint only carries
+// along may demand immediates, or a pointer straight from an alloca.
+func isFreeArgument(call *ir.Op, i int) bool {
+	callee := call.Callee()
+	switch arg := call.CallArgs()[i]; {
+	case call.Call.Param(i).Has("swifterror") || call.Call.Param(i).Has("inalloca"):
+		return false
+	case !strings.HasPrefix(callee, "llvm.") || callee == "llvm.assume":
+		return true
+	case strings.HasPrefix(callee, "llvm.mem"):
+		return i < 3
+	default:
+		return arg.Type.IsVector() || arg.Type.IsFloat() || !arg.IsConst() && !arg.Type.IsPointer()
+	}
+}
+
+// mustLeadToReturn reports whether op is a call that only its return may follow.
+func mustLeadToReturn(op *ir.Op) bool {
+	return op != nil && op.Code == ir.Call &&
+		(op.Call.Tail == "musttail" || strings.HasPrefix(op.Callee(), "llvm.experimental.deoptimize"))
+}

@@ -1,0 +1,146 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// mark is a hash of a program, or of something in it or about it.
+type mark uint64
+
+func hashText(text string) mark { return mark(xxhash.Sum64String(text)) }
+
+func (m mark) with(n uint64) mark { return mark(choose.Mix(uint64(m), n)) }
+
+// typeClass tells apart the types that rewrites treat alike.
+func typeClass(t ir.Type) uint64 {
+	switch {
+	case t.IsBool():
+		return uint64(ir.OpaqueKind) + 1
+	case t.IsFloat():
+		return uint64(ir.FloatKind)
+	}
+	return uint64(t.Kind())
+}
+
+// typeCode tells apart the types that a back end treats differently.
+func typeCode(t ir.Type) uint64 {
+	code := uint64(t.Kind()) | uint64(t.Bits())<<8
+	if t.IsVector() {
+		code |= uint64(t.Lanes()) << 33
+	}
+	if t.IsScalable() {
+		code |= 1 << 32
+	}
+	return code
+}
+
+// origin says in one number what kind of operand v is.
+func origin(v *ir.Value) uint64 {
+	if v.Kind == ir.Result {
+		return uint64(v.Def.Code) << 8
+	}
+	if v.Kind == ir.ConstSplat {
+		return uint64(v.Elems[0].Kind)
+	}
+	return uint64(v.Kind)
+}
+
+// shapeOf hashes an operation with the kinds of its operands, which is about what a rewrite matches.
+func shapeOf(op *ir.Op) mark {
+	shape := mark(op.Code).with(uint64(op.Pred)<<8 | typeClass(op.Type()))
+	for _, arg := range op.Args[:min(3, len(op.Args))] {
+		shape = shape.with(origin(arg))
+	}
+	return shape
+}
+
+// shapesOf returns the sorted shapes of m.
+func shapesOf(m *ir.Module, shapes []mark) []mark {
+	for _, f := range m.Funcs {
+		for op := range f.Ops() {
+			shapes = append(shapes, shapeOf(op))
+		}
+	}
+	slices.Sort(shapes)
+	return slices.Compact(shapes)
+}
+
+// traitsOf returns what a failure of m could be blamed on: its family unless that is 0, its shapes, its
+// callees, its types, and its operations with their types.
+func traitsOf(m *ir.Module, family mark) []mark {
+	traits := make([]mark, 0, 48)
+	if family != 0 {
+		traits = append(traits, family)
+	}
+	for _, f := range m.Funcs {
+		for op := range f.Ops() {
+			if len(op.Args) == 0 {
+				continue
+			}
+			result, operand := typeCode(op.Type()), typeCode(op.Args[0].Type)
+			action := mark(op.Code)
+			if callee := op.Callee(); callee != "" {
+				action = hashText(callee)
+			}
+			// The widths and lane counts of a type that fails seldom matter one by one.
+			rough := operand&(1<<32|0xff) | uint64(min(2, bits.OnesCount64(operand>>33)))<<8
+			traits = append(traits, shapeOf(op), action.with(result).with(operand), action.with(^rough), mark(0).with(result))
+		}
+	}
+	slices.Sort(traits)
+	return slices.Compact(traits)
+}
+
+// filter is a Bloom filter. The zero value is empty.
+type filter struct {
+	Bits  []byte
+	Count int
+}
+
+const (
+	filterProbes = 3
+	// At bitsPerMark, three marks in a hundred are mistaken for known. A filter that is fuller starts again.
+	bitsPerMark = 8
+)
+
+func (f *filter) probe(m mark, i int) (place int, bit byte) {
+	n := uint64(m.with(uint64(i))) % uint64(8*len(f.Bits))
+	return int(n / 8), 1 << (n % 8)
+}
+
+func (f *filter) has(m mark) bool {
+	if len(f.Bits) == 0 {
+		return false
+	}
+	for i := range filterProbes {
+		if place, bit := f.probe(m, i); f.Bits[place]&bit == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// with returns a filter for up to capacity marks that also holds the given ones.
+func (f filter) with(marks []mark, capacity int) filter {
+	if len(marks) == 0 {
+		return f
+	}
+	next := filter{Bits: make([]byte, capacity*bitsPerMark/8), Count: len(marks)}
+	if f.Count+len(marks) <= capacity {
+		copy(next.Bits, f.Bits)
+		next.Count += f.Count
+	}
+	for _, m := range marks {
+		for i := range filterProbes {
+			place, bit := next.probe(m, i)
+			next.Bits[place] |= bit
+		}
+	}
+	return next
+}

@@ -1,0 +1,75 @@
+package search
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+// names maps each name that a batch declares to the first meaning that it was given. Test files all have their
+// own @use and @g, while a library function is recognized only under its own name.
+type names map[string]string
+
+// claim renames what m defines after name, and what it declares if the batch has that name for something else.
+func (n names) claim(m *ir.Module, name string) {
+	renamed := map[string]string{}
+	definitions := 0
+	define := func(old string) {
+		if renamed[old] = name; definitions > 0 {
+			renamed[old] += "." + strconv.Itoa(definitions)
+		}
+		definitions++
+	}
+	for _, f := range m.Funcs {
+		switch {
+		case !f.IsDeclaration():
+			define(f.Name)
+		case !gen.Declares(f.Name):
+			n.declare(f.Name, llvm.PrintFunc(f), renamed)
+		}
+	}
+	for _, g := range m.Globals {
+		switch {
+		case g.Init != nil:
+			define(g.Name)
+		case !gen.Declares(g.Name):
+			n.declare(g.Name, fmt.Sprint(g.Lead, g.Keyword, g.Type, g.Trail), renamed)
+		}
+	}
+	for i, f := range m.Funcs {
+		if f.IsDeclaration() {
+			m.Funcs[i] = new(*f) // Rename writes into it, and it is shared
+		}
+	}
+	llvm.Rename(m, func(old string) string {
+		if to, ok := renamed[old]; ok {
+			return to
+		}
+		return old
+	})
+}
+
+func (n names) declare(name, meaning string, renamed map[string]string) {
+	if _, taken := n[name]; !taken && !looksDefined(name) {
+		n[name] = meaning
+	}
+	if n[name] == meaning {
+		return
+	}
+	// Declarations and their spellings cannot be confused, so one map serves for both.
+	if _, seen := n[name+meaning]; !seen {
+		n[name+meaning] = "declared." + strconv.FormatUint(uint64(hashText(name+meaning)), 36)
+	}
+	renamed[name] = n[name+meaning]
+}
+
+// looksDefined reports whether a name could be one that claim gives to a definition, or is a mere number.
+func looksDefined(name string) bool {
+	if name[0] == 'f' && len(name) > 1 {
+		name = name[1:]
+	}
+	return name[0] >= '0' && name[0] <= '9'
+}

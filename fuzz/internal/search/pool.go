@@ -1,0 +1,125 @@
+package search
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+)
+
+// The bounds of a pool.
+const (
+	maxKept     = 2000
+	maxKeptText = 1200
+	maxSeen     = 1 << 17
+	maxTried    = 1 << 20
+	maxSuspects = 4096
+)
+
+// A trait is shunned once it has failed minFailures times, and in more than one of every tolerated programs.
+// A failure costs a hundred programs or more, since the compiler must start again.
+const (
+	minFailures = 3
+	tolerated   = 50
+)
+
+// Pool is what earlier shards taught about one target. It never changes, and nil is an empty one.
+// Its fields are exported only to be stored.
+type Pool struct {
+	// Kept holds the programs that earned a place, the newest last.
+	Kept []string
+	// Seen holds what the compiler has been seen to do, and Tried the mutants of a few seeds.
+	Seen, Tried filter
+	Suspects    map[mark]record
+}
+
+// record counts the programs with one trait.
+type record struct{ Failed, Tried int }
+
+func (r record) shunned() bool { return r.Failed >= minFailures && r.Failed*tolerated > r.Tried }
+
+// Lessons is what one shard learned.
+type Lessons struct {
+	Kept     []keeper        `json:"kept,omitempty"`
+	Seen     []mark          `json:"seen,omitempty"`
+	Tried    []mark          `json:"tried,omitempty"`
+	Suspects map[mark]record `json:"suspects,omitempty"`
+}
+
+// keeper is a program worth keeping, unless another shard has shown the same thing first.
+type keeper struct {
+	Text string `json:"text"`
+	For  mark   `json:"for"`
+}
+
+// Len returns the number of programs that the pool keeps.
+func (p *Pool) Len() int {
+	if p == nil {
+		return 0
+	}
+	return len(p.Kept)
+}
+
+// Merge returns the pool that has also learned from some shards, which must come in the order of their indices.
+func (p *Pool) Merge(results ...Result) *Pool {
+	next := &Pool{}
+	if p != nil {
+		*next = *p
+	}
+	next.Kept = slices.Clip(next.Kept)
+	suspects := make(map[mark]record, len(next.Suspects))
+	maps.Copy(suspects, next.Suspects)
+	next.Suspects = suspects
+	for _, result := range results {
+		next.learn(result.Lessons)
+	}
+	return next
+}
+
+func (p *Pool) learn(l Lessons) {
+	for _, k := range l.Kept {
+		if !p.Seen.has(k.For) {
+			p.Kept = append(p.Kept, k.Text)
+		}
+	}
+	p.Kept = p.Kept[max(0, len(p.Kept)-maxKept):]
+	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
+	for trait, r := range l.Suspects {
+		known := p.Suspects[trait]
+		p.Suspects[trait] = record{known.Failed + r.Failed, known.Tried + r.Tried}
+	}
+	// The traits that failed least often go first.
+	for limit := 8 * tolerated; len(p.Suspects) > maxSuspects; limit /= 2 {
+		maps.DeleteFunc(p.Suspects, func(_ mark, r record) bool { return r.Failed*limit < r.Tried+tolerated })
+	}
+}
+
+// shuns turns down most programs with a trait that keeps failing, so that one frequent bug, or something that
+// the compiler does not support, cannot eat the campaign's time. Some always pass, which lets a trait that was
+// only in bad company clear its name.
+func (p *Pool) shuns(c *choose.Chooser, traits []mark) bool {
+	if len(p.Suspects) == 0 {
+		return false
+	}
+	worst := record{Tried: 1}
+	for _, trait := range traits {
+		if r := p.Suspects[trait]; r.shunned() && r.Failed*worst.Tried > worst.Failed*r.Tried {
+			worst = r
+		}
+	}
+	return worst.Failed > 0 && c.Intn(worst.Failed*tolerated) >= worst.Tried
+}
+
+// Marshal returns the pool as a few megabytes at most.
+func (p *Pool) Marshal() ([]byte, error) { return json.Marshal(p) }
+
+// UnmarshalPool reads what Marshal wrote.
+func UnmarshalPool(data []byte) (*Pool, error) {
+	p := &Pool{}
+	if err := json.Unmarshal(data, p); err != nil {
+		return nil, fmt.Errorf("the stored seed pool is damaged: %w", err)
+	}
+	return p, nil
+}

@@ -1,0 +1,176 @@
+// Package search runs one shard of a campaign: it draws programs, has them judged, and says what failed and
+// what it learned.
+//
+// Programs are fresh from the generator, or mutants of the user's seeds and of programs that earlier shards
+// kept. A shard depends only on what [Shard] holds, so it gives the same result on any machine and beside any
+// number of others.
+package search
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Settings are a campaign's choices that bear on a shard.
+type Settings struct {
+	// Orders defaults to all that the target has.
+	Orders []string `json:"orders,omitempty"`
+	// Only lists the verdicts that are findings. The default is hang, crash and miscompile.
+	Only []verdict.Kind `json:"only,omitempty"`
+	// Vary names what changes in the target's command from shard to shard.
+	Vary []string `json:"vary,omitempty"`
+}
+
+func (s Settings) wants(k verdict.Kind) bool {
+	return len(s.Only) == 0 && k.IsFailure() || slices.Contains(s.Only, k)
+}
+
+// Shard is one unit of work.
+type Shard struct {
+	Seed uint64
+	// Index counts the shards of one target from 0.
+	Index int
+	// Count is how many programs to draw.
+	Count    int
+	Settings Settings
+	// Seeds and Pool may be nil.
+	Seeds *Seeds
+	Pool  *Pool
+	// Settled is passed on as [judge.Options.Settled].
+	Settled func(suspect verdict.Result) bool
+}
+
+// Result is what a shard gives back.
+type Result struct {
+	Programs int `json:"programs"`
+	// Judged counts the programs whose behaviour was compared on a well-defined input.
+	Judged int `json:"judged"`
+	// Findings has one entry for each signature.
+	Findings []Finding `json:"findings,omitempty"`
+	Lessons  Lessons   `json:"lessons"`
+}
+
+// Finding is the smallest of a shard's programs that fail with one signature.
+type Finding struct {
+	Text string `json:"text"`
+	// Words is the command that failed, which differs from the target's under [Settings.Vary].
+	Words  []string       `json:"words"`
+	Result verdict.Result `json:"result"`
+	// Count is how many programs failed so.
+	Count int `json:"count"`
+	// Unconfirmed says that Settled waved all of them through, so they can only count towards a known finding.
+	Unconfirmed bool `json:"unconfirmed,omitempty"`
+}
+
+// ShardSize returns how many programs a shard should hold: enough that starting the compiler is a small part
+// of its time, and few enough that it ends within about a second.
+func ShardSize(p judge.Profile) int {
+	switch {
+	case p.Family == judge.Builtin:
+		return 1000
+	case p.Family != judge.Opt:
+		return 400
+	case runsPipeline(p.Words):
+		return 1000
+	}
+	return 2500
+}
+
+// Run draws and judges the programs of one shard.
+func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) {
+	target, err := varied(ctx, target, shard)
+	if err != nil {
+		return Result{}, err
+	}
+	profile := target.Profile()
+	source := newSource(profile, shard, 0)
+	teacher := newTeacher(source.pool)
+	result := Result{Programs: shard.Count}
+	for left := shard.Count; left > 0; {
+		batch := source.draw(min(left, batchSize(profile)))
+		left -= len(batch)
+		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), shard.options())
+		if err != nil {
+			return Result{}, err
+		}
+		for i, outcome := range outcomes {
+			if outcome.Judged {
+				result.Judged++
+			}
+			if shard.Settings.wants(outcome.Verdict) {
+				result.add(batch[i].module, outcome, profile.Words)
+			}
+			teacher.observe(batch[i], outcome)
+		}
+	}
+	result.Lessons = teacher.conclude()
+	result.Lessons.Tried = source.triedNearSeeds
+	return result, nil
+}
+
+// batchSize keeps the built-in compiler's programs in the cache. Any other pays for each start.
+func batchSize(p judge.Profile) int {
+	if p.Family == judge.Builtin {
+		return 50
+	}
+	return ShardSize(p)
+}
+
+func (s Shard) options() judge.Options {
+	wants := s.Settings.wants
+	o := judge.Options{
+		Orders: s.Settings.Orders, Effort: judge.Quick, Feedback: true, Settled: s.Settled,
+		Costs: wants(verdict.Order) || wants(verdict.Slow),
+	}
+	if !wants(verdict.Miscompile) && !wants(verdict.Order) {
+		o.Effort = judge.Skip
+	}
+	return o
+}
+
+func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
+	if outcome.Failing != nil {
+		m = outcome.Failing
+	}
+	found := Finding{Text: string(llvm.Print(m)), Words: words, Result: outcome.Result, Count: 1, Unconfirmed: outcome.Unconfirmed}
+	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Result.Signature == outcome.Signature })
+	if i < 0 {
+		r.Findings = append(r.Findings, found)
+		return
+	}
+	best := &r.Findings[i]
+	best.Count++
+	if !found.Unconfirmed && (best.Unconfirmed || len(found.Text) < len(best.Text)) {
+		found.Count = best.Count
+		*best = found
+	}
+}
+
+// Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
+func Module(p judge.Profile, seed uint64, count int) *ir.Module {
+	all := &ir.Module{}
+	declared := map[string]bool{}
+	size := ShardSize(p)
+	for first := 0; first < count; first += size {
+		source := newSource(p, Shard{Seed: seed, Index: first / size}, first)
+		for _, m := range modulesOf(source.draw(min(size, count-first))) {
+			all.Globals = appendNew(all.Globals, m.Globals, declared, func(g *ir.Global) string { return g.Name })
+			all.Funcs = appendNew(all.Funcs, m.Funcs, declared, func(f *ir.Func) string { return f.Name })
+		}
+	}
+	return all
+}
+
+func appendNew[T any](list, more []T, seen map[string]bool, name func(T) string) []T {
+	for _, item := range more {
+		if !seen[name(item)] {
+			seen[name(item)], list = true, append(list, item)
+		}
+	}
+	return list
+}

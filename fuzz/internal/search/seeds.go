@@ -1,0 +1,152 @@
+package search
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+// maxSeedBytes bounds the memory that seeds take. LLVM's own tests fit.
+const maxSeedBytes = 512 << 20
+
+// Seeds are the programs that a user gave, one for each function. They never change, and nil is none.
+type Seeds struct {
+	// texts is sorted by machine. It is text because that is a tenth the size of IR, and nothing for the
+	// garbage collector to walk.
+	texts []string
+}
+
+// NewSeeds returns the seeds whose Texts are given.
+func NewSeeds(texts []string) *Seeds {
+	texts = slices.Clone(texts)
+	slices.SortFunc(texts, func(a, b string) int {
+		if order := compareMachines(a, b); order != 0 {
+			return order
+		}
+		return strings.Compare(a, b)
+	})
+	return &Seeds{slices.Compact(texts)}
+}
+
+// Texts returns the seeds. The caller must not change the list.
+func (s *Seeds) Texts() []string {
+	if s == nil {
+		return nil
+	}
+	return s.texts
+}
+
+// Len returns the number of seeds.
+func (s *Seeds) Len() int { return len(s.Texts()) }
+
+// LoadSeeds reads files, the .ll files below folders, and texts. A file that cannot be used is passed to skipped.
+// It returns nil if it is given nothing, and an error if a path is missing or nothing given can be used.
+func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error)) (*Seeds, error) {
+	if len(paths)+len(texts) == 0 {
+		return nil, nil
+	}
+	l := loader{skipped: skipped}
+	for _, text := range texts {
+		l.add("a stored finding", []byte(text))
+	}
+	for _, path := range paths {
+		if err := l.walk(ctx, path); err != nil {
+			return nil, err
+		}
+	}
+	if len(l.programs) == 0 {
+		return nil, errors.New("the seeds hold no function that can be used")
+	}
+	return NewSeeds(l.programs), nil
+}
+
+type loader struct {
+	skipped  func(error)
+	programs []string
+	bytes    int
+}
+
+func (l *loader) walk(ctx context.Context, root string) error {
+	info, err := os.Stat(root)
+	if err != nil {
+		return fmt.Errorf("cannot read seeds: %w", err)
+	}
+	if !info.IsDir() {
+		l.read(root)
+		return nil
+	}
+	// The separator makes the walk enter a folder that is named by a link.
+	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			l.skipped(err)
+		case l.bytes > maxSeedBytes:
+			return fmt.Errorf("the seeds in %s take more than %d MiB: name fewer", root, maxSeedBytes>>20)
+		case filepath.Ext(path) == ".ll" && entry.Type()&^fs.ModeSymlink == 0:
+			l.read(path)
+		}
+		return ctx.Err()
+	})
+}
+
+func (l *loader) read(path string) {
+	text, err := llvm.ReadFile(path)
+	if err != nil {
+		l.skipped(err)
+		return
+	}
+	l.add(path, text)
+}
+
+func (l *loader) add(name string, text []byte) {
+	m, err := llvm.ParseOpaque(name, text)
+	if err != nil {
+		l.skipped(err)
+		return
+	}
+	for _, program := range programsOf(m) {
+		l.programs, l.bytes = append(l.programs, program), l.bytes+len(program)
+	}
+}
+
+// machine is what all the programs of a shard say about where they run.
+type machine struct {
+	layout, triple string
+	// fixed says that the command line names the machine, so that programs must name none.
+	fixed bool
+}
+
+func (m machine) stamp(module *ir.Module) { module.DataLayout, module.Triple = m.layout, m.triple }
+
+// header returns the lines of a seed that name its machine.
+func header(text string) string {
+	if !strings.HasPrefix(text, "target ") {
+		return ""
+	}
+	lines, _, _ := strings.Cut(text, "\n\n")
+	return lines
+}
+
+func compareMachines(a, b string) int { return strings.Compare(header(a), header(b)) }
+
+// group returns the machine of seed i and all the seeds for it.
+func (s *Seeds) group(i int) (machine, []string) {
+	first, _ := slices.BinarySearchFunc(s.texts, s.texts[i], compareMachines)
+	end := i
+	for end < len(s.texts) && compareMachines(s.texts[end], s.texts[i]) == 0 {
+		end++
+	}
+	var found machine
+	if m, err := llvm.Parse("seed", []byte(header(s.texts[i]))); err == nil {
+		found = machine{layout: m.DataLayout, triple: m.Triple}
+	}
+	return found, s.texts[first:end]
+}

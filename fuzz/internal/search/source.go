@@ -1,0 +1,213 @@
+package search
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
+	"github.com/fixpoint/fixpoint/fuzz/internal/mutate"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+// How a shard spends its programs.
+const (
+	// styleRun programs in a row share a style, and litter mutants in a row a parent, which is parsed once.
+	styleRun = 50
+	litter   = 8
+	// Up to fewSeeds seeds ask for their neighbourhood: no program is fresh, and no mutant comes twice.
+	fewSeeds = 100
+	// Among many seeds, which cover only what someone thought of, this share is still fresh.
+	freshShare choose.Percent = 20
+	// keptShare descends from programs that feedback kept.
+	keptShare choose.Percent = 25
+	// One program in replayEvery is a seed as it stands, until each has been run.
+	replayEvery = 4
+	// After patience draws that were all turned down, the next is taken as it is.
+	patience = 200
+	// nativeShare of the shards with no data layout get one, since many rewrites ask which widths are native.
+	nativeShare  choose.Percent = 35
+	nativeLayout                = "e-i64:64-n8:16:32:64"
+)
+
+// candidate is a program and what is known of it before it is compiled.
+type candidate struct {
+	module *ir.Module
+	// traits are the marks by which a failure is blamed on part of it.
+	traits []mark
+}
+
+func modulesOf(batch []candidate) []*ir.Module {
+	modules := make([]*ir.Module, len(batch))
+	for i, c := range batch {
+		modules[i] = c.module
+	}
+	return modules
+}
+
+// source draws the programs of one shard, such that they can share a process.
+type source struct {
+	c       *choose.Chooser
+	writer  *gen.Writer
+	mutator *mutate.Mutator
+	pool    *Pool
+	machine machine
+	// seeds are those that were written for the machine, and replays those to be run as they stand.
+	seeds, replays []string
+	focused        bool
+	// drawn counts the programs so far, and names the next.
+	drawn int
+	names names
+
+	// parent, or the generator if it is nil, gives the next left programs.
+	parent     *ir.Module
+	parentMark mark
+	left       int
+	donor      *ir.Module
+
+	tried          map[mark]bool
+	triedNearSeeds []mark
+	key            []byte
+}
+
+func newSource(p judge.Profile, shard Shard, firstName int) *source {
+	c := choose.Seeded(shard.Seed, uint64(shard.Index))
+	s := &source{c: c, writer: gen.NewWriter(c, p), pool: shard.Pool, drawn: firstName, names: names{}, tried: map[mark]bool{}}
+	s.mutator = mutate.New(c, p)
+	if s.pool == nil {
+		s.pool = &Pool{}
+	}
+	if all := shard.Seeds.Texts(); len(all) > 0 {
+		s.focused = len(all) <= fewSeeds
+		if s.seeds = all; !namesMachine(p.Words) {
+			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
+		}
+		share := ShardSize(p) / replayEvery
+		s.replays = all[min(len(all), shard.Index*share):min(len(all), (shard.Index+1)*share)]
+	}
+	s.machine.fixed = namesMachine(p.Words)
+	if s.machine == (machine{}) && p.Family == judge.Opt && c.Chance(nativeShare) {
+		s.machine.layout = nativeLayout
+	}
+	return s
+}
+
+// namesMachine reports whether a command line overrides the triple of its input.
+func namesMachine(words []string) bool {
+	return slices.ContainsFunc(words, func(word string) bool { return isOption(word, "mtriple") || isOption(word, "march") })
+}
+
+func isOption(word, name string) bool {
+	given, _, _ := strings.Cut(word, "=")
+	return given == "-"+name || given == "--"+name
+}
+
+func (s *source) draw(count int) []candidate {
+	batch := make([]candidate, count)
+	for i := range batch {
+		name := "f" + strconv.Itoa(s.drawn)
+		if batch[i] = s.replay(name); batch[i].module == nil {
+			batch[i] = s.next(name)
+		}
+		s.drawn++
+	}
+	return batch
+}
+
+// replay returns the next seed that is to be run as it stands, if there is one.
+func (s *source) replay(name string) candidate {
+	for len(s.replays) > 0 {
+		m, origin := s.parse(s.replays[0])
+		if s.replays = s.replays[1:]; m == nil {
+			continue
+		}
+		if s.machine.fixed {
+			s.machine.stamp(m)
+		}
+		s.names.claim(m, name)
+		return candidate{m, traitsOf(m, origin)}
+	}
+	return candidate{}
+}
+
+// parse returns a stored program as the target can read it, or nil if it cannot, and the mark of its family.
+func (s *source) parse(text string) (*ir.Module, mark) {
+	m, err := llvm.Parse("seed", []byte(text))
+	if err != nil || !s.mutator.Fit(m) {
+		return nil, 0
+	}
+	return m, hashText(text)
+}
+
+func (s *source) next(name string) candidate {
+	for tries := 0; ; tries++ {
+		if s.left == 0 {
+			s.chooseParent(tries > patience)
+		}
+		s.left--
+		var m *ir.Module
+		if s.parent == nil {
+			m = s.writer.Program(name)
+		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || !s.untried(m) {
+			continue
+		}
+		traits := traitsOf(m, s.parentMark)
+		if tries < patience && s.pool.shuns(s.c, traits) {
+			continue
+		}
+		if s.parent != nil {
+			s.names.claim(m, name)
+			s.remember()
+		}
+		s.machine.stamp(m)
+		return candidate{m, traits}
+	}
+}
+
+// chooseParent decides where the next few programs come from.
+func (s *source) chooseParent(fresh bool) {
+	var texts []string
+	switch {
+	case fresh:
+	case s.pool.Len() > 0 && s.c.Chance(keptShare):
+		texts = s.pool.Kept
+	case s.focused || !s.c.Chance(freshShare):
+		texts = s.seeds
+	}
+	if s.parent != nil {
+		s.donor = s.parent
+	}
+	s.parent, s.parentMark, s.left = nil, 0, litter
+	if len(texts) > 0 {
+		s.parent, s.parentMark = s.parse(choose.From(s.c, texts))
+	} else if s.c.Intn(styleRun/litter) == 0 {
+		s.writer.Restyle()
+	}
+	if s.focused {
+		s.parentMark = 0 // there is no other seed to turn to
+	}
+}
+
+// untried reports whether a mutant is new to this shard and, near a few seeds, to the campaign.
+func (s *source) untried(m *ir.Module) bool {
+	s.key = s.key[:0]
+	for f := range m.Definitions() {
+		s.key = f.AppendKey(s.key)
+	}
+	key := mark(xxhash.Sum64(s.key))
+	return !s.tried[key] && !s.pool.Tried.has(key)
+}
+
+// remember records the mutant that untried saw last.
+func (s *source) remember() {
+	key := mark(xxhash.Sum64(s.key))
+	s.tried[key] = true
+	if s.focused {
+		s.triedNearSeeds = append(s.triedNearSeeds, key)
+	}
+}

@@ -1,0 +1,107 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
+
+const (
+	// keptPerShard bounds the programs that a shard proposes, so that the pool turns over slowly.
+	keptPerShard = 40
+	// A program that takes busyVisits steps for each operation is close to a loop.
+	busyVisits = 6
+)
+
+// teacher turns outcomes into lessons.
+type teacher struct {
+	pool    *Pool
+	lessons Lessons
+	seen    map[mark]bool
+	// traits holds those of every program, and failed counts the failures with each.
+	traits        [][]mark
+	failed        map[mark]int
+	before, after []mark
+}
+
+func newTeacher(pool *Pool) *teacher {
+	return &teacher{pool: pool, seen: map[mark]bool{}, failed: map[mark]int{}}
+}
+
+func (t *teacher) observe(c candidate, outcome judge.Outcome) {
+	t.traits = append(t.traits, c.traits)
+	if outcome.Verdict.IsFailure() {
+		for _, trait := range c.traits {
+			t.failed[trait]++
+		}
+		return
+	}
+	if len(t.lessons.Kept) >= keptPerShard {
+		return
+	}
+	known := len(t.lessons.Seen)
+	t.notice(c.module, outcome)
+	if len(t.lessons.Seen) == known {
+		return
+	}
+	t.keep(c.module)
+	// A hang is two rewrites that undo each other. The output stands just past one of them, where a small
+	// edit may lift the guard of the other.
+	if outcome.Output != nil && outcome.Output.Size() > 2 {
+		t.keep(outcome.Output)
+	}
+}
+
+// notice records what the compiler did with a program: pairs of rules if it names them, and otherwise the
+// shapes that it made, as a stand-in.
+func (t *teacher) notice(input *ir.Module, outcome judge.Outcome) {
+	var previous mark
+	for _, rule := range outcome.Rules {
+		this := hashText(rule)
+		t.see(previous.with(uint64(this)))
+		previous = this
+	}
+	if len(outcome.Rules) > 0 || outcome.Output == nil {
+		return
+	}
+	effort := bits.Len(uint(outcome.Visits / (busyVisits * input.Size())))
+	t.before, t.after = shapesOf(input, t.before[:0]), shapesOf(outcome.Output, t.after[:0])
+	for _, shape := range t.after {
+		if _, old := slices.BinarySearch(t.before, shape); !old {
+			t.see(shape.with(uint64(effort)))
+		}
+	}
+}
+
+func (t *teacher) see(m mark) {
+	if !t.seen[m] && !t.pool.Seen.has(m) {
+		t.seen[m], t.lessons.Seen = true, append(t.lessons.Seen, m)
+	}
+}
+
+// keep proposes a program for the latest thing seen.
+func (t *teacher) keep(m *ir.Module) {
+	for _, text := range programsOf(m) {
+		if len(text) <= maxKeptText {
+			t.lessons.Kept = append(t.lessons.Kept, keeper{text, t.lessons.Seen[len(t.lessons.Seen)-1]})
+		}
+	}
+}
+
+// conclude counts the programs with each trait that has ever failed.
+func (t *teacher) conclude() Lessons {
+	if len(t.failed)+len(t.pool.Suspects) == 0 {
+		return t.lessons
+	}
+	t.lessons.Suspects = map[mark]record{}
+	for _, traits := range t.traits {
+		for _, trait := range traits {
+			if failed := t.failed[trait]; failed > 0 || t.pool.Suspects[trait].Failed > 0 {
+				t.lessons.Suspects[trait] = record{failed, t.lessons.Suspects[trait].Tried + 1}
+			}
+		}
+	}
+	return t.lessons
+}
