@@ -250,3 +250,11 @@ func (w *Writer) inside(write func() *ir.Value) *ir.Value {
 	w.at = ir.Before(before)
 	return v
 }
+
+// Instead writes one or two operations that give the type of op, most likely from an operand of op.
+func (w *Writer) Instead(op *ir.Op) *ir.Value {
+	return w.inside(func() *ir.Value {
+		w.focus, _ = choose.Where(w.c, op.Args, func(v *ir.Value) bool { return !v.IsConst() })
+		return w.value(op.Type(), w.c.Between(1, 2))
+	})
+}

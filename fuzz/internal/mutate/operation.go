@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
@@ -60,4 +61,117 @@ func (m *Mutator) changePredicate() bool {
 	old := op.Pred
 	op.Pred = m.writer.Predicate(op.Args[0].Type)
 	return op.Pred != old
+}
+
+func (m *Mutator) toggleFlag() bool {
+	op, ok := m.op(func(op *ir.Op) bool { return m.writer.Flags(op) != 0 })
+	if !ok {
+		return false
+	}
+	allowed := m.writer.Flags(op)
+	// nnan, ninf and nsz decide most floating-point rewrites, and often only together.
+	if allowed.Has(ir.FastMath) && m.c.Intn(4) > 0 {
+		op.Flags ^= choose.Of(m.c, ir.NNaN, ir.NInf, ir.NSZ, ir.NNaN|ir.NSZ, ir.Reassoc|ir.NSZ, ir.FastMath)
+		return true
+	}
+	var each []ir.Flags
+	for flag := range allowed.Each() {
+		each = append(each, flag)
+	}
+	op.Flags ^= choose.From(m.c, each)
+	return true
+}
+
+// toggleAttribute adds or drops a promise about a parameter, the result or a call.
+func (m *Mutator) toggleAttribute() bool {
+	toggled := func(attrs ir.Attrs, t ir.Type) ir.Attrs {
+		attr := m.writer.Attribute(t)
+		if len(attrs) > 0 && m.c.Coin() {
+			attr = choose.From(m.c, attrs)
+		}
+		if attrs.Has(attr.Name()) {
+			return attrs.Without(attr.Name())
+		}
+		return attrs.With(attr)
+	}
+	if m.c.Intn(3) > 0 {
+		param, ok := choose.Where(m.c, m.fn.Params, handled)
+		if ok {
+			i := slices.Index(m.fn.Params, param)
+			m.fn.Attrs.SetParam(i, toggled(m.fn.Attrs.Param(i), param.Type))
+		}
+		return ok
+	}
+	op, ok := m.op(func(op *ir.Op) bool {
+		return (op.Code == ir.Call || op.Code.Is(ir.Intrinsic)) && gen.Handles(op.Type()) || op.Code == ir.Ret && gen.Handles(m.fn.Ret)
+	})
+	switch {
+	case !ok:
+	case op.Code == ir.Ret:
+		m.fn.Attrs.Ret = toggled(m.fn.Attrs.Ret, m.fn.Ret)
+	default:
+		call := ir.CallInfo{}
+		if op.Call != nil {
+			call = *op.Call
+		}
+		call.Ret = toggled(call.Ret, op.Type())
+		op.Call = &call
+	}
+	return ok
+}
+
+func (m *Mutator) changeMask() bool {
+	op, ok := m.op(func(op *ir.Op) bool { return op.Code == ir.ShuffleVector && !op.Type().IsScalable() })
+	if !ok {
+		return false
+	}
+	mask := m.writer.ShuffleMask(op.Type(), op.Args[0].Type, m.c.Between(1, 2))
+	if m.c.Coin() {
+		i := m.c.Intn(op.Type().Lanes())
+		mask = withLane(op.Args[2], i, choose.Of(m.c, mask.Elem(i), ir.Poison(ir.Int(32))))
+	}
+	if mask != nil {
+		op.SetArg(2, mask)
+	}
+	return mask != nil
+}
+
+// remove erases an operation. Its users take one of its operands instead, or a parameter.
+func (m *Mutator) remove() bool {
+	op, ok := m.op(func(op *ir.Op) bool {
+		return !op.Code.Is(ir.Terminator|ir.Pad) && op.Code != ir.Alloca && (op.Unused() || handled(op.Result()))
+	})
+	if !ok {
+		return false
+	}
+	if !op.Unused() {
+		v, found := choose.Where(m.c, op.Args, func(arg *ir.Value) bool { return arg.Type == op.Type() && !arg.IsConst() && arg.Def != op })
+		if !found {
+			v = m.param(op.Type())
+		}
+		op.Result().ReplaceWith(v)
+	}
+	op.Erase()
+	return true
+}
+
+// move puts an operation in front of its first user, or of the one before it, or at the end of another block.
+func (m *Mutator) move() bool {
+	movable := func(op *ir.Op) bool { return op != nil && op.Code != ir.Phi && !op.Code.Is(ir.Terminator|ir.Pad) }
+	op, ok := m.op(movable)
+	if !ok {
+		return false
+	}
+	before := choose.From(m.c, m.fn.Body.Blocks).Last()
+	switch {
+	case m.c.Coin() && movable(op.Prev()):
+		before = op.Prev()
+	case m.c.Coin() && !op.Unused():
+		before = op.Result().Uses()[0].Op
+	}
+	if before == op.Next() || mustLeadToReturn(op) || mustLeadToReturn(before.Prev()) {
+		return false
+	}
+	before.Block().Insert(op, before)
+	return true
 }
