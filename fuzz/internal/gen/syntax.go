@@ -48,7 +48,7 @@ func (w *Writer) Flags(op *ir.Op) ir.Flags {
 			return ir.InBounds
 		}
 	}
-	if !w.reads(needs) {
+	if !w.reads(needs) || op.Code == ir.Invoke || op.Type().IsAggregate() {
 		return 0
 	}
 	return op.AllowedFlags() &^ (ir.Atomic | ir.Volatile)

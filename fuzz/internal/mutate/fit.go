@@ -12,6 +12,11 @@ import (
 // module defines nothing, or has an operation or a constant that the target lacks.
 func (m *Mutator) Fit(module *ir.Module) bool {
 	module.SplatSyntax = false
+	for _, g := range module.Globals {
+		if g.Init != nil && m.unreadable(g.Init) {
+			return false
+		}
+	}
 	return module.Size() > 0 && !slices.ContainsFunc(module.Funcs, func(f *ir.Func) bool { return !m.fitFunc(f) })
 }
 
@@ -88,8 +93,10 @@ func isFreeArgument(call *ir.Op, i int) bool {
 	switch arg := call.CallArgs()[i]; {
 	case call.Call.Param(i).Has("swifterror") || call.Call.Param(i).Has("inalloca"):
 		return false
-	case !strings.HasPrefix(callee, "llvm.") || callee == "llvm.assume":
+	case !strings.HasPrefix(callee, "llvm."):
 		return true
+	case callee == "llvm.assume":
+		return len(call.Call.Bundles) == 0
 	case strings.HasPrefix(callee, "llvm.mem"):
 		return i < 3
 	default:

@@ -60,6 +60,7 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 	}
 	m.fn = choose.Of(m.c, bodies[0], choose.From(m.c, bodies))
 	const attempts = 4
+	params, ret := len(m.fn.Params), m.fn.Ret
 	depth := m.depths.Pick(m.c)
 	for left := attempts * depth; depth > 0 && left > 0; left-- {
 		m.ops = slices.AppendSeq(m.ops[:0], m.fn.Ops())
@@ -68,6 +69,10 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 		}
 	}
 	if m.fn.Verify() != nil || !m.fitFunc(m.fn) {
+		return nil
+	}
+	// A guaranteed tail call ties its function to the signature of its callee.
+	if slices.ContainsFunc(m.ops, mustLeadToReturn) && (len(m.fn.Params) != params || m.fn.Ret != ret) {
 		return nil
 	}
 	return m.module

@@ -1,0 +1,119 @@
+package mutate
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+var newest = judge.Profile{Family: judge.Opt, Reads: judge.AllSyntax}
+
+func parse(t *testing.T, text string) *ir.Module {
+	t.Helper()
+	m, err := llvm.Parse(t.Name(), []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func TestMutantsReach(t *testing.T) {
+	archive, err := txtar.ParseFile("testdata/reach.txtar")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range archive.Files {
+		t.Run(file.Name, func(t *testing.T) {
+			both := parse(t, string(file.Data))
+			seed, want := &ir.Module{Funcs: []*ir.Func{both.Func("f")}}, llvm.PrintFunc(anonymous(both.Func("want")))
+			m := New(choose.Seeded(1, 0), newest)
+			for range 50_000 {
+				if mutant := m.Mutant(seed, nil); mutant != nil && llvm.PrintFunc(anonymous(mutant.Funcs[0])) == want {
+					return
+				}
+			}
+			t.Errorf("no mutant is\n%s", want)
+		})
+	}
+}
+
+func anonymous(f *ir.Func) *ir.Func {
+	f.Name = "f"
+	for _, param := range f.Params {
+		param.Name = ""
+	}
+	for op := range f.Ops() {
+		op.Block().Name = ""
+		for _, v := range op.Results {
+			v.Name = ""
+		}
+	}
+	return f
+}
+
+func TestMutantsAreValidAndLeaveTheirParents(t *testing.T) {
+	c := choose.Seeded(2, 0)
+	w, m := gen.NewWriter(c, newest), New(c, newest)
+	donor := w.Program("donor")
+	const parents, generations = 1500, 6
+	valid := 0
+	for range parents {
+		w.Restyle()
+		parent := w.Program("f")
+		for range generations {
+			before := llvm.Print(parent)
+			mutant := m.Mutant(parent, donor)
+			if !bytes.Equal(before, llvm.Print(parent)) {
+				t.Fatalf("the parent changed from\n%s\nto\n%s", before, llvm.Print(parent))
+			}
+			if mutant != nil {
+				valid++
+				donor, parent = parent, parse(t, string(llvm.Print(mutant)))
+			}
+		}
+	}
+	if valid < parents*generations*3/4 {
+		t.Errorf("only %d of %d mutants are valid", valid, parents*generations)
+	}
+}
+
+func TestFitToAnOldCompiler(t *testing.T) {
+	m := New(choose.Seeded(1, 0), judge.Profile{Family: judge.Opt})
+	module := parse(t, `define i8 @f(i8 noundef range(i8 0, 9) %x, ptr captures(none) %p) memory(none) {
+  %a = or disjoint i8 %x, 16
+  %b = add nsw i8 %a, 1
+  ret i8 %b
+}`)
+	if !m.Fit(module) {
+		t.Fatal("flags and attributes should be dropped, not refused")
+	}
+	text := string(llvm.Print(module))
+	if !strings.Contains(text, "(i8 noundef %x, ptr %p) {") || strings.Contains(text, "disjoint") || !strings.Contains(text, "nsw") {
+		t.Errorf("got\n%s", text)
+	}
+	if m.Fit(parse(t, "define i8 @f(i8 %x) {\n  %a = call i8 @llvm.scmp.i8.i8(i8 %x, i8 1)\n  ret i8 %a\n}")) {
+		t.Error("an intrinsic that the compiler lacks was let through")
+	}
+}
+
+func BenchmarkMutant(b *testing.B) {
+	c := choose.Seeded(1, 0)
+	w, m := gen.NewWriter(c, newest), New(c, newest)
+	parents := make([]*ir.Module, 200)
+	for i := range parents {
+		w.Restyle()
+		parents[i] = w.Program("f")
+	}
+	b.ReportAllocs()
+	for b.Loop() {
+		m.Mutant(choose.From(c, parents), choose.From(c, parents))
+	}
+}
