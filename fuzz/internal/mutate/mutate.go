@@ -13,8 +13,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
-// edit changes the function at hand, or reports false if it finds nothing to change. It may leave the function
-// invalid, which the verifier then catches.
+// edit changes the function at hand, or reports false and changes nothing. It may leave the function invalid,
+// which the verifier then catches.
 type edit func(*Mutator) bool
 
 // Mutator edits programs for one target. It is not safe for concurrent use.
@@ -59,16 +59,8 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 		}
 	}
 	m.fn = choose.Of(m.c, bodies[0], choose.From(m.c, bodies))
-	const attempts = 4
 	params, ret := len(m.fn.Params), m.fn.Ret
-	depth := m.depths.Pick(m.c)
-	for left := attempts * depth; depth > 0 && left > 0; left-- {
-		m.ops = slices.AppendSeq(m.ops[:0], m.fn.Ops())
-		if m.edits.Pick(m.c)(m) {
-			depth--
-		}
-	}
-	if m.fn.Verify() != nil || !m.fitFunc(m.fn) {
+	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) {
 		return nil
 	}
 	// A guaranteed tail call ties its function to the signature of its callee.
@@ -76,6 +68,23 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 		return nil
 	}
 	return m.module
+}
+
+// apply makes some edits, and reports whether the function stayed valid.
+func (m *Mutator) apply(count int) bool {
+	const attemptsPerEdit = 4
+	m.ops = slices.AppendSeq(m.ops[:0], m.fn.Ops())
+	for left := attemptsPerEdit * count; count > 0 && left > 0; left-- {
+		if !m.edits.Pick(m.c)(m) {
+			continue
+		}
+		if m.fn.Verify() != nil {
+			return false
+		}
+		m.ops = slices.AppendSeq(m.ops[:0], m.fn.Ops())
+		count--
+	}
+	return true
 }
 
 // op picks an operation for which fits holds.
