@@ -1,0 +1,51 @@
+// Package installed finds the versions of an LLVM tool that are on PATH.
+package installed
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+)
+
+// Versions returns the commands that run a tool such as "opt": that name, then those with a version number,
+// newest first. Names for one binary count once.
+func Versions(tool string) (commands []string) {
+	pattern := regexp.MustCompile(`^` + regexp.QuoteMeta(tool) + `-(\d+)$`)
+	numbers := map[string]int{}
+	var numbered []string
+	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(dir) // PATH often names folders that do not exist
+		for _, entry := range entries {
+			if match := pattern.FindStringSubmatch(entry.Name()); match != nil {
+				numbers[match[0]], _ = strconv.Atoi(match[1])
+				numbered = append(numbered, match[0])
+			}
+		}
+	}
+	slices.SortStableFunc(numbered, func(a, b string) int { return cmp.Compare(numbers[b], numbers[a]) })
+	for _, command := range append([]string{tool}, numbered...) {
+		if Same(command, command) && !slices.ContainsFunc(commands, func(other string) bool { return Same(command, other) }) {
+			commands = append(commands, command)
+		}
+	}
+	return commands
+}
+
+// Same reports whether two commands exist and run one binary.
+func Same(a, b string) bool {
+	x, y := stat(a), stat(b)
+	return x != nil && y != nil && os.SameFile(x, y)
+}
+
+func stat(command string) os.FileInfo {
+	path, err := exec.LookPath(command)
+	if err != nil {
+		return nil
+	}
+	info, _ := os.Stat(path) // nil if the file has just gone
+	return info
+}

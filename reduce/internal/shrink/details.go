@@ -1,0 +1,196 @@
+package shrink
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// A detail is a flag, an attribute, a piece of metadata or anything else that a program is still valid without.
+type detail struct {
+	// kind is shared by the details that a failure tends to need or not need together.
+	kind  string
+	debug bool
+	drop  edit
+}
+
+const debugKind = "dbg"
+
+func allDetails(s *subject) []detail {
+	details := moduleDetails(s)
+	for _, f := range s.Funcs {
+		details = append(details, funcDetails(f)...)
+	}
+	return details
+}
+
+func dropDetails(s *subject) (edits []edit) {
+	for _, d := range allDetails(s) {
+		edits = append(edits, d.drop)
+	}
+	return edits
+}
+
+func dropDetailsByKind(s *subject) (edits []edit) {
+	byKind := map[string][]edit{}
+	for _, d := range allDetails(s) {
+		if d.debug {
+			d.kind = debugKind
+		}
+		if byKind[d.kind] == nil {
+			edits = append(edits, func(draft *draft) {
+				for _, drop := range byKind[d.kind] {
+					drop(draft)
+				}
+			})
+		}
+		byKind[d.kind] = append(byKind[d.kind], d.drop)
+	}
+	return edits
+}
+
+func moduleDetails(s *subject) (details []detail) {
+	add := func(present bool, kind string, drop edit) {
+		if present {
+			details = append(details, detail{kind, kind == "!llvm.dbg.cu", drop})
+		}
+	}
+	add(s.SourceName != "", "source", func(d *draft) { d.SourceName = "" })
+	add(s.DataLayout != "", "layout", func(d *draft) { d.DataLayout = "" })
+	add(s.Triple != "" && !s.options.KeepTriple, "triple", func(d *draft) { d.Triple = "" })
+	for _, node := range s.Metadata {
+		named := strings.TrimLeft(node.Name, "!0123456789") != ""
+		add(named, node.Name, func(d *draft) {
+			d.Metadata = slices.DeleteFunc(d.Metadata, func(other ir.Metadata) bool { return other.Name == node.Name })
+		})
+	}
+	for _, line := range s.Extra {
+		// A comdat goes with its last member.
+		add(!strings.HasPrefix(line, "$"), "extra", func(d *draft) {
+			d.Extra = slices.DeleteFunc(d.Extra, func(other string) bool { return other == line })
+		})
+	}
+	for i, g := range s.Globals {
+		details = append(details, slices.Concat(
+			attrDetails(g.Lead.Without("external"), func(d *draft, e attrEdit) { e(&d.Globals[i].Lead) }),
+			attrDetails(g.Trail, func(d *draft, e attrEdit) { e(&d.Globals[i].Trail) }),
+			attrDetails(g.Attrs, func(d *draft, e attrEdit) { e(&d.Globals[i].Attrs) }),
+			metaDetails(g.Meta, func(d *draft) *ir.Attachments { return &d.Globals[i].Meta }))...)
+	}
+	return details
+}
+
+func funcDetails(f *ir.Func) []detail {
+	details := slices.Concat(
+		attrSetDetails(&f.Attrs, func(d *draft) *ir.AttrSet { return &d.body(f).Attrs }),
+		attrDetails(f.Place, func(d *draft, e attrEdit) { e(&d.body(f).Place) }),
+		attrDetails(f.Trail, func(d *draft, e attrEdit) { e(&d.body(f).Trail) }),
+		metaDetails(f.Meta, func(d *draft) *ir.Attachments { return &d.body(f).Meta }))
+	if f.Personality != nil && !slices.ContainsFunc(f.Body.Blocks, isPad) {
+		details = append(details, detail{kind: "personality", drop: func(d *draft) { d.body(f).Personality = nil }})
+	}
+	for op := range f.Ops() {
+		details = append(details, opDetails(op)...)
+	}
+	return details
+}
+
+func opDetails(op *ir.Op) []detail {
+	if op.Code == ir.Debug {
+		return []detail{{debugKind, true, onOp(op, func(f *body, op *ir.Op) { f.remove(op) })}}
+	}
+	copyIn := func(d *draft) *ir.Op { return d.body(op.Block().Func()).ops[op.ID] }
+	details := metaDetails(op.Meta, func(d *draft) *ir.Attachments { return &copyIn(d).Meta })
+	add := func(kind string, change func(*ir.Op)) {
+		details = append(details, detail{kind: kind, drop: func(d *draft) { change(copyIn(d)) }})
+	}
+	for flag, name := range op.Flags.Each() {
+		add(name, func(op *ir.Op) {
+			if op.Flags &^= flag; flag == ir.Atomic {
+				op.Text = "" // the ordering
+			}
+		})
+	}
+	if op.Align != 0 && !op.Flags.Has(ir.Atomic) {
+		add("align", func(op *ir.Op) { op.Align = 0 })
+	}
+	if op.Call == nil {
+		return details
+	}
+	if op.Call.Tail != "" && !op.Call.Forwards {
+		add("tail", func(op *ir.Op) { ownCall(op).Tail = "" })
+	}
+	if len(op.Call.Bundles) > 0 {
+		add("bundles", func(op *ir.Op) {
+			op.SetArgs(op.Args[:1+len(op.CallArgs())]...)
+			ownCall(op).Bundles = nil
+		})
+	}
+	return append(details, attrSetDetails(&op.Call.AttrSet, func(d *draft) *ir.AttrSet { return &ownCall(copyIn(d)).AttrSet })...)
+}
+
+// ownCall returns call information that op shares with no clone.
+func ownCall(op *ir.Op) *ir.CallInfo {
+	op.Call = new(*op.Call)
+	return op.Call
+}
+
+// An attrEdit replaces a list of attributes, which clones share and so must not be written into.
+type attrEdit func(*ir.Attrs)
+
+func attrSetDetails(set *ir.AttrSet, copyIn func(*draft) *ir.AttrSet) []detail {
+	details := slices.Concat(
+		attrDetails(set.Lead, func(d *draft, e attrEdit) { e(&copyIn(d).Lead) }),
+		attrDetails(set.Ret, func(d *draft, e attrEdit) { e(&copyIn(d).Ret) }),
+		attrDetails(set.Fn, func(d *draft, e attrEdit) { e(&copyIn(d).Fn) }))
+	for i, attrs := range set.Params {
+		details = append(details, attrDetails(attrs, func(d *draft, e attrEdit) {
+			set := copyIn(d)
+			attrs := set.Param(i)
+			e(&attrs)
+			set.SetParam(i, attrs)
+		})...)
+	}
+	return details
+}
+
+func attrDetails(attrs ir.Attrs, change func(*draft, attrEdit)) (details []detail) {
+	add := func(kind string, e attrEdit) {
+		details = append(details, detail{kind: kind, drop: func(d *draft) { change(d, e) }})
+	}
+	for _, a := range attrs {
+		switch name := a.Name(); name {
+		case "immarg", "elementtype", "addrspace", "extern_weak": // part of a type or of a declaration
+		case featuresAttr:
+			for feature := range strings.SplitSeq(strings.Trim(a.Arg(), `"`), ",") {
+				add(feature, func(list *ir.Attrs) { *list = withoutFeature(*list, feature) })
+			}
+		default:
+			add(name, func(list *ir.Attrs) { *list = list.Without(name) })
+		}
+	}
+	return details
+}
+
+const featuresAttr = `"target-features"`
+
+func withoutFeature(attrs ir.Attrs, feature string) ir.Attrs {
+	list, _ := attrs.Get(featuresAttr)
+	rest := slices.DeleteFunc(strings.Split(strings.Trim(list, `"`), ","), func(f string) bool { return f == feature || f == "" })
+	if len(rest) == 0 {
+		return attrs.Without(featuresAttr)
+	}
+	return attrs.With(ir.Attr(featuresAttr + `="` + strings.Join(rest, ",") + `"`))
+}
+
+func metaDetails(meta ir.Attachments, copyIn func(*draft) *ir.Attachments) (details []detail) {
+	for _, a := range meta {
+		debug := a.Kind == debugKind || a.Kind == "DIAssignID" || a.Kind == "heapallocsite"
+		details = append(details, detail{"!" + a.Kind, debug, func(d *draft) {
+			list := copyIn(d)
+			*list = slices.DeleteFunc(slices.Clone(*list), func(other ir.Attachment) bool { return other == a })
+		}})
+	}
+	return details
+}

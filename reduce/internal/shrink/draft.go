@@ -1,0 +1,228 @@
+package shrink
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// An edit changes a draft. It names its place by the subject's own operations and blocks, and does nothing if
+// an earlier edit has removed that place.
+type edit func(*draft)
+
+// A draft is a candidate in the making. It copies a function when an edit first touches it.
+type draft struct {
+	*ir.Module
+	subject *subject
+	bodies  map[*ir.Func]*body
+	refused bool
+}
+
+// A body is a draft's own copy of a function.
+type body struct {
+	*ir.Func
+	draft *draft
+	// ops and blocks are indexed by ID, which the copy shares with its original.
+	ops    []*ir.Op
+	blocks []*ir.Block
+	// stranded holds the blocks that were unreachable from the start. A failure may need them.
+	stranded map[*ir.Block]bool
+	standIns map[*ir.Value]*ir.Value
+	// rewired says that edges have changed, so that blocks may be cut off and uses out of scope.
+	rewired bool
+}
+
+func (s *subject) draft() *draft {
+	return &draft{Module: s.ShallowClone(), subject: s, bodies: map[*ir.Func]*body{}}
+}
+
+func (d *draft) body(original *ir.Func) *body {
+	if f := d.bodies[original]; f != nil {
+		return f
+	}
+	f := &body{
+		Func: original.Clone(), draft: d,
+		ops: make([]*ir.Op, original.NumOps()), blocks: make([]*ir.Block, original.NumBlocks()),
+		stranded: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{},
+	}
+	for op := range f.Ops() {
+		f.ops[op.ID] = op
+	}
+	for _, r := range regions(f.Func) {
+		reached := reach(r, func(*ir.Block) bool { return false })
+		for _, b := range r.Blocks {
+			if f.blocks[b.ID] = b; !reached[b] {
+				f.stranded[b] = true
+			}
+		}
+	}
+	d.bodies[original] = f
+	if i := slices.Index(d.Funcs, original); i >= 0 {
+		d.Funcs[i] = f.Func
+	}
+	return f
+}
+
+// onOp returns the edit that changes the draft's copy of op.
+func onOp(op *ir.Op, change func(*body, *ir.Op)) edit {
+	return func(d *draft) {
+		if f := d.body(op.Block().Func()); f.ops[op.ID].Block() != nil {
+			change(f, f.ops[op.ID])
+		}
+	}
+}
+
+// onBlock returns the edit that changes the draft's copy of b, or its edges.
+func onBlock(b *ir.Block, change func(*body, *ir.Block)) edit {
+	return func(d *draft) {
+		if f := d.body(b.Func()); f.blocks[b.ID].Region() != nil {
+			f.rewired = true
+			change(f, f.blocks[b.ID])
+		}
+	}
+}
+
+func (d *draft) finish(sweep bool) {
+	for _, f := range d.bodies {
+		if f.rewired {
+			f.dropCutOff()
+			f.mendUses()
+		}
+		if sweep {
+			f.sweep()
+		}
+	}
+	d.declareStrandedAliases()
+	if prune := d.subject.options.Prune; prune != nil {
+		prune(d.Module)
+	}
+	d.releaseBlocks()
+}
+
+// releaseBlocks frees the blocks whose address nothing takes any more.
+func (d *draft) releaseBlocks() {
+	var taken map[[2]string]bool
+	for _, f := range d.subject.Funcs {
+		for _, b := range f.Body.Blocks {
+			if !b.AddressTaken {
+				continue
+			}
+			if taken == nil {
+				taken = takenAddresses(d.Module)
+			}
+			if !taken[[2]string{f.Name, b.Name}] {
+				d.body(f).blocks[b.ID].AddressTaken = false
+			}
+		}
+	}
+}
+
+func takenAddresses(m *ir.Module) map[[2]string]bool {
+	taken := map[[2]string]bool{}
+	for c := range constants(m) {
+		c.Walk(func(v *ir.Value) {
+			if v.Kind == ir.ConstBlockAddress {
+				taken[[2]string{v.Elems[0].Name, v.Name}] = true
+			}
+		})
+	}
+	return taken
+}
+
+func (f *body) isFree() bool { return !f.draft.subject.referenced[f.Name] }
+
+// fresh returns a value about which nothing is known: a new parameter, if the function may have one.
+func (f *body) fresh(t ir.Type) *ir.Value {
+	if f.isFree() {
+		return f.AddParam(t, "")
+	}
+	if i := slices.IndexFunc(f.Params, func(p *ir.Value) bool { return p.Type == t }); i >= 0 {
+		return f.Params[i]
+	}
+	return ir.Zero(t)
+}
+
+// standIn returns the one fresh value that takes the place of v.
+func (f *body) standIn(v *ir.Value) *ir.Value {
+	if f.standIns[v] == nil {
+		f.standIns[v] = f.fresh(v.Type)
+	}
+	return f.standIns[v]
+}
+
+// remove erases operations, and gives the uses that outlive them fresh values rather than poison.
+func (f *body) remove(ops ...*ir.Op) {
+	for _, op := range ops {
+		for len(op.Succs) > 0 {
+			ir.Edge{Op: op, Index: len(op.Succs) - 1}.Remove()
+		}
+		for _, r := range op.Regions {
+			r.RemoveBlocks(func(*ir.Block) bool { return true })
+		}
+	}
+	for _, op := range ops {
+		op.SetArgs()
+		op.From = nil
+	}
+	for _, op := range ops {
+		f.release(op.Results)
+		op.Erase()
+	}
+}
+
+// release moves the uses of values that are about to go to their stand-ins.
+func (f *body) release(values []*ir.Value) {
+	for _, v := range values {
+		if slices.ContainsFunc(v.Uses(), func(u ir.Use) bool { return u.Op.Code != ir.Debug }) {
+			v.ReplaceWith(f.standIn(v))
+		}
+	}
+}
+
+// observe stores v through a new parameter, so that the compiler cannot drop it.
+func (f *body) observe(v *ir.Value, before *ir.Op) {
+	if pointerTo := f.draft.subject.options.PointerTo; pointerTo != nil && f.isFree() && v.Type.Kind() != ir.OpaqueKind {
+		ir.Before(before).Op(ir.Store, ir.Void(), v, f.fresh(pointerTo(v.Type)))
+	}
+}
+
+// setReturn changes the return type. The returns that there are give zero.
+func (f *body) setReturn(t ir.Type) {
+	if f.Ret == t {
+		return
+	}
+	f.Ret, f.Attrs.Ret = t, nil
+	for _, b := range f.Body.Blocks {
+		if last := b.Last(); last != nil && last.Code == ir.Ret {
+			last.SetArgs(f.anyResult()...)
+		}
+	}
+}
+
+func (f *body) anyResult() []*ir.Value {
+	if f.Ret.IsVoid() {
+		return nil
+	}
+	return []*ir.Value{ir.Zero(f.Ret)}
+}
+
+// endAt replaces op and the rest of its block by a return.
+func (f *body) endAt(op *ir.Op) *ir.Op {
+	b := op.Block()
+	var rest []*ir.Op
+	for ; op != nil; op = op.Next() {
+		rest = append(rest, op)
+	}
+	f.remove(rest...)
+	f.rewired = true
+	return ir.At(b).Op(ir.Ret, ir.Void(), f.anyResult()...)
+}
+
+// freshInputs returns values for a new edge into b.
+func (f *body) freshInputs(b *ir.Block) []*ir.Value {
+	values := b.Inputs()
+	for i, input := range values {
+		values[i] = f.fresh(input.Type)
+	}
+	return values
+}

@@ -1,0 +1,60 @@
+package shrink
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// renamed ends the search by giving plain names to whatever no other text refers to, if the test allows it.
+func (s *subject) renamed(ctx context.Context, test Test) (*ir.Module, error) {
+	m, changed := s.Clone(), false
+	set := func(name *string, to string) { *name, changed = to, changed || *name != to }
+	if free := slices.Collect(s.free()); len(free) == 1 && m.Func("f") == nil && m.Global("f") == nil &&
+		len(free[0].Trail) == 0 && len(takenAddresses(m)) == 0 {
+		set(&m.Func(free[0].Name).Name, "f")
+	}
+	for f := range m.Definitions() {
+		if !slices.ContainsFunc(f.Body.Blocks, func(b *ir.Block) bool { return b.AddressTaken }) {
+			nameLocals(f, set)
+		}
+	}
+	if err := ctx.Err(); err != nil || !changed {
+		return s.Module, err
+	}
+	first, err := test(ctx, slices.Values([]*ir.Module{m}))
+	if err == nil && first == 0 {
+		s = s.accept(m)
+	}
+	return s.Module, err
+}
+
+func nameLocals(f *ir.Func, set func(name *string, to string)) {
+	counts := map[string]int{}
+	next := func(name *string, prefix string) {
+		set(name, prefix+strconv.Itoa(counts[prefix]))
+		counts[prefix]++
+	}
+	for _, p := range f.Params {
+		next(&p.Name, "a")
+	}
+	for _, r := range regions(f) {
+		for _, b := range r.Blocks {
+			if len(r.Blocks) == 1 {
+				set(&b.Name, "")
+			} else {
+				next(&b.Name, "bb")
+			}
+			for _, p := range b.Params {
+				next(&p.Name, "v")
+			}
+			for op := range b.Ops() {
+				for _, v := range op.Results {
+					next(&v.Name, "v")
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,174 @@
+package shrink
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// isolate keeps one function: first bare of all details, then of debug information, then as it is.
+func isolate(s *subject) (edits []edit) {
+	definitions := slices.Collect(s.Definitions())
+	if suspect := s.Func(s.options.Suspect); suspect != nil && !suspect.IsDeclaration() {
+		definitions = []*ir.Func{suspect}
+	}
+	for _, dropped := range []func(detail) bool{
+		func(detail) bool { return true },
+		func(d detail) bool { return d.debug },
+		func(detail) bool { return false },
+	} {
+		for _, f := range definitions {
+			edits = append(edits, func(d *draft) {
+				d.keepOnly(f)
+				for _, detail := range slices.Concat(moduleDetails(s), funcDetails(f)) {
+					if dropped(detail) {
+						detail.drop(d)
+					}
+				}
+			})
+		}
+	}
+	return edits
+}
+
+func (d *draft) keepOnly(kept *ir.Func) {
+	for i, f := range d.Funcs {
+		if f != kept && !f.IsDeclaration() {
+			d.Funcs[i] = declarationOf(f)
+		}
+	}
+	for _, g := range d.Globals {
+		declare(g)
+	}
+	// With its callers gone, a local function would be dead.
+	f := d.body(kept)
+	f.Attrs.Lead = withoutLinkage(f.Attrs.Lead)
+}
+
+// dropDefinitions turns functions and globals into declarations, which go when nothing mentions them.
+func dropDefinitions(s *subject) (edits []edit) {
+	for i, g := range s.Globals {
+		if g.Init != nil {
+			edits = append(edits, func(d *draft) { declare(d.Globals[i]) })
+		}
+	}
+	for i, f := range s.Funcs {
+		if !f.IsDeclaration() {
+			edits = append(edits, func(d *draft) { d.Funcs[i] = declarationOf(f) })
+		}
+	}
+	return edits
+}
+
+func declarationOf(f *ir.Func) *ir.Func {
+	declared := ir.NewFunc(f.Name, f.Ret)
+	for _, p := range f.Params {
+		declared.AddParam(p.Type, "")
+	}
+	declared.Variadic, declared.Attrs, declared.Place = f.Variadic, f.Attrs, f.Place
+	declared.Attrs.Lead = withoutLinkage(f.Attrs.Lead)
+	return declared
+}
+
+func declare(g *ir.Global) {
+	if g.Init == nil {
+		return
+	}
+	g.Init, g.Meta, g.Trail = nil, nil, g.Trail.Without("comdat")
+	g.Lead = append(ir.Attrs{"external"}, withoutLinkage(g.Lead)...)
+	if g.Keyword != "constant" {
+		g.Keyword = "global"
+	}
+	if g.Type.Kind() == ir.FuncKind { // an alias of a function
+		g.Type = ir.Int(8)
+	}
+}
+
+// declareStrandedAliases declares each alias of a declaration, since an alias must lead to a definition.
+func (d *draft) declareStrandedAliases() {
+	for _, g := range d.Globals {
+		if g.Init == nil || g.Keyword != "alias" && g.Keyword != "ifunc" {
+			continue
+		}
+		g.Init.Walk(func(c *ir.Value) {
+			f, other := d.Func(c.Name), d.Global(c.Name)
+			if c.Kind == ir.ConstGlobal && (f != nil && f.IsDeclaration() || other != nil && other.Init == nil) {
+				declare(g)
+			}
+		})
+	}
+}
+
+func withoutLinkage(lead ir.Attrs) ir.Attrs {
+	return slices.DeleteFunc(slices.Clone(lead), func(a ir.Attr) bool {
+		switch a {
+		case "private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
+			"common", "appending", "external":
+			return true
+		}
+		return false
+	})
+}
+
+// dropParams removes unused parameters, and what calls pass for them.
+func dropParams(s *subject) (edits []edit) {
+	calls := s.calls()
+	for _, f := range s.Funcs {
+		misfit := func(call *ir.Op) bool { return len(call.CallArgs()) != len(f.Params) || f.Variadic }
+		if strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(calls[f.Name], misfit) {
+			continue
+		}
+		// From the last on, so that the places of the others hold.
+		for i, p := range slices.Backward(f.Params) {
+			if len(p.Uses()) > 0 {
+				continue
+			}
+			edits = append(edits, func(d *draft) {
+				d.body(f).RemoveParam(i)
+				for _, call := range calls[f.Name] {
+					onOp(call, func(_ *body, call *ir.Op) { dropArgument(call, i) })(d)
+				}
+			})
+		}
+	}
+	return edits
+}
+
+func dropArgument(call *ir.Op, i int) {
+	call.SetArgs(slices.Delete(slices.Clone(call.Args), i+1, i+2)...)
+	if info := ownCall(call); i < len(info.Params) {
+		info.Params = slices.Delete(slices.Clone(info.Params), i, i+1)
+	}
+}
+
+// dropResults makes functions return nothing where no caller looks.
+func dropResults(s *subject) (edits []edit) {
+	calls := s.calls()
+	for _, f := range s.Funcs {
+		needed := func(call *ir.Op) bool { return !call.Unused() || !call.Call.Variadic.IsVoid() }
+		if f.Ret.IsVoid() || len(calls[f.Name]) == 0 || strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(calls[f.Name], needed) {
+			continue
+		}
+		edits = append(edits, func(d *draft) {
+			d.body(f).setReturn(ir.Void())
+			for _, call := range calls[f.Name] {
+				onOp(call, func(_ *body, call *ir.Op) {
+					call.Results, call.Flags, ownCall(call).Ret = nil, 0, nil
+				})(d)
+			}
+		})
+	}
+	return edits
+}
+
+// calls lists the direct calls of each function.
+func (s *subject) calls() map[string][]*ir.Op {
+	calls := map[string][]*ir.Op{}
+	for op := range s.ops() {
+		if callee := op.Callee(); callee != "" {
+			calls[callee] = append(calls[callee], op)
+		}
+	}
+	return calls
+}

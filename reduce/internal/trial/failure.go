@@ -1,0 +1,68 @@
+package trial
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Failure is what a reduction must keep.
+type Failure struct {
+	Target judge.Target
+	// Order is the order that fails, or empty for the target's own.
+	Order  string
+	Result verdict.Result
+}
+
+// Options returns the options of a check that looks for this failure and no further.
+func (f Failure) Options(effort judge.Effort) judge.Options {
+	kind := f.Result.Verdict
+	o := judge.Options{Effort: effort, Hint: f.Result.Witness, Costs: !kind.IsFailure()}
+	if kind == verdict.Hang || kind == verdict.Crash {
+		o.Effort = judge.Skip
+	}
+	// That orders differ shows only when all of them run.
+	if f.Order != "" && kind != verdict.Order {
+		o.Orders = []string{f.Order}
+	}
+	return o
+}
+
+// Confirm checks a program under the full limits, and reports whether it shows the same bug.
+func (f Failure) Confirm(ctx context.Context, text []byte) (verdict.Result, bool, error) {
+	outcome, err := f.Target.Check(ctx, judge.Program{Text: text}, f.Options(judge.Thorough))
+	return outcome.Result, err == nil && SameBug(outcome.Result, f.Result), ignoreRejection(err)
+}
+
+// New returns the cheapest trial that can tell this failure, which the given program shows.
+func New(ctx context.Context, f Failure, m *ir.Module, text []byte, jobs int) (*Trial, error) {
+	best := candidate{module: m, text: text}
+	if tool, ok := f.Target.(judge.Tool); ok && (f.Order == "" || f.Order == judge.Written) {
+		if r, err := newRuns(ctx, tool, f.Result, best); err != nil || r != nil {
+			return newTrial(r, f.Result, jobs), err
+		}
+	} else if !ok {
+		jobs = 1 // a check in this process is over before a second one could start
+	}
+	c, err := newChecks(ctx, f, best)
+	return newTrial(c, f.Result, jobs), err
+}
+
+// Suggests reports whether a program seems to show the failure. Unlike Confirm, it does not wait out a hang.
+func (f Failure) Suggests(ctx context.Context, m *ir.Module) (bool, error) {
+	text := llvm.Print(m)
+	if f.Result.Verdict != verdict.Hang {
+		_, same, err := f.Confirm(ctx, text)
+		return same, err
+	}
+	t, err := New(ctx, f, m, text, 1)
+	if err != nil {
+		return false, err
+	}
+	first, err := t.First(ctx, slices.Values([]*ir.Module{m}))
+	return first == 0, err
+}

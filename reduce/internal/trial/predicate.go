@@ -1,0 +1,24 @@
+package trial
+
+import (
+	"context"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// A Predicate judges the text of one candidate. It may be called from several goroutines.
+type Predicate func(ctx context.Context, text []byte) (bool, error)
+
+// Of returns the trial that asks a predicate.
+func Of(holds Predicate, jobs int) *Trial { return newTrial(holds, verdict.Result{}, jobs) }
+
+func (Predicate) capacity() int { return 0 }
+
+func (Predicate) accept(candidate, verdict.Result) {}
+
+func (p Predicate) examine(ctx context.Context, batch []candidate, _ int) (ruling, error) {
+	if holds, err := p(ctx, batch[0].text); err != nil || !holds {
+		return ruling{}, err
+	}
+	return ruling{winner: &batch[0]}, nil
+}

@@ -1,0 +1,206 @@
+// Package trial decides, as cheaply as it can, which candidates of a reduction still show a failure.
+//
+// Its answers may be wrong in one direction: a candidate that was cut short may only be slow. The caller
+// confirms the result under the full limits, and calls [Trial.Distrust] if that fails.
+package trial
+
+import (
+	"context"
+	"crypto/sha256"
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// A Trial judges the candidates of one reduction. Its First method is a shrink.Test.
+type Trial struct {
+	examiner examiner
+	jobs     int
+	cleared  map[digest]bool
+	// doubts counts the results that were not confirmed.
+	doubts int
+
+	// Result is the latest that is known of the failure.
+	Result verdict.Result
+	// Others holds a candidate for each different failure that was met, unconfirmed.
+	Others []Sighting
+	// Tried counts the candidates that were judged.
+	Tried int
+}
+
+// A Sighting is a program with the failure that it seemed to show.
+type Sighting struct {
+	Text   []byte
+	Result verdict.Result
+}
+
+type digest [sha256.Size]byte
+
+type candidate struct {
+	// place is where the candidate stands in its stream.
+	place  int
+	module *ir.Module
+	text   []byte
+	digest digest
+}
+
+// An examiner is one way of judging candidates.
+type examiner interface {
+	// capacity is how much work may share a process. With 0, each candidate runs alone.
+	capacity() int
+	// examine may be called from several goroutines.
+	examine(ctx context.Context, batch []candidate, doubts int) (ruling, error)
+	// accept is told of each winner, while no batch is running.
+	accept(winner candidate, r verdict.Result)
+}
+
+// A ruling is what became of a batch.
+type ruling struct {
+	// winner is the first candidate that shows the failure, or nil.
+	winner *candidate
+	// result is the winner's, if the examiner learned more of it than that it fails.
+	result verdict.Result
+	others []Sighting
+}
+
+func newTrial(e examiner, known verdict.Result, jobs int) *Trial {
+	return &Trial{examiner: e, jobs: max(1, jobs), cleared: map[digest]bool{}, Result: known}
+}
+
+// Distrust records that a program which passed for failing does not fail. Later answers take more care.
+func (t *Trial) Distrust(texts ...[]byte) {
+	t.doubts++
+	for _, text := range texts {
+		t.cleared[sha256.Sum256(text)] = true
+	}
+}
+
+// A flight is a batch that is being examined.
+type flight struct {
+	batch  []candidate
+	done   chan struct{}
+	ruling ruling
+	err    error
+}
+
+// First returns the place of the first candidate that shows the failure, or -1. Later batches run while an
+// earlier one does, but count only once it is cleared, so the answer does not depend on the number of jobs.
+func (t *Trial) First(ctx context.Context, candidates iter.Seq[*ir.Module]) (int, error) {
+	r, err := t.race(ctx, candidates)
+	if err != nil || r.winner == nil {
+		return -1, err
+	}
+	if r.result.Verdict != "" {
+		t.Result = r.result
+	}
+	t.examiner.accept(*r.winner, t.Result)
+	return r.winner.place, nil
+}
+
+func (t *Trial) race(ctx context.Context, candidates iter.Seq[*ir.Module]) (ruling, error) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	var flights []*flight
+	for batch := range t.batches(candidates) {
+		f := &flight{batch: batch, done: make(chan struct{})}
+		running.Go(func() {
+			defer close(f.done)
+			f.ruling, f.err = t.examiner.examine(ctx, batch, t.doubts)
+		})
+		for flights = append(flights, f); len(flights) >= t.jobs; flights = flights[1:] {
+			if t.settle(flights[0]) {
+				return flights[0].ruling, flights[0].err
+			}
+		}
+	}
+	for _, f := range flights {
+		if t.settle(f) {
+			return f.ruling, f.err
+		}
+	}
+	return ruling{}, ctx.Err()
+}
+
+// settle waits for a flight and reports whether it ends the race.
+func (t *Trial) settle(f *flight) bool {
+	if <-f.done; f.err != nil {
+		return true
+	}
+	for _, other := range f.ruling.others {
+		if !slices.ContainsFunc(t.Others, func(s Sighting) bool { return SameBug(s.Result, other.Result) }) {
+			t.Others = append(t.Others, other)
+		}
+	}
+	for _, c := range f.batch {
+		if t.Tried++; f.ruling.winner != nil && c.place == f.ruling.winner.place {
+			return true
+		}
+		t.cleared[c.digest] = true
+	}
+	return false
+}
+
+// batches groups the candidates that have not been seen. Batches start small and grow, since a winner tends to
+// come early and the limit of a batch follows from its size.
+func (t *Trial) batches(candidates iter.Seq[*ir.Module]) iter.Seq[[]candidate] {
+	return func(yield func([]candidate) bool) {
+		capacity := t.examiner.capacity()
+		if t.doubts > 1 {
+			capacity = 0
+		}
+		var batch []candidate
+		seen, place, load, room := map[digest]bool{}, -1, 0, capacity/4
+		flush := func() bool {
+			full := batch
+			batch, load, room = nil, 0, min(2*room, capacity)
+			return yield(full)
+		}
+		for m := range candidates {
+			place++
+			c := candidate{place: place, module: m, text: llvm.Print(m)}
+			if c.digest = sha256.Sum256(c.text); seen[c.digest] || t.cleared[c.digest] {
+				continue
+			}
+			seen[c.digest] = true
+			if len(batch) > 0 && (load+work(m) > room || !canShare(m)) && !flush() {
+				return
+			}
+			if batch, load = append(batch, c), load+work(m); (load >= room || !canShare(m)) && !flush() {
+				return
+			}
+		}
+		if len(batch) > 0 {
+			flush()
+		}
+	}
+}
+
+// work is what a module costs to compile, in instructions.
+func work(m *ir.Module) int {
+	const perFunction = 10
+	n := m.Size() + len(m.Metadata) + len(m.Globals)
+	for range m.Definitions() {
+		n += perFunction
+	}
+	return n
+}
+
+// SameBug reports whether two results have one signature, apart from opcodes. The frames that a hang's samples
+// share may by chance go deeper than the loop, so there one list need only lie within the other.
+func SameBug(a, b verdict.Result) bool {
+	if a.Verdict == verdict.Hang && (within(a.Frames, b.Frames) || within(b.Frames, a.Frames)) {
+		a.Frames, b.Frames = nil, nil
+	}
+	return a.Verdict == b.Verdict && verdict.Unreduced(a) == verdict.Unreduced(b)
+}
+
+func within(frames, stack []string) bool {
+	return !slices.ContainsFunc(frames, func(frame string) bool { return !slices.Contains(stack, frame) })
+}
