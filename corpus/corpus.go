@@ -1,0 +1,98 @@
+// Package corpus is the store of findings, seeds and campaign state, and the reports made from it.
+//
+// A store is a folder. Any number of processes may have it open, but only one campaign.
+package corpus
+
+import (
+	"io"
+
+	"github.com/fixpoint/fixpoint/corpus/internal/kv"
+	"github.com/fixpoint/fixpoint/corpus/internal/report"
+	"github.com/fixpoint/fixpoint/corpus/internal/store"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+)
+
+type (
+	// Finding is one bug: its ID, verdict, signature, status, count and times, and the builds it was seen on.
+	Finding = record.Finding
+	// Case is the program that shows a bug, as found and as reduced, with its target and its explanation.
+	Case = record.Case
+	// Build is one version of one target, and whether a finding fails on it.
+	Build = record.Build
+	// Status is what became of a finding.
+	Status = record.Status
+)
+
+// The statuses.
+const (
+	Failing = record.Failing
+	// Fixed is a finding that passed when it was last replayed.
+	Fixed = record.Fixed
+	// Back is a finding that was fixed and has failed since.
+	Back = record.Back
+)
+
+type ledger = sealed.Box[record.Ledger]
+
+// Store is an open store. Its methods may be called from several goroutines.
+type Store struct {
+	ledger
+	records store.Store
+}
+
+// Open opens a store that exists, even while a campaign runs on it.
+func Open(dir string) (*Store, error) {
+	db, err := kv.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return over(db), nil
+}
+
+// Hold opens a store for a campaign, and creates it if there is none. It fails if a campaign holds it already.
+func Hold(dir string) (*Store, error) {
+	db, err := kv.Hold(dir)
+	if err != nil {
+		return nil, err
+	}
+	s := over(db)
+	if err := s.records.Resign(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// IsStore reports whether a path is the folder of a store.
+func IsStore(dir string) bool { return kv.IsStore(dir) }
+
+func over(db *kv.DB) *Store {
+	records := store.Store{DB: db}
+	return &Store{sealed.New[record.Ledger](records), records}
+}
+
+// Close lets go of the store.
+func (s *Store) Close() error { return s.records.DB.Close() }
+
+// Findings returns every finding, the oldest first.
+func (s *Store) Findings() ([]Finding, error) { return s.records.Findings() }
+
+// Finding returns one finding with its case. An ID that was ever given out is valid; if its finding has been
+// merged into another, that one is returned.
+func (s *Store) Finding(id string) (Finding, Case, error) {
+	f, err := s.records.Finding(id)
+	if err != nil {
+		return f, Case{}, err
+	}
+	c, err := s.records.Case(f.ID)
+	return f, c, err
+}
+
+// Ignore sets whether a finding is kept from failing campaigns and replays.
+func (s *Store) Ignore(id string, ignored bool) (Finding, error) {
+	return s.records.Amend(id, func(f *Finding) { f.Ignored = ignored })
+}
+
+// WriteReport writes one HTML page that needs no other file.
+func (s *Store) WriteReport(w io.Writer) error { return report.WriteHTML(w, s.records) }

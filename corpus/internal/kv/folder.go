@@ -1,0 +1,103 @@
+// Package kv is the store's folder: a Pebble database that one process holds and others reach through a
+// socket. It knows keys and values, and nothing of what they mean.
+//
+//	FORMAT       the format's number, read before anything else is touched
+//	pebble/      the database
+//	store.lock   locked by the holder
+//	store.sock   where the holder answers
+package kv
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/cockroachdb/pebble/vfs"
+)
+
+// format changes when an older Fixpoint would misread the store.
+const format = 1
+
+const (
+	formatFile = "FORMAT"
+	formatLine = "fixpoint store format %d\n"
+	pebbleDir  = "pebble"
+	lockFile   = "store.lock"
+	socketFile = "store.sock"
+)
+
+// IsStore reports whether dir is a store, of whatever format.
+func IsStore(dir string) bool {
+	_, noFormat := os.Stat(filepath.Join(dir, formatFile))
+	_, noPebble := os.Stat(filepath.Join(dir, pebbleDir))
+	return noFormat == nil && noPebble == nil
+}
+
+// checkFormat refuses a store that this version cannot read. It returns fs.ErrNotExist if dir holds none.
+func checkFormat(disk vfs.FS, dir string) error {
+	file, err := disk.Open(filepath.Join(dir, formatFile))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	var found int
+	if _, err := fmt.Fscanf(io.LimitReader(file, 256), formatLine, &found); err != nil || found < 1 {
+		return fmt.Errorf("its %s file is not that of a Fixpoint store", formatFile)
+	}
+	if found > format {
+		return fmt.Errorf("it has format %d and this Fixpoint reads format %d: use a newer Fixpoint or another --db", found, format)
+	}
+	return nil
+}
+
+// prepare makes dir, an absolute path, a store if it is none, in a way that survives the loss of power.
+func prepare(disk vfs.FS, dir string) error {
+	if err := checkFormat(disk, dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeDir(disk, filepath.Join(dir, pebbleDir)); err != nil {
+		return err
+	}
+	draft := filepath.Join(dir, formatFile+".new")
+	file, err := disk.Create(draft)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if _, err := fmt.Fprintf(file, formatLine, format); err != nil {
+		return err
+	}
+	if err := file.Sync(); err != nil {
+		return err
+	}
+	if err := disk.Rename(draft, filepath.Join(dir, formatFile)); err != nil {
+		return err
+	}
+	return syncDir(disk, dir)
+}
+
+// makeDir is MkdirAll that also syncs the parent of each folder it makes.
+func makeDir(disk vfs.FS, dir string) error {
+	if _, err := disk.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeDir(disk, filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := disk.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	return syncDir(disk, filepath.Dir(dir))
+}
+
+func syncDir(disk vfs.FS, dir string) error {
+	file, err := disk.OpenDir(dir)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return file.Sync()
+}

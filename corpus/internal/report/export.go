@@ -1,0 +1,127 @@
+package report
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/fixpoint/fixpoint/internal/printable"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// commandOf returns the command on which the smallest program of a case fails.
+func commandOf(c record.Case) runline.Command {
+	_, target := c.Smallest()
+	words, err := shellquote.Split(target)
+	if err != nil || len(words) == 0 {
+		words = []string{target}
+	}
+	command := runline.Command{Words: words}
+	// An order verdict takes all the orders.
+	if len(c.Result.Orders) > 0 && c.Result.Verdict != verdict.Order {
+		command.Order = c.Result.Orders[0]
+	}
+	return command
+}
+
+// FileName suggests a name for the exported file.
+func FileName(id string, c record.Case) string { return id + commandOf(c).Extension() }
+
+// Commands returns what to type in a shell to see the bug in an exported file. Running the compiler shows a
+// hang or a crash; anything else takes Fixpoint's check.
+func Commands(c record.Case, file string) []string {
+	lines := runLines(c)
+	for i, line := range lines {
+		lines[i] = strings.NewReplacer("%%", "%", "%s", shellquote.Join(file)).Replace(line)
+	}
+	return lines
+}
+
+func runLines(c record.Case) []string {
+	command := commandOf(c)
+	lines := []string{command.String()}
+	if kind := c.Result.Verdict; kind != verdict.Hang && kind != verdict.Crash && command.Check() != lines[0] {
+		lines = append(lines, command.Check())
+	}
+	return lines
+}
+
+// facts lists what a reader should know before the program.
+func facts(c record.Case) []string {
+	r := c.Result
+	lines := []string{r.Signature, r.Reason, "version: " + c.Version}
+	if w := r.Witness; w != nil {
+		lines = append(lines, "arguments: "+strings.Join(w.Args, ", "), w.Setting, "source gives: "+w.Source, "output gives: "+w.Output)
+		if w.Undef {
+			lines = append(lines, "This rests on undef.")
+		}
+	}
+	var kept []string
+	for _, line := range lines {
+		if line != "" {
+			kept = append(kept, strings.ReplaceAll(printable.Text(line), "\n", " "))
+		}
+	}
+	return kept
+}
+
+// LitTest returns the smallest program as a test that fails while the bug is there.
+func LitTest(c record.Case) []byte {
+	comment := commandOf(c).Comment()
+	var test []byte
+	for _, line := range runLines(c) {
+		test = fmt.Appendf(test, "%s RUN: %s\n", comment, line)
+	}
+	// lit looks for its keywords anywhere in a line, even in a string, until it reads this one.
+	test = fmt.Appendf(test, "%s END.\n", comment)
+	for _, line := range facts(c) {
+		test = fmt.Appendf(test, "%s %s\n", comment, strings.ReplaceAll(line, "RUN:", "RUN :"))
+	}
+	program, _ := c.Smallest()
+	return append(append(test, '\n'), runline.Strip([]byte(program))...)
+}
+
+// Markdown returns a bug report. All text of the program's or the compiler's stands in code blocks.
+func Markdown(f record.Finding, c record.Case) []byte {
+	program, _ := c.Smallest()
+	file := FileName("test", c)
+	var b strings.Builder
+	fmt.Fprintf(&b, "## %s\n\n", codeSpan(f.Signature))
+	section := func(lead, language, text string) {
+		if text = strings.Trim(printable.Text(text), "\n"); text != "" {
+			fence := backticksAround(text, 3)
+			fmt.Fprintf(&b, "%s\n\n%s%s\n%s\n%[2]s\n\n", lead, fence, language, text)
+		}
+	}
+	section("With this `"+file+"`:", map[string]string{"test.ll": "llvm", "test.mlir": "mlir"}[file], string(runline.Strip([]byte(program))))
+	section("Run:", "sh", strings.Join(Commands(c, file), "\n"))
+	section("What happens:", "text", strings.Join(facts(c)[1:], "\n"))
+	section("Why:", "text", c.Explanation)
+	var builds strings.Builder
+	for _, build := range f.Builds {
+		fmt.Fprintf(&builds, "%s %s (%s)\n", map[bool]string{true: "fails: ", false: "passes:"}[build.Fails], build.Target, build.Version)
+	}
+	section("Builds tried:", "text", builds.String())
+	b.WriteString("Found by fuzzing with Fixpoint.\n")
+	return []byte(b.String())
+}
+
+var backticks = regexp.MustCompile("`+")
+
+// backticksAround returns a run of backticks that nothing in text can close.
+func backticksAround(text string, least int) string {
+	for _, run := range backticks.FindAllString(text, -1) {
+		least = max(least, len(run)+1)
+	}
+	return strings.Repeat("`", least)
+}
+
+func codeSpan(text string) string {
+	text = strings.ReplaceAll(printable.Text(text), "\n", " ")
+	ticks := backticksAround(text, 1)
+	return ticks + " " + text + " " + ticks
+}

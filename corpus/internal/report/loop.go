@@ -1,0 +1,80 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// loop is a cycle of states drawn on a ring around the origin.
+type loop struct {
+	Steps []step
+}
+
+type step struct {
+	// From and To number the states, from 1.
+	From, To int
+	Rule     string
+	Diff     []diffLine
+	// Node is where the state From is drawn, and Arc the arrow that leaves it.
+	Node point
+	Arc  string
+}
+
+type point struct{ X, Y float64 }
+
+type diffLine struct{ Kind, Text string }
+
+const (
+	ringRadius = 78
+	// nodeAngle is the part of the ring, in radians, that an arrow leaves free on each side of a state.
+	nodeAngle = 0.24
+	// maxRingSteps is how many states fit the ring. A longer loop is left to the explanation.
+	maxRingSteps = 12
+)
+
+// drawLoop returns nil unless the result holds a cycle.
+func drawLoop(r verdict.Result) *loop {
+	n := len(r.Steps) - 1
+	if r.Evidence != verdict.Cycle || n < 1 || n > maxRingSteps {
+		return nil
+	}
+	var l loop
+	for i := range n {
+		start, end := 2*math.Pi*float64(i)/float64(n), 2*math.Pi*float64(i+1)/float64(n)
+		from, to := onRing(start+nodeAngle), onRing(end-nodeAngle)
+		longWay := 0
+		if n == 1 {
+			longWay = 1
+		}
+		l.Steps = append(l.Steps, step{
+			From: i + 1, To: (i+1)%n + 1,
+			Rule: r.Steps[i+1].Rule,
+			Diff: diff(r.Steps[i].IR, r.Steps[i+1].IR),
+			Node: onRing(start),
+			Arc:  fmt.Sprintf("M%g %gA%d %[3]d 0 %d 1 %g %g", from.X, from.Y, ringRadius, longWay, to.X, to.Y),
+		})
+	}
+	return &l
+}
+
+// onRing goes clockwise from the top.
+func onRing(angle float64) point {
+	return point{math.Round(ringRadius * math.Sin(angle)), math.Round(-ringRadius * math.Cos(angle))}
+}
+
+func diff(before, after string) (lines []diffLine) {
+	unified := udiff.Unified("", "", before, after)
+	_, hunks, _ := strings.Cut(unified, "@@\n")
+	for line := range strings.Lines(hunks) {
+		kind := map[byte]string{'+': "added", '-': "removed", ' ': "same", '@': "same"}[line[0]]
+		if kind != "" {
+			lines = append(lines, diffLine{kind, strings.TrimSuffix(line, "\n")})
+		}
+	}
+	return lines
+}

@@ -1,0 +1,56 @@
+package report
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/fixpoint/fixpoint/internal/record"
+)
+
+// The size of a plot's area, as page.html has it.
+const plotWidth, plotHeight = 400, 100
+
+// plot is one line over a campaign's time.
+type plot struct {
+	Title  string
+	Points string
+	// Top and End label the ends of the axes.
+	Top string
+	End time.Duration
+}
+
+func plots(c record.Campaign) []plot {
+	var speed, findings []point
+	var last record.Sample
+	for _, s := range append(slices.Clip(c.Timeline), c.Sample) {
+		from, to := last.Elapsed.Seconds(), s.Elapsed.Seconds()
+		if to <= from {
+			continue
+		}
+		rate := float64(s.Programs-last.Programs) / (to - from)
+		speed = append(speed, point{from, rate}, point{to, rate})
+		findings = append(findings, point{from, float64(last.Findings)}, point{to, float64(last.Findings)}, point{to, float64(s.Findings)})
+		last = s
+	}
+	if len(speed) == 0 {
+		return nil
+	}
+	return []plot{draw("Programs per second", speed, c.Elapsed), draw("Findings met", findings, c.Elapsed)}
+}
+
+func draw(title string, points []point, end time.Duration) plot {
+	top := 1.0
+	for _, p := range points {
+		top = max(top, math.Ceil(p.Y))
+	}
+	var line strings.Builder
+	for _, p := range points {
+		fmt.Fprintf(&line, "%.1f,%.1f ", p.X/end.Seconds()*plotWidth, (1-p.Y/top)*plotHeight)
+	}
+	return plot{title, line.String(), humanize.Comma(int64(top)), end}
+}
