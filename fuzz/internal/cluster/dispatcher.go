@@ -1,0 +1,260 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+)
+
+// maxGreeted bounds how many workers are remembered in order to name each once.
+const maxGreeted = 10_000
+
+// Dispatcher is the campaign's end of a cluster.
+type Dispatcher struct {
+	self   hello
+	log    func(string)
+	server *server.Server
+	conn   *nats.Conn
+	js     jetstream.JetStream
+	stop   context.CancelFunc
+	done   chan struct{}
+	// greeted belongs to the goroutine that answers hellos.
+	greeted map[string]bool
+
+	mu      sync.Mutex
+	bucket  jetstream.ObjectStore
+	waiting map[string]*pending
+	shared  shared
+}
+
+// pending is a task that has been sent and not answered.
+type pending struct {
+	message *nats.Msg
+	index   int
+	report  chan shard.Report
+}
+
+// Dispatch joins the server of c, or runs one as l describes if c has no URL. versions holds the version of
+// each target. log is called from several goroutines.
+func Dispatch(ctx context.Context, c Connection, l Listener, dir string, versions map[string]string, log func(string)) (_ *Dispatcher, err error) {
+	d := &Dispatcher{self: hello{Protocol: protocol, Versions: versions}, log: log, waiting: map[string]*pending{}, greeted: map[string]bool{}}
+	defer func() {
+		if err != nil {
+			d.disconnect()
+		}
+	}()
+	var options []nats.Option
+	if c.URL == "" {
+		if d.server, err = l.start(c.Token, dir); err != nil {
+			return nil, err
+		}
+		c, options = Connection{Token: c.Token}, []nats.Option{nats.InProcessServer(d.server)}
+	}
+	if d.conn, err = c.connect(options...); err != nil {
+		return nil, err
+	}
+	if _, err := d.conn.Request(helloSubject, nil, heartbeat); err == nil {
+		return nil, errors.New("another campaign is being served through this NATS account")
+	}
+	if d.js, err = jetstream.New(d.conn); err != nil {
+		return nil, err
+	}
+	if err := d.lay(ctx); err != nil {
+		return nil, fmt.Errorf("cannot set up JetStream on the NATS server: %w", err)
+	}
+	for subject, handler := range map[string]nats.MsgHandler{reportSubject: d.receive, helloSubject: d.greet} {
+		if _, err := d.conn.Subscribe(subject, handler); err != nil {
+			return nil, err
+		}
+	}
+	if d.server != nil {
+		log("waiting for workers at " + urlOf(d.server, l))
+	}
+	ctx, d.stop = context.WithCancel(ctx)
+	d.done = make(chan struct{})
+	go d.watch(ctx)
+	return d, d.conn.Flush()
+}
+
+// Close withdraws the tasks that are left.
+func (d *Dispatcher) Close() {
+	d.stop()
+	<-d.done
+	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
+	defer cancel()
+	d.clear(ctx)
+	d.disconnect()
+}
+
+func (d *Dispatcher) disconnect() {
+	if d.conn != nil {
+		d.conn.Close()
+	}
+	if d.server != nil {
+		d.server.Shutdown()
+	}
+}
+
+// clear may fail: what it leaves is either found by lay or wanted by nobody.
+func (d *Dispatcher) clear(ctx context.Context) {
+	_, _ = d.js.DeleteStream(ctx, streamName), d.js.DeleteObjectStore(ctx, bucketName)
+}
+
+// lay makes the queue and the object store afresh, with all that the waiting tasks need.
+func (d *Dispatcher) lay(ctx context.Context) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.clear(ctx)
+	bucket, err := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucketName, Storage: jetstream.MemoryStorage})
+	if err != nil {
+		return err
+	}
+	d.bucket = bucket
+	if err := d.shared.upload(ctx, bucket); err != nil {
+		return err
+	}
+	stream, err := d.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
+		Name: streamName, Subjects: []string{taskSubject + "*"}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
+	})
+	if err != nil {
+		return err
+	}
+	for target := range d.self.Versions {
+		if _, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+			Durable: queueOf(target), FilterSubject: taskSubject + queueOf(target), AckWait: silence, MaxAckPending: -1, MaxWaiting: maxGreeted,
+		}); err != nil {
+			return err
+		}
+	}
+	for _, p := range slices.SortedFunc(maps.Values(d.waiting), func(a, b *pending) int { return a.index - b.index }) {
+		if err := d.conn.PublishMsg(p.message); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// watch lays everything out again when tasks wait but the queue is empty or gone. That repairs any loss, from
+// one message to a NATS server that was restarted, so no other write needs to be retried.
+func (d *Dispatcher) watch(ctx context.Context) {
+	defer close(d.done)
+	for wasEmpty := false; sleep(ctx, heartbeat); {
+		stream, err := d.js.Stream(ctx, streamName)
+		d.mu.Lock()
+		empty := len(d.waiting) > 0 && (errors.Is(err, jetstream.ErrStreamNotFound) || err == nil && stream.CachedInfo().State.Msgs == 0)
+		d.mu.Unlock()
+		if empty && wasEmpty {
+			if err := d.lay(ctx); err != nil && ctx.Err() == nil {
+				d.log("cannot restore the queue yet: " + err.Error())
+			}
+		}
+		wasEmpty = empty
+	}
+}
+
+// sleep reports false if ctx ended first.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
+// Run is a shard.Runner. It returns the first report on the task, however many workers ran it.
+func (d *Dispatcher) Run(ctx context.Context, t shard.Task) (shard.Report, error) {
+	id, p, err := d.send(ctx, t)
+	if err != nil {
+		return shard.Report{}, err
+	}
+	defer func() {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		delete(d.waiting, id)
+		d.shared.release(ctx, d.bucket, t.Pool)
+	}()
+	select {
+	case report := <-p.report:
+		return report, nil
+	case <-ctx.Done():
+		return shard.Report{}, ctx.Err()
+	}
+}
+
+func (d *Dispatcher) send(ctx context.Context, t shard.Task) (id string, p *pending, err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	a := assignment{Protocol: protocol, Task: t}
+	if a.Seeds, a.Pool, err = d.shared.acquire(ctx, d.bucket, t); err != nil {
+		return "", nil, err
+	}
+	data, err := json.Marshal(a)
+	if err != nil {
+		return "", nil, err
+	}
+	// The ID covers all that the report depends on, so an answer to a task from before a restart is good.
+	id = digest(data)
+	p = &pending{&nats.Msg{Subject: taskSubject + queueOf(t.Target), Header: nats.Header{idHeader: {id}}, Data: data}, t.Index, make(chan shard.Report, 1)}
+	d.waiting[id] = p
+	_ = d.conn.PublishMsg(p.message) // see watch
+	return id, p, nil
+}
+
+// receive answers every report, so that a task leaves the queue even when another worker was faster.
+func (d *Dispatcher) receive(m *nats.Msg) {
+	d.mu.Lock()
+	p, bucket := d.waiting[m.Header.Get(idHeader)], d.bucket
+	d.mu.Unlock()
+	data, err := m.Data, error(nil)
+	if name := m.Header.Get(objectHeader); name != "" {
+		data, err = bucket.GetBytes(context.Background(), name)
+		_ = bucket.Delete(context.Background(), name)
+	}
+	var report shard.Report
+	if err = errors.Join(err, json.Unmarshal(data, &report)); err != nil {
+		d.log("a worker's report cannot be read: " + err.Error())
+		return
+	}
+	if p != nil {
+		select {
+		case p.report <- report:
+		default:
+		}
+	}
+	_ = m.Respond(nil) // otherwise the task is run again
+}
+
+func (d *Dispatcher) greet(m *nats.Msg) {
+	reply, _ := json.Marshal(d.self)
+	_ = m.Respond(reply) // the worker asks again
+	var worker hello
+	if json.Unmarshal(m.Data, &worker) != nil || d.greeted[digest(m.Data)] {
+		return
+	}
+	if len(d.greeted) == maxGreeted {
+		clear(d.greeted)
+	}
+	d.greeted[digest(m.Data)] = true
+	for _, target := range slices.Sorted(maps.Keys(d.self.Versions)) {
+		switch version, given := worker.Versions[target]; {
+		case !given || worker.Protocol != protocol:
+			d.log(fmt.Sprintf("worker %s takes no shard of %q", worker.Name, target))
+		case version != d.self.Versions[target]:
+			d.log(fmt.Sprintf("worker %s runs %q as another build: %s, where this machine has %s", worker.Name, target, version, d.self.Versions[target]))
+		default:
+			d.log(fmt.Sprintf("worker %s runs %q", worker.Name, target))
+		}
+	}
+}

@@ -1,0 +1,108 @@
+// Package cluster carries shards between a campaign and its workers over NATS JetStream.
+//
+// Tasks wait in a work queue, which gives a silent worker's task to another. Seeds and pools, which many tasks
+// share, lie in an object store. A report goes straight to the campaign, and only then does its task leave the
+// queue. Nothing here has to survive a restart: the store says which shards are counted, and the campaign asks
+// for the others again.
+package cluster
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net/url"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+)
+
+// protocol changes when a worker and a server of different versions would misunderstand each other.
+const protocol = 1
+
+const (
+	streamName    = "FIXPOINT_TASKS"
+	bucketName    = "FIXPOINT_OBJECTS"
+	taskSubject   = "fixpoint.task."
+	reportSubject = "fixpoint.report"
+	helloSubject  = "fixpoint.hello"
+	// idHeader names the task that a message holds or answers.
+	idHeader = "Fixpoint-Task"
+	// objectHeader names the object that holds a report too large for a message.
+	objectHeader = "Fixpoint-Object"
+)
+
+const (
+	// heartbeat is how often a worker says that it is still at a task, and each side looks for the other.
+	heartbeat = 2 * time.Second
+	// silence is how long a task stays with a worker that says nothing.
+	silence = 3 * heartbeat
+)
+
+// assignment is a task as it is sent, with the names of the objects that hold its seeds and its pool.
+type assignment struct {
+	Protocol int        `json:"protocol"`
+	Task     shard.Task `json:"task"`
+	Seeds    string     `json:"seeds,omitempty"`
+	Pool     string     `json:"pool,omitempty"`
+}
+
+// hello is what a worker and the server tell each other of themselves.
+type hello struct {
+	Protocol int    `json:"protocol"`
+	Name     string `json:"name,omitempty"`
+	// Versions holds the version of each target.
+	Versions map[string]string `json:"versions"`
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
+}
+
+// queueOf names the consumer, and ends the subject, of one target's tasks.
+func queueOf(target string) string { return digest([]byte(target)) }
+
+// Connection says how to reach a NATS server.
+type Connection struct {
+	// URL may hold a user and password or a token.
+	URL   string
+	Token string
+	// CredsFile is a NATS credentials file.
+	CredsFile string
+	// CAFile holds the certificates to trust for TLS, which it makes mandatory.
+	CAFile string
+}
+
+func (c Connection) connect(options ...nats.Option) (*nats.Conn, error) {
+	options = append(options, nats.Name("fixpoint"), nats.MaxReconnects(-1), nats.ReconnectWait(heartbeat/4),
+		// Whatever goes wrong in the background also makes a later call fail.
+		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
+	if c.Token != "" {
+		options = append(options, nats.Token(c.Token))
+	}
+	if c.CredsFile != "" {
+		options = append(options, nats.UserCredentials(c.CredsFile))
+	}
+	if c.CAFile != "" {
+		options = append(options, nats.RootCAs(c.CAFile))
+	}
+	conn, err := nats.Connect(c.URL, options...)
+	return conn, explain(err)
+}
+
+// explain never repeats the URL, which may hold a secret.
+func explain(err error) error {
+	if bad, ok := errors.AsType[*url.Error](err); ok {
+		return fmt.Errorf("the NATS URL is malformed: %w", bad.Err)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, nats.ErrAuthorization):
+		return fmt.Errorf("the server refused the credentials: %w", err)
+	}
+	return fmt.Errorf("cannot reach the NATS server: %w", err)
+}

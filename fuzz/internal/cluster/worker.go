@@ -1,0 +1,215 @@
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+)
+
+// Worker is one machine's end of a cluster.
+type Worker struct {
+	Name string
+	// Versions holds the version of each target that Run accepts. No other target ever reaches it.
+	Versions map[string]string
+	Run      shard.Runner
+	Jobs     int
+	// Log is called from several goroutines.
+	Log func(string)
+}
+
+type session struct {
+	Worker
+	conn  *nats.Conn
+	js    jetstream.JetStream
+	slots chan struct{}
+	seeds cache[*search.Seeds]
+	pools cache[*search.Pool]
+}
+
+// Work runs tasks until ctx ends. It waits for a server that is not there yet, or no longer.
+func (w Worker) Work(ctx context.Context, c Connection) error {
+	conn, err := c.connect()
+	if errors.Is(err, nats.ErrNoServers) {
+		w.Log("no server yet; waiting for one")
+	}
+	for errors.Is(err, nats.ErrNoServers) {
+		if !sleep(ctx, heartbeat/4) {
+			return nil
+		}
+		conn, err = c.connect()
+	}
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	s := &session{Worker: w, conn: conn, slots: make(chan struct{}, w.Jobs)}
+	s.seeds.size, s.seeds.decode = 1, decodeSeeds
+	s.pools.size, s.pools.decode = 3*len(w.Versions), search.UnmarshalPool
+	if s.js, err = jetstream.New(conn); err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return s.greet(ctx) })
+	for target := range w.Versions {
+		group.Go(func() error {
+			s.fetch(ctx, group, target)
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+// greet tells the server of this worker, and the user of the server.
+func (s *session) greet(ctx context.Context) error {
+	self, err := json.Marshal(hello{protocol, s.Name, s.Versions})
+	if err != nil {
+		return err
+	}
+	for last, more := "", true; more; more = sleep(ctx, heartbeat) {
+		if s.conn.IsClosed() {
+			return explain(errors.Join(s.conn.LastError(), nats.ErrConnectionClosed))
+		}
+		state := "no campaign is being served; waiting for one"
+		var server hello
+		if reply, err := s.conn.Request(helloSubject, self, heartbeat); err == nil && json.Unmarshal(reply.Data, &server) == nil {
+			if server.Protocol != protocol {
+				return fmt.Errorf("the server speaks protocol %d and this worker %d: run the same Fixpoint on both", server.Protocol, protocol)
+			}
+			state = s.describe(server)
+		}
+		if state != last {
+			s.Log(state)
+		}
+		last = state
+	}
+	return nil
+}
+
+func (s *session) describe(server hello) string {
+	var parts []string
+	for _, target := range slices.Sorted(maps.Keys(server.Versions)) {
+		if _, given := s.Versions[target]; given {
+			parts = append(parts, fmt.Sprintf("taking shards of %q", target))
+		} else {
+			parts = append(parts, refusal(target))
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
+func refusal(target string) string {
+	return fmt.Sprintf("refusing shards of %q, which is not a target of this worker", target)
+}
+
+// fetch takes one target's tasks from the queue, at most one more than there are slots for.
+func (s *session) fetch(ctx context.Context, group *errgroup.Group, target string) {
+	for more := true; more; more = sleep(ctx, heartbeat/4) {
+		consumer, err := s.js.Consumer(ctx, streamName, queueOf(target))
+		for err == nil {
+			var m jetstream.Msg
+			waiting, cancel := context.WithTimeout(ctx, heartbeat)
+			m, err = consumer.Next(jetstream.FetchContext(waiting))
+			cancel()
+			if err == nil {
+				s.start(ctx, group, m)
+			}
+		}
+	}
+}
+
+// start returns when the task has a slot.
+func (s *session) start(ctx context.Context, group *errgroup.Group, m jetstream.Msg) {
+	var beating sync.WaitGroup
+	holding, letGo := context.WithCancel(ctx)
+	beating.Go(func() {
+		for sleep(holding, heartbeat) {
+			_ = m.InProgress() // otherwise another worker runs the task too
+		}
+	})
+	select {
+	case s.slots <- struct{}{}:
+	case <-ctx.Done():
+		letGo()
+		_ = m.Nak()
+		return
+	}
+	group.Go(func() error {
+		settle, err := s.handle(ctx, m)
+		letGo()
+		beating.Wait()
+		_ = settle() // otherwise the queue gives the task out again
+		return err
+	})
+}
+
+// handle returns how to settle the message. Its error ends the worker.
+func (s *session) handle(ctx context.Context, m jetstream.Msg) (settle func() error, err error) {
+	free := sync.OnceFunc(func() { <-s.slots })
+	defer free()
+	var a assignment
+	if err := json.Unmarshal(m.Data(), &a); err != nil || a.Protocol != protocol {
+		s.Log("refusing a shard that this version cannot read")
+		return func() error { return m.NakWithDelay(silence) }, nil
+	}
+	if _, given := s.Versions[a.Task.Target]; !given {
+		s.Log(refusal(a.Task.Target))
+		return m.Term, nil
+	}
+	// An object is missing if the task was answered long ago, or if the server lost it and will send both again.
+	if a.Task.Seeds, err = s.seeds.get(ctx, s.js, a.Seeds); err != nil {
+		return m.Term, nil
+	}
+	if a.Task.Pool, err = s.pools.get(ctx, s.js, a.Pool); err != nil {
+		return m.Term, nil
+	}
+	report, err := s.Run(ctx, a.Task)
+	free()
+	switch {
+	case ctx.Err() != nil:
+		return m.Nak, nil
+	case err != nil:
+		return m.Nak, err
+	case s.deliver(ctx, m.Headers().Get(idHeader), report) != nil:
+		return func() error { return m.NakWithDelay(heartbeat) }, nil
+	}
+	return m.Ack, nil
+}
+
+// headroom is what a message's headers may take of its size.
+const headroom = 1 << 10
+
+func (s *session) deliver(ctx context.Context, id string, report shard.Report) error {
+	data, err := json.Marshal(report)
+	if err != nil {
+		return err
+	}
+	m := &nats.Msg{Subject: reportSubject, Header: nats.Header{idHeader: {id}}, Data: data}
+	if int64(len(data)) > s.conn.MaxPayload()-headroom {
+		bucket, err := s.js.ObjectStore(ctx, bucketName)
+		if err != nil {
+			return err
+		}
+		name := "report-" + digest([]byte(s.Name+id))
+		if _, err := bucket.PutBytes(ctx, name, data); err != nil {
+			return err
+		}
+		m.Header.Set(objectHeader, name)
+		m.Data = nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, silence)
+	defer cancel()
+	_, err = s.conn.RequestMsgWithContext(ctx, m)
+	return err
+}

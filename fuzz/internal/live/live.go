@@ -1,0 +1,105 @@
+// Package live serves a running campaign over HTTP: the report, and metrics for Prometheus.
+package live
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+)
+
+// Counters is what a campaign has done so far.
+type Counters struct {
+	Programs, Judged, Shards, Findings, Queued int64
+}
+
+// Address reads HOST:PORT. A bare port, with or without its colon, means loopback.
+func Address(text string) (host, port string, err error) {
+	if !strings.Contains(text, ":") {
+		text = ":" + text
+	}
+	if host, port, err = net.SplitHostPort(text); host == "" {
+		host = "127.0.0.1"
+	}
+	return host, port, err
+}
+
+// IsLoopback reports whether a host can be reached only from this machine.
+func IsLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && address.IsLoopback()
+}
+
+// Serve answers at an address until stop is called.
+func Serve(address string, report func(io.Writer) error, counters func() Counters) (link string, stop func(), err error) {
+	host, port, err := Address(address)
+	var listener net.Listener
+	if err == nil {
+		listener, err = net.Listen("tcp", net.JoinHostPort(host, port))
+	}
+	if err != nil {
+		return "", nil, fmt.Errorf("cannot serve the report at %q: %w", address, err)
+	}
+	mux := http.NewServeMux()
+	mux.Handle("GET /{$}", page(report))
+	mux.Handle("GET /metrics", metrics(counters))
+	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute}
+	if IsLoopback(host) {
+		server.Handler = localOnly(mux)
+	}
+	go server.Serve(listener) //nolint:errcheck // it ends only by Close
+	return "http://" + listener.Addr().String() + "/", func() { server.Close() }, nil
+}
+
+// localOnly keeps a web page from reading the findings by pointing a name of its own at loopback.
+func localOnly(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
+			http.Error(w, "this report answers only as localhost", http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+func page(report func(io.Writer) error) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) {
+		var html bytes.Buffer
+		if err := report(&html); err != nil {
+			http.Error(w, err.Error(), http.StatusInternalServerError)
+			return
+		}
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.Header().Set("Refresh", "15")
+		html.WriteTo(w) //nolint:errcheck // the reader has left
+	}
+}
+
+func metrics(counters func() Counters) http.Handler {
+	counter := func(name, help string, of func(Counters) int64) prometheus.Collector {
+		return prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(of(counters())) })
+	}
+	gauge := func(name, help string, of func(Counters) int64) prometheus.Collector {
+		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(of(counters())) })
+	}
+	registry := prometheus.NewRegistry()
+	registry.MustRegister(
+		counter("fixpoint_programs_total", "Programs compiled.", func(c Counters) int64 { return c.Programs }),
+		counter("fixpoint_judged_total", "Programs compared on a well-defined input.", func(c Counters) int64 { return c.Judged }),
+		counter("fixpoint_shards_total", "Shards counted.", func(c Counters) int64 { return c.Shards }),
+		gauge("fixpoint_findings", "Findings that this campaign has met.", func(c Counters) int64 { return c.Findings }),
+		gauge("fixpoint_reductions_queued", "Reductions that have not ended.", func(c Counters) int64 { return c.Queued }),
+		collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+	)
+	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{})
+}

@@ -1,0 +1,71 @@
+// Package shard is the unit of a campaign's work, in a form that can go to another machine and back.
+package shard
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Task is one shard of one target.
+type Task struct {
+	Target   string          `json:"target"`
+	Seed     uint64          `json:"seed"`
+	Index    int             `json:"index"`
+	Count    int             `json:"count"`
+	Settings search.Settings `json:"settings"`
+	// Settled lists the kinds of suspect (see Kind) that the shard need not stop to confirm, since the campaign
+	// can do that later. It can only for its own Version of the compiler.
+	Settled []string `json:"settled,omitempty"`
+	Version string   `json:"version"`
+
+	Seeds *search.Seeds `json:"-"`
+	Pool  *search.Pool  `json:"-"`
+}
+
+// Report is what came of a task.
+type Report struct {
+	Result search.Result `json:"result"`
+	// Version is that of the compiler that ran it.
+	Version string `json:"version"`
+	// Tried lists the kinds of suspect that the shard stopped to confirm.
+	Tried []string `json:"tried,omitempty"`
+}
+
+// Runner runs tasks, here or elsewhere. It is called from several goroutines.
+type Runner func(context.Context, Task) (Report, error)
+
+// Kind groups suspects that may be one bug. A hang's frames are left out, since one sample of them is random.
+func Kind(suspect verdict.Result) string {
+	if suspect.Verdict == verdict.Hang || suspect.Verdict == verdict.Slow {
+		suspect.Frames = nil
+	}
+	return verdict.Unreduced(suspect)
+}
+
+// Run runs a task on this machine.
+func Run(ctx context.Context, target judge.Target, t Task) (Report, error) {
+	report := Report{Version: target.Profile().Version}
+	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
+	// What is settled depends on timing, and the built-in compiler's results must not.
+	if target.Profile().Family != judge.Builtin {
+		var mu sync.Mutex
+		s.Settled = func(suspect verdict.Result) bool {
+			mu.Lock()
+			defer mu.Unlock()
+			kind := Kind(suspect)
+			if t.Version == report.Version && slices.Contains(t.Settled, kind) || slices.Contains(report.Tried, kind) {
+				return true
+			}
+			report.Tried = append(report.Tried, kind)
+			return false
+		}
+	}
+	var err error
+	report.Result, err = search.Run(ctx, target, s)
+	return report, err
+}
