@@ -1,0 +1,151 @@
+package inputs
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+const (
+	maxBuffers = 8
+	// usualSize is the size of a buffer unless the function asks for more; rarely it is largeSize.
+	usualSize, largeSize = 64, 1024
+)
+
+// addBuffer adds a buffer of at least some size, and returns a pointer into it. With no room left it reuses one.
+func (g *Generator) addBuffer(least, align uint64) interp.Cell {
+	count, room := g.loader.BufferLimits()
+	i := len(g.input.Buffers)
+	if i >= min(count, maxBuffers) {
+		return g.pointerInto(g.below(i), 0)
+	}
+	size := max(usualSize, least)
+	for _, shape := range g.loader.Facts.Accessed {
+		size = max(size, 2*shape.Size)
+	}
+	if g.style.tame < 8 && g.oneIn(24) {
+		size = max(size, largeSize)
+	}
+	var skew, offset uint64
+	if g.style.tame < 8 && g.oneIn(3) {
+		offset = max(usualSize, align) // leaves room for negative indices
+	}
+	if g.style.odd && g.oneIn(2) {
+		skew = max(1<<g.below(6), align) % (room/2 + 1)
+	}
+	if size += offset; size > room-skew {
+		size, offset = room-skew, 0
+	}
+	start := len(g.storage)
+	g.storage = slices.Grow(g.storage, int(size))[:start+int(size)]
+	g.input.Buffers = append(g.input.Buffers, interp.Buffer{Skew: skew, Bytes: g.storage[start:]})
+	return g.pointerInto(i, offset)
+}
+
+func (g *Generator) pointerInto(buffer int, offset uint64) interp.Cell {
+	return interp.Cell{
+		Bits: g.loader.BufferAddress(buffer) + g.input.Buffers[buffer].Skew + offset, Object: interp.NewObject(interp.Given, buffer),
+	}
+}
+
+// pointer draws the pointer at cell i of the arguments.
+func (g *Generator) pointer(l *lane, i int) interp.Cell {
+	if !g.style.odd {
+		return g.addBuffer(l.Size, l.Align)
+	}
+	var other interp.Cell
+	for j := range i {
+		if c := g.input.Args[j]; c.Object.Class() == interp.Given && (other.Object == 0 || g.oneIn(2)) {
+			other = c
+		}
+	}
+	switch way := g.below(12); {
+	case way < 2 && (!l.NonNull || g.style.poison):
+		return interp.Cell{}
+	case way < 4 && other.Object != 0:
+		return other
+	case way < 6 && other.Object != 0:
+		other.Bits = (other.Bits + [...]uint64{1, 2, 4, 8, 16, g.constant()}[g.below(6)]*(1-2*uint64(g.below(2)))) & interp.Mask(l.Width)
+		return other
+	case way == 6 && other.Object != 0 && !g.concrete:
+		// The address of one object with the provenance of another.
+		other.Object = g.addBuffer(l.Size, l.Align).Object
+		return other
+	case way == 7 && len(g.shared) > 0 && !g.concrete:
+		return interp.Cell{Object: g.shared[g.below(len(g.shared))]}
+	}
+	return g.addBuffer(l.Size, l.Align)
+}
+
+// fillBuffer fills a buffer with values of the types that the function accesses.
+func (g *Generator) fillBuffer(i int) {
+	bytes, accessed := g.input.Buffers[i].Bytes, g.loader.Facts.Accessed
+	clear(bytes)
+	shape := g.loader.Shape(ir.Int(8))
+	mixed := len(accessed) > 1 && g.oneIn(2)
+	// Beyond the first values the content repeats, which is much cheaper and nearly as good.
+	const fresh = 32
+	at := 0
+	for at < fresh {
+		if len(accessed) > 0 && (at == 0 || mixed && at%8 == 0) {
+			shape = accessed[g.below(len(accessed))]
+		}
+		if at+int(shape.Size) > len(bytes) {
+			return
+		}
+		g.drawContent(bytes[at:], shape)
+		at += int(shape.Size+min(shape.Size, 8)-1) / min(int(shape.Size), 8) * min(int(shape.Size), 8)
+	}
+	for rest := bytes[min(at, len(bytes)):]; len(rest) >= at; {
+		rest = rest[copy(rest, bytes[:at]):]
+	}
+}
+
+func (g *Generator) drawContent(to []interp.Byte, shape *interp.Shape) {
+	g.value = g.value[:0]
+	for i := range shape.Slots {
+		var c interp.Cell
+		switch slot := &shape.Slots[i]; {
+		case g.style.poison && g.oneIn(4):
+			c.State = interp.Poison
+		case slot.Kind != ir.PointerKind:
+			c.Bits = g.number(slot, g.input.Args)
+		case !g.concrete && !g.oneIn(6):
+			c = g.pointerInto(g.below(len(g.input.Buffers)), 0)
+		}
+		g.value = append(g.value, c)
+	}
+	shape.Encode(to, g.value)
+	if len(shape.Slots) > 1 {
+		for i := range shape.Size {
+			if to[i].Loose != 0 {
+				to[i] = interp.Byte{} // padding: an input holds no undef
+			}
+		}
+	}
+}
+
+// Tighten cuts the buffers of an input down to what a run of the source needed, and makes those that it did not
+// write constant. It reports whether that changed anything. An output must not need more.
+func Tighten(in *interp.Input, source *interp.Machine) (changed bool) {
+	writable := slices.ContainsFunc(source.Function().IR.Attrs.Params, func(a ir.Attrs) bool { return a.Has("writable") || a.Has("sret") })
+	for i := range in.Buffers {
+		b, id := &in.Buffers[i], interp.NewObject(interp.Given, i)
+		e := source.Extent(id)
+		low, high := e.Low, e.High
+		for _, arg := range in.Args {
+			if arg.Object == id && e.Contains(arg.Bits) {
+				if high == 0 {
+					low = arg.Bits
+				}
+				low, high = min(low, arg.Bits), max(high, arg.Bits)
+			}
+		}
+		if high != 0 && high-low < e.Size && !e.Dead {
+			b.Skew, b.Bytes = b.Skew+low-e.Address, b.Bytes[low-e.Address:high-e.Address]
+			b.Constant, changed = !e.Written && !writable, true
+		}
+	}
+	return changed
+}

@@ -1,0 +1,95 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+const maxDepth = 200
+
+// builtin is the model of an intrinsic or of a library function.
+type builtin func(m *Machine, in *instr, args, result []Cell)
+
+func (m *Machine) call(in *instr, r []Cell) {
+	var callee *Function
+	if in.builtin == nil {
+		callee = m.callee(in, r[in.a])
+	}
+	if m.steps < 0 || m.depth == maxDepth {
+		m.stop(OutOfSteps, "")
+	}
+	if m.Ending != running {
+		return
+	}
+	size := int(in.lanes)
+	if callee != nil {
+		size = max(size, len(callee.registers))
+	}
+	m.steps -= size / 8
+	frame := m.frame(m.depth+1, size)
+	args, result := frame[:0], r[in.dst:in.dst+in.shape.cells()]
+	for i, from := range in.from {
+		args = append(args, r[from:from+in.args[i].cells()]...)
+	}
+	var g int
+	if in.signature != nil {
+		g = m.enter(in.signature, in.args, args, !takesByValue(callee))
+	}
+	switch m.depth++; {
+	case m.Ending != running:
+	case in.builtin != nil:
+		in.builtin(m, in, args, result)
+	case callee != nil && !callee.IR.IsDeclaration():
+		m.invoke(callee, frame, result)
+	default:
+		m.callOut(in, callee, r[in.a], args, result)
+	}
+	if m.depth--; in.signature != nil {
+		m.leave(g, in.shape, result)
+	}
+}
+
+func takesByValue(f *Function) bool {
+	return f != nil && f.signature != nil && slices.ContainsFunc(f.signature.params, func(p promise) bool { return p.byValue != nil })
+}
+
+// callee returns the function that a pointer names, or nil for one that is known only by its address.
+func (m *Machine) callee(in *instr, p Cell) *Function {
+	address, id := m.fixed(p, "call through poison or undef"), m.Root(p.Object)
+	if _, listed := in.op.Meta.Get("callees"); listed && m.source {
+		m.doubt("callees metadata")
+	}
+	switch {
+	case id.Class() == Global && m.program.globals[id.Index()].function != nil && m.object(id).address == address:
+	case address == 0 && !m.fn.nullIsValid:
+		m.undefined("call through null")
+		return nil
+	case id.Class() == Given:
+		return nil
+	default:
+		m.stop(Unsupported, "a call to what is no function")
+		return nil
+	}
+	f := m.program.globals[id.Index()].function
+	fits := f.Result == in.shape && len(in.args) >= len(f.Params) && slices.Equal(in.args[:len(f.Params)], f.Params) &&
+		f.IR.Variadic == !in.op.Call.Variadic.IsVoid() && (f.IR.Variadic || len(in.args) == len(f.Params))
+	if !fits || convention(f.IR.Attrs.Lead) != convention(in.op.Call.Lead) {
+		m.stop(Unsupported, "a call with another type or convention than its callee's")
+	}
+	return f
+}
+
+func convention(lead ir.Attrs) ir.Attr {
+	for _, a := range lead {
+		if a != "ccc" && (strings.Contains(string(a), "cc") || strings.Contains(string(a), "_") && !isLinkage(a)) {
+			return a
+		}
+	}
+	return ""
+}
+
+func isLinkage(a ir.Attr) bool {
+	return strings.HasPrefix(string(a), "dso_") || strings.HasSuffix(string(a), "_odr") || a == "available_externally" || a == "extern_weak"
+}

@@ -1,0 +1,105 @@
+package interp
+
+import (
+	"math"
+	"math/big"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// convert runs the casts to and from floating-point types.
+func (m *Machine) convert(in *instr, r []Cell) {
+	for i := range in.lanes {
+		switch in.code {
+		case ir.FPTrunc, ir.FPExt:
+			r[in.dst+i] = m.resize(in, m.floatOperand(in, r[in.a+i]))
+		case ir.UIToFP, ir.SIToFP:
+			r[in.dst+i] = m.intToFloat(in, r, i)
+		default:
+			m.floatToInt(in, r, i)
+		}
+	}
+}
+
+func (m *Machine) resize(in *instr, a Cell) Cell {
+	from, to := in.format, in.toFormat
+	result := m.derived(to.Round(from.Value(a.Bits)), to.All()*bit(a.Loose != 0), a.State)
+	if !a.Is(Poison) && isNaN(from, a) {
+		result = m.someNaN(from, to, []Cell{a})
+	}
+	if result = m.floatResult(to, in.flags, result); in.flags.Has(approximate) {
+		result = m.blur(result, in.toWidth, "reassoc, arcp, contract or afn")
+	}
+	m.checkSubnormal(to, result)
+	return result
+}
+
+func (m *Machine) intToFloat(in *instr, r []Cell, i int32) Cell {
+	f := in.toFormat
+	var value uint64
+	var n number
+	var negative bool
+	if in.width > 64 {
+		n = m.number(r, in.a, i, in.width)
+		if negative = n.value.Bit(int(in.width)-1) == 1; in.code == ir.SIToFP {
+			n.value = width(in.width).signed(n.value)
+		}
+		value = f.FromBig(n.value)
+	} else {
+		a := m.settle(r[in.a+i])
+		n, negative = number{state: a.State, loose: a.Loose != 0}, a.Bits&signBit(in.width) != 0
+		if value = f.FromUint(a.Bits); negative && in.code == ir.SIToFP {
+			value = f.Sign() | f.FromUint(-uint64(Signed(a.Bits, in.width)))
+		}
+	}
+	if in.flags.Has(ir.NNeg) {
+		n.state |= Poison*State(bit(negative)) | MayPoison*State(bit(n.loose))
+	}
+	return m.derived(value, f.All()*bit(n.loose), n.state)
+}
+
+func (m *Machine) floatToInt(in *instr, r []Cell, i int32) {
+	f, a := in.format, m.floatOperand(in, r[in.a+i])
+	signed := in.code == ir.FPToSI || in.code == ir.FPToSISat
+	v := math.Trunc(f.Value(a.Bits))
+	low, end := 0.0, math.Ldexp(1, int(in.toWidth))
+	if signed {
+		low, end = -math.Ldexp(1, int(in.toWidth)-1), math.Ldexp(1, int(in.toWidth)-1)
+	}
+	n := number{state: a.State, loose: a.Loose != 0 && !isNaN(f, a) && !f.IsZero(a.most())}
+	if in.code == ir.FPToSI || in.code == ir.FPToUI {
+		n.state |= Poison*State(bit(!(v >= low && v < end) || math.IsInf(v, 0))) | MayPoison*State(bit(n.loose))
+	}
+	if math.IsNaN(v) {
+		v = 0
+	}
+	if in.toWidth > 64 {
+		if n.value, _ = big.NewFloat(v).Int(nil); n.value == nil {
+			n.value = new(big.Int).Lsh(big.NewInt(int64(math.Copysign(1, v))), uint(in.toWidth))
+		}
+		n.value, _ = width(in.toWidth).clamp(n.value, signed)
+		m.setNumber(r, in.dst, i, in.toWidth, n)
+		return
+	}
+	value := Mask(in.toWidth) >> bit(signed)
+	if v = max(v, low); v < 0 {
+		value = uint64(int64(v)) & Mask(in.toWidth)
+	} else if v < end {
+		value = uint64(v)
+	}
+	r[in.dst+i] = m.derived(value, Mask(in.toWidth)*bit(n.loose), n.state)
+}
+
+// repack is a bitcast that changes the lanes: a store and a load.
+func (m *Machine) repack(in *instr, r []Cell) {
+	bytes := m.spareBytes(int(in.shape.Size))
+	in.source.Encode(bytes, r[in.a:])
+	result := r[in.dst : in.dst+in.shape.cells()]
+	in.shape.Decode(result, bytes)
+	for i := range result {
+		result[i].Object = 0
+		if in.toFormat.Exists() {
+			result[i].State &^= NaN
+		}
+	}
+}

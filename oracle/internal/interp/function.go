@@ -1,0 +1,76 @@
+package interp
+
+import "github.com/fixpoint/fixpoint/internal/ir"
+
+// Function is a function in its flat form.
+type Function struct {
+	IR     *ir.Func
+	Params []*Shape
+	Result *Shape
+
+	program   *Program
+	signature *signature
+	code      []instr
+	// registers is the frame as a call finds it: room for the arguments, then constants and temporaries.
+	registers []Cell
+	argCells  int
+	// nullIsValid says that address zero may hold an object, flushes that subnormal numbers may count as zero.
+	nullIsValid, flushes bool
+}
+
+func (p *Program) function(f *ir.Func) *Function {
+	l := p.loader
+	fn := l.pools.functions.put(Function{IR: f, program: p, Result: l.Shape(f.Ret), Params: l.pools.shapes.take(len(f.Params))})
+	for i, param := range f.Params {
+		fn.Params[i] = l.Shape(param.Type)
+		fn.argCells += len(fn.Params[i].Slots)
+	}
+	fn.signature = p.signature(&f.Attrs, len(f.Params))
+	if !f.IsDeclaration() {
+		p.pending = append(p.pending, fn)
+	}
+	return fn
+}
+
+// Loader returns the loader that made f.
+func (f *Function) Loader() *Loader { return f.program.loader }
+
+// Variable returns the definition that the program of f has for a global object, or nil.
+func (f *Function) Variable(o Object) *ir.Global { return f.program.globals[o.Index()].variable }
+
+// Reached yields f and the definitions that it may call.
+func (f *Function) Reached(yield func(*ir.Func) bool) {
+	if !yield(f.IR) {
+		return
+	}
+	for _, g := range f.program.globals {
+		if g.function != nil && g.function.IR != f.IR && !g.function.IR.IsDeclaration() && !yield(g.function.IR) {
+			return
+		}
+	}
+}
+
+// Demand is what a parameter's attributes ask of its argument.
+type Demand struct {
+	NoUndef, NonNull bool
+	Align, Size      uint64
+	// If Count is not zero, an integer should be one of that many from Low on.
+	Low, Count uint64
+}
+
+// Demand returns what parameter i asks of its argument.
+func (f *Function) Demand(i int) Demand {
+	if f.signature == nil {
+		return Demand{}
+	}
+	p := &f.signature.params[i]
+	d := Demand{NoUndef: p.noUndef, NonNull: p.nonNull || p.dereferenceable > 0, Align: p.align, Size: max(p.dereferenceable, p.orNull)}
+	if p.byValue != nil {
+		d.NonNull, d.Size = true, p.byValue.allocSize
+	}
+	if width := f.Params[i].laneBits; len(p.ranges) > 0 && width <= 64 {
+		d.Low = low64(p.ranges[0])
+		d.Count = (low64(p.ranges[1]) - d.Low) & Mask(width)
+	}
+	return d
+}

@@ -1,0 +1,104 @@
+package interp
+
+import (
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/floats"
+)
+
+// Input is everything outside a function that decides what it does.
+type Input struct {
+	// Args holds the cells of all arguments. A pointer to a Global holds its offset instead of its address.
+	Args    []Cell
+	Buffers []Buffer
+	Surroundings
+}
+
+// Buffer is a Given object.
+type Buffer struct {
+	// Skew is added to [Loader.BufferAddress], to make the buffer less aligned.
+	Skew  uint64
+	Bytes []Byte
+	// Constant makes it undefined to write to the buffer.
+	Constant bool
+}
+
+// Surroundings stands for the rest of the program: what variables hold and what unknown functions do.
+// With the zero value, variables hold their initializers or zero, and functions only return zero.
+type Surroundings struct {
+	// Seed has the habits in its low bits. The rest of it picks values.
+	Seed uint64
+	// Favourite is a number that comes up often, with its neighbours.
+	Favourite uint64
+}
+
+// The habits of the surroundings.
+const (
+	// Scrambles gives shared variables other contents than their initializers.
+	Scrambles = 1 << iota
+	// Clobbers makes unknown functions write to the memory that they can reach.
+	Clobbers
+	// Poisons lets values from outside be poison.
+	Poisons
+	// Exits is a field of two bits: the number of the call that ends the program, or zero.
+	Exits = 3 << exitShift
+	// Habits covers them all.
+	Habits = Scrambles | Clobbers | Poisons | Exits
+
+	exitShift = 3
+)
+
+// arbitrary returns the value that the surroundings have for a key.
+func (m *Machine) arbitrary(slot *Slot, key uint64) Cell {
+	s := m.input.Surroundings
+	if s.Seed == 0 {
+		return Cell{}
+	}
+	h := mix(s.Seed&^Habits, key)
+	way, h := h%16, h/16
+	if way == 0 && s.Seed&Poisons != 0 {
+		return poisoned(0)
+	}
+	if slot.Kind == ir.PointerKind {
+		if len(m.input.Buffers) == 0 || way < 3 {
+			return Cell{}
+		}
+		i := int(h % uint64(len(m.input.Buffers)))
+		return Cell{Bits: m.given[i].address, Object: NewObject(Given, i)}
+	}
+	small := [...]uint64{0, 0, 1, ^uint64(0), 2, signBit(slot.Width), signBit(slot.Width) - 1, 3}[h%8]
+	switch format := floats.Of(slot.Kind); {
+	case way < 4:
+		h = s.Favourite
+	case way < 6:
+		h = s.Favourite + h&2 - 1
+	case way < 13 && format.Exists():
+		h = [...]uint64{0, format.Sign(), format.Inf(), format.NaN(), format.Round(1), format.Round(-1), format.Round(2.5), 1}[h%8]
+	case way < 13:
+		h = small
+	default:
+		h = mix(h, key)
+	}
+	return Cell{Bits: h & Mask(slot.Width)}
+}
+
+// arbitraryValue fills a value from the surroundings.
+func (m *Machine) arbitraryValue(to []Cell, shape *Shape, key uint64) {
+	for i := range shape.Slots {
+		to[i] = m.arbitrary(&shape.Slots[i], key+uint64(i))
+	}
+	shape.spreadPoison(to)
+}
+
+// scramble fills memory from the surroundings, with values of a shape if they fit, and otherwise with words.
+func (m *Machine) scramble(to []Byte, shape *Shape, key uint64) {
+	if shape == nil || len(shape.Slots) == 0 || shape.Size > uint64(len(to)) {
+		shape = m.loader.Shape(ir.Int(8 * min(len(to), 4)))
+	}
+	clear(to)
+	value := m.cells.take(len(shape.Slots))
+	for at := uint64(0); shape.Size > 0 && at+shape.Size <= uint64(len(to)); at += shape.allocSize {
+		m.arbitraryValue(value, shape, mix(key, at))
+		shape.Encode(to[at:], value)
+	}
+	m.steps -= len(to) / 8
+}

@@ -1,0 +1,103 @@
+package interp
+
+import (
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/floats"
+)
+
+// kind says which routine runs an instruction.
+type kind uint8
+
+const (
+	doUnsupported kind = iota
+	doInteger
+	doDivide
+	doWide
+	doFloat
+	doFloatFlags
+	doConvert
+	doCopy
+	doGather
+	doRepack
+	doSelect
+	doFreeze
+	doExtract
+	doInsert
+	doPromise
+	doComparePointers
+	doPointerToInt
+	doIntToPointer
+	doGEP
+	doAlloca
+	doLoad
+	doStore
+	doCall
+	doJump
+	doBranch
+	doSwitch
+	doReturn
+	doUnreachable
+)
+
+// instr is one step of the flat form. An operation becomes any number of them.
+type instr struct {
+	kind kind
+	code ir.Opcode
+	pred ir.Predicate
+	// format belongs to the first operand, toFormat to the result.
+	format, toFormat floats.Format
+	flags            ir.Flags
+	// width is that of a lane of the first operand, toWidth of the result.
+	width, toWidth uint32
+	lanes          int32
+	// dst, a, b and c are the first registers of the result and the operands.
+	dst, a, b, c int32
+	// shown is, on the last step of an operation, how many cells from showAt a watcher sees; otherwise -1.
+	shown, showAt int32
+
+	shape *Shape
+	op    *ir.Op
+	*detail
+}
+
+// detail holds what only a few kinds of instruction need.
+type detail struct {
+	reason string
+	// from lists registers: one for each cell of a gather, each case of a switch or each argument of a call.
+	from    []int32
+	edges   []edge
+	steps   []gepStep
+	promise *promise
+	// source is the shape that a bitcast reads.
+	source *Shape
+	align  uint64
+	// dormant marks an alloca that is dead until its lifetime starts.
+	dormant bool
+	tags    accessTags
+
+	// The rest describes a call.
+	args      []*Shape
+	signature *signature
+	builtin   builtin
+}
+
+// edge is a jump with the copies that give the target its phis and parameters.
+type edge struct {
+	to    *ir.Block
+	pc    int32
+	moves []move
+}
+
+type move struct {
+	dst, src, cells int32
+	phi             *ir.Op
+}
+
+// gepStep adds an index times a scale to an address.
+type gepStep struct {
+	index int32
+	// stride is 1 if each lane has its own index, and otherwise 0.
+	stride int32
+	width  uint32
+	scale  uint64
+}

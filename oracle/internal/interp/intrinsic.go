@@ -1,0 +1,236 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// isIntrinsic reports whether a callee is one of the given intrinsics, with any type suffixes.
+func isIntrinsic(callee string, names ...string) bool {
+	callee, ok := strings.CutPrefix(callee, "llvm.")
+	return ok && slices.ContainsFunc(names, func(name string) bool {
+		rest, ok := strings.CutPrefix(callee, name)
+		return ok && (rest == "" || rest[0] == '.')
+	})
+}
+
+func hasNoEffect(callee string) bool {
+	return isIntrinsic(callee, "dbg", "experimental.noalias.scope.decl", "donothing", "sideeffect", "prefetch", "pseudoprobe",
+		"var.annotation", "fake.use")
+}
+
+func (t *translator) intrinsic(in instr, name string) {
+	if isIntrinsic(name, "assume") {
+		t.assume(in)
+		return
+	}
+	if current := strings.Replace(name, ".experimental.vector.reduce.", ".vector.reduce.", 1); current != name {
+		if code, ok := ir.IntrinsicNamed(current); ok && code.Form() == ir.IntReduce && len(in.args) == 1 && in.args[0].Type.Scalar() == in.shape.Type {
+			op := &ir.Op{Code: code, Args: in.op.CallArgs(), Results: in.op.Results}
+			t.pure(op, in.dst)
+			return
+		}
+	}
+	if in.builtin = intrinsicModel(name, &in); in.builtin == nil {
+		in.builtin = func(m *Machine, _ *instr, args, result []Cell) {
+			if m.Supply == nil || !m.Supply(name, args, result) {
+				m.stop(Unsupported, "@"+name)
+			}
+		}
+	}
+	t.emit(in)
+}
+
+// takes reports whether a call has scalar arguments and a result of the given kinds: i for an integer of at most
+// 64 bits, p for a pointer and v for void. The result comes first.
+func (in *instr) takes(kinds string) bool {
+	if len(kinds) != len(in.args)+1 {
+		return false
+	}
+	for i, kind := range kinds {
+		t := in.shape.Type
+		if i > 0 {
+			t = in.args[i-1].Type
+		}
+		if t.IsVector() || kind == 'i' && (!t.IsInt() || t.Bits() > 64) || kind == 'p' && !t.IsPointer() || kind == 'v' && !t.IsVoid() {
+			return false
+		}
+	}
+	return true
+}
+
+func intrinsicModel(name string, in *instr) builtin {
+	switch {
+	case isIntrinsic(name, "memcpy", "memmove") && in.takes("vppii") && !strings.Contains(name, "element"):
+		return copying(isIntrinsic(name, "memmove"))
+	case isIntrinsic(name, "memset") && in.takes("vpiii") && !strings.Contains(name, "element"):
+		return (*Machine).memset
+	case isIntrinsic(name, "lifetime") && (in.takes("vip") || in.takes("vp")):
+		return lifetime(isIntrinsic(name, "lifetime.start"))
+	case isIntrinsic(name, "trap", "ubsantrap"):
+		return (*Machine).trap
+	case isIntrinsic(name, "expect", "ssa.copy", "annotation", "arithmetic.fence") && len(in.args) > 0 && in.args[0] == in.shape:
+		return func(_ *Machine, _ *instr, args, result []Cell) { copy(result, args) }
+	case isIntrinsic(name, "ptrmask") && len(in.args) == 2 && in.args[0] == in.shape && in.args[1].cells() == in.shape.cells():
+		return (*Machine).ptrmask
+	case isIntrinsic(name, "is.constant", "objectsize", "allow.runtime.check", "allow.ubsan.check"):
+		return (*Machine).anyResult
+	case isIntrinsic(name, "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan",
+		"atan2", "sinh", "cosh", "tanh", "sincos", "frexp", "modf", "lround", "llround", "lrint", "llrint"):
+		return (*Machine).inexact
+	}
+	return vectorModel(name, in)
+}
+
+func (t *translator) assume(in instr) {
+	in.builtin = func(m *Machine, _ *instr, args, _ []Cell) {
+		if m.fixed(args[0], "assume of poison or undef") == 0 {
+			m.undefinedBy(args[0], "an assumption is false")
+		}
+	}
+	if !in.takes("vi") {
+		t.refuse("a malformed assume")
+	}
+	t.emit(in)
+	operands := in.op.Args[1+len(in.args):]
+	for _, bundle := range in.op.Call.Bundles {
+		t.assumeBundle(in.op, strings.Trim(bundle.Tag, `"`), operands[:bundle.Args])
+		operands = operands[bundle.Args:]
+	}
+}
+
+func (t *translator) assumeBundle(op *ir.Op, tag string, operands []*ir.Value) {
+	p := promise{binds: true, noUndef: true}
+	var amount uint64
+	if len(operands) == 2 && operands[1].Kind == ir.ConstInt {
+		amount = operands[1].Bits
+	}
+	switch {
+	case tag == "ignore" || tag == "cold":
+		return
+	case (tag == "nonnull" || tag == "noundef") && len(operands) == 1:
+		p.nonNull = tag == "nonnull"
+	case tag == "align" && amount != 0 && amount&(amount-1) == 0:
+		p.align = amount
+	case tag == "dereferenceable" && amount != 0:
+		p.dereferenceable = amount
+	default:
+		t.refuse("this form of the assume bundle " + tag)
+		return
+	}
+	shape := t.shape(operands[0].Type)
+	at := t.reserve(shape)
+	t.copy(at, t.home(operands[0]), shape.cells())
+	t.keep(op, t.loader.pools.promises.put(p), at, shape)
+}
+
+// span checks the access of a memory intrinsic or function through its argument i.
+func (m *Machine) span(in *instr, args []Cell, i int, size uint64, write bool) []Byte {
+	m.steps -= int(min(size, maxObject) / 8)
+	return m.reach(args[i], access{size: size, align: 1, write: write, space: int32(in.args[i].Type.AddrSpace()), tags: in.tags})
+}
+
+// length reads the length of a memory intrinsic or function, which is its third argument.
+func (m *Machine) length(args []Cell) uint64 {
+	if len(args) > 3 && args[3].Bits != 0 {
+		m.doubt("a volatile memory intrinsic")
+	}
+	return m.fixed(args[2], "the length is poison or undef")
+}
+
+func copying(mayOverlap bool) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		copy(result, args)
+		size := m.length(args)
+		if size == 0 {
+			return
+		}
+		from := m.span(in, args, 1, size, false)
+		to := m.span(in, args, 0, size, true)
+		if distance := args[0].Bits - args[1].Bits; !mayOverlap && distance != 0 && min(distance, -distance) < size {
+			m.undefined("the operands of memcpy overlap")
+		}
+		copy(to, from)
+		if m.source && len(m.borrows) > 0 && slices.ContainsFunc(to, func(b Byte) bool { return m.limitsOf(b.Object)&noCapture != 0 }) {
+			m.doubt("a copy of a pointer that may not be captured")
+		}
+	}
+}
+
+func (m *Machine) memset(in *instr, args, result []Cell) {
+	copy(result, args)
+	if size := m.length(args); size != 0 {
+		c := args[1]
+		b := Byte{Bits: uint8(c.Bits), Loose: uint8(c.Loose), Poison: uint8(-bit(c.Is(Poison))), State: c.State &^ (Poison | NaN)}
+		fill(m.span(in, args, 0, size, true), b)
+	}
+}
+
+func lifetime(starts bool) builtin {
+	return func(m *Machine, _ *instr, args, _ []Cell) {
+		p := args[len(args)-1]
+		id, o := m.Root(p.Object), m.object(p.Object)
+		if o == nil || o.constant {
+			return
+		}
+		whole := len(args) == 1 || args[0].Bits >= o.size
+		if !whole || p.uncertain() {
+			m.doubt("a lifetime marker for part of an object")
+		}
+		// Until LLVM 22 a marker could be put on any memory, which it filled with poison.
+		if id.Class() != Local || o.heap || p.Bits != o.address {
+			if m.source {
+				fill(m.writable(id), Byte{Poison: 0xff})
+			}
+			return
+		}
+		if o.dead = !starts; o.bytes != nil {
+			fill(o.bytes, undefByte())
+			m.steps -= len(o.bytes) / 16
+		}
+	}
+}
+
+func (m *Machine) trap(in *instr, _, _ []Cell) {
+	m.addEvent(Event{Callee: in.op.Callee()})
+	m.stop(Exited, "")
+}
+
+func (m *Machine) ptrmask(in *instr, args, result []Cell) {
+	and := instr{code: ir.And, width: in.shape.laneBits, toWidth: in.shape.laneBits}
+	for i := range result {
+		p, mask := args[i], args[len(result)+i]
+		mask.Bits |= Mask(and.width) &^ Mask(in.args[1].laneBits)
+		result[i] = m.looseInteger(&and, p, mask, p)
+		if base := m.Extent(p.Object).Address; m.moves(p.Object) && ^mask.least()&Mask(and.width) >= base&-base {
+			result[i] = m.loosen(result[i], Mask(and.width), addressLiberty)
+		}
+		if !result[i].Is(Poison) {
+			result[i].Object = p.Object
+		}
+	}
+}
+
+// anyResult stands for an intrinsic whose result depends on how much the compiler has found out.
+func (m *Machine) anyResult(in *instr, _, result []Cell) {
+	for i := range result {
+		result[i] = m.loosen(Cell{}, Mask(in.shape.Slots[i].Width), "@"+in.op.Callee())
+	}
+	m.doubtOutput("@" + in.op.Callee())
+}
+
+// inexact stands for a mathematical function whose result is not specified to the bit. Equal calls agree.
+func (m *Machine) inexact(in *instr, args, result []Cell) {
+	key := hashText(in.op.Callee())
+	for _, c := range args {
+		key = mix(key, c.Bits)
+	}
+	for i := range result {
+		width := in.shape.Slots[i].Width
+		// The made-up result is positive and finite, so that it keeps the promises that are commonly inferred.
+		result[i] = m.blur(Cell{Bits: mix(key, uint64(i)) & Mask(width) >> 2}, width, "@"+in.op.Callee())
+	}
+	m.doubtOutput("@" + in.op.Callee())
+}

@@ -1,0 +1,78 @@
+package interp
+
+import "strings"
+
+// libraryClass says how much a compiler may know of a function from its name alone.
+type libraryClass uint8
+
+const (
+	notLibrary libraryClass = iota
+	// computing functions only give a result, if errno is left aside.
+	computing
+	// printing functions read their arguments and write output.
+	printing
+	// accessing functions may do anything to their arguments.
+	accessing
+	// managing functions allocate, free or transfer control.
+	managing
+)
+
+// The names that LLVM's TargetLibraryInfo recognizes, in groups. Mathematical ones also have forms ending in f and l.
+const (
+	mathNames = ` acos acosh asin asinh atan atan2 atanh cabs cbrt ceil copysign cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs fdim
+		floor fma fmax fmaximum_num fmin fminimum_num fmod hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint
+		lround nearbyint nextafter nexttoward pow remainder rint round roundeven scalbln scalbn sin sinh sinpi sqrt tan tanh
+		tgamma trunc abs labs llabs ffs ffsl ffsll fls flsl flsll htonl htons ntohl ntohs isascii isdigit toascii `
+	accessingMathNames = ` frexp modf nan remquo sincos `
+	printingNames      = ` printf iprintf putchar putchar_unlocked puts `
+	managingNames      = ` malloc calloc realloc reallocf reallocarray free valloc pvalloc memalign aligned_alloc posix_memalign strdup
+		strndup vec_malloc vec_calloc vec_realloc vec_free setjmp _setjmp longjmp _longjmp sigsetjmp siglongjmp fork vfork atexit `
+	accessingNames = ` abort access atof atoi atol atoll bcmp bcopy bzero chmod chown clearerr closedir ctermid execl execle execlp execv
+		execvP execve execvp execvpe exit _Exit fclose fdopen feof ferror fflush fgetc fgetpos fgets fileno fiprintf flockfile
+		fopen fprintf fputc fputs fread fscanf fseek fseeko fsetpos fstat fstatvfs ftell ftello ftrylockfile funlockfile fwrite
+		getc getchar getenv getitimer getlogin_r getpwnam gets gettimeofday lchown lstat memccpy memchr memcmp memcpy memmove
+		mempcpy memrchr memset memset_pattern4 memset_pattern8 memset_pattern16 mkdir mktime open opendir pclose perror popen
+		pread putc pwrite qsort read readlink realpath remove rename rewind rmdir scanf setbuf setitimer setvbuf siprintf
+		snprintf sprintf sscanf stat statvfs stpcpy stpncpy strcasecmp strcat strchr strcmp strcoll strcpy strcspn strlcat strlcpy
+		strlen strncasecmp strncat strncmp strncpy strnlen strpbrk strrchr strspn strstr strtod strtof strtok strtok_r strtol
+		strtold strtoll strtoul strtoull strxfrm system times tmpfile uname ungetc unlink unsetenv utime utimes vfprintf vfscanf
+		vprintf vscanf vsnprintf vsprintf vsscanf wcslen write `
+)
+
+func listed(names, name string) bool {
+	for known := range strings.FieldsSeq(names) {
+		if known == name {
+			return true
+		}
+	}
+	return false
+}
+
+func listedMath(names, name string) bool {
+	return listed(names, name) || (strings.HasSuffix(name, "f") || strings.HasSuffix(name, "l")) && listed(names, name[:len(name)-1])
+}
+
+func classifyLibrary(name string) libraryClass {
+	// Names that are reserved, or mangled in the ways that operators new and delete are.
+	for _, prefix := range [...]string{"_Zn", "_Zd", `"??`, "__kmpc_", "__rust_", "__size_returning_new", "objc_", "omp_"} {
+		if strings.HasPrefix(name, prefix) {
+			return managing
+		}
+	}
+	base := strings.TrimSuffix(strings.TrimSuffix(name, "_unlocked"), "64")
+	switch {
+	case strings.HasPrefix(name, "__") || strings.HasPrefix(name, "_IO_") || strings.HasPrefix(name, "_ZSt"):
+		return accessing
+	case len(name) < len("abs"):
+		return notLibrary
+	case listedMath(mathNames, name):
+		return computing
+	case listed(printingNames, name):
+		return printing
+	case listed(managingNames, name):
+		return managing
+	case listed(accessingNames, base) || listedMath(accessingMathNames, name):
+		return accessing
+	}
+	return notLibrary
+}

@@ -1,0 +1,322 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// Ending is how a run ended.
+type Ending uint8
+
+// The endings.
+const (
+	running Ending = iota
+	Returned
+	// Exited is a run that ended in a call that does not return.
+	Exited
+	// Undefined is undefined behaviour.
+	Undefined
+	OutOfSteps
+	// Unsupported is a run that met something which is not modelled.
+	Unsupported
+)
+
+// Plan bounds a run and says how it chooses.
+type Plan struct {
+	Steps int
+	// Picks decide the first choices, and Variant the others. Variant 0 always picks zero.
+	Picks   []Pick
+	Variant uint64
+	// Floating says that the addresses of the input's buffers are a choice as well.
+	Floating bool
+}
+
+// Machine runs functions. Its results are valid until its next run. The zero Machine is ready.
+type Machine struct {
+	// Watch, if set, sees each operation that has run, with its result: terminators and phis too.
+	// Depth is 0 in the function that Run was given.
+	Watch func(depth int, op *ir.Op, result []Cell)
+	// Compared, if set, sees the operands of each lane that a comparison or a switch tests.
+	Compared func(op *ir.Op, a, b uint64)
+	// Supply, if set, may answer a call to a function without a body: it fills in the result and returns true.
+	Supply func(callee string, args, result []Cell) bool
+
+	Ending Ending
+	// Reason says what was undefined or unsupported, and At where. OnUndef says that undef caused it.
+	Reason  string
+	At      *ir.Op
+	OnUndef bool
+	Result  []Cell
+	Events  []Event
+	// Doubt, if not empty, says why this run may not stand for all that the program can do on its input.
+	Doubt string
+	// Choices lists the first choices that the run met. Liberty names the last thing that left bits loose.
+	Choices []Choice
+	Liberty string
+
+	loader  *Loader
+	program *Program
+	input   *Input
+	plan    Plan
+	// source says that the program is a Source.
+	source bool
+	steps  int
+	chosen int
+
+	fn     *Function
+	depth  int
+	frames [][]Cell
+	// frameStart is the first local object of the running function.
+	frameStart int
+	cells      pool[Cell]
+	scratch    []Cell
+
+	memory
+	guards
+	// answers lists what unknown functions without effects returned.
+	answers []Event
+}
+
+// Steps returns how many steps the last run took.
+func (m *Machine) Steps() int { return m.plan.Steps - m.steps }
+
+// Function returns the function of the last run.
+func (m *Machine) Function() *Function { return m.fn }
+
+// Run executes f on an input, which it leaves unchanged.
+func (m *Machine) Run(f *Function, input *Input, plan Plan) {
+	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Liberty = running, "", nil, false, "", ""
+	m.Events, m.Choices, m.answers = m.Events[:0], m.Choices[:0], m.answers[:0]
+	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
+	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
+	m.cells.reset()
+	m.resetMemory()
+	m.guards.reset()
+
+	frame := m.frame(0, len(f.registers))
+	copy(frame, input.Args)
+	for i, arg := range input.Args {
+		if arg.Object.Class() == Global {
+			frame[i].Bits += m.object(arg.Object).address
+		}
+	}
+	m.Result = m.cells.take(len(f.Result.Slots))
+	if m.invoke(f, frame, m.Result); m.Ending == running {
+		m.Ending = Returned
+	}
+	m.fn = f
+}
+
+// frame returns the registers for a depth of calls.
+func (m *Machine) frame(depth, size int) []Cell {
+	if depth == len(m.frames) {
+		m.frames = append(m.frames, nil)
+	}
+	if cap(m.frames[depth]) < size {
+		m.frames[depth] = make([]Cell, 2*size)
+	}
+	return m.frames[depth][:size]
+}
+
+// invoke runs a definition whose arguments are at the start of its frame.
+func (m *Machine) invoke(f *Function, frame, result []Cell) {
+	caller, callerStart, stack := m.fn, m.frameStart, m.nextLocal
+	m.fn, m.frameStart = f, len(m.locals)
+	copy(frame[f.argCells:], f.registers[f.argCells:])
+	if f.signature == nil {
+		m.execute(f.code, frame, result)
+	} else {
+		g := m.enter(f.signature, f.Params, frame, true)
+		m.execute(f.code, frame, result)
+		m.leave(g, f.Result, result)
+	}
+	if m.Ending == running {
+		m.releaseStack(m.frameStart, stack)
+	}
+	m.fn, m.frameStart = caller, callerStart
+}
+
+func (m *Machine) execute(code []instr, r, result []Cell) {
+	for pc := int32(0); m.Ending == running; {
+		in := &code[pc]
+		pc++
+		m.steps -= 1 + int(in.lanes>>2)
+		var taken *edge
+		switch in.kind {
+		case doInteger:
+			m.integer(in, r)
+		case doCopy:
+			copy(r[in.dst:in.dst+in.lanes], r[in.a:])
+		case doJump:
+			taken = &in.edges[0]
+		case doBranch:
+			taken = m.branch(in, r)
+		case doSwitch:
+			taken = m.dispatch(in, r)
+		case doReturn:
+			copy(result, r[in.a:in.a+in.lanes])
+			if m.Watch != nil {
+				m.Watch(m.depth, in.op, nil)
+			}
+			return
+		default:
+			m.step(in, r)
+		}
+		if m.Ending != running {
+			if m.At == nil {
+				m.At = in.op
+			}
+			return
+		}
+		if m.Watch != nil && in.shown >= 0 {
+			m.Watch(m.depth, in.op, r[in.showAt:in.showAt+in.shown])
+		}
+		if taken != nil {
+			pc = m.take(taken, r)
+		}
+	}
+}
+
+func (m *Machine) step(in *instr, r []Cell) {
+	switch in.kind {
+	case doDivide:
+		m.divide(in, r)
+	case doWide:
+		m.wide(in, r)
+	case doFloat:
+		m.float(in, r)
+	case doFloatFlags:
+		r[in.dst] = m.floatResult(in.format, in.flags, r[in.dst])
+	case doConvert:
+		m.convert(in, r)
+	case doGather:
+		for i, from := range in.from {
+			r[in.dst+int32(i)] = r[from]
+		}
+	case doRepack:
+		m.repack(in, r)
+	case doSelect:
+		m.selectLanes(in, r)
+	case doFreeze:
+		m.freeze(in, r)
+	case doExtract:
+		m.extract(in, r)
+	case doInsert:
+		m.insert(in, r)
+	case doPromise:
+		m.keep(in.promise, in.shape, r[in.dst:])
+	case doComparePointers:
+		m.comparePointers(in, r)
+	case doPointerToInt:
+		m.pointerToInt(in, r)
+	case doIntToPointer:
+		m.intToPointer(in, r)
+	case doGEP:
+		m.gep(in, r)
+	case doAlloca:
+		m.alloca(in, r)
+	case doLoad:
+		m.load(in, r)
+	case doStore:
+		m.store(in, r)
+	case doCall:
+		m.call(in, r)
+	case doUnreachable:
+		m.undefined("unreachable is reached")
+	default:
+		m.stop(Unsupported, in.reason)
+	}
+}
+
+// take gives the phis and parameters of a block their values, all at once, and returns where the block starts.
+func (m *Machine) take(e *edge, r []Cell) int32 {
+	if m.steps < 0 {
+		m.stop(OutOfSteps, "")
+	}
+	values := m.scratch[:0]
+	for _, mv := range e.moves {
+		values = append(values, r[mv.src:mv.src+mv.cells]...)
+	}
+	m.scratch = values
+	for _, mv := range e.moves {
+		values = values[copy(r[mv.dst:mv.dst+mv.cells], values):]
+		if m.Watch != nil && mv.phi != nil {
+			m.Watch(m.depth, mv.phi, r[mv.dst:mv.dst+mv.cells])
+		}
+	}
+	return e.pc
+}
+
+func (m *Machine) branch(in *instr, r []Cell) *edge {
+	c := r[in.a]
+	if !c.Plain() {
+		m.require(c, "branch on poison or undef")
+		if c.Loose != 0 {
+			// Either way may be possible, so the way is a choice of its own.
+			flip, loose := m.choose(1, m.Liberty)
+			if c.Bits ^= flip; loose != 0 {
+				m.doubt(m.Liberty)
+			}
+		}
+	}
+	return &in.edges[1-c.Bits&1]
+}
+
+func (m *Machine) dispatch(in *instr, r []Cell) *edge {
+	value := r[in.a : in.a+in.lanes]
+	for _, c := range value {
+		m.fixed(c, "switch on poison or undef")
+	}
+	for i, label := range in.from {
+		if m.Compared != nil {
+			m.Compared(in.op, value[0].Bits, r[label].Bits)
+		}
+		if slices.EqualFunc(value, r[label:label+in.lanes], func(a, b Cell) bool { return a.Bits == b.Bits }) {
+			return &in.edges[i+1]
+		}
+	}
+	return &in.edges[0]
+}
+
+func (m *Machine) stop(ending Ending, reason string) {
+	if m.Ending == running {
+		m.Ending, m.Reason = ending, reason
+	}
+}
+
+func (m *Machine) undefined(reason string) { m.stop(Undefined, reason) }
+
+// undefinedBy blames undefined behaviour on a value.
+func (m *Machine) undefinedBy(c Cell, reason string) {
+	if m.Ending == running {
+		m.OnUndef = c.Is(Undef)
+	}
+	m.undefined(reason)
+}
+
+func (m *Machine) doubt(reason string) {
+	if m.Doubt == "" && m.Ending == running {
+		m.Doubt = reason
+	}
+}
+
+// require makes it undefined behaviour for c to be poison or undef.
+func (m *Machine) require(c Cell, reason string) {
+	switch {
+	case c.Is(Poison | Raw):
+		m.undefinedBy(c, reason)
+	case c.Is(MayPoison), c.Is(Undef) && c.Loose != 0:
+		m.doubt(m.Liberty)
+	}
+}
+
+// fixed returns the bits of a value that decides what the machine does next.
+func (m *Machine) fixed(c Cell, reason string) uint64 {
+	if !c.Plain() {
+		if m.require(c, reason); c.Loose != 0 {
+			m.doubt(m.Liberty)
+		}
+	}
+	return c.Bits
+}

@@ -1,0 +1,162 @@
+package interp
+
+import (
+	"math/bits"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// moves reports whether the address of an object is a choice of the source.
+func (m *Machine) moves(o Object) bool {
+	if !m.source || o == 0 {
+		return false
+	}
+	class := m.Root(o).Class()
+	return class == Local || class == Global || class == Given && m.plan.Floating
+}
+
+// address turns a pointer, or bytes that were one, into a number. Only its alignment is known of an object that moves.
+func (m *Machine) address(c Cell, width uint32) Cell {
+	if m.source && m.limitsOf(c.Object)&noCapture != 0 {
+		m.doubt("the address of a pointer that may not be captured")
+	}
+	if m.moves(c.Object) {
+		base := m.object(c.Object).address
+		c = m.loosen(c, -(base&-base)&Mask(width), addressLiberty)
+	}
+	return c
+}
+
+func (m *Machine) pointerToInt(in *instr, r []Cell) {
+	limbs, width := in.shape.limbs, min(in.width, in.toWidth)
+	for i := range in.lanes {
+		c := m.address(r[in.a+i], in.width)
+		c.Bits, c.Loose, c.Object = c.Bits&Mask(width), c.Loose&Mask(width), 0
+		if c.Loose == 0 {
+			c = m.derived(c.Bits, 0, c.State)
+		}
+		fill(r[in.dst+i*limbs:][:limbs], Cell{State: c.State & (Poison | MayPoison)})
+		r[in.dst+i*limbs] = c
+	}
+}
+
+func (m *Machine) intToPointer(in *instr, r []Cell) {
+	for i := range in.lanes {
+		c := r[in.a+i*limbsOf(in.width)]
+		c.Bits, c.Loose, c.State = c.Bits&Mask(in.toWidth), c.Loose&Mask(in.toWidth), c.State&^NaN
+		if c.Loose == 0 {
+			c = m.derived(c.Bits, 0, c.State)
+		}
+		if c.Object = 0; c.Bits != 0 {
+			c.Object = NewObject(Wild, 0)
+		}
+		r[in.dst+i] = c
+	}
+}
+
+func (m *Machine) comparePointers(in *instr, r []Cell) {
+	for i := range in.lanes {
+		a, b := r[in.a+i], r[in.b+i]
+		if m.Compared != nil {
+			m.Compared(in.op, a.Bits, b.Bits)
+		}
+		if (m.moves(a.Object) || m.moves(b.Object)) && !m.placeless(in, a, b) {
+			a = m.loosen(a, Mask(in.width), addressLiberty)
+			b = m.loosen(b, Mask(in.width), addressLiberty)
+		}
+		r[in.dst+i] = m.looseInteger(in, a, b, a)
+	}
+}
+
+// placeless reports whether a comparison comes out the same wherever the objects are.
+func (m *Machine) placeless(in *instr, a, b Cell) bool {
+	if a.Loose|b.Loose != 0 || in.flags != 0 {
+		return false
+	}
+	if !m.moves(a.Object) {
+		a, b = b, a
+	}
+	x, y := m.object(a.Object), m.object(b.Object)
+	equality := in.pred == ir.EQ || in.pred == ir.NE
+	switch {
+	case x == y:
+		return equality || !in.pred.IsSigned() && x.contains(a.Bits, 0) && x.contains(b.Bits, 0)
+	case y == nil:
+		return b.Bits == 0 && !in.pred.IsSigned() && x.contains(a.Bits, 0) && !m.fn.nullIsValid
+	}
+	return equality && x.contains(a.Bits, 1) && y.contains(b.Bits, 1) && !x.dead && !y.dead &&
+		(!x.mergeable || !y.constant) && (!y.mergeable || !x.constant)
+}
+
+func (m *Machine) gep(in *instr, r []Cell) {
+	for lane := range in.lanes {
+		r[in.dst+lane] = m.offsetLane(in, r, lane)
+	}
+}
+
+func (m *Machine) offsetLane(in *instr, r []Cell, lane int32) Cell {
+	p := m.settle(r[in.a+lane*in.c])
+	o, start := m.object(p.Object), p.Bits
+	walk := addressWalk{width: in.width, flags: in.flags, address: p.Bits & Mask(in.width)}
+	state, loose, moved, strayed := p.State, p.Loose != 0, false, o == nil || !o.contains(start, 0)
+	for _, step := range in.steps {
+		index := m.settle(r[step.index+lane*step.stride])
+		state, loose = state|index.State, loose || index.Loose != 0
+		moved = walk.add(index.Bits, step.width, step.scale) || moved
+		p.Bits = start&^Mask(in.width) | walk.address
+		strayed = strayed || !o.contains(p.Bits, 0)
+	}
+	if moved && strayed && in.flags != 0 {
+		state |= m.strayState(in, p.Object)
+	}
+	if walk.wrapped {
+		state |= Poison
+	}
+	if loose && in.flags != 0 {
+		state |= MayPoison
+	}
+	c := m.derived(p.Bits, Mask(in.shape.laneBits)*bit(loose), state)
+	if !c.Is(Poison) {
+		c.Object = p.Object
+	}
+	return c
+}
+
+// strayState says what becomes of a getelementptr with flags that leaves its object, or has none.
+func (m *Machine) strayState(in *instr, o Object) State {
+	unplaced := o.Class() == Wild || o == 0 && (m.fn.nullIsValid || in.b != 0)
+	switch {
+	case in.flags.Has(ir.InBounds) && !unplaced:
+		return Poison
+	case m.moves(o) || m.source && unplaced && in.flags.Has(ir.InBounds):
+		m.Liberty = addressLiberty
+		return MayPoison
+	}
+	return 0
+}
+
+// addressWalk adds up the offsets of a getelementptr, and notes whether that breaks nusw or nuw.
+type addressWalk struct {
+	width           uint32
+	flags           ir.Flags
+	address, offset uint64
+	wrapped         bool
+}
+
+// add reports whether the offset is other than zero.
+func (w *addressWalk) add(index uint64, indexWidth uint32, scale uint64) bool {
+	mask, sign := Mask(w.width), signBit(w.width)
+	i := uint64(Signed(index, indexWidth)) & mask
+	step := i * scale & mask
+	offset, address := (w.offset+step)&mask, (w.address+step)&mask
+	if w.flags.Has(ir.NUSW) {
+		w.wrapped = w.wrapped || Signed(i, w.width) != Signed(index, indexWidth) || signedMulWraps(i, scale&mask, w.width) ||
+			(w.offset^offset)&(step^offset)&sign != 0 || step != 0 && (address < w.address) != (step&sign != 0)
+	}
+	if w.flags.Has(ir.NUW) {
+		w.wrapped = w.wrapped || bits.Len64(index) > int(w.width) || unsignedMulWraps(i, scale&mask, w.width) ||
+			offset < step || address < step
+	}
+	w.offset, w.address = offset, address
+	return step != 0
+}

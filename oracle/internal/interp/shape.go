@@ -1,0 +1,246 @@
+package interp
+
+import (
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// maxCells bounds the size of one value.
+const maxCells = 4096
+
+// Shape is a type flattened into cells, with the place of each in memory.
+type Shape struct {
+	Type  ir.Type
+	Slots []Slot
+	// Size is how many bytes a store writes.
+	Size uint64
+	// Modelled is false for a type that has no cells, such as a scalable vector.
+	Modelled bool
+
+	align, allocSize uint64
+	// laneBits and limbs give the width and the cells of one lane of a scalar or vector.
+	laneBits uint32
+	limbs    int32
+	// padded says that some bytes belong to no cell, ragged that some bits of a byte do not.
+	padded, ragged bool
+	pointers       bool
+	bigEndian      bool
+}
+
+// Slot describes one cell. Memory holds a scalar or a whole vector as one integer, the unit.
+type Slot struct {
+	Kind  ir.TypeKind
+	Width uint32
+	// More says that the next cell continues the same lane.
+	More bool
+
+	// The unit has size bytes at offset, and the cell begins at its bit number bit.
+	offset, size, bit uint32
+	// spare is the number of unused bits above the cell, if it is the top of its unit.
+	spare uint32
+	// straddles says that the lanes of the unit are no whole bytes.
+	straddles bool
+}
+
+func (s *Shape) cells() int32 { return int32(len(s.Slots)) }
+
+// Shape returns the flattened form of a type under the loader's data layout.
+func (l *Loader) Shape(t ir.Type) *Shape {
+	small := t.IsInt() && !t.IsVector() && t.Bits() < len(l.intShapes)
+	if small && l.intShapes[t.Bits()] != nil {
+		return l.intShapes[t.Bits()]
+	}
+	s := l.shapes[t]
+	if s == nil {
+		s = l.newShape(t)
+		l.shapes[t] = s
+	}
+	if small {
+		l.intShapes[t.Bits()] = s
+	}
+	return s
+}
+
+func (l *Loader) newShape(t ir.Type) *Shape {
+	s := &Shape{
+		Type: t, Size: l.Layout.StoreSize(t), align: l.Layout.Align(t), allocSize: l.Layout.AllocSize(t),
+		laneBits: uint32(l.Layout.LaneBits(t)), bigEndian: l.Layout.BigEndian,
+	}
+	s.limbs = int32(s.laneBits+63) / 64
+	if s.Modelled = t.IsVoid() || s.Size <= 8*maxCells && l.flatten(s, t, 0); !s.Modelled {
+		s.Slots = nil
+	}
+	covered := uint64(0)
+	for _, slot := range s.Slots {
+		covered += uint64(slot.Width + slot.spare)
+		s.ragged = s.ragged || slot.spare > 0
+		s.pointers = s.pointers || slot.Kind == ir.PointerKind
+	}
+	s.padded = covered < 8*s.Size
+	return s
+}
+
+func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
+	switch {
+	case t.IsAggregate():
+		if t.Len() > maxCells {
+			return false
+		}
+		for i := range int(t.Len()) {
+			if !l.flatten(s, t.Member(i), offset+l.memberOffset(t, i)) {
+				return false
+			}
+		}
+		return true
+	case t.IsScalable(), !t.IsInt() && !t.IsFloat() && !t.IsPointer(), t.IsPointer() && l.Layout.LaneBits(t) > 64:
+		return false
+	}
+	width, lanes, size := uint32(l.Layout.LaneBits(t)), uint32(t.Lanes()), uint32(l.Layout.StoreSize(t))
+	for lane := range lanes {
+		if s.bigEndian {
+			lane = lanes - 1 - lane
+		}
+		for low := uint32(0); low < width; low += 64 {
+			slot := Slot{
+				Kind: t.Kind(), Width: min(64, width-low), More: width-low > 64,
+				offset: uint32(offset), size: size, bit: lane*width + low, straddles: width%8 != 0,
+			}
+			if slot.bit+slot.Width == lanes*width {
+				slot.spare = 8*size - lanes*width
+			}
+			s.Slots = append(s.Slots, slot)
+		}
+	}
+	return len(s.Slots) <= maxCells
+}
+
+func (l *Loader) memberOffset(t ir.Type, i int) uint64 {
+	if t.Kind() == ir.StructKind {
+		return l.Layout.FieldOffset(t, i)
+	}
+	return uint64(i) * l.Shape(t.Elem()).allocSize
+}
+
+// memberCell returns the first cell of the member that an extractvalue names.
+func (l *Loader) memberCell(t ir.Type, indices []int) (cell int32) {
+	for _, index := range indices {
+		for i := range index {
+			cell += l.Shape(t.Member(i)).cells()
+		}
+		t = t.Member(index)
+	}
+	return cell
+}
+
+// byteOf returns which byte holds bit number b of a slot's unit.
+func (s *Shape) byteOf(slot *Slot, b uint32) uint32 {
+	if s.bigEndian {
+		return slot.offset + slot.size - 1 - b/8
+	}
+	return slot.offset + b/8
+}
+
+// Encode writes a value into Size bytes. Bits that belong to no cell become zero, and bytes undef.
+func (s *Shape) Encode(to []Byte, value []Cell) {
+	if s.padded {
+		fill(to[:s.Size], undefByte())
+	}
+	for i := range s.Slots {
+		slot, c := &s.Slots[i], value[i]
+		if slot.straddles {
+			s.encodeBits(to, slot, c, i)
+			continue
+		}
+		b := Byte{State: c.State &^ Poison, Object: c.Object}
+		if c.Is(Poison) {
+			b.Poison = 0xff
+		}
+		for done := uint32(0); done < slot.Width; done += 8 {
+			b.Bits, b.Loose = uint8(c.Bits>>done), uint8(c.Loose>>done)
+			to[s.byteOf(slot, slot.bit+done)] = b
+		}
+	}
+}
+
+// encodeBits writes cell i where it may share bytes with its neighbours.
+func (s *Shape) encodeBits(to []Byte, slot *Slot, c Cell, i int) {
+	if i == 0 || s.Slots[i-1].offset != slot.offset {
+		clear(to[slot.offset : slot.offset+slot.size])
+	}
+	for done := uint32(0); done < slot.Width; {
+		shift := (slot.bit + done) % 8
+		n := min(8-shift, slot.Width-done)
+		mask := uint8(Mask(n)) << shift
+		b := &to[s.byteOf(slot, slot.bit+done)]
+		loose := uint8(c.Loose>>done) << shift & mask
+		b.State = joinStates(b.State, uint64(b.Loose), c.State&^Poison, uint64(loose))
+		b.Bits |= uint8(c.Bits>>done) << shift & mask
+		b.Loose |= loose
+		if c.Is(Poison) {
+			b.Poison |= mask
+		}
+		done += n
+	}
+}
+
+// joinStates returns the state of two groups of bits together. What describes the loose bits must hold of both.
+func joinStates(a State, aLoose uint64, b State, bLoose uint64) State {
+	const describing = Raw | NaN
+	switch {
+	case bLoose == 0:
+		return a | b&MayPoison
+	case aLoose == 0:
+		return b | a&MayPoison
+	}
+	return (a|b)&^describing | a&b&describing
+}
+
+// Decode reads a value from Size bytes.
+func (s *Shape) Decode(value []Cell, from []Byte) {
+	for i := range s.Slots {
+		slot := &s.Slots[i]
+		c := Cell{Object: from[s.byteOf(slot, slot.bit)].Object}
+		poison := false
+		for done := uint32(0); done < slot.Width; {
+			shift := (slot.bit + done) % 8
+			n := min(8-shift, slot.Width-done)
+			mask := uint8(Mask(n))
+			b := &from[s.byteOf(slot, slot.bit+done)]
+			c.Bits |= uint64(b.Bits>>shift&mask) << done
+			if b.Loose|b.Poison|uint8(b.State) != 0 {
+				loose := uint64(b.Loose >> shift & mask)
+				c.State = joinStates(c.State, c.Loose, b.State, loose)
+				c.Loose |= loose << done
+				poison = poison || b.Poison>>shift&mask != 0
+			}
+			if b.Object != c.Object {
+				c.Object = NewObject(Wild, 0)
+			}
+			done += n
+		}
+		switch {
+		case poison:
+			c = poisoned(c.State)
+		case slot.Kind == ir.PointerKind && c.Object == 0 && c.Bits != 0:
+			c.Object = NewObject(Wild, 0)
+		}
+		value[i] = c
+	}
+	if s.limbs != 1 {
+		s.spreadPoison(value)
+	}
+}
+
+// spreadPoison makes all of a wide lane poison if a part of it is.
+func (s *Shape) spreadPoison(value []Cell) {
+	start, state := 0, State(0)
+	for i := range s.Slots {
+		state |= value[i].State
+		if s.Slots[i].More {
+			continue
+		}
+		if state&Poison != 0 {
+			fill(value[start:i+1], poisoned(state))
+		}
+		start, state = i+1, 0
+	}
+}

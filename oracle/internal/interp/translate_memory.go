@@ -1,0 +1,223 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// sized returns the shape of a type that only has to have a size.
+func (t *translator) sized(typ ir.Type) *Shape {
+	shape := t.loader.Shape(typ)
+	if !shape.Modelled && !hasFixedSize(typ) {
+		t.refuse("the type " + typ.String())
+	}
+	return shape
+}
+
+func hasFixedSize(t ir.Type) bool {
+	if t.Kind() == ir.ArrayKind {
+		return hasFixedSize(t.Elem())
+	}
+	for _, field := range t.Fields() {
+		if !hasFixedSize(field) {
+			return false
+		}
+	}
+	return !t.IsScalable() && t.Kind() != ir.OpaqueKind && t.Kind() != ir.FuncKind
+}
+
+func (t *translator) alloca(op *ir.Op, dst int32) {
+	d := detail{align: op.Align, dormant: startsLater(op.Result())}
+	if d.align == 0 {
+		d.align = t.loader.Layout.PreferredAlign(op.Elem)
+	}
+	in := instr{kind: doAlloca, op: op, dst: dst, shape: t.sized(op.Elem), detail: t.detail(d)}
+	if len(op.Args) == 0 {
+		in.a = t.cell(Cell{Bits: 1})
+	} else if in.a = t.home(op.Args[0]); op.Args[0].Type.Bits() > 64 {
+		t.refuse("alloca with a wide count")
+	}
+	t.emit(in)
+}
+
+// startsLater reports whether a pointer, or a cast of it, is given to llvm.lifetime.start.
+func startsLater(pointer *ir.Value) bool {
+	return slices.ContainsFunc(pointer.Uses(), func(use ir.Use) bool {
+		if (use.Op.Code == ir.BitCast || use.Op.Code == ir.GEP) && use.Op.Result() != pointer {
+			return startsLater(use.Op.Result())
+		}
+		return strings.HasPrefix(use.Op.Callee(), "llvm.lifetime.start")
+	})
+}
+
+func (t *translator) access(op *ir.Op, dst int32) {
+	if op.Code == ir.Store {
+		t.emit(t.accessOf(op, doStore, t.home(op.Args[0]), op.Args[1], op.Args[0].Type))
+		return
+	}
+	in := t.accessOf(op, doLoad, dst, op.Args[0], op.Type())
+	t.emit(in)
+	t.keep(op, t.program.metadataPromise(op.Meta), dst, in.shape)
+}
+
+// accessOf describes a load into a register, or a store from it.
+func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value, typ ir.Type) instr {
+	shape := t.shape(typ)
+	d := detail{align: op.Align, tags: t.tagsOf(op)}
+	if d.align == 0 {
+		d.align = shape.align
+	}
+	if facts := &t.loader.Facts; t.program.side == Source && shape.Size > 0 {
+		facts.LoadsPointers = facts.LoadsPointers || k == doLoad && shape.pointers
+		if !slices.Contains(facts.Accessed, shape) {
+			facts.Accessed = append(facts.Accessed, shape)
+		}
+	}
+	return instr{
+		kind: k, op: op, flags: op.Flags, dst: value, a: t.home(pointer), b: int32(pointer.Type.AddrSpace()),
+		shape: shape, detail: t.detail(d),
+	}
+}
+
+func (t *translator) tagsOf(op *ir.Op) (tags accessTags) {
+	if t.program.side != Source {
+		return tags
+	}
+	for _, a := range op.Meta {
+		switch a.Kind {
+		case "tbaa", "tbaa.struct":
+			tags.typ = a.Node
+		case "alias.scope":
+			tags.scoped = true
+		case "noalias":
+			tags.excludes = true
+		case "invariant.load", "invariant.group":
+			tags.invariant = true
+		}
+	}
+	t.loader.Facts.Aliasing = t.loader.Facts.Aliasing || tags != accessTags{}
+	return tags
+}
+
+func (t *translator) gep(op *ir.Op, dst int32) {
+	base := op.Args[0].Type
+	steps := t.loader.pools.steps.take(len(op.Args) - 1)
+	typ := op.Elem
+	for i, index := range op.Args[1:] {
+		if i > 0 && typ.Kind() == ir.StructKind {
+			field := int(index.Elem(0).Bits)
+			steps[i] = gepStep{index: t.cell(Cell{Bits: t.loader.Layout.FieldOffset(typ, field)}), width: 64, scale: 1}
+			typ = typ.Member(field)
+			continue
+		}
+		if i > 0 {
+			typ = typ.Member(0)
+		}
+		if index.Type.Bits() > 64 {
+			t.refuse("getelementptr with a wide index")
+		}
+		steps[i] = gepStep{t.home(index), int32(bit(index.Type.IsVector())), uint32(index.Type.Bits()), t.sized(typ).allocSize}
+	}
+	flags := op.Flags
+	if flags.Has(ir.InBounds) {
+		flags |= ir.NUSW
+	}
+	t.emit(instr{
+		kind: doGEP, op: op, flags: flags, dst: dst, a: t.home(op.Args[0]), b: int32(base.AddrSpace()), c: int32(bit(base.IsVector())),
+		lanes: int32(op.Type().Lanes()), width: uint32(t.loader.Layout.IndexBits(base.AddrSpace())),
+		shape: t.shape(op.Type()), detail: t.detail(detail{steps: steps}),
+	})
+}
+
+// atomic translates atomicrmw and cmpxchg as one thread sees them: a load, a computation and a store.
+func (t *translator) atomic(op *ir.Op, dst int32) {
+	words := strings.Fields(op.Text)
+	if len(op.Args) < 2 || slices.Contains(words, "volatile") || slices.Contains(words, "weak") {
+		t.refuse("a volatile or weak " + op.Code.String())
+		return
+	}
+	typ := op.Args[1].Type
+	shape, operand := t.shape(typ), t.home(op.Args[1])
+	t.emit(t.accessOf(op, doLoad, dst, op.Args[0], typ))
+	stored := t.reserve(shape)
+	switch code, known := atomicCode(words); {
+	case op.Code == ir.CmpXchg && typ.IsInt():
+		success := dst + shape.cells()
+		equal := t.lanewise(op, ir.ICmp, typ, t.shape(ir.Bool()), success, [3]int32{dst, operand})
+		equal.pred = ir.EQ
+		t.arithmetic(equal)
+		t.emit(instr{kind: doSelect, op: op, dst: stored, a: success, b: t.home(op.Args[2]), c: dst, lanes: 1, shape: shape})
+	case slices.Contains(words, "xchg"):
+		stored = operand
+	case known:
+		t.arithmetic(t.lanewise(op, code, typ, shape, stored, [3]int32{dst, operand}))
+	default:
+		t.refuse("this form of " + op.Code.String())
+	}
+	t.emit(t.accessOf(op, doStore, stored, op.Args[0], typ))
+}
+
+func atomicCode(words []string) (ir.Opcode, bool) {
+	for _, word := range words {
+		switch word {
+		case "max", "min":
+			return ir.OpcodeNamed("s" + word)
+		case "add", "sub", "and", "or", "xor", "umax", "umin", "fadd", "fsub":
+			return ir.OpcodeNamed(word)
+		}
+	}
+	return ir.Unknown, false
+}
+
+func (t *translator) call(op *ir.Op, dst int32) {
+	name, args := op.Callee(), op.CallArgs()
+	if hasNoEffect(name) {
+		return
+	}
+	l := t.loader
+	in := instr{kind: doCall, op: op, flags: op.Flags, dst: dst, shape: t.shape(op.Type())}
+	in.detail = t.detail(detail{from: l.pools.registers.take(len(args)), args: l.pools.shapes.take(len(args)), tags: t.tagsOf(op)})
+	for i, arg := range args {
+		in.from[i], in.args[i] = t.home(arg), t.shape(arg.Type)
+		in.lanes += in.args[i].cells()
+	}
+	in.signature = t.program.siteSignature(op, len(args))
+	switch {
+	case t.refused != "":
+	case strings.HasPrefix(name, "llvm."):
+		t.intrinsic(in, name)
+	case len(op.Call.Bundles) > 0:
+		t.refuse("the operand bundle " + op.Call.Bundles[0].Tag)
+	default:
+		in.a = t.home(op.Args[0])
+		t.noteCall(&in, name)
+		t.emit(in)
+	}
+	t.keep(op, t.program.metadataPromise(op.Meta), dst, in.shape)
+	t.resultFlags(op, dst)
+}
+
+// noteCall finds the model of a library function, and records what the source assumes of an unknown one.
+func (t *translator) noteCall(in *instr, name string) {
+	l := t.loader
+	c := &l.indirect
+	if name != "" {
+		id := t.program.symbol(name)
+		callee := t.program.globals[id].function
+		if callee == nil || !callee.IR.IsDeclaration() {
+			return
+		}
+		if in.builtin = libraryModel(name, in); in.builtin != nil {
+			return
+		}
+		c = &l.symbols[id].contract
+	}
+	if t.program.side == Source {
+		c.narrow(in.signature)
+		c.narrowToCaller(t.fn.signature)
+		l.Facts.Surroundings = true
+		l.Facts.TakesPointers = l.Facts.TakesPointers || in.shape.pointers
+	}
+}

@@ -1,0 +1,3 @@
+package interp
+
+func vectorModel(string, *instr) builtin { return nil }

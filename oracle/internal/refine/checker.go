@@ -1,0 +1,240 @@
+// Package refine tests whether compiled functions do only what their source may do.
+//
+// Both run on the same inputs. Where they differ, the source's other choices are searched. The verdict is
+// miscompile only if the search shows that none of them gives the output's behaviour.
+package refine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+// budget is what a check may spend. It counts steps and runs, never time, so that results repeat.
+type budget struct {
+	// enough is how many telling inputs end the test of a function, and attempts how many are drawn at most.
+	enough, attempts int
+	// exhaustive is the largest space that is tried in full.
+	exhaustive int
+	// runSteps bounds a run, and longSteps the few that are repeated when it was too little.
+	runSteps, longSteps int
+	// steps bounds the whole check, but each function gets leastSteps.
+	steps, leastSteps int
+	// variants is how many ways of choosing an output gets on each input.
+	variants int
+	// searchRuns bounds the search for a source behaviour, and narrow is the most bits that it enumerates at once.
+	searchRuns, narrow int
+	shrinkTries        int
+	steers             bool
+}
+
+func budgetFor(effort judge.Effort) budget {
+	if effort == judge.Thorough {
+		return budget{
+			enough: 40_000, attempts: 80_000, exhaustive: 257 * 257 * 3, runSteps: 1 << 13, longSteps: 8 << 20,
+			steps: 24 << 20, leastSteps: 1 << 15, variants: 8, searchRuns: 1200, narrow: 8, shrinkTries: 2000, steers: true,
+		}
+	}
+	return budget{
+		enough: 20, attempts: 48, exhaustive: 27, runSteps: 1 << 11, longSteps: 1 << 16,
+		steps: 1 << 14, leastSteps: 1 << 14, variants: 2, searchRuns: 24, narrow: 2, shrinkTries: 64,
+	}
+}
+
+// Checker holds the scratch space of checks. It serves one goroutine.
+type Checker struct {
+	budget budget
+	loader interp.Loader
+	// source makes the first choices, and other those that the search tries.
+	source, other, output interp.Machine
+	generator             inputs.Generator
+	steering              *inputs.Steering
+	comparison            comparison
+
+	modules  []interp.Module
+	fn       *interp.Function
+	subjects []subject
+	loaded   []*interp.Function
+	key      []byte
+	// spent counts the steps taken for the current function.
+	spent int
+}
+
+// subject is one compiled form of the function under test.
+type subject struct {
+	module *interp.Module
+	ir     *ir.Func
+	key    []byte
+	// fn is nil if the subject need not be run: its result is known, or is that of its twin, or it is the source.
+	fn        *interp.Function
+	twin      *subject
+	unchanged bool
+	result    verdict.Result
+	// undecided counts the inputs on which the search gave up.
+	undecided int
+}
+
+// New returns a checker that spends the given effort.
+func New(effort judge.Effort) *Checker {
+	c := &Checker{budget: budgetFor(effort)}
+	if c.budget.steers {
+		c.steering = new(inputs.Steering)
+		c.source.Compared, c.output.Compared = c.steering.Compared, c.steering.Compared
+	}
+	return c
+}
+
+// Check returns a result for each output: whether its functions refine those of the same name in src.
+// Functions that only the module itself can call are judged through their callers, since a compiler may fit them
+// to those calls. The hint, which may be nil, is tried first.
+func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witness, outputs ...*ir.Module) []verdict.Result {
+	c.index(src, outputs)
+	results, count := make([]verdict.Result, len(outputs)), 0
+	for f := range src.Definitions() {
+		if isEntry(f) {
+			count++
+		}
+	}
+	for f := range src.Definitions() {
+		if !isEntry(f) {
+			continue
+		}
+		c.enlist(func(m *interp.Module) *ir.Func { return m.Func(f.Name) })
+		for i := range results {
+			if s := &c.subjects[i]; results[i].Verdict == verdict.Miscompile || s.ir == nil && isDiscardable(f) {
+				s.result = results[i]
+				s.result.Verdict = cmp.Or(s.result.Verdict, verdict.OK)
+			}
+		}
+		c.checkFunction(ctx, f, hint, max(c.budget.steps/count, c.budget.leastSteps))
+		for i := range results {
+			results[i] = graver(results[i], c.subjects[i].result)
+		}
+	}
+	for i := range results {
+		if count == 0 {
+			results[i] = unknown("no function can be called from outside the module")
+		}
+	}
+	return results
+}
+
+// CheckPair reports whether one function refines another, whatever their names and linkage.
+func (c *Checker) CheckPair(ctx context.Context, src *ir.Module, from *ir.Func, output *ir.Module, to *ir.Func) verdict.Result {
+	c.index(src, []*ir.Module{output})
+	c.enlist(func(*interp.Module) *ir.Func { return to })
+	c.checkFunction(ctx, from, nil, c.budget.steps)
+	return c.subjects[0].result
+}
+
+func isEntry(f *ir.Func) bool {
+	return !interp.IsInternal(f.Attrs.Lead) && !slices.Contains(f.Attrs.Lead, "available_externally")
+}
+
+func isDiscardable(f *ir.Func) bool {
+	return slices.Contains(f.Attrs.Lead, "linkonce") || slices.Contains(f.Attrs.Lead, "linkonce_odr")
+}
+
+func unknown(reason string) verdict.Result {
+	return verdict.Result{Verdict: verdict.Unknown, Reason: reason}
+}
+
+func graver(a, b verdict.Result) verdict.Result {
+	if verdict.Graver(b.Verdict, a.Verdict) {
+		a, b = b, a
+	}
+	a.Judged = a.Judged || b.Judged
+	return a
+}
+
+func (c *Checker) index(src *ir.Module, outputs []*ir.Module) {
+	c.modules = append(c.modules[:0], interp.Index(src))
+	for _, m := range outputs {
+		c.modules = append(c.modules, interp.Index(m))
+	}
+}
+
+// enlist makes a subject of one function of each output.
+func (c *Checker) enlist(find func(*interp.Module) *ir.Func) {
+	n := len(c.modules) - 1
+	c.subjects = slices.Grow(c.subjects[:0], n)[:n]
+	for i := range c.subjects {
+		m := &c.modules[i+1]
+		c.subjects[i] = subject{module: m, ir: find(m), key: c.subjects[i].key[:0]}
+	}
+}
+
+// checkFunction gives each subject that has no result yet its result.
+func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.Witness, steps int) {
+	if reason := c.loadSource(f); reason != "" {
+		for i := range c.subjects {
+			c.subjects[i].result = graver(c.subjects[i].result, unknown(reason))
+		}
+	} else {
+		c.loadSubjects()
+		c.test(ctx, hint, steps)
+	}
+	for i := range c.subjects {
+		s := &c.subjects[i]
+		if s.twin != nil {
+			s.result = s.twin.result
+		}
+		if s.result.Verdict != verdict.OK && s.result.Function == "" {
+			s.result.Function = f.Name
+		}
+	}
+}
+
+// loadSource returns why f cannot be run, if it cannot.
+func (c *Checker) loadSource(f *ir.Func) (reason string) {
+	// A compiler completes the data layout from the triple, and then reads the source by it.
+	dataLayout := cmp.Or(c.modules[len(c.modules)-1].DataLayout, c.modules[0].DataLayout)
+	if err := c.loader.Reset(dataLayout); err != nil {
+		return err.Error()
+	}
+	c.fn, c.spent = c.loader.Load(&c.modules[0], f, interp.Source), 0
+	for _, shape := range c.fn.Params {
+		if !shape.Modelled {
+			return notModelled("the type " + shape.Type.String())
+		}
+	}
+	return ""
+}
+
+func notModelled(what string) string { return "not modelled: " + what }
+
+func (c *Checker) loadSubjects() {
+	c.key, c.loaded = c.fn.IR.AppendKey(c.key[:0]), c.loaded[:0]
+	for i := range c.subjects {
+		s := &c.subjects[i]
+		switch {
+		case s.result.Verdict != "":
+			continue
+		case s.ir == nil || s.ir.IsDeclaration():
+			s.result = unknown("the output does not define the function")
+			continue
+		}
+		s.key = s.ir.AppendKey(s.key)
+		if s.unchanged = slices.Equal(s.key, c.key) && c.sameSymbols(&c.modules[0], s.module); s.unchanged {
+			continue
+		}
+		if j := slices.IndexFunc(c.subjects[:i], func(t subject) bool {
+			return t.fn != nil && slices.Equal(t.key, s.key) && c.sameSymbols(t.module, s.module)
+		}); j >= 0 {
+			s.twin = &c.subjects[j]
+			continue
+		}
+		fn := c.loader.Load(s.module, s.ir, interp.Output)
+		if reason := incomparable(c.fn, fn, &c.modules[0], s.module); reason != "" {
+			s.result = unknown(reason)
+			continue
+		}
+		s.fn, c.loaded = fn, append(c.loaded, fn)
+	}
+}

@@ -1,0 +1,240 @@
+package refine
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+// grade says how a behaviour of an output stands to a run of its source.
+type grade uint8
+
+const (
+	// same is a behaviour that the run allows.
+	same grade = iota
+	// possible is one that the source might show if it chose differently.
+	possible
+	// impossible is one that no choice left loose by the run can give.
+	impossible
+)
+
+// place is a part of a behaviour.
+type place struct {
+	// event is the number of an event, or atEnd.
+	event int
+	// object is set, as each side knows it, for a place in memory.
+	object, outputObject interp.Object
+	offset               int
+}
+
+const atEnd = -1
+
+// comparison holds a run of an output against runs of its source.
+type comparison struct {
+	loader         *interp.Loader
+	source, output *interp.Machine
+	module         *ir.Module
+
+	// pairs matches the local objects of both sides, as pointers to them are seen.
+	pairs [][2]interp.Object
+	at    place
+	worst grade
+	// The rest describes the first difference of the worst grade.
+	evidence verdict.Evidence
+	where    place
+	onUndef  bool
+	excuse   string
+}
+
+func (c *comparison) note(g grade, evidence verdict.Evidence, onUndef bool) {
+	if g > c.worst {
+		if evidence == verdict.WrongValue && (c.at.object != 0 || c.at.event != atEnd) {
+			evidence = verdict.WrongMemory
+		}
+		c.worst, c.evidence, c.where, c.onUndef = g, evidence, c.at, onUndef
+	}
+}
+
+func (c *comparison) differ() { c.note(impossible, verdict.WrongValue, false) }
+
+// excused notes a difference that something other than a loose bit may explain.
+func (c *comparison) excused(excuse string) {
+	c.note(possible, verdict.WrongValue, false)
+	c.excuse = excuse
+}
+
+func (c *comparison) grade(source *interp.Machine) grade {
+	c.source, c.pairs, c.worst, c.excuse = source, c.pairs[:0], same, ""
+	// After events that may differ, the surroundings may have answered differently.
+	if len(source.Events)+len(c.output.Events) > 0 {
+		c.events()
+	}
+	if c.worst == same {
+		c.ending()
+	}
+	if source.Doubt != "" || c.output.Doubt != "" {
+		return min(c.worst, possible)
+	}
+	return c.worst
+}
+
+func (c *comparison) ending() {
+	c.at = place{event: atEnd}
+	switch {
+	case c.output.Ending == interp.Undefined:
+		c.note(impossible, verdict.ExtraUB, c.output.OnUndef)
+	case c.source.Ending != c.output.Ending:
+		c.differ()
+	case c.source.Ending == interp.Returned:
+		c.value(c.source.Function().Result, c.source.Result, c.output.Result)
+		c.finalMemory()
+	}
+}
+
+func (c *comparison) value(shape *interp.Shape, want, got []interp.Cell) {
+	for i := range shape.Slots {
+		if shape.Slots[i].Kind == ir.PointerKind {
+			c.pointer(want[i], got[i])
+		} else if want[i] != got[i] {
+			c.number(want[i], got[i])
+		}
+	}
+}
+
+// number compares a lane of the source with one of the output, whose loose bits can only be undef.
+func (c *comparison) number(want, got interp.Cell) {
+	onUndef := want.Is(interp.Undef) || got.Is(interp.Undef)
+	differing := want.Bits ^ got.Bits | got.Loose
+	within := differing&^want.Loose == 0
+	switch {
+	case want.Is(interp.Poison):
+	case got.Is(interp.Poison) && want.Is(interp.MayPoison):
+		c.note(possible, verdict.ExtraPoison, onUndef)
+	case got.Is(interp.Poison):
+		c.note(impossible, verdict.ExtraPoison, onUndef)
+	case differing == 0, within && want.Is(interp.Raw), within && want.Is(interp.NaN) && got.Loose == 0:
+	case want.Is(interp.MayPoison), within && (got.Loose == 0 || want.Is(interp.Undef)):
+		c.note(possible, verdict.WrongValue, onUndef)
+	default:
+		c.note(impossible, verdict.WrongValue, onUndef)
+	}
+}
+
+func (c *comparison) pointer(want, got interp.Cell) {
+	from, to := c.source.Root(want.Object), c.output.Root(got.Object)
+	before, after := c.source.Extent(from), c.output.Extent(to)
+	moves := from.Class() == interp.Local || from.Class() == interp.Global
+	switch {
+	case from.Class() == interp.Local && before.Dead && c.at.event == atEnd:
+		// Nothing can be done with a pointer that dangles.
+	case want.Is(interp.Poison) || got.Is(interp.Poison|interp.Raw):
+		c.number(want, got)
+	case !moves:
+		c.number(want, got)
+		if want.Plain() && want.Bits == got.Bits && before.Contains(want.Bits) && to != from && to.Class() != interp.Wild {
+			c.differ()
+		}
+	case from == to && from.Class() == interp.Global, to.Class() == interp.Local && from.Class() == interp.Local && c.paired(from, to, want, got):
+		if got.Bits += before.Address - after.Address; want.Bits != got.Bits && want.Bits-before.Address > before.Size {
+			c.excused("the address of an object")
+		} else {
+			c.number(want, got)
+		}
+	case !want.Plain() || !before.Contains(want.Bits) || to.Class() == interp.Wild:
+		if want.Bits != got.Bits {
+			c.excused("the address of an object")
+		}
+	case to == 0 && !before.Heap, from.Class() == interp.Global && !before.Constant && c.isShared(from):
+		c.differ()
+	default:
+		c.excused("the replacement of one object by another")
+	}
+}
+
+func (c *comparison) isShared(id interp.Object) bool {
+	v := c.source.Function().Variable(id)
+	return v != nil && !interp.IsInternal(v.Lead)
+}
+
+// paired reports whether two local objects stand for each other. They do if that is how they are first seen.
+func (c *comparison) paired(from, to interp.Object, want, got interp.Cell) bool {
+	if i := slices.IndexFunc(c.pairs, func(p [2]interp.Object) bool { return p[0] == from || p[1] == to }); i >= 0 {
+		return c.pairs[i] == [2]interp.Object{from, to}
+	}
+	before, after := c.source.Extent(from), c.output.Extent(to)
+	if before.Size != after.Size || want.Bits-before.Address != got.Bits-after.Address {
+		return false
+	}
+	c.pairs = append(c.pairs, [2]interp.Object{from, to})
+	return true
+}
+
+func (c *comparison) finalMemory() {
+	for _, class := range [...]interp.Class{interp.Given, interp.Global} {
+		for i := range c.source.Objects(class) {
+			id := interp.NewObject(class, i)
+			c.finalObject(id, id)
+		}
+	}
+	for i := 0; i < len(c.pairs); i++ { //nolint:intrange // contents add pairs
+		c.finalObject(c.pairs[i][0], c.pairs[i][1])
+	}
+}
+
+func (c *comparison) finalObject(from, to interp.Object) {
+	before, after := c.source.Extent(from), c.output.Extent(to)
+	c.at = place{event: atEnd, object: from, outputObject: to}
+	switch {
+	case before.Dead:
+	case after.Dead:
+		c.differ()
+	case before.Written || after.Written:
+		c.object(c.source.Final(from), c.output.Final(to))
+	}
+}
+
+// object compares the contents of the object at the current place.
+func (c *comparison) object(want, got []interp.Byte) {
+	if len(want) != len(got) {
+		return
+	}
+	before := *c
+	c.bytes(want, got)
+	if id := c.at.object; c.worst != before.worst && id.Class() == interp.Global &&
+		!keepsVariable(c.source.Function(), c.output.Function(), c.module, id) {
+		*c = before
+	}
+}
+
+func (c *comparison) bytes(want, got []interp.Byte) {
+	for i := 0; i < len(want) && c.worst != impossible; i++ {
+		w, g := want[i], got[i]
+		if w == g && w.Object.Class() <= interp.Given {
+			continue
+		}
+		c.at.offset = i
+		if p, size := inputs.PointerAt(c.loader, want[i:]); size > 0 {
+			var other [1]interp.Cell
+			c.loader.Shape(ir.Ptr()).Decode(other[:], got[i:])
+			c.pointer(p, other[0])
+			i += size - 1
+			continue
+		}
+		wanted, found := byteCell(w, ^w.Poison), byteCell(g, ^w.Poison)
+		if class := c.source.Root(w.Object).Class(); class == interp.Local || class == interp.Global {
+			wanted.Loose = 0xff // part of an address
+		}
+		c.number(wanted, found)
+	}
+}
+
+// byteCell returns some bits of a byte as a lane.
+func byteCell(b interp.Byte, mask uint8) interp.Cell {
+	if b.Poison&mask != 0 {
+		return interp.Cell{State: interp.Poison | b.State&interp.Undef}
+	}
+	return interp.Cell{Bits: uint64(b.Bits & mask), Loose: uint64(b.Loose & mask), State: b.State}
+}

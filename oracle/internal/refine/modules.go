@@ -1,0 +1,90 @@
+package refine
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+// sameSymbols reports whether two modules agree on every global name that the loaded functions mention.
+func (c *Checker) sameSymbols(a, b *interp.Module) bool {
+	for i := range c.loader.Symbols() {
+		name := c.loader.Name(interp.NewObject(interp.Global, i))
+		if !sameVariable(a.Global(name), b.Global(name)) || !sameFunction(a.Func(name), b.Func(name)) {
+			return false
+		}
+	}
+	return true
+}
+
+func sameVariable(a, b *ir.Global) bool {
+	return a == b || a != nil && b != nil && sameContent(a, b) && slices.Equal(a.Lead, b.Lead) && slices.Equal(a.Trail, b.Trail)
+}
+
+func sameContent(a, b *ir.Global) bool {
+	return a.Keyword == b.Keyword && a.Type == b.Type && (a.Init == b.Init || a.Init != nil && b.Init != nil && ir.Same(a.Init, b.Init))
+}
+
+func sameFunction(a, b *ir.Func) bool {
+	return a == b || a != nil && b != nil && slices.Equal(a.AppendKey(nil), b.AppendKey(nil))
+}
+
+// incomparable returns why the behaviour of two functions cannot be compared, if it cannot.
+func incomparable(source, output *interp.Function, from, to *interp.Module) string {
+	if !slices.EqualFunc(source.Params, output.Params, sameLanes) || !sameLanes(source.Result, output.Result) {
+		return "the functions differ in type"
+	}
+	const constructors = "llvm.global_ctors"
+	if !sameVariable(from.Global(constructors), to.Global(constructors)) {
+		return "the compiler has run constructors"
+	}
+	return ""
+}
+
+// sameLanes reports whether two types are the same but for the names of structs and what pointers point to.
+func sameLanes(a, b *interp.Shape) bool { return a == b || slices.Equal(a.Slots, b.Slots) }
+
+// keepsVariable reports whether an output has to leave in a variable what its source does. If only the module can
+// name the variable, a compiler may store it in another form, or not at all where nothing reads it.
+func keepsVariable(source, output *interp.Function, to *ir.Module, id interp.Object) bool {
+	before, after := source.Variable(id), output.Variable(id)
+	switch {
+	case before == nil || after == nil || before.Keyword == "constant":
+		return false
+	case !interp.IsInternal(before.Lead):
+		return true
+	}
+	return sameContent(before, after) && !holdsPointers(before.Type) && loads(to, before.Name)
+}
+
+func holdsPointers(t ir.Type) bool {
+	if t.Kind() == ir.ArrayKind {
+		return holdsPointers(t.Elem())
+	}
+	for _, field := range t.Fields() {
+		if holdsPointers(field) {
+			return true
+		}
+	}
+	return t.IsPointer()
+}
+
+// loads reports whether a module loads directly from a variable.
+func loads(m *ir.Module, name string) bool {
+	for _, f := range m.Funcs {
+		for op := range f.Ops() {
+			if op.Code != ir.Load {
+				continue
+			}
+			p := op.Args[0]
+			for steps := 0; steps < 8 && p.Def != nil && p.Def.Code == ir.GEP; steps++ {
+				p = p.Def.Args[0]
+			}
+			if p.Kind == ir.ConstGlobal && p.Name == name {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,192 @@
+package refine
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+// runOverhead is what a run costs in steps beyond its instructions.
+const runOverhead = 24
+
+// tally is what the runs of the source have shown so far.
+type tally struct {
+	// telling counts the inputs on which the source is defined and gives more than poison.
+	defined, telling int
+	longRuns         int
+	outOfSteps       bool
+	unsupported      string
+}
+
+// test runs the source and the loaded subjects on a series of inputs.
+func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
+	c.generator.Reset(c.fn, false, c.loaded...)
+	if c.steering != nil {
+		c.steering.Reset()
+	}
+	var t tally
+	if hint != nil {
+		surroundings, _, _ := strings.Cut(strings.TrimPrefix(hint.Setting, settingPrefix), settingEnd)
+		if in, err := inputs.Parse(c.fn, hint.Args, surroundings); err == nil {
+			c.try(in, &t, 0, budgetFor(judge.Thorough).longSteps)
+		}
+	}
+	listed, whole := c.generator.ArgumentSpace(c.budget.exhaustive), c.generator.Space(c.budget.exhaustive) > 0
+	n := 0
+	for ; c.open(&t) && c.spent < steps && (n%64 != 0 || ctx.Err() == nil); n++ {
+		if n >= listed && (whole || n >= listed+c.budget.attempts || t.telling >= c.budget.enough) {
+			break
+		}
+		in := c.input(n, listed)
+		c.try(in, &t, n, c.budget.longSteps)
+		if c.steering != nil {
+			c.steering.Ran(in)
+		}
+		// Exactly sized buffers show accesses that the source does not make.
+		if len(in.Buffers) > 0 && n%4 == 1 && c.source.Ending == interp.Returned && inputs.Tighten(in, &c.source) {
+			c.try(in, &t, n, c.budget.longSteps)
+		}
+	}
+	for i := range c.subjects {
+		if s := &c.subjects[i]; s.unchanged || s.fn != nil {
+			s.conclude(&t, whole && n == listed, ctx.Err())
+		}
+	}
+}
+
+// open reports whether another input could change a result.
+func (c *Checker) open(t *tally) bool {
+	return slices.ContainsFunc(c.subjects, func(s subject) bool {
+		return s.fn != nil && s.result.Verdict != verdict.Miscompile || s.unchanged && t.defined == 0 && t.unsupported == ""
+	})
+}
+
+func (c *Checker) input(n, listed int) *interp.Input {
+	if n < listed {
+		// A prime stride spreads the inputs, in case the steps run out before the space does.
+		const stride = 1_000_003
+		return c.generator.Nth(n * stride % listed)
+	}
+	if n -= listed; c.steering != nil && n > 256 && n%2 == 0 {
+		if in := c.generator.Steer(c.steering); in != nil {
+			return in
+		}
+	}
+	return c.generator.Draw(n)
+}
+
+func (c *Checker) run(m *interp.Machine, f *interp.Function, in *interp.Input, plan interp.Plan) {
+	m.Run(f, in, plan)
+	c.spent += m.Steps() + runOverhead + len(in.Args) + 16*len(in.Buffers)
+}
+
+// try judges every subject on input number n.
+func (c *Checker) try(in *interp.Input, t *tally, n, longSteps int) {
+	const mostLongRuns = 2
+	c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.runSteps})
+	if c.source.Ending == interp.OutOfSteps && t.longRuns < mostLongRuns && t.defined == 0 {
+		t.longRuns++
+		c.run(&c.source, c.fn, in, interp.Plan{Steps: longSteps})
+	}
+	switch c.source.Ending {
+	case interp.OutOfSteps:
+		t.outOfSteps = true
+		return
+	case interp.Unsupported:
+		t.unsupported = cmp.Or(t.unsupported, c.source.Reason)
+		return
+	case interp.Undefined:
+		return
+	}
+	t.defined++
+	if result := c.source.Result; len(result) == 0 || slices.ContainsFunc(result, func(c interp.Cell) bool { return !c.Is(interp.Poison) }) {
+		t.telling++
+	}
+	for i := range c.subjects {
+		if s := &c.subjects[i]; s.fn != nil && s.result.Verdict != verdict.Miscompile {
+			c.trySubject(s, in, n)
+		}
+	}
+}
+
+// trySubject runs a subject on the input on which the source has just run, choosing in several ways if it has a choice.
+func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
+	for i := range c.budget.variants {
+		variant := uint64(i)
+		if i == c.budget.variants-1 {
+			variant += uint64(n)
+		}
+		switch grade := c.judge(s, in, variant); {
+		case grade == impossible:
+			s.result = c.accuse(s, in, variant)
+			return
+		case grade == same:
+			s.result.Judged = true
+		case i == 0:
+			// Later variants only hunt: the search often cannot match their arbitrary values.
+			s.undecided++
+			s.result.Reason = cmp.Or(s.result.Reason, c.whyUndecided())
+		}
+		if len(c.output.Choices) == 0 {
+			return
+		}
+	}
+}
+
+// judge runs a subject, and grades what it does against everything that the source may do.
+func (c *Checker) judge(s *subject, in *interp.Input, variant uint64) grade {
+	// A compiled loop may take more steps than its source, as when it is vectorized or unrolled.
+	c.run(&c.output, s.fn, in, interp.Plan{Steps: 8*c.source.Steps() + c.budget.runSteps, Variant: variant})
+	if c.output.Ending == interp.OutOfSteps || c.output.Ending == interp.Unsupported {
+		return possible
+	}
+	c.comparison.loader, c.comparison.output, c.comparison.module = &c.loader, &c.output, s.module.Module
+	first := c.comparison.grade(&c.source)
+	if first != possible || c.output.Doubt != "" {
+		return first
+	}
+	// A search that has often been in vain gets less, so that other inputs have their turn.
+	runs := max(c.budget.searchRuns>>(s.undecided/2+min(int(variant), 2)), min(c.budget.searchRuns/4, 16))
+	search := search{checker: c, input: in, runs: runs, grade: c.comparison.grade}
+	return search.all(c.output.Choices, c.output.Result)
+}
+
+func (c *Checker) whyUndecided() string {
+	switch {
+	case c.output.Ending == interp.OutOfSteps:
+		return "the output runs out of steps where the source finishes"
+	case c.output.Ending == interp.Unsupported:
+		return notModelled(c.output.Reason)
+	}
+	return "a difference may be allowed by " + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Liberty, "undef")
+}
+
+// conclude gives a subject its verdict. Complete says that every input was tried.
+func (s *subject) conclude(t *tally, complete bool, interrupted error) {
+	r := &s.result
+	if r.Verdict == verdict.Miscompile {
+		return
+	}
+	r.Verdict = verdict.Unknown
+	switch {
+	case s.unchanged:
+		r.Verdict, r.Judged = verdict.OK, t.defined > 0
+	case interrupted != nil:
+		r.Reason = "interrupted"
+	case t.unsupported != "":
+		r.Reason = notModelled(t.unsupported)
+	case s.undecided > 0:
+	case r.Judged || complete && !t.outOfSteps:
+		r.Verdict = verdict.OK
+	case t.outOfSteps:
+		r.Reason = "the source runs out of steps"
+	default:
+		r.Reason = "the source is undefined on every input tried"
+	}
+}

@@ -1,0 +1,81 @@
+package refine
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+// A witness's setting has the surroundings between these, as `fixpoint run` takes them, and then says what they did.
+const settingPrefix, settingEnd = "surroundings ", ": "
+
+// accuse shrinks an input on which a subject is wrong, and reports it.
+func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.Result {
+	evidence, onUndef := c.comparison.evidence, c.comparison.onUndef
+	plan := interp.Plan{Steps: c.source.Steps() + c.budget.runSteps}
+	fails := func(in *interp.Input) bool {
+		c.run(&c.source, c.fn, in, plan)
+		return (c.source.Ending == interp.Returned || c.source.Ending == interp.Exited) && c.judge(s, in, variant) == impossible &&
+			c.comparison.evidence == evidence && c.comparison.onUndef == onUndef
+	}
+	spent := c.spent
+	small := inputs.Shrink(c.fn, in, min(c.budget.shrinkTries, c.budget.steps*8/plan.Steps), fails)
+	fails(small)
+	witness := witnessOf(c.comparison.source, small)
+	where := c.comparison.where
+	witness.Source, witness.Undef = describe(c.comparison.source, where.event, where.object, where.offset), onUndef
+	witness.Output = describe(&c.output, where.event, where.outputObject, where.offset)
+	if len(c.comparison.source.Choices) > 0 {
+		witness.Source += ", among other choices"
+	}
+	// Other subjects still need the source's run on the input as it was.
+	c.run(&c.source, c.fn, in, plan)
+	c.spent = spent
+	return miscompile(evidence, witness)
+}
+
+func miscompile(evidence verdict.Evidence, w *verdict.Witness) verdict.Result {
+	reason := fmt.Sprintf("on (%s) the source %s; the output %s", strings.Join(w.Args, ", "), w.Source, w.Output)
+	if w.Undef {
+		reason += " (rests on undef)"
+	}
+	return verdict.Result{Verdict: verdict.Miscompile, Evidence: evidence, Reason: reason, Judged: true, Witness: w}
+}
+
+func witnessOf(source *interp.Machine, in *interp.Input) *verdict.Witness {
+	args, surroundings := inputs.Spell(source.Function(), in)
+	w := &verdict.Witness{Args: args}
+	if surroundings != "" {
+		w.Setting = settingPrefix + surroundings + settingEnd + strings.Join(doings(source, in), "; ")
+	}
+	return w
+}
+
+// doings lists the first things that the surroundings did in a run.
+func doings(m *interp.Machine, in *interp.Input) (list []string) {
+	const most = 6
+	loader := m.Function().Loader()
+	for _, id := range loader.Shared() {
+		if m.Accessed(id) {
+			list = append(list, "@"+loader.Name(id)+" holds "+excerpt(m, m.Initial(id), 0))
+		}
+	}
+	for _, events := range [][]interp.Event{m.Answers(), m.Events} {
+		for i := range events {
+			if e := &events[i]; len(e.Result) > 0 {
+				list = append(list, callText(m, e)+" returns "+inputs.Value(e.ResultShape, e.Result, pointerText(m)))
+			}
+		}
+	}
+	list = list[:min(len(list), most)]
+	if in.Seed&interp.Clobbers != 0 {
+		list = append(list, "unknown functions overwrite what they can reach")
+	}
+	if m.Ending == interp.Exited {
+		list = append(list, "the last call does not return")
+	}
+	return list
+}
