@@ -77,6 +77,8 @@ type CompileOptions struct {
 	Order string
 	// Trace, if set, gets the function after every rewrite.
 	Trace io.Writer
+	// Assembly asks for x86-64 assembly instead of IR. What cannot be lowered is then an error.
+	Assembly bool
 }
 
 // Result is a verdict, as in package oracle.
@@ -115,7 +117,11 @@ func (c *Compiler) Compile(ctx context.Context, name string, text []byte, o Comp
 	if out.Failure = compiled.Failure; err != nil || out.Failure != nil {
 		return out, err
 	}
-	out.Text = llvm.Print(compiled.Module)
+	if !o.Assembly {
+		out.Text = llvm.Print(compiled.Module)
+	} else if out.Text, err = c.pipeline.Assemble(compiled.Module); err != nil {
+		return Output{}, fmt.Errorf("%s: %w", name, err)
+	}
 	return out, nil
 }
 

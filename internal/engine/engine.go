@@ -4,6 +4,8 @@ package engine
 
 import (
 	"context"
+	"iter"
+	"math/rand/v2"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -13,6 +15,28 @@ import (
 type Compiler interface {
 	// Compile leaves src unchanged. It returns an error only if the context ends.
 	Compile(ctx context.Context, src *ir.Module, run Run) (Compiled, error)
+	// Assemble returns the x86-64 assembly of a compiled module, or says what it cannot lower.
+	Assemble(m *ir.Module) ([]byte, error)
+	// Cost counts the machine instructions of a compiled module, or its operations if it cannot be lowered.
+	Cost(m *ir.Module) int
+	// Uniform returns which operations of f the compiler takes to be the same in all lanes that execute them
+	// together. It returns nil if no pass of the pipeline asks that.
+	Uniform(f *ir.Func) func(*ir.Op) bool
+	// Rules returns all rules, or only those that a fault or a file added.
+	Rules(onlyAdded bool) []Rule
+}
+
+// Rule is a rewrite rule with the means to test it.
+type Rule struct {
+	Name string
+	// Place is the file, line and column.
+	Place string
+	// Instances yields functions of small widths that the rule applies to, before and after it does.
+	Instances iter.Seq2[*ir.Module, *ir.Module]
+	// Program draws a function made of the rule's pattern and of as many patterns of other rules.
+	Program func(random *rand.Rand, others int) *ir.Module
+	// Pass is the one pass that has the rule.
+	Pass Compiler
 }
 
 // Run adjusts one compilation.

@@ -18,12 +18,14 @@ func compileCommand() *cli.Command {
 		Description: `Prints the compiled program. If the compiler hangs or crashes, says so and exits with status 1.
 
    fixpoint compile f.ll --passes combine,dce --stats
+   fixpoint compile f.ll --emit asm > f.s
    fixpoint compile f.ll --fault brcond-freeze --order reverse --trace`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "passes", DefaultText: "the whole pipeline", Usage: "run the passes in `LIST`, or none"},
 			&cli.StringFlag{Name: "order", Value: "topological", Usage: "worklist `ORDER`: topological, reverse or random:SEED"},
 			&cli.StringFlag{Name: "fault", Usage: "switch on the fault `NAME`"},
 			&cli.StringSliceFlag{Name: "rules", Usage: "add the rewrite rules in `FILE`", KeepSpace: true},
+			&cli.StringFlag{Name: "emit", Value: "ir", Usage: "print `FORM`: ir, or asm for x86-64"},
 			&cli.BoolFlag{Name: "stats", Usage: "count each rule's rewrites, on standard error", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "trace", Usage: "print the function after every rewrite, on standard error", DisableDefaultText: true},
 			jsonFlag(),
@@ -36,6 +38,9 @@ func compileFile(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return errors.New("compile takes one file")
 	}
+	if form := c.String("emit"); form != "ir" && form != "asm" {
+		return fmt.Errorf("--emit takes ir or asm, not %q", form)
+	}
 	built, err := compiler.New(compiler.Options{
 		Passes: listFrom(c, "passes"), Fault: c.String("fault"), RuleFiles: c.StringSlice("rules"),
 	})
@@ -46,7 +51,7 @@ func compileFile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	options := compiler.CompileOptions{Order: c.String("order")}
+	options := compiler.CompileOptions{Order: c.String("order"), Assembly: c.String("emit") == "asm"}
 	if c.Bool("trace") {
 		options.Trace = c.App.ErrWriter
 	}

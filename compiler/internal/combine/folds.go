@@ -28,6 +28,7 @@ func Folds() []Fold {
 		{"phi-same", OneOf(ir.Phi), phiSame},
 		{"freeze-defined", OneOf(ir.Freeze), freezeDefined},
 		{"extract-inserted", OneOf(ir.ExtractElement), extractInserted},
+		{"field-inserted", OneOf(ir.ExtractValue), fieldInserted},
 		{"fneg-fneg", OneOf(ir.FNeg), fnegFNeg},
 	}
 }
@@ -136,6 +137,22 @@ func extractInserted(op *ir.Op, _ *known.Cache) *ir.Value {
 			return insert.Args[1]
 		}
 		vector = insert.Args[0]
+	}
+	return nil
+}
+
+// fieldInserted finds a field of a pair in the insertions that made it.
+func fieldInserted(op *ir.Op, _ *known.Cache) *ir.Value {
+	whole := op.Args[0]
+	for range 2 {
+		insert := whole.DefinedBy(ir.InsertValue)
+		switch {
+		case insert != nil && slices.Equal(insert.Indices, op.Indices):
+			return insert.Args[1]
+		case insert == nil || insert.Indices[0] == op.Indices[0]:
+			return nil
+		}
+		whole = insert.Args[0]
 	}
 	return nil
 }

@@ -1,24 +1,88 @@
-// Package lower turns each block into a DAG of the operations that a machine has.
+// Package lower turns each block into a DAG of the operations that a machine has: switches become setcc and
+// brcond, addresses become sums of bytes, and equal nodes become one.
 package lower
 
 import (
+	"slices"
+
 	"github.com/fixpoint/fixpoint/compiler/internal/cleanup"
 	"github.com/fixpoint/fixpoint/compiler/internal/pass"
 	"github.com/fixpoint/fixpoint/compiler/internal/rules"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/layout"
 )
 
 // Run is the pass.
 func Run(ctx *pass.Context) {
+	for _, op := range slices.Collect(ctx.Func.Ops()) {
+		switch {
+		case op.Code == ir.Switch:
+			ctx.Outdate(op.Block().Region())
+			chainCases(op)
+			ctx.Fired("switch-chain")
+		case op.Code == ir.GEP && ctx.Layout() != nil && countBytes(op, ctx.Layout()):
+			ctx.Fired("byte-offset")
+		}
+	}
 	fallThrough(ctx)
 	cleanup.CSE{Local: true}.Run(ctx)
+}
+
+// chainCases tests one case after another, each in a block of its own.
+func chainCases(sw *ir.Op) {
+	block, args, targets := sw.Block(), slices.Clone(sw.OwnArgs()), slices.Clone(sw.Succs)
+	values := make([][]*ir.Value, len(targets))
+	for i := range targets {
+		values[i] = ir.Edge{Op: sw, Index: i}.Values()
+	}
+	sw.Erase()
+	for i := 1; i < len(targets); i++ {
+		next := block.Region().NewBlock("")
+		br := ir.At(block).Op(ir.CondBr, ir.Void(), ir.At(block).Compare(ir.EQ, args[0], args[i]))
+		br.AddSucc(targets[i], values[i]...)
+		br.AddSucc(next)
+		block = next
+	}
+	ir.At(block).Br(targets[0], values[0]...)
+}
+
+// IsByteOffset reports whether a GEP adds one i64 to a pointer.
+func IsByteOffset(gep *ir.Op) bool {
+	return gep.Elem == ir.Int(8) && len(gep.Args) == 2 && gep.Args[1].Type == ir.Int(64)
+}
+
+// countBytes rewrites a GEP on an opaque pointer so that IsByteOffset holds.
+func countBytes(gep *ir.Op, l *layout.Layout) bool {
+	if gep.Type() != ir.Ptr() || IsByteOffset(gep) || !pass.Sized(gep.Elem) {
+		return false
+	}
+	b, word := ir.Before(gep), ir.Int(64)
+	offset, t := ir.Zero(word), ir.Array(0, gep.Elem)
+	for _, index := range gep.Args[1:] {
+		var step *ir.Value
+		if t.Kind() == ir.StructKind {
+			step, t = ir.IntConst(word, int64(l.FieldOffset(t, int(index.Bits)))), t.Member(int(index.Bits))
+		} else {
+			if index.Type.Bits() < word.Bits() {
+				index = b.Value(ir.SExt, word, index)
+			} else if index.Type != word {
+				index = b.Value(ir.Trunc, word, index)
+			}
+			t = t.Member(0)
+			step = b.Value(ir.Mul, word, index, ir.IntConst(word, int64(l.AllocSize(t))))
+		}
+		offset = b.Value(ir.Add, word, step, offset)
+	}
+	gep.SetArgs(gep.Args[0], offset)
+	gep.Elem, gep.Flags = ir.Int(8), 0
+	return true
 }
 
 // fallThrough negates each branch whose first target comes next, since a brcond jumps only when it is true.
 func fallThrough(ctx *pass.Context) {
 	blocks := ctx.Func.Body.Blocks
 	for i, next := range blocks[1:] {
-		if br := blocks[i].Last(); br.Code == ir.CondBr && br.Succs[0] == next {
+		if br := blocks[i].Last(); br != nil && br.Code == ir.CondBr && br.Succs[0] == next {
 			br.SetArg(0, ir.Before(br).Value(ir.Xor, ir.Bool(), br.Args[0], ir.BoolConst(true)))
 			rules.SwapSuccessors(br)
 			ctx.Fired("fall-through")

@@ -4,6 +4,7 @@ package pass
 import (
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/layout"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -28,7 +29,8 @@ type Context struct {
 	// Loop is set by a pass that gave up.
 	Loop *Loop
 
-	trees map[*ir.Region]*ir.DomTree
+	layout *layout.Layout
+	trees  map[*ir.Region]*ir.DomTree
 }
 
 // Loop is why a pass would never end.

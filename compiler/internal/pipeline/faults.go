@@ -45,14 +45,3 @@ func (p *parts) addFault(name string) error {
 	}
 	return p.addRules(all[i].file)
 }
-
-// codeFaults lists the faults that lie outside the rules.
-func codeFaults() []Fault {
-	return []Fault{
-		{
-			Name: "cse-stale-entry", Verdict: verdict.Crash,
-			Summary: "CSE erases dead operations while its table still holds their operands",
-			edit:    func(p *parts) { p.cse.Met = func(sweep func()) { sweep() } },
-		},
-	}
-}

@@ -8,22 +8,25 @@ import (
 
 	"github.com/fixpoint/fixpoint/compiler/internal/cleanup"
 	"github.com/fixpoint/fixpoint/compiler/internal/combine"
+	"github.com/fixpoint/fixpoint/compiler/internal/legalize"
 	"github.com/fixpoint/fixpoint/compiler/internal/lower"
 	"github.com/fixpoint/fixpoint/compiler/internal/pass"
 	"github.com/fixpoint/fixpoint/compiler/internal/rules"
+	"github.com/fixpoint/fixpoint/compiler/internal/uniform"
 )
 
-// The passes that take rules.
+// The passes that other code has to name.
 const (
 	combinePass    = "combine"
 	dagCombinePass = "dagcombine"
+	uniformPass    = "uniform"
 )
 
 // Default returns the names of the passes that run unless others are asked for.
 func Default() []string {
 	return []string{
-		combinePass, "simplifycfg", "cse", combinePass, "dce",
-		"lower", dagCombinePass,
+		combinePass, "simplifycfg", "cse", combinePass, uniformPass, "dce",
+		"lower", "legalize", dagCombinePass,
 	}
 }
 
@@ -41,18 +44,24 @@ func (p *parts) table() []step {
 		{combinePass, combine.New(p.folds, p.rules[combinePass], false).Run, false},
 		{"simplifycfg", p.cfg.Run, false},
 		{"cse", p.cse.Run, false},
+		{uniformPass, p.uniformity.Run, false},
 		{"dce", cleanup.DCE, false},
 		{"lower", lower.Run, true},
+		{"legalize", p.legalizer.Run, true},
 		{dagCombinePass, combine.New(combine.Folds(), p.rules[dagCombinePass], true).Run, true},
 	}
 }
 
 // parts is what the passes are made of. A fault is an edit of it.
 type parts struct {
-	rules map[string][]*rules.Rule
-	folds []combine.Fold
-	cfg   cleanup.CFG
-	cse   cleanup.CSE
+	rules      map[string][]*rules.Rule
+	folds      []combine.Fold
+	cfg        cleanup.CFG
+	cse        cleanup.CSE
+	legalizer  legalize.Legalizer
+	uniformity uniform.Analyzer
+	// added lists the rules of the fault and of the user.
+	added []*rules.Rule
 }
 
 // Config says which compiler to build.
@@ -67,6 +76,7 @@ type Config struct {
 // Pipeline is a list of passes. It is an engine.Compiler.
 type Pipeline struct {
 	steps []step
+	parts *parts
 }
 
 // New builds a pipeline.
@@ -75,7 +85,7 @@ func New(config Config) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	table, built := p.table(), new(Pipeline)
+	table, built := p.table(), &Pipeline{parts: p}
 	for _, name := range config.Passes {
 		i := slices.IndexFunc(table, func(s step) bool { return s.name == name })
 		if i < 0 {
@@ -91,12 +101,13 @@ func New(config Config) (*Pipeline, error) {
 }
 
 func newParts(config Config) (*parts, error) {
-	p := &parts{rules: map[string][]*rules.Rule{}, folds: combine.Folds(), cfg: cleanup.BlockRules()}
+	p := &parts{rules: map[string][]*rules.Rule{}, folds: combine.Folds(), cfg: cleanup.BlockRules(), legalizer: legalize.New(), uniformity: uniform.New()}
 	for _, file := range slices.Backward(embedded("rules")) {
 		if err := p.addRules(file); err != nil {
 			return nil, err
 		}
 	}
+	p.added = nil
 	if config.Fault != "" {
 		if err := p.addFault(config.Fault); err != nil {
 			return nil, err

@@ -41,6 +41,7 @@ func (p *parts) addRules(file RuleFile) error {
 	if err != nil {
 		return err
 	}
+	p.added = append(p.added, list...)
 	added, names := map[string][]*rules.Rule{}, map[[2]string]bool{}
 	for _, r := range list {
 		added[r.Pass], names[[2]string{r.Pass, r.Name}] = append(added[r.Pass], r), true

@@ -62,20 +62,26 @@ func (m *Matcher) Apply() *ir.Value {
 			}
 			return nil
 		}
-		op := b.Op(n.code, m.typeOf(n))
-		op.Pred, op.Flags = n.pred, n.flags
-		for _, arg := range n.args {
-			op.AddArg(m.values[arg.slot])
-		}
-		if n.code.Form() == ir.IntWithFlag {
-			op.AddArg(ir.BoolConst(false))
-		}
+		op := n.insert(b, m.typeOf(n), m.values[:])
 		if n.code == ir.Select {
 			op.Meta = m.profileFor(op)
 		}
 		m.values[n.slot] = op.Result()
 	}
 	return m.values[m.rule.replacement.slot]
+}
+
+// insert makes the operation n, whose operands are in their slots.
+func (n *node) insert(b ir.Builder, t ir.Type, slots []*ir.Value) *ir.Op {
+	op := b.Op(n.code, t)
+	op.Pred, op.Flags = n.pred, n.flags
+	for _, arg := range n.args {
+		op.AddArg(slots[arg.slot])
+	}
+	if n.code.Form() == ir.IntWithFlag {
+		op.AddArg(ir.BoolConst(false))
+	}
+	return op
 }
 
 // profileFor returns the metadata of the matched select that a new one stands for.

@@ -1,0 +1,56 @@
+package pipeline
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/compiler/internal/lab"
+	"github.com/fixpoint/fixpoint/compiler/internal/rules"
+	"github.com/fixpoint/fixpoint/compiler/internal/x86"
+	"github.com/fixpoint/fixpoint/internal/engine"
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// Assemble selects instructions and allocates registers for a compiled module.
+func (p *Pipeline) Assemble(m *ir.Module) ([]byte, error) { return x86.Assemble(m) }
+
+// Cost counts machine instructions if the pipeline has a back end that can lower m, and otherwise operations.
+func (p *Pipeline) Cost(m *ir.Module) int {
+	if slices.ContainsFunc(p.steps, func(s step) bool { return s.backEnd }) {
+		if n, err := x86.Count(m); err == nil {
+			return n
+		}
+	}
+	return m.Size()
+}
+
+// Uniform runs the uniformity analysis, if the pipeline has the pass that uses it.
+func (p *Pipeline) Uniform(f *ir.Func) func(*ir.Op) bool {
+	if !slices.ContainsFunc(p.steps, func(s step) bool { return s.name == uniformPass }) {
+		return nil
+	}
+	return p.parts.uniformity.Analyze(f.Body.Dominators()).Uniform
+}
+
+// Rules returns rules with what the rule lab needs to test them.
+func (p *Pipeline) Rules(onlyAdded bool) (list []engine.Rule) {
+	for _, s := range p.parts.table() {
+		all := p.parts.rules[s.name]
+		mixer, alone := lab.NewMixer(all), &Pipeline{[]step{s}, p.parts}
+		for len(all) > 0 {
+			first, n := all[0], 1
+			for n < len(all) && all[n].Name == first.Name {
+				n++
+			}
+			var variants []*rules.Rule
+			if variants, all = all[:n], all[n:]; onlyAdded && !slices.Contains(p.parts.added, first) {
+				continue
+			}
+			list = append(list, engine.Rule{
+				Name: first.Name, Place: first.At.String(), Instances: lab.Instances(variants), Pass: alone,
+				Program: func(random *rand.Rand, others int) *ir.Module { return mixer.Program(first.Name, random, others) },
+			})
+		}
+	}
+	return list
+}
