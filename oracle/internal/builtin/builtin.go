@@ -1,0 +1,105 @@
+// Package builtin makes the built-in compiler a target: it compiles in every order and judges each output.
+package builtin
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	"github.com/fixpoint/fixpoint/compiler"
+	"github.com/fixpoint/fixpoint/internal/engine"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+)
+
+type target struct {
+	profile  judge.Profile
+	compiler engine.Compiler
+	// benches keeps scratch space, for each effort, from one check to the next.
+	benches [judge.Skip + 1]sync.Pool
+}
+
+// New returns the target for a command line whose first word is "builtin".
+// The compiler is bounded by steps, so the limits are only reported.
+func New(words []string, limits judge.Limits) (judge.Target, error) {
+	options, err := parseFlags(words[1:])
+	if err != nil {
+		return nil, fmt.Errorf("builtin: %w; it takes --fault NAME, --rules FILE, --passes LIST and --emit ir or asm", err)
+	}
+	c, err := compiler.New(options)
+	if err != nil {
+		return nil, err
+	}
+	profile := judge.Profile{
+		Family: judge.Builtin, Words: words, Version: "builtin", Limits: limits,
+		Orders: []string{judge.Topological, judge.Reverse}, Reads: judge.AllSyntax,
+	}
+	if info, ok := debug.ReadBuildInfo(); ok {
+		profile.Version = strings.TrimSpace("builtin " + info.Main.Version)
+	}
+	return &target{profile: profile, compiler: sealed.Open(c)}, nil
+}
+
+func parseFlags(args []string) (o compiler.Options, err error) {
+	flags := flag.NewFlagSet("builtin", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.StringVar(&o.Fault, "fault", "", "")
+	flags.Func("rules", "", func(path string) error {
+		o.RuleFiles = append(o.RuleFiles, path)
+		return nil
+	})
+	flags.Func("passes", "", func(list string) error {
+		o.Passes = strings.Split(list, ",")
+		return nil
+	})
+	if err = flags.Parse(args); err == nil && flags.NArg() > 0 {
+		err = fmt.Errorf("unexpected word %q", flags.Arg(0))
+	}
+	return o, err
+}
+
+func (t *target) Profile() judge.Profile { return t.profile }
+
+func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
+	if p.Module == nil {
+		var err error
+		if p.Module, err = llvm.Parse(p.Name, p.Text); err != nil {
+			return judge.Outcome{}, rejected{err}
+		}
+	}
+	outcomes, err := t.CheckBatch(ctx, []*ir.Module{p.Module}, o)
+	if err != nil {
+		return judge.Outcome{}, err
+	}
+	return outcomes[0], nil
+}
+
+// rejected is a judge.ErrRejected that reads like the parser's own error.
+type rejected struct{ error }
+
+func (r rejected) Unwrap() []error { return []error{r.error, judge.ErrRejected} }
+
+func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
+	b, _ := t.benches[o.Effort].Get().(*bench)
+	if b == nil {
+		b = newBench(t, o.Effort)
+	}
+	defer t.benches[o.Effort].Put(b)
+	if err := b.configure(o); err != nil {
+		return nil, err
+	}
+	outcomes := make([]judge.Outcome, len(programs))
+	for i, src := range programs {
+		var err error
+		if outcomes[i], err = b.check(ctx, src); err != nil {
+			return nil, err
+		}
+	}
+	return outcomes, ctx.Err()
+}

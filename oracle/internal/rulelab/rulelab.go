@@ -1,0 +1,124 @@
+// Package rulelab tests rewrite rules: that each is sound, and that none loops with the others.
+package rulelab
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/engine"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/refine"
+)
+
+// The search for loops draws about totalPrograms over all rules, but for each at least minPrograms and at most
+// maxPrograms. Programs grow from one pattern to maxPatterns, so that the first to loop is small.
+const (
+	totalPrograms = 40_000
+	minPrograms   = 200
+	maxPrograms   = 8000
+	maxPatterns   = 4
+)
+
+var orders = [...]string{judge.Topological, judge.Reverse, "random:1", "random:2"}
+
+// Report is what the lab found out about one rule.
+type Report struct {
+	Name string `json:"name"`
+	// Place is the file, line and column of the rule.
+	Place string `json:"place"`
+	// The verdict is miscompile for a rule that is unsound, hang for one that loops, and unknown for one that
+	// applied to nothing. For a miscompile, Steps holds the function before and after the rule.
+	verdict.Result
+	// Program shows the finding.
+	Program string `json:"program,omitempty"`
+	// Instances counts the functions that were compared before and after the rule, and Programs those that
+	// were compiled in search of a loop.
+	Instances int `json:"instances"`
+	Programs  int `json:"programs"`
+}
+
+// Lab tests the rules of one compiler. Its methods may be called from several goroutines.
+type Lab struct{ Rules []engine.Rule }
+
+// Check tests rule i.
+func (l Lab) Check(ctx context.Context, i int) (Report, error) {
+	t := trial{Lab: l, rule: l.Rules[i]}
+	t.Name, t.Place, t.Verdict = t.rule.Name, t.rule.Place, verdict.OK
+	if t.checkSound(ctx); t.Verdict == verdict.OK {
+		t.seekLoop(ctx)
+	}
+	if t.Verdict == verdict.OK && !t.Judged {
+		t.Verdict, t.Reason = verdict.Unknown, "no well-defined function was found that the rule applies to"
+	}
+	return t.Report, ctx.Err()
+}
+
+type trial struct {
+	Lab
+	Report
+	rule engine.Rule
+	// applied holds a sample of the functions that the rule applied to. They meet its guard, which a
+	// function drawn at random may never do.
+	applied []*ir.Module
+}
+
+func (t *trial) checkSound(ctx context.Context) {
+	checker := refine.New(judge.Thorough)
+	for before, after := range t.rule.Instances {
+		if t.Instances++; t.Instances < minPrograms || t.Instances%minPrograms == 0 {
+			t.applied = append(t.applied, before)
+		}
+		r := checker.Check(ctx, before, nil, after)[0]
+		t.Judged = t.Judged || r.Judged
+		if r.Verdict == verdict.Miscompile {
+			t.Program = string(llvm.Print(before))
+			r.Rules, r.Steps = []string{t.Name}, []verdict.Step{{IR: t.Program}, {Rule: t.Name, IR: string(llvm.Print(after))}}
+			t.Result = verdict.Signed(r)
+		}
+		if r.Verdict == verdict.Miscompile || ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+func (t *trial) seekLoop(ctx context.Context) {
+	if slices.ContainsFunc(t.applied, func(m *ir.Module) bool { return t.loops(ctx, m) }) {
+		return
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	count := min(maxPrograms, max(minPrograms, totalPrograms/len(t.Rules)))
+	for i := range count {
+		if m := t.rule.Program(random, i*maxPatterns/count); m == nil || t.loops(ctx, m) {
+			return
+		}
+	}
+}
+
+// loops compiles m in every order, and records a failure unless another rule's report will show it.
+// It also reports true once the context ends.
+func (t *trial) loops(ctx context.Context, m *ir.Module) bool {
+	t.Programs++
+	for _, name := range orders {
+		order, _ := engine.ParseOrder(name)
+		out, err := t.rule.Pass.Compile(ctx, m, engine.Run{Order: order})
+		switch {
+		case err != nil:
+			return true
+		case out.Failure == nil || t.belongsElsewhere(out.Failure.Rules):
+			continue
+		case t.Program == "":
+			t.Result, t.Program = *out.Failure, string(llvm.Print(m))
+		}
+		t.Orders = append(t.Orders, name)
+	}
+	return t.Program != ""
+}
+
+func (t *trial) belongsElsewhere(loop []string) bool {
+	return !slices.Contains(loop, t.Name) &&
+		slices.ContainsFunc(t.Rules, func(r engine.Rule) bool { return slices.Contains(loop, r.Name) })
+}

@@ -1,0 +1,190 @@
+package wave
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Printer is the pass of opt that prints LLVM's uniformity analysis.
+const Printer = "print<uniformity>"
+
+// Wraps reports whether a command line runs only the Printer, and for AMDGPU.
+func Wraps(p judge.Profile) bool {
+	return p.Family == judge.Opt && strings.HasPrefix(p.Triple, "amdgcn") &&
+		slices.ContainsFunc(p.Words, func(w string) bool { return w == Printer || strings.HasSuffix(w, "-passes="+Printer) })
+}
+
+// target judges what an opt prints of its uniformity analysis. Hangs and crashes are left to the tool.
+type target struct{ judge.Tool }
+
+// NewTarget takes a tool for which Wraps holds.
+func NewTarget(tool judge.Tool) judge.Tool { return target{tool} }
+
+func (t target) Profile() judge.Profile {
+	p := t.Tool.Profile()
+	p.Orders = []string{judge.Written}
+	return p
+}
+
+func (t target) With(options []string) judge.Tool {
+	tool := t.Tool.With(options)
+	if Wraps(tool.Profile()) {
+		return target{tool}
+	}
+	return tool
+}
+
+func onlyFailures(o judge.Options) judge.Options {
+	o.Effort = judge.Skip
+	return o
+}
+
+func (t target) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
+	out, err := t.Tool.Check(ctx, p, onlyFailures(o))
+	if err != nil || out.Verdict != verdict.OK || o.Effort == judge.Skip {
+		return out, err
+	}
+	if p.Module == nil {
+		if p.Module, err = llvm.Parse(p.Name, p.Text); err != nil {
+			return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}}, nil
+		}
+	}
+	outcomes, err := t.judge(ctx, []*ir.Module{p.Module}, o)
+	if outcomes == nil {
+		return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: "the analysis was not printed in full"}}, err
+	}
+	return outcomes[0], nil
+}
+
+func (t target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
+	if o.Effort == judge.Skip {
+		return t.Tool.CheckBatch(ctx, programs, o)
+	}
+	outcomes, err := t.judge(ctx, programs, o)
+	if outcomes != nil || err != nil || len(programs) == 0 {
+		return outcomes, err
+	}
+	if len(programs) == 1 {
+		return t.Tool.CheckBatch(ctx, programs, onlyFailures(o))
+	}
+	// One of them stopped the tool, or together they printed more than is kept.
+	for part := range slices.Chunk(programs, (len(programs)+1)/2) {
+		some, err := t.CheckBatch(ctx, part, o)
+		if err != nil {
+			return nil, err
+		}
+		outcomes = append(outcomes, some...)
+	}
+	return outcomes, nil
+}
+
+// judge has the tool analyse all the functions that can be run, in one process. It returns nil if that failed.
+func (t target) judge(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
+	var batch ir.Module
+	for _, m := range programs {
+		for f := range m.Definitions() {
+			if Obstacle(f) == "" {
+				batch.Funcs = append(batch.Funcs, labelled(f, len(batch.Funcs)))
+			}
+		}
+	}
+	run, err := t.Run(ctx, judge.Invocation{Input: llvm.Print(&batch), Discard: true})
+	claims := parseClaims(run.Stderr)
+	if err != nil || run.Ending != judge.Finished || !complete(claims, batch.Funcs) {
+		return nil, err
+	}
+	checker, outcomes := New(o.Effort), make([]judge.Outcome, len(programs))
+	for i, m := range programs {
+		worst := verdict.Result{Verdict: verdict.OK}
+		for f := range m.Definitions() {
+			r := verdict.Result{Verdict: verdict.Unknown, Function: f.Name, Reason: Obstacle(f)}
+			if r.Reason == "" {
+				r, claims = checker.Check(m, f, claims[0].uniform, o.Hint), claims[1:]
+			}
+			judged := worst.Judged || r.Judged
+			if verdict.Graver(r.Verdict, worst.Verdict) {
+				worst = r
+			}
+			worst.Judged = judged
+		}
+		if worst.Verdict == verdict.Miscompile {
+			worst.Pass = "uniformity"
+		}
+		outcomes[i].Result = verdict.Signed(worst)
+	}
+	return outcomes, ctx.Err()
+}
+
+// labelled returns a copy of f that stands alone, and in which operations and blocks are named by their IDs.
+func labelled(f *ir.Func, number int) *ir.Func {
+	f = f.Clone()
+	f.Name, f.Meta, f.Trail, f.Personality = fmt.Sprint("f", number), nil, nil, nil
+	for _, p := range f.Params {
+		p.Name = ""
+	}
+	for op := range f.Ops() {
+		op.Meta, op.Block().Name = nil, fmt.Sprint("b", op.Block().ID)
+		if v := op.Result(); v != nil {
+			v.Name = fmt.Sprint("v", op.ID)
+		}
+	}
+	return f
+}
+
+// claim is what the tool printed about one function.
+type claim struct {
+	name string
+	// divergent holds the names of the divergent values, and of the blocks whose terminator is divergent.
+	divergent  map[string]bool
+	allUniform bool
+	blocks     int
+}
+
+func (c *claim) uniform(op *ir.Op) bool {
+	if op.Code.Is(ir.Terminator) {
+		return !c.divergent[fmt.Sprint("b", op.Block().ID)]
+	}
+	return !c.divergent[fmt.Sprint("v", op.ID)]
+}
+
+func parseClaims(printed []byte) (claims []*claim) {
+	var block string
+	c, inTerminators := &claim{divergent: map[string]bool{}}, false
+	for line := range bytes.Lines(printed) {
+		switch words := strings.Fields(string(line)); {
+		case len(words) == 0:
+		case words[0] == "UniformityInfo":
+			c = &claim{name: strings.Trim(words[len(words)-1], "':"), divergent: map[string]bool{}}
+			claims, block = append(claims, c), ""
+		case words[0] == "ALL":
+			c.allUniform = true
+		case words[0] == "BLOCK" && len(words) > 1:
+			block, inTerminators = strings.Trim(words[1], "%:"), false
+		case words[0] == "TERMINATORS":
+			inTerminators = true
+		case words[0] == "END":
+			c.blocks++
+		case words[0] != "DIVERGENT:" || block == "" || len(words) < 2:
+		case inTerminators:
+			c.divergent[block] = true
+		default:
+			c.divergent[strings.TrimPrefix(words[1], "%")] = true
+		}
+	}
+	return claims
+}
+
+// complete guards against output that was cut short or has another form, which would read as all uniform.
+func complete(claims []*claim, funcs []*ir.Func) bool {
+	return slices.EqualFunc(claims, funcs, func(c *claim, f *ir.Func) bool {
+		return c.name == f.Name && (c.allUniform || c.blocks == len(f.Body.Blocks))
+	})
+}
