@@ -1,7 +1,6 @@
 package refine
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -38,9 +37,14 @@ func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.R
 }
 
 func miscompile(evidence verdict.Evidence, w *verdict.Witness) verdict.Result {
-	reason := fmt.Sprintf("on (%s) the source %s; the output %s", strings.Join(w.Args, ", "), w.Source, w.Output)
-	if w.Undef {
-		reason += " (rests on undef)"
+	reason := "the output returns a value that the source cannot"
+	switch evidence {
+	case verdict.ExtraPoison:
+		reason = "the output gives poison where the source does not"
+	case verdict.ExtraUB:
+		reason = "the output is undefined where the source is not"
+	case verdict.WrongMemory:
+		reason = "the output writes or calls what the source cannot"
 	}
 	return verdict.Result{Verdict: verdict.Miscompile, Evidence: evidence, Reason: reason, Judged: true, Witness: w}
 }

@@ -1,0 +1,76 @@
+package refine
+
+import (
+	"errors"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+)
+
+// Behaviour is one run of a function, in words.
+type Behaviour struct {
+	Ending interp.Ending
+	// Reason explains an ending other than a return or an exit.
+	Reason string
+	// Value is what was returned, unless that is void.
+	Value  string
+	Events []string
+	// Memory gives the final content of each buffer and variable that was written.
+	Memory []string
+	// Liberty, if not empty, names a choice on which the behaviour may depend.
+	Liberty string
+}
+
+// Run runs f, a function of m, on an input that is spelled as a witness spells it.
+func Run(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int) (Behaviour, error) {
+	var c Checker
+	c.index(m, nil)
+	if reason := c.loadSource(f); reason != "" {
+		return Behaviour{}, errors.New(reason)
+	}
+	in, err := inputs.Parse(c.fn, args, surroundings)
+	if err != nil {
+		return Behaviour{}, err
+	}
+	machine := &c.source
+	machine.Run(c.fn, in, interp.Plan{Steps: steps})
+	b := Behaviour{Ending: machine.Ending, Liberty: machine.Doubt}
+	for i := range machine.Events {
+		b.Events = append(b.Events, eventText(machine, &machine.Events[i]))
+	}
+	switch machine.Ending {
+	case interp.Undefined:
+		b.Reason = machine.Reason + located(machine.At)
+	case interp.Unsupported:
+		b.Reason = notModelled(machine.Reason)
+	case interp.OutOfSteps:
+		b.Reason = "out of steps"
+	case interp.Returned:
+		b.returned(machine)
+	}
+	return b, nil
+}
+
+func (b *Behaviour) returned(m *interp.Machine) {
+	if shape := m.Function().Result; !shape.Type.IsVoid() {
+		b.Value = inputs.Value(shape, m.Result, pointerText(m))
+	}
+	loose := false
+	for _, c := range m.Result {
+		loose = loose || c.Loose != 0 && !c.Is(interp.Raw) || c.Is(interp.MayPoison)
+	}
+	for _, class := range [...]interp.Class{interp.Given, interp.Global} {
+		for i := range m.Objects(class) {
+			if id := interp.NewObject(class, i); m.Extent(id).Written {
+				b.Memory = append(b.Memory, objectName(m, id)+" = "+inputs.Bytes(m.Function().Loader(), m.Final(id), pointerText(m)))
+				for _, c := range m.Final(id) {
+					loose = loose || c.Loose != 0 && c.State&interp.Raw == 0
+				}
+			}
+		}
+	}
+	if loose && b.Liberty == "" {
+		b.Liberty = m.Liberty
+	}
+}
