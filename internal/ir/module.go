@@ -21,6 +21,9 @@ type Module struct {
 	Extra []string
 	// SplatSyntax says that the text spelled `splat (...)`, so that its readers understand it.
 	SplatSyntax bool
+	// BareIntrinsics says that the text calls an intrinsic with neither a declaration nor type suffixes.
+	// Its readers then declare all missing intrinsics themselves.
+	BareIntrinsics bool
 	// UseLists holds the uselistorder lines for globals and constants. Any edit could make them invalid, so
 	// they are printed only while the rest of the text has the checksum UseListsFor.
 	UseLists    []string

@@ -56,6 +56,8 @@ type Profile struct {
 	Orders []string
 	// Reads says which newer or older syntax the tool accepts.
 	Reads Syntax
+	// PointerFlag is the option, if any, that the tool needs in order to read `ptr`. Fixpoint adds it itself.
+	PointerFlag string
 	// Counter is the debug counter that steps the tool's combiner, or empty if it honours none.
 	Counter string
 	// RunsCode says that the machine code of an llc target can be run here.
@@ -85,9 +87,10 @@ const (
 	ShlExpr                            // constant expressions with shl
 	MulExpr                            // constant expressions with mul
 	SplatConst                         // splat (...)
+	ScalableVectors                    // <vscale x ...>, which most code generators lack
 
 	// AllSyntax is every feature.
-	AllSyntax = SplatConst<<1 - 1
+	AllSyntax = ScalableVectors<<1 - 1
 )
 
 // Limits are the watchdogs' settings for one program.
@@ -138,6 +141,8 @@ type Outcome struct {
 	verdict.Result
 	// Unconfirmed marks a suspect that Options.Settled waved through. It must not become a new finding.
 	Unconfirmed bool
+	// Refused marks a program of a batch that the tool would not read or compile.
+	Refused bool
 	// Failing is the program that failed, if that is not the one given: its permuted form.
 	Failing *ir.Module
 	// Output is the compiled program in the first order, if the target prints IR and it was read.

@@ -236,7 +236,13 @@ func addParamAttrs(set *ir.AttrSet, i int, attrs ir.Attrs) {
 func (p *parser) checkGlobalUses() {
 	first, missing := len(p.src), ""
 	for name, pos := range p.firstUse {
-		if pos < first && !p.defined[name] && !strings.HasPrefix(name, intrinsicPrefix) {
+		switch {
+		case p.defined[name]:
+		case strings.HasPrefix(name, intrinsicPrefix):
+			if name != "llvm.assume" && !strings.ContainsAny(name, "0123456789") {
+				p.module.BareIntrinsics = true
+			}
+		case pos < first:
 			first, missing = pos, name
 		}
 	}

@@ -14,6 +14,8 @@ type SyntaxError struct {
 	File         string
 	Line, Column int
 	Message      string
+	// Invalid says that the text was understood, but breaks a rule of the IR.
+	Invalid bool
 }
 
 func (e *SyntaxError) Error() string {
@@ -135,7 +137,7 @@ func (p *parser) catch(parse func()) (failure *SyntaxError) {
 func (p *parser) failAt(pos int, message string) {
 	before := p.src[:pos]
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	panic(&SyntaxError{p.file, strings.Count(before, "\n") + 1, column + 1, message})
+	panic(&SyntaxError{p.file, strings.Count(before, "\n") + 1, column + 1, message, !strings.HasPrefix(message, "expected")})
 }
 
 func (p *parser) fail(message string) { p.failAt(p.tok.start, message) }

@@ -42,7 +42,7 @@ type printer struct {
 	// addressed holds the numbering of functions that a blockaddress points into.
 	addressed map[string]map[string]int32
 
-	// intrinsics maps each one used to its declaration, or to "" if it must not get one.
+	// intrinsics maps each one used to its declaration, or to "" if the module has one.
 	intrinsics map[string]string
 	groups     numbering
 	tuples     numbering
@@ -129,7 +129,7 @@ func (p *printer) prologue() {
 
 func (p *printer) epilogue() {
 	for _, name := range slices.Sorted(maps.Keys(p.intrinsics)) {
-		if declaration := p.intrinsics[name]; declaration != "" {
+		if declaration := p.intrinsics[name]; declaration != "" && !p.module.BareIntrinsics {
 			p.paragraph()
 			p.put(declaration)
 		}

@@ -256,8 +256,7 @@ func (p *printer) callee(op *ir.Op) {
 	} else if p.value(op.Args[0]); !strings.HasPrefix(op.Callee(), intrinsicPrefix) {
 		return
 	}
-	earlier, seen := p.intrinsics[string(p.b[start:])]
-	if p.inline || seen && (isOpcode || earlier == "") {
+	if _, seen := p.intrinsics[string(p.b[start:])]; seen || p.inline {
 		return
 	}
 	name := string(p.b[start:])
@@ -266,9 +265,5 @@ func (p *printer) callee(op *ir.Op) {
 		signature = op.Call.Variadic
 	}
 	ret := signature.Elem().String()
-	declaration := "declare " + ret + " @" + name + signature.String()[len(ret)+1:] + "\n"
-	if seen && declaration != earlier {
-		declaration = "" // a name without suffixes that is used at several types; LLVM declares each
-	}
-	p.intrinsics[name] = declaration
+	p.intrinsics[name] = "declare " + ret + " @" + name + signature.String()[len(ret)+1:] + "\n"
 }
