@@ -149,6 +149,8 @@ type Outcome struct {
 	Output *ir.Module
 	// Rules lists the built-in compiler's rules as they fired in the first order.
 	Rules []string
+	// Cost counts the instructions of the output if Options.Costs asks for it, and is otherwise 0.
+	Cost int
 	// Visits is how many steps the combiner took on this program, or 0 if that is not known.
 	Visits int
 }

@@ -1,6 +1,7 @@
 package llvm
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -8,6 +9,9 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
+
+// ErrEmpty is the error for text with nothing but space and comments.
+var ErrEmpty = errors.New("empty: it holds no LLVM IR")
 
 // SyntaxError is a fault in the text, with its place.
 type SyntaxError struct {
@@ -58,7 +62,7 @@ func parseOpaque(name string, text []byte) (*parser, error) {
 	}
 	p := newParser(name, string(text))
 	if p.tok.kind == endOfFile {
-		return nil, fmt.Errorf("%s is empty: it holds no LLVM IR", name)
+		return nil, fmt.Errorf("%s is %w", name, ErrEmpty)
 	}
 	return p, p.run(p.parseModule)
 }

@@ -26,6 +26,13 @@ func PrintFunc(f *ir.Func) string {
 	return string(p.b)
 }
 
+// PrintGlobal spells one variable or alias in the same way.
+func PrintGlobal(g *ir.Global) string {
+	p := &printer{module: &ir.Module{}, inline: true}
+	p.variable(g)
+	return string(p.b)
+}
+
 // FormatConst spells a constant without its type.
 func FormatConst(v *ir.Value) string {
 	p := &printer{module: &ir.Module{}, inline: true}

@@ -22,8 +22,12 @@ const (
 	exitError   = 2
 )
 
-// errFinding ends a command that has printed a finding.
-var errFinding = errors.New("finding")
+var (
+	// errFinding ends a command that has printed a finding.
+	errFinding = errors.New("finding")
+	// errReported ends a command that has printed its errors itself.
+	errReported = errors.New("reported")
+)
 
 // Fixpoint runs the fixpoint binary and returns its exit status.
 func Fixpoint(args []string) int {
@@ -66,10 +70,15 @@ func execute(app *cli.App, args []string) int {
 	case errors.Is(err, errFinding):
 		return exitFinding
 	case errors.Is(err, context.Canceled):
-		err = errors.New("interrupted")
+		printError(app, errors.New("interrupted"))
+	case !errors.Is(err, errReported):
+		printError(app, err)
 	}
-	fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, plain(err.Error()))
 	return exitError
+}
+
+func printError(app *cli.App, err error) {
+	fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, plain(err.Error()))
 }
 
 func version() string {

@@ -1,0 +1,93 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+func checkCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "check",
+		Usage:     "say whether a compiler hangs on each file, crashes or miscompiles it",
+		ArgsUsage: "FILE...",
+		Description: "Example:\n   fixpoint check crash.ll --target 'opt-22 -passes=instcombine'\n\n" +
+			"Exit status is 1 for a hang, crash or miscompile, and 2 if a file could not be checked.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "target", Value: "builtin", Usage: "the compiler, as a `COMMAND` without input and output"},
+			&cli.StringFlag{Name: "baseline", Usage: "report only what this other `TARGET` gets right"},
+			&cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as written,permuted"},
+			timeoutFlag(), memoryFlag(), jsonFlag(),
+		},
+		Action: check,
+	}
+}
+
+// newTarget makes a target with the limits that the shared flags give.
+func newTarget(c *cli.Context, spec string) (*oracle.Target, error) {
+	timeout, memory, err := limitsFrom(c)
+	if err != nil {
+		return nil, err
+	}
+	return oracle.NewTarget(c.Context, spec, oracle.Limits{CPU: timeout, Memory: memory})
+}
+
+func check(c *cli.Context) error {
+	if !c.Args().Present() {
+		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")
+	}
+	target, err := newTarget(c, c.String("target"))
+	if err != nil {
+		return err
+	}
+	defer target.Close()
+	options := oracle.CheckOptions{Orders: listFrom(c, "orders")}
+	if c.IsSet("baseline") {
+		if options.Baseline, err = newTarget(c, c.String("baseline")); err != nil {
+			return err
+		}
+		defer options.Baseline.Close()
+	}
+	var outcome error
+	for _, file := range c.Args().Slice() {
+		err := checkFile(c, target, file, options)
+		switch {
+		case c.Context.Err() != nil:
+			return c.Context.Err()
+		case err != nil && !errors.Is(err, errFinding):
+			// One bad file must not cost the verdicts on the others.
+			printError(c.App, err)
+			outcome = errReported
+		case outcome == nil:
+			outcome = err
+		}
+	}
+	return outcome
+}
+
+func checkFile(c *cli.Context, target *oracle.Target, file string, options oracle.CheckOptions) error {
+	text, err := llvm.ReadFile(file)
+	if err != nil {
+		return err
+	}
+	result, err := target.Check(c.Context, file, text, options)
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		err = printJSON(c, struct {
+			File string `json:"file"`
+			oracle.Result
+		}{file, result})
+	} else {
+		_, err = fmt.Fprint(c.App.Writer, plain(file+": "+result.Describe()))
+	}
+	if err == nil && result.Verdict.IsFailure() {
+		return errFinding
+	}
+	return err
+}

@@ -1,0 +1,69 @@
+package command_test
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/fixpoint/fixpoint/cmd/internal/command"
+	"github.com/fixpoint/fixpoint/internal/testenv"
+)
+
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"fixpoint": func() { os.Exit(command.Fixpoint(os.Args)) },
+	})
+}
+
+// TestScripts runs testdata/script/*.txtar. In a script, $ROOT is the top of the module.
+func TestScripts(t *testing.T) {
+	root, err := filepath.Abs("../../..")
+	if err != nil {
+		t.Fatal(err)
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:  "testdata/script",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "needs": needs},
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("ROOT", root)
+			env.Values[testKey{}] = env.T()
+			return nil
+		},
+	})
+}
+
+type testKey struct{}
+
+// status runs a program and checks its exact exit status: `status 2 fixpoint check empty.ll`.
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	got := 0
+	var exit *exec.ExitError
+	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if got != want {
+		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+// needs skips the script unless the tools are installed: `needs opt-22 llc-22`.
+func needs(ts *testscript.TestScript, _ bool, tools []string) {
+	for _, tool := range tools {
+		if _, err := exec.LookPath(tool); err == nil {
+			continue
+		}
+		if testenv.Required() {
+			ts.Fatalf("%s is not installed, and CI must run this script", tool)
+		}
+		ts.Value(testKey{}).(testscript.T).Skip(tool + " is not installed")
+	}
+}

@@ -1,0 +1,50 @@
+package external
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/refine"
+)
+
+// behaviour compares what a finished run made of one program with that program.
+func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options) (out judge.Outcome, err error) {
+	out.Verdict = verdict.OK
+	switch {
+	case o.Effort == judge.Skip && !o.Costs:
+	case s.module == nil:
+		out.Result = unknown("the input could not be read")
+	case t.family == judge.Llc:
+		out.Result = unknown("it compiles, but behaviour was not checked")
+	default:
+		if out.Output, out.Result = t.readOutput(r); out.Output != nil && o.Effort != judge.Skip {
+			out.Result = refine.New(o.Effort).Check(ctx, s.module, o.Hint, out.Output)[0]
+		}
+		if out.Output != nil && o.Costs {
+			out.Cost = out.Output.Size()
+		}
+	}
+	return out, ctx.Err()
+}
+
+// readOutput returns no module, and the verdict that follows from that, if the tool printed no good IR.
+func (t *Tool) readOutput(r run) (*ir.Module, verdict.Result) {
+	if r.flooded {
+		return nil, unknown(t.name + " printed too much output to read")
+	}
+	output, err := llvm.Parse("output", r.Stdout)
+	if err == nil {
+		return output, verdict.Result{Verdict: verdict.OK}
+	}
+	// opt has verified its own output, so there the fault can only be the reader's.
+	var syntax *llvm.SyntaxError
+	if errors.As(err, &syntax) && syntax.Invalid && t.family == judge.Filter {
+		return nil, verdict.Result{Verdict: verdict.Crash, Reason: "output does not verify: " + syntax.Message}
+	}
+	return nil, unknown(fmt.Sprintf("cannot read what %s printed: %v", t.name, err))
+}

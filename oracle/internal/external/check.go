@@ -1,0 +1,209 @@
+package external
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/permute"
+)
+
+// rejection is the error for input that a tool refuses.
+type rejection struct{ error }
+
+func (rejection) Is(target error) bool { return target == judge.ErrRejected }
+
+// Check judges one program in each order.
+func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
+	orders, err := t.chooseOrders(o.Orders, false)
+	if err != nil {
+		return judge.Outcome{}, err
+	}
+	written, unreadable := t.read(ctx, p)
+	if unreadable != nil && (errors.Is(unreadable, llvm.ErrEmpty) || t.family == judge.Filter || slices.Contains(orders, judge.Permuted)) {
+		return judge.Outcome{}, rejection{unreadable}
+	}
+	outcomes := make([]judge.Outcome, len(orders))
+	for i, order := range orders {
+		s := written
+		if order == judge.Permuted {
+			s = printed(permute.Module(written.module))
+		}
+		outcomes[i], err = t.inOrder(order).checkAlone(ctx, s, o)
+		if errors.Is(err, judge.ErrRejected) {
+			// Fixpoint's own reader gives the column, and says when a file is not IR at all.
+			err = rejection{cmp.Or(unreadable, fmt.Errorf("%s%w", p.Name, err))}
+		}
+		if err != nil {
+			return judge.Outcome{}, err
+		}
+		if order == judge.Permuted {
+			outcomes[i].Failing = s.module
+		}
+	}
+	outcome := gravest(orders, outcomes)
+	if outcome.Verdict == verdict.Unknown && unreadable != nil {
+		outcome.Reason = "it compiles, but behaviour was not checked: " + unreadable.Error()
+	}
+	if o.Costs && outcome.Verdict == verdict.OK {
+		return t.judgeCosts(ctx, orders, outcomes, outcome)
+	}
+	return outcome, nil
+}
+
+func printed(m *ir.Module) subject { return subject{llvm.Print(m), m} }
+
+// read gives a program both its forms. The text is good for the tool even when Fixpoint cannot read it.
+func (t *Tool) read(ctx context.Context, p judge.Program) (s subject, err error) {
+	s = subject{p.Text, p.Module}
+	switch {
+	case s.text == nil && s.module != nil:
+		s = printed(s.module)
+	case s.module != nil:
+	case llvm.IsBitcode(s.text) && t.family != judge.Filter:
+		var text []byte
+		if text, err = t.Sibling(ctx, "llvm-dis", nil, s.text); err != nil {
+			return s, fmt.Errorf("%s: %w", p.Name, err)
+		}
+		s.module, err = llvm.Parse(p.Name, text)
+	default:
+		s.module, err = llvm.Parse(p.Name, s.text)
+	}
+	return s, err
+}
+
+// checkAlone judges a program in one order, in a process of its own.
+func (t *Tool) checkAlone(ctx context.Context, s subject, o judge.Options) (judge.Outcome, error) {
+	r, err := t.run(ctx, judge.Invocation{Input: s.text, Dump: true, Discard: t.family == judge.Llc || o.Effort == judge.Skip && !o.Costs})
+	var out judge.Outcome
+	switch {
+	case err != nil:
+	case r.message.Kind == diagnose.NoFixpoint:
+		return t.checkWithoutFixpoint(ctx, s, o, r)
+	case r.Ending == judge.Rejected && r.message.Line > 0:
+		err = rejection{fmt.Errorf(":%d: %s refuses it: %s", r.message.Line, t.name, r.Message)}
+	case r.Ending == judge.Rejected:
+		err = rejection{fmt.Errorf(": %s refuses it: %s", t.name, r.Message)}
+	case r.Ending == judge.Unsupported:
+		out.Result, out.Refused = unknown(t.name+" cannot compile it: "+r.Message), true
+	case r.Ending == judge.Stalled:
+		out.Result = unknown(t.name + " did not finish: " + r.Message)
+	case r.Ending == judge.Crashed:
+		out.Result, err = t.judgeCrash(ctx, s, r)
+		out.Refused = out.Verdict == verdict.Unknown
+	case r.Ending == judge.OutOfTime:
+		out.Result, err = t.judgeTimeout(ctx, s, r)
+	case r.Ending == judge.OutOfMemory:
+		out.Result, err = t.judgeGrowth(ctx, s, r)
+	default:
+		out, err = t.judgeFinished(ctx, s, r, o)
+	}
+	return out, err
+}
+
+var instCombine = regexp.MustCompile(`(^|[=,(])instcombine(<[^>]*)?($|[>,)])`)
+
+// withoutFixpointCheck keeps InstCombine from stopping where a second run would still change something.
+func (t *Tool) withoutFixpointCheck() *Tool {
+	relaxed := t.plus()
+	for i, option := range relaxed.options {
+		// Twice, because neighbouring matches share the comma between them.
+		for range 2 {
+			option = instCombine.ReplaceAllStringFunc(option, func(match string) string {
+				parts := instCombine.FindStringSubmatch(match)
+				switch {
+				case strings.Contains(parts[2], "verify-fixpoint"):
+					return match
+				case parts[2] == "":
+					return parts[1] + "instcombine<no-verify-fixpoint>" + parts[3]
+				}
+				return parts[1] + "instcombine" + parts[2] + ";no-verify-fixpoint" + parts[3]
+			})
+		}
+		relaxed.options[i] = option
+	}
+	return relaxed
+}
+
+func (t *Tool) checkWithoutFixpoint(ctx context.Context, s subject, o judge.Options, r run) (out judge.Outcome, err error) {
+	if relaxed := t.withoutFixpointCheck(); !slices.Equal(relaxed.options, t.options) {
+		if out, err = relaxed.checkAlone(ctx, s, o); err != nil || verdict.Graver(out.Verdict, verdict.Order) {
+			return out, err
+		}
+	}
+	out.Result = noFixpoint("instcombine", out.Judged)
+	out.Function = r.Function
+	return out, nil
+}
+
+func (t *Tool) judgeCrash(ctx context.Context, s subject, r run) (result verdict.Result, err error) {
+	if t.family == judge.Llc {
+		if lacking := t.lacks(s); lacking != "" {
+			return unknown(t.name + " cannot compile it: " + lacking), nil
+		}
+	}
+	switch {
+	case r.message.Kind == diagnose.InvalidOutput && r.Pass == "":
+		r.Pass, err = t.blame(ctx, s, func(limited *Tool) (bool, error) {
+			again, err := limited.run(ctx, judge.Invocation{Input: s.text, Discard: true})
+			return again.Ending == judge.Crashed, err
+		})
+	case r.Pass == "" && t.logsPasses(r):
+		var again run
+		again, err = t.sample(ctx, s, t.limits.CPU, true)
+		r.Pass, r.Function = again.Pass, again.Function
+	}
+	return located(verdict.Crash, r), err
+}
+
+// lacks names what the program needs and the machine does not have. Code generators crash on such input.
+func (t *Tool) lacks(s subject) string {
+	if bytes.Contains(s.text, []byte("<vscale x ")) && !bytes.Contains(s.text, []byte(`"target-features"`)) {
+		probe := scalableProgram
+		if s.module != nil && s.module.Triple != "" {
+			probe = "target triple = \"" + s.module.Triple + "\"\n" + probe
+		}
+		if !t.abilities().compiles(t, probe) {
+			return "this machine has no scalable vectors"
+		}
+	}
+	return ""
+}
+
+// judgeFinished judges a run that ended well.
+func (t *Tool) judgeFinished(ctx context.Context, s subject, r run, o judge.Options) (out judge.Outcome, err error) {
+	if out, err = t.behaviour(ctx, s, r, o); err != nil {
+		return out, err
+	}
+	switch {
+	case out.Verdict == verdict.Miscompile:
+		narrowed := judge.Options{Effort: judge.Quick, Hint: out.Witness}
+		out.Pass, err = t.blame(ctx, s, func(limited *Tool) (bool, error) {
+			again, err := limited.run(ctx, judge.Invocation{Input: s.text, Discard: t.family == judge.Llc})
+			if err != nil || again.Ending != judge.Finished {
+				return false, err
+			}
+			seen, err := limited.behaviour(ctx, s, again, narrowed)
+			return seen.Verdict == verdict.Miscompile, err
+		})
+	case !out.Verdict.IsFailure() && r.CPU > slowAfter(s.size("")):
+		judged := out.Judged
+		out.Result = slow(r, fmt.Sprintf("took %v of CPU time for %d instructions", r.CPU.Round(10*time.Millisecond), s.size("")))
+		out.Pass, out.Judged = t.onlyPass(), judged
+	}
+	return out, err
+}
+
+// slowAfter is far more than a whole pipeline needs for a program of that size.
+func slowAfter(size int) time.Duration { return time.Second + time.Duration(size)*5*time.Millisecond }

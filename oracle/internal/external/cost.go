@@ -1,0 +1,61 @@
+package external
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+func noFixpoint(pass string, judged bool) verdict.Result {
+	return verdict.Result{
+		Verdict: verdict.Order, Evidence: verdict.NoFixpoint, Pass: pass, Judged: judged,
+		Reason: "a second run still changes the output",
+	}
+}
+
+// costlier gives the order verdict if one order left more instructions than another.
+func (t *Tool) costlier(orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, bool) {
+	best, worst := 0, 0
+	for i, o := range outcomes {
+		if o.Cost == 0 {
+			return merged, false
+		}
+		if o.Cost < outcomes[best].Cost {
+			best = i
+		}
+		if o.Cost > outcomes[worst].Cost {
+			worst = i
+		}
+	}
+	if best == worst {
+		return merged, false
+	}
+	merged.Result = verdict.Signed(verdict.Result{
+		Verdict: verdict.Order, Evidence: verdict.Costlier, Pass: t.onlyPass(), Judged: merged.Judged, Orders: orders[worst : worst+1],
+		Reason: fmt.Sprintf("%d instructions in %s order, but %d in %s order",
+			outcomes[worst].Cost, orders[worst], outcomes[best].Cost, orders[best]),
+	})
+	return merged, true
+}
+
+// improved gives the order verdict if compiling the output again made it smaller.
+func (t *Tool) improved(order string, first, second judge.Outcome) judge.Outcome {
+	if second.Cost > 0 && second.Cost < first.Cost {
+		result := noFixpoint(t.onlyPass(), first.Judged)
+		result.Orders = []string{order}
+		result.Reason = fmt.Sprintf("a second run shrinks the output from %d instructions to %d", first.Cost, second.Cost)
+		first.Result = verdict.Signed(result)
+	}
+	return first
+}
+
+// judgeCosts looks for the order verdict on a program that every order compiles correctly.
+func (t *Tool) judgeCosts(ctx context.Context, orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, error) {
+	if found, ok := t.costlier(orders, outcomes, merged); ok || merged.Output == nil {
+		return found, nil
+	}
+	second, err := t.inOrder(orders[0]).checkAlone(ctx, printed(merged.Output), judge.Options{Effort: judge.Skip, Costs: true})
+	return t.improved(orders[0], merged, second), err
+}

@@ -1,0 +1,65 @@
+package external
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// orders lists what a campaign tries.
+func (t *Tool) orders() []string {
+	if t.abilities().hasOrderFlag() {
+		return []string{judge.Topological, judge.Reverse}
+	}
+	return []string{judge.Written, judge.Permuted}
+}
+
+// chooseOrders checks the orders that were asked for. A lone program is by default not permuted.
+func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
+	own := t.orders()
+	for _, order := range asked {
+		if !slices.Contains(own, order) && order != judge.Written {
+			return nil, fmt.Errorf("%s has no order %q: its orders are %s", t.name, order, strings.Join(own, " and "))
+		}
+	}
+	switch {
+	case len(asked) > 0:
+		return asked, nil
+	case !campaign && own[0] == judge.Written:
+		return own[:1], nil
+	}
+	return own, nil
+}
+
+// inOrder returns the tool with its order switch set. The permuted order changes the program instead.
+func (t *Tool) inOrder(order string) *Tool {
+	if order == judge.Topological || order == judge.Reverse {
+		return t.plus(orderFlag + "=" + strconv.FormatBool(order == judge.Topological))
+	}
+	return t
+}
+
+// gravest merges the outcomes of one program in each order, and lists the orders that fail in that way.
+func gravest(orders []string, outcomes []judge.Outcome) judge.Outcome {
+	worst, judged := outcomes[0], false
+	for _, o := range outcomes {
+		if judged = judged || o.Judged; verdict.Graver(o.Verdict, worst.Verdict) {
+			worst = o
+		}
+	}
+	worst.Judged, worst.Output, worst.Visits = judged, outcomes[0].Output, outcomes[0].Visits
+	if worst.Verdict != verdict.OK && worst.Verdict != verdict.Unknown {
+		worst.Orders = nil
+		for i, o := range outcomes {
+			if o.Verdict == worst.Verdict {
+				worst.Orders = append(worst.Orders, orders[i])
+			}
+		}
+	}
+	worst.Result = verdict.Signed(worst.Result)
+	return worst
+}

@@ -1,0 +1,160 @@
+package external
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+// pack is several programs in one module, which saves starting the tool for each.
+type pack struct {
+	module *ir.Module
+	// members holds the places of the programs in their batch.
+	members []int
+	// owners gives, for each defined function, the place of its program among the members.
+	owners map[string]int
+	// shared spells whatever programs may have in common, by name.
+	shared map[string]string
+	size   int
+}
+
+func newPack(first *ir.Module) *pack {
+	module := &ir.Module{DataLayout: first.DataLayout, Triple: first.Triple}
+	return &pack{module: module, owners: map[string]int{}, shared: map[string]string{}}
+}
+
+// part is something of a program, other than a function body, that another program may have too.
+type part struct {
+	name, text string
+	addTo      func(*ir.Module)
+}
+
+func partsOf(m *ir.Module) (parts []part) {
+	for _, f := range m.Funcs {
+		if f.IsDeclaration() {
+			parts = append(parts, part{f.Name, string(f.AppendKey(nil)), func(to *ir.Module) { to.Funcs = append(to.Funcs, f) }})
+		}
+	}
+	for _, g := range m.Globals {
+		parts = append(parts, part{g.Name, llvm.PrintGlobal(g), func(to *ir.Module) { to.Globals = append(to.Globals, g) }})
+	}
+	for _, t := range m.Types {
+		parts = append(parts, part{t.Name(), string(t.AppendBody(nil)), func(to *ir.Module) { to.Types = append(to.Types, t) }})
+	}
+	for _, node := range m.Metadata {
+		parts = append(parts, part{node.Name, node.Text, func(to *ir.Module) { to.Metadata = append(to.Metadata, node) }})
+	}
+	for _, line := range m.Extra {
+		name, _, _ := strings.Cut(line, " = ")
+		parts = append(parts, part{name, line, func(to *ir.Module) { to.Extra = append(to.Extra, line) }})
+	}
+	return parts
+}
+
+// add takes a program in, unless it disagrees with one that is already there.
+func (p *pack) add(m *ir.Module, place int) bool {
+	if m.DataLayout != p.module.DataLayout || m.Triple != p.module.Triple {
+		return false
+	}
+	parts := partsOf(m)
+	for _, part := range parts {
+		_, defined := p.owners[part.name]
+		if text, seen := p.shared[part.name]; defined || seen && text != part.text {
+			return false
+		}
+	}
+	for f := range m.Definitions() {
+		_, defined := p.owners[f.Name]
+		if _, declared := p.shared[f.Name]; defined || declared {
+			return false
+		}
+	}
+	for _, part := range parts {
+		if _, seen := p.shared[part.name]; !seen {
+			p.shared[part.name] = part.text
+			part.addTo(p.module)
+		}
+	}
+	for f := range m.Definitions() {
+		p.owners[f.Name] = len(p.members)
+		p.module.Funcs = append(p.module.Funcs, f)
+		p.size += f.Size()
+	}
+	p.members = append(p.members, place)
+	return true
+}
+
+// packFirst packs up to most of the queued programs, and returns those that are left.
+func packFirst(programs []*ir.Module, queue []int, most int) (*pack, []int) {
+	p := newPack(programs[queue[0]])
+	var left []int
+	for i, place := range queue {
+		if len(p.members) == most {
+			return p, append(left, queue[i:]...)
+		}
+		if !p.add(programs[place], place) {
+			left = append(left, place)
+		}
+	}
+	return p, left
+}
+
+// unpack splits the compiled pack into a module for each member, with all that its functions refer to.
+func (p *pack) unpack(programs []*ir.Module, output *ir.Module) []*ir.Module {
+	funcs, globals := make(map[string]*ir.Func, len(output.Funcs)), make(map[string]*ir.Global, len(output.Globals))
+	for _, f := range output.Funcs {
+		funcs[f.Name] = f
+	}
+	for _, g := range output.Globals {
+		globals[g.Name] = g
+	}
+	modules := make([]*ir.Module, len(p.members))
+	for i, place := range p.members {
+		m := &ir.Module{DataLayout: output.DataLayout, Triple: output.Triple, Types: output.Types, Metadata: output.Metadata, Extra: output.Extra}
+		e := extractor{m, funcs, globals}
+		for f := range programs[place].Definitions() {
+			e.take(f.Name)
+		}
+		for _, g := range programs[place].Globals {
+			e.take(g.Name)
+		}
+		modules[i] = m
+	}
+	return modules
+}
+
+// extractor copies symbols into a small module.
+type extractor struct {
+	into    *ir.Module
+	funcs   map[string]*ir.Func
+	globals map[string]*ir.Global
+}
+
+func (e extractor) take(name string) {
+	if f := e.funcs[name]; f != nil && !slices.Contains(e.into.Funcs, f) {
+		e.into.Funcs = append(e.into.Funcs, f)
+		e.follow(f.Personality)
+		for op := range f.Ops() {
+			for _, arg := range op.Args {
+				e.follow(arg)
+			}
+		}
+	}
+	if g := e.globals[name]; g != nil && !slices.Contains(e.into.Globals, g) {
+		e.into.Globals = append(e.into.Globals, g)
+		e.follow(g.Init)
+	}
+}
+
+func (e extractor) follow(v *ir.Value) {
+	if v == nil || v.Kind < ir.ConstSplat {
+		return
+	}
+	v.Walk(func(c *ir.Value) {
+		if c.Kind == ir.ConstGlobal {
+			e.take(c.Name)
+		}
+	})
+}

@@ -1,0 +1,29 @@
+package external
+
+import (
+	"bytes"
+
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+const logPassesOption = "-debug-pass-manager=quiet"
+
+// visitOptions make opt log each function and each step of its combiner. The counter's range is never used up.
+func visitOptions(counter string) []string {
+	return []string{"-debug-counter=" + counter + "=0-4000000000", "-print-debug-counter-queries", logPassesOption}
+}
+
+// countVisits credits each logged step to the program whose function was logged before it.
+func (b *batch) countVisits(p *pack, log []byte) {
+	owner, known := 0, false
+	for line := range bytes.Lines(log) {
+		if bytes.HasPrefix(line, []byte("DebugCounter ")) {
+			if known {
+				b.outcomes[p.members[owner]].Visits++
+			}
+		} else if _, place, ok := bytes.Cut(line, []byte(" on ")); ok {
+			name, _, _ := bytes.Cut(place, []byte(" ("))
+			owner, known = p.owners[llvm.SpellName(string(bytes.TrimSpace(name)))]
+		}
+	}
+}

@@ -1,0 +1,92 @@
+package proc
+
+import (
+	"context"
+	"syscall"
+	"time"
+)
+
+const (
+	longestPause  = 25 * time.Millisecond
+	shortestPause = time.Millisecond
+	// groupPause is how often the whole group is measured, which takes a walk over every process.
+	groupPause = 200 * time.Millisecond
+	// leastIdle keeps a short CPU limit from ending a tool that waits briefly for something.
+	leastIdle = 2 * time.Second
+	// dumpCPU is how much more CPU time a tool gets to print its stack. Some go on spinning instead.
+	dumpCPU = 250 * time.Millisecond
+)
+
+// usage is a reading of one process or of several.
+type usage struct {
+	cpu      time.Duration
+	resident uint64
+	// busy says that one of them is running or is kept from running.
+	busy bool
+}
+
+// meter follows the usage of a process group.
+type meter struct {
+	pid    int
+	others usage
+	walked time.Time
+	last   usage
+	idle   time.Duration
+	peak   uint64
+}
+
+// read takes a reading after a pause. It counts the pause, not the clock, so a suspended machine adds nothing.
+func (m *meter) read(pause time.Duration) usage {
+	if time.Since(m.walked) >= groupPause {
+		m.others, m.walked = followersOf(m.pid), time.Now()
+	}
+	leader := usageOf(m.pid, m.last.cpu+pause)
+	now := usage{leader.cpu + m.others.cpu, leader.resident + m.others.resident, leader.busy || m.others.busy}
+	if !now.busy {
+		m.idle += max(0, pause-(now.cpu-m.last.cpu))
+	}
+	m.last, m.peak = now, max(m.peak, now.resident)
+	return now
+}
+
+// until takes readings until one trips a watchdog, and returns None if the process or ctx ends first.
+func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Duration, memory uint64, idle time.Duration) Watchdog {
+	timer := time.NewTimer(longestPause)
+	defer timer.Stop()
+	for m.idle = 0; ; {
+		pause := max(shortestPause, min(longestPause, cpu-m.last.cpu))
+		timer.Reset(pause)
+		select {
+		case <-exited:
+			return None
+		case <-ctx.Done():
+			return None
+		case <-timer.C:
+		}
+		switch now := m.read(pause); {
+		case now.resident > memory:
+			return Memory
+		case now.cpu >= cpu:
+			return CPUTime
+		case m.idle >= idle:
+			return Idle
+		}
+	}
+}
+
+// watch returns once the process has exited or has been sent SIGKILL.
+func watch(ctx context.Context, pid int, c Command, exited <-chan struct{}) Result {
+	m := &meter{pid: pid, walked: time.Now()}
+	tripped := m.until(ctx, exited, c.CPU, c.Memory, max(leastIdle, c.CPU))
+	result := Result{Watchdog: tripped, CPU: m.last.cpu, PeakMemory: m.peak}
+	if tripped != None && c.Abort {
+		signalGroup(pid, syscall.SIGABRT)
+		m.until(ctx, exited, m.last.cpu+dumpCPU, 2*max(c.Memory, m.peak), dumpCPU)
+	}
+	select {
+	case <-exited:
+	default:
+		signalGroup(pid, syscall.SIGKILL)
+	}
+	return result
+}
