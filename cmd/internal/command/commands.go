@@ -8,6 +8,7 @@ func commands() []*cli.Command {
 		// Hunting.
 
 		// One file.
+		checkCommand(),
 
 		// The interpreter.
 
