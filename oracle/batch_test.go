@@ -1,0 +1,110 @@
+package oracle_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+func module(t *testing.T, text []byte) *ir.Module {
+	t.Helper()
+	m, err := llvm.ParseOpaque("test.ll", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func harmless(t *testing.T, count int) (programs []*ir.Module) {
+	for i := range count {
+		programs = append(programs, module(t, fmt.Appendf(nil, `define i8 @plain%d(i8 %%x, i8 %%y) {
+			%%a = add i8 %%x, %[1]d
+			%%b = xor i8 %%y, %%x
+			%%c = mul i8 %%a, %%b
+			ret i8 %%c }`, i)))
+	}
+	return programs
+}
+
+func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
+	for spec, planted := range map[string]map[string]oracle.Verdict{
+		"opt-22 -passes=instcombine": {
+			"hangs/instcombine-freeze-invoke-sink.ll": oracle.Hang,
+			"crashes/crash-select-bits-vector.ll":     oracle.Crash,
+			"miscompiles/clamp-zero-fpext.ll":         oracle.Miscompile,
+			"hangs/instcombine-shl-constexpr.ll":      oracle.Unknown, // LLVM 22 reads it, but addresses are not known
+		},
+		"opt-16 -passes=instcombine": {
+			"hangs/instcombine-nested-select-ashr.ll": oracle.Hang,
+			"crashes/crash-select-bits-vector.ll":     oracle.Unknown, // LLVM 16 has no disjoint flag
+			"miscompiles/fcmp-nsz-select.ll":          oracle.Miscompile,
+		},
+		"llc-19 -mtriple=x86_64-linux-gnu": {
+			"hangs/cgp-phi-noop-bitcast.ll":       oracle.Hang,
+			"hangs/aarch64-sve-concat-compare.ll": oracle.Unknown, // x86 has no scalable vectors
+			"miscompiles/x86-fshr-zero-amount.ll": oracle.Miscompile,
+		},
+	} {
+		t.Run(spec, func(t *testing.T) {
+			t.Parallel()
+			programs, want := harmless(t, 100), map[int]oracle.Verdict{}
+			for name, verdict := range planted {
+				place := len(name) // anywhere, but the same in every run
+				for want[place] != "" {
+					place++
+				}
+				programs[place], want[place] = module(t, readCase(t, name)), verdict
+			}
+			outcomes, err := sealed.Open(newTarget(t, spec)).CheckBatch(t.Context(), programs, judge.Options{Effort: judge.Thorough})
+			if err != nil {
+				t.Fatal(err)
+			}
+			for place, got := range outcomes {
+				if verdict, bad := want[place]; bad && got.Verdict != verdict || !bad && (got.Verdict != oracle.OK || !got.Judged) {
+					t.Errorf("program %d: want %q, got %s", place, verdict, got.Describe())
+				}
+			}
+		})
+	}
+}
+
+func TestSettledSuspectIsNotConfirmed(t *testing.T) {
+	programs := append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll")))
+	options := judge.Options{Effort: judge.Quick, Feedback: true, Settled: func(r oracle.Result) bool { return r.Pass == "instcombine" }}
+	outcomes, err := sealed.Open(newTarget(t, "opt-22 -passes=instcombine")).CheckBatch(t.Context(), programs, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := outcomes[3]; !got.Unconfirmed || got.Verdict != oracle.Hang {
+		t.Errorf("got %+v", got)
+	}
+	if got := outcomes[1]; got.Visits < 4 || got.Output.Func("plain1") == nil {
+		t.Errorf("no feedback: %+v", got)
+	}
+}
+
+func TestProbing(t *testing.T) {
+	for spec, want := range map[string]struct {
+		has, lacks judge.Syntax
+		counter    string
+	}{
+		"opt-14 -O2":                          {judge.ShlExpr | judge.ScalableVectors, judge.MemoryAttr | judge.IsFPClass, ""},
+		"opt-19 -O2":                          {judge.RangeAttr | judge.ThreeWayCompare, judge.SameSignFlag | judge.MinimumNum, ""},
+		"opt-22 -O2":                          {judge.AllSyntax &^ (judge.ShlExpr | judge.MulExpr), judge.ShlExpr | judge.MulExpr, "instcombine-visit"},
+		"llc-16":                              {judge.MemoryAttr | judge.IsFPClass, judge.ScalableVectors | judge.LdexpIntrinsic, ""},
+		"llc-22 -mtriple=aarch64 -mattr=+sve": {judge.ScalableVectors | judge.MinimumNum, judge.ShlExpr, "dagcombine"},
+	} {
+		t.Run(spec, func(t *testing.T) {
+			t.Parallel()
+			got := sealed.Open(newTarget(t, spec)).Profile()
+			if got.Reads&want.has != want.has || got.Reads&want.lacks != 0 || got.Counter != want.counter {
+				t.Errorf("reads %b, counter %q", got.Reads, got.Counter)
+			}
+		})
+	}
+}
