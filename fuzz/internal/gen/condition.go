@@ -102,6 +102,41 @@ func (w *Writer) comparedChoice(t ir.Type, size int) *ir.Value {
 	return w.op(ir.Select, t, cond, yes, no)
 }
 
+// substitution selects a value only where two of its relatives are equal, which licenses putting either for
+// the other. Each may then look like the simpler one.
+func (w *Writer) substitution(t ir.Type, size int) *ir.Value {
+	arm := w.value(t, size-2)
+	x := w.relative(arm)
+	y := w.operand(t, x)
+	if size > 2 && w.c.Intn(3) == 2 {
+		y = w.from(x, 1)
+	}
+	equal, unequal := ir.EQ, ir.NE
+	if t.IsFloat() {
+		equal, unequal = ir.FOEQ, ir.FUNE
+	}
+	other := choose.Of(w.c, ir.Zero(t), w.operand(t, arm))
+	if w.c.Intn(4) == 3 {
+		return w.op(ir.Select, t, w.test(unequal, x, y), other, arm)
+	}
+	return w.op(ir.Select, t, w.test(equal, x, y), arm, other)
+}
+
+// relative returns v, or a value of its type from which it is computed.
+func (w *Writer) relative(v *ir.Value) *ir.Value {
+	found := v
+	for steps := w.c.Intn(5); steps > 0 && v.Kind == ir.Result && v.Def.Code != ir.Phi; steps-- {
+		arg, ok := choose.Where(w.c, v.Def.Args, func(arg *ir.Value) bool { return !arg.IsConst() })
+		if !ok {
+			break
+		}
+		if v = arg; v.Type == found.Type {
+			found = v
+		}
+	}
+	return found
+}
+
 func (w *Writer) freeze(t ir.Type, size int) *ir.Value {
 	return w.op(ir.Freeze, t, w.value(t, size-1))
 }

@@ -31,6 +31,8 @@ const (
 	exceptions
 	deadCode
 	threads
+	// knots are programs of one variable and tiny constants, in which many values are equal on some path.
+	knots
 	numFeatures
 )
 
@@ -104,6 +106,8 @@ func productions(r *weights) []production {
 		{r.shortCircuit, basics, bools, (*Writer).shortCircuit},
 		{r.choice, basics, values, (*Writer).choice},
 		{r.comparedChoice, basics, ints | reals, (*Writer).comparedChoice},
+		{r.substitution, basics, ints | reals, (*Writer).substitution},
+		{r.knot, knots, ints, (*Writer).substitution},
 		{r.freeze, basics, values, (*Writer).freeze},
 		{r.twin, basics, numbers, (*Writer).twin},
 		{r.minMax, basics, ints, (*Writer).minMax},

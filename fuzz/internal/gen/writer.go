@@ -108,7 +108,10 @@ func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
 			v, ok = param, true
 		}
 	}
-	if !ok || len(w.fn.Params) < w.ratios.params && v.Kind == ir.Param && w.c.Coin() {
+	if !ok && w.has[knots] && except != nil && except.Type == t && w.c.Coin() {
+		return w.Constant(t)
+	}
+	if !ok || !w.has[knots] && len(w.fn.Params) < w.ratios.params && v.Kind == ir.Param && w.c.Coin() {
 		return w.Param(t)
 	}
 	return v

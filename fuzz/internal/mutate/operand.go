@@ -93,6 +93,24 @@ func (m *Mutator) hideConstant() bool {
 	return true
 }
 
+// hideLeaves does the same to many of the constants and parameters at once, for the rewrites that need two.
+func (m *Mutator) hideLeaves() (changed bool) {
+	m.writer.Enter(m.module, m.fn.Entry().Last())
+	for _, op := range m.ops {
+		for i, arg := range op.Args {
+			if arg.Kind == ir.Result || arg.Kind == ir.ConstExpr || !handled(arg) || !isFree(op, i) || m.c.Coin() {
+				continue
+			}
+			if changed = true; arg.Kind == ir.Param && m.c.Coin() {
+				m.replaceEverywhere(arg, m.otherConstant(ir.Use{Op: op, Index: i}))
+			} else {
+				m.replaceEverywhere(arg, m.writer.Expression(arg.Type))
+			}
+		}
+	}
+	return changed
+}
+
 // punchLane makes one lane of a constant undefined, so that one matcher accepts it and another does not.
 func (m *Mutator) punchLane() bool {
 	use, ok := m.use(func(v *ir.Value) bool { return isNumber(v) && v.Type.IsVector() })

@@ -21,6 +21,7 @@ func edits() []weighted {
 		{16, (*Mutator).changeConstant},
 		{3, (*Mutator).changeEqualConstants},
 		{5, (*Mutator).hideConstant},
+		{3, (*Mutator).hideLeaves},
 		{3, (*Mutator).punchLane},
 		{9, (*Mutator).changeOperand},
 		{3, (*Mutator).swapOperands},
