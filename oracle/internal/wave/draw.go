@@ -1,11 +1,10 @@
 package wave
 
 import (
-	"math/big"
 	"math/rand/v2"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
@@ -48,52 +47,28 @@ func (d *drawer) number() uint64 {
 }
 
 // wave gives all lanes the same kernel arguments and inreg arguments, and each its own of the others.
-func (d *drawer) wave() (inputs [lanes]laneInput) {
+func (d *drawer) wave() (all [lanes]laneInput) {
 	attrs := &d.fn.IR.Attrs
 	stride := 1 + d.random.Uint64N(waveSize/lanes)
-	for i := range inputs {
-		in := &inputs[i]
+	for i := range all {
+		in := &all[i]
 		in.id = uint64(i) * stride
 		for p, shape := range d.fn.Params {
 			shared := i > 0 && (attrs.Param(p).Has("inreg") || attrs.Lead.Has("amdgpu_kernel") || attrs.Lead.Has("spir_kernel"))
 			for _, slot := range shape.Slots {
 				cell := interp.Cell{Bits: d.number() & interp.Mask(slot.Width)}
 				if shared {
-					cell = inputs[0].Args[len(in.Args)]
+					cell = all[0].Args[len(in.Args)]
 				}
 				in.Args = append(in.Args, cell)
 			}
 		}
 	}
-	return inputs
+	return all
 }
 
 // spell returns the arguments as `fixpoint run` takes them.
-func (in laneInput) spell(fn *interp.Function) (args []string) {
-	cells := in.Args
-	for _, shape := range fn.Params {
-		t := shape.Type
-		var elems []*ir.Value
-		n, shift := new(big.Int), uint(0)
-		for i, slot := range shape.Slots {
-			n.Or(n, new(big.Int).Lsh(new(big.Int).SetUint64(cells[i].Bits), shift))
-			switch shift += 64; {
-			case slot.More:
-				continue
-			case t.IsFloat():
-				elems = append(elems, ir.FloatConst(t.Scalar(), cells[i].Bits))
-			default:
-				elems = append(elems, ir.BigConst(t.Scalar(), n))
-			}
-			n, shift = new(big.Int), 0
-		}
-		v := ir.List(t, elems)
-		if len(elems) == 0 {
-			v = ir.Poison(t)
-		} else if !t.IsVector() {
-			v = elems[0]
-		}
-		cells, args = cells[len(shape.Slots):], append(args, llvm.FormatConst(v))
-	}
+func (in laneInput) spell(fn *interp.Function) []string {
+	args, _ := inputs.Spell(fn, &in.Input)
 	return args
 }
