@@ -15,6 +15,7 @@ func commands() []*cli.Command {
 		// The built-in compiler.
 		compileCommand(),
 		faultsCommand(),
+		rulesCommand(),
 
 		// The store.
 

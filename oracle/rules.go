@@ -1,0 +1,43 @@
+package oracle
+
+import (
+	"context"
+	"fmt"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpoint/fixpoint/compiler"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/oracle/internal/rulelab"
+)
+
+// RuleReport is the verdict on one rewrite rule of the built-in compiler, with a program that shows any finding.
+type RuleReport = rulelab.Report
+
+// CheckRules tests the rules in the given files, or with no file the built-in rules. It tries each rule on every
+// input at small widths, then looks for loops with all the other rules in several worklist orders.
+// A malformed file is an error that gives line and column.
+func CheckRules(ctx context.Context, files ...string) ([]RuleReport, error) {
+	c, err := compiler.New(compiler.Options{RuleFiles: files})
+	if err != nil {
+		return nil, err
+	}
+	lab := rulelab.Lab{Rules: sealed.Open(c).Rules(len(files) > 0)}
+	if len(lab.Rules) == 0 {
+		return nil, fmt.Errorf("%s has no rules", files[0])
+	}
+	reports := make([]RuleReport, len(lab.Rules))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range reports {
+		group.Go(func() (err error) {
+			reports[i], err = lab.Check(ctx, i)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return reports, nil
+}
