@@ -13,7 +13,7 @@ var profiles = map[string]judge.Profile{
 	"newest opt": {Family: judge.Opt, Reads: judge.AllSyntax},
 	"oldest opt": {Family: judge.Opt},
 	"builtin":    {Family: judge.Builtin, Reads: judge.AllSyntax},
-	"llc":        {Family: judge.Llc, Reads: judge.AllSyntax, RunsCode: true, Words: []string{"llc", "-mattr=+zbb,+v"}},
+	"llc":        {Family: judge.Llc, Reads: judge.AllSyntax, RunsCode: true},
 	"gpu":        {Family: judge.Opt, Reads: judge.AllSyntax, Triple: "amdgcn--"},
 }
 

@@ -176,28 +176,11 @@ func (w *Writer) fitFeatures() {
 	gpu := strings.HasPrefix(w.target.Triple, "amdgcn")
 	w.has[basics] = true
 	w.has[threads] = gpu || w.has[threads] && w.target.Family == judge.Builtin
-	w.has[scalable] = w.has[scalable] && w.scalableVectors
+	w.has[scalable] = w.has[scalable] && w.reads(judge.ScalableVectors) && w.target.Family != judge.Builtin
 	w.has[exceptions] = w.has[exceptions] && !gpu
 	if w.has[threads] {
 		w.has[controlFlow], w.has[loops] = true, w.c.Coin()
 	}
 	// Most of a back end is about vectors.
 	w.has[vectors] = w.has[vectors] || w.has[scalable] || backEnd && w.c.Coin()
-}
-
-// hasScalableVectors reports whether a target compiles them. Optimizers do; of the back ends, only those that
-// were given SVE or RISC-V's vector extension.
-func hasScalableVectors(p judge.Profile) bool {
-	if p.Family != judge.Llc {
-		return p.Family != judge.Builtin
-	}
-	for _, word := range p.Words {
-		_, list, _ := strings.Cut(word, "mattr=")
-		for name := range strings.SplitSeq(list, ",") {
-			if name == "+v" || strings.HasPrefix(name, "+sve") {
-				return true
-			}
-		}
-	}
-	return false
 }

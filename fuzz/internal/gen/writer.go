@@ -11,12 +11,9 @@ import (
 
 // Writer writes programs for one target. It is not safe for concurrent use.
 type Writer struct {
-	c               *choose.Chooser
-	target          judge.Profile
-	scalableVectors bool
-	// registerSized favours vectors that fill a machine register.
-	registerSized bool
-	ratios        *ratios
+	c      *choose.Chooser
+	target judge.Profile
+	ratios *ratios
 	style
 	declared map[declaration]*ir.Func
 
@@ -35,10 +32,7 @@ type Writer struct {
 
 // NewWriter returns a writer with a first style.
 func NewWriter(c *choose.Chooser, target judge.Profile) *Writer {
-	w := &Writer{
-		c: c, target: target, scalableVectors: hasScalableVectors(target), ratios: defaultRatios(),
-		registerSized: target.Family == judge.Llc, declared: map[declaration]*ir.Func{},
-	}
+	w := &Writer{c: c, target: target, ratios: defaultRatios(), declared: map[declaration]*ir.Func{}}
 	w.Restyle()
 	return w
 }

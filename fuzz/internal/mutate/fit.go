@@ -37,8 +37,12 @@ func (m *Mutator) fitFunc(f *ir.Func) bool {
 
 func (m *Mutator) reads(s judge.Syntax) bool { return m.target.Reads&s == s }
 
-// unreadable reports whether v holds a kind of constant expression that LLVM has been dropping, one by one.
+// unreadable reports whether v has a type that the target lacks, or holds a kind of constant expression that
+// LLVM has been dropping, one by one.
 func (m *Mutator) unreadable(v *ir.Value) (found bool) {
+	if v.Type.IsScalable() && !m.reads(judge.ScalableVectors) {
+		return true
+	}
 	if v.Kind < ir.ConstSplat {
 		return false
 	}

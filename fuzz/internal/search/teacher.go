@@ -32,7 +32,7 @@ func newTeacher(pool *Pool) *teacher {
 
 func (t *teacher) observe(c candidate, outcome judge.Outcome) {
 	t.traits = append(t.traits, c.traits)
-	if outcome.Verdict.IsFailure() {
+	if outcome.Verdict.IsFailure() || outcome.Refused {
 		for _, trait := range c.traits {
 			t.failed[trait]++
 		}
