@@ -94,7 +94,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 	for left := shard.Count; left > 0; {
 		batch := source.draw(min(left, batchSize(profile)))
 		left -= len(batch)
-		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), shard.options())
+		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), shard.options(profile))
 		if err != nil {
 			return Result{}, err
 		}
@@ -121,11 +121,16 @@ func batchSize(p judge.Profile) int {
 	return ShardSize(p)
 }
 
-func (s Shard) options() judge.Options {
+// Logging each step halves the speed of opt, so only one of its shards in loggedEvery asks for feedback. The
+// others still learn from the outputs that they read anyway.
+const loggedEvery = 16
+
+func (s Shard) options(p judge.Profile) judge.Options {
 	wants := s.Settings.wants
 	o := judge.Options{
-		Orders: s.Settings.Orders, Effort: judge.Quick, Feedback: true, Settled: s.Settled,
-		Costs: wants(verdict.Order) || wants(verdict.Slow),
+		Orders: s.Settings.Orders, Effort: judge.Quick, Settled: s.Settled,
+		Feedback: p.Family == judge.Builtin || s.Index%loggedEvery == loggedEvery-1,
+		Costs:    wants(verdict.Order) || wants(verdict.Slow),
 	}
 	if !wants(verdict.Miscompile) && !wants(verdict.Order) {
 		o.Effort = judge.Skip
