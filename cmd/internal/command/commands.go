@@ -10,6 +10,8 @@ func commands() []*cli.Command {
 
 		// One file.
 		checkCommand(),
+		reduceCommand(),
+		explainCommand(),
 
 		// The interpreter.
 

@@ -17,6 +17,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"fixpoint": func() { os.Exit(command.Fixpoint(os.Args)) },
+		"reduce":   func() { os.Exit(command.Reduce(os.Args)) },
 	})
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
-	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/reduce/internal/trial"
 )
 
@@ -41,13 +40,6 @@ func ToPass(ctx context.Context, f trial.Failure, text []byte) (trial.Failure, *
 	}
 	for _, pipeline := range pipelinesFor(guilty.pass, leaves) {
 		alone := withPipeline(f, tool, pipeline)
-		if alone.Result.Verdict == verdict.Miscompile {
-			// The name of the pass is part of the signature, and is spelled as the command spells it.
-			seen, _, err := alone.Confirm(ctx, run.Stdout)
-			if alone.Result.Pass = seen.Pass; err != nil {
-				return f, nil, err
-			}
-		}
 		if same, err := alone.Suggests(ctx, before); err != nil {
 			return f, nil, err
 		} else if same {
@@ -101,6 +93,7 @@ func withPipeline(f trial.Failure, tool judge.Tool, pipeline string) trial.Failu
 		return o.name() == "passes" || o.name() == "p" || levelOption.MatchString(o[0])
 	})
 	f.Target = tool.With(append(slices.Concat(options...), "-passes="+pipeline))
+	f.Result.Pass = "" // an old opt spells it one way in a pipeline and another way alone
 	return f
 }
 

@@ -10,12 +10,19 @@ import (
 // A detail is a flag, an attribute, a piece of metadata or anything else that a program is still valid without.
 type detail struct {
 	// kind is shared by the details that a failure tends to need or not need together.
-	kind  string
-	debug bool
-	drop  edit
+	kind string
+	drop edit
 }
 
-const debugKind = "dbg"
+const debugKind = "!dbg"
+
+// kindOfMetadata makes one kind of all debug information, since it is valid only as a whole.
+func kindOfMetadata(name string) string {
+	if name == "!llvm.dbg.cu" || name == "!DIAssignID" || name == "!heapallocsite" {
+		return debugKind
+	}
+	return name
+}
 
 func allDetails(s *subject) []detail {
 	details := moduleDetails(s)
@@ -32,20 +39,50 @@ func dropDetails(s *subject) (edits []edit) {
 	return edits
 }
 
-func dropDetailsByKind(s *subject) (edits []edit) {
-	byKind := map[string][]edit{}
-	for _, d := range allDetails(s) {
-		if d.debug {
-			d.kind = debugKind
+// dropWhere returns the edit that drops some of the details.
+func dropWhere(details []detail, dropped func(detail) bool) edit {
+	return func(draft *draft) {
+		for _, d := range details {
+			if dropped(d) {
+				d.drop(draft)
+			}
 		}
-		if byKind[d.kind] == nil {
-			edits = append(edits, func(draft *draft) {
-				for _, drop := range byKind[d.kind] {
-					drop(draft)
-				}
-			})
+	}
+}
+
+func (d detail) isDebug() bool { return d.kind == debugKind }
+
+// isPromise reports whether a detail is one of those on which folds commonly depend.
+func (d detail) isPromise() bool {
+	return ir.FlagNamed(d.kind) != 0 || strings.HasPrefix(d.kind, "+") ||
+		slices.Contains([]string{"layout", "triple", `"target-cpu"`, "noundef", "nonnull", "range", "nofpclass"}, strings.TrimPrefix(d.kind, "!"))
+}
+
+func kindsOf(details []detail) (kinds []string) {
+	seen := map[string]bool{}
+	for _, d := range details {
+		if !seen[d.kind] {
+			seen[d.kind], kinds = true, append(kinds, d.kind)
 		}
-		byKind[d.kind] = append(byKind[d.kind], d.drop)
+	}
+	return kinds
+}
+
+func dropDebug(s *subject) []edit { return []edit{dropWhere(allDetails(s), detail.isDebug)} }
+
+// keepOneKind drops all details, or all but those of one kind.
+func keepOneKind(s *subject) (edits []edit) {
+	details := allDetails(s)
+	for _, kind := range append([]string{""}, kindsOf(details)...) {
+		edits = append(edits, dropWhere(details, func(d detail) bool { return d.kind != kind }))
+	}
+	return edits
+}
+
+func dropKinds(s *subject) (edits []edit) {
+	details := allDetails(s)
+	for _, kind := range kindsOf(details) {
+		edits = append(edits, dropWhere(details, func(d detail) bool { return d.kind == kind }))
 	}
 	return edits
 }
@@ -53,7 +90,7 @@ func dropDetailsByKind(s *subject) (edits []edit) {
 func moduleDetails(s *subject) (details []detail) {
 	add := func(present bool, kind string, drop edit) {
 		if present {
-			details = append(details, detail{kind, kind == "!llvm.dbg.cu", drop})
+			details = append(details, detail{kindOfMetadata(kind), drop})
 		}
 	}
 	add(s.SourceName != "", "source", func(d *draft) { d.SourceName = "" })
@@ -88,7 +125,7 @@ func funcDetails(f *ir.Func) []detail {
 		attrDetails(f.Trail, func(d *draft, e attrEdit) { e(&d.body(f).Trail) }),
 		metaDetails(f.Meta, func(d *draft) *ir.Attachments { return &d.body(f).Meta }))
 	if f.Personality != nil && !slices.ContainsFunc(f.Body.Blocks, isPad) {
-		details = append(details, detail{kind: "personality", drop: func(d *draft) { d.body(f).Personality = nil }})
+		details = append(details, detail{"personality", func(d *draft) { d.body(f).Personality = nil }})
 	}
 	for op := range f.Ops() {
 		details = append(details, opDetails(op)...)
@@ -98,12 +135,12 @@ func funcDetails(f *ir.Func) []detail {
 
 func opDetails(op *ir.Op) []detail {
 	if op.Code == ir.Debug {
-		return []detail{{debugKind, true, onOp(op, func(f *body, op *ir.Op) { f.remove(op) })}}
+		return []detail{{debugKind, onOp(op, func(f *body, op *ir.Op) { f.remove(op) })}}
 	}
 	copyIn := func(d *draft) *ir.Op { return d.body(op.Block().Func()).ops[op.ID] }
 	details := metaDetails(op.Meta, func(d *draft) *ir.Attachments { return &copyIn(d).Meta })
 	add := func(kind string, change func(*ir.Op)) {
-		details = append(details, detail{kind: kind, drop: func(d *draft) { change(copyIn(d)) }})
+		details = append(details, detail{kind, func(d *draft) { change(copyIn(d)) }})
 	}
 	for flag, name := range op.Flags.Each() {
 		add(name, func(op *ir.Op) {
@@ -157,7 +194,7 @@ func attrSetDetails(set *ir.AttrSet, copyIn func(*draft) *ir.AttrSet) []detail {
 
 func attrDetails(attrs ir.Attrs, change func(*draft, attrEdit)) (details []detail) {
 	add := func(kind string, e attrEdit) {
-		details = append(details, detail{kind: kind, drop: func(d *draft) { change(d, e) }})
+		details = append(details, detail{kind, func(d *draft) { change(d, e) }})
 	}
 	for _, a := range attrs {
 		switch name := a.Name(); name {
@@ -186,8 +223,7 @@ func withoutFeature(attrs ir.Attrs, feature string) ir.Attrs {
 
 func metaDetails(meta ir.Attachments, copyIn func(*draft) *ir.Attachments) (details []detail) {
 	for _, a := range meta {
-		debug := a.Kind == debugKind || a.Kind == "DIAssignID" || a.Kind == "heapallocsite"
-		details = append(details, detail{"!" + a.Kind, debug, func(d *draft) {
+		details = append(details, detail{kindOfMetadata("!" + a.Kind), func(d *draft) {
 			list := copyIn(d)
 			*list = slices.DeleteFunc(slices.Clone(*list), func(other ir.Attachment) bool { return other == a })
 		}})

@@ -146,8 +146,20 @@ func (f *body) fresh(t ir.Type) *ir.Value {
 func (f *body) standIn(v *ir.Value) *ir.Value {
 	if f.standIns[v] == nil {
 		f.standIns[v] = f.fresh(v.Type)
+		if f.isFree() && isWellDefined(v) {
+			f.Attrs.SetParam(len(f.Params)-1, ir.Attrs{"noundef"})
+		}
 	}
 	return f.standIns[v]
+}
+
+// isWellDefined reports whether the compiler is told that v is neither undef nor poison. Many folds ask.
+func isWellDefined(v *ir.Value) bool {
+	if v.Kind != ir.Result {
+		return false
+	}
+	_, marked := v.Def.Meta.Get("noundef")
+	return marked || v.Def.Code == ir.Freeze || v.Def.Call != nil && v.Def.Call.Ret.Has("noundef")
 }
 
 // remove erases operations, and gives the uses that outlive them fresh values rather than poison.

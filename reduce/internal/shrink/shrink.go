@@ -70,9 +70,11 @@ func passes() []pass {
 	return []pass{
 		{isolate, ranked, false},
 		{dropDefinitions, grouped, false},
-		{dropDetailsByKind, grouped, false},
+		{dropDebug, single, false},
 		{keepSlice, ranked, true},
 		{keepWindow, ranked, true},
+		{keepOneKind, ranked, false},
+		{dropKinds, grouped, false},
 		{foldBranches(0), grouped, true},
 		{foldBranches(1), grouped, true},
 		{enterLater, single, true},

@@ -7,7 +7,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// isolate keeps one function: first bare of all details, then of debug information, then as it is.
+// isolate keeps one function: first bare of all details, then with more and more of them.
 func isolate(s *subject) (edits []edit) {
 	definitions := slices.Collect(s.Definitions())
 	if suspect := s.Func(s.options.Suspect); suspect != nil && !suspect.IsDeclaration() {
@@ -15,17 +15,14 @@ func isolate(s *subject) (edits []edit) {
 	}
 	for _, dropped := range []func(detail) bool{
 		func(detail) bool { return true },
-		func(d detail) bool { return d.debug },
+		func(d detail) bool { return !d.isPromise() },
+		detail.isDebug,
 		func(detail) bool { return false },
 	} {
 		for _, f := range definitions {
 			edits = append(edits, func(d *draft) {
 				d.keepOnly(f)
-				for _, detail := range slices.Concat(moduleDetails(s), funcDetails(f)) {
-					if dropped(detail) {
-						detail.drop(d)
-					}
-				}
+				dropWhere(slices.Concat(moduleDetails(s), funcDetails(f)), dropped)(d)
 			})
 		}
 	}

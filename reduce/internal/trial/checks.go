@@ -88,9 +88,6 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outco
 
 func (c *checks) holds(r verdict.Result) bool {
 	was := c.failure.Result
-	if r.Pass == "" {
-		r.Pass = was.Pass // a suspect in a batch is not traced to its pass
-	}
 	return SameBug(r, was) && (r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
 }
 

@@ -3,6 +3,7 @@ package trial
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -39,18 +40,20 @@ func (f Failure) Confirm(ctx context.Context, text []byte) (verdict.Result, bool
 }
 
 // New returns the cheapest trial that can tell this failure, which the given program shows.
-func New(ctx context.Context, f Failure, m *ir.Module, text []byte, jobs int) (*Trial, error) {
+func New(ctx context.Context, f Failure, m *ir.Module, text []byte, jobs func() int) (*Trial, error) {
 	best := candidate{module: m, text: text}
 	if tool, ok := f.Target.(judge.Tool); ok && (f.Order == "" || f.Order == judge.Written) {
 		if r, err := newRuns(ctx, tool, f.Result, best); err != nil || r != nil {
 			return newTrial(r, f.Result, jobs), err
 		}
 	} else if !ok {
-		jobs = 1 // a check in this process is over before a second one could start
+		jobs = oneJob // a check in this process is over before a second one could start
 	}
 	c, err := newChecks(ctx, f, best)
 	return newTrial(c, f.Result, jobs), err
 }
+
+func oneJob() int { return 1 }
 
 // Suggests reports whether a program seems to show the failure. Unlike Confirm, it does not wait out a hang.
 func (f Failure) Suggests(ctx context.Context, m *ir.Module) (bool, error) {
@@ -59,10 +62,20 @@ func (f Failure) Suggests(ctx context.Context, m *ir.Module) (bool, error) {
 		_, same, err := f.Confirm(ctx, text)
 		return same, err
 	}
-	t, err := New(ctx, f, m, text, 1)
+	t, err := New(ctx, f, m, text, oneJob)
 	if err != nil {
 		return false, err
 	}
 	first, err := t.First(ctx, slices.Values([]*ir.Module{m}))
 	return first == 0, err
+}
+
+// Sample runs the tool for some CPU time, and returns the hang that it may be in if it is still running.
+func Sample(ctx context.Context, tool judge.Tool, text []byte, cpu time.Duration) (verdict.Result, bool) {
+	in := judge.Invocation{Input: text, CPU: cpu, Dump: true, Discard: true}
+	if tool.Profile().Family == judge.Opt {
+		in.Extra = []string{logPasses}
+	}
+	run, err := tool.Run(ctx, in)
+	return resultOf(run), err == nil && run.Ending == judge.OutOfTime
 }

@@ -10,7 +10,9 @@ import (
 type Predicate func(ctx context.Context, text []byte) (bool, error)
 
 // Of returns the trial that asks a predicate.
-func Of(holds Predicate, jobs int) *Trial { return newTrial(holds, verdict.Result{}, jobs) }
+func Of(holds Predicate, jobs int) *Trial {
+	return newTrial(holds, verdict.Result{}, func() int { return max(1, jobs) })
+}
 
 func (Predicate) capacity() int { return 0 }
 

@@ -33,6 +33,9 @@ type runs struct {
 	samples int
 }
 
+// logPasses makes opt print each pass and function that it starts on.
+const logPasses = "-debug-pass-manager"
+
 // mostSamples bounds the extra runs that are spent on learning which frames belong to a loop.
 const mostSamples = 8
 
@@ -129,7 +132,7 @@ func (r *runs) run(ctx context.Context, in judge.Invocation, shared bool) (judge
 	}
 	logged := in
 	if silent && shared {
-		logged.Extra = append(slices.Clip(in.Extra), "-debug-pass-manager")
+		logged.Extra = append(slices.Clip(in.Extra), logPasses)
 	}
 	run, err := tool.Run(ctx, logged)
 	switch {
@@ -164,13 +167,10 @@ func resultOf(run judge.Execution) verdict.Result {
 // a few samples, which may have had more in common by chance. So before a sample is turned away, the best
 // program is sampled again, and a frame that it then lacks no longer counts.
 func (r *runs) matches(ctx context.Context, seen verdict.Result, atCounter bool) (bool, error) {
-	if seen.Pass == "" || r.known.Pass == "" {
-		seen.Pass = r.known.Pass // only some runs of an old opt name it
-	}
 	if r.known.Verdict != verdict.Hang || seen.Verdict != verdict.Hang {
 		return SameBug(seen, r.known), nil
 	}
-	if seen.Pass != r.known.Pass {
+	if !samePass(seen.Pass, r.known.Pass) {
 		return false, nil
 	}
 	r.mutex.Lock()
@@ -187,7 +187,7 @@ func (r *runs) matches(ctx context.Context, seen verdict.Result, atCounter bool)
 		if err != nil {
 			return false, err
 		}
-		if r.samples++; run.Ending == judge.OutOfTime && (run.Pass == r.known.Pass || run.Pass == "") && len(run.Frames) > 0 {
+		if r.samples++; run.Ending == judge.OutOfTime && samePass(run.Pass, r.known.Pass) && len(run.Frames) > 0 {
 			r.loop = slices.DeleteFunc(slices.Clone(r.loop), func(frame string) bool { return !slices.Contains(run.Frames, frame) })
 		}
 	}

@@ -19,7 +19,7 @@ import (
 // A Trial judges the candidates of one reduction. Its First method is a shrink.Test.
 type Trial struct {
 	examiner examiner
-	jobs     int
+	jobs     func() int
 	cleared  map[digest]bool
 	// doubts counts the results that were not confirmed.
 	doubts int
@@ -67,8 +67,8 @@ type ruling struct {
 	others []Sighting
 }
 
-func newTrial(e examiner, known verdict.Result, jobs int) *Trial {
-	return &Trial{examiner: e, jobs: max(1, jobs), cleared: map[digest]bool{}, Result: known}
+func newTrial(e examiner, known verdict.Result, jobs func() int) *Trial {
+	return &Trial{examiner: e, jobs: jobs, cleared: map[digest]bool{}, Result: known}
 }
 
 // Distrust records that a program which passed for failing does not fail. Later answers take more care.
@@ -114,7 +114,7 @@ func (t *Trial) race(ctx context.Context, candidates iter.Seq[*ir.Module]) (ruli
 			defer close(f.done)
 			f.ruling, f.err = t.examiner.examine(ctx, batch, t.doubts)
 		})
-		for flights = append(flights, f); len(flights) >= t.jobs; flights = flights[1:] {
+		for flights = append(flights, f); len(flights) >= t.jobs(); flights = flights[1:] {
 			if t.settle(flights[0]) {
 				return flights[0].ruling, flights[0].err
 			}
@@ -193,13 +193,19 @@ func work(m *ir.Module) int {
 }
 
 // SameBug reports whether two results have one signature, apart from opcodes. The frames that a hang's samples
-// share may by chance go deeper than the loop, so there one list need only lie within the other.
+// share may by chance go deeper than the loop, so there one list need only lie within the other. A pass that is not
+// known matches any.
 func SameBug(a, b verdict.Result) bool {
 	if a.Verdict == verdict.Hang && (within(a.Frames, b.Frames) || within(b.Frames, a.Frames)) {
 		a.Frames, b.Frames = nil, nil
 	}
+	if samePass(a.Pass, b.Pass) {
+		a.Pass, b.Pass = "", ""
+	}
 	return a.Verdict == b.Verdict && verdict.Unreduced(a) == verdict.Unreduced(b)
 }
+
+func samePass(a, b string) bool { return a == b || a == "" || b == "" }
 
 func within(frames, stack []string) bool {
 	return !slices.ContainsFunc(frames, func(frame string) bool { return !slices.Contains(stack, frame) })

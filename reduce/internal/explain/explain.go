@@ -1,0 +1,84 @@
+// Package explain runs a failing tool some more, to learn what its verdict does not say.
+package explain
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/reduce/internal/narrow"
+	"github.com/fixpoint/fixpoint/reduce/internal/trial"
+)
+
+// Failure returns the result with what was learned added, and notes on the rest. The built-in compiler has
+// already told all that there is.
+func Failure(ctx context.Context, f trial.Failure, text []byte, jobs int) (verdict.Result, []string, error) {
+	tool, external := f.Target.(judge.Tool)
+	switch {
+	case external && f.Result.Verdict == verdict.Hang:
+		return hang(ctx, tool, f.Result, text, jobs)
+	case external && f.Result.Verdict == verdict.Miscompile:
+		alone, before, err := narrow.ToPass(ctx, f, text)
+		if before == nil {
+			return f.Result, nil, err
+		}
+		words := alone.Target.Profile().Words
+		return f.Result, []string{fmt.Sprintf("The first pass that breaks refinement does so alone too: %s.", words[len(words)-1])}, nil
+	}
+	return f.Result, nil, nil
+}
+
+func hang(ctx context.Context, tool judge.Tool, r verdict.Result, text []byte, jobs int) (verdict.Result, []string, error) {
+	var notes []string
+	if counter := tool.Profile().Counter; counter != "" {
+		c := combiner{lenient(tool), counter, text, jobs}
+		note, err := c.explain(ctx, &r)
+		if notes = append(notes, note); err != nil || r.Evidence == verdict.Cycle {
+			return r, notes, err
+		}
+	}
+	note, err := memory(ctx, tool, text)
+	return r, append(notes, note), err
+}
+
+// lenient keeps an InstCombine that is stopped early from ending the run for want of a fixpoint.
+func lenient(tool judge.Tool) judge.Tool {
+	options := slices.Clone(tool.Profile().Words[1:])
+	for i, option := range options {
+		// Twice, because neighbours share the comma between them.
+		for range 2 {
+			option = bareInstCombine.ReplaceAllString(option, "${1}instcombine<no-verify-fixpoint>$2")
+		}
+		options[i] = option
+	}
+	return tool.With(options)
+}
+
+var bareInstCombine = regexp.MustCompile(`(^|[=,(])instcombine($|[,)])`)
+
+// memory compares the peak of a short run with that of a longer one.
+func memory(ctx context.Context, tool judge.Tool, text []byte) (string, error) {
+	const noise = 2 << 20
+	long := min(time.Second, tool.Profile().Limits.CPU)
+	var peaks [2]uint64
+	for i, cpu := range []time.Duration{long / 2, long} {
+		run, err := tool.Run(ctx, judge.Invocation{Input: text, CPU: cpu, Discard: true})
+		if peaks[i] = run.PeakMemory; err != nil {
+			return "", err
+		}
+		if run.Ending == judge.OutOfMemory {
+			return fmt.Sprintf("Memory grows: it reaches the limit within %v of CPU time.", cpu), nil
+		}
+	}
+	if peaks[1] < peaks[0]+noise {
+		return fmt.Sprintf("Memory stays at %s between %v and %v of CPU time.", humanize.IBytes(peaks[1]), long/2, long), nil
+	}
+	return fmt.Sprintf("Memory grows: %s after %v of CPU time, %s after %v.",
+		humanize.IBytes(peaks[0]), long/2, humanize.IBytes(peaks[1]), long), nil
+}

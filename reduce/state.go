@@ -1,0 +1,93 @@
+package reduce
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
+	"github.com/fixpoint/fixpoint/reduce/internal/trial"
+)
+
+// A state is a program and a command that a reduction has passed through.
+type state struct {
+	failure trial.Failure
+	module  *ir.Module
+	text    []byte
+}
+
+func commandOf(f trial.Failure) runline.Command {
+	return runline.Command{Words: f.Target.Profile().Words, Order: f.Order}
+}
+
+func (s state) asCase() Case {
+	command := commandOf(s.failure)
+	if s.failure.Result.Verdict == verdict.Order {
+		command.Order = "" // it takes all of them
+	}
+	c := Case{Instructions: s.module.Size(), Target: command.Target(), Order: command.Order, Result: s.failure.Result}
+	if flag := s.failure.Target.Profile().PointerFlag; flag != "" && !slices.Contains(command.Words, flag) && llvm.HasOpaquePointers(s.text) {
+		command.Words = append(slices.Clip(command.Words), flag)
+	}
+	c.Text = runline.Prepend(s.text, command)
+	return c
+}
+
+// signed returns the case with the signature of a reduced finding.
+func (s state) signed() Case {
+	c := s.asCase()
+	c.Result.Opcodes = opcodesOf(s.module)
+	c.Result = verdict.Signed(c.Result)
+	return c
+}
+
+// Opcodes returns what the signature of a reduced finding lists of its program: the distinct opcodes, sorted,
+// without those that any program needs to begin and end. A call to an intrinsic counts under the intrinsic's name.
+func Opcodes(program []byte) ([]string, error) {
+	m, err := llvm.Parse("the program", program)
+	if err != nil {
+		return nil, err
+	}
+	return opcodesOf(m), nil
+}
+
+func opcodesOf(m *ir.Module) (names []string) {
+	for _, f := range m.Funcs {
+		for op := range f.Ops() {
+			if op.Code != ir.Ret && op.Code != ir.Br && op.Code != ir.Debug {
+				names = append(names, opcodeOf(op))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func opcodeOf(op *ir.Op) string {
+	if match := intrinsicPattern.FindStringSubmatch(op.Callee()); match != nil {
+		return match[1]
+	}
+	return op.Code.String()
+}
+
+// intrinsicPattern leaves out the suffixes that spell types.
+var intrinsicPattern = regexp.MustCompile(`^llvm\.(.+?)(?:\.(?:nx)?(?:v\d+)?(?:i|f|bf|p)\d+\w*)*$`)
+
+// shrinkOptions tells the core about LLVM text.
+func shrinkOptions(typedPointers bool) shrink.Options {
+	o := shrink.Options{Prune: llvm.Prune, PointerTo: func(ir.Type) ir.Type { return ir.Ptr() }}
+	if typedPointers {
+		o.PointerTo = func(t ir.Type) ir.Type { return ir.TypedPtr(t, 0) }
+	}
+	return o
+}
+
+// needsTriple reports whether the machine that a command compiles for would fall back to the host's.
+func needsTriple(p judge.Profile) bool {
+	return p.Family == judge.Llc && !slices.ContainsFunc(p.Words, func(word string) bool { return strings.Contains(word, "-mtriple") })
+}
