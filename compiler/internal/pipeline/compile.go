@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/compiler/internal/pass"
@@ -87,5 +88,5 @@ func panicFrames() (names []string) {
 			names = append(names, name)
 		}
 	}
-	return names
+	return slices.Compact(names) // the depth of a recursion depends on the program
 }

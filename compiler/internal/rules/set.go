@@ -18,46 +18,13 @@ type candidate struct {
 	rule       *Rule
 }
 
-// shape has a byte for each of the first three operands, and one for the predicate. An operand's byte is the
-// opcode that defines it, or constantHead.
-type shape uint32
-
-const (
-	constantHead = shape(ir.NumOpcodes)
-	headMask     = shape(0xff)
-	headBits     = 8
-	predShift    = 3 * headBits
-)
-
-func shapeOf(op *ir.Op) shape {
-	s := shape(op.Pred) << predShift
-	for i, arg := range op.Args[:min(3, len(op.Args))] {
-		if arg.Kind == ir.Result {
-			s |= shape(arg.Def.Code) << (i * headBits)
-		} else if arg.IsConst() {
-			s |= constantHead << (i * headBits)
-		}
-	}
-	return s
-}
-
 // NewSet indexes rules.
 func NewSet(rules []*Rule) *Set {
 	s := new(Set)
 	for _, r := range rules {
 		for _, pattern := range commuted(r.pattern) {
-			c := candidate{mask: headMask << predShift, want: shape(pattern.pred) << predShift, pattern: pattern, rule: r}
-			for i, arg := range pattern.args {
-				if arg.kind == variable {
-					continue
-				}
-				head := constantHead
-				if arg.kind == operation {
-					head = shape(arg.code)
-				}
-				c.mask, c.want = c.mask|headMask<<(i*headBits), c.want|head<<(i*headBits)
-			}
-			s.byOpcode[pattern.code] = append(s.byOpcode[pattern.code], c)
+			mask, want := r.shapeFor(pattern)
+			s.byOpcode[pattern.code] = append(s.byOpcode[pattern.code], candidate{mask, want, pattern, r})
 		}
 	}
 	return s

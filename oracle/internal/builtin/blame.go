@@ -11,6 +11,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
+// lookBack is how many rewrites before the one that bisection finds are also suspected.
+const lookBack = 32
+
 // rewrite is one change that the compiler made to a function.
 type rewrite struct{ pass, rule string }
 
@@ -45,6 +48,14 @@ func (b *bench) blame(ctx context.Context, src *ir.Module, order engine.Order, r
 	})
 	if guilty == len(made) {
 		return ctx.Err()
+	}
+	// A state may have been wrong already without the checker being sure. Then this rewrite is sound by itself,
+	// and an earlier one is not.
+	for i := guilty; i >= max(0, guilty-lookBack); i-- {
+		if b.checker.Check(ctx, after(i), r.Witness, after(i+1))[0].Verdict == verdict.Miscompile {
+			guilty = i
+			break
+		}
 	}
 	before, wrong := after(guilty), after(guilty+1)
 	r.Pass, r.Rules = made[guilty].pass, []string{made[guilty].rule}
