@@ -3,16 +3,12 @@ package builtin
 import (
 	"context"
 	"slices"
-	"sort"
 
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
-
-// lookBack is how many rewrites before the one that bisection finds are also suspected.
-const lookBack = 32
 
 // rewrite is one change that the compiler made to a function.
 type rewrite struct{ pass, rule string }
@@ -32,7 +28,7 @@ func (b *bench) rewrites(ctx context.Context, src *ir.Module, order engine.Order
 	return made, state, err
 }
 
-// blame finds, by bisection, a rewrite before which the function is right and after which it is wrong.
+// blame finds a rewrite before which the function is right on some input and after which it is wrong on it.
 func (b *bench) blame(ctx context.Context, src *ir.Module, order engine.Order, r *verdict.Result) error {
 	made, _, err := b.rewrites(ctx, src, order, r.Function, 0)
 	if err != nil {
@@ -43,25 +39,44 @@ func (b *bench) blame(ctx context.Context, src *ir.Module, order engine.Order, r
 		_, state, _ := b.rewrites(ctx, src, order, r.Function, n)
 		return state
 	}
-	guilty := sort.Search(len(made), func(i int) bool {
-		return b.checker.Check(ctx, src, r.Witness, after(i+1))[0].Verdict == verdict.Miscompile
-	})
-	if guilty == len(made) {
+	witness := r.Witness
+	fails := func(n int) bool {
+		found := b.checker.Check(ctx, src, witness, after(n))[0]
+		if found.Verdict == verdict.Miscompile {
+			witness = found.Witness
+		}
+		return found.Verdict == verdict.Miscompile
+	}
+	// A later pass may hide the damage, so look first for the end of a pass that shows it.
+	wrong := 1
+	for wrong <= len(made) && (wrong < len(made) && made[wrong].pass == made[wrong-1].pass || !fails(wrong)) {
+		wrong++
+	}
+	if wrong > len(made) {
 		return ctx.Err()
 	}
-	// A state may have been wrong already without the checker being sure. Then this rewrite is sound by itself,
-	// and an earlier one is not.
-	for i := guilty; i >= max(0, guilty-lookBack); i-- {
-		if b.checker.Check(ctx, after(i), r.Witness, after(i+1))[0].Verdict == verdict.Miscompile {
-			guilty = i
-			break
-		}
-	}
-	before, wrong := after(guilty), after(guilty+1)
-	r.Pass, r.Rules = made[guilty].pass, []string{made[guilty].rule}
+	wrong = firstFailing(wrong, fails)
+	guilty := made[wrong-1]
+	r.Pass, r.Rules = guilty.pass, []string{guilty.rule}
 	r.Steps = []verdict.Step{
-		{IR: llvm.PrintFunc(before.Func(r.Function))},
-		{Rule: made[guilty].rule, IR: llvm.PrintFunc(wrong.Func(r.Function))},
+		{IR: llvm.PrintFunc(after(wrong - 1).Func(r.Function))},
+		{Rule: guilty.rule, IR: llvm.PrintFunc(after(wrong).Func(r.Function))},
 	}
 	return ctx.Err()
+}
+
+// firstFailing bisects from a state that fails to one whose predecessor does not. Each failure may bring a new
+// witness, on which a state that has passed would fail, so the predecessor is always tried last.
+func firstFailing(wrong int, fails func(int) bool) int {
+	for wrong > 1 && fails(wrong-1) {
+		wrong--
+		for right := 0; wrong-right > 1; {
+			if middle := (right + wrong) / 2; fails(middle) {
+				wrong = middle
+			} else {
+				right = middle
+			}
+		}
+	}
+	return wrong
 }
