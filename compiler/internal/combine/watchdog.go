@@ -17,9 +17,9 @@ const (
 	// Operations, beyond which the verdict is growth.
 	sizeBase, sizeFactor = 512, 8
 	// Rewrites, beyond which the driver gives up on a function that neither repeats nor grows.
-	stepBase, stepFactor = 8192, 64
+	stepBase, stepFactor = 4096, 64
 	// Operations that may be encoded while looking for one saved state, so that large functions stay linear.
-	compareBase, compareFactor = 1 << 16, 16
+	compareBase, compareFactor = 1 << 12, 16
 	// recentRules is how many of the last rewrites are reported where there is no period.
 	recentRules = 64
 )
@@ -41,6 +41,18 @@ type watchdog struct {
 type summary struct {
 	rule          string
 	live, waiting int
+	// constants is the sum of the next operation's constants, which is all that changes in a loop that counts.
+	constants uint64
+}
+
+func summarize(rule string, work *worklist) summary {
+	s := summary{rule: rule, live: work.live, waiting: work.waiting}
+	if len(work.stack) > 0 {
+		for _, arg := range work.stack[len(work.stack)-1].Args {
+			arg.Walk(func(v *ir.Value) { s.constants += v.Bits })
+		}
+	}
+	return s
 }
 
 func (w *watchdog) reset(size int) {
@@ -54,7 +66,7 @@ func (w *watchdog) step(rule string, f *ir.Func, work *worklist) *pass.Loop {
 		return nil
 	}
 	w.since = append(w.since, rule)
-	now := summary{rule, work.live, work.waiting}
+	now := summarize(rule, work)
 	if now == w.summary && w.budget > 0 {
 		w.budget -= work.live
 		if w.current = appendState(w.current[:0], f, work); bytes.Equal(w.current, w.saved) {
