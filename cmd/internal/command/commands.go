@@ -7,6 +7,9 @@ func commands() []*cli.Command {
 	return []*cli.Command{
 		// Hunting.
 		genCommand(),
+		fuzzCommand(),
+		serveCommand(),
+		workerCommand(),
 
 		// One file.
 		checkCommand(),
@@ -21,6 +24,10 @@ func commands() []*cli.Command {
 		rulesCommand(),
 
 		// The store.
+		findingsCommand(),
+		replayCommand(),
+		reportCommand(),
 
+		completionCommand(),
 	}
 }

@@ -1,0 +1,224 @@
+package command
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/google/renameio/v2"
+	"github.com/kballard/go-shellquote"
+	"github.com/urfave/cli/v2"
+
+	"github.com/fixpoint/fixpoint/corpus"
+)
+
+func findingsCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "findings",
+		Usage:       "list, show, export, ignore and import findings",
+		Description: "All but import also work while a campaign runs.\n\nExample:\n  fixpoint findings list",
+		Action:      noSuchCommand,
+		Subcommands: []*cli.Command{{
+			Name:        "list",
+			Usage:       "list the findings, the oldest first",
+			Description: "Example:\n  fixpoint findings list --db nightly --json",
+			Flags:       []cli.Flag{dbFlag(), jsonFlag()},
+			Action:      withStore(listFindings),
+		}, {
+			Name:        "show",
+			Usage:       "show a finding's program and explanation",
+			ArgsUsage:   "ID",
+			Description: "Example:\n  fixpoint findings show 5c1d0e77",
+			Flags:       []cli.Flag{dbFlag(), jsonFlag()},
+			Action:      withFinding(showFinding),
+		}, {
+			Name:      "export",
+			Usage:     "write a finding as a test for lit, or as a bug report",
+			ArgsUsage: "ID",
+			Description: `The test starts with a RUN line, so reduce needs no --target for it.
+
+Examples:
+  fixpoint findings export 5c1d0e77 -o hang.ll
+  fixpoint findings export 5c1d0e77 --format markdown`,
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "-", DefaultText: "standard output", Usage: "write to `FILE`"},
+				&cli.StringFlag{Name: "format", Value: "lit", Usage: "write the `FORMAT` lit or markdown"},
+				&cli.BoolFlag{Name: "original", Usage: "export the program as it was found", DisableDefaultText: true},
+				dbFlag(), jsonFlag(),
+			},
+			Action: withFinding(exportFinding),
+		}, {
+			Name:        "ignore",
+			Usage:       "keep a finding from failing campaigns and replays",
+			ArgsUsage:   "ID",
+			Description: "Example:\n  fixpoint findings ignore 5c1d0e77",
+			Flags:       []cli.Flag{&cli.BoolFlag{Name: "undo", Usage: "stop ignoring it", DisableDefaultText: true}, dbFlag(), jsonFlag()},
+			Action:      withFinding(ignoreFinding),
+		}, importCommand()},
+	}
+}
+
+func withStore(action func(*cli.Context, *corpus.Store) error) cli.ActionFunc {
+	return func(c *cli.Context) (err error) {
+		if c.Command.ArgsUsage == "" && c.Args().Present() {
+			return fmt.Errorf("%s takes no argument, but got %q", c.Command.Name, c.Args().First())
+		}
+		store, err := corpus.Open(c.String("db"))
+		if err != nil {
+			return err
+		}
+		defer closeStore(store, &err)
+		return action(c, store)
+	}
+}
+
+func withFinding(action func(*cli.Context, *corpus.Store, corpus.Finding, corpus.Case) error) cli.ActionFunc {
+	return withStore(func(c *cli.Context, store *corpus.Store) error {
+		if c.NArg() != 1 {
+			return fmt.Errorf("%s takes one ID: `fixpoint findings list` shows them", c.Command.Name)
+		}
+		f, bug, err := store.Finding(c.Args().First())
+		if err != nil {
+			return err
+		}
+		return action(c, store, f, bug)
+	})
+}
+
+func listFindings(c *cli.Context, store *corpus.Store) error {
+	findings, err := store.Findings()
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		for _, f := range findings {
+			if err := printJSON(c, f); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	out := bufio.NewWriter(c.App.Writer)
+	const row = "%-8s  %-7s  %7v  %-10s  %s\n"
+	if len(findings) == 0 {
+		fmt.Fprintln(out, "no findings")
+	} else {
+		fmt.Fprintf(out, row, "ID", "STATUS", "SEEN", "LAST SEEN", "SIGNATURE")
+	}
+	for _, f := range findings {
+		out.WriteString(plain(fmt.Sprintf(row, f.ID, f.Status, f.Count, f.LastSeen.Local().Format(time.DateOnly), f.Signature+marks(f))))
+	}
+	return out.Flush()
+}
+
+func showFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.Case) error {
+	if c.Bool("json") {
+		return printJSON(c, struct {
+			corpus.Finding
+			Case corpus.Case `json:"case"`
+		}{f, bug})
+	}
+	text := fmt.Sprintf("%s %s  %s%s\nshowings: %d, from %s to %s; found with seed %d\n", f.Status, f.ID, f.Signature, marks(f),
+		f.Count, f.FirstSeen.Local().Format(time.DateTime), f.LastSeen.Local().Format(time.DateTime), bug.Seed)
+	for _, b := range f.Builds {
+		text += fmt.Sprintf("%s on %s (%s)\n", map[bool]string{true: "fails", false: "passes"}[b.Fails], b.Target, b.Version)
+	}
+	_, err := fmt.Fprint(c.App.Writer, plain(text+"\n"+describeCase(bug, math.MaxInt)+"\n"+nextSteps(c, f, bug)))
+	return err
+}
+
+func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.Case) error {
+	if c.Bool("original") && bug.Reduced != "" {
+		// What is known of the reduced program does not hold for the original.
+		bug.Reduced, bug.Explanation, bug.Result.Witness, bug.Result.Reason = "", "", nil, ""
+	}
+	var text []byte
+	switch format := c.String("format"); format {
+	case "lit":
+		text = corpus.LitTest(bug)
+	case "markdown":
+		text = corpus.BugReport(f, bug)
+	default:
+		return fmt.Errorf("--format takes lit or markdown, not %q", format)
+	}
+	if c.String("output") != "-" || !c.Bool("json") {
+		if err := writeOutput(c, c.String("output"), text); err != nil || !c.Bool("json") {
+			return err
+		}
+	}
+	return printJSON(c, map[string]string{"id": f.ID, "text": string(text)})
+}
+
+func ignoreFinding(c *cli.Context, store *corpus.Store, f corpus.Finding, _ corpus.Case) error {
+	f, err := store.Ignore(f.ID, !c.Bool("undo"))
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(c, f)
+	}
+	_, err = fmt.Fprintln(c.App.Writer, plain(f.ID+"  "+f.Signature+marks(f)))
+	return err
+}
+
+// writeOutput replaces a file in one step. "-" is standard output.
+func writeOutput(c *cli.Context, file string, text []byte) error {
+	if file == "-" {
+		_, err := fmt.Fprint(c.App.Writer, plain(string(text)))
+		return err
+	}
+	if info, err := os.Lstat(file); err == nil && !info.Mode().IsRegular() {
+		return os.WriteFile(file, text, 0o666) // a link or a device must stay one
+	}
+	if err := renameio.WriteFile(file, text, 0o666, renameio.WithTempDir(filepath.Dir(file))); err != nil {
+		return fmt.Errorf("cannot write %s: %w", file, err)
+	}
+	return nil
+}
+
+func marks(f corpus.Finding) (text string) {
+	if f.Undef {
+		text += "  [rests on undef]"
+	}
+	if f.Ignored {
+		text += "  [ignored]"
+	}
+	return text
+}
+
+// shownLines is how much of a program a campaign prints.
+const shownLines = 60
+
+func describeCase(bug corpus.Case, maxLines int) string {
+	program, target := bug.Smallest()
+	lines := strings.SplitAfter(program, "\n")
+	text := strings.Join(lines[:min(maxLines, len(lines))], "")
+	if len(lines) > maxLines {
+		text += fmt.Sprintf("... and %d more lines\n", len(lines)-maxLines)
+	}
+	if !bug.Minimal {
+		text += "\nThis program has not been reduced to the end.\n"
+	}
+	return text + "\n" + cmp.Or(bug.Explanation, target+": "+bug.Result.Describe())
+}
+
+// nextSteps says what to type next, in the way that this program was started.
+func nextSteps(c *cli.Context, f corpus.Finding, bug corpus.Case) string {
+	self, db, file := shellquote.Join(os.Args[0]), "", corpus.FileName(f, bug)
+	if strings.Contains(self, "/go-build") {
+		self = "go run ./cmd/fixpoint"
+	}
+	if c.IsSet("db") {
+		db = " --db " + shellquote.Join(c.String("db"))
+	}
+	return fmt.Sprintf(`Next:
+  %[1]s findings export %[2]s%[3]s -o %[4]s
+  %[1]s %[5]s %[4]s
+  %[1]s report%[3]s -o report.html
+`, self, f.ID, db, file, map[bool]string{true: "explain", false: "reduce"}[bug.Minimal])
+}

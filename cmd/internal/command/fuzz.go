@@ -1,0 +1,143 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/fuzz"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+func fuzzCommand() *cli.Command {
+	return &cli.Command{
+		Name:  "fuzz",
+		Usage: "run a campaign: generate programs, compile them, and reduce and store what fails",
+		Description: `The same command resumes a campaign that was interrupted, and starts a finished one again.
+With no --for, --count or --stop-after it runs until Ctrl-C.
+
+Examples:
+  fixpoint fuzz --target 'builtin --fault brcond-freeze' --stop-after 1
+  fixpoint fuzz --target 'opt-22 -passes=instcombine' --for 8h --fail-on new --http 8080`,
+		Flags: campaignFlags(),
+		Action: func(c *cli.Context) error {
+			return runCampaign(c, func(store *corpus.Store, s fuzz.Settings) (fuzz.Summary, error) {
+				return fuzz.Run(c.Context, store, s)
+			})
+		},
+	}
+}
+
+func targetsFlag() cli.Flag {
+	return &cli.StringSliceFlag{
+		Name: "target", Value: cli.NewStringSlice("builtin"), KeepSpace: true,
+		Usage: "fuzz the compiler `COMMAND`, written without input and output; may be repeated",
+	}
+}
+
+func campaignFlags() []cli.Flag {
+	return []cli.Flag{
+		targetsFlag(),
+		&cli.StringFlag{Name: "baseline", Usage: "keep only the failures that the compiler `COMMAND` gets right"},
+		&cli.DurationFlag{Name: "for", Usage: "end after `TIME`, such as 90s or 8h", DefaultText: "no limit"},
+		&cli.IntFlag{Name: "count", Usage: "end after `N` programs", DefaultText: "no limit"},
+		&cli.IntFlag{Name: "stop-after", Usage: "end after `N` findings that are not ignored", DefaultText: "no limit"},
+		&cli.Uint64Flag{Name: "seed", Usage: "draw programs from the seed `N`", DefaultText: "1, then the next each time --for runs out"},
+		&cli.StringSliceFlag{Name: "seeds", KeepSpace: true, Usage: "mutate the programs of a file, folder or store at `PATH`; may be repeated"},
+		&cli.StringFlag{Name: "orders", Usage: "compile in the worklist orders of `LIST`", DefaultText: "both of the target's"},
+		&cli.StringFlag{Name: "only", Usage: "keep only the `VERDICTS`, of hang, crash, miscompile, order and slow", DefaultText: "the first three"},
+		&cli.StringFlag{Name: "vary", Usage: "also vary what `LIST` names: passes and pipelines of opt, triples and cpus of llc"},
+		&cli.BoolFlag{Name: "no-reduce", Usage: "store findings as they were found", DisableDefaultText: true},
+		failOnFlag(), junitFlag(),
+		&cli.StringFlag{Name: "http", Usage: "serve the live report and /metrics at `ADDR`; a bare port means loopback"},
+		jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
+	}
+}
+
+// runCampaign is all of a campaign's command but where its shards run.
+func runCampaign(c *cli.Context, run func(*corpus.Store, fuzz.Settings) (fuzz.Summary, error)) (err error) {
+	settings, err := campaignSettings(c)
+	if err != nil {
+		return err
+	}
+	store, err := corpus.Hold(c.String("db"))
+	if err != nil {
+		return err
+	}
+	defer closeStore(store, &err)
+
+	view := newCampaignView(c, settings)
+	settings.Found, settings.Reduced, settings.Progress, settings.Warn = view.found, view.reduced, view.progress, view.warn
+	summary, err := run(store, settings)
+	view.close()
+	if err != nil {
+		return err
+	}
+	if err := view.summary(summary); err != nil {
+		return err
+	}
+	var cases []testCase
+	for _, e := range summary.Findings {
+		cases = append(cases, outcomeOf(c, e.Finding, e.Case, e.Novelty != fuzz.Known))
+	}
+	return conclude(c, summary.Elapsed, cases)
+}
+
+// closeStore lets an error in closing outrank a finding, but not an earlier error.
+func closeStore(store *corpus.Store, err *error) {
+	if closing := store.Close(); closing != nil && (*err == nil || errors.Is(*err, errFinding)) {
+		*err = closing
+	}
+}
+
+func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
+	if c.Command.ArgsUsage == "" && c.Args().Present() {
+		return s, fmt.Errorf("%s takes no argument, but got %q: put a whole --target in quotes, and name files with --seeds", c.Command.Name, c.Args().First())
+	}
+	s = fuzz.Settings{
+		For: c.Duration("for"), Count: c.Int("count"), StopAfter: c.Int("stop-after"), Seeds: c.StringSlice("seeds"),
+		Orders: listFrom(c, "orders"), Vary: listFrom(c, "vary"), NoReduce: c.Bool("no-reduce"), Jobs: c.Int("jobs"),
+		HTTP: c.String("http"),
+	}
+	for flag, positive := range map[string]bool{"for": s.For > 0, "count": s.Count > 0, "stop-after": s.StopAfter > 0} {
+		if c.IsSet(flag) && !positive {
+			return s, fmt.Errorf("--%s must be positive; leave it out for no limit", flag)
+		}
+	}
+	if c.IsSet("seed") {
+		s.Seed = new(c.Uint64("seed"))
+	}
+	for _, name := range listFrom(c, "only") {
+		kind, err := verdict.ParseFinding(name)
+		if err != nil {
+			return s, fmt.Errorf("--only: %w", err)
+		}
+		s.Only = append(s.Only, kind)
+	}
+	slices.Sort(s.Only)
+	if s.Targets, err = targetsFrom(c); err != nil {
+		return s, err
+	}
+	if c.IsSet("baseline") {
+		if s.Baseline, err = newTarget(c, c.String("baseline")); err != nil {
+			return s, err
+		}
+	}
+	return s, s.Check()
+}
+
+func targetsFrom(c *cli.Context) ([]*oracle.Target, error) {
+	var targets []*oracle.Target
+	for _, spec := range c.StringSlice("target") {
+		target, err := newTarget(c, spec)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, target)
+	}
+	return targets, nil
+}

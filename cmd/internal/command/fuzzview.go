@@ -1,0 +1,141 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/fixpoint/fixpoint/fuzz"
+)
+
+// logInterval is how often progress is printed when standard error is no terminal.
+const logInterval = 30 * time.Second
+
+// campaignView prints a campaign: findings on standard output, and progress on standard error.
+type campaignView struct {
+	c        *cli.Context
+	settings fuzz.Settings
+	terminal bool
+	started  bool
+	logged   time.Duration
+	// last is the finding whose heading was printed last.
+	last string
+	err  error
+}
+
+func newCampaignView(c *cli.Context, s fuzz.Settings) *campaignView {
+	return &campaignView{c: c, settings: s, terminal: clearLine() != ""}
+}
+
+// clearLine returns what takes a line of progress off standard error, which is nothing unless that is a terminal.
+func clearLine() string {
+	if term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
+		return "\r\x1b[K"
+	}
+	return ""
+}
+
+func (v *campaignView) close() { fmt.Fprint(os.Stderr, clearLine()) }
+
+func (v *campaignView) print(w io.Writer, text string) {
+	v.close()
+	_, err := fmt.Fprint(w, plain(text))
+	v.err = cmp.Or(v.err, err)
+}
+
+func (v *campaignView) warn(err error) { v.print(os.Stderr, "fixpoint: "+err.Error()+"\n") }
+
+func (v *campaignView) progress(p fuzz.Progress) {
+	if !v.started {
+		v.started, v.logged = true, p.Elapsed
+		if p.Resumed {
+			v.print(os.Stderr, "resuming at "+v.status(p)+"\n")
+		}
+		if p.URL != "" {
+			v.print(os.Stderr, "the live report is at "+p.URL+"\n")
+		}
+	}
+	if v.terminal {
+		line := v.status(p)
+		if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
+			line = line[:min(len(line), width-1)]
+		}
+		v.print(os.Stderr, line)
+	} else if p.Elapsed-v.logged >= logInterval {
+		v.logged = p.Elapsed
+		v.print(os.Stderr, v.status(p)+"\n")
+	}
+}
+
+func (v *campaignView) status(p fuzz.Progress) string {
+	elapsed, programs := p.Elapsed.Round(time.Second).String(), humanize.Comma(p.Programs)
+	if v.settings.For > 0 {
+		elapsed += " of " + v.settings.For.String()
+	}
+	if v.settings.Count > 0 {
+		programs += " of " + humanize.Comma(int64(v.settings.Count))
+	}
+	line := fmt.Sprintf("%s: %s programs, %s/s, %s", elapsed, programs,
+		humanize.Comma(int64(float64(p.Programs)/p.Elapsed.Seconds())), english.Plural(p.Met, "finding", ""))
+	if p.Queued > 0 {
+		line += fmt.Sprintf(", %d to reduce", p.Queued)
+	}
+	return line
+}
+
+func encounterHeading(e fuzz.Encounter) string {
+	mark := string(e.Novelty)
+	if e.Novelty == fuzz.BackAgain {
+		mark = "back again"
+	}
+	return fmt.Sprintf("%s %s  %s%s\n", mark, e.ID, e.Signature, marks(e.Finding))
+}
+
+func (v *campaignView) found(e fuzz.Encounter) {
+	if v.c.Bool("json") {
+		v.close()
+		v.err = cmp.Or(v.err, printJSON(v.c, e))
+		return
+	}
+	v.last = encounterHeading(e)
+	v.print(v.c.App.Writer, v.last)
+}
+
+func (v *campaignView) reduced(e fuzz.Encounter) {
+	if v.c.Bool("json") || e.Ignored {
+		return
+	}
+	if heading := encounterHeading(e); heading != v.last {
+		v.print(v.c.App.Writer, heading)
+	}
+	v.last = ""
+	v.print(v.c.App.Writer, "\n"+describeCase(e.Case, shownLines)+"\n")
+}
+
+func (v *campaignView) summary(s fuzz.Summary) error {
+	if !s.Finished {
+		v.print(os.Stderr, "stopped; the same command resumes the campaign\n")
+	}
+	if v.c.Bool("json") {
+		return cmp.Or(v.err, printJSON(v.c, s))
+	}
+	text := fmt.Sprintf("%s programs from seed %d in %v, %s judged on behaviour: %s\n", humanize.Comma(s.Programs), s.Seed,
+		s.Elapsed.Round(100*time.Millisecond), humanize.Comma(s.Judged), english.Plural(len(s.Findings), "finding", ""))
+	if len(s.Findings) > 1 {
+		for _, e := range s.Findings {
+			text += "  " + encounterHeading(e)
+		}
+	}
+	if len(s.Findings) > 0 {
+		text += "\n" + nextSteps(v.c, s.Findings[0].Finding, s.Findings[0].Case)
+	}
+	v.print(v.c.App.Writer, text)
+	return v.err
+}

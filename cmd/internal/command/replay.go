@@ -1,0 +1,85 @@
+package command
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/fuzz"
+)
+
+func replayCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "replay",
+		Usage:     "run stored findings against today's compiler: still failing, fixed or back again",
+		ArgsUsage: "[ID...]",
+		Description: `Without --target, each finding runs the command stored with it, so replay only a store that you trust.
+
+Examples:
+  fixpoint replay --fail-on new --junit replay.xml
+  fixpoint replay 5c1d0e77 --target 'build/bin/opt -passes=instcombine'`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "target", Usage: "run the compiler `COMMAND`", DefaultText: "each finding's own"},
+			failOnFlag(), junitFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
+		},
+		Action: withStore(replay),
+	}
+}
+
+func replay(c *cli.Context, store *corpus.Store) (err error) {
+	var printing error
+	options := fuzz.ReplayOptions{IDs: c.Args().Slice(), Jobs: c.Int("jobs"), Done: func(r fuzz.Replayed) {
+		printing = cmp.Or(printing, printReplayed(c, r))
+	}}
+	if options.Limits.CPU, options.Limits.Memory, err = limitsFrom(c); err != nil {
+		return err
+	}
+	if c.IsSet("target") {
+		if options.Target, err = newTarget(c, c.String("target")); err != nil {
+			return err
+		}
+	}
+	start := time.Now()
+	results, err := fuzz.Replay(c.Context, store, options)
+	if err = cmp.Or(err, printing); err != nil {
+		return err
+	}
+	if len(results) == 0 && !c.Bool("json") {
+		fmt.Fprintln(c.App.Writer, "no findings")
+	}
+	var cases []testCase
+	var unjudged []string
+	for _, r := range results {
+		test := outcomeOf(c, r.Finding, r.Case, r.Was == corpus.Fixed)
+		if r.Unjudged != "" {
+			test.Failure, test.Skipped = nil, &testNote{Message: plain(r.Unjudged)}
+			unjudged = append(unjudged, r.Unjudged)
+		}
+		cases = append(cases, test)
+	}
+	err = conclude(c, time.Since(start), cases)
+	if len(unjudged) > 0 && len(unjudged) == len(results) {
+		return fmt.Errorf("no finding could be replayed: %s", unjudged[0])
+	}
+	return err
+}
+
+func printReplayed(c *cli.Context, r fuzz.Replayed) error {
+	if c.Bool("json") {
+		return printJSON(c, r)
+	}
+	outcome, why := "still failing", ""
+	switch {
+	case r.Unjudged != "":
+		outcome, why = "not judged", "  ("+r.Unjudged+")"
+	case r.Status == corpus.Fixed:
+		outcome = "fixed"
+	case r.Was == corpus.Fixed:
+		outcome = "back again"
+	}
+	_, err := fmt.Fprintln(c.App.Writer, plain(fmt.Sprintf("%-13s  %s  %s%s%s", outcome, r.ID, r.Signature, marks(r.Finding), why)))
+	return err
+}

@@ -1,0 +1,35 @@
+package command
+
+import (
+	"bytes"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/fixpoint/fixpoint/corpus"
+)
+
+func reportCommand() *cli.Command {
+	return &cli.Command{
+		Name:        "report",
+		Usage:       "write the store's findings and campaigns as one HTML page",
+		Description: "The page needs no other file and runs no script.\n\nExample:\n  fixpoint report -o report.html",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "fixpoint-report.html", Usage: "write to `FILE`, or with - to standard output"},
+			dbFlag(), jsonFlag(),
+		},
+		Action: withStore(func(c *cli.Context, store *corpus.Store) error {
+			var page bytes.Buffer
+			if err := store.WriteReport(&page); err != nil {
+				return err
+			}
+			file := c.String("output")
+			if err := writeOutput(c, file, page.Bytes()); err != nil || file == "-" {
+				return err
+			}
+			if c.Bool("json") {
+				return printJSON(c, map[string]string{"output": file})
+			}
+			return writeOutput(c, "-", []byte("wrote "+file+"\n"))
+		}),
+	}
+}

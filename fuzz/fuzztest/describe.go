@@ -1,0 +1,63 @@
+package fuzztest
+
+import (
+	"context"
+	"time"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/shrink"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/printable"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/oracle"
+	"github.com/fixpoint/fixpoint/reduce"
+)
+
+// Both fuzzers kill a process that spends ten seconds on one input.
+const (
+	reduceTime  = 4 * time.Second
+	explainTime = time.Second
+	// glimpse is how long a candidate runs before it is taken for a hang.
+	glimpse = 20 * time.Millisecond
+)
+
+// function is a target in this process, whose hangs only a clock can show.
+type function interface {
+	Within(time.Duration) judge.Target
+}
+
+// describe reduces and explains a failure as far as time allows.
+func describe(ctx context.Context, target *oracle.Target, program []byte, result oracle.Result) string {
+	bug := &record.Case{Result: result, Original: string(program), Version: sealed.Open(target).Profile().Version}
+	reducing, cancel := context.WithTimeout(ctx, reduceTime)
+	defer cancel()
+	if f, ok := sealed.Open(target).(function); ok && result.Verdict == oracle.Hang {
+		smaller := reduceHang(reducing, f.Within(glimpse), program)
+		if again, err := shrink.Recheck(ctx, target, smaller, result); err == nil && again.Verdict == oracle.Hang {
+			bug.Reduced, bug.Result = smaller, again
+		}
+	} else if reduced, _, _ := shrink.Reduce(reducing, target, *bug, 1); reduced != nil {
+		bug = reduced
+	}
+
+	explaining, cancel := context.WithTimeout(ctx, explainTime)
+	defer cancel()
+	explanation := (&reduce.Explanation{Result: bug.Result, Target: target.String()}).String()
+	if explained, err := shrink.Explain(explaining, target, *bug, 1); err == nil {
+		explanation = explained.Explanation
+	}
+	smallest, _ := bug.Smallest()
+	return printable.Text(bug.Result.Signature + "\n\n" + smallest + "\n" + explanation)
+}
+
+// reduceHang returns a program that seems to hang.
+func reduceHang(ctx context.Context, hasty judge.Target, program []byte) string {
+	r, err := reduce.While(ctx, func(ctx context.Context, candidate []byte) (bool, error) {
+		outcome, err := hasty.Check(ctx, judge.Program{Text: candidate}, judge.Options{Effort: judge.Skip})
+		return outcome.Verdict == oracle.Hang, err
+	}, program, reduce.Options{})
+	if err != nil {
+		return string(program)
+	}
+	return string(r.Text)
+}

@@ -1,0 +1,21 @@
+package campaign
+
+// backoff decides which showings of one kind are worth a reduction. The more of them have been picked since
+// the last new bug, the more are passed over: of n showings, about three times the cube root of n are picked.
+type backoff struct {
+	picked, toSkip int
+}
+
+// pick returns a rank, which is 0 for the first showing of its kind and grows from there.
+func (b *backoff) pick(showings int) (rank int, picked bool) {
+	if b.toSkip >= showings {
+		b.toSkip -= showings
+		return 0, false
+	}
+	b.picked++
+	b.toSkip = b.picked * b.picked / 8
+	return b.picked - 1, true
+}
+
+// reward notes that a showing was a new bug.
+func (b *backoff) reward() { b.picked, b.toSkip = 1, 0 }

@@ -1,0 +1,217 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/fuzz/internal/live"
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+)
+
+const (
+	tick = 200 * time.Millisecond
+	// timelineSamples is how many samples a timeline holds before it drops every other one.
+	timelineSamples = 128
+)
+
+type campaign struct {
+	Settings
+	store *corpus.Store
+	state record.Campaign
+	// origin is when the campaign would have started had it never been stopped.
+	origin  time.Time
+	resumed bool
+	url     string
+	// latest is the only field that the HTTP server's goroutines read.
+	latest atomic.Pointer[live.Counters]
+	// err is the first error, which ends the run.
+	err error
+
+	shards
+	queue
+	news
+}
+
+// Source is where a campaign's shards run. With the zero value they run here.
+type Source struct {
+	// Run is given as many tasks at once as the rounds allow.
+	Run shard.Runner
+	// Name is part of the campaign's. It is empty if Run gives the results that this machine would.
+	Name string
+}
+
+// Run runs a campaign until it ends or ctx does.
+func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (Summary, error) {
+	if err := s.Check(); err != nil {
+		return Summary{}, err
+	}
+	s.Jobs = cmp.Or(max(s.Jobs, 0), runtime.GOMAXPROCS(0))
+	began := time.Now()
+	seeds, err := loadSeeds(ctx, s.Seeds, func(err error) { tell(s.Warn, err) })
+	if err != nil {
+		return Summary{}, err
+	}
+	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), news: newNews()}
+	if s.HTTP != "" {
+		var stop func()
+		c.latest.Store(&live.Counters{})
+		if c.url, stop, err = live.Serve(s.HTTP, store.WriteReport, func() live.Counters { return *c.latest.Load() }); err != nil {
+			return Summary{}, err
+		}
+		defer stop()
+	}
+	c.update(func(tx record.Tx) { c.open(tx, s.name(source), began) })
+
+	timed := ctx
+	if s.For > 0 {
+		var cancel context.CancelFunc
+		timed, cancel = context.WithDeadline(ctx, c.origin.Add(s.For))
+		defer cancel()
+	}
+	c.loop(timed)
+	if ctx.Err() == nil {
+		c.update(func(tx record.Tx) { c.finish(tx, timed.Err() != nil) })
+	} else {
+		c.update(func(record.Tx) {})
+	}
+	return c.summary()
+}
+
+// update changes the store and the campaign's record together, and then announces what is now on disk.
+func (c *campaign) update(change func(record.Tx)) {
+	if c.err != nil {
+		return
+	}
+	c.fail(sealed.Open(c.store).Update(func(tx record.Tx) {
+		change(tx)
+		if c.err == nil {
+			c.sample()
+			tx.PutCampaign(c.state)
+		}
+	}))
+	c.announce()
+}
+
+func (c *campaign) fail(err error) { c.err = cmp.Or(c.err, err) }
+
+// open resumes the campaign if it is unfinished, and otherwise starts it.
+func (c *campaign) open(tx record.Tx, name string, now time.Time) {
+	earlier, found := tx.Campaign(name)
+	c.lanes = c.newLanes()
+	if c.resumed = found && !earlier.Finished; c.resumed {
+		for _, l := range c.lanes {
+			if err := l.restore(tx, name); err != nil {
+				tell(c.Warn, fmt.Errorf("starting the campaign again: %w", err))
+				c.resumed, c.lanes = false, c.newLanes()
+				break
+			}
+		}
+	}
+	if c.resumed {
+		c.state = earlier
+	} else {
+		c.state = record.Campaign{Name: name, Started: now.UTC(), Seed: max(earlier.NextSeed, 1)}
+		if c.Seed != nil {
+			c.state.Seed = *c.Seed
+		}
+		for _, t := range c.Targets {
+			c.state.Targets = append(c.state.Targets, Spec(t))
+		}
+		tx.StartCampaign(c.state)
+	}
+	c.origin = now.Add(-c.state.Elapsed)
+	c.next = c.state.Shards
+	c.adoptJobs(tx)
+	// Another campaign may have merged some of these since.
+	earlierMet := c.state.Met
+	c.state.Met = nil
+	for _, met := range earlierMet {
+		c.meet(tx, record.Met{ID: tx.Finding(met.ID).ID, Novelty: met.Novelty})
+	}
+}
+
+// loop keeps every job slot busy until there is nothing left to start and nothing under way.
+func (c *campaign) loop(ctx context.Context) {
+	ctx, stopAll := context.WithCancel(ctx)
+	defer stopAll()
+	searching, stopSearch := context.WithCancel(ctx)
+	defer stopSearch()
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for {
+		c.countReports()
+		if c.err != nil {
+			stopAll()
+		} else if c.hasEnough() {
+			stopSearch()
+		}
+		c.startJobs(ctx)
+		c.startShards(searching)
+		if c.runningShards+c.runningJobs == 0 {
+			return
+		}
+		select {
+		case done := <-c.shardDone:
+			c.endShard(done)
+		case done := <-c.jobDone:
+			c.endJob(done)
+		case <-ticker.C:
+			p := c.progress()
+			c.latest.Store(&live.Counters{Programs: p.Programs, Judged: p.Judged, Shards: int64(p.Shards), Findings: int64(p.Met), Queued: int64(p.Queued)})
+			tell(c.Progress, p)
+		}
+	}
+}
+
+// finish ends the campaign for good. Jobs that are left wait for the next campaign on their target.
+func (c *campaign) finish(tx record.Tx, outOfTime bool) {
+	c.countStragglers(tx)
+	c.fileLeftovers(tx)
+	c.state.Finished = true
+	if c.state.NextSeed = c.state.Seed; outOfTime && !c.hasEnough() {
+		c.state.NextSeed++
+	}
+}
+
+// sample brings the counters up to date, and adds them to the timeline at ever longer intervals.
+func (c *campaign) sample() {
+	s := &c.state
+	s.Elapsed, s.Findings = time.Since(c.origin), len(s.Met)
+	var last time.Duration
+	if n := len(s.Timeline); n > 0 {
+		last = s.Timeline[n-1].Elapsed
+	}
+	if s.Elapsed-last < max(time.Second, s.Elapsed/timelineSamples) {
+		return
+	}
+	if len(s.Timeline) == timelineSamples {
+		thinner := s.Timeline[:0]
+		for pair := range slices.Chunk(s.Timeline, 2) {
+			thinner = append(thinner, pair[1])
+		}
+		s.Timeline = thinner
+	}
+	s.Timeline = append(s.Timeline, s.Sample)
+}
+
+func (c *campaign) progress() Progress {
+	s := c.state
+	return Progress{
+		Seed: s.Seed, Elapsed: time.Since(c.origin), Programs: s.Programs, Judged: s.Judged, Shards: s.Shards,
+		Met: len(s.Met), Queued: len(c.jobs), Resumed: c.resumed, URL: c.url,
+	}
+}
+
+func tell[T any](listener func(T), event T) {
+	if listener != nil {
+		listener(event)
+	}
+}

@@ -1,0 +1,185 @@
+package campaign
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/shrink"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+// jobEnd is what came of a job.
+type jobEnd struct {
+	job *job
+	// bug is the job's case, confirmed or reduced. It is nil if the job gave nothing.
+	bug *record.Case
+	// others holds other bugs that a reduction came across.
+	others []record.Case
+	err    error
+	// stopped says that time ran out first. The job stays in the store.
+	stopped bool
+}
+
+// work runs in its own goroutine, and reads nothing that changes.
+func (c *campaign) work(ctx context.Context, j *job, width int) jobEnd {
+	done := jobEnd{job: j}
+	_, spec := j.Case.Smallest()
+	target, err := targetOf(ctx, j, spec)
+	if err == nil && target != j.lane.target {
+		defer target.Close()
+	}
+	switch {
+	case err != nil:
+	case j.Suspect:
+		done.bug, err = c.vet(ctx, target, j.Case)
+	case !j.Case.Minimal:
+		done.bug, done.others, err = shrink.Reduce(ctx, target, j.Case, width)
+	default:
+		if done.bug, err = shrink.Explain(ctx, target, j.Case, width); err == nil {
+			err = c.noteBaseline(ctx, done.bug)
+		}
+	}
+	done.err, done.stopped = err, err != nil && ctx.Err() != nil
+	return done
+}
+
+// targetOf returns the command that a job's case names. A case may have come over the network or with a copied
+// store, so that command must be the user's own tool, and any option that the user did not give must be harmless.
+func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) {
+	if spec == j.Owner {
+		return j.lane.target, nil
+	}
+	given := profile(j.lane.target)
+	words, err := shellquote.Split(spec)
+	if err != nil || len(words) == 0 || words[0] != given.Words[0] {
+		return nil, fmt.Errorf("%q is not a form of the target %q", spec, j.Owner)
+	}
+	if added := slices.DeleteFunc(words, func(w string) bool { return slices.Contains(given.Words, w) }); len(added) > 0 {
+		probe := runline.Command{Words: append([]string{string(given.Family)}, added...)}
+		if _, err := runline.Read(runline.Prepend(nil, probe)); err != nil {
+			return nil, fmt.Errorf("%q adds options to the target %q that may not be harmless", spec, j.Owner)
+		}
+	}
+	return oracle.NewTarget(ctx, spec, oracle.Limits{CPU: given.Limits.CPU, Memory: given.Limits.Memory})
+}
+
+// vet returns a suspect's case with the verdict of a full check, or nil if it is no finding.
+func (c *campaign) vet(ctx context.Context, target *oracle.Target, bug record.Case) (*record.Case, error) {
+	if right, err := c.baselineGetsRight(ctx, bug); !right {
+		return nil, err
+	}
+	result, err := shrink.Recheck(ctx, target, bug.Original, bug.Result)
+	if err != nil || result.Verdict != bug.Result.Verdict {
+		return nil, err
+	}
+	bug.Result = result
+	return &bug, nil
+}
+
+func (c *campaign) baselineGetsRight(ctx context.Context, bug record.Case) (bool, error) {
+	if c.Baseline == nil {
+		return true, nil
+	}
+	program, _ := bug.Smallest()
+	result, err := shrink.Recheck(ctx, c.Baseline, program, bug.Result)
+	if errors.Is(err, judge.ErrRejected) {
+		return false, nil // newer syntax than the baseline reads
+	}
+	return err == nil && shrink.Clears(result, bug.Result.Verdict), err
+}
+
+// noteBaseline says so if reduction arrived at a program that the baseline gets wrong too.
+func (c *campaign) noteBaseline(ctx context.Context, bug *record.Case) error {
+	right, err := c.baselineGetsRight(ctx, *bug)
+	if err == nil && !right {
+		bug.Explanation += "\nThe baseline fails on the reduced program too. It gets the original right.\n"
+	}
+	return err
+}
+
+func (c *campaign) endJob(done jobEnd) {
+	j := done.job
+	c.runningJobs--
+	c.spent += time.Since(j.started)
+	j.started = time.Time{}
+	c.update(func(tx record.Tx) {
+		if done.stopped {
+			c.keepPartial(tx, j, done.bug)
+			return
+		}
+		c.dequeue(tx, j)
+		switch {
+		case errors.Is(done.err, shrink.ErrPasses) && j.Finding == "":
+			// A failure that another build confirmed stands, although it cannot be reduced here.
+			if j.Case.Version != profile(j.lane.target).Version && !j.inherited {
+				c.file(tx, showing{Job: j.Job, times: 1})
+			}
+		case done.err != nil:
+			tell(c.Warn, fmt.Errorf("could not reduce or explain a case of %q: %w", j.Case.Result.Signature, done.err))
+		case done.bug == nil:
+		case j.Suspect:
+			c.triageConfirmed(tx, j, *done.bug)
+		case j.Case.Minimal:
+			if stored := tx.Case(j.Finding); stored.Reduced == done.bug.Reduced {
+				tx.Revise(j.Finding, *done.bug)
+			}
+		default:
+			c.fileReduced(tx, j, *done.bug)
+		}
+		for _, other := range done.others {
+			if c.wants(other.Result.Verdict) && !c.hasEnough() {
+				c.triage(tx, showing{Job: record.Job{Owner: j.Owner, Suspect: true, Case: other}, times: 1})
+			}
+		}
+	})
+}
+
+func (c *campaign) triageConfirmed(tx record.Tx, j *job, bug record.Case) {
+	if c.hasEnough() {
+		return
+	}
+	c.triage(tx, showing{Job: record.Job{Owner: j.Owner, Rank: j.Rank, Case: bug}, times: 1, vetted: true})
+}
+
+func (c *campaign) fileReduced(tx record.Tx, j *job, bug record.Case) {
+	var met record.Met
+	// A finding may have been merged into a reduced one meanwhile, and this need not be the same bug.
+	if j.Finding != "" && !tx.Case(j.Finding).Minimal {
+		id := tx.Finding(j.Finding).ID
+		if met = tx.Revise(id, bug); met.ID != id {
+			c.follow(tx, id, met)
+		}
+	} else {
+		met = tx.Add(bug)
+		c.meet(tx, met)
+		if met.Novelty != record.Known {
+			c.backoffFor(j.Kind).reward()
+		}
+	}
+	// Only now is it known that the explanation, which may run every installed version, is not wasted.
+	if stored := tx.Case(met.ID); stored.Explanation == "" && stored.Reduced == bug.Reduced && !c.isQueued(met.ID) {
+		c.enqueue(tx, record.Job{Owner: j.Owner, Finding: met.ID, Case: bug})
+	}
+}
+
+// keepPartial stores how far a reduction came, for the user to read and for the next run to go on from.
+func (c *campaign) keepPartial(tx record.Tx, j *job, bug *record.Case) {
+	if bug == nil || bug.Minimal {
+		return
+	}
+	j.Case = *bug
+	tx.PutJob(j.Job)
+	if j.Finding != "" {
+		if stored := tx.Case(j.Finding); !stored.Minimal && stored.Result.Signature == bug.Result.Signature {
+			tx.Revise(j.Finding, *bug)
+		}
+	}
+}

@@ -1,0 +1,162 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/record"
+)
+
+const (
+	// maxQueued bounds the showings that wait to be confirmed or reduced.
+	maxQueued = 256
+	// reductionShare is the part of a campaign's time that may go to showings that are probably known bugs.
+	reductionShare = 1.0 / 3
+)
+
+// queue holds the reductions that have not ended. The store holds them too.
+type queue struct {
+	jobs        []*job
+	runningJobs int
+	jobDone     chan jobEnd
+	// spent is the time that ended jobs took, since the run began.
+	spent time.Duration
+	began time.Time
+	// attempted holds the findings whose reduction this run has seen to.
+	attempted map[string]bool
+	backoffs  map[string]*backoff
+}
+
+type job struct {
+	record.Job
+	lane *lane
+	// started is zero unless the job is running.
+	started time.Time
+	// inherited says that an earlier campaign left the job.
+	inherited bool
+}
+
+func newQueue() queue {
+	return queue{jobDone: make(chan jobEnd), began: time.Now(), attempted: map[string]bool{}, backoffs: map[string]*backoff{}}
+}
+
+func (q *queue) backoffFor(kind string) *backoff {
+	if q.backoffs[kind] == nil {
+		q.backoffs[kind] = &backoff{}
+	}
+	return q.backoffs[kind]
+}
+
+func (q *queue) isQueued(finding string) bool {
+	return slices.ContainsFunc(q.jobs, func(j *job) bool { return j.Finding == finding })
+}
+
+func (c *campaign) laneOf(j record.Job) *lane {
+	if i := slices.Index(c.state.Targets, j.Owner); i >= 0 {
+		return c.lanes[i]
+	}
+	return nil
+}
+
+// adoptJobs takes up the jobs that earlier runs left on this campaign's targets.
+func (c *campaign) adoptJobs(tx record.Tx) {
+	for _, j := range tx.Jobs() {
+		if l := c.laneOf(j); l != nil && c.wants(j.Case.Result.Verdict) && (j.Suspect || !c.NoReduce) {
+			j.Suspect = j.Suspect || j.Finding == "" && c.Baseline != nil && !c.resumed
+			c.jobs = append(c.jobs, &job{Job: j, lane: l, inherited: !c.resumed})
+		}
+	}
+}
+
+func (c *campaign) enqueue(tx record.Tx, j record.Job) {
+	digest := sha256.Sum256([]byte(j.Finding + "\x00" + j.Case.Target + "\x00" + j.Case.Original))
+	j.Key = hex.EncodeToString(digest[:8])
+	if !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.Key == j.Key }) {
+		tx.PutJob(j)
+		c.jobs = append(c.jobs, &job{Job: j, lane: c.laneOf(j)})
+	}
+}
+
+func (c *campaign) dequeue(tx record.Tx, j *job) {
+	tx.DeleteJob(j.Key)
+	c.jobs = slices.DeleteFunc(c.jobs, func(other *job) bool { return other == j })
+}
+
+// makeRoom reports whether a job of this rank may be queued, and drops a less promising one if it must.
+func (c *campaign) makeRoom(tx record.Tx, rank int) bool {
+	if len(c.jobs) < maxQueued {
+		return true
+	}
+	worst := slices.MaxFunc(c.jobs, byPromise)
+	if worst.Rank <= rank || !worst.started.IsZero() {
+		return false
+	}
+	c.dequeue(tx, worst)
+	return true
+}
+
+// byPromise puts findings before showings, and this campaign's own before what others left.
+func byPromise(a, b *job) int {
+	lateness := func(j *job) (n int) {
+		if j.inherited {
+			n += 2
+		}
+		if j.Finding == "" {
+			n++
+		}
+		return n
+	}
+	return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(lateness(a), lateness(b)))
+}
+
+// isInStep reports whether a job must end before the next shard is counted. The built-in compiler's jobs are
+// short, and in step they give the same findings whatever the timing.
+func (j *job) isInStep() bool { return profile(j.lane.target).Family == judge.Builtin }
+
+func (c *campaign) mustWaitForJobs() bool { return slices.ContainsFunc(c.jobs, (*job).isInStep) }
+
+// mayStart keeps jobs from eating the search's time.
+func (c *campaign) mayStart(j *job, searching bool) bool {
+	switch {
+	case !j.started.IsZero():
+		return false
+	case c.hasEnough():
+		return c.runningJobs == 0 && c.hasMet(j.Finding)
+	case j.isInStep():
+		return !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.isInStep() && !other.started.IsZero() })
+	case c.remote != nil:
+		return true // the cores here have nothing else to do
+	case searching && c.runningJobs >= max(1, c.Jobs/2):
+		return false
+	}
+	return j.Rank == 0 && !j.inherited || float64(c.spent) <= reductionShare*float64(c.Jobs)*float64(time.Since(c.began))
+}
+
+func (c *campaign) startJobs(ctx context.Context) {
+	searching := !c.hasEnough() && !c.exhausted(c.state.Shards)
+	slices.SortStableFunc(c.jobs, byPromise)
+	for _, j := range c.jobs {
+		busy := c.runningJobs
+		if c.remote == nil && searching {
+			busy += c.runningShards
+		}
+		if ctx.Err() != nil || busy >= c.Jobs {
+			return
+		}
+		if !c.mayStart(j, searching) {
+			continue
+		}
+		width := 1
+		if c.hasEnough() {
+			width = c.Jobs
+		}
+		j.started = time.Now()
+		c.runningJobs++
+		go func() { c.jobDone <- c.work(ctx, j, width) }()
+	}
+}

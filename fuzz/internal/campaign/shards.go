@@ -1,0 +1,163 @@
+package campaign
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+// maxSettled bounds the kinds of suspect that each task carries.
+const maxSettled = 256
+
+// lane is one target's share of a campaign. The campaign's shards go to the lanes in turn.
+type lane struct {
+	target *oracle.Target
+	// size is how many programs a shard holds.
+	size int
+	rounds
+	settled []string
+}
+
+// shards is the state of the search.
+type shards struct {
+	lanes  []*lane
+	seeds  *search.Seeds
+	remote shard.Runner
+	// next is the number of the next shard to start.
+	next          int
+	runningShards int
+	shardDone     chan shardEnd
+	// reports holds those that wait for an earlier shard to be counted first.
+	reports map[int]shard.Report
+}
+
+type shardEnd struct {
+	number int
+	report shard.Report
+	err    error
+	// stopped says that the shard was told to stop, which is no error.
+	stopped bool
+}
+
+func newShards(seeds *search.Seeds, remote shard.Runner) shards {
+	return shards{seeds: seeds, remote: remote, shardDone: make(chan shardEnd), reports: map[int]shard.Report{}}
+}
+
+func (s Settings) newLanes() (lanes []*lane) {
+	for i, t := range s.Targets {
+		lanes = append(lanes, &lane{target: t, size: search.ShardSize(profile(t)), rounds: rounds{key: strconv.Itoa(i)}})
+	}
+	return lanes
+}
+
+// place returns the lane of a shard, its index there, and how many programs it holds.
+func (c *campaign) place(number int) (l *lane, index, count int) {
+	n := len(c.lanes)
+	l, index = c.lanes[number%n], number/n
+	if c.Count == 0 {
+		return l, index, l.size
+	}
+	share := (c.Count + n - 1 - number%n) / n
+	return l, index, min(max(share-index*l.size, 0), l.size)
+}
+
+// exhausted reports whether no shard from this number on holds a program.
+func (c *campaign) exhausted(number int) bool {
+	for i := range c.lanes {
+		if _, _, count := c.place(number + i); count > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *campaign) startShards(ctx context.Context) {
+	for ctx.Err() == nil && !c.exhausted(c.next) && (c.remote != nil || c.runningShards+c.runningJobs < c.Jobs) {
+		l, index, count := c.place(c.next)
+		pool, ready := l.pool(index)
+		if !ready {
+			return
+		}
+		task := shard.Task{
+			Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, Settings: c.search(),
+			Settled: l.settled, Version: profile(l.target).Version, Seeds: c.seeds, Pool: pool,
+		}
+		go func(done shardEnd) {
+			switch {
+			case count == 0:
+			case c.remote != nil:
+				done.report, done.err = c.remote(ctx, task)
+			default:
+				done.report, done.err = shard.Run(ctx, sealed.Open(l.target), task)
+			}
+			done.stopped = done.err != nil && ctx.Err() != nil
+			c.shardDone <- done
+		}(shardEnd{number: c.next})
+		c.next++
+		c.runningShards++
+	}
+}
+
+func (c *campaign) endShard(done shardEnd) {
+	c.runningShards--
+	switch {
+	case done.stopped:
+	case done.err != nil:
+		c.fail(done.err)
+	default:
+		c.reports[done.number] = done.report
+		l, _, _ := c.place(done.number)
+		for _, kind := range done.report.Tried {
+			if len(l.settled) < maxSettled && !slices.Contains(l.settled, kind) {
+				l.settled = append(l.settled, kind)
+			}
+		}
+	}
+}
+
+// countReports takes reports in the order of their shards, each in the update that moves the campaign past it.
+// So a shard counts exactly once, whatever happens to this process or to the one that ran it.
+func (c *campaign) countReports() {
+	for c.err == nil && !c.hasEnough() && !c.mustWaitForJobs() {
+		number := c.state.Shards
+		report, ok := c.reports[number]
+		if !ok {
+			return
+		}
+		c.update(func(tx record.Tx) {
+			l, _, _ := c.place(number)
+			c.fail(l.add(tx, c.state.Name, report.Result))
+			c.count(tx, number)
+		})
+	}
+}
+
+// countStragglers counts the shards that ended in time although an earlier one did not.
+func (c *campaign) countStragglers(tx record.Tx) {
+	for _, number := range slices.Sorted(maps.Keys(c.reports)) {
+		if !c.hasEnough() {
+			c.count(tx, number)
+		}
+	}
+}
+
+func (c *campaign) count(tx record.Tx, number int) {
+	l, _, _ := c.place(number)
+	report := c.reports[number]
+	delete(c.reports, number)
+	c.state.Shards++
+	c.state.Programs += int64(report.Result.Programs)
+	c.state.Judged += int64(report.Result.Judged)
+	for _, f := range report.Result.Findings {
+		if !c.hasEnough() {
+			c.triage(tx, c.showingOf(l, report.Version, f))
+		}
+	}
+}

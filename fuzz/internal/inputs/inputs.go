@@ -1,0 +1,85 @@
+// Package inputs turns the bytes of a coverage-guided fuzzer into programs.
+package inputs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// maxSize is far above what go-fuzz or go test would write.
+const maxSize = 16 << 20
+
+// Check judges the program that an input stands for. It returns the program's text only if it fails.
+func Check(ctx context.Context, target judge.Target, input []byte) (verdict.Result, []byte, error) {
+	profile := target.Profile()
+	if profile.Family == judge.Filter {
+		// An input must mean the same for a Go function and for the command that wraps it.
+		profile = judge.Profile{Family: judge.Filter}
+	}
+	program := gen.FromBytes(input, profile)
+	outcome, err := target.Check(ctx, judge.Program{Name: "the input", Module: program}, judge.Options{Effort: judge.Quick})
+	if errors.Is(err, judge.ErrRejected) {
+		return verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, nil, nil
+	}
+	if err != nil || !outcome.Verdict.IsFailure() {
+		return outcome.Result, nil, err
+	}
+	return outcome.Result, llvm.Print(program), nil
+}
+
+// Read returns the inputs in files and folders, as `go test -fuzz` and go-fuzz write them.
+func Read(paths []string) (inputs [][]byte, err error) {
+	for _, root := range paths {
+		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+			// go-fuzz puts two notes beside each crasher.
+			if err != nil || entry.IsDir() || strings.HasSuffix(path, ".output") || strings.HasSuffix(path, ".quoted") {
+				return err
+			}
+			input, err := readFile(path)
+			inputs = append(inputs, input)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(inputs) == 0 {
+		return nil, fmt.Errorf("there is no input in %s", strings.Join(paths, ", "))
+	}
+	return inputs, nil
+}
+
+var goInput = regexp.MustCompile(`^go test fuzz v1\r?\n\[\]byte\((.*)\)\s*$`)
+
+func readFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err != nil {
+		return nil, err
+	} else if !info.Mode().IsRegular() || info.Size() > maxSize {
+		return nil, fmt.Errorf("%s is not a fuzzer's input, which is a file of at most 16 MiB", path)
+	}
+	if extension := filepath.Ext(path); extension == ".ll" || extension == ".mlir" {
+		return nil, fmt.Errorf("%s is a program and not a fuzzer's input: give it to `fixpoint reduce`", path)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil || !strings.HasPrefix(string(data), "go test fuzz ") {
+		return data, err
+	}
+	if match := goInput.FindSubmatch(data); match != nil {
+		if text, err := strconv.Unquote(string(match[1])); err == nil {
+			return []byte(text), nil
+		}
+	}
+	return nil, fmt.Errorf("%s is the input of a fuzz test that does not take one []byte", path)
+}

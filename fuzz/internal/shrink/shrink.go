@@ -1,0 +1,97 @@
+// Package shrink takes a case from a failure as found to a small, explained one.
+package shrink
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle"
+	"github.com/fixpoint/fixpoint/reduce"
+)
+
+// ErrPasses is the error for a case that does not fail again.
+var ErrPasses = errors.New("it does not fail again on this machine")
+
+// Reduce shrinks the smallest program of a case, which must fail on target. It also returns the other bugs that
+// it came across. When ctx ends first it returns that error, with the case as far as it came if that is known to fail.
+func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs int) (reduced *record.Case, others []record.Case, err error) {
+	profile := sealed.Open(target).Profile()
+	options := reduce.Options{Jobs: jobs, NoExplain: true}
+	if bug.Version == profile.Version {
+		options.Known = &bug.Result
+	}
+	program, _ := bug.Smallest()
+	r, err := reduce.Reduce(ctx, target, []byte(program), options)
+	if _, passes := errors.AsType[*reduce.NoFailureError](err); passes {
+		return nil, nil, ErrPasses
+	} else if err != nil {
+		return nil, nil, err
+	}
+	smaller := bug
+	smaller.Reduced, smaller.ReducedTarget = string(runline.Strip(r.Text)), r.Target
+	switch {
+	case r.Interrupted && bug.Result.Verdict == verdict.Hang && profile.Family != judge.Builtin:
+		return nil, nil, ctx.Err() // it may only be slow
+	case r.Interrupted:
+		smaller.Result.Witness, smaller.Result.Steps = r.Result.Witness, r.Result.Steps
+		smaller.Result.Function = r.Result.Function
+		return &smaller, nil, ctx.Err()
+	case r.Flaky && r.Instructions == r.Original:
+		return nil, nil, ErrPasses
+	}
+	smaller.Result, smaller.Minimal = r.Result, true
+	for _, other := range r.Others {
+		others = append(others, record.Case{
+			Result: other.Result, Target: other.Target, Version: profile.Version, Seed: bug.Seed, Original: string(runline.Strip(other.Text)),
+		})
+	}
+	return &smaller, others, nil
+}
+
+// Explain adds the explanation to a case whose smallest program fails on target. The signature stays as it is.
+func Explain(ctx context.Context, target *oracle.Target, bug record.Case, jobs int) (*record.Case, error) {
+	program, _ := bug.Smallest()
+	e, err := reduce.Explain(ctx, target, []byte(program), reduce.Options{Jobs: jobs, Known: &bug.Result})
+	if err != nil {
+		return nil, err
+	}
+	if bug.Result.Verdict == verdict.Hang {
+		bug.Result.Evidence, bug.Result.Steps = e.Evidence, e.Steps
+	}
+	e.Signature = bug.Result.Signature
+	bug.Explanation = e.String()
+	return &bug, nil
+}
+
+// Recheck judges a program in the way that once gave the earlier result, perhaps on another target.
+func Recheck(ctx context.Context, target *oracle.Target, program string, earlier verdict.Result) (verdict.Result, error) {
+	judged := sealed.Open(target)
+	options := judge.Options{Hint: earlier.Witness, Costs: !earlier.Verdict.IsFailure()}
+	// The orders of a tool with no switch lie in the text, and an order verdict takes all that there are.
+	hasSwitch := slices.Contains(judged.Profile().Orders, judge.Topological)
+	inText := slices.Contains(earlier.Orders, judge.Written) || slices.Contains(earlier.Orders, judge.Permuted)
+	if earlier.Verdict == verdict.Order {
+		options.Orders = judged.Profile().Orders
+	} else if hasSwitch && !inText {
+		options.Orders = earlier.Orders
+	}
+	p := judge.Program{Name: "the case", Text: []byte(program)}
+	outcome, err := judged.Check(ctx, p, options)
+	// Against a hang or a crash it is enough to finish, even if behaviour cannot be judged.
+	if err == nil && outcome.Verdict == verdict.Unknown && (earlier.Verdict == verdict.Hang || earlier.Verdict == verdict.Crash) {
+		options.Effort = judge.Skip
+		outcome, err = judged.Check(ctx, p, options)
+	}
+	return outcome.Result, err
+}
+
+// Clears reports whether the result of Recheck shows a compiler to be free of a failure.
+func Clears(r verdict.Result, failure verdict.Kind) bool {
+	return r.Verdict != failure && (r.Verdict == verdict.OK || r.Verdict == verdict.Order)
+}
