@@ -85,7 +85,7 @@ func (c combiner) trace(ctx context.Context, r *verdict.Result, first int) (stri
 	looked := false
 	for len(states) < mostVisits {
 		more := make([]state, max(c.jobs, 4))
-		group, ctx := errgroup.WithContext(ctx)
+		var group errgroup.Group
 		group.SetLimit(c.jobs)
 		for i := range more {
 			group.Go(func() (err error) {
