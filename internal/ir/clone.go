@@ -27,6 +27,11 @@ func (m *Module) ShallowClone() *Module {
 // Several goroutines may clone one function at once.
 func (f *Func) Clone() *Func {
 	c := cloner{fn: new(*f), values: make([]*Value, f.numValues), blocks: make([]*Block, f.numBlocks)}
+	ops, uses := 0, 0
+	for op := range f.Ops() {
+		ops, uses = ops+1, uses+len(op.Args)
+	}
+	c.ops, c.uses = make([]Op, ops), make([]Use, uses)
 	c.fn.Params = c.params(f.Params, nil)
 	c.fn.Body = c.region(f.Body, nil)
 	c.connect(f.Body, c.fn.Body)
@@ -38,13 +43,24 @@ type cloner struct {
 	fn     *Func
 	values []*Value
 	blocks []*Block
+	// The copies of operations and of lists of uses are cut from one allocation each.
+	ops  []Op
+	uses []Use
+}
+
+// define makes to the copy of v, with room for its uses.
+func (c *cloner) define(v, to *Value) *Value {
+	room := min(len(v.uses), len(c.uses))
+	to.Kind, to.ID, to.Type, to.Name = v.Kind, v.ID, v.Type, v.Name
+	to.uses, c.uses, c.values[v.ID] = c.uses[:0:room], c.uses[room:], to
+	return to
 }
 
 func (c *cloner) params(params []*Value, owner *Block) []*Value {
-	copies := make([]*Value, len(params))
+	copies, room := make([]*Value, len(params)), make([]Value, len(params))
 	for i, p := range params {
-		copies[i] = &Value{Kind: Param, ID: p.ID, Type: p.Type, Name: p.Name, Block: owner}
-		c.values[p.ID] = copies[i]
+		copies[i] = c.define(p, &room[i])
+		copies[i].Block = owner
 	}
 	return copies
 }
@@ -63,7 +79,8 @@ func (c *cloner) region(r *Region, parent *Op) *Region {
 }
 
 func (c *cloner) op(op *Op) *Op {
-	n := &Op{ID: op.ID, edgeArgs: slices.Clone(op.edgeArgs)}
+	n := &c.ops[0]
+	c.ops, n.ID, n.edgeArgs = c.ops[1:], op.ID, slices.Clone(op.edgeArgs)
 	n.CopyAction(op)
 	n.Args, n.slots, n.Results = n.argRoom[:0], n.slotRoom[:0], n.resultRoom[:0]
 	for i, v := range op.Results {
@@ -71,8 +88,7 @@ func (c *cloner) op(op *Op) *Op {
 		if i > 0 {
 			nv = new(Value)
 		}
-		nv.Kind, nv.ID, nv.Type, nv.Name, nv.Def = Result, v.ID, v.Type, v.Name, n
-		n.Results, c.values[v.ID] = append(n.Results, nv), nv
+		nv.Def, n.Results = n, append(n.Results, c.define(v, nv))
 	}
 	for _, r := range op.Regions {
 		n.Regions = append(n.Regions, c.region(r, n))
