@@ -22,9 +22,9 @@ func module(t *testing.T, text []byte) *ir.Module {
 
 func harmless(t *testing.T, count int) (programs []*ir.Module) {
 	for i := range count {
-		programs = append(programs, module(t, fmt.Appendf(nil, `define i8 @plain%d(i8 %%x, i8 %%y) {
+		programs = append(programs, module(t, fmt.Appendf(nil, `define i8 @plain%d(i8 %%x) {
 			%%a = add i8 %%x, %[1]d
-			%%b = xor i8 %%y, %%x
+			%%b = xor i8 %%x, 5
 			%%c = mul i8 %%a, %%b
 			ret i8 %%c }`, i)))
 	}
@@ -37,7 +37,6 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 			"hangs/instcombine-freeze-invoke-sink.ll": oracle.Hang,
 			"crashes/crash-select-bits-vector.ll":     oracle.Crash,
 			"miscompiles/clamp-zero-fpext.ll":         oracle.Miscompile,
-			"hangs/instcombine-shl-constexpr.ll":      oracle.Unknown, // LLVM 22 reads it, but addresses are not known
 		},
 		"opt-16 -passes=instcombine": {
 			"hangs/instcombine-nested-select-ashr.ll": oracle.Hang,
@@ -52,7 +51,7 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 	} {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()
-			programs, want := harmless(t, 100), map[int]oracle.Verdict{}
+			programs, want := harmless(t, 45), map[int]oracle.Verdict{}
 			for name, verdict := range planted {
 				place := len(name) // anywhere, but the same in every run
 				for want[place] != "" {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/kballard/go-shellquote"
@@ -15,6 +16,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/builtin"
 	"github.com/fixpoint/fixpoint/oracle/internal/external"
+	"github.com/fixpoint/fixpoint/oracle/internal/wave"
 )
 
 // Limits are the watchdogs' settings for one program.
@@ -49,12 +51,24 @@ func NewTarget(ctx context.Context, spec string, limits Limits) (*Target, error)
 	if words[0] == string(judge.Builtin) {
 		target, err = builtin.New(words, watchdogs)
 	} else {
-		target, err = external.New(ctx, words, watchdogs)
+		target, err = newExternal(ctx, words, watchdogs)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return &Target{sealed.New(target), spec}, nil
+}
+
+func newExternal(ctx context.Context, words []string, limits judge.Limits) (judge.Target, error) {
+	tool, err := external.New(ctx, words, limits)
+	if err != nil {
+		return nil, err
+	}
+	// The first test spares other targets the probing that a profile takes.
+	if strings.Contains(strings.Join(words, " "), wave.Printer) && wave.Wraps(tool.Profile()) {
+		return wave.NewTarget(tool), nil
+	}
+	return tool, nil
 }
 
 // String returns the command line that the target was made from.

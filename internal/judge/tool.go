@@ -12,6 +12,8 @@ var ErrRejected = errors.New("input rejected")
 // Tool is a Target that is another program. It can also be run once with nothing judged.
 type Tool interface {
 	Target
+	// Close removes the temporary files of the tool, and of those that With made.
+	Close()
 	Run(ctx context.Context, in Invocation) (Execution, error)
 	// With returns the same binary, with the same limits, under other options. It does not probe again.
 	With(options []string) Tool

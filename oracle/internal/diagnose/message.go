@@ -34,7 +34,7 @@ const (
 
 var (
 	fatalLine = regexp.MustCompile(`(?m)(?:LLVM ERROR: |^panic: |^fatal error: )(.*)|(Assertion .* failed)|(.*\n?UNREACHABLE executed)`)
-	errorLine = regexp.MustCompile(`(?m)^.*?(?::(\d+):\d+)?:? ?\berror: (.*)`)
+	errorLine = regexp.MustCompile(`(?m)^(?:.*?:(\d+):\d+: error: |.*?\berror: )(.*)`)
 	noise     = regexp.MustCompile(`^( *Running (pass|analysis)|Invalidating |Clearing |BISECT: |DebugCounter |PLEASE submit|` +
 		`'.*' is not a recognized|.*\bwarning: |WARNING: |#|\s*$)`)
 )

@@ -1,7 +1,6 @@
 package external
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -10,7 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
@@ -142,8 +141,15 @@ func (b *batch) compilePack(ctx context.Context, p *pack) (culprit int, err erro
 	t, o := b.tool, b.options
 	in := judge.Invocation{Input: llvm.Print(p.module), CPU: t.pace.budget(p.size), Dump: true}
 	in.Discard = o.Effort == judge.Skip && !o.Costs && !o.Feedback
+	var runner *machine.Runner
 	if t.family == judge.Llc {
-		in.Discard = true
+		in.Discard = !o.Costs
+		if o.Effort != judge.Skip && !o.Costs {
+			// Without a runner the programs are still checked for hangs and crashes.
+			if runner, _ = t.machineFor(ctx, p.module.Triple); runner != nil {
+				t, in.Discard = t.forObjects(), false
+			}
+		}
 	}
 	countsVisits := o.Feedback && t.family == judge.Opt && t.abilities().counter() != ""
 	if countsVisits {
@@ -160,7 +166,10 @@ func (b *batch) compilePack(ctx context.Context, p *pack) (culprit int, err erro
 		if countsVisits {
 			b.countVisits(p, r.Stderr)
 		}
-		return allCompiled, nil
+		if runner != nil {
+			err = b.runPack(ctx, runner, p, r.Stdout)
+		}
+		return allCompiled, err
 	}
 	return b.locate(ctx, p, in, r)
 }
@@ -168,7 +177,9 @@ func (b *batch) compilePack(ctx context.Context, p *pack) (culprit int, err erro
 // accept records the output of a pack, and reports whether it could be read.
 func (b *batch) accept(p *pack, r run, discarded bool) bool {
 	var outputs []*ir.Module
-	if !discarded {
+	if b.tool.family == judge.Llc && b.options.Costs {
+		b.countAssembly(p, r.Stdout)
+	} else if !discarded && b.tool.family != judge.Llc {
 		output, _ := b.tool.readOutput(r)
 		if output == nil {
 			return false
@@ -184,96 +195,6 @@ func (b *batch) accept(p *pack, r run, discarded bool) bool {
 		}
 	}
 	return true
-}
-
-// locate finds the member at which a run failed, by the function or the line that the tool names.
-func (b *batch) locate(ctx context.Context, p *pack, in judge.Invocation, r run) (int, error) {
-	if len(p.members) == 1 {
-		return 0, nil
-	}
-	function := r.Function
-	switch {
-	case r.message.Line > 0:
-		function = functionAt(in.Input, r.message.Line)
-	case function != "" || b.tool.family != judge.Opt || r.Ending == judge.Finished || r.Ending == judge.Rejected:
-	case r.message.Kind == diagnose.InvalidOutput:
-		in.Extra, in.CPU = []string{"-verify-each", logPassesOption}, 3*in.CPU
-		fallthrough
-	default:
-		if len(in.Extra) == 0 {
-			b.tool.silentDumps.Store(true)
-			in.Extra, in.CPU = []string{logPassesOption}, 2*in.CPU
-		}
-		again, err := b.tool.run(ctx, in)
-		if err != nil {
-			return 0, err
-		}
-		function = again.Function
-	}
-	if owner, ok := p.owners[function]; ok {
-		return owner, nil
-	}
-	return nobodyNamed, nil
-}
-
-// functionAt names the function whose definition holds a line of a printed module.
-func functionAt(text []byte, line int) (name string) {
-	for content := range bytes.Lines(text) {
-		if bytes.HasPrefix(content, []byte("define ")) {
-			_, rest, _ := bytes.Cut(content, []byte("@"))
-			before, _, _ := bytes.Cut(rest, []byte("("))
-			name = string(before)
-		}
-		if line--; line == 0 {
-			return name
-		}
-		if bytes.HasPrefix(content, []byte("}")) {
-			name = ""
-		}
-	}
-	return ""
-}
-
-// suspect judges alone a program at which a pack failed. A short run comes first, to see if it is a known bug.
-func (b *batch) suspect(ctx context.Context, place int) error {
-	s := printed(b.programs[place])
-	in := judge.Invocation{Input: s.text, CPU: min(b.tool.limits.CPU, b.tool.pace.budget(s.size(""))), Dump: true}
-	r, err := b.tool.run(ctx, in)
-	if err != nil {
-		return err
-	}
-	glimpse := located(verdict.Crash, r)
-	switch r.Ending {
-	case judge.Finished:
-		b.tool.pace.relax()
-	case judge.Rejected, judge.Unsupported:
-		b.outcomes[place] = judge.Outcome{Result: unknown(b.tool.name + " refuses it: " + r.Message), Refused: true}
-		return nil
-	case judge.OutOfTime, judge.OutOfMemory:
-		glimpse.Verdict = verdict.Hang
-		fallthrough
-	case judge.Crashed:
-		if glimpse = verdict.Signed(glimpse); b.options.Settled != nil && b.options.Settled(glimpse) {
-			b.outcomes[place] = judge.Outcome{Result: glimpse, Unconfirmed: true}
-			return nil
-		}
-	}
-	return b.confirm(ctx, place, nil)
-}
-
-// confirm replaces a program's outcome by that of a check on its own.
-func (b *batch) confirm(ctx context.Context, place int, hint *verdict.Witness) (err error) {
-	o := b.options
-	o.Hint = hint
-	out, err := b.alone.checkAlone(ctx, printed(b.programs[place]), o)
-	if errors.Is(err, judge.ErrRejected) {
-		out, err = judge.Outcome{Result: unknown("program" + err.Error()), Refused: true}, nil
-	}
-	if out.Verdict == verdict.Order && !o.Costs {
-		out.Result = verdict.Result{Verdict: verdict.OK, Judged: out.Judged}
-	}
-	b.outcomes[place], b.confirmed[place] = out, true
-	return err
 }
 
 // compare checks the outputs of all orders against their source, which is then run only once.
@@ -302,34 +223,4 @@ func compare(ctx context.Context, programs []*ir.Module, batches []*batch) error
 		}
 	}
 	return ctx.Err()
-}
-
-// judged records a verdict on behaviour. A miscompile counts only if it shows again outside its pack.
-func (b *batch) judged(ctx context.Context, place int, result verdict.Result) error {
-	if b.outcomes[place].Result = result; result.Verdict != verdict.Miscompile {
-		return nil
-	}
-	result.Pass = b.tool.onlyPass()
-	if result = verdict.Signed(result); b.options.Settled != nil && b.options.Settled(result) {
-		b.outcomes[place].Result, b.outcomes[place].Unconfirmed = result, true
-		return nil
-	}
-	return b.confirm(ctx, place, result.Witness)
-}
-
-// compileAgain feeds the outputs back in, to find those that a second run still improves.
-func (t *Tool) compileAgain(ctx context.Context, order string, merged []judge.Outcome) error {
-	var outputs []*ir.Module
-	var places []int
-	for place, out := range merged {
-		if out.Verdict == verdict.OK && out.Output != nil {
-			outputs, places = append(outputs, out.Output), append(places, place)
-		}
-	}
-	second := t.newBatch(judge.Written, outputs, judge.Options{Effort: judge.Skip, Costs: true, Settled: func(verdict.Result) bool { return true }})
-	err := second.compile(ctx)
-	for i, place := range places {
-		merged[place] = t.improved(order, merged[place], second.outcomes[i])
-	}
-	return err
 }

@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
@@ -18,9 +20,14 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 	switch {
 	case o.Effort == judge.Skip && !o.Costs:
 	case s.module == nil:
-		out.Result = unknown("the input could not be read")
+		out.Result = machine.NotRun("the input could not be read")
 	case t.family == judge.Llc:
-		out.Result = unknown("it compiles, but behaviour was not checked")
+		if o.Costs {
+			out.Cost = countInstructions(r.Stdout)
+		}
+		if o.Effort != judge.Skip {
+			out.Result, err = t.runCode(ctx, s, o)
+		}
 	default:
 		if out.Output, out.Result = t.readOutput(r); out.Output != nil && o.Effort != judge.Skip {
 			out.Result = refine.New(o.Effort).Check(ctx, s.module, o.Hint, out.Output)[0]
@@ -29,7 +36,7 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 			out.Cost = out.Output.Size()
 		}
 	}
-	return out, ctx.Err()
+	return out, cmp.Or(err, ctx.Err())
 }
 
 // readOutput returns no module, and the verdict that follows from that, if the tool printed no good IR.

@@ -16,6 +16,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 )
 
@@ -54,7 +55,7 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 	}
 	outcome := gravest(orders, outcomes)
 	if outcome.Verdict == verdict.Unknown && unreadable != nil {
-		outcome.Reason = "it compiles, but behaviour was not checked: " + unreadable.Error()
+		outcome.Result = machine.NotRun(unreadable.Error())
 	}
 	if o.Costs && outcome.Verdict == verdict.OK {
 		return t.judgeCosts(ctx, orders, outcomes, outcome)
@@ -85,7 +86,7 @@ func (t *Tool) read(ctx context.Context, p judge.Program) (s subject, err error)
 
 // checkAlone judges a program in one order, in a process of its own.
 func (t *Tool) checkAlone(ctx context.Context, s subject, o judge.Options) (judge.Outcome, error) {
-	r, err := t.run(ctx, judge.Invocation{Input: s.text, Dump: true, Discard: t.family == judge.Llc || o.Effort == judge.Skip && !o.Costs})
+	r, err := t.run(ctx, judge.Invocation{Input: s.text, Dump: true, Discard: !o.Costs && (t.family == judge.Llc || o.Effort == judge.Skip)})
 	var out judge.Outcome
 	switch {
 	case err != nil:
@@ -190,9 +191,11 @@ func (t *Tool) judgeFinished(ctx context.Context, s subject, r run, o judge.Opti
 	case out.Verdict == verdict.Miscompile:
 		narrowed := judge.Options{Effort: judge.Quick, Hint: out.Witness}
 		out.Pass, err = t.blame(ctx, s, func(limited *Tool) (bool, error) {
-			again, err := limited.run(ctx, judge.Invocation{Input: s.text, Discard: t.family == judge.Llc})
-			if err != nil || again.Ending != judge.Finished {
-				return false, err
+			var again run
+			if t.family != judge.Llc {
+				if again, err = limited.run(ctx, judge.Invocation{Input: s.text}); err != nil || again.Ending != judge.Finished {
+					return false, err
+				}
 			}
 			seen, err := limited.behaviour(ctx, s, again, narrowed)
 			return seen.Verdict == verdict.Miscompile, err

@@ -1,9 +1,11 @@
 package external
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -58,4 +60,44 @@ func (t *Tool) judgeCosts(ctx context.Context, orders []string, outcomes []judge
 	}
 	second, err := t.inOrder(orders[0]).checkAlone(ctx, printed(merged.Output), judge.Options{Effort: judge.Skip, Costs: true})
 	return t.improved(orders[0], merged, second), err
+}
+
+// compileAgain feeds the outputs back in, to find those that a second run still improves.
+func (t *Tool) compileAgain(ctx context.Context, order string, merged []judge.Outcome) error {
+	var outputs []*ir.Module
+	var places []int
+	for place, out := range merged {
+		if out.Verdict == verdict.OK && out.Output != nil {
+			outputs, places = append(outputs, out.Output), append(places, place)
+		}
+	}
+	second := t.newBatch(judge.Written, outputs, judge.Options{Effort: judge.Skip, Costs: true, Settled: func(verdict.Result) bool { return true }})
+	err := second.compile(ctx)
+	for i, place := range places {
+		merged[place] = t.improved(order, merged[place], second.outcomes[i])
+	}
+	return err
+}
+
+// countInstructions counts the lines of assembly that are indented and are neither directives nor comments.
+func countInstructions(assembly []byte) (n int) {
+	for line := range bytes.Lines(assembly) {
+		if len(line) > 1 && line[0] == '\t' && line[1] >= 'a' && line[1] <= 'z' {
+			n++
+		}
+	}
+	return n
+}
+
+// countAssembly gives each member of a pack the cost of its functions.
+func (b *batch) countAssembly(p *pack, assembly []byte) {
+	owner := -1
+	for line := range bytes.Lines(assembly) {
+		label, _, _ := bytes.Cut(line, []byte(":"))
+		if member, ok := p.owners[string(label)]; ok {
+			owner = p.members[member]
+		} else if owner >= 0 {
+			b.outcomes[owner].Cost += countInstructions(line)
+		}
+	}
 }

@@ -31,6 +31,7 @@ type abilities struct {
 	counter         func() string
 	hasOrderFlag    func() bool
 	checksFixpoint  func() bool
+	runsCode        func(*Tool) bool
 	compiles        func(tool *Tool, program string) bool
 }
 
@@ -43,6 +44,13 @@ func (t *Tool) checkOptions(ctx context.Context) error {
 	if err == nil && r.Ending == judge.Rejected && r.message.Line > 0 {
 		t.pointerFlag = "-opaque-pointers"
 		r, err = t.run(ctx, judge.Invocation{Input: []byte(plainProgram), CPU: probeCPU, Discard: true})
+	}
+	// Some passes exist only for modules that name a machine.
+	for _, arch := range []string{"x86_64", "amdgcn", "aarch64", "riscv64", "nvptx64"} {
+		if err != nil || t.family != judge.Opt || r.Ending != judge.Rejected && r.Ending != judge.Unsupported {
+			break
+		}
+		r, err = t.run(ctx, judge.Invocation{Input: []byte("target triple = \"" + arch + "\"\n" + plainProgram), CPU: probeCPU, Discard: true})
 	}
 	if err != nil {
 		return err
@@ -87,6 +95,10 @@ func (t *Tool) probe(ctx context.Context) abilities {
 		triple:         func() string { return firstGroup(defaultTripleLine, banner()) },
 		hasOrderFlag:   takes(judge.Llc, orderFlag),
 		checksFixpoint: takes(judge.Opt, "-passes=instcombine<no-verify-fixpoint>"),
+		runsCode: func(tool *Tool) bool {
+			_, err := tool.machineFor(ctx, "")
+			return err == nil
+		},
 		compiles: func(tool *Tool, program string) bool {
 			key := strings.Join(tool.options, " ") + "\n" + program
 			answer, known := compiled.Load(key)
@@ -221,6 +233,9 @@ func (t *Tool) Profile() judge.Profile {
 	p.Version, p.Counter, p.Orders = a.version(), a.counter(), t.orders()
 	if p.Triple = optionValue(t.options, "mtriple"); t.family == judge.Llc {
 		p.Triple = cmp.Or(p.Triple, optionValue(t.options, "march"), a.triple())
+	}
+	if t.family == judge.Llc {
+		probing.Go(func() { p.RunsCode = a.runsCode(t) })
 	}
 	scalable := t.family == judge.Opt || a.compiles(t, scalableProgram)
 	probing.Wait()

@@ -16,6 +16,7 @@ import (
 	"sync/atomic"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
 
@@ -30,6 +31,7 @@ type Tool struct {
 	// abilities are probed when first needed, and shared with the tools that With makes.
 	abilities func() abilities
 	pace      *pace
+	machines  *machines
 }
 
 // binary is what all uses of one executable share.
@@ -43,6 +45,7 @@ type binary struct {
 	pointerFlag string
 	// silentDumps is set once a stack dump has named no function, as those of opt 16 and older never do.
 	silentDumps atomic.Bool
+	lastBlamed  atomic.Pointer[string]
 }
 
 // New finds the tool that a command line names, and checks that it takes its options.
@@ -81,6 +84,7 @@ func familyOf(command string) judge.Family {
 
 func (b *binary) with(options []string) *Tool {
 	t := &Tool{binary: b, written: options, options: options, pace: &pace{}}
+	t.machines = &machines{found: map[string]func() (*machine.Runner, error){}}
 	if b.family != judge.Filter {
 		t.options = withoutFiles(options)
 	}
@@ -101,19 +105,27 @@ func withoutFiles(options []string) (kept []string) {
 	return kept
 }
 
-// optionValue returns the value of the last option with one of the names, spelled -name=value or -name value.
-func optionValue(options []string, names ...string) (value string) {
+// optionValue returns the last of the optionValues, or "".
+func optionValue(options []string, names ...string) string {
+	if values := optionValues(options, names...); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+// optionValues returns the values of the options with one of the names, spelled -name=value or -name value.
+func optionValues(options []string, names ...string) (values []string) {
 	for i, option := range options {
 		name, given, hasValue := strings.Cut(strings.TrimLeft(option, "-"), "=")
 		switch {
 		case !strings.HasPrefix(option, "-") || !slices.Contains(names, name):
 		case hasValue:
-			value = given
+			values = append(values, given)
 		case i+1 < len(options):
-			value = options[i+1]
+			values = append(values, options[i+1])
 		}
 	}
-	return value
+	return values
 }
 
 // With returns the same binary under other options.

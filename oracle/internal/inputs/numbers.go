@@ -118,7 +118,7 @@ func (g *Generator) integer(width uint32, earlier []interp.Cell) uint64 {
 	case way < 24:
 		n = uint64(g.below(int(width) + 2))
 	case way < 27:
-		n = (1<<g.below(int(width))+g.nudge()) ^ -(bits >> 8 & 1)
+		n = (1<<g.below(int(width)) + g.nudge()) ^ -(bits >> 8 & 1)
 	case way < 29:
 		n = uint64(int64(g.random.Uint64()) >> (64 - width + uint32(g.below(int(width)))))
 	default:

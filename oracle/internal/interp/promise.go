@@ -105,4 +105,3 @@ func (m *Machine) keepWideRange(ranges []*big.Int, value []Cell, at int32, shape
 	n.state |= outside
 	m.setNumber(value, at, 0, shape.laneBits, n)
 }
-

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -80,7 +81,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 		defer close(exited)
 		waitErr = waitAndSweep(cmd)
 	}()
-	result := watch(ctx, pid, c, exited)
+	result := watch(ctx, pid, c, exited, stderr.total.Load)
 	<-exited
 	r.discharge(pid)
 
@@ -108,9 +109,11 @@ type ends struct {
 	limit int
 	data  []byte
 	cut   bool
+	total atomic.Int64
 }
 
 func (e *ends) Write(p []byte) (int, error) {
+	e.total.Add(int64(len(p)))
 	if e.data = append(e.data, p...); len(e.data) > e.limit+e.limit/2 {
 		e.trim()
 	}

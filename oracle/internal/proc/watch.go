@@ -15,6 +15,8 @@ const (
 	leastIdle = 2 * time.Second
 	// dumpCPU is how much more CPU time a tool gets to print its stack. Some go on spinning instead.
 	dumpCPU = 250 * time.Millisecond
+	// quietCPU is more than looking up the symbol of one frame takes.
+	quietCPU = 12 * time.Millisecond
 )
 
 // usage is a reading of one process or of several.
@@ -75,13 +77,19 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 }
 
 // watch returns once the process has exited or has been sent SIGKILL.
-func watch(ctx context.Context, pid int, c Command, exited <-chan struct{}) Result {
+func watch(ctx context.Context, pid int, c Command, exited <-chan struct{}, written func() int64) Result {
 	m := &meter{pid: pid, walked: time.Now()}
 	tripped := m.until(ctx, exited, c.CPU, c.Memory, max(leastIdle, c.CPU))
 	result := Result{Watchdog: tripped, CPU: m.last.cpu, PeakMemory: m.peak}
 	if tripped != None && c.Abort {
 		signalGroup(pid, syscall.SIGABRT)
-		m.until(ctx, exited, m.last.cpu+dumpCPU, 2*max(c.Memory, m.peak), dumpCPU)
+		// A dump is written without a pause, so one that has begun and stopped growing is complete.
+		for deadline, before := m.last.cpu+dumpCPU, written(); m.last.cpu < deadline; {
+			seen := written()
+			if m.until(ctx, exited, m.last.cpu+quietCPU, 2*max(c.Memory, m.peak), dumpCPU) != CPUTime || seen > before && written() == seen {
+				break
+			}
+		}
 	}
 	select {
 	case <-exited:

@@ -1,0 +1,158 @@
+package machine
+
+import (
+	"bytes"
+	"context"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/proc"
+)
+
+// executable is a linked program.
+type executable struct {
+	path    string
+	file    *elf.File
+	symbols map[string]elf.Symbol
+}
+
+var undefinedSymbol = regexp.MustCompile("undefined (?:hidden )?(?:symbol: |reference to [`'])([\\w.$]+)")
+
+// integerHelper matches what code without floating-point registers may call in a library built with them.
+var integerHelper = regexp.MustCompile(`^(__u?(mul|div|mod|ashl|ashr|lshr|clz|ctz|popcount|bswap)[sdt]i\d|mem(cpy|move|set|cmp))$`)
+
+// Where a RISC-V object says how it passes floating-point values, and the libraries' way.
+const (
+	elfFlagsOffset = 48
+	floatABIMask   = 6
+	doubleFloatABI = 4
+)
+
+// link joins the runtime, the thunks and the code under test. A call that the libraries cannot serve ends the
+// program in a way of its own, so that it spoils only the function that makes it.
+func (r *Runner) link(ctx context.Context, dir string, objects ...[]byte) (*executable, error) {
+	var paths, called []string
+	unusable := r.config.Unusable
+	for i, object := range objects {
+		file, err := elf.NewFile(bytes.NewReader(object))
+		if err != nil {
+			return nil, errors.New("the compiler did not write an ELF object")
+		}
+		if r.platform.arch == "riscv64" && object[elfFlagsOffset]&floatABIMask != doubleFloatABI {
+			object = bytes.Clone(object)
+			object[elfFlagsOffset] = object[elfFlagsOffset]&^floatABIMask | doubleFloatABI
+			unusable = func(name string) bool { return !integerHelper.MatchString(name) }
+		}
+		symbols, _ := file.Symbols() // an object without symbols calls nothing
+		for _, s := range symbols {
+			if i == len(objects)-1 && s.Section == elf.SHN_UNDEF && s.Name != "" {
+				called = append(called, s.Name)
+			}
+		}
+		paths = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o"))
+		if err := os.WriteFile(paths[i], object, 0o600); err != nil {
+			return nil, err
+		}
+	}
+	variables := definedIn(objects[1])
+	missing := slices.DeleteFunc(called, func(name string) bool {
+		_, known := r.missing.Load(name)
+		return variables[name] || !known && (unusable == nil || !unusable(name))
+	})
+	output := filepath.Join(dir, "program")
+	for retried := false; ; retried = true {
+		result, err := r.config.Processes.Run(ctx, proc.Command{
+			Path: r.platform.linker, Args: r.platform.linkerOptions(output, paths, missing),
+			CPU: time.Minute, Memory: 4 << 30, Stderr: 1 << 20,
+		})
+		if err != nil {
+			return nil, err
+		}
+		if result.Succeeded() {
+			return open(output)
+		}
+		undefined := undefinedSymbol.FindAllSubmatch(result.Stderr, -1)
+		if retried || len(undefined) == 0 {
+			return nil, fmt.Errorf("linking failed: %s", diagnose.ReadMessage(string(result.Stderr)).Text)
+		}
+		for _, match := range undefined {
+			r.missing.Store(string(match[1]), true)
+			missing = append(missing, string(match[1]))
+		}
+	}
+}
+
+func definedIn(object []byte) map[string]bool {
+	defined := map[string]bool{}
+	if file, err := elf.NewFile(bytes.NewReader(object)); err == nil {
+		symbols, _ := file.Symbols()
+		for _, s := range symbols {
+			defined[s.Name] = s.Section != elf.SHN_UNDEF
+		}
+	}
+	return defined
+}
+
+// linkerOptions put the libraries before the code under test, so that code which defines a function that the
+// runtime needs fails to link instead of replacing it.
+func (p platform) linkerOptions(output string, objects, missing []string) []string {
+	options := []string{"-static", "--no-demangle", "--wrap=main", "-o", output, "-L", p.libc, "-L", p.libgcc}
+	if strings.Contains(filepath.Base(p.linker), "lld") {
+		options = append(options, "--error-limit=0", "--threads=1")
+	}
+	for _, name := range missing {
+		options = append(options, "--defsym="+name+"=fixpoint.missing")
+	}
+	start := filepath.Join(p.libc, "crti.o")
+	end := filepath.Join(p.libc, "crtn.o")
+	if p.arch == "riscv64" {
+		start, end = filepath.Join(p.libgcc, "crti.o"), filepath.Join(p.libgcc, "crtn.o")
+	}
+	options = append(options, filepath.Join(p.libc, "crt1.o"), start, objects[0], "--start-group", "-lc", "-lgcc", "-lgcc_eh")
+	return append(append(options, objects[1:]...), "-lm", "--end-group", end)
+}
+
+func open(path string) (*executable, error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := elf.NewFile(bytes.NewReader(content))
+	if err != nil {
+		return nil, err
+	}
+	symbols, err := file.Symbols()
+	e := &executable{path, file, make(map[string]elf.Symbol, len(symbols))}
+	for _, s := range symbols {
+		// Globals follow locals, and so win. Two locals of one name cannot be told apart.
+		if _, twice := e.symbols[s.Name]; twice && elf.ST_BIND(s.Info) == elf.STB_LOCAL {
+			s = elf.Symbol{}
+		}
+		e.symbols[s.Name] = s
+	}
+	return e, err
+}
+
+// initial returns the address of a variable and what it holds when the program starts.
+func (e *executable) initial(name string) (address uint64, content []byte, ok bool) {
+	s := e.symbols[name]
+	if s.Value == 0 || int(s.Section) >= len(e.file.Sections) || elf.ST_TYPE(s.Info) == elf.STT_TLS || s.Size > arenaSize {
+		return 0, nil, false
+	}
+	section, content := e.file.Sections[s.Section], make([]byte, s.Size)
+	if section.Type != elf.SHT_NOBITS {
+		if _, err := section.ReadAt(content, int64(s.Value-section.Addr)); err != nil {
+			return 0, nil, false
+		}
+	}
+	return s.Value, content, true
+}
