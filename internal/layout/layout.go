@@ -13,12 +13,20 @@ import (
 )
 
 // Layout is a parsed data layout. Sizes and alignments are in bytes unless a name says bits.
+// It remembers the structs that it has laid out, so it serves one goroutine.
 type Layout struct {
 	BigEndian bool
 
 	ints, floats, vectors []rule
 	aggregate             alignment
 	pointers              map[int]pointer
+	structs               map[ir.Type]placement
+}
+
+// placement is the layout of a struct.
+type placement struct {
+	offsets         []uint64
+	size, strictest uint64
 }
 
 type alignment struct{ abi, preferred uint64 }
@@ -38,7 +46,7 @@ const defaults = "e-p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:
 
 // Parse reads a data layout, which may be empty.
 func Parse(text string) (*Layout, error) {
-	l := &Layout{pointers: map[int]pointer{}}
+	l := &Layout{pointers: map[int]pointer{}, structs: map[ir.Type]placement{}}
 	for spec := range strings.SplitSeq(defaults+"-"+text, "-") {
 		if spec != "" && !l.apply(spec) {
 			return nil, fmt.Errorf("malformed %q in the data layout", spec)
@@ -138,8 +146,7 @@ func (l *Layout) StoreSize(t ir.Type) uint64 {
 		}
 		return math.MaxUint64
 	case ir.StructKind:
-		end, align := l.place(t, math.MaxInt)
-		return roundUp(end, align)
+		return l.place(t).size
 	}
 	return (uint64(l.LaneBits(t))*uint64(t.Lanes()) + 7) / 8
 }
@@ -148,25 +155,24 @@ func (l *Layout) StoreSize(t ir.Type) uint64 {
 func (l *Layout) AllocSize(t ir.Type) uint64 { return roundUp(l.StoreSize(t), l.Align(t)) }
 
 // FieldOffset returns where field i of a struct begins.
-func (l *Layout) FieldOffset(t ir.Type, i int) uint64 {
-	offset, _ := l.place(t, i)
-	return offset
-}
+func (l *Layout) FieldOffset(t ir.Type, i int) uint64 { return l.place(t).offsets[i] }
 
-// place lays fields out up to the start of the given one, and returns that offset and the strictest alignment met.
-func (l *Layout) place(t ir.Type, until int) (offset, strictest uint64) {
-	strictest = 1
-	for i, field := range t.Fields() {
+func (l *Layout) place(t ir.Type) placement {
+	p, known := l.structs[t]
+	if known {
+		return p
+	}
+	p.strictest = 1
+	for _, field := range t.Fields() {
 		if !t.IsPacked() {
 			align := l.Align(field)
-			offset, strictest = roundUp(offset, align), max(strictest, align)
+			p.size, p.strictest = roundUp(p.size, align), max(p.strictest, align)
 		}
-		if i == until {
-			break
-		}
-		offset = add(offset, l.AllocSize(field))
+		p.offsets, p.size = append(p.offsets, p.size), add(p.size, l.AllocSize(field))
 	}
-	return offset, strictest
+	p.size = roundUp(p.size, p.strictest)
+	l.structs[t] = p
+	return p
 }
 
 // Align returns the alignment that the ABI gives t, which a load or store without one assumes.
@@ -191,10 +197,7 @@ func (l *Layout) alignment(t ir.Type) alignment {
 	case t.IsPacked():
 		return alignment{1, l.aggregate.preferred}
 	}
-	strictest := uint64(1)
-	for _, field := range t.Fields() {
-		strictest = max(strictest, l.Align(field))
-	}
+	strictest := l.place(t).strictest
 	return alignment{max(strictest, l.aggregate.abi), max(strictest, l.aggregate.preferred)}
 }
 

@@ -17,6 +17,8 @@ func commands() []*cli.Command {
 		explainCommand(),
 
 		// The interpreter.
+		runCommand(),
+		compareCommand(),
 
 		// The built-in compiler.
 		compileCommand(),

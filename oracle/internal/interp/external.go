@@ -239,7 +239,7 @@ func (m *Machine) passPointer(call *outsideCall, c Cell, l limits) bool {
 		switch {
 		case call.library == accessing && (o == nil || !o.constant), call.library != notLibrary && (o == nil || o.dead || !c.Plain()):
 			m.doubt("what the library function @" + call.Callee + " does with memory")
-		case (!c.Plain() || c.Object.Class() == Wild) && l&(noWrite|noCapture) != noWrite|noCapture && m.input.Seed&Clobbers != 0:
+		case (!c.Plain() || m.Root(c.Object).Class() == Wild) && l&(noWrite|noCapture) != noWrite|noCapture && m.input.Seed&Clobbers != 0:
 			m.doubt("what an unknown function does with a pointer that is not fixed")
 		case m.limitsOf(c.Object)&noCapture != 0 && l&noCapture == 0:
 			m.doubt("whether an unknown function captures a pointer")

@@ -113,7 +113,7 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 
 func (m *Machine) lend(p *promise, arg []Cell) {
 	for i, c := range arg {
-		if c.Object != 0 {
+		if c.Object != 0 || m.source && p.limits&noCapture != 0 && c.Plain() {
 			arg[i].Object = NewObject(borrowed, len(m.borrows))
 			m.borrows = append(m.borrows, borrow{c.Object, m.Root(c.Object), p.limits, p.deadOnReturn})
 		}

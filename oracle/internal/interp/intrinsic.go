@@ -34,13 +34,24 @@ func (t *translator) intrinsic(in instr, name string) {
 		}
 	}
 	if in.builtin = intrinsicModel(name, &in); in.builtin == nil {
-		in.builtin = func(m *Machine, _ *instr, args, result []Cell) {
-			if m.Supply == nil || !m.Supply(name, args, result) {
-				m.stop(Unsupported, "@"+name)
-			}
-		}
+		in.builtin = supplied(name)
 	}
 	t.emit(in)
+}
+
+// supplied stands for an intrinsic that only [Machine.Supply] can answer, unless it is about a wave of one lane.
+func supplied(name string) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		switch {
+		case m.Supply != nil && m.Supply(name, args, result):
+		case isIntrinsic(name, "amdgcn.workitem.id"):
+			clear(result)
+		case isIntrinsic(name, "amdgcn.readfirstlane") && len(in.args) == 1 && in.args[0] == in.shape:
+			copy(result, args)
+		default:
+			m.stop(Unsupported, "@"+name)
+		}
+	}
 }
 
 // takes reports whether a call has scalar arguments and a result of the given kinds: i for an integer of at most
@@ -81,7 +92,7 @@ func intrinsicModel(name string, in *instr) builtin {
 		"atan2", "sinh", "cosh", "tanh", "sincos", "frexp", "modf", "lround", "llround", "lrint", "llrint"):
 		return (*Machine).inexact
 	}
-	return vectorModel(name, in)
+	return x86Model(name, in)
 }
 
 func (t *translator) assume(in instr) {
@@ -102,28 +113,32 @@ func (t *translator) assume(in instr) {
 }
 
 func (t *translator) assumeBundle(op *ir.Op, tag string, operands []*ir.Value) {
-	p := promise{binds: true, noUndef: true}
-	var amount uint64
-	if len(operands) == 2 && operands[1].Kind == ir.ConstInt {
-		amount = operands[1].Bits
-	}
-	switch {
-	case tag == "ignore" || tag == "cold":
+	if tag == "ignore" || tag == "cold" {
 		return
-	case (tag == "nonnull" || tag == "noundef") && len(operands) == 1:
-		p.nonNull = tag == "nonnull"
-	case tag == "align" && amount != 0 && amount&(amount-1) == 0:
-		p.align = amount
-	case tag == "dereferenceable" && amount != 0:
-		p.dereferenceable = amount
-	default:
+	}
+	known := (tag == "nonnull" || tag == "noundef") && len(operands) == 1 ||
+		(tag == "align" && len(operands) == 3 || (tag == "align" || tag == "dereferenceable") && len(operands) == 2) &&
+			operands[0].Type.IsPointer() && !operands[0].Type.IsVector()
+	in := t.callTo(op, operands)
+	if !known || len(operands) > 1 && int(in.lanes) != len(operands) {
 		t.refuse("this form of the assume bundle " + tag)
-		return
 	}
-	shape := t.shape(operands[0].Type)
-	at := t.reserve(shape)
-	t.copy(at, t.home(operands[0]), shape.cells())
-	t.keep(op, t.loader.pools.promises.put(p), at, shape)
+	in.builtin = func(m *Machine, in *instr, args, _ []Cell) {
+		p := promise{noUndef: true, nonNull: tag == "nonnull"}
+		switch tag {
+		case "align":
+			if p.align = m.fixed(args[1], "an assumed alignment is poison or undef"); p.align&(p.align-1) != 0 {
+				m.stop(Unsupported, "an assumed alignment that is no power of two")
+			}
+			if len(args) == 3 {
+				args[0].Bits -= uint64(Signed(m.fixed(args[2], "an assumed offset is poison or undef"), in.args[2].laneBits))
+			}
+		case "dereferenceable":
+			p.dereferenceable = m.fixed(args[1], "an assumed size is poison or undef")
+		}
+		m.keep(&p, in.args[0], args)
+	}
+	t.emit(in)
 }
 
 // span checks the access of a memory intrinsic or function through its argument i.
@@ -187,7 +202,7 @@ func lifetime(starts bool) builtin {
 			return
 		}
 		if o.dead = !starts; o.bytes != nil {
-			fill(o.bytes, undefByte())
+			fill(o.bytes, m.uninitialized())
 			m.steps -= len(o.bytes) / 16
 		}
 	}

@@ -16,9 +16,9 @@ func (m *Machine) looseInteger(in *instr, a, b, c Cell) Cell {
 		if staysRaw(in, a, b) {
 			value, _ := evalInteger(in, a.Bits, b.Bits, 0)
 			if loose := looseBits(in, a, b, c); loose != 0 {
-				return Cell{Bits: value &^ loose, Loose: loose, State: Undef | Raw}
+				return Cell{Bits: value &^ loose, Loose: loose, State: Undef | Raw | state&MayPoison}
 			}
-			return Cell{Bits: value}
+			return Cell{Bits: value, State: state & MayPoison}
 		}
 		a, b, c = m.settleOperands(in.code, a, b, c)
 	}
@@ -48,7 +48,7 @@ func (m *Machine) settleOperands(code ir.Opcode, a, b, c Cell) (_, _, _ Cell) {
 
 // staysRaw reports whether every loose bit of the result is again an undef of its own.
 func staysRaw(in *instr, a, b Cell) bool {
-	settled := func(c Cell) bool { return c.uncertain() && !c.Is(Raw) || c.Is(MayPoison) }
+	settled := func(c Cell) bool { return c.uncertain() && !c.Is(Raw) }
 	if in.flags != 0 || settled(a) || settled(b) {
 		return false
 	}

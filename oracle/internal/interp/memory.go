@@ -144,7 +144,7 @@ func (m *Machine) Initial(id Object) []Byte {
 		return nil
 	case id.Class() == Local:
 		bytes := m.bytes.take(int(size))
-		fill(bytes, undefByte())
+		fill(bytes, m.uninitialized())
 		m.steps -= len(bytes) / 16
 		return bytes
 	}
@@ -158,6 +158,15 @@ func (m *Machine) Initial(id Object) []Byte {
 	bytes := m.bytes.take(int(size))
 	m.scramble(bytes, m.loader.Shape(elementOf(g.variable.Type)), s.hash)
 	return bytes
+}
+
+// uninitialized returns a byte that was never written. It is undef, but passes already treat it as poison in places.
+func (m *Machine) uninitialized() Byte {
+	b := undefByte()
+	if m.source {
+		b.State |= MayPoison
+	}
+	return b
 }
 
 // elementOf strips arrays from a type.
@@ -320,6 +329,12 @@ func unspecifySpare(shape *Shape, bytes []Byte) {
 			top, spare := &bytes[shape.byteOf(slot, 8*slot.size-1)], uint8(0xff)<<(8-slot.spare)
 			top.State = joinStates(top.State, uint64(top.Loose), Undef|Raw, uint64(spare))
 			top.Loose |= spare
+			if shape.bigEndian && slot.size > 1 && !shape.Type.IsVector() {
+				// Tools disagree on which end of the bytes the value takes.
+				for j := range slot.size {
+					bytes[slot.offset+j].State |= MayPoison
+				}
+			}
 		}
 	}
 }

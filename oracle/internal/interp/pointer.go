@@ -107,7 +107,7 @@ func (m *Machine) offsetLane(in *instr, r []Cell, lane int32) Cell {
 		strayed = strayed || !o.contains(p.Bits, 0)
 	}
 	if moved && strayed && in.flags != 0 {
-		state |= m.strayState(in, p.Object)
+		state |= m.strayState(in, m.Root(p.Object))
 	}
 	if walk.wrapped {
 		state |= Poison

@@ -17,6 +17,8 @@ type Shape struct {
 	Modelled bool
 
 	align, allocSize uint64
+	// sized says that the size is fixed, which it may be for a type with too many cells as well.
+	sized bool
 	// laneBits and limbs give the width and the cells of one lane of a scalar or vector.
 	laneBits uint32
 	limbs    int32
@@ -66,7 +68,11 @@ func (l *Loader) newShape(t ir.Type) *Shape {
 		laneBits: uint32(l.Layout.LaneBits(t)), bigEndian: l.Layout.BigEndian,
 	}
 	s.limbs = int32(s.laneBits+63) / 64
-	if s.Modelled = t.IsVoid() || s.Size <= 8*maxCells && l.flatten(s, t, 0); !s.Modelled {
+	s.sized = !t.IsScalable() && t.Kind() != ir.OpaqueKind && t.Kind() != ir.FuncKind && (t.Kind() != ir.ArrayKind || l.Shape(t.Elem()).sized)
+	for _, field := range t.Fields() {
+		s.sized = s.sized && l.Shape(field).sized
+	}
+	if s.Modelled = t.IsVoid() || s.sized && s.Size <= 8*maxCells && l.flatten(s, t, 0); !s.Modelled {
 		s.Slots = nil
 	}
 	covered := uint64(0)
@@ -82,6 +88,9 @@ func (l *Loader) newShape(t ir.Type) *Shape {
 func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 	switch {
 	case t.IsAggregate():
+		if l.Layout.StoreSize(t) == 0 {
+			return true
+		}
 		if t.Len() > maxCells {
 			return false
 		}
@@ -91,7 +100,7 @@ func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 			}
 		}
 		return true
-	case t.IsScalable(), !t.IsInt() && !t.IsFloat() && !t.IsPointer(), t.IsPointer() && l.Layout.LaneBits(t) > 64:
+	case !t.IsInt() && !t.IsFloat() && !t.IsPointer(), t.IsPointer() && l.Layout.LaneBits(t) > 64:
 		return false
 	}
 	width, lanes, size := uint32(l.Layout.LaneBits(t)), uint32(t.Lanes()), uint32(l.Layout.StoreSize(t))

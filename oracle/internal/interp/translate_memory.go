@@ -10,22 +10,10 @@ import (
 // sized returns the shape of a type that only has to have a size.
 func (t *translator) sized(typ ir.Type) *Shape {
 	shape := t.loader.Shape(typ)
-	if !shape.Modelled && !hasFixedSize(typ) {
+	if !shape.sized {
 		t.refuse("the type " + typ.String())
 	}
 	return shape
-}
-
-func hasFixedSize(t ir.Type) bool {
-	if t.Kind() == ir.ArrayKind {
-		return hasFixedSize(t.Elem())
-	}
-	for _, field := range t.Fields() {
-		if !hasFixedSize(field) {
-			return false
-		}
-	}
-	return !t.IsScalable() && t.Kind() != ir.OpaqueKind && t.Kind() != ir.FuncKind
 }
 
 func (t *translator) alloca(op *ir.Op, dst int32) {
@@ -169,55 +157,4 @@ func atomicCode(words []string) (ir.Opcode, bool) {
 		}
 	}
 	return ir.Unknown, false
-}
-
-func (t *translator) call(op *ir.Op, dst int32) {
-	name, args := op.Callee(), op.CallArgs()
-	if hasNoEffect(name) {
-		return
-	}
-	l := t.loader
-	in := instr{kind: doCall, op: op, flags: op.Flags, dst: dst, shape: t.shape(op.Type())}
-	in.detail = t.detail(detail{from: l.pools.registers.take(len(args)), args: l.pools.shapes.take(len(args)), tags: t.tagsOf(op)})
-	for i, arg := range args {
-		in.from[i], in.args[i] = t.home(arg), t.shape(arg.Type)
-		in.lanes += in.args[i].cells()
-	}
-	in.signature = t.program.siteSignature(op, len(args))
-	switch {
-	case t.refused != "":
-	case strings.HasPrefix(name, "llvm."):
-		t.intrinsic(in, name)
-	case len(op.Call.Bundles) > 0:
-		t.refuse("the operand bundle " + op.Call.Bundles[0].Tag)
-	default:
-		in.a = t.home(op.Args[0])
-		t.noteCall(&in, name)
-		t.emit(in)
-	}
-	t.keep(op, t.program.metadataPromise(op.Meta), dst, in.shape)
-	t.resultFlags(op, dst)
-}
-
-// noteCall finds the model of a library function, and records what the source assumes of an unknown one.
-func (t *translator) noteCall(in *instr, name string) {
-	l := t.loader
-	c := &l.indirect
-	if name != "" {
-		id := t.program.symbol(name)
-		callee := t.program.globals[id].function
-		if callee == nil || !callee.IR.IsDeclaration() {
-			return
-		}
-		if in.builtin = libraryModel(name, in); in.builtin != nil {
-			return
-		}
-		c = &l.symbols[id].contract
-	}
-	if t.program.side == Source {
-		c.narrow(in.signature)
-		c.narrowToCaller(t.fn.signature)
-		l.Facts.Surroundings = true
-		l.Facts.TakesPointers = l.Facts.TakesPointers || in.shape.pointers
-	}
 }

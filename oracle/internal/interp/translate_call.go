@@ -1,0 +1,65 @@
+package interp
+
+import (
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+func (t *translator) call(op *ir.Op, dst int32) {
+	name, args := op.Callee(), op.CallArgs()
+	if hasNoEffect(name) {
+		return
+	}
+	in := t.callTo(op, args)
+	in.dst, in.tags = dst, t.tagsOf(op)
+	in.signature = t.program.siteSignature(op, len(args))
+	switch {
+	case t.refused != "":
+	case strings.HasPrefix(name, "llvm."):
+		t.intrinsic(in, name)
+	case len(op.Call.Bundles) > 0:
+		t.refuse("the operand bundle " + op.Call.Bundles[0].Tag)
+	default:
+		in.a = t.home(op.Args[0])
+		t.noteCall(&in, name)
+		t.emit(in)
+	}
+	t.keep(op, t.program.metadataPromise(op.Meta), dst, in.shape)
+	t.resultFlags(op, dst)
+}
+
+// callTo describes a call with the given arguments.
+func (t *translator) callTo(op *ir.Op, args []*ir.Value) instr {
+	pools := &t.loader.pools
+	in := instr{kind: doCall, op: op, flags: op.Flags, shape: t.shape(op.Type())}
+	in.detail = t.detail(detail{from: pools.registers.take(len(args)), args: pools.shapes.take(len(args))})
+	for i, arg := range args {
+		in.from[i], in.args[i] = t.home(arg), t.shape(arg.Type)
+		in.lanes += in.args[i].cells()
+	}
+	return in
+}
+
+// noteCall finds the model of a library function, and records what the source assumes of an unknown one.
+func (t *translator) noteCall(in *instr, name string) {
+	l := t.loader
+	c := &l.indirect
+	if name != "" {
+		id := t.program.symbol(name)
+		callee := t.program.globals[id].function
+		if callee == nil || !callee.IR.IsDeclaration() {
+			return
+		}
+		if in.builtin = libraryModel(name, in); in.builtin != nil {
+			return
+		}
+		c = &l.symbols[id].contract
+	}
+	if t.program.side == Source {
+		c.narrow(in.signature)
+		c.narrowToCaller(t.fn.signature)
+		l.Facts.Surroundings = true
+		l.Facts.TakesPointers = l.Facts.TakesPointers || in.shape.pointers
+	}
+}

@@ -1,3 +1,0 @@
-package interp
-
-func vectorModel(string, *instr) builtin { return nil }
