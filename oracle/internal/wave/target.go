@@ -131,6 +131,10 @@ func labelled(f *ir.Func, number int) *ir.Func {
 		p.Name = ""
 	}
 	for op := range f.Ops() {
+		if isSink(op) && op.Callee() != "llvm.assume" {
+			op.Erase()
+			continue
+		}
 		op.Meta, op.Block().Name = nil, fmt.Sprint("b", op.Block().ID)
 		if v := op.Result(); v != nil {
 			v.Name = fmt.Sprint("v", op.ID)

@@ -68,7 +68,10 @@ func (t *trace) supply(callee string, args, result []interp.Cell) bool {
 	return strings.HasPrefix(callee, readFirstLane) && copy(result, args) > 0
 }
 
-func (t *trace) watch(_ int, op *ir.Op, result []interp.Cell) {
+func (t *trace) watch(depth int, op *ir.Op, result []interp.Cell) {
+	if depth > 0 {
+		return
+	}
 	if t.branch.op != nil {
 		t.enter(op.Block())
 	}

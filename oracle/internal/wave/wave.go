@@ -46,6 +46,9 @@ func New(effort judge.Effort) *Checker {
 	return c
 }
 
+// isSink reports whether op is a call that gives nothing back, and so tells the analysis nothing.
+func isSink(op *ir.Op) bool { return op.Code == ir.Call && op.Callee() != "" && len(op.Results) == 0 }
+
 // Obstacle says why a function cannot be run as a wave, or returns "".
 func Obstacle(f *ir.Func) string {
 	// These can promise that a wave has a single lane.
@@ -57,7 +60,7 @@ func Obstacle(f *ir.Func) string {
 	}
 	for op := range f.Ops() {
 		args := op.Args
-		if callee := op.Callee(); callee == threadID || callee == "llvm.assume" || strings.HasPrefix(callee, readFirstLane) {
+		if callee := op.Callee(); callee == threadID || isSink(op) || strings.HasPrefix(callee, readFirstLane) {
 			args = args[1:]
 		} else if op.Code.Is(ir.Reads|ir.Writes|ir.Pad) || op.Code == ir.Alloca || len(op.Regions) > 0 {
 			return "lanes do not share memory here, and the function has a " + op.Code.String()
