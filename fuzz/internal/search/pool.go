@@ -18,12 +18,8 @@ const (
 	maxSuspects = 4096
 )
 
-// A trait is shunned once it has failed minFailures times, and in more than one of every tolerated programs.
-// A failure costs a hundred programs or more, since the compiler must start again.
-const (
-	minFailures = 3
-	tolerated   = 50
-)
+// minFailures keeps the traits that one or two failures happened to have from being shunned.
+const minFailures = 3
 
 // Pool is what earlier shards taught about one target. It never changes, and nil is an empty one.
 // Its fields are exported only to be stored.
@@ -35,10 +31,15 @@ type Pool struct {
 	Suspects    map[mark]record
 }
 
-// record counts the programs with one trait.
-type record struct{ Failed, Tried int }
+// record counts the programs with one trait. Cost is the time that their failures took, in programs.
+type record struct{ Failed, Cost, Tried int }
 
-func (r record) shunned() bool { return r.Failed >= minFailures && r.Failed*tolerated > r.Tried }
+func (r record) plus(s record) record {
+	return record{r.Failed + s.Failed, r.Cost + s.Cost, r.Tried + s.Tried}
+}
+
+// shunned reports whether a trait's failures take more time than its programs.
+func (r record) shunned() bool { return r.Failed >= minFailures && r.Cost > r.Tried }
 
 // Lessons is what one shard learned.
 type Lessons struct {
@@ -87,12 +88,11 @@ func (p *Pool) learn(l Lessons) {
 	p.Kept = p.Kept[max(0, len(p.Kept)-maxKept):]
 	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
 	for trait, r := range l.Suspects {
-		known := p.Suspects[trait]
-		p.Suspects[trait] = record{known.Failed + r.Failed, known.Tried + r.Tried}
+		p.Suspects[trait] = p.Suspects[trait].plus(r)
 	}
 	// The traits that failed least often go first.
-	for limit := 8 * tolerated; len(p.Suspects) > maxSuspects; limit /= 2 {
-		maps.DeleteFunc(p.Suspects, func(_ mark, r record) bool { return r.Failed*limit < r.Tried+tolerated })
+	for least := 2; len(p.Suspects) > maxSuspects; least *= 2 {
+		maps.DeleteFunc(p.Suspects, func(_ mark, r record) bool { return r.Failed < least })
 	}
 }
 
@@ -105,11 +105,11 @@ func (p *Pool) shuns(c *choose.Chooser, traits []mark) bool {
 	}
 	worst := record{Tried: 1}
 	for _, trait := range traits {
-		if r := p.Suspects[trait]; r.shunned() && r.Failed*worst.Tried > worst.Failed*r.Tried {
+		if r := p.Suspects[trait]; r.shunned() && r.Cost*worst.Tried > worst.Cost*r.Tried {
 			worst = r
 		}
 	}
-	return worst.Failed > 0 && c.Intn(worst.Failed*tolerated) >= worst.Tried
+	return worst.Cost > 0 && c.Intn(worst.Cost) >= worst.Tried
 }
 
 // Marshal returns the pool as a few megabytes at most.

@@ -92,7 +92,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 	teacher := newTeacher(source.pool)
 	result := Result{Programs: shard.Count}
 	for left := shard.Count; left > 0; {
-		batch := source.draw(min(left, batchSize(profile)))
+		batch := source.draw(min(left, shard.batchSize(profile, shard.Count-left)))
 		left -= len(batch)
 		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), shard.options(profile))
 		if err != nil {
@@ -107,18 +107,27 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 			}
 			teacher.observe(batch[i], outcome)
 		}
+		if shard.Pool == nil && left > 0 && profile.Family != judge.Builtin {
+			source.pool = shard.Pool.Merge(Result{Lessons: Lessons{Suspects: teacher.suspects()}})
+		}
 	}
-	result.Lessons = teacher.conclude()
-	result.Lessons.Tried = source.triedNearSeeds
+	result.Lessons = teacher.lessons
+	result.Lessons.Suspects, result.Lessons.Tried = teacher.suspects(), source.triedNearSeeds
 	return result, nil
 }
 
-// batchSize keeps the built-in compiler's programs in the cache. Any other pays for each start.
-func batchSize(p judge.Profile) int {
-	if p.Family == judge.Builtin {
-		return 50
+// batchSize says how many programs to judge next. The built-in compiler's should stay in the cache, while any
+// other compiler pays for each start. But a shard that has no pool to warn it feels its way, lest it send off
+// hundreds of programs that hang alike.
+func (s Shard) batchSize(p judge.Profile, done int) int {
+	const few = 50
+	switch {
+	case p.Family == judge.Builtin:
+		return few
+	case s.Pool == nil:
+		return 2 * (few + done)
 	}
-	return ShardSize(p)
+	return s.Count
 }
 
 // Logging each step halves the speed of opt, so only one of its shards in loggedEvery asks for feedback. The

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 const (
@@ -22,19 +23,19 @@ type teacher struct {
 	seen    map[mark]bool
 	// traits holds those of every program, and failed counts the failures with each.
 	traits        [][]mark
-	failed        map[mark]int
+	failed        map[mark]record
 	before, after []mark
 }
 
 func newTeacher(pool *Pool) *teacher {
-	return &teacher{pool: pool, seen: map[mark]bool{}, failed: map[mark]int{}}
+	return &teacher{pool: pool, seen: map[mark]bool{}, failed: map[mark]record{}}
 }
 
 func (t *teacher) observe(c candidate, outcome judge.Outcome) {
 	t.traits = append(t.traits, c.traits)
-	if outcome.Verdict.IsFailure() || outcome.Refused {
+	if cost := costOf(outcome); cost > 0 {
 		for _, trait := range c.traits {
-			t.failed[trait]++
+			t.failed[trait] = t.failed[trait].plus(record{Failed: 1, Cost: cost})
 		}
 		return
 	}
@@ -90,18 +91,33 @@ func (t *teacher) keep(m *ir.Module) {
 	}
 }
 
-// conclude counts the programs with each trait that has ever failed.
-func (t *teacher) conclude() Lessons {
+// suspects counts the programs so far with each trait that has ever failed.
+func (t *teacher) suspects() map[mark]record {
 	if len(t.failed)+len(t.pool.Suspects) == 0 {
-		return t.lessons
+		return nil
 	}
-	t.lessons.Suspects = map[mark]record{}
+	counted := map[mark]record{}
 	for _, traits := range t.traits {
 		for _, trait := range traits {
-			if failed := t.failed[trait]; failed > 0 || t.pool.Suspects[trait].Failed > 0 {
-				t.lessons.Suspects[trait] = record{failed, t.lessons.Suspects[trait].Tried + 1}
+			if r := t.failed[trait]; r.Failed > 0 || t.pool.Suspects[trait].Failed > 0 {
+				r.Tried = counted[trait].Tried + 1
+				counted[trait] = r
 			}
 		}
 	}
-	return t.lessons
+	return counted
+}
+
+// costOf returns about how many programs could have been run in the time that a failure takes: a miscompile is
+// run again alone, a crash or a refusal also ends its batch, and a hang first uses up the batch's time.
+func costOf(outcome judge.Outcome) int {
+	switch {
+	case outcome.Verdict == verdict.Hang || outcome.Verdict == verdict.Slow:
+		return 600
+	case outcome.Verdict == verdict.Crash || outcome.Refused:
+		return 150
+	case outcome.Verdict == verdict.Miscompile:
+		return 50
+	}
+	return 0
 }
