@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"testing"
 
@@ -29,7 +30,7 @@ func TestScripts(t *testing.T) {
 	}
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "needs": needs},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "needs": needs, "capture": capture},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Values[testKey{}] = env.T()
@@ -54,6 +55,15 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	if got != want {
 		ts.Fatalf("exit status %d, want %d", got, want)
 	}
+}
+
+// capture sets a variable to the first group of a pattern in the last output: `capture ID '"id":"(\w+)"'`.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("no match for %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 // needs skips the script unless the tools are installed: `needs opt-22 llc-22`.

@@ -1,0 +1,51 @@
+package fuzztest
+
+import (
+	"bytes"
+	"context"
+	"math/rand/v2"
+	"os/exec"
+	"regexp"
+	"testing"
+
+	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+func spin(ctx context.Context) {
+	for ctx.Err() == nil { //nolint:revive // the bug
+	}
+}
+
+func divide(context.Context) { _ = []int{}[len("out of range")] }
+
+func TestFailureNamesTheGoFunction(t *testing.T) {
+	for want, bug := range map[string]func(context.Context){
+		`^hang: mine: .*fuzztest\.spin`:                                        spin,
+		`^crash: mine: panic: runtime error: index out .*: fuzztest\.divide <`: divide,
+	} {
+		target := oracle.NewFuncTarget("mine", func(ctx context.Context, program []byte) ([]byte, error) {
+			if bytes.Contains(program, []byte(" = xor ")) {
+				bug(ctx)
+			}
+			return program, nil
+		}, oracle.Limits{})
+		random, input := rand.NewChaCha8([32]byte{}), make([]byte, seedSize)
+		var failure error
+		for i := 0; i < 500 && failure == nil; i++ {
+			_, _ = random.Read(input)
+			_, failure = Check(t.Context(), target, input)
+		}
+		if failure == nil || !regexp.MustCompile(want+`(?s).*define .* = xor `).MatchString(failure.Error()) {
+			t.Errorf("want %s, got %v", want, failure)
+		}
+	}
+}
+
+func TestImportsNoStoreAndNoNetwork(t *testing.T) {
+	testenv.Need(t, "go")
+	imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps").Output()
+	if found := regexp.MustCompile(`(?m)^(net|net/http|.*pebble.*|.*nats.*|.*/corpus)$`).Find(imports); err != nil || found != nil {
+		t.Errorf("it imports %s (%v)", found, err)
+	}
+}

@@ -1,0 +1,90 @@
+package campaign
+
+import (
+	"encoding/json"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+func TestRoundsAreRestoredAtEveryShard(t *testing.T) {
+	store, err := corpus.Hold(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	err = sealed.Open(store).Update(func(tx record.Tx) {
+		var running rounds
+		for index := range 120 {
+			var result search.Result
+			if err := json.Unmarshal(fmt.Appendf(nil, `{"lessons":{"kept":[{"text":"program","for":%d}]}}`, index+1), &result); err != nil {
+				t.Fatal(err)
+			}
+			if index%13 == 0 {
+				running.savedAt = time.Time{}
+			}
+			var restored rounds
+			if err := running.add(tx, "c", result); err != nil {
+				t.Fatal(err)
+			}
+			if err := restored.restore(tx, "c"); err != nil {
+				t.Fatal(err)
+			}
+			ahead := 0
+			for next := index + 1; next < index+30; next++ {
+				want, ready := running.pool(next)
+				if got, also := restored.pool(next); also != ready || got.Len() != want.Len() {
+					t.Fatalf("after shard %d, shard %d sees %d seeds, but %d once restored", index, next, want.Len(), got.Len())
+				}
+				if ready {
+					ahead++
+				}
+			}
+			if ahead <= shortestRound {
+				t.Fatalf("after shard %d only %d shards may run", index, ahead)
+			}
+		}
+		if pool, _ := running.pool(120); pool.Len() < 100 || tx.Seed("c", running.resultKey(0)) != nil {
+			t.Errorf("the pool has %d seeds, and old results must be gone", pool.Len())
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestBackoffThinsOutButNeverStops(t *testing.T) {
+	var b backoff
+	picks, last := 0, 0
+	for showing := range 1_000_000 {
+		if _, picked := b.pick(1); picked {
+			picks, last = picks+1, showing
+		}
+	}
+	if picks < 200 || picks > 400 || last < 950_000 {
+		t.Errorf("%d showings were picked, the last at %d", picks, last)
+	}
+	b.reward()
+	if _, picked := b.pick(1); !picked {
+		t.Error("a new bug did not end the back-off")
+	}
+}
+
+func TestCaseCannotNameAnotherCommand(t *testing.T) {
+	target, err := oracle.NewTarget(t.Context(), "builtin", oracle.Limits{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	j := &job{Job: record.Job{Owner: "builtin"}, lane: &lane{target: target}}
+	for spec, allowed := range map[string]bool{"builtin": true, "builtin --passes combine": true, "cat": false, "": false} {
+		if _, err := targetOf(t.Context(), j, spec); (err == nil) != allowed {
+			t.Errorf("%q: %v", spec, err)
+		}
+	}
+}
