@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
+	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
@@ -103,7 +104,7 @@ const leastPack = 64
 // compileAll sizes packs by how far the last one got, since a restart reads the whole pack again.
 func (b *batch) compileAll(ctx context.Context, queue []int) error {
 	for most := len(queue); len(queue) > 0; {
-		p, left := packFirst(b.programs, queue, most)
+		p, left := pack.First(b.programs, queue, most)
 		culprit, err := b.compilePack(ctx, p)
 		if err != nil {
 			return err
@@ -112,13 +113,13 @@ func (b *batch) compileAll(ctx context.Context, queue []int) error {
 		case culprit == allCompiled:
 			queue, most = left, 2*most
 		case culprit == nobodyNamed:
-			half := len(p.members) / 2
-			err = errors.Join(b.compileAll(ctx, p.members[:half]), b.compileAll(ctx, p.members[half:]))
+			half := len(p.Members) / 2
+			err = errors.Join(b.compileAll(ctx, p.Members[:half]), b.compileAll(ctx, p.Members[half:]))
 			queue = left
 		default:
-			err = b.suspect(ctx, p.members[culprit])
+			err = b.suspect(ctx, p.Members[culprit])
 			// Those before the culprit are known to compile, so they ride along for nothing.
-			queue, most = append(slices.Delete(p.members, culprit, culprit+1), left...), culprit+max(leastPack, culprit)
+			queue, most = append(slices.Delete(p.Members, culprit, culprit+1), left...), culprit+max(leastPack, culprit)
 			if culprit >= leastPack && err == nil {
 				err, queue, most = b.compileAll(ctx, queue[:culprit:culprit]), queue[culprit:], 2*culprit
 			}
@@ -137,16 +138,16 @@ const (
 )
 
 // compilePack runs the tool once, and returns the member at which it failed.
-func (b *batch) compilePack(ctx context.Context, p *pack) (culprit int, err error) {
+func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err error) {
 	t, o := b.tool, b.options
-	in := judge.Invocation{Input: llvm.Print(p.module), CPU: t.pace.budget(p.size), Dump: true}
+	in := judge.Invocation{Input: llvm.Print(p.Module), CPU: t.pace.budget(p.Size), Dump: true}
 	in.Discard = o.Effort == judge.Skip && !o.Costs && !o.Feedback
 	var runner *machine.Runner
 	if t.family == judge.Llc {
 		in.Discard = !o.Costs
 		if o.Effort != judge.Skip && !o.Costs {
 			// Without a runner the programs are still checked for hangs and crashes.
-			if runner, _ = t.machineFor(ctx, p.module.Triple); runner != nil {
+			if runner, _ = t.machineFor(ctx, p.Module.Triple); runner != nil {
 				t, in.Discard = t.forObjects(), false
 			}
 		}
@@ -162,7 +163,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack) (culprit int, err erro
 		return 0, err
 	}
 	if r.Ending == judge.Finished && b.accept(p, r, in.Discard) {
-		t.pace.learn(p.size, r.CPU)
+		t.pace.learn(p.Size, r.CPU)
 		if countsVisits {
 			b.countVisits(p, r.Stderr)
 		}
@@ -175,7 +176,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack) (culprit int, err erro
 }
 
 // accept records the output of a pack, and reports whether it could be read.
-func (b *batch) accept(p *pack, r run, discarded bool) bool {
+func (b *batch) accept(p *pack.Pack, r run, discarded bool) bool {
 	var outputs []*ir.Module
 	if b.tool.family == judge.Llc && b.options.Costs {
 		b.countAssembly(p, r.Stdout)
@@ -184,9 +185,9 @@ func (b *batch) accept(p *pack, r run, discarded bool) bool {
 		if output == nil {
 			return false
 		}
-		outputs = p.unpack(b.programs, output)
+		outputs = p.Unpack(b.programs, output)
 	}
-	for i, place := range p.members {
+	for i, place := range p.Members {
 		if b.outcomes[place].Verdict = verdict.OK; outputs != nil {
 			b.outcomes[place].Output = outputs[i]
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 )
 
 func noFixpoint(pass string, judged bool) verdict.Result {
@@ -90,12 +91,12 @@ func countInstructions(assembly []byte) (n int) {
 }
 
 // countAssembly gives each member of a pack the cost of its functions.
-func (b *batch) countAssembly(p *pack, assembly []byte) {
+func (b *batch) countAssembly(p *pack.Pack, assembly []byte) {
 	owner := -1
 	for line := range bytes.Lines(assembly) {
 		label, _, _ := bytes.Cut(line, []byte(":"))
-		if member, ok := p.owners[string(label)]; ok {
-			owner = p.members[member]
+		if member, ok := p.Owners[string(label)]; ok {
+			owner = p.Members[member]
 		} else if owner >= 0 {
 			b.outcomes[owner].Cost += countInstructions(line)
 		}

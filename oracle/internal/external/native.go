@@ -16,6 +16,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
+	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 )
 
 // machines holds, for each triple that modules name, what runs a code generator's output.
@@ -126,14 +127,14 @@ func (t *Tool) runCode(ctx context.Context, s subject, o judge.Options) (verdict
 }
 
 // runPack holds the object of a whole pack against the interpreter.
-func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack, object []byte) error {
-	programs := make([]*ir.Module, len(p.members))
-	for i, place := range p.members {
+func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack.Pack, object []byte) error {
+	programs := make([]*ir.Module, len(p.Members))
+	for i, place := range p.Members {
 		programs[i] = b.programs[place]
 	}
 	results, err := runner.Judge(ctx, programs, object, b.options)
 	for i := 0; i < len(results) && err == nil; i++ {
-		err = b.judged(ctx, p.members[i], results[i])
+		err = b.judged(ctx, p.Members[i], results[i])
 	}
 	return err
 }

@@ -8,11 +8,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 )
 
 // locate finds the member at which a run failed, by the function or the line that the tool names.
-func (b *batch) locate(ctx context.Context, p *pack, in judge.Invocation, r run) (int, error) {
-	if len(p.members) == 1 {
+func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r run) (int, error) {
+	if len(p.Members) == 1 {
 		return 0, nil
 	}
 	function := r.Function
@@ -34,7 +35,7 @@ func (b *batch) locate(ctx context.Context, p *pack, in judge.Invocation, r run)
 		}
 		function = again.Function
 	}
-	if owner, ok := p.owners[function]; ok {
+	if owner, ok := p.Owners[function]; ok {
 		return owner, nil
 	}
 	return nobodyNamed, nil

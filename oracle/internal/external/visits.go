@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 )
 
 const logPassesOption = "-debug-pass-manager=quiet"
@@ -14,16 +15,16 @@ func visitOptions(counter string) []string {
 }
 
 // countVisits credits each logged step to the program whose function was logged before it.
-func (b *batch) countVisits(p *pack, log []byte) {
+func (b *batch) countVisits(p *pack.Pack, log []byte) {
 	owner, known := 0, false
 	for line := range bytes.Lines(log) {
 		if bytes.HasPrefix(line, []byte("DebugCounter ")) {
 			if known {
-				b.outcomes[p.members[owner]].Visits++
+				b.outcomes[p.Members[owner]].Visits++
 			}
 		} else if _, place, ok := bytes.Cut(line, []byte(" on ")); ok {
 			name, _, _ := bytes.Cut(place, []byte(" ("))
-			owner, known = p.owners[llvm.SpellName(string(bytes.TrimSpace(name)))]
+			owner, known = p.Owners[llvm.SpellName(string(bytes.TrimSpace(name)))]
 		}
 	}
 }

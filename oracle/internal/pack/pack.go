@@ -1,4 +1,5 @@
-package external
+// Package pack puts many small programs into one module, and takes the compiled module apart again.
+package pack
 
 import (
 	"slices"
@@ -8,21 +9,21 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
-// pack is several programs in one module, which saves starting the tool for each.
-type pack struct {
-	module *ir.Module
-	// members holds the places of the programs in their batch.
-	members []int
-	// owners gives, for each defined function, the place of its program among the members.
-	owners map[string]int
+// Pack is several programs in one module, which saves starting the tool for each.
+type Pack struct {
+	Module *ir.Module
+	// Members holds the places of the programs in their batch.
+	Members []int
+	// Owners gives, for each defined function, the place of its program among the members.
+	Owners map[string]int
 	// shared spells whatever programs may have in common, by name.
 	shared map[string]string
-	size   int
+	Size   int
 }
 
-func newPack(first *ir.Module) *pack {
+func newPack(first *ir.Module) *Pack {
 	module := &ir.Module{DataLayout: first.DataLayout, Triple: first.Triple}
-	return &pack{module: module, owners: map[string]int{}, shared: map[string]string{}}
+	return &Pack{Module: module, Owners: map[string]int{}, shared: map[string]string{}}
 }
 
 // part is something of a program, other than a function body, that another program may have too.
@@ -54,19 +55,19 @@ func partsOf(m *ir.Module) (parts []part) {
 }
 
 // add takes a program in, unless it disagrees with one that is already there.
-func (p *pack) add(m *ir.Module, place int) bool {
-	if m.DataLayout != p.module.DataLayout || m.Triple != p.module.Triple {
+func (p *Pack) add(m *ir.Module, place int) bool {
+	if m.DataLayout != p.Module.DataLayout || m.Triple != p.Module.Triple {
 		return false
 	}
 	parts := partsOf(m)
 	for _, part := range parts {
-		_, defined := p.owners[part.name]
+		_, defined := p.Owners[part.name]
 		if text, seen := p.shared[part.name]; defined || seen && text != part.text {
 			return false
 		}
 	}
 	for f := range m.Definitions() {
-		_, defined := p.owners[f.Name]
+		_, defined := p.Owners[f.Name]
 		if _, declared := p.shared[f.Name]; defined || declared {
 			return false
 		}
@@ -74,24 +75,24 @@ func (p *pack) add(m *ir.Module, place int) bool {
 	for _, part := range parts {
 		if _, seen := p.shared[part.name]; !seen {
 			p.shared[part.name] = part.text
-			part.addTo(p.module)
+			part.addTo(p.Module)
 		}
 	}
 	for f := range m.Definitions() {
-		p.owners[f.Name] = len(p.members)
-		p.module.Funcs = append(p.module.Funcs, f)
-		p.size += f.Size()
+		p.Owners[f.Name] = len(p.Members)
+		p.Module.Funcs = append(p.Module.Funcs, f)
+		p.Size += f.Size()
 	}
-	p.members = append(p.members, place)
+	p.Members = append(p.Members, place)
 	return true
 }
 
-// packFirst packs up to most of the queued programs, and returns those that are left.
-func packFirst(programs []*ir.Module, queue []int, most int) (*pack, []int) {
+// First packs up to most of the queued programs, and returns those that are left.
+func First(programs []*ir.Module, queue []int, most int) (*Pack, []int) {
 	p := newPack(programs[queue[0]])
 	var left []int
 	for i, place := range queue {
-		if len(p.members) == most {
+		if len(p.Members) == most {
 			return p, append(left, queue[i:]...)
 		}
 		if !p.add(programs[place], place) {
@@ -101,8 +102,8 @@ func packFirst(programs []*ir.Module, queue []int, most int) (*pack, []int) {
 	return p, left
 }
 
-// unpack splits the compiled pack into a module for each member, with all that its functions refer to.
-func (p *pack) unpack(programs []*ir.Module, output *ir.Module) []*ir.Module {
+// Unpack splits the compiled pack into a module for each member, with all that its functions refer to.
+func (p *Pack) Unpack(programs []*ir.Module, output *ir.Module) []*ir.Module {
 	funcs, globals := make(map[string]*ir.Func, len(output.Funcs)), make(map[string]*ir.Global, len(output.Globals))
 	for _, f := range output.Funcs {
 		funcs[f.Name] = f
@@ -110,8 +111,8 @@ func (p *pack) unpack(programs []*ir.Module, output *ir.Module) []*ir.Module {
 	for _, g := range output.Globals {
 		globals[g.Name] = g
 	}
-	modules := make([]*ir.Module, len(p.members))
-	for i, place := range p.members {
+	modules := make([]*ir.Module, len(p.Members))
+	for i, place := range p.Members {
 		m := &ir.Module{DataLayout: output.DataLayout, Triple: output.Triple, Types: output.Types, Metadata: output.Metadata, Extra: output.Extra}
 		e := extractor{m, funcs, globals}
 		for f := range programs[place].Definitions() {
