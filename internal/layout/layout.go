@@ -16,6 +16,8 @@ import (
 // It remembers the structs that it has laid out, so it serves one goroutine.
 type Layout struct {
 	BigEndian bool
+	// VScale multiplies the lanes of a scalable vector. It starts as 1, and must be set before any question.
+	VScale int
 
 	ints, floats, vectors []rule
 	aggregate             alignment
@@ -46,7 +48,7 @@ const defaults = "e-p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:
 
 // Parse reads a data layout, which may be empty.
 func Parse(text string) (*Layout, error) {
-	l := &Layout{pointers: map[int]pointer{}, structs: map[ir.Type]placement{}}
+	l := &Layout{VScale: 1, pointers: map[int]pointer{}, structs: map[ir.Type]placement{}}
 	for spec := range strings.SplitSeq(defaults+"-"+text, "-") {
 		if spec != "" && !l.apply(spec) {
 			return nil, fmt.Errorf("malformed %q in the data layout", spec)
@@ -137,6 +139,14 @@ func (l *Layout) LaneBits(t ir.Type) int {
 	return t.Bits()
 }
 
+// Lanes returns how many lanes a vector has at run time, and 1 for any other type.
+func (l *Layout) Lanes(t ir.Type) int {
+	if t.IsScalable() {
+		return t.Lanes() * l.VScale
+	}
+	return t.Lanes()
+}
+
 // StoreSize returns how many bytes a store of t may overwrite. Sizes saturate rather than wrap.
 func (l *Layout) StoreSize(t ir.Type) uint64 {
 	switch t.Kind() {
@@ -148,7 +158,7 @@ func (l *Layout) StoreSize(t ir.Type) uint64 {
 	case ir.StructKind:
 		return l.place(t).size
 	}
-	return (uint64(l.LaneBits(t))*uint64(t.Lanes()) + 7) / 8
+	return (uint64(l.LaneBits(t))*uint64(l.Lanes(t)) + 7) / 8
 }
 
 // AllocSize returns the distance between two elements of an array of t.

@@ -85,7 +85,10 @@ func (g *Generator) fillBuffer(i int) {
 	shape := g.loader.Shape(ir.Int(8))
 	mixed := len(accessed) > 1 && g.oneIn(2)
 	// Beyond the first values the content repeats, which is much cheaper and nearly as good.
-	const fresh = 32
+	fresh := 16
+	if g.oneIn(8) {
+		fresh = usualSize
+	}
 	at := 0
 	for at < fresh {
 		if len(accessed) > 0 && (at == 0 || mixed && at%8 == 0) {

@@ -130,6 +130,9 @@ func Value(shape *interp.Shape, cells []interp.Cell, pointer func(interp.Cell) s
 			start = i + 1
 		}
 	}
+	if shape.Type.IsScalable() {
+		return "<" + strings.Join(lanes, ", ") + ">"
+	}
 	text, _ := nest(shape.Type, lanes)
 	return text
 }

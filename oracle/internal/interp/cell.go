@@ -49,7 +49,7 @@ func UndefCell(width uint32) Cell { return Cell{Loose: Mask(width), State: Undef
 // poisoned returns poison that remembers whether it came from undef.
 func poisoned(from State) Cell { return Cell{State: Poison | from&Undef} }
 
-// Mask returns the low bits of a word, for a width from 1 to 64.
+// Mask returns the low bits of a word, for a width from 1 to 64. Of a wider lane it masks the last cell.
 func Mask(width uint32) uint64 { return ^uint64(0) >> ((64 - width) & 63) }
 
 // Signed extends the sign of a number of that width.

@@ -1,7 +1,9 @@
 package interp
 
 import (
+	"encoding/binary"
 	"math/big"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +31,15 @@ func (l *Loader) literal(to []Cell, v *ir.Value, other func([]Cell, *ir.Value) b
 		for i := range to {
 			to[i] = Cell{Bits: uint64(v.Name[i])}
 		}
-	case ir.ConstSplat, ir.ConstList:
+	case ir.ConstSplat:
+		n := l.Shape(v.Elems[0].Type).cells()
+		if !l.literal(to[:n], v.Elems[0], other) {
+			return false
+		}
+		for i := n; int(i) < len(to); i++ {
+			to[i] = to[i-n]
+		}
+	case ir.ConstList:
 		for i := 0; len(to) > 0; i++ {
 			elem := v.Elem(i)
 			n := l.Shape(elem.Type).cells()
@@ -80,6 +90,9 @@ func (p *Program) address(to []Cell, v *ir.Value) bool {
 
 // constant returns the registers that hold v. Expressions are computed when the function is entered.
 func (t *translator) constant(v *ir.Value) int32 {
+	if v.Kind == ir.ConstInt && v.Big == nil {
+		return t.cell(Cell{Bits: v.Bits})
+	}
 	shape := t.shape(v.Type)
 	at := t.reserve(shape)
 	if !shape.Modelled || t.loader.literal(t.registers[at:at+shape.cells()], v, t.program.address) {
@@ -175,18 +188,25 @@ func (p *Program) evaluate(to []Cell, v *ir.Value) bool {
 
 // BigOf returns the unsigned number that the cells of one lane hold.
 func BigOf(cells []Cell) *big.Int {
-	n, word := new(big.Int), new(big.Int)
+	var room [32]byte
+	digits := room[:0]
 	for _, c := range slices.Backward(cells) {
-		n.Lsh(n, 64).Or(n, word.SetUint64(c.Bits))
+		digits = binary.BigEndian.AppendUint64(digits, c.Bits)
 	}
-	return n
+	return new(big.Int).SetBytes(digits)
 }
 
 // SetBig writes n, wrapped to a width, into the cells of one lane.
 func SetBig(to []Cell, n *big.Int, width uint32) {
-	rest, word := new(big.Int).Set(n), new(big.Int)
-	for i := range int(width+63) / 64 {
-		to[i] = Cell{Bits: word.And(rest, word.SetUint64(Mask(min(64, width-64*uint32(i))))).Uint64()}
-		rest.Rsh(rest, 64)
+	to = to[:limbsOf(width)]
+	clear(to)
+	for i, word := range n.Bits() {
+		if at := i * bits.UintSize; at/64 < len(to) {
+			to[at/64].Bits |= uint64(word) << (at % 64)
+		}
 	}
+	for i, borrow := 0, uint64(0); i < len(to) && n.Sign() < 0; i++ {
+		to[i].Bits, borrow = bits.Sub64(0, to[i].Bits, borrow)
+	}
+	to[len(to)-1].Bits &= Mask(width)
 }

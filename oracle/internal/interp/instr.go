@@ -10,6 +10,8 @@ type kind uint8
 
 const (
 	doUnsupported kind = iota
+	// doScalar is doInteger for one lane of at most two operands.
+	doScalar
 	doInteger
 	doDivide
 	doWide

@@ -33,6 +33,9 @@ func (t *translator) intrinsic(in instr, name string) {
 			return
 		}
 	}
+	if isIntrinsic(name, "vscale") {
+		t.useVScale()
+	}
 	if in.builtin = intrinsicModel(name, &in); in.builtin == nil {
 		in.builtin = supplied(name)
 	}
@@ -91,6 +94,9 @@ func intrinsicModel(name string, in *instr) builtin {
 	case isIntrinsic(name, "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan",
 		"atan2", "sinh", "cosh", "tanh", "sincos", "frexp", "modf", "lround", "llround", "lrint", "llrint"):
 		return (*Machine).inexact
+	}
+	if model := vectorModel(name, in); model != nil {
+		return model
 	}
 	return x86Model(name, in)
 }

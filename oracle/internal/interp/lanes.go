@@ -2,7 +2,10 @@ package interp
 
 // selectLanes has one condition for all cells, or one for each lane.
 func (m *Machine) selectLanes(in *instr, r []Cell) {
-	cells := in.shape.cells() / in.lanes
+	cells := in.shape.limbs
+	if in.lanes == 1 {
+		cells = in.shape.cells()
+	}
 	for lane := range in.lanes {
 		cond := r[in.a+lane]
 		taken, other := in.b+lane*cells, in.c+lane*cells

@@ -39,18 +39,22 @@ const (
 		vprintf vscanf vsnprintf vsprintf vsscanf wcslen write `
 )
 
-func listed(names, name string) bool {
-	for known := range strings.FieldsSeq(names) {
-		if known == name {
-			return true
+var libraryClasses = func() map[string]libraryClass {
+	classes := map[string]libraryClass{}
+	add := func(names string, class libraryClass, suffixes ...string) {
+		for name := range strings.FieldsSeq(names) {
+			for _, suffix := range suffixes {
+				classes[name+suffix] = class
+			}
 		}
 	}
-	return false
-}
-
-func listedMath(names, name string) bool {
-	return listed(names, name) || (strings.HasSuffix(name, "f") || strings.HasSuffix(name, "l")) && listed(names, name[:len(name)-1])
-}
+	add(mathNames, computing, "", "f", "l")
+	add(accessingMathNames, accessing, "", "f", "l")
+	add(printingNames, printing, "")
+	add(managingNames, managing, "")
+	add(accessingNames, accessing, "", "64", "_unlocked")
+	return classes
+}()
 
 func classifyLibrary(name string) libraryClass {
 	// Names that are reserved, or mangled in the ways that operators new and delete are.
@@ -59,20 +63,8 @@ func classifyLibrary(name string) libraryClass {
 			return managing
 		}
 	}
-	base := strings.TrimSuffix(strings.TrimSuffix(name, "_unlocked"), "64")
-	switch {
-	case strings.HasPrefix(name, "__") || strings.HasPrefix(name, "_IO_") || strings.HasPrefix(name, "_ZSt"):
-		return accessing
-	case len(name) < len("abs"):
-		return notLibrary
-	case listedMath(mathNames, name):
-		return computing
-	case listed(printingNames, name):
-		return printing
-	case listed(managingNames, name):
-		return managing
-	case listed(accessingNames, base) || listedMath(accessingMathNames, name):
+	if strings.HasPrefix(name, "__") || strings.HasPrefix(name, "_IO_") || strings.HasPrefix(name, "_ZSt") {
 		return accessing
 	}
-	return notLibrary
+	return libraryClasses[name]
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/layout"
 )
 
+// vscale is the one that all runs have.
+const vscale = 2
+
 // Side is the part that a program plays in a comparison.
 type Side uint8
 
@@ -82,6 +85,8 @@ type Facts struct {
 	Surroundings bool
 	// Aliasing says that attributes or metadata forbid some accesses to overlap.
 	Aliasing bool
+	// Scalable says that what the source does depends on vscale.
+	Scalable bool
 	// Accessed lists the types that the source loads and stores.
 	Accessed []*Shape
 }
@@ -153,6 +158,7 @@ func (l *Loader) Reset(dataLayout string) error {
 		if err != nil {
 			return err
 		}
+		parsed.VScale = vscale
 		l.Layout, l.layoutText, l.shapes, l.symbolIDs = parsed, dataLayout, map[ir.Type]*Shape{}, map[string]int{}
 		l.addressBits = min(max(parsed.NarrowestPointer(), 8), 32)
 		clear(l.intShapes[:])

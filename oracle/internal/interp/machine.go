@@ -138,12 +138,23 @@ func (m *Machine) invoke(f *Function, frame, result []Cell) {
 }
 
 func (m *Machine) execute(code []instr, r, result []Cell) {
+	watched := m.Watch != nil || m.Compared != nil
 	for pc := int32(0); m.Ending == running; {
 		in := &code[pc]
 		pc++
 		m.steps -= 1 + int(in.lanes>>2)
 		var taken *edge
 		switch in.kind {
+		case doScalar:
+			if a, b := &r[in.a], &r[in.b]; uint64(a.State|b.State)|a.Loose|b.Loose != 0 || watched {
+				m.integer(in, r)
+				break
+			}
+			value, poison := evalInteger(in, r[in.a].Bits, r[in.b].Bits, 0)
+			if r[in.dst] = (Cell{Bits: value}); poison {
+				r[in.dst] = Cell{State: Poison}
+			}
+			continue
 		case doInteger:
 			m.integer(in, r)
 		case doCopy:
@@ -233,6 +244,9 @@ func (m *Machine) step(in *instr, r []Cell) {
 func (m *Machine) take(e *edge, r []Cell) int32 {
 	if m.steps < 0 {
 		m.stop(OutOfSteps, "")
+	}
+	if len(e.moves) == 0 {
+		return e.pc
 	}
 	values := m.scratch[:0]
 	for _, mv := range e.moves {

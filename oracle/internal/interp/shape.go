@@ -13,7 +13,7 @@ type Shape struct {
 	Slots []Slot
 	// Size is how many bytes a store writes.
 	Size uint64
-	// Modelled is false for a type that has no cells, such as a scalable vector.
+	// Modelled is false for a type that has no cells, such as token.
 	Modelled bool
 
 	align, allocSize uint64
@@ -22,6 +22,7 @@ type Shape struct {
 	// laneBits and limbs give the width and the cells of one lane of a scalar or vector.
 	laneBits uint32
 	limbs    int32
+	lanes    int32
 	// padded says that some bytes belong to no cell, ragged that some bits of a byte do not.
 	padded, ragged bool
 	pointers       bool
@@ -67,8 +68,8 @@ func (l *Loader) newShape(t ir.Type) *Shape {
 		Type: t, Size: l.Layout.StoreSize(t), align: l.Layout.Align(t), allocSize: l.Layout.AllocSize(t),
 		laneBits: uint32(l.Layout.LaneBits(t)), bigEndian: l.Layout.BigEndian,
 	}
-	s.limbs = int32(s.laneBits+63) / 64
-	s.sized = !t.IsScalable() && t.Kind() != ir.OpaqueKind && t.Kind() != ir.FuncKind && (t.Kind() != ir.ArrayKind || l.Shape(t.Elem()).sized)
+	s.limbs, s.lanes = limbsOf(s.laneBits), int32(l.Layout.Lanes(t))
+	s.sized = t.Kind() != ir.OpaqueKind && t.Kind() != ir.FuncKind && (t.Kind() != ir.ArrayKind || l.Shape(t.Elem()).sized)
 	for _, field := range t.Fields() {
 		s.sized = s.sized && l.Shape(field).sized
 	}
@@ -95,7 +96,7 @@ func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 			return false
 		}
 		for i := range int(t.Len()) {
-			if !l.flatten(s, t.Member(i), offset+l.memberOffset(t, i)) {
+			if t.Member(i).IsScalable() || !l.flatten(s, t.Member(i), offset+l.memberOffset(t, i)) {
 				return false
 			}
 		}
@@ -103,7 +104,7 @@ func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 	case !t.IsInt() && !t.IsFloat() && !t.IsPointer(), t.IsPointer() && l.Layout.LaneBits(t) > 64:
 		return false
 	}
-	width, lanes, size := uint32(l.Layout.LaneBits(t)), uint32(t.Lanes()), uint32(l.Layout.StoreSize(t))
+	width, lanes, size := uint32(l.Layout.LaneBits(t)), uint32(l.Layout.Lanes(t)), uint32(l.Layout.StoreSize(t))
 	for lane := range lanes {
 		if s.bigEndian {
 			lane = lanes - 1 - lane

@@ -121,7 +121,18 @@ func (t *translator) shape(typ ir.Type) *Shape {
 	if !s.Modelled {
 		t.refuse("the type " + typ.String())
 	}
+	if typ.IsScalable() {
+		t.useVScale()
+	}
 	return s
+}
+
+func (t *translator) useVScale() {
+	t.loader.Facts.Scalable = true
+	arg, _ := t.fn.IR.Attrs.Fn.Get("vscale_range")
+	if bounds := numbersIn(arg + "," + arg); len(bounds) > 0 && (bounds[0].Int64() > vscale || bounds[1].Int64() == 1) {
+		t.refuse("a vscale other than 2")
+	}
 }
 
 func (t *translator) reserve(s *Shape) int32 {

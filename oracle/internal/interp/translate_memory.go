@@ -13,6 +13,9 @@ func (t *translator) sized(typ ir.Type) *Shape {
 	if !shape.sized {
 		t.refuse("the type " + typ.String())
 	}
+	if typ.IsScalable() {
+		t.useVScale()
+	}
 	return shape
 }
 
@@ -114,7 +117,7 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 	}
 	t.emit(instr{
 		kind: doGEP, op: op, flags: flags, dst: dst, a: t.home(op.Args[0]), b: int32(base.AddrSpace()), c: int32(bit(base.IsVector())),
-		lanes: int32(op.Type().Lanes()), width: uint32(t.loader.Layout.IndexBits(base.AddrSpace())),
+		lanes: t.shape(op.Type()).lanes, width: uint32(t.loader.Layout.IndexBits(base.AddrSpace())),
 		shape: t.shape(op.Type()), detail: t.detail(detail{steps: steps}),
 	})
 }

@@ -42,7 +42,7 @@ func (t *translator) keep(op *ir.Op, p *promise, at int32, shape *Shape) {
 // lanewise describes an instruction that works on each lane of its operands; compute picks its kind.
 func (t *translator) lanewise(op *ir.Op, code ir.Opcode, from ir.Type, result *Shape, dst int32, operands [3]int32) instr {
 	in := instr{
-		code: code, pred: op.Pred, flags: op.Flags, op: op, shape: result, lanes: int32(from.Lanes()),
+		code: code, pred: op.Pred, flags: op.Flags, op: op, shape: result, lanes: t.shape(from).lanes,
 		dst: dst, a: operands[0], b: operands[1], c: operands[2],
 		width: t.shape(from).laneBits, toWidth: result.laneBits,
 		format: floats.Of(from.Kind()), toFormat: floats.Of(result.Type.Kind()),
@@ -132,6 +132,8 @@ func (t *translator) arithmetic(in instr) {
 		in.kind = doWide
 	case in.code.Is(ir.Traps):
 		in.kind = doDivide
+	case in.lanes == 1 && arity(in.code) < 3:
+		in.kind = doScalar
 	default:
 		in.kind = doInteger
 	}
@@ -176,7 +178,7 @@ func (t *translator) reduce(op *ir.Op, in instr) {
 		ir.MaxNum, ir.MinNum, ir.Maximum, ir.Minimum, ir.FAdd, ir.FMul,
 	}[op.Code-ir.ReduceAdd]
 	in.a, in.lanes = in.dst, 1
-	for i := first; i < int32(vector.Lanes()); i++ {
+	for i := first; i < t.shape(vector).lanes; i++ {
 		in.b = lanes + i*in.shape.limbs
 		t.arithmetic(in)
 	}

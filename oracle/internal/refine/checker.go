@@ -18,8 +18,8 @@ import (
 
 // budget is what a check may spend. It counts steps and runs, never time, so that results repeat.
 type budget struct {
-	// enough is how many telling inputs end the test of a function, and attempts how many are drawn at most.
-	enough, attempts int
+	// enough is how many telling inputs end the test of a function.
+	enough int
 	// exhaustive is the largest space that is tried in full.
 	exhaustive int
 	// runSteps bounds a run, and longSteps the few that are repeated when it was too little.
@@ -37,13 +37,13 @@ type budget struct {
 func budgetFor(effort judge.Effort) budget {
 	if effort == judge.Thorough {
 		return budget{
-			enough: 40_000, attempts: 80_000, exhaustive: 257 * 257 * 3, runSteps: 1 << 13, longSteps: 8 << 20,
-			steps: 24 << 20, leastSteps: 1 << 15, variants: 8, searchRuns: 1200, narrow: 8, shrinkTries: 2000, steers: true,
+			enough: 30_000, exhaustive: 257 * 257 * 3, runSteps: 1 << 13, longSteps: 8 << 20,
+			steps: 12 << 20, leastSteps: 1 << 15, variants: 8, searchRuns: 1200, narrow: 8, shrinkTries: 2000, steers: true,
 		}
 	}
 	return budget{
-		enough: 20, attempts: 48, exhaustive: 27, runSteps: 1 << 11, longSteps: 1 << 16,
-		steps: 1 << 14, leastSteps: 1 << 14, variants: 2, searchRuns: 24, narrow: 2, shrinkTries: 64,
+		enough: 12, exhaustive: 27, runSteps: 1 << 11, longSteps: 1 << 16,
+		steps: 3 << 10, leastSteps: 3 << 10, variants: 2, searchRuns: 24, narrow: 2, shrinkTries: 64,
 	}
 }
 
@@ -61,7 +61,7 @@ type Checker struct {
 	fn       *interp.Function
 	subjects []subject
 	loaded   []*interp.Function
-	key      []byte
+	print    fingerprint
 	// spent counts the steps taken for the current function.
 	spent int
 }
@@ -70,7 +70,7 @@ type Checker struct {
 type subject struct {
 	module *interp.Module
 	ir     *ir.Func
-	key    []byte
+	print  fingerprint
 	// fn is nil if the subject need not be run: its result is known, or is that of its twin, or it is the source.
 	fn        *interp.Function
 	twin      *subject
@@ -166,7 +166,7 @@ func (c *Checker) enlist(find func(*interp.Module) *ir.Func) {
 	c.subjects = slices.Grow(c.subjects[:0], n)[:n]
 	for i := range c.subjects {
 		m := &c.modules[i+1]
-		c.subjects[i] = subject{module: m, ir: find(m), key: c.subjects[i].key[:0]}
+		c.subjects[i] = subject{module: m, ir: find(m), print: c.subjects[i].print}
 	}
 }
 
@@ -210,7 +210,8 @@ func (c *Checker) loadSource(f *ir.Func) (reason string) {
 func notModelled(what string) string { return "not modelled: " + what }
 
 func (c *Checker) loadSubjects() {
-	c.key, c.loaded = c.fn.IR.AppendKey(c.key[:0]), c.loaded[:0]
+	c.loaded = c.loaded[:0]
+	c.print.reset(c.fn.IR)
 	for i := range c.subjects {
 		s := &c.subjects[i]
 		switch {
@@ -220,14 +221,16 @@ func (c *Checker) loadSubjects() {
 			s.result = unknown("the output does not define the function")
 			continue
 		}
-		s.key = s.ir.AppendKey(s.key)
-		if s.unchanged = slices.Equal(s.key, c.key) && c.sameSymbols(&c.modules[0], s.module); s.unchanged {
+		s.print.reset(s.ir)
+		if s.unchanged = s.print.equal(&c.print) && c.sameSymbols(&c.modules[0], s.module); s.unchanged {
 			continue
 		}
-		if j := slices.IndexFunc(c.subjects[:i], func(t subject) bool {
-			return t.fn != nil && slices.Equal(t.key, s.key) && c.sameSymbols(t.module, s.module)
-		}); j >= 0 {
-			s.twin = &c.subjects[j]
+		for j := range i {
+			if t := &c.subjects[j]; t.fn != nil && t.print.equal(&s.print) && c.sameSymbols(t.module, s.module) {
+				s.twin = t
+			}
+		}
+		if s.twin != nil {
 			continue
 		}
 		fn := c.loader.Load(s.module, s.ir, interp.Output)

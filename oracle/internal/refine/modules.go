@@ -7,6 +7,27 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
+// fingerprint tells whether two functions are the same program. Most that are not differ in size, which is cheap.
+type fingerprint struct {
+	f    *ir.Func
+	size int
+	key  []byte
+}
+
+func (p *fingerprint) reset(f *ir.Func) { p.f, p.size, p.key = f, f.Size(), p.key[:0] }
+
+func (p *fingerprint) equal(q *fingerprint) bool {
+	if p.size != q.size {
+		return false
+	}
+	for _, each := range [...]*fingerprint{p, q} {
+		if len(each.key) == 0 {
+			each.key = each.f.AppendKey(each.key)
+		}
+	}
+	return slices.Equal(p.key, q.key)
+}
+
 // sameSymbols reports whether two modules agree on every global name that the loaded functions mention.
 func (c *Checker) sameSymbols(a, b *interp.Module) bool {
 	for i := range c.loader.Symbols() {
@@ -27,7 +48,13 @@ func sameContent(a, b *ir.Global) bool {
 }
 
 func sameFunction(a, b *ir.Func) bool {
-	return a == b || a != nil && b != nil && slices.Equal(a.AppendKey(nil), b.AppendKey(nil))
+	if a == b || a == nil || b == nil {
+		return a == b
+	}
+	var p, q fingerprint
+	p.reset(a)
+	q.reset(b)
+	return p.equal(&q)
 }
 
 // incomparable returns why the behaviour of two functions cannot be compared, if it cannot.

@@ -61,6 +61,9 @@ func (c *Checker) Samples(m *ir.Module, f *ir.Func, n int) (samples []Sample, re
 			return nil, notModelled("machine code that takes a " + shape.Type.String())
 		}
 	}
+	if c.loader.Facts.Scalable || slices.ContainsFunc(c.fn.Params, func(s *interp.Shape) bool { return s.Type.IsScalable() }) {
+		return nil, notModelled("the vscale of the machine")
+	}
 	c.generator.Reset(c.fn, true)
 	listed, attempts := c.generator.Space(n), 4*n
 	if listed > 0 {

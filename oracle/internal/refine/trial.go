@@ -15,6 +15,12 @@ import (
 // runOverhead is what a run costs in steps beyond its instructions.
 const runOverhead = 24
 
+// attemptsPerInput bounds how many inputs are drawn for each telling one that is wanted.
+const attemptsPerInput = 3
+
+// leastDefined is how many inputs a long function gets even if that overdraws its steps.
+const leastDefined = 4
+
 // tally is what the runs of the source have shown so far.
 type tally struct {
 	// telling counts the inputs on which the source is defined and gives more than poison.
@@ -30,17 +36,21 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 	if c.steering != nil {
 		c.steering.Reset()
 	}
+	const hintedShare = 8
 	var t tally
+	enough := c.budget.enough
 	if hint != nil {
 		surroundings, _, _ := strings.Cut(strings.TrimPrefix(hint.Setting, settingPrefix), settingEnd)
 		if in, err := inputs.Parse(c.fn, hint.Args, surroundings); err == nil {
 			c.try(in, &t, 0, budgetFor(judge.Thorough).longSteps)
 		}
+		// A program like this one failed, so more inputs are likely to pay.
+		enough, steps = hintedShare*enough, max(steps, hintedShare*c.budget.leastSteps)
 	}
 	listed, whole := c.generator.ArgumentSpace(c.budget.exhaustive), c.generator.Space(c.budget.exhaustive) > 0
 	n := 0
-	for ; c.open(&t) && c.spent < steps && (n%64 != 0 || ctx.Err() == nil); n++ {
-		if n >= listed && (whole || n >= listed+c.budget.attempts || t.telling >= c.budget.enough) {
+	for ; c.open(&t) && (c.spent < steps || t.defined < leastDefined && c.spent < 4*steps) && (n%64 != 0 || ctx.Err() == nil); n++ {
+		if n >= listed && (whole || n >= listed+attemptsPerInput*enough || t.telling >= enough) {
 			break
 		}
 		in := c.input(n, listed)

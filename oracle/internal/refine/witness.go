@@ -21,7 +21,7 @@ func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.R
 			c.comparison.evidence == evidence && c.comparison.onUndef == onUndef
 	}
 	spent := c.spent
-	small := inputs.Shrink(c.fn, in, min(c.budget.shrinkTries, c.budget.steps*8/plan.Steps), fails)
+	small := inputs.Shrink(c.fn, in, min(c.budget.shrinkTries, c.budget.longSteps*8/plan.Steps), fails)
 	fails(small)
 	witness := witnessOf(c.comparison.source, small)
 	where := c.comparison.where

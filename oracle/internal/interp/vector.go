@@ -1,0 +1,90 @@
+package interp
+
+import "slices"
+
+// vectorModel covers the intrinsics that move the lanes of a vector, or access memory lane by lane.
+func vectorModel(name string, in *instr) builtin {
+	if in.shape.limbs > 1 || slices.ContainsFunc(in.args, func(s *Shape) bool { return s.limbs != 1 }) {
+		return nil
+	}
+	n, whole := len(in.args), len(in.args) > 0 && in.args[0] == in.shape
+	switch {
+	case isIntrinsic(name, "vscale") && in.takes("i") && in.shape.laneBits > 1:
+		return func(_ *Machine, _ *instr, _, result []Cell) { result[0] = Cell{Bits: vscale} }
+	case isIntrinsic(name, "stepvector", "experimental.stepvector") && in.shape.Type.IsInt() && uint64(in.shape.lanes) <= Mask(in.shape.laneBits):
+		return func(_ *Machine, _ *instr, _, result []Cell) {
+			for i := range result {
+				result[i] = Cell{Bits: uint64(i)}
+			}
+		}
+	case isIntrinsic(name, "vector.reverse", "experimental.vector.reverse") && n == 1 && whole:
+		return func(_ *Machine, _ *instr, args, result []Cell) {
+			copy(result, args)
+			slices.Reverse(result)
+		}
+	case isIntrinsic(name, "vector.extract", "experimental.vector.extract") && n == 2:
+		return func(m *Machine, in *instr, args, result []Cell) {
+			copy(result, m.subvector(args[:in.args[0].lanes], in.shape, args[len(args)-1]))
+		}
+	case isIntrinsic(name, "vector.insert", "experimental.vector.insert") && n == 3 && whole:
+		return func(m *Machine, in *instr, args, result []Cell) {
+			copy(result, args)
+			copy(m.subvector(result, in.args[1], args[len(args)-1]), args[len(result):])
+		}
+	case isIntrinsic(name, "masked.load", "masked.gather") && (n == 3 || n == 4) && in.args[n-1] == in.shape && in.args[n-2].lanes == in.shape.lanes:
+		return maskedAccess(in, in.shape, 0)
+	case isIntrinsic(name, "masked.store", "masked.scatter") && (n == 3 || n == 4) && in.args[n-1].lanes == in.args[0].lanes:
+		return maskedAccess(in, in.args[0], 1)
+	}
+	return nil
+}
+
+func (m *Machine) subvector(whole []Cell, part *Shape, index Cell) []Cell {
+	start := index.Bits
+	if part.Type.IsScalable() {
+		start *= vscale
+	}
+	if start > uint64(len(whole)) || start+uint64(part.lanes) > uint64(len(whole)) {
+		m.stop(Unsupported, "a subvector that is out of range")
+		return nil
+	}
+	return whole[start:][:part.lanes]
+}
+
+// maskedAccess models a load or store of some lanes of a vector. The pointer is argument 0 of a load and 1 of a
+// store. It is followed by its alignment, which LLVM 22 moved into an attribute, and by the mask.
+func maskedAccess(in *instr, vector *Shape, pointer int) builtin {
+	if vector.laneBits%8 != 0 || !in.args[pointer].Type.IsPointer() || in.args[pointer].Type.IsVector() && in.args[pointer].lanes != vector.lanes {
+		return nil
+	}
+	return func(m *Machine, in *instr, args, result []Cell) {
+		lanes, scattered := int(vector.lanes), in.args[pointer].Type.IsVector()
+		values, rest := args, args[pointer*lanes:]
+		pointers, mask := rest[:in.args[pointer].lanes], rest[in.args[pointer].lanes:]
+		align := uint64(1)
+		if len(in.args) == 4 {
+			align, mask = max(1, mask[0].Bits), mask[1:]
+		}
+		if pointer == 0 {
+			values = result
+			copy(result, mask[lanes:])
+		}
+		lane := m.loader.Shape(vector.Type.Scalar())
+		one := instr{kind: doLoad + kind(pointer), shape: lane, dst: 1, b: int32(in.args[pointer].Type.AddrSpace())}
+		one.detail = &detail{align: align, tags: in.tags}
+		for i := 0; i < lanes && m.Ending == running; i++ {
+			if !mask[i].Plain() {
+				m.doubt("a mask that is poison or not fixed")
+			}
+			registers := [...]Cell{pointers[i%len(pointers)], values[i]}
+			if offset := uint64(i) * lane.Size; !scattered {
+				registers[0].Bits += offset
+				one.align = (align | offset) & -(align | offset)
+			}
+			if mask[i].Bits != 0 {
+				m.step(&one, registers[:])
+				values[i] = registers[1]
+			}
+		}
+	}
+}
