@@ -25,6 +25,8 @@ type bench struct {
 	compiled []engine.Compiled
 	// outputs holds the distinct modules among those. Most orders give the same, which is then judged once.
 	outputs []*ir.Module
+	// finals says, for each order, which output it ended with.
+	finals []int
 	// makers lists the orders that gave each output, and keys holds its encoding.
 	makers [][]int
 	keys   [][]byte
@@ -77,6 +79,7 @@ func (b *bench) check(ctx context.Context, src *ir.Module) (out judge.Outcome, e
 // compileAll fills compiled and outputs. If asked, it returns the rules that fired in the first order.
 func (b *bench) compileAll(ctx context.Context, src *ir.Module) (fired []string, err error) {
 	b.compiled, b.outputs, b.makers, b.keys, b.arena = b.compiled[:0], b.outputs[:0], b.makers[:0], b.keys[:0], b.arena[:0]
+	b.finals = append(b.finals[:0], make([]int, len(b.orders))...)
 	for i, order := range b.orders {
 		if i > 0 && b.compiled[0].Rewrites == 0 && b.compiled[0].Failure == nil {
 			// Nothing applies anywhere, so there is nothing to do in another order.
@@ -108,7 +111,7 @@ func (b *bench) collect(c engine.Compiled, order int) bool {
 		}
 		key := b.arena[start:]
 		if i := slices.IndexFunc(b.keys, func(k []byte) bool { return bytes.Equal(k, key) }); i >= 0 {
-			b.makers[i] = append(b.makers[i], order)
+			b.makers[i], b.finals[order] = append(b.makers[i], order), i
 			continue
 		}
 		for f := range m.Definitions() {
@@ -116,9 +119,26 @@ func (b *bench) collect(c engine.Compiled, order int) bool {
 				return false
 			}
 		}
+		b.finals[order] = len(b.outputs)
 		b.outputs, b.makers, b.keys = append(b.outputs, m), append(b.makers, []int{order}), append(b.keys, key)
 	}
 	return true
+}
+
+// builds returns the distinct final forms of the current program.
+func (b *bench) builds(src *ir.Module, outcome *judge.Outcome) (all []build) {
+	for i, m := range b.outputs {
+		var orders []string
+		for order, final := range b.finals {
+			if final == i {
+				orders = append(orders, b.options.Orders[order])
+			}
+		}
+		if orders != nil {
+			all = append(all, build{src, m, orders, outcome})
+		}
+	}
+	return all
 }
 
 // failure returns the gravest hang or crash, with the orders that have that verdict.

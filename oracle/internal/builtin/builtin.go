@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -21,14 +22,16 @@ import (
 type target struct {
 	profile  judge.Profile
 	compiler engine.Compiler
+	// native is set by --emit asm.
+	native *native
 	// benches keeps scratch space, for each effort, from one check to the next.
 	benches [judge.Skip + 1]sync.Pool
 }
 
 // New returns the target for a command line whose first word is "builtin".
-// The compiler is bounded by steps, so the limits are only reported.
+// The compiler is bounded by steps, so the limits apply only to the assembler.
 func New(words []string, limits judge.Limits) (judge.Target, error) {
-	options, err := parseFlags(words[1:])
+	options, assembly, err := parseFlags(words[1:])
 	if err != nil {
 		return nil, fmt.Errorf("builtin: %w; it takes --fault NAME, --rules FILE, --passes LIST and --emit ir or asm", err)
 	}
@@ -43,10 +46,23 @@ func New(words []string, limits judge.Limits) (judge.Target, error) {
 	if info, ok := debug.ReadBuildInfo(); ok {
 		profile.Version = strings.TrimSpace("builtin " + info.Main.Version)
 	}
-	return &target{profile: profile, compiler: sealed.Open(c)}, nil
+	t := &target{profile: profile, compiler: sealed.Open(c)}
+	if t.profile.RunsCode = assembly; assembly {
+		if t.native, err = newNative(limits); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
 }
 
-func parseFlags(args []string) (o compiler.Options, err error) {
+// Close removes the temporary files of --emit asm.
+func (t *target) Close() {
+	if t.native != nil {
+		t.native.processes.Close()
+	}
+}
+
+func parseFlags(args []string) (o compiler.Options, assembly bool, err error) {
 	flags := flag.NewFlagSet("builtin", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.Fault, "fault", "", "")
@@ -58,10 +74,16 @@ func parseFlags(args []string) (o compiler.Options, err error) {
 		o.Passes = strings.Split(list, ",")
 		return nil
 	})
+	flags.Func("emit", "", func(form string) error {
+		if assembly = form == "asm"; !assembly && form != "ir" {
+			return errors.New("no such form")
+		}
+		return nil
+	})
 	if err = flags.Parse(args); err == nil && flags.NArg() > 0 {
 		err = fmt.Errorf("unexpected word %q", flags.Arg(0))
 	}
-	return o, err
+	return o, assembly, err
 }
 
 func (t *target) Profile() judge.Profile { return t.profile }
@@ -95,11 +117,18 @@ func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.
 		return nil, err
 	}
 	outcomes := make([]judge.Outcome, len(programs))
+	var builds []build
 	for i, src := range programs {
 		var err error
 		if outcomes[i], err = b.check(ctx, src); err != nil {
 			return nil, err
 		}
+		if t.native != nil && o.Effort != judge.Skip && !outcomes[i].Verdict.IsFailure() {
+			builds = append(builds, b.builds(src, &outcomes[i])...)
+		}
+	}
+	if len(builds) > 0 {
+		return outcomes, t.native.run(ctx, builds, o)
 	}
 	return outcomes, ctx.Err()
 }
