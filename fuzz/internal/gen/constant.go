@@ -79,7 +79,11 @@ func (w *Writer) number(width int) int64 {
 	if w.has[knots] && w.c.Intn(4) < 3 {
 		return choose.Of[int64](w.c, 0, 0, 1, 1, -1, 2, 3)
 	}
-	switch w.c.Intn(12) {
+	roll := w.c.Intn(12)
+	if w.has[costlyNumbers] && w.c.Coin() {
+		roll = 11
+	}
+	switch roll {
 	case 0, 1:
 		return choose.Of[int64](w.c, 1, -1, 0)
 	case 2, 3, 4:
@@ -97,7 +101,7 @@ func (w *Writer) number(width int) int64 {
 		return choose.Of[int64](w.c, 1, -1)<<max(0, width>>w.c.Between(1, 3)-w.c.Intn(2)) - int64(w.c.Intn(2))
 	}
 	// Such a number takes several instructions to build, so back ends try hard to avoid it.
-	return int64(w.c.Bits()) >> choose.Of(w.c, 0, 16, 32, 33, 52, 56)
+	return int64(w.c.Bits()) >> choose.Of(w.c, 0, 16, 31, 32, 33, 48, 56)
 }
 
 // Related returns a number that stands in one of the relations to n that rewrites test for.

@@ -21,7 +21,7 @@ func (w *Writer) leave() {
 	w.at.Op(ir.Ret, ir.Void(), w.operand(w.fn.Ret, nil))
 }
 
-// stage is one node of the acyclic graph that branches writes.
+// stage is one block of a graph.
 type stage struct {
 	block *ir.Block
 	// scope holds the values that every path into the stage defines.
@@ -35,42 +35,94 @@ type arrival struct {
 	value *ir.Value
 }
 
-// branches carries a value through a few blocks whose edges all lead forwards. That covers triangles,
-// diamonds, switches, and joins that no nesting of ifs would give.
-func (w *Writer) branches(t ir.Type, size int) *ir.Value {
-	stages := make([]stage, w.c.Between(2, min(5, 2+size/2)))
-	for i := range stages {
-		stages[i].block = w.newBlock()
-	}
-	outer := slices.Clone(w.scope)
-	share := size / (len(stages) + 1)
-	w.fork(stages, w.value(t, share), max(1, share))
-	for i := range stages[:len(stages)-1] {
-		v := w.arrive(&stages[i], t, outer)
-		switch w.c.Intn(4) {
-		case 0, 1:
-			v = w.from(v, max(1, share))
-		case 2:
-			v = w.operand(t, v)
-		}
-		if rest := stages[i+1:]; len(rest) > 1 && w.c.Coin() {
-			w.fork(rest, v, max(1, share))
-		} else {
-			w.jump(rest, v)
-		}
-	}
-	return w.arrive(&stages[len(stages)-1], t, outer)
+// graph is a few blocks through which one value is carried.
+type graph struct {
+	stages []stage
+	// outer is the scope in front of the graph.
+	outer []*ir.Value
+	// share is the size of what one stage computes, and of what it branches on.
+	share int
+	// bare graphs compute no value: each way through them picks a constant or a parameter.
+	bare  bool
+	heads []head
 }
 
-// arrive starts a stage and returns the value that reaches it.
-func (w *Writer) arrive(s *stage, t ir.Type, outer []*ir.Value) *ir.Value {
+// head is the start of a loop.
+type head struct{ count, carried *ir.Value }
+
+// branches carries a value through a few blocks whose edges lead forwards, or back to a block that counts its
+// visits. That covers triangles, diamonds, switches, and joins and nests of loops that no structured code gives.
+func (w *Writer) branches(t ir.Type, size int) *ir.Value {
+	count, bare := w.c.Between(2, min(5, 2+size/2)), w.ratios.bareGraph
+	if w.has[threads] && size > 3 {
+		count, bare = w.c.Between(4, 10), w.ratios.bareThreadGraph
+	}
+	g := graph{stages: make([]stage, count), outer: slices.Clone(w.scope), share: max(1, size/(count+1)), bare: w.c.Chance(bare)}
+	for i := range g.stages {
+		g.stages[i].block = w.newBlock()
+	}
+	if g.bare {
+		w.fork(g.stages, w.pick(t), g.share)
+	} else {
+		w.fork(g.stages, w.value(t, size/(count+1)), g.share)
+	}
+	for i := range count - 1 {
+		w.pass(&g, i, t)
+	}
+	return w.arrive(&g.stages[count-1], t, g.outer, false)
+}
+
+// pick returns a constant or a parameter.
+func (w *Writer) pick(t ir.Type) *ir.Value {
+	if w.c.Intn(3) < 2 {
+		return w.Constant(t)
+	}
+	return w.someParam(t)
+}
+
+// pass writes stage i of a graph.
+func (w *Writer) pass(g *graph, i int, t ir.Type) {
+	s, later := &g.stages[i], g.stages[i+1:]
+	startsLoop := w.has[loops] && len(s.arrivals) > 0 && w.c.Chance(w.ratios.loopHead)
+	v := w.arrive(s, t, g.outer, startsLoop)
+	if startsLoop {
+		count := w.op(ir.Phi, w.counterType())
+		for _, a := range s.arrivals {
+			count.Def.AddIncoming(ir.Zero(count.Type), a.from)
+		}
+		g.heads = append(g.heads, head{count, v})
+	}
+	switch roll := w.c.Intn(4); {
+	case roll == 3:
+	case g.bare && (!startsLoop || roll == 0):
+		v = w.pick(t)
+	case roll == 2:
+		v = w.operand(t, v)
+	default:
+		v = w.from(v, g.share)
+	}
+	// A head whose counter is in scope is on every path to here.
+	h, inLoop := choose.Where(w.c, g.heads, func(h head) bool { return slices.Contains(w.scope, h.count) })
+	switch {
+	case inLoop && w.c.Coin():
+		w.repeat(h, v)
+		w.link(&later[w.successor(later)], v)
+	case len(later) > 1 && w.c.Coin():
+		w.fork(later, v, g.share)
+	default:
+		w.jump(later, v)
+	}
+}
+
+// arrive starts a stage and returns the value that reaches it, which is a phi where paths may meet.
+func (w *Writer) arrive(s *stage, t ir.Type, outer []*ir.Value, startsLoop bool) *ir.Value {
 	w.at = ir.At(s.block)
 	if len(s.arrivals) == 0 {
 		w.scope = append(w.scope[:0], outer...)
 		return w.Constant(t)
 	}
 	w.scope = append(w.scope[:0], s.scope...)
-	if len(s.arrivals) == 1 && !w.has[redundancy] {
+	if len(s.arrivals) == 1 && !w.has[redundancy] && !startsLoop {
 		return s.arrivals[0].value
 	}
 	phi := w.op(ir.Phi, t)
@@ -145,40 +197,54 @@ func (w *Writer) condition(size int) *ir.Value {
 		return ir.BoolConst(w.c.Coin())
 	case w.has[threads] && w.c.Coin():
 		return w.thread(ir.Bool(), 1)
+	case w.has[threads] && w.c.Intn(4) < 3:
+		x := w.someParam(w.ints[0])
+		return w.test(w.Predicate(x.Type), x, w.Constant(x.Type))
 	case w.c.Chance(w.ratios.frozenCondition):
 		return w.freeze(ir.Bool(), size+1)
 	}
 	return w.value(ir.Bool(), size)
 }
 
+func (w *Writer) counterType() ir.Type {
+	if w.ints[0].Bits() < 4 {
+		return ir.Int(8)
+	}
+	return w.ints[0]
+}
+
 // loop feeds a value through a body a few times.
 func (w *Writer) loop(t ir.Type, size int) *ir.Value {
-	counter := w.ints[0]
-	if counter.Bits() < 4 {
-		counter = ir.Int(8)
-	}
 	before := w.c.Intn(size/2 + 1)
 	start := w.value(t, before)
-	trips := ir.IntConst(counter, int64(w.c.Between(1, maxTrips)))
+	entry, body := w.at.Block, w.newBlock()
+	w.at.Br(body)
+	w.at = ir.At(body)
+	h := head{w.op(ir.Phi, w.counterType()), w.op(ir.Phi, t)}
+	h.count.Def.AddIncoming(ir.Zero(h.count.Type), entry)
+	h.carried.Def.AddIncoming(start, entry)
+	next := w.from(h.carried, max(1, size-before-3))
+	w.repeat(h, next)
+	exit := w.newBlock()
+	w.at.Block.Last().AddSucc(exit)
+	w.at = ir.At(exit)
+	return choose.Of(w.c, next, next, h.carried)
+}
+
+// repeat ends the current block with a branch that takes v back to a head while its count allows. The caller adds
+// the way out.
+func (w *Writer) repeat(h head, v *ir.Value) {
+	counter := h.count.Type
+	trips := ir.IntConst(counter, int64(w.c.Between(2, maxTrips)))
 	if w.c.Coin() {
 		trips = w.op(ir.And, counter, w.leaf(counter, nil), ir.IntConst(counter, maxTrips-1))
 	}
-	entry, head := w.at.Block, w.newBlock()
-	w.at.Br(head)
-	w.at = ir.At(head)
-	count, carried := w.op(ir.Phi, counter), w.op(ir.Phi, t)
-	next := w.from(carried, max(1, size-before-3))
-	step := w.op(ir.Add, counter, count, ir.IntConst(counter, 1))
+	step := w.op(ir.Add, counter, h.count, ir.IntConst(counter, 1))
 	again := w.test(choose.Of(w.c, ir.ULT, ir.SLT), step, trips)
 	if w.c.Chance(w.ratios.earlyExit) || w.has[threads] && w.c.Coin() {
 		again = w.op(ir.And, ir.Bool(), again, w.condition(1))
 	}
-	exit := w.newBlock()
-	w.at.CondBr(again, head, exit)
-	count.Def.AddIncoming(ir.Zero(counter), entry)
-	count.Def.AddIncoming(step, w.at.Block)
-	carried.Def.AddIncoming(start, entry)
-	carried.Def.AddIncoming(next, w.at.Block)
-	w.at = ir.At(exit)
-	return choose.Of(w.c, next, next, carried)
+	w.at.Op(ir.CondBr, ir.Void(), again).AddSucc(h.count.Def.Block())
+	h.count.Def.AddIncoming(step, w.at.Block)
+	h.carried.Def.AddIncoming(v, w.at.Block)
 }

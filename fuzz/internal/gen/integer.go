@@ -32,6 +32,10 @@ func (w *Writer) negation(t ir.Type, size int) *ir.Value {
 
 func (w *Writer) shift(t ir.Type, size int) *ir.Value {
 	code := choose.Of(w.c, ir.Shl, ir.LShr, ir.AShr)
+	if size > 1 && w.c.Intn(5) == 4 {
+		inner := w.op(choose.Of(w.c, ir.Shl, ir.LShr, ir.AShr), t, w.value(t, size-2), w.lanewise(t, (*Writer).amountLane))
+		return w.op(code, t, inner, w.lanewise(t, (*Writer).amountLane))
+	}
 	x, amount := w.pair(t, size-1)
 	switch {
 	case amount.Kind == ir.ConstExpr:
@@ -56,6 +60,8 @@ func (w *Writer) inRange(amount *ir.Value) *ir.Value {
 func (w *Writer) division(t ir.Type, size int) *ir.Value {
 	x, y := w.pair(t, size-1)
 	switch {
+	case y.IsConst() && w.c.Intn(6) == 5:
+		y = w.op(ir.Select, t, w.leaf(maskOf(t), nil), w.Constant(t), w.operand(t, x))
 	case y.IsConst():
 		y = ir.IntConst(t, w.number(min(64, t.Bits())))
 		if y.SplatLane().Bits == 0 {
@@ -135,4 +141,17 @@ func (w *Writer) identity(t ir.Type, size int) *ir.Value {
 		return w.op(choose.Of(w.c, ir.And, ir.Or, ir.SMax), t, x, x)
 	}
 	return w.op(ir.Select, t, w.leaf(ir.Bool(), nil), x, x)
+}
+
+// disguised at times returns an operation that is the constant, but that only folding shows to be. A code generator
+// keeps a constant behind a bitcast opaque for good, while its rewrites still count on it to fold.
+func (w *Writer) disguised(constant *ir.Value) *ir.Value {
+	t := constant.Type
+	switch {
+	case !w.has[redundancy] || !w.c.Chance(w.ratios.disguise):
+		return constant
+	case t.IsInt() && w.c.Intn(3) == 2:
+		return w.op(choose.Of(w.c, ir.Add, ir.Xor, ir.And, ir.Sub), t, constant, w.Constant(t))
+	}
+	return w.op(choose.Of(w.c, ir.BitCast, ir.BitCast, ir.Freeze), t, constant)
 }

@@ -36,6 +36,13 @@ type ratios struct {
 	switchExit, earlyExit, deadBlock choose.Percent
 	// Unswitching and select lowering leave frozen conditions in most optimized programs.
 	frozenCondition choose.Percent
+	// A phi of constants is the commonest in real code. Among threads one computed value makes a phi differ
+	// whatever the branches do, which leaves nothing to get wrong.
+	bareGraph, bareThreadGraph choose.Percent
+	// loopHead is how often a block of a graph may be branched back to.
+	loopHead choose.Percent
+	// disguise hides a constant behind an operation, where the style is redundant.
+	disguise choose.Percent
 
 	weights weights
 }
@@ -58,13 +65,14 @@ func defaultRatios() *ratios {
 		features: [numFeatures]choose.Percent{
 			vectors: 30, floats: 22, oddWidths: 25, wideInts: 6, flags: 55, attributes: 35, extraUses: 50,
 			controlFlow: 45, loops: 20, memory: 22, intrinsics: 55, redundancy: 20, undefinedLanes: 30,
-			constantExprs: 6, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 15,
+			constantExprs: 8, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 20, costlyNumbers: 5,
 		},
 		dropped: 25, stressed: 15, stress: 5,
 		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,
 		unevenLanes: 25, undefinedLane: 12, constantExpr: 35, undef: 15,
 		flag: 22, attribute: 25, extraUse: 12, otherType: 25, unguarded: 35,
 		switchExit: 15, earlyExit: 10, deadBlock: 20, frozenCondition: 15,
+		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, disguise: 25,
 		weights: weights{
 			arithmetic: 16, logic: 18, shift: 10, division: 3, minMax: 8, saturating: 2, overflow: 2,
 			bitCount: 4, funnel: 2, negation: 5,
@@ -73,7 +81,7 @@ func defaultRatios() *ratios {
 			identity: 5, assumed: 1, substitution: 3, knot: 40,
 			floatArithmetic: 22, floatSign: 14, floatCall: 12, floatCompare: 30, floatClass: 4,
 			shuffle: 12, insert: 5, splat: 4, extract: 8, reduce: 4,
-			load: 6, spill: 3, address: 20, pointerUse: 2, call: 1, invoke: 6, branches: 9, loop: 6, thread: 25,
+			load: 6, spill: 3, address: 20, pointerUse: 2, call: 1, invoke: 6, branches: 9, loop: 6, thread: 8,
 		},
 	}
 }

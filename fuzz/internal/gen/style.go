@@ -33,6 +33,8 @@ const (
 	threads
 	// knots are programs of one variable and tiny constants, in which many values are equal on some path.
 	knots
+	// costlyNumbers are those that take a machine several instructions to build.
+	costlyNumbers
 	numFeatures
 )
 
@@ -175,12 +177,16 @@ func (w *Writer) fitFeatures() {
 	backEnd := w.target.Family == judge.Llc
 	gpu := strings.HasPrefix(w.target.Triple, "amdgcn")
 	w.has[basics] = true
-	w.has[threads] = gpu || w.has[threads] && w.target.Family == judge.Builtin
+	w.has[threads] = gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Family == judge.Builtin
 	w.has[scalable] = w.has[scalable] && w.reads(judge.ScalableVectors) && w.target.Family != judge.Builtin
 	w.has[exceptions] = w.has[exceptions] && !gpu
 	if w.has[threads] {
+		// What differs between threads is decided by branches alone.
 		w.has[controlFlow], w.has[loops] = true, w.c.Coin()
+		w.has[vectors], w.has[floats], w.has[memory], w.has[scalable], w.has[constantExprs] = false, false, false, false, false
+		return
 	}
-	// Most of a back end is about vectors.
+	// Much of a back end is about vectors, and about constants that do not fit an instruction.
 	w.has[vectors] = w.has[vectors] || w.has[scalable] || backEnd && w.c.Coin()
+	w.has[costlyNumbers] = w.has[costlyNumbers] || backEnd && w.c.Intn(4) == 3
 }

@@ -54,7 +54,11 @@ func (w *Writer) Program(name string) *ir.Module {
 	w.module = &ir.Module{Funcs: []*ir.Func{w.fn}}
 	w.at = ir.At(w.fn.Body.NewBlock(""))
 	w.scope, w.numbers, w.focus = w.scope[:0], w.numbers[:0], nil
-	result := w.value(t, w.c.Between(w.ratios.minSize, w.ratios.maxSize))
+	write := (*Writer).value
+	if w.has[threads] {
+		write = (*Writer).thread
+	}
+	result := write(w, t, w.c.Between(w.ratios.minSize, w.ratios.maxSize))
 	w.at.Op(ir.Ret, ir.Void(), result)
 	return w.module
 }
@@ -111,6 +115,15 @@ func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
 	return v
 }
 
+// someParam returns a parameter of type t.
+func (w *Writer) someParam(t ir.Type) *ir.Value {
+	v, ok := choose.Where(w.c, w.fn.Params, func(v *ir.Value) bool { return v.Type == t })
+	if !ok || len(w.fn.Params) < w.ratios.params && w.c.Coin() {
+		return w.Param(t)
+	}
+	return v
+}
+
 // Param gives the function one more parameter.
 func (w *Writer) Param(t ir.Type) *ir.Value {
 	v := w.fn.AddParam(t, "")
@@ -131,7 +144,7 @@ func (w *Writer) Param(t ir.Type) *ir.Value {
 func (w *Writer) pair(t ir.Type, size int) (x, y *ir.Value) {
 	switch {
 	case !t.IsBool() && w.c.Chance(w.ratios.constantOperand):
-		return w.value(t, size), w.Constant(t)
+		return w.value(t, size), w.disguised(w.Constant(t))
 	case size == 0 || !t.IsBool() && w.c.Chance(w.ratios.sharedOperand):
 		x = w.value(t, size)
 		y = w.leaf(t, x)

@@ -55,8 +55,11 @@ func (m *Mutator) interpose(fits func(*ir.Value) bool, write func(v *ir.Value, b
 
 // insertFreeze adds one of the two operations that change no defined value: a freeze, or a cast to the same type.
 func (m *Mutator) insertFreeze() bool {
-	return m.interpose(computed, func(v *ir.Value, before *ir.Op) *ir.Value {
-		return ir.Before(before).Value(choose.Of(m.c, ir.Freeze, ir.Freeze, ir.Freeze, ir.BitCast), v.Type, v)
+	return m.interpose(choose.Of(m.c, computed, computed, computed, isNumber), func(v *ir.Value, before *ir.Op) *ir.Value {
+		if v.IsConst() || m.c.Intn(4) == 3 {
+			return ir.Before(before).Value(ir.BitCast, v.Type, v)
+		}
+		return ir.Before(before).Value(ir.Freeze, v.Type, v)
 	})
 }
 

@@ -110,7 +110,7 @@ func TestNoMutantOfAFewSeedsComesTwice(t *testing.T) {
 }
 
 func TestAFrequentFailureIsAvoided(t *testing.T) {
-	results, _ := rounds(t, &recorder{fatal: ir.Mul}, Shard{Count: 1500, Pool: &Pool{}}, 6)
+	results, _ := rounds(t, &recorder{fatal: ir.SMin}, Shard{Count: 800, Pool: &Pool{}}, 6)
 	first, last := results[0].Findings[0].Count, 0
 	if found := results[5].Findings; len(found) > 0 {
 		last = found[0].Count
