@@ -154,10 +154,10 @@ func (s *selector) choose(op *ir.Op) []operand {
 
 func (s *selector) cast(op *ir.Op) []operand {
 	from, to, words := wordsOf(s.layout, op.Args[0].Type), wordsOf(s.layout, op.Type()), slices.Clone(s.words(op.Args[0]))
-	if op.Code == ir.BitCast && slices.Equal(from, to) {
-		return words
+	if op.Code == ir.BitCast {
+		return s.repack(words, from, to)
 	}
-	if op.Code == ir.BitCast || op.Type().IsVector() || op.Code == ir.SExt && len(to) > 1 {
+	if op.Type().IsVector() || op.Code == ir.SExt && len(to) > 1 {
 		s.refuseOp(op)
 		return nil
 	}

@@ -17,7 +17,11 @@ func (s *selector) access(op *ir.Op) []operand {
 	if op.Code == ir.Store {
 		t = op.Args[0].Type
 	}
-	places := wordsOf(s.layout, t)
+	parts := wordsOf(s.layout, t)
+	places := parts
+	if t.IsVector() && t.Bits()%8 != 0 {
+		places = wordsOf(s.layout, ir.Int(t.Lanes()*t.Bits())) // memory holds its lanes as one integer
+	}
 	if op.Flags.Has(ir.Atomic) {
 		s.refuse("an atomic " + op.Code.String())
 	} else if slices.ContainsFunc(places, func(w word) bool { return w.offset%8 != 0 }) {
@@ -25,7 +29,7 @@ func (s *selector) access(op *ir.Op) []operand {
 	}
 	base := s.inRegister(s.word(op.Args[len(op.Args)-1])).reg
 	if op.Code == ir.Store {
-		for i, w := range s.words(op.Args[0]) {
+		for i, w := range s.repack(s.words(op.Args[0]), parts, places) {
 			s.store(w, base, places[i])
 		}
 		return nil
@@ -34,7 +38,30 @@ func (s *selector) access(op *ir.Op) []operand {
 	for i, place := range places {
 		words[i] = s.load(base, place)
 	}
-	return words
+	return s.repack(words, places, parts)
+}
+
+// repack cuts the same bits into other words.
+func (s *selector) repack(words []operand, from, to []word) []operand {
+	if slices.Equal(from, to) {
+		return words
+	}
+	packed := make([]operand, len(to))
+	for i, want := range to {
+		packed[i] = s.copyOf(imm(0))
+		for j, have := range from {
+			if have.offset >= want.offset+want.bits || want.offset >= have.offset+have.bits {
+				continue
+			}
+			shift, by := ir.Shl, have.offset-want.offset
+			if by < 0 {
+				shift, by = ir.LShr, -by
+			}
+			s.emit(updates, "orq", s.arithmetic(shift, words[j], imm(int64(by)), wordBits), packed[i])
+		}
+		s.wrap(packed[i], want.bits)
+	}
+	return packed
 }
 
 // pieces calls visit on runs of 8, 4, 2 and 1 bytes that together cover a word.

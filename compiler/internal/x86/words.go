@@ -89,7 +89,11 @@ func (s *selector) words(v *ir.Value) []operand {
 		s.emit(writes, "movq", symbol(s.symbolFor(v.Name)+"@GOTPCREL(%rip)"), address)
 		return []operand{address}
 	case v.Kind == ir.ConstExpr:
-		s.refuse("a constant expression")
+		if s.lowerable(v.Def.Args...) {
+			if words := s.operation(v.Def); s.err == nil {
+				return words
+			}
+		}
 	case v.Kind > ir.ConstExpr:
 		s.refuse("inline assembly or a block's address")
 	default:
