@@ -10,7 +10,7 @@ type backoff struct {
 func (b *backoff) pick(showings int) (rank int, picked bool) {
 	if b.toSkip >= showings {
 		b.toSkip -= showings
-		return 0, false
+		return b.picked, false
 	}
 	b.picked++
 	b.toSkip = b.picked * b.picked / 8

@@ -144,6 +144,7 @@ func (c *campaign) endJob(done jobEnd) {
 
 func (c *campaign) triageConfirmed(tx record.Tx, j *job, bug record.Case) {
 	if c.hasEnough() {
+		tx.PutJob(j.Job) // for the next campaign
 		return
 	}
 	c.triage(tx, showing{Job: record.Job{Owner: j.Owner, Rank: j.Rank, Case: bug}, times: 1, vetted: true})

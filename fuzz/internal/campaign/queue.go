@@ -131,6 +131,8 @@ func (c *campaign) mayStart(j *job, searching bool) bool {
 		return !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.isInStep() && !other.started.IsZero() })
 	case c.remote != nil:
 		return true // the cores here have nothing else to do
+	case !searching && j.Suspect && (c.Baseline != nil || len(c.state.Met) == 0):
+		return true // the campaign's answer may depend on it
 	case searching && c.runningJobs >= max(1, c.Jobs/2):
 		return false
 	}

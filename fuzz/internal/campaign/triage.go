@@ -107,6 +107,8 @@ func (c *campaign) consider(tx record.Tx, s showing, kind string, lowestRank int
 	s.Kind = kind
 	if !s.vetted {
 		rank, picked := c.backoffFor(kind).pick(s.times)
+		// A regression may hide among old bugs of its kind, and the baseline tells them apart cheaply.
+		picked = picked || c.Baseline != nil && lowestRank == 0 && !shard.IsCostly(s.Case.Result)
 		if s.Rank = lowestRank + rank; !picked || !c.makeRoom(tx, s.Rank) {
 			return false
 		}

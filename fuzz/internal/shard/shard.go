@@ -39,9 +39,15 @@ type Report struct {
 // Runner runs tasks, here or elsewhere. It is called from several goroutines.
 type Runner func(context.Context, Task) (Report, error)
 
+// IsCostly reports whether confirming a suspect takes the whole time limit. A shard that waited for that would
+// hold up the shards behind it, and lose its findings if the campaign ended meanwhile.
+func IsCostly(suspect verdict.Result) bool {
+	return suspect.Verdict == verdict.Hang || suspect.Verdict == verdict.Slow
+}
+
 // Kind groups suspects that may be one bug. A hang's frames are left out, since one sample of them is random.
 func Kind(suspect verdict.Result) string {
-	if suspect.Verdict == verdict.Hang || suspect.Verdict == verdict.Slow {
+	if IsCostly(suspect) {
 		suspect.Frames = nil
 	}
 	return verdict.Unreduced(suspect)
@@ -58,7 +64,8 @@ func Run(ctx context.Context, target judge.Target, t Task) (Report, error) {
 			mu.Lock()
 			defer mu.Unlock()
 			kind := Kind(suspect)
-			if t.Version == report.Version && slices.Contains(t.Settled, kind) || slices.Contains(report.Tried, kind) {
+			later := t.Version == report.Version && (IsCostly(suspect) || slices.Contains(t.Settled, kind))
+			if later || slices.Contains(report.Tried, kind) {
 				return true
 			}
 			report.Tried = append(report.Tried, kind)
