@@ -94,7 +94,9 @@ func TestProbing(t *testing.T) {
 	}{
 		"opt-14 -O2":                          {judge.ShlExpr | judge.ScalableVectors, judge.MemoryAttr | judge.IsFPClass, ""},
 		"opt-19 -O2":                          {judge.RangeAttr | judge.ThreeWayCompare, judge.SameSignFlag | judge.MinimumNum, ""},
-		"opt-22 -O2":                          {judge.AllSyntax &^ (judge.ShlExpr | judge.MulExpr), judge.ShlExpr | judge.MulExpr, "instcombine-visit"},
+		"opt-22 -O2":                          {judge.SameSignFlag | judge.SplatConst | judge.MinimumNum, judge.ShlExpr | judge.MulExpr, "instcombine-visit"},
+		"mlir-opt-16 --cse":                   {0, judge.MLIROverflow | judge.MLIRIntegerLoops, ""},
+		"mlir-opt-22 --cse":                   {judge.MLIROverflow | judge.MLIRExact | judge.MLIRIntegerLoops, 0, ""},
 		"llc-16":                              {judge.MemoryAttr | judge.IsFPClass, judge.ScalableVectors | judge.LdexpIntrinsic, ""},
 		"llc-22 -mtriple=aarch64 -mattr=+sve": {judge.ScalableVectors | judge.MinimumNum, judge.ShlExpr, "dagcombine"},
 	} {

@@ -134,6 +134,19 @@ func (op *Op) OwnArgs() []*Value {
 	return op.Args[:start]
 }
 
+// AdoptEdgeArgs takes the last operands of op for the values that its edges carry, if they fit the parameters
+// of its successors. Only an Unknown terminator is valid without that.
+func (op *Op) AdoptEdgeArgs() {
+	var params []*Value
+	counts := make([]int, len(op.Succs))
+	for i, succ := range op.Succs {
+		params, counts[i] = append(params, succ.Params...), len(succ.Params)
+	}
+	if own := len(op.Args) - len(params); own >= 0 && len(params) > 0 && sameTypes(op.Args[own:], params) {
+		op.edgeArgs = counts
+	}
+}
+
 // span returns which operands of the terminator go to the target's parameters.
 func (e Edge) span() (start, end int) {
 	start = len(e.Op.Args)
@@ -203,8 +216,9 @@ func (b *Block) RemoveInput(input *Value) {
 	}
 	i := slices.Index(b.Params, input)
 	for _, e := range b.preds {
-		start, end := e.span()
-		e.setArgs(slices.Delete(slices.Clone(e.Op.Args[start:end]), i, i+1))
+		if start, end := e.span(); i < end-start {
+			e.setArgs(slices.Delete(slices.Clone(e.Op.Args[start:end]), i, i+1))
+		}
 	}
 	b.Params = slices.Delete(b.Params, i, i+1)
 	abandon(input)

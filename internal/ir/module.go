@@ -7,6 +7,12 @@ import (
 
 // Module is one file's worth of IR.
 type Module struct {
+	// MLIR says that the module is spelled in MLIR. Its top-level operations other than functions are then in
+	// a function called TopLevel, Metadata holds its aliases, and Meta the attributes of the module itself.
+	MLIR bool
+	Meta Attachments
+	// RefCounted says that a pass has made the async runtime's reference counts explicit, so they must balance.
+	RefCounted bool
 	// SourceName, DataLayout and Triple are spelled without their quotes.
 	SourceName string
 	DataLayout string
@@ -29,6 +35,9 @@ type Module struct {
 	UseLists    []string
 	UseListsFor uint32
 }
+
+// TopLevel names the function that holds an MLIR module's own operations, in a graph region. Nothing calls it.
+const TopLevel = "<module>"
 
 // UseOrder permutes the uses of a value or block as a compiler will see them. It lapses when their number changes.
 type UseOrder struct {
@@ -75,7 +84,9 @@ type Func struct {
 	Personality *Value
 	Meta        Attachments
 	Body        *Region
-	UseOrders   []UseOrder
+	// Locations holds MLIR's source locations of parameters, by ID. Clones share it.
+	Locations map[int32]string
+	UseOrders []UseOrder
 
 	numValues, numOps, numBlocks int32
 }

@@ -199,7 +199,22 @@ func (op *Op) Unused() bool {
 
 // Removable reports whether op could be erased if it were unused.
 func (op *Op) Removable() bool {
-	return !op.Code.Is(Terminator|Writes|Pad|Pinned) && !op.Flags.Has(Atomic|Volatile)
+	return !op.May(Writes) && !op.Code.Is(Terminator|Pad|Pinned) && !op.Flags.Has(Atomic|Volatile)
+}
+
+// May reports whether op has any of the effects Reads and Writes that are asked about, itself or in its regions.
+func (op *Op) May(effects Traits) bool {
+	if !op.Code.Is(Nests) {
+		return op.Code.Is(effects)
+	}
+	for _, r := range op.Regions {
+		for nested := range r.Ops() {
+			if nested.Code.Is(effects) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // SameAction reports whether two operations would do the same to the same operands.
@@ -208,7 +223,7 @@ func (op *Op) SameAction(other *Op) bool {
 	return op.Code == other.Code && op.Pred == other.Pred && op.Flags == other.Flags && op.Elem == other.Elem &&
 		op.Align == other.Align && op.Text == other.Text && slices.Equal(op.Indices, other.Indices) &&
 		slices.Equal(op.Meta, other.Meta) && op.Call.equal(other.Call) &&
-		slices.EqualFunc(op.Results, other.Results, func(a, b *Value) bool { return a.Type == b.Type })
+		sameTypes(op.Results, other.Results)
 }
 
 func (c *CallInfo) equal(d *CallInfo) bool {

@@ -5,7 +5,8 @@ type Opcode uint8
 
 // The opcodes. Pure intrinsics are opcodes too; any other intrinsic is a Call.
 const (
-	// Unknown is any operation that is only carried along; it may have any effect.
+	// Unknown is any operation that is only carried along; it may have any effect. In MLIR, Text is its name
+	// and Meta holds its attributes.
 	Unknown Opcode = iota
 	// Debug is a debug record or intrinsic. It has no effect, and its operands need not dominate it.
 	Debug
@@ -156,6 +157,49 @@ const (
 	ReduceFMinimum
 	ReduceFAdd
 	ReduceFMul
+
+	// Constant gives its constant operand a place in a block.
+	Constant
+	// IndexCast sign-extends or truncates to or from the index type, and IndexCastUI zero-extends.
+	IndexCast
+	IndexCastUI
+	CeilDivS
+	CeilDivU
+	FloorDivS
+	// AddUExtended gives the sum and the carry. The two multiplications give the low and the high half.
+	AddUExtended
+	MulSExtended
+	MulUExtended
+	// AffineApply evaluates the affine_map in Text on its dimensions and then its symbols.
+	AffineApply
+	// If runs Regions[0] if Args[0] is true, and otherwise Regions[1], which may have no block.
+	If
+	// For takes the bounds, the step and initial values. Its block takes the counter and those values.
+	For
+	// While runs Regions[0] on its operands, then Regions[1] for as long as the Condition holds.
+	While
+	Yield
+	// Condition passes Args[1:] to the second region if Args[0] is true, and otherwise to the results.
+	Condition
+	// MemAlloca and MemAlloc take a size for each dynamic dimension of their result.
+	MemAlloca
+	MemAlloc
+	MemDealloc
+	// MemLoad takes a memref and indices; MemStore takes a value before them.
+	MemLoad
+	MemStore
+	AsyncCreate
+	AsyncCreateGroup
+	AsyncAddToGroup
+	// AsyncAddRef and AsyncDropRef have their count in Indices[0].
+	AsyncAddRef
+	AsyncDropRef
+	AsyncAwait
+	AsyncSetAvailable
+	AsyncSetError
+	AsyncIsError
+	AsyncLoad
+	AsyncStore
 
 	// NumOpcodes is one more than the last opcode.
 	NumOpcodes
@@ -308,4 +352,36 @@ var opcodes = [NumOpcodes]struct {
 	ReduceFMinimum: {"vector.reduce.fminimum", FloatReduce, FastMath, Intrinsic},
 	ReduceFAdd:     {"vector.reduce.fadd", FloatFold, FastMath, Intrinsic},
 	ReduceFMul:     {"vector.reduce.fmul", FloatFold, FastMath, Intrinsic},
+
+	Constant:          {"constant", Structured, 0, 0},
+	IndexCast:         {"index_cast", Structured, 0, 0},
+	IndexCastUI:       {"index_castui", Structured, 0, 0},
+	CeilDivS:          {"ceildivsi", Structured, 0, Traps},
+	CeilDivU:          {"ceildivui", Structured, 0, Traps},
+	FloorDivS:         {"floordivsi", Structured, 0, Traps},
+	AddUExtended:      {"addui_extended", Structured, 0, Commutative},
+	MulSExtended:      {"mulsi_extended", Structured, 0, Commutative},
+	MulUExtended:      {"mului_extended", Structured, 0, Commutative},
+	AffineApply:       {"affine.apply", Structured, 0, 0},
+	If:                {"if", Structured, 0, Nests | Traps},
+	For:               {"for", Structured, 0, Nests | Traps},
+	While:             {"while", Structured, 0, Reads | Writes},
+	Yield:             {"yield", Structured, 0, Terminator},
+	Condition:         {"condition", Structured, 0, Terminator},
+	MemAlloca:         {"memref.alloca", Structured, 0, Traps},
+	MemAlloc:          {"memref.alloc", Structured, 0, Traps},
+	MemDealloc:        {"memref.dealloc", Structured, 0, Writes},
+	MemLoad:           {"memref.load", Structured, 0, Reads | Traps},
+	MemStore:          {"memref.store", Structured, 0, Writes | Traps},
+	AsyncCreate:       {"async.create", Structured, 0, Reads | Writes},
+	AsyncCreateGroup:  {"async.create_group", Structured, 0, Reads | Writes},
+	AsyncAddToGroup:   {"async.add_to_group", Structured, 0, Reads | Writes},
+	AsyncAddRef:       {"async.add_ref", Structured, 0, Reads | Writes},
+	AsyncDropRef:      {"async.drop_ref", Structured, 0, Reads | Writes},
+	AsyncAwait:        {"async.await", Structured, 0, Reads | Writes},
+	AsyncSetAvailable: {"async.set_available", Structured, 0, Reads | Writes},
+	AsyncSetError:     {"async.set_error", Structured, 0, Reads | Writes},
+	AsyncIsError:      {"async.is_error", Structured, 0, Reads | Writes},
+	AsyncLoad:         {"async.load", Structured, 0, Reads | Writes},
+	AsyncStore:        {"async.store", Structured, 0, Reads | Writes},
 }

@@ -9,6 +9,8 @@ const (
 	Special Form = iota
 	// Spelled opcodes are carried in [Op.Text].
 	Spelled
+	// Structured opcodes exist only in MLIR. Each has a signature of its own.
+	Structured
 	IntUnary     // T -> T
 	IntBinary    // T, T -> T
 	IntTernary   // T, T, T -> T
@@ -28,7 +30,7 @@ const (
 )
 
 // Traits are facts about an opcode.
-type Traits uint8
+type Traits uint16
 
 // The traits.
 const (
@@ -43,6 +45,8 @@ const (
 	Pinned
 	// Intrinsic operations are calls to llvm.NAME in LLVM text.
 	Intrinsic
+	// Nests marks operations that have just the effects of those in their regions.
+	Nests
 )
 
 // String returns the opcode's name, which for an intrinsic lacks the "llvm." prefix.

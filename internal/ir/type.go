@@ -83,6 +83,12 @@ func Void() Type { return Type{} }
 // Int returns the integer type of the given width.
 func Int(bits int) Type { return scalar(IntKind, bits) }
 
+// Index returns MLIR's index type. It is 64 bits wide here, yet not the same type as i64.
+func Index() Type { return shaped(IntKind, 64, shape{name: "index"}) }
+
+// IsIndex reports whether t is the index type or a vector of it.
+func (t Type) IsIndex() bool { return t.IsInt() && t != Type{word: t.word} }
+
 // Bool returns i1.
 func Bool() Type { return Int(1) }
 

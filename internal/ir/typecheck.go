@@ -42,6 +42,8 @@ func (op *Op) wellTyped() bool {
 	switch form := op.Code.Form(); form {
 	case Spelled:
 		return true
+	case Structured:
+		return op.wellTypedStructured()
 	case Special:
 		return op.wellTypedSpecial()
 	case IntUnary, IntBinary, IntTernary:

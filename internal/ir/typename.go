@@ -19,6 +19,9 @@ func (t Type) AppendTo(b []byte) []byte {
 	case VoidKind:
 		return append(b, "void"...)
 	case IntKind:
+		if t.IsIndex() {
+			break
+		}
 		return strconv.AppendInt(append(b, 'i'), int64(t.Bits()), 10)
 	case HalfKind:
 		return append(b, "half"...)

@@ -159,7 +159,8 @@ func checkEdge(e Edge) error {
 		return errors.New("branches to a block outside its region")
 	}
 	start, end := e.span()
-	if !slices.EqualFunc(e.Op.Args[start:end], to.Params, func(a, b *Value) bool { return a.Type == b.Type }) {
+	// An unknown terminator may make the values itself.
+	if e.Op.Code != Unknown && !sameTypes(e.Op.Args[start:end], to.Params) {
 		return errors.New("passes values that do not match the parameters of its successor")
 	}
 	lead := to.first

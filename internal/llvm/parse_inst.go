@@ -9,7 +9,7 @@ import (
 // instructionNamed knows only the opcodes that LLVM spells as instructions.
 func instructionNamed(name string) (ir.Opcode, bool) {
 	code, ok := ir.OpcodeNamed(name)
-	return code, ok && !code.Is(ir.Intrinsic) && code != ir.Unknown && code != ir.Debug && code != ir.CondBr
+	return code, ok && !code.Is(ir.Intrinsic) && code.Form() != ir.Structured && code != ir.Unknown && code != ir.Debug && code != ir.CondBr
 }
 
 func (p *parser) flags() (flags ir.Flags) {

@@ -81,7 +81,7 @@ func ParseConst(t ir.Type, text string) (v *ir.Value, err error) {
 
 func parseFragment(text string, parse func(*parser)) error {
 	p := newParser("", text)
-	failure := p.catch(func() {
+	failure := CatchSyntaxError(func() {
 		if parse(p); p.tok.kind != endOfFile {
 			p.expected("nothing more")
 		}
@@ -119,13 +119,14 @@ func newParser(file, src string) *parser {
 }
 
 func (p *parser) run(parse func()) error {
-	if failure := p.catch(parse); failure != nil {
+	if failure := CatchSyntaxError(parse); failure != nil {
 		return failure
 	}
 	return nil
 }
 
-func (p *parser) catch(parse func()) (failure *SyntaxError) {
+// CatchSyntaxError runs a reader that leaves by panicking with a *SyntaxError.
+func CatchSyntaxError(parse func()) (failure *SyntaxError) {
 	defer func() {
 		if r := recover(); r != nil {
 			var ours bool
@@ -138,11 +139,14 @@ func (p *parser) catch(parse func()) (failure *SyntaxError) {
 	return nil
 }
 
-func (p *parser) failAt(pos int, message string) {
-	before := p.src[:pos]
+// ErrorAt places a message at a byte of the text. One that starts with "expected" is about the syntax.
+func ErrorAt(file, src string, pos int, message string) *SyntaxError {
+	before := src[:pos]
 	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	panic(&SyntaxError{p.file, strings.Count(before, "\n") + 1, column + 1, message, !strings.HasPrefix(message, "expected")})
+	return &SyntaxError{file, strings.Count(before, "\n") + 1, column + 1, message, !strings.HasPrefix(message, "expected")}
 }
+
+func (p *parser) failAt(pos int, message string) { panic(ErrorAt(p.file, p.src, pos, message)) }
 
 func (p *parser) fail(message string) { p.failAt(p.tok.start, message) }
 

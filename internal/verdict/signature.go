@@ -30,7 +30,8 @@ func Signed(r Result) Result {
 	case r.Verdict == Crash:
 		parts = append(parts, anonymous(r.Reason), frames)
 	case len(r.Rules) > 0:
-		parts = append(parts, string(r.Evidence), strings.Join(r.Rules, " > "))
+		// One wrong rule shows as a wrong value here and as poison there.
+		parts = append(parts, strings.Join(r.Rules, " > "))
 	default:
 		parts = append(parts, string(r.Evidence), opcodes)
 	}

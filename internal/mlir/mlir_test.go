@@ -1,0 +1,105 @@
+package mlir_test
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/mlir"
+	"github.com/fixpoint/fixpoint/internal/testenv"
+)
+
+func sample(t testing.TB, name string) []byte {
+	text, err := os.ReadFile("testdata/" + name + ".mlir")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return text
+}
+
+func parse(t *testing.T, text []byte) *ir.Module {
+	t.Helper()
+	m, err := irtext.Parse("in", text)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return m
+}
+
+func TestMeansTheSameToMLIR(t *testing.T) {
+	for _, test := range [][2]string{{"mlir-opt-22", "known"}, {"mlir-opt-16", "known"}, {"mlir-opt-22", "foreign"}} {
+		t.Run(test[0]+" "+test[1], func(t *testing.T) {
+			testenv.Need(t, test[0])
+			generic := func(text []byte) []byte {
+				tool := exec.Command(test[0], "--mlir-print-op-generic")
+				tool.Stdin = bytes.NewReader(text)
+				out, err := tool.CombinedOutput()
+				if err != nil {
+					t.Fatalf("%s\n%s", out, text)
+				}
+				return out
+			}
+			want := generic(sample(t, test[1]))
+			for _, text := range [][]byte{sample(t, test[1]), want} {
+				if got := generic(mlir.Print(parse(t, text).Clone())); !bytes.Equal(got, want) {
+					t.Error(udiff.Unified("want", "got", string(want), string(got)))
+				}
+			}
+			for op := range parse(t, want).Funcs[1].Ops() {
+				if op.Code == ir.Unknown && test[1] == "known" {
+					t.Errorf("%s has no opcode", op.Text)
+				}
+			}
+		})
+	}
+}
+
+func TestCarriesLocations(t *testing.T) {
+	printed := string(mlir.Print(parse(t, sample(t, "foreign"))))
+	for _, want := range []string{`%i: index loc("in.c":1:1)`, "-1 : i8 loc(#place)", `#place = loc("in.c":3:1)`} {
+		if !strings.Contains(printed, want) {
+			t.Errorf("%s is missing from\n%s", want, printed)
+		}
+	}
+}
+
+func TestBareConstantsGetOperations(t *testing.T) {
+	m := parse(t, []byte("func.func @f(%c: i1, %x: i8) -> i8 {\n%r = scf.if %c -> i8 { scf.yield %x : i8 } else { scf.yield %x : i8 }\nreturn %r : i8 }"))
+	m.Funcs[0].Params[1].ReplaceWith(ir.IntConst(ir.Int(8), -3))
+	if first := parse(t, mlir.Print(m)).Funcs[0].Entry().First(); first.Code != ir.Constant || len(first.Result().Uses()) != 2 {
+		t.Errorf("got\n%s", mlir.Print(m))
+	}
+}
+
+func TestErrors(t *testing.T) {
+	for text, want := range map[string]string{
+		"func.func @f() -> i8 {\n  return %x : i8\n}":                  "2:10: %x is not defined",
+		"func.func @f(%x: i1) -> i8 {\n  return %x : i8\n}":            "2:10: %x has type i1, not i8",
+		"func.func @f(%x: i1) -> i8 {\n  return %x : i1\n}":            "2:3: return does not fit",
+		"func.func @f() {\n  cf.br ^gone\n}":                           "2:9: ^gone is not defined",
+		"func.func @f() {\n  %a = arith.addi %a, %a : i8\n  return\n}": "2:3: in @f: add: the definition of operand 1",
+		"func.func @f() {\n  linalg.yield\n}":                          "2:3: expected an operation that Fixpoint knows, or the generic form of linalg.yield",
+		strings.Repeat("module {", 5000):                               "nested deeper than the limit",
+	} {
+		if _, err := mlir.Parse("in.mlir", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+// FuzzParse checks that no text makes the reader or the printer panic.
+func FuzzParse(f *testing.F) {
+	f.Add(sample(f, "known"))
+	f.Add(sample(f, "foreign"))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		if m, err := mlir.Parse("in.mlir", text); err == nil && len(mlir.Print(m)) == 0 {
+			t.Error("a module prints as nothing")
+		}
+	})
+}

@@ -1,0 +1,250 @@
+package mlir
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+const (
+	propertyMark = "<"
+	location     = "(loc"
+)
+
+type parser struct {
+	scanner
+	module  *ir.Module
+	aliases map[string]string
+	types   map[string]ir.Type
+	body    *body
+	// starts holds where each operation starts.
+	starts map[*ir.Op]int
+}
+
+// Parse reads and verifies a module. A dialect's own syntax is an error: its tool can print the generic form.
+func Parse(name string, text []byte) (*ir.Module, error) {
+	text, err := llvm.Decode(name, text)
+	if err != nil {
+		return nil, err
+	}
+	// A file is one module operation, or else the body of one.
+	for wrapped := true; ; wrapped = false {
+		p := &parser{
+			scanner: scanner{file: name, src: string(text)}, module: &ir.Module{MLIR: true},
+			aliases: map[string]string{}, types: map[string]ir.Type{}, starts: map[*ir.Op]int{},
+		}
+		if p.advance(0); p.atEnd() {
+			return nil, fmt.Errorf("%s is %w", name, llvm.ErrEmpty)
+		}
+		whole := false
+		if failure := llvm.CatchSyntaxError(func() { whole = p.parseFile(wrapped) }); failure != nil {
+			return nil, failure
+		}
+		if whole {
+			return p.module, nil
+		}
+	}
+}
+
+// parseFile reports false if it took the file for one module and more followed.
+func (p *parser) parseFile(wrapped bool) bool {
+	top := ir.NewFunc(ir.TopLevel, ir.Void())
+	top.Body.Graph = true
+	p.body = newBody(top)
+	p.body.open(top.Body)
+	p.body.block = top.Body.NewBlock("")
+	p.aliasDefinitions()
+	if wrapped && p.wholeModule() {
+		if p.aliasDefinitions(); !p.atEnd() {
+			return false
+		}
+	}
+	for ; !p.atEnd(); p.aliasDefinitions() {
+		p.operation()
+	}
+	p.closeRegion()
+	if top.Entry().First() != nil {
+		p.module.Funcs = slices.Insert(p.module.Funcs, 0, top)
+	}
+	p.finish()
+	return true
+}
+
+func (p *parser) aliasDefinitions() {
+	for {
+		switch start := p.pos; {
+		case p.at("{-#"):
+			p.module.Extra = append(p.module.Extra, p.balanced())
+		case p.at("#") || p.at("!"):
+			p.advance(1 + len(p.wordAt(1, true)))
+			name := p.src[start:p.end]
+			p.expect("=")
+			p.aliases[name] = p.restOfLine()
+			p.module.Metadata = append(p.module.Metadata, ir.Metadata{Name: name, Text: p.aliases[name]})
+		default:
+			return
+		}
+	}
+}
+
+// wholeModule reads a module operation into the top level, if one stands here.
+func (p *parser) wholeModule() bool {
+	content := func() {
+		if p.expect("{"); p.at("^") {
+			p.named("^", "a block")
+			p.expect(":")
+		}
+		for !p.accept("}") {
+			p.operation()
+		}
+	}
+	var meta ir.Attachments
+	switch {
+	case p.accept(`"builtin.module"`):
+		p.expect("(")
+		p.expect(")")
+		meta = p.properties()
+		p.expect("(")
+		content()
+		p.expect(")")
+		meta = p.attributes(meta)
+		p.expect(":")
+		p.functionType()
+	case p.keyword("module") || p.keyword("builtin.module"):
+		meta = p.moduleHeader()
+		content()
+	default:
+		return false
+	}
+	p.module.Meta = p.location(meta)
+	return true
+}
+
+func (p *parser) moduleHeader() (meta ir.Attachments) {
+	if p.at("@") {
+		meta = ir.Attachments{{Kind: "sym_name", Node: quote(p.symbol())}}
+	}
+	if p.keyword("attributes") {
+		meta = p.attributes(meta)
+	}
+	return meta
+}
+
+// symbol reads `@name` and returns the name, quoted only if it has to be.
+func (p *parser) symbol() string {
+	if !p.at(`@"`) {
+		return p.named("@", "a symbol such as @f")
+	}
+	p.pos++
+	return unquote(p.quoted())
+}
+
+func unquote(quoted string) string {
+	s := scanner{src: strings.Trim(quoted, `"`)}
+	if word := s.wordAt(0, false); word == s.src && word != "" && !isDigit(word[0]) && word[0] != '.' && word[0] != '$' {
+		return word
+	}
+	return quoted
+}
+
+func quote(symbol string) string {
+	if strings.HasPrefix(symbol, `"`) {
+		return symbol
+	}
+	return `"` + symbol + `"`
+}
+
+// attributes appends a dictionary to meta, if one stands here.
+func (p *parser) attributes(meta ir.Attachments) ir.Attachments {
+	if !p.accept("{") {
+		return meta
+	}
+	p.list("}", func() {
+		var a ir.Attachment
+		if p.at(`"`) {
+			a.Kind = p.quoted()
+		} else {
+			a.Kind = p.word("an attribute")
+		}
+		if p.accept("=") {
+			a.Node = p.until(",}")
+		}
+		meta = append(meta, a)
+	})
+	return meta
+}
+
+func (p *parser) properties() (meta ir.Attachments) {
+	if !p.accept("<") {
+		return nil
+	}
+	meta = p.attributes(nil)
+	p.expect(">")
+	for i := range meta {
+		meta[i].Kind = propertyMark + meta[i].Kind
+	}
+	return meta
+}
+
+func (p *parser) location(meta ir.Attachments) ir.Attachments {
+	if !p.at("loc(") {
+		return meta
+	}
+	p.advance(len("loc"))
+	return append(meta, ir.Attachment{Kind: location, Node: "loc" + p.balanced()})
+}
+
+// take removes an attribute or property from meta and returns its value.
+func take(meta *ir.Attachments, name string) (value string, found bool) {
+	i := slices.IndexFunc(*meta, func(a ir.Attachment) bool { return strings.TrimPrefix(a.Kind, propertyMark) == name })
+	if i < 0 {
+		return "", false
+	}
+	value, *meta = (*meta)[i].Node, slices.Delete(slices.Clone(*meta), i, i+1)
+	return value, true
+}
+
+// finish gives operations their opcodes, once all that they refer to has been read, and verifies them.
+func (p *parser) finish() {
+	r := recognizer{aliases: p.aliases, funcs: map[string]*ir.Func{}}
+	for _, f := range p.module.Funcs {
+		r.funcs[f.Name] = f
+	}
+	for _, f := range p.module.Funcs {
+		r.region(f.Body)
+		markIsolated(f)
+		var invalid *ir.InvalidError
+		if errors.As(f.Verify(), &invalid) {
+			p.failAt(p.starts[invalid.Op], invalid.Error())
+		}
+		for op := range f.Ops() {
+			if op.Code == ir.Unknown && op.Text == "func.return" && op.Block().Region() == f.Body {
+				p.failAt(p.starts[op], "return does not fit the function around it")
+			}
+		}
+	}
+}
+
+// markIsolated takes the region of an unknown operation for isolated unless it uses a value from outside.
+func markIsolated(f *ir.Func) {
+	for op := range f.Ops() {
+		for _, r := range op.Regions {
+			r.Isolated = op.Code == ir.Unknown
+		}
+		for _, arg := range op.Args {
+			home := f.Body
+			if arg.Kind == ir.Result {
+				home = arg.Def.Block().Region()
+			} else if arg.Block != nil {
+				home = arg.Block.Region()
+			}
+			for r := op.Block().Region(); !arg.IsConst() && r != home && r.Parent != nil; r = r.Parent.Block().Region() {
+				r.Isolated = false
+			}
+		}
+	}
+}
