@@ -23,7 +23,7 @@ func (m *Mutator) Fit(module *ir.Module) bool {
 func (m *Mutator) fitFunc(f *ir.Func) bool {
 	f.Attrs = m.fitAttrs(f.Attrs)
 	for op := range f.Ops() {
-		if !m.writer.Knows(op.Code) || slices.ContainsFunc(op.Args, m.unreadable) {
+		if !m.writer.Knows(op.Code) || slices.ContainsFunc(op.Args, m.unreadable) || m.cannotLower(op) {
 			return false
 		}
 		op.Flags &= m.writer.Flags(op) | ir.Atomic | ir.Volatile
@@ -33,6 +33,28 @@ func (m *Mutator) fitFunc(f *ir.Func) bool {
 		}
 	}
 	return true
+}
+
+// cannotLower reports whether op is one that the optimizer must take apart before a code generator sees it.
+func (m *Mutator) cannotLower(op *ir.Op) bool {
+	// A code generator makes a node of each member of an aggregate, and is slow on many by design.
+	const mostMembers = 256
+	return m.target.Family == judge.Llc && (strings.HasPrefix(op.Callee(), "llvm.matrix.") ||
+		members(op.Type()) > mostMembers || slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return members(v.Type) > mostMembers }))
+}
+
+// members counts the scalars and vectors in a value of type t.
+func members(t ir.Type) (n float64) {
+	switch t.Kind() {
+	case ir.ArrayKind:
+		return float64(t.Len()) * members(t.Elem())
+	case ir.StructKind:
+		for _, field := range t.Fields() {
+			n += members(field)
+		}
+		return n
+	}
+	return 1
 }
 
 func (m *Mutator) reads(s judge.Syntax) bool { return m.target.Reads&s == s }
