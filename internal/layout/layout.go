@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
 // Layout is a parsed data layout. Sizes and alignments are in bytes unless a name says bits.
-// It remembers the structs that it has laid out, so it serves one goroutine.
+// Several goroutines may share one.
 type Layout struct {
 	BigEndian bool
 	// VScale multiplies the lanes of a scalable vector. It starts as 1, and must be set before any question.
@@ -22,7 +23,8 @@ type Layout struct {
 	ints, floats, vectors []rule
 	aggregate             alignment
 	pointers              map[int]pointer
-	structs               map[ir.Type]placement
+	// structs maps each ir.Type that has been laid out to its placement.
+	structs sync.Map
 }
 
 // placement is the layout of a struct.
@@ -48,7 +50,7 @@ const defaults = "e-p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:
 
 // Parse reads a data layout, which may be empty.
 func Parse(text string) (*Layout, error) {
-	l := &Layout{VScale: 1, pointers: map[int]pointer{}, structs: map[ir.Type]placement{}}
+	l := &Layout{VScale: 1, pointers: map[int]pointer{}}
 	for spec := range strings.SplitSeq(defaults+"-"+text, "-") {
 		if spec != "" && !l.apply(spec) {
 			return nil, fmt.Errorf("malformed %q in the data layout", spec)
@@ -168,11 +170,10 @@ func (l *Layout) AllocSize(t ir.Type) uint64 { return roundUp(l.StoreSize(t), l.
 func (l *Layout) FieldOffset(t ir.Type, i int) uint64 { return l.place(t).offsets[i] }
 
 func (l *Layout) place(t ir.Type) placement {
-	p, known := l.structs[t]
-	if known {
-		return p
+	if known, ok := l.structs.Load(t); ok {
+		return known.(placement)
 	}
-	p.strictest = 1
+	p := placement{strictest: 1}
 	for _, field := range t.Fields() {
 		if !t.IsPacked() {
 			align := l.Align(field)
@@ -181,7 +182,7 @@ func (l *Layout) place(t ir.Type) placement {
 		p.offsets, p.size = append(p.offsets, p.size), add(p.size, l.AllocSize(field))
 	}
 	p.size = roundUp(p.size, p.strictest)
-	l.structs[t] = p
+	l.structs.Store(t, p)
 	return p
 }
 

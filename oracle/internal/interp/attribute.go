@@ -26,6 +26,8 @@ type promise struct {
 	// The rest concerns pointer parameters, but for noAlias on a result.
 	limits   limits
 	returned bool
+	// allocation marks an argument that steers an allocator.
+	allocation bool
 	// byValue is the type that the call copies.
 	byValue *Shape
 	// initializes holds pairs of offsets.
@@ -70,8 +72,8 @@ type signature struct {
 	ret    promise
 	params []promise
 	// barred lists the accesses that do not happen.
-	barred                       effects
-	noReturn, willReturn, noFree bool
+	barred                                     effects
+	noReturn, willReturn, noFree, speculatable bool
 	// tail says that the callee leaves the caller's stack alone.
 	tail bool
 	// allocates says that LLVM may treat the function as it treats malloc or free.
@@ -135,6 +137,8 @@ func (s *signature) read(a ir.Attr) {
 		s.noReturn = true
 	case "willreturn":
 		s.willReturn = true
+	case "speculatable":
+		s.speculatable = true
 	case "nofree":
 		s.noFree = true
 	case "allockind", "allocsize", `"alloc-family"`, "returns_twice":
@@ -243,6 +247,8 @@ func (p *promise) readUse(name, arg string) {
 		if arg == "none" || strings.TrimSpace(returned) == "none" {
 			p.limits |= noReturning
 		}
+	case "allocalign", "allocptr":
+		p.allocation = true
 	case "returned":
 		p.returned = true
 	case "initializes":

@@ -59,9 +59,13 @@ func (c *contract) narrow(s *signature) {
 	}
 	c.barred |= s.barred
 	c.noReturn, c.willReturn, c.allocates = c.noReturn || s.noReturn, c.willReturn || s.willReturn, c.allocates || s.allocates
+	if s.speculatable {
+		c.barred |= reading | writing
+	}
 	c.fresh = c.fresh || s.ret.limits&noAlias != 0
 	for i := range s.params {
 		p := &s.params[i]
+		c.allocates = c.allocates || p.allocation
 		if p.returned {
 			c.returned = i + 1
 		}
@@ -143,6 +147,7 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 		allowed &^= onArgs
 	}
 	visible := allowed&writing != 0 && call.library != computing || call.noReturn
+	m.checkLibrary(call)
 	m.useHidden(allowed, call.library)
 	m.useMemory(call, visible)
 	if !visible {
@@ -162,6 +167,19 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 	}
 	if m.addEvent(call.Event); exits {
 		m.stop(Exited, "")
+	}
+}
+
+// checkLibrary doubts a source whose call to a library function may be undefined, or do what is not modelled.
+func (m *Machine) checkLibrary(call *outsideCall) {
+	harmless := func(c Cell) bool {
+		id := m.Root(c.Object)
+		return !c.Is(Poison|MayPoison|Undef) && (id.Class() == Global && m.object(id).constant || c.Object == 0)
+	}
+	if m.source && call.library != notLibrary &&
+		(call.library == accessing || slices.ContainsFunc(call.Args, func(c Cell) bool { return !harmless(c) }) ||
+			len(call.Shapes) > 0 && call.Shapes[0].pointers && call.Args[0].Object == 0) {
+		m.doubt("what the library function @" + call.Callee + " does")
 	}
 }
 
@@ -237,8 +255,6 @@ func (m *Machine) passPointer(call *outsideCall, c Cell, l limits) bool {
 	o := m.object(c.Object)
 	if m.source {
 		switch {
-		case call.library == accessing && (o == nil || !o.constant), call.library != notLibrary && (o == nil || o.dead || !c.Plain()):
-			m.doubt("what the library function @" + call.Callee + " does with memory")
 		case (!c.Plain() || m.Root(c.Object).Class() == Wild) && l&(noWrite|noCapture) != noWrite|noCapture && m.input.Seed&Clobbers != 0:
 			m.doubt("what an unknown function does with a pointer that is not fixed")
 		case m.limitsOf(c.Object)&noCapture != 0 && l&noCapture == 0:
@@ -292,6 +308,9 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 			echo = args[:len(shape.Slots)]
 		}
 		args = args[len(shape.Slots):]
+	}
+	if echo == nil && call.returned != 0 {
+		m.doubt("the attribute returned on an argument of another type")
 	}
 	switch {
 	case echo != nil:

@@ -174,18 +174,26 @@ func (m *Machine) floatArithmetic(in *instr, x *[3]Cell, operands []Cell) Cell {
 // someNaN returns the NaN that an operation gives: of either sign, with no payload or with that of an operand.
 func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
 	const liberty = "the bits of a NaN"
+	fraction := func(bits uint64) uint64 { return bits << (64 - from.Fraction) >> (64 - to.Fraction) }
 	var state State
 	var payloads uint64
+	value, fresh := to.NaN(), true
 	for _, c := range operands {
-		if state |= c.State; from.IsNaN(c.Bits) {
-			// A payload keeps its high bits; a signaling NaN may stay one.
-			differs := (c.Bits ^ from.Quiet() | c.Loose) & (from.Quiet()<<1 - 1)
-			payloads |= differs << (64 - from.Fraction) >> (64 - to.Fraction)
+		if state |= c.State; !from.IsNaN(c.Bits) {
+			continue
+		}
+		// A signaling NaN may stay one.
+		payloads |= fraction(c.Bits ^ from.Quiet() | c.Loose)
+		if fresh {
+			value, fresh = value|fraction(c.Bits)|to.Sign()*bit(c.Bits&from.Sign() != 0), false
 		}
 	}
+	// An output passes its first NaN on as most hardware does, so that no finding rests on a contrary machine.
+	if !m.source && !fresh {
+		return m.derived(value, 0, state)
+	}
 	sign, loose := m.choose(to.Sign(), liberty)
-	value := to.NaN() | sign
-	if payloads != 0 && m.source {
+	if value ^= sign; payloads != 0 {
 		payload, loosePayload := m.choose(payloads, liberty)
 		if loose |= loosePayload; to.IsNaN(value ^ payload) {
 			value ^= payload

@@ -83,9 +83,13 @@ func intrinsicModel(name string, in *instr) builtin {
 		return (*Machine).memset
 	case isIntrinsic(name, "lifetime") && (in.takes("vip") || in.takes("vp")):
 		return lifetime(isIntrinsic(name, "lifetime.start"))
+	case isIntrinsic(name, "stacksave") && in.takes("p"):
+		return func(m *Machine, _ *instr, _, result []Cell) { result[0] = m.allocate(0, 1, false) }
+	case isIntrinsic(name, "stackrestore") && in.takes("vp"):
+		return (*Machine).restoreStack
 	case isIntrinsic(name, "trap", "ubsantrap"):
 		return (*Machine).trap
-	case isIntrinsic(name, "expect", "ssa.copy", "annotation", "arithmetic.fence") && len(in.args) > 0 && in.args[0] == in.shape:
+	case isIntrinsic(name, "expect", "ssa.copy", "annotation", "arithmetic.fence", "threadlocal.address") && len(in.args) > 0 && in.args[0] == in.shape:
 		return func(_ *Machine, _ *instr, args, result []Cell) { copy(result, args) }
 	case isIntrinsic(name, "ptrmask") && len(in.args) == 2 && in.args[0] == in.shape && in.args[1].cells() == in.shape.cells():
 		return (*Machine).ptrmask
@@ -211,6 +215,15 @@ func lifetime(starts bool) builtin {
 			fill(o.bytes, m.uninitialized())
 			m.steps -= len(o.bytes) / 16
 		}
+	}
+}
+
+// restoreStack frees what was allocated since the empty object that llvm.stacksave made.
+func (m *Machine) restoreStack(_ *instr, args, _ []Cell) {
+	if mark := args[0].Object; m.isNewer(mark, m.frameStart) {
+		m.releaseStack(m.Root(mark).Index(), m.nextLocal)
+	} else {
+		m.stop(Unsupported, "llvm.stackrestore of a foreign pointer")
 	}
 }
 

@@ -40,10 +40,7 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 	var t tally
 	enough := c.budget.enough
 	if hint != nil {
-		surroundings, _, _ := strings.Cut(strings.TrimPrefix(hint.Setting, settingPrefix), settingEnd)
-		if in, err := inputs.Parse(c.fn, hint.Args, surroundings); err == nil {
-			c.try(in, &t, 0, budgetFor(judge.Thorough).longSteps)
-		}
+		c.tryHint(hint, &t)
 		// A program like this one failed, so more inputs are likely to pay.
 		enough, steps = hintedShare*enough, max(steps, hintedShare*c.budget.leastSteps)
 	}
@@ -54,13 +51,13 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 			break
 		}
 		in := c.input(n, listed)
-		c.try(in, &t, n, c.budget.longSteps)
+		c.try(in, &t, n)
 		if c.steering != nil {
 			c.steering.Ran(in)
 		}
 		// Exactly sized buffers show accesses that the source does not make.
 		if len(in.Buffers) > 0 && n%4 == 1 && c.source.Ending == interp.Returned && inputs.Tighten(in, &c.source) {
-			c.try(in, &t, n, c.budget.longSteps)
+			c.try(in, &t, n)
 		}
 	}
 	for i := range c.subjects {
@@ -68,6 +65,20 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 			s.conclude(&t, whole && n == listed, ctx.Err())
 		}
 	}
+}
+
+// tryHint spends on one input what a thorough check would.
+func (c *Checker) tryHint(hint *verdict.Witness, t *tally) {
+	surroundings, _, _ := strings.Cut(strings.TrimPrefix(hint.Setting, settingPrefix), settingEnd)
+	in, err := inputs.Parse(c.fn, hint.Args, surroundings)
+	if err != nil {
+		return
+	}
+	usual := c.budget
+	c.budget = budgetFor(judge.Thorough)
+	c.budget.variants, c.budget.shrinkTries = 3*c.budget.variants, usual.shrinkTries
+	c.try(in, t, 0)
+	c.budget, c.spent = usual, 0
 }
 
 // open reports whether another input could change a result.
@@ -97,12 +108,12 @@ func (c *Checker) run(m *interp.Machine, f *interp.Function, in *interp.Input, p
 }
 
 // try judges every subject on input number n.
-func (c *Checker) try(in *interp.Input, t *tally, n, longSteps int) {
+func (c *Checker) try(in *interp.Input, t *tally, n int) {
 	const mostLongRuns = 2
 	c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.runSteps})
 	if c.source.Ending == interp.OutOfSteps && t.longRuns < mostLongRuns && t.defined == 0 {
 		t.longRuns++
-		c.run(&c.source, c.fn, in, interp.Plan{Steps: longSteps})
+		c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.longSteps})
 	}
 	switch c.source.Ending {
 	case interp.OutOfSteps:
