@@ -238,7 +238,7 @@ func (m *Machine) ptrmask(in *instr, args, result []Cell) {
 		p, mask := args[i], args[len(result)+i]
 		mask.Bits |= Mask(and.width) &^ Mask(in.args[1].laneBits)
 		result[i] = m.looseInteger(&and, p, mask, p)
-		if base := m.Extent(p.Object).Address; m.moves(p.Object) && ^mask.least()&Mask(and.width) >= base&-base {
+		if m.moves(p.Object) && ^mask.least()&Mask(and.width) >= m.alignment(p.Object) {
 			result[i] = m.loosen(result[i], Mask(and.width), addressLiberty)
 		}
 		if !result[i].Is(Poison) {

@@ -22,13 +22,16 @@ const (
 	Unsupported
 )
 
+// PageSize is the most alignment that a run counts on.
+const PageSize = 4096
+
 // Plan bounds a run and says how it chooses.
 type Plan struct {
 	Steps int
 	// Picks decide the first choices, and Variant the others. Variant 0 always picks zero.
 	Picks   []Pick
 	Variant uint64
-	// Floating says that the addresses of the input's buffers are a choice as well.
+	// Floating says that the addresses of the input's buffers are a choice as well, but for their place in a page.
 	Floating bool
 }
 

@@ -21,10 +21,15 @@ func (m *Machine) address(c Cell, width uint32) Cell {
 		m.doubt("the address of a pointer that may not be captured")
 	}
 	if m.moves(c.Object) {
-		base := m.object(c.Object).address
-		c = m.loosen(c, -(base&-base)&Mask(width), addressLiberty)
+		c = m.loosen(c, -m.alignment(c.Object)&Mask(width), addressLiberty)
 	}
 	return c
+}
+
+// alignment returns the alignment that an object has wherever it is put.
+func (m *Machine) alignment(o Object) uint64 {
+	address := m.object(o).address | PageSize
+	return address & -address
 }
 
 func (m *Machine) pointerToInt(in *instr, r []Cell) {
