@@ -109,7 +109,7 @@ func Bytes(l *interp.Loader, bytes []interp.Byte, pointer func(interp.Cell) stri
 		switch b := bytes[0]; {
 		case size > 0:
 			text.WriteString("(" + pointer(p) + ")")
-		case b.Poison != 0:
+		case b.Poison&1 != 0:
 			text.WriteString("pp")
 		case b.State&interp.Raw != 0 && b.Loose == 0xff:
 			text.WriteString("uu")

@@ -287,7 +287,7 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 			continue
 		}
 		// What was not stored with this type, and so has other bits above the value, loads as anything.
-		if top := bytes[shape.byteOf(slot, 8*slot.size-1)]; (top.Bits|top.Poison|top.Loose*uint8(bit(top.State&Raw == 0)))>>(8-slot.spare) != 0 {
+		if top := bytes[shape.byteOf(slot, 8*slot.size-1)]; (top.Bits|top.Loose)&^top.Poison>>(8-slot.spare) != 0 {
 			for j, other := range shape.Slots {
 				if other.offset == slot.offset {
 					value[j] = m.blur(value[j], other.Width, "a load of a type that was not stored")
@@ -322,13 +322,11 @@ func (m *Machine) store(in *instr, r []Cell) {
 	}
 }
 
-// unspecifySpare makes undef of the bits that a store leaves unspecified.
+// unspecifySpare makes poison of the bits that a store leaves unspecified.
 func unspecifySpare(shape *Shape, bytes []Byte) {
 	for i := range shape.Slots {
 		if slot := &shape.Slots[i]; slot.spare > 0 {
-			top, spare := &bytes[shape.byteOf(slot, 8*slot.size-1)], uint8(0xff)<<(8-slot.spare)
-			top.State = joinStates(top.State, uint64(top.Loose), Undef|Raw, uint64(spare))
-			top.Loose |= spare
+			bytes[shape.byteOf(slot, 8*slot.size-1)].Poison |= 0xff << (8 - slot.spare)
 			if shape.bigEndian && slot.size > 1 && !shape.Type.IsVector() {
 				// Tools disagree on which end of the bytes the value takes.
 				for j := range slot.size {
