@@ -36,6 +36,8 @@ type session struct {
 	others  []state
 	tried   int
 	flaky   bool
+	// commandStays is set once a narrower command has been refuted.
+	commandStays bool
 	// typedPointers says that the program must not come to hold `ptr`.
 	typedPointers bool
 }
@@ -57,12 +59,8 @@ func (s *session) report() { s.options.report(s.best().asCase()) }
 
 func (s *session) run(ctx context.Context) error {
 	s.report()
-	failure, before, err := narrow.ToPass(ctx, s.best().failure, s.best().text)
-	if err != nil {
+	if _, err := s.narrowToPass(ctx); err != nil {
 		return err
-	}
-	if before != nil {
-		s.advance(failure, before)
 	}
 	if err := s.choosePointers(ctx); err != nil {
 		return err
@@ -101,15 +99,33 @@ func (s *session) choosePointers(ctx context.Context) error {
 // descend shrinks the program and the command by turns, since each may let the other go further.
 func (s *session) descend(ctx context.Context) error {
 	for {
-		if err := s.shrink(ctx); err != nil {
+		if err := s.shrink(ctx); err != nil || s.commandStays {
 			return err
 		}
-		failure, narrowed, err := narrow.Options(ctx, s.best().failure, s.best().module)
+		narrowed, err := s.narrowOptions(ctx)
+		if err == nil && !narrowed {
+			narrowed, err = s.narrowToPass(ctx)
+		}
 		if err != nil || !narrowed {
 			return err
 		}
+	}
+}
+
+func (s *session) narrowToPass(ctx context.Context) (bool, error) {
+	failure, before, err := narrow.ToPass(ctx, s.best().failure, s.best().text)
+	if before != nil {
+		s.advance(failure, before)
+	}
+	return before != nil, err
+}
+
+func (s *session) narrowOptions(ctx context.Context) (bool, error) {
+	failure, narrowed, err := narrow.Options(ctx, s.best().failure, s.best().module)
+	if narrowed {
 		s.advance(failure, s.best().module)
 	}
+	return narrowed, err
 }
 
 func (s *session) shrink(ctx context.Context) error {
@@ -151,6 +167,7 @@ func (s *session) confirm(ctx context.Context) error {
 			break
 		}
 		refuted, s.history = append(refuted, last.text), s.history[:len(s.history)-1]
+		s.commandStays = s.commandStays || last.failure.Target != s.best().failure.Target
 	}
 	if len(refuted) > 0 {
 		s.refuted = append(s.refuted, refuted)

@@ -26,7 +26,7 @@ const (
 	// shownChanges is how many steps are shown of a loop whose states do not repeat.
 	shownChanges = 3
 	// patience is ample for the visits that show a loop to be in the combiner.
-	patience = 3 * time.Second
+	patience = 2 * time.Second
 )
 
 // combiner stops a tool's combiner after a chosen number of visits, through its debug counter.
@@ -44,14 +44,13 @@ func (c combiner) explain(ctx context.Context, r *verdict.Result) (string, error
 		name = "the DAG combiner"
 	}
 	// No program that finishes comes near this many visits.
-	many := 100_000 + 200*lines
-	run, err := c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: trial.StopAfter(c.counter, many), Discard: true,
-		CPU: min(c.tool.Profile().Limits.CPU, patience)})
+	many := 20_000 + 200*lines
+	run, err := c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: trial.StopAfter(c.counter, many), Discard: true, CPU: patience})
 	if err != nil {
 		return "", err
 	}
 	if !trial.OverBudget(run) {
-		return fmt.Sprintf("The run does not reach %d visits of %s, so the time goes elsewhere or into single visits.", many, name), nil
+		return fmt.Sprintf("In %v the run does not reach %d visits of %s: the time goes elsewhere, or into single visits.", patience, many, name), nil
 	}
 	note := fmt.Sprintf("The loop is in %s: it is still at work after %d visits", name, many)
 	if run, err = c.stopped(ctx, many); err != nil || run.Ending != judge.Finished {
@@ -70,7 +69,7 @@ func (c combiner) option(visits int) string {
 }
 
 func (c combiner) stopped(ctx context.Context, visits int) (judge.Execution, error) {
-	return c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{c.option(visits)}})
+	return c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{c.option(visits)}, CPU: patience})
 }
 
 // A state is the function after some visit. Its key ignores names, which rewrites keep numbering afresh.

@@ -32,10 +32,8 @@ func (c combiner) withinVisit(ctx context.Context, r *verdict.Result, steady []s
 	if stripDebug(f); moved == nil || string(f.AppendKey(nil)) != steady[0].key {
 		return "", nil
 	}
-	run, err = c.tool.Run(ctx, judge.Invocation{
-		Input: c.text, Extra: []string{"-instcombine-code-sinking=false"}, Discard: true, CPU: min(c.tool.Profile().Limits.CPU, patience),
-	})
-	if err != nil || run.Ending == judge.OutOfTime || run.Ending == judge.OutOfMemory {
+	run, err = c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{"-instcombine-code-sinking=false"}, Discard: true, CPU: patience})
+	if err != nil || run.Ending != judge.Finished {
 		return "", err
 	}
 	home := moved.Block()

@@ -134,8 +134,11 @@ func funcDetails(f *ir.Func) []detail {
 }
 
 func opDetails(op *ir.Op) []detail {
-	if op.Code == ir.Debug {
-		return []detail{{debugKind, onOp(op, func(f *body, op *ir.Op) { f.remove(op) })}}
+	switch {
+	case op.Code == ir.Debug:
+		return []detail{{debugKind, deleteOp(op)}}
+	case strings.HasPrefix(op.Callee(), "llvm.lifetime."): // it would tie every excerpt to its alloca
+		return []detail{{"lifetime", deleteOp(op)}}
 	}
 	copyIn := func(d *draft) *ir.Op { return d.body(op.Block().Func()).ops[op.ID] }
 	details := metaDetails(op.Meta, func(d *draft) *ir.Attachments { return &copyIn(d).Meta })

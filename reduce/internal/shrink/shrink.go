@@ -69,8 +69,9 @@ const (
 func passes() []pass {
 	return []pass{
 		{isolate, ranked, false},
-		{dropDefinitions, grouped, false},
 		{dropDebug, single, false},
+		{dropDefinitions, grouped, false},
+		{isolate, ranked, false},
 		{keepSlice, ranked, true},
 		{keepWindow, ranked, true},
 		{keepOneKind, ranked, false},

@@ -7,11 +7,17 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
+// mostIsolated is how many functions are worth trying one by one. Among more, halving is quicker.
+const mostIsolated = 4
+
 // isolate keeps one function: first bare of all details, then with more and more of them.
 func isolate(s *subject) (edits []edit) {
 	definitions := slices.Collect(s.Definitions())
 	if suspect := s.Func(s.options.Suspect); suspect != nil && !suspect.IsDeclaration() {
 		definitions = []*ir.Func{suspect}
+	}
+	if len(definitions) > mostIsolated {
+		return nil
 	}
 	for _, dropped := range []func(detail) bool{
 		func(detail) bool { return true },

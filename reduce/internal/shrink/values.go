@@ -21,13 +21,15 @@ func deleteOps(s *subject) (edits []edit) {
 		}
 		for op := range b.Ops() {
 			if deletable(op) {
-				edits = append(edits, onOp(op, func(f *body, op *ir.Op) { f.remove(op) }))
+				edits = append(edits, deleteOp(op))
 			}
 		}
 	}
 	slices.Reverse(edits)
 	return edits
 }
+
+func deleteOp(op *ir.Op) edit { return onOp(op, func(f *body, op *ir.Op) { f.remove(op) }) }
 
 // replace returns the edit that removes op and uses v instead.
 func replace(op *ir.Op, v *ir.Value) edit {
@@ -138,8 +140,9 @@ func simplifyConstants(n int64) func(*subject) []edit {
 func variable(op *ir.Op, i int) bool {
 	switch op.Code {
 	case ir.Call, ir.Invoke:
-		// An intrinsic may need an immediate.
-		return i > 0 && (!op.Args[i].IsConst() || !strings.HasPrefix(op.Callee(), "llvm."))
+		kind := op.Args[i].Kind
+		immediate := strings.HasPrefix(op.Callee(), "llvm.") && (kind == ir.ConstInt || kind == ir.ConstFloat)
+		return i > 0 && !immediate && kind != ir.ConstText
 	case ir.Switch:
 		return i == 0
 	case ir.ShuffleVector:

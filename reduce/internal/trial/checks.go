@@ -13,7 +13,7 @@ import (
 // checks judges candidates by the oracle's whole verdict.
 type checks struct {
 	failure Failure
-	// batched says that candidates share a process, at the price of sharing one hint.
+	// batched says that candidates share a process, at the price of going without a hint.
 	batched bool
 	// vague is how many undefined operands the best program has. A miscompile must gain none.
 	vague int
@@ -28,11 +28,10 @@ func newChecks(ctx context.Context, f Failure, best candidate) (*checks, error) 
 		return c, nil
 	}
 	// A witness that the oracle finds unaided need not be passed on exactly.
-	o := f.Options(judge.Quick)
-	o.Hint = nil
-	outcome, err := f.Target.Check(ctx, judge.Program{Text: best.text}, o)
-	c.batched = err == nil && c.holds(outcome.Result)
-	return c, ignoreRejection(err)
+	c.batched = true
+	outcomes, err := c.outcomes(ctx, []candidate{best})
+	c.batched = err == nil && c.holds(outcomes[0].Result)
+	return c, err
 }
 
 func ignoreRejection(err error) error {
@@ -56,7 +55,7 @@ func (c *checks) examine(ctx context.Context, batch []candidate, _ int) (r rulin
 	outcomes, err := c.outcomes(ctx, batch)
 	for i, outcome := range outcomes {
 		if c.holds(outcome.Result) {
-			if r.winner = &batch[i]; len(batch) == 1 {
+			if r.winner = &batch[i]; !c.batched {
 				r.result = outcome.Result
 			}
 			break
@@ -70,10 +69,10 @@ func (c *checks) examine(ctx context.Context, batch []candidate, _ int) (r rulin
 
 func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outcome, error) {
 	o := c.failure.Options(judge.Quick)
-	switch len(batch) {
-	case 0:
+	if len(batch) == 0 {
 		return nil, nil
-	case 1:
+	}
+	if !c.batched {
 		o.Hint = c.hintFor(batch[0].module)
 		outcome, err := c.failure.Target.Check(ctx, judge.Program{Text: batch[0].text}, o)
 		return []judge.Outcome{outcome}, err
@@ -82,7 +81,11 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outco
 	for i, next := range batch {
 		programs[i] = tagged(next.module, i)
 	}
-	o.Settled = func(verdict.Result) bool { return true }
+	if len(o.Orders) == 0 {
+		o.Orders = []string{judge.Written} // a batch would by default be permuted too
+	}
+	// The final check confirms the last suspect, and that is enough.
+	o.Hint, o.Settled = nil, func(verdict.Result) bool { return true }
 	return c.failure.Target.CheckBatch(ctx, programs, o)
 }
 
