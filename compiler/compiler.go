@@ -12,7 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/compiler/internal/pipeline"
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -101,32 +101,36 @@ type Stat struct {
 	Count int    `json:"count"`
 }
 
-// Compile reads a program and compiles it. The name is for error messages.
+// Compile reads a program, in LLVM IR or MLIR, and compiles it. The name is for error messages.
 func (c *Compiler) Compile(ctx context.Context, name string, text []byte, o CompileOptions) (out Output, err error) {
-	run := engine.Run{Verify: true, Observe: out.observer(o.Trace)}
+	run := engine.Run{Verify: true}
 	if o.Order != "" {
 		if run.Order, err = engine.ParseOrder(o.Order); err != nil {
 			return Output{}, err
 		}
 	}
-	src, err := llvm.Parse(name, text)
+	src, err := irtext.Parse(name, text)
 	if err != nil {
 		return Output{}, err
 	}
+	run.Observe = out.observer(src, o.Trace)
 	compiled, err := c.pipeline.Compile(ctx, src, run)
 	if out.Failure = compiled.Failure; err != nil || out.Failure != nil {
 		return out, err
 	}
 	if !o.Assembly {
-		out.Text = llvm.Print(compiled.Module)
+		out.Text = irtext.Print(compiled.Module)
 	} else if out.Text, err = c.pipeline.Assemble(compiled.Module); err != nil {
 		return Output{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return out, nil
 }
 
-func (out *Output) observer(trace io.Writer) func(f *ir.Func, pass, rule string) {
-	places := map[Stat]int{}
+func (out *Output) observer(src *ir.Module, trace io.Writer) func(f *ir.Func, pass, rule string) {
+	places, comment := map[Stat]int{}, ";"
+	if src.MLIR {
+		comment = "//"
+	}
 	return func(f *ir.Func, pass, rule string) {
 		key := Stat{Pass: pass, Rule: rule}
 		if _, seen := places[key]; !seen {
@@ -134,7 +138,7 @@ func (out *Output) observer(trace io.Writer) func(f *ir.Func, pass, rule string)
 		}
 		out.Stats[places[key]].Count++
 		if trace != nil {
-			fmt.Fprintf(trace, "; after %s in %s\n%s\n", rule, pass, llvm.PrintFunc(f))
+			fmt.Fprintf(trace, "%s after %s in %s\n%s\n", comment, rule, pass, irtext.PrintFunc(src, f))
 		}
 	}
 }

@@ -33,7 +33,7 @@ func compile(t testing.TB, o compiler.Options, text string, how compiler.Compile
 	return out
 }
 
-// Each file starts with `passes: LIST`, and holds input.ll and output.ll.
+// Each file starts with `passes: LIST`, and holds an input and its output.
 func TestFiles(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/*.txtar")
 	for _, path := range paths {
@@ -56,11 +56,12 @@ func TestFiles(t *testing.T) {
 			if diff := udiff.Unified("want", "got", string(archive.Files[1].Data), string(out.Text)); diff != "" {
 				t.Error(diff)
 			}
-			testenv.Need(t, "opt-22")
-			verify := exec.Command("opt-22", "-passes=verify", "-disable-output")
+			tool := map[string]string{".ll": "opt-22", ".mlir": "mlir-opt-22"}[filepath.Ext(archive.Files[0].Name)]
+			testenv.Need(t, tool)
+			verify := exec.Command(tool, "-o", os.DevNull)
 			verify.Stdin = bytes.NewReader(out.Text)
 			if message, err := verify.CombinedOutput(); err != nil {
-				t.Errorf("opt-22 rejects the output: %s", message)
+				t.Errorf("%s rejects the output: %s", tool, message)
 			}
 		})
 	}

@@ -102,7 +102,7 @@ func absorbSuccessor(b *ir.Block) bool {
 		return false
 	}
 	next := jump.Succs[0]
-	if len(next.Preds()) != 1 || next.AddressTaken {
+	if next == b || len(next.Preds()) != 1 || next.AddressTaken {
 		return false
 	}
 	inputs, values := next.Inputs(), ir.Edge{Op: jump}.Values()
@@ -112,6 +112,6 @@ func absorbSuccessor(b *ir.Block) bool {
 	}
 	jump.Erase()
 	b.TakeFrom(next.First())
-	ir.At(next).Op(ir.Unreachable, ir.Void())
+	ir.At(next).Br(next) // any terminator will do until it is erased
 	return true
 }

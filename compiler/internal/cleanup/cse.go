@@ -78,14 +78,19 @@ func (m *merger) block(b *ir.Block, known *table, epoch int, duplicates []*ir.Op
 			for _, nested := range op.Regions {
 				m.region(nested, known)
 			}
-			if len(op.Regions) > 0 || op.Code.Is(ir.Writes) || op.Flags.Has(ir.Atomic|ir.Volatile) {
+			if op.May(ir.Writes) || op.Flags.Has(ir.Atomic|ir.Volatile) {
 				epoch = m.newEpoch()
 			}
-		case op.Code != ir.Phi && op.Code != ir.Alloca && m.merge(op, known, epoch):
+		case mergeable(op.Code) && m.merge(op, known, epoch):
 			duplicates = append(duplicates, op)
 		}
 	}
 	return epoch, duplicates
+}
+
+// mergeable excludes what depends on its block, and what gives new memory each time.
+func mergeable(code ir.Opcode) bool {
+	return code != ir.Phi && code != ir.Alloca && code != ir.MemAlloca && code != ir.MemAlloc
 }
 
 // merge replaces the uses of op if the table has its equal, and otherwise enters it.

@@ -10,19 +10,7 @@ import (
 )
 
 // Dead reports whether op is unused, and neither it nor anything nested in it has an effect.
-func Dead(op *ir.Op) bool {
-	if op.Block() == nil || !op.Unused() || !op.Removable() {
-		return false
-	}
-	for _, r := range op.Regions {
-		for inner := range r.Ops() {
-			if !inner.Removable() && (!inner.Code.Is(ir.Terminator) || inner.Code.Is(ir.Writes)) {
-				return false
-			}
-		}
-	}
-	return true
-}
+func Dead(op *ir.Op) bool { return op.Block() != nil && op.Unused() && op.Removable() }
 
 // Eraser removes chains of dead operations from one region.
 type Eraser struct {

@@ -53,6 +53,7 @@ func (c *Combiner) Run(ctx *pass.Context) {
 		d = &driver{Combiner: c}
 	}
 	d.ctx, d.matcher.Local, d.matcher.Barred = ctx, c.local, ctx.Barred
+	d.matcher.MLIR = ctx.Module.MLIR
 	d.fill()
 	d.watch.reset(d.work.live)
 	for op := d.work.pop(); op != nil && ctx.Loop == nil; op = d.work.pop() {

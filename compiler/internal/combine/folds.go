@@ -20,6 +20,7 @@ type Fold struct {
 // Folds returns the built-in folds, in the order in which they are tried.
 func Folds() []Fold {
 	return []Fold{
+		{"inline-constant", OneOf(ir.Constant), inlineConstant},
 		{"fold-constant", isLanewise, func(op *ir.Op, _ *known.Cache) *ir.Value { return fold.Op(op) }},
 		{"fold-poison", isLanewise, foldPoison},
 		{"constant-right", func(c ir.Opcode) bool { return c == ir.ICmp || c.Form() == ir.IntBinary && c.Is(ir.Commutative) }, constantRight},
@@ -45,6 +46,14 @@ func isLanewise(c ir.Opcode) bool {
 		return true
 	}
 	return c == ir.ICmp || c == ir.Trunc || c == ir.ZExt || c == ir.SExt
+}
+
+// inlineConstant makes MLIR's constant operations operands, which is where rules look for constants.
+func inlineConstant(op *ir.Op, _ *known.Cache) *ir.Value {
+	if v := op.Args[0]; v.Type.IsInt() && v.Kind <= ir.ConstList {
+		return v
+	}
+	return nil
 }
 
 func foldPoison(op *ir.Op, _ *known.Cache) *ir.Value {

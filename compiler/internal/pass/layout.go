@@ -9,9 +9,12 @@ import (
 
 var defaultLayout = sync.OnceValue(func() *layout.Layout { return parseLayout("") })
 
-// Layout returns the data layout of a module, or nil unless it is little-endian with 64-bit pointers, which
+// Layout returns the data layout of a module, or nil unless it is LLVM IR and little-endian with 64-bit pointers, which
 // is all that the back end knows.
 func Layout(m *ir.Module) *layout.Layout {
+	if m.MLIR {
+		return nil
+	}
 	if m.DataLayout == "" {
 		return defaultLayout()
 	}

@@ -16,7 +16,7 @@ func (p *Pipeline) Assemble(m *ir.Module) ([]byte, error) { return x86.Assemble(
 
 // Cost counts machine instructions if the pipeline has a back end that can lower m, and otherwise operations.
 func (p *Pipeline) Cost(m *ir.Module) int {
-	if slices.ContainsFunc(p.steps, func(s step) bool { return s.backEnd }) {
+	if p.has(backEnd) {
 		if n, err := x86.Count(m); err == nil {
 			return n
 		}

@@ -30,6 +30,11 @@ func codeFaults() []Fault {
 			},
 		},
 		{
+			Name: "refcount-edge", Verdict: verdict.Miscompile,
+			Summary: "reference counting forgets to drop an async value on the edge of a branch where it dies",
+			edit:    func(p *parts) { p.counter.OnEdge = func(ir.Edge, *ir.Value, int) {} },
+		},
+		{
 			Name: "promote-signed-compare", Verdict: verdict.Miscompile,
 			Summary: "a narrow signed compare is widened without extending the sign",
 			edit: func(p *parts) {

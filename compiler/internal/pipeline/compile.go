@@ -17,7 +17,9 @@ import (
 
 // Compile runs the passes on a copy of each function in turn, until one fails.
 func (p *Pipeline) Compile(ctx context.Context, src *ir.Module, run engine.Run) (engine.Compiled, error) {
+	p = p.fitted(src)
 	out := engine.Compiled{Module: src.ShallowClone()}
+	out.Module.RefCounted = src.RefCounted || p.has(asyncEnd)
 	for i, f := range src.Funcs {
 		if f.IsDeclaration() || len(p.steps) == 0 {
 			continue
@@ -52,11 +54,11 @@ func (p *Pipeline) run(c *pass.Context, stageEnded func(stage int)) (crash *verd
 			crash = &verdict.Result{Verdict: verdict.Crash, Reason: fmt.Sprint(thrown), Frames: panicFrames()}
 		}
 	}()
-	stage := 0
+	ended := 0
 	for i, s := range p.steps {
-		if c.KeepStages && i > 0 && s.backEnd != p.steps[i-1].backEnd {
-			stageEnded(stage)
-			stage++
+		if c.KeepStages && i > 0 && s.stage != p.steps[i-1].stage {
+			stageEnded(ended)
+			ended++
 		}
 		c.Pass = s.name
 		if s.run(c); c.Loop != nil {

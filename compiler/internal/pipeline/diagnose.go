@@ -8,7 +8,7 @@ import (
 	"github.com/fixpoint/fixpoint/compiler/internal/pass"
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -76,15 +76,15 @@ func (p *Pipeline) trace(src *ir.Func, hung *pass.Context) (steps []verdict.Step
 	}
 	c, closed := again(src, hung), false
 	if first == 0 {
-		steps = []verdict.Step{{IR: printState(src)}}
+		steps = []verdict.Step{{IR: printState(hung.Module, src)}}
 	}
 	c.Observe = func(f *ir.Func, _, rule string) {
 		switch {
 		case c.Rewrites == first:
-			steps = []verdict.Step{{IR: printState(f)}}
+			steps = []verdict.Step{{IR: printState(hung.Module, f)}}
 		case c.Rewrites < first || closed:
 		case len(steps) < limit || cycle && c.Rewrites == hung.Rewrites:
-			steps = append(steps, verdict.Step{Rule: rule, IR: printState(f)})
+			steps = append(steps, verdict.Step{Rule: rule, IR: printState(hung.Module, f)})
 			closed = steps[len(steps)-1].IR == steps[0].IR
 		}
 	}
@@ -105,12 +105,12 @@ func (p *Pipeline) loopStart(src *ir.Func, hung *pass.Context) int {
 }
 
 // printState numbers all results, because rewrites pass names around and equal states should read the same.
-func printState(f *ir.Func) string {
+func printState(m *ir.Module, f *ir.Func) string {
 	f = f.Clone()
 	for op := range f.Ops() {
 		for _, v := range op.Results {
 			v.Name = ""
 		}
 	}
-	return llvm.PrintFunc(f)
+	return irtext.PrintFunc(m, f)
 }

@@ -11,8 +11,10 @@ import (
 	"github.com/fixpoint/fixpoint/compiler/internal/legalize"
 	"github.com/fixpoint/fixpoint/compiler/internal/lower"
 	"github.com/fixpoint/fixpoint/compiler/internal/pass"
+	"github.com/fixpoint/fixpoint/compiler/internal/refcount"
 	"github.com/fixpoint/fixpoint/compiler/internal/rules"
 	"github.com/fixpoint/fixpoint/compiler/internal/uniform"
+	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
 // The passes that other code has to name.
@@ -20,35 +22,47 @@ const (
 	combinePass    = "combine"
 	dagCombinePass = "dagcombine"
 	uniformPass    = "uniform"
+	refCountPass   = "refcount"
 )
 
 // Default returns the names of the passes that run unless others are asked for.
 func Default() []string {
 	return []string{
-		combinePass, "simplifycfg", "cse", combinePass, uniformPass, "dce",
+		combinePass, "simplifycfg", "cse", combinePass, uniformPass, "dce", refCountPass,
 		"lower", "legalize", dagCombinePass,
 	}
 }
 
 // step is one pass of a pipeline.
 type step struct {
-	name string
-	run  pass.Func
-	// backEnd passes form the second stage.
-	backEnd bool
+	name  string
+	run   pass.Func
+	stage stage
 }
+
+// stage is a part of the pipeline. The oracle judges the program wherever the stage changes.
+type stage uint8
+
+const (
+	middleEnd stage = iota
+	// asyncEnd is for MLIR whose references can be counted.
+	asyncEnd
+	// backEnd is for LLVM IR.
+	backEnd
+)
 
 // table lists every pass.
 func (p *parts) table() []step {
 	return []step{
-		{combinePass, combine.New(p.folds, p.rules[combinePass], false).Run, false},
-		{"simplifycfg", p.cfg.Run, false},
-		{"cse", p.cse.Run, false},
-		{uniformPass, p.uniformity.Run, false},
-		{"dce", cleanup.DCE, false},
-		{"lower", lower.Run, true},
-		{"legalize", p.legalizer.Run, true},
-		{dagCombinePass, combine.New(combine.Folds(), p.rules[dagCombinePass], true).Run, true},
+		{combinePass, combine.New(p.folds, p.rules[combinePass], false).Run, middleEnd},
+		{"simplifycfg", p.cfg.Run, middleEnd},
+		{"cse", p.cse.Run, middleEnd},
+		{uniformPass, p.uniformity.Run, middleEnd},
+		{"dce", cleanup.DCE, middleEnd},
+		{refCountPass, p.counter.Run, asyncEnd},
+		{"lower", lower.Run, backEnd},
+		{"legalize", p.legalizer.Run, backEnd},
+		{dagCombinePass, combine.New(combine.Folds(), p.rules[dagCombinePass], true).Run, backEnd},
 	}
 }
 
@@ -60,6 +74,7 @@ type parts struct {
 	cse        cleanup.CSE
 	legalizer  legalize.Legalizer
 	uniformity uniform.Analyzer
+	counter    refcount.Counter
 	// added lists the rules of the fault and of the user.
 	added []*rules.Rule
 }
@@ -77,6 +92,21 @@ type Config struct {
 type Pipeline struct {
 	steps []step
 	parts *parts
+}
+
+func (p *Pipeline) has(wanted stage) bool {
+	return slices.ContainsFunc(p.steps, func(s step) bool { return s.stage == wanted })
+}
+
+// fitted returns the pipeline without the stages that are not for m.
+func (p *Pipeline) fitted(m *ir.Module) *Pipeline {
+	idle := func(s step) bool {
+		return s.stage == backEnd && m.MLIR || s.stage == asyncEnd && (!m.MLIR || !refcount.Applies(m))
+	}
+	if !slices.ContainsFunc(p.steps, idle) {
+		return p
+	}
+	return &Pipeline{slices.DeleteFunc(slices.Clone(p.steps), idle), p.parts}
 }
 
 // New builds a pipeline.
@@ -101,7 +131,10 @@ func New(config Config) (*Pipeline, error) {
 }
 
 func newParts(config Config) (*parts, error) {
-	p := &parts{rules: map[string][]*rules.Rule{}, folds: combine.Folds(), cfg: cleanup.BlockRules(), legalizer: legalize.New(), uniformity: uniform.New()}
+	p := &parts{
+		rules: map[string][]*rules.Rule{}, folds: combine.Folds(), cfg: cleanup.BlockRules(),
+		legalizer: legalize.New(), uniformity: uniform.New(), counter: refcount.New(),
+	}
 	for _, file := range slices.Backward(embedded("rules")) {
 		if err := p.addRules(file); err != nil {
 			return nil, err

@@ -6,9 +6,21 @@ import (
 
 	"github.com/fixpoint/fixpoint/compiler/internal/fold"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
-func (m *Matcher) typeOf(n *node) ir.Type { return m.like.WithScalar(ir.Int(m.widths[n.class])) }
+func (m *Matcher) typeOf(n *node) ir.Type {
+	if m.indices&(1<<n.class) != 0 {
+		return m.like.WithScalar(ir.Index())
+	}
+	return m.like.WithScalar(ir.Int(m.widths[n.class]))
+}
+
+// inMLIR reports whether MLIR has the operation n. Its casts of integers do not take the index type.
+func (m *Matcher) inMLIR(n *node) bool {
+	onIndex := m.indices&(1<<n.class|1<<n.args[0].class) != 0
+	return mlir.Name(&ir.Op{Code: n.code}) != "" && (n.code.Form() != ir.Cast || !onIndex)
+}
 
 // wellTyped reports whether an operation exists at the widths that its classes have.
 func (n *node) wellTyped(widths []int) bool {
@@ -30,7 +42,7 @@ func (n *node) wellTyped(widths []int) bool {
 // would be ill-typed.
 func (m *Matcher) prepare() bool {
 	for _, n := range m.rule.built {
-		if !n.constant && !n.wellTyped(m.widths[:]) {
+		if !n.constant && (!n.wellTyped(m.widths[:]) || m.MLIR && !m.inMLIR(n)) {
 			return false
 		}
 	}
@@ -63,6 +75,9 @@ func (m *Matcher) Apply() *ir.Value {
 			return nil
 		}
 		op := n.insert(b, m.typeOf(n), m.values[:])
+		if m.MLIR {
+			op.Flags &= mlir.Flags(op.Code)
+		}
 		if n.code == ir.Select {
 			op.Meta = m.profileFor(op)
 		}

@@ -13,6 +13,8 @@ import (
 type Matcher struct {
 	// Local keeps patterns within one block, as in a DAG.
 	Local bool
+	// MLIR passes over the rules whose replacement MLIR cannot spell, and drops the flags that it cannot.
+	MLIR bool
 	// Barred, if set, says which rules to pass over.
 	Barred func(rule string) bool
 	// Known must be reset by whoever edits the function.
@@ -25,6 +27,8 @@ type Matcher struct {
 	lanes  int
 	values [2 * maxSlots]*ir.Value
 	widths [maxClasses]int
+	// indices has a bit for each class that is MLIR's index type, and not the integer of its width.
+	indices uint64
 }
 
 // Find returns the first rule of a set that applies to op, or nil. Apply may follow.
@@ -115,8 +119,15 @@ func (n *node) bits(width int) uint64 {
 // typesAgree gives each class its width, and checks that the matched values are integers that fit their classes.
 func (m *Matcher) typesAgree() bool {
 	copy(m.widths[:], m.rule.widths)
+	var integers uint64
+	m.indices = 0
 	for slot, n := range m.rule.slots {
 		t := m.values[slot].Type
+		if t.IsIndex() {
+			m.indices |= 1 << n.class
+		} else {
+			integers |= 1 << n.class
+		}
 		if m.widths[n.class] == 0 {
 			m.widths[n.class] = t.Bits()
 		}
@@ -124,7 +135,7 @@ func (m *Matcher) typesAgree() bool {
 			return false
 		}
 	}
-	return true
+	return m.indices&integers == 0
 }
 
 func (m *Matcher) guardHolds() bool {

@@ -11,7 +11,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/layout"
 )
 
-var errLayout = errors.New("cannot lower for this data layout: x86-64 is little-endian and has 64-bit pointers")
+var errLayout = errors.New("cannot lower MLIR, or a data layout that is not little-endian with 64-bit pointers")
 
 func compile(l *layout.Layout, f *ir.Func, number int) ([]instr, error) {
 	s := selector{layout: l, prefix: fmt.Sprintf(".L%d_", number)}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -106,6 +107,7 @@ func (b *bench) compileAll(ctx context.Context, src *ir.Module) (fired []string,
 func (b *bench) collect(c engine.Compiled, order int) bool {
 	for _, m := range append(c.Stages, c.Module) {
 		start := len(b.arena)
+		b.arena = strconv.AppendBool(b.arena, m.RefCounted)
 		for f := range m.Definitions() {
 			b.arena = f.AppendKey(b.arena)
 		}
@@ -177,6 +179,10 @@ func (b *bench) behaviour(ctx context.Context, src *ir.Module) (verdict.Result, 
 		}
 	}
 	err := b.blame(ctx, src, b.orders[b.makers[worst][0]], &result)
+	if result.Pass == "" && b.outputs[worst].RefCounted && !src.RefCounted {
+		// Counts are checked only in a whole module, which no state that blame tries is.
+		result.Pass, result.Rules = "refcount", []string{"count-references"}
+	}
 	return verdict.Signed(result), err
 }
 
@@ -184,7 +190,7 @@ func (b *bench) behaviour(ctx context.Context, src *ir.Module) (verdict.Result, 
 // One lane alone, as behaviour runs it, could never show that.
 func (b *bench) checkUniformity(src *ir.Module, r *verdict.Result) {
 	for f := range src.Definitions() {
-		if len(f.Body.Blocks) == 1 {
+		if len(f.Body.Blocks) == 1 || src.MLIR {
 			continue // only control flow makes the analysis hard
 		}
 		if uniform := b.compiler.Uniform(f); uniform != nil && wave.Obstacle(f) == "" {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -59,8 +59,8 @@ func (b *bench) blame(ctx context.Context, src *ir.Module, order engine.Order, r
 	guilty := made[wrong-1]
 	r.Pass, r.Rules = guilty.pass, []string{guilty.rule}
 	r.Steps = []verdict.Step{
-		{IR: llvm.PrintFunc(after(wrong - 1).Func(r.Function))},
-		{Rule: guilty.rule, IR: llvm.PrintFunc(after(wrong).Func(r.Function))},
+		{IR: irtext.PrintFunc(src, after(wrong-1).Func(r.Function))},
+		{Rule: guilty.rule, IR: irtext.PrintFunc(src, after(wrong).Func(r.Function))},
 	}
 	return ctx.Err()
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/fixpoint/fixpoint/compiler"
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 )
 
@@ -91,7 +91,7 @@ func (t *target) Profile() judge.Profile { return t.profile }
 func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
 	if p.Module == nil {
 		var err error
-		if p.Module, err = llvm.Parse(p.Name, p.Text); err != nil {
+		if p.Module, err = irtext.Parse(p.Name, p.Text); err != nil {
 			return judge.Outcome{}, rejected{err}
 		}
 	}
