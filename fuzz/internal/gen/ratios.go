@@ -65,7 +65,7 @@ func defaultRatios() *ratios {
 		features: [numFeatures]choose.Percent{
 			vectors: 30, floats: 22, oddWidths: 25, wideInts: 6, flags: 55, attributes: 35, extraUses: 50,
 			controlFlow: 45, loops: 20, memory: 22, intrinsics: 55, redundancy: 20, undefinedLanes: 30,
-			constantExprs: 8, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 20, costlyNumbers: 5,
+			constantExprs: 8, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 30, costlyNumbers: 5,
 		},
 		dropped: 25, stressed: 15, stress: 5,
 		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,

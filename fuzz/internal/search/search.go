@@ -47,6 +47,7 @@ type Shard struct {
 
 // Result is what a shard gives back.
 type Result struct {
+	// Programs falls short of the shard's Count only where a real compiler hangs before there is a pool.
 	Programs int `json:"programs"`
 	// Judged counts the programs whose behaviour was compared on a well-defined input.
 	Judged int `json:"judged"`
@@ -107,9 +108,15 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 			}
 			teacher.observe(batch[i], outcome)
 		}
-		if shard.Pool == nil && left > 0 && profile.Family != judge.Builtin {
-			source.pool = shard.Pool.Merge(Result{Lessons: Lessons{Suspects: teacher.suspects()}})
+		if shard.Pool != nil || profile.Family == judge.Builtin {
+			continue
 		}
+		// A hang this early means many more, which would keep the first from being reported for minutes.
+		if slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang && !f.Unconfirmed }) {
+			result.Programs -= left
+			break
+		}
+		source.pool = shard.Pool.Merge(Result{Lessons: Lessons{Suspects: teacher.suspects()}})
 	}
 	result.Lessons = teacher.lessons
 	result.Lessons.Suspects, result.Lessons.Tried = teacher.suspects(), source.triedNearSeeds

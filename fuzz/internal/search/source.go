@@ -23,9 +23,9 @@ const (
 	// Up to fewSeeds seeds ask for their neighbourhood: no program is fresh, and no mutant comes twice.
 	fewSeeds = 100
 	// Among many seeds, which cover only what someone thought of, this share is still fresh.
-	freshShare choose.Percent = 20
+	freshShare choose.Percent = 40
 	// keptShare descends from programs that feedback kept.
-	keptShare choose.Percent = 25
+	keptShare choose.Percent = 20
 	// One program in replayEvery is a seed as it stands, until each has been run.
 	replayEvery = 4
 	// After patience draws that were all turned down, the next is taken as it is.
