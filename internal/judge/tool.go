@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"time"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
 // ErrRejected marks input that a compiler refuses to read.
@@ -15,6 +17,8 @@ type Tool interface {
 	// Close removes the temporary files of the tool, and of those that With made.
 	Close()
 	Run(ctx context.Context, in Invocation) (Execution, error)
+	// Read parses a program, with the tool's help if it is bitcode or has the syntax of a foreign dialect.
+	Read(ctx context.Context, p Program) (*ir.Module, error)
 	// With returns the same binary, with the same limits, under other options. It does not probe again.
 	With(options []string) Tool
 	// Sibling runs another tool of the same installation, such as "llvm-dis", on an input file and returns

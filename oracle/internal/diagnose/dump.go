@@ -28,7 +28,7 @@ var (
 	// LLVM 14 prints the C library's form, with mangled names.
 	mangledFrameLine = regexp.MustCompile(`(?m)^\S+\((\w*)\+0x[0-9a-f]+\)\[0x[0-9a-f]+\]$`)
 	plumbing         = regexp.MustCompile(`^(sys::|report_?[fF]atal|report_bad_alloc|llvm_unreachable|install_out_of|` +
-		`legacy::|detail::Pass|mlir::detail::OpToOp|mlir::MlirOpt|mlir::splitAnd|std::|operator (new|delete)|` +
+		`legacy::|detail::Pass|mlir::detail::OpToOp|mlir::MlirOpt|mlir::splitAnd|mlir::PassManager|mlir::ParallelDiag|std::|operator (new|delete)|` +
 		`runPassPipeline|optMain|MachineFunctionPass::)|Pass(Manager|Adaptor)::|^(Devirt\w+|ModuleInlinerWrapperPass)::run`)
 )
 

@@ -10,9 +10,9 @@ import (
 type Message struct {
 	// Text is one line, or empty if the tool said nothing.
 	Text string
-	// Line is the line of the input that it is about, or 0.
-	Line int
-	Kind MessageKind
+	// Line and Column are the place in the input that it is about, or 0.
+	Line, Column int
+	Kind         MessageKind
 }
 
 // MessageKind sorts complaints.
@@ -34,7 +34,7 @@ const (
 
 var (
 	fatalLine = regexp.MustCompile(`(?m)(?:LLVM ERROR: |^panic: |^fatal error: )(.*)|(Assertion .* failed)|(.*\n?UNREACHABLE executed)`)
-	errorLine = regexp.MustCompile(`(?m)^(?:.*?:(\d+):\d+: error: |.*?\berror: )(.*)`)
+	errorLine = regexp.MustCompile(`(?m)^(?:.*?:(\d+):(\d+): error: |.*?\berror: )(.*)`)
 	noise     = regexp.MustCompile(`^( *Running (pass|analysis)|Invalidating |Clearing |BISECT: |DebugCounter |PLEASE submit|` +
 		`'.*' is not a recognized|.*\bwarning: |WARNING: |#|\s*$)`)
 )
@@ -59,7 +59,8 @@ func ReadMessage(stderr string) (m Message) {
 		}
 	case plain != nil:
 		m.Line, _ = strconv.Atoi(plain[1]) // 0 if there is none
-		m.Text = plain[2]
+		m.Column, _ = strconv.Atoi(plain[2])
+		m.Text = plain[3]
 	}
 	m.Text, _, _ = strings.Cut(m.Text, "PLEASE submit")
 	m.Text = strings.Join(strings.Fields(m.Text), " ")

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/pack"
@@ -140,7 +140,7 @@ const (
 // compilePack runs the tool once, and returns the member at which it failed.
 func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err error) {
 	t, o := b.tool, b.options
-	in := judge.Invocation{Input: llvm.Print(p.Module), CPU: t.pace.budget(p.Size), Dump: true}
+	in := judge.Invocation{Input: irtext.Print(p.Module), CPU: t.pace.budget(p.Size), Dump: true}
 	in.Discard = o.Effort == judge.Skip && !o.Costs && !o.Feedback
 	var runner *machine.Runner
 	if t.family == judge.Llc {
@@ -155,14 +155,14 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err
 	countsVisits := o.Feedback && t.family == judge.Opt && t.abilities().counter() != ""
 	if countsVisits {
 		in.Extra = visitOptions(t.abilities().counter())
-	} else if t.onlyPass() != "" && t.silentDumps.Load() {
+	} else if t.family == judge.Opt && t.onlyPass() != "" && t.silentDumps.Load() {
 		in.Extra = []string{logPassesOption}
 	}
 	r, err := t.run(ctx, in)
 	if err != nil {
 		return 0, err
 	}
-	if r.Ending == judge.Finished && b.accept(p, r, in.Discard) {
+	if r.Ending == judge.Finished && b.accept(ctx, p, r, in.Discard) {
 		t.pace.learn(p.Size, r.CPU)
 		if countsVisits {
 			b.countVisits(p, r.Stderr)
@@ -176,12 +176,12 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err
 }
 
 // accept records the output of a pack, and reports whether it could be read.
-func (b *batch) accept(p *pack.Pack, r run, discarded bool) bool {
+func (b *batch) accept(ctx context.Context, p *pack.Pack, r run, discarded bool) bool {
 	var outputs []*ir.Module
 	if b.tool.family == judge.Llc && b.options.Costs {
 		b.countAssembly(p, r.Stdout)
 	} else if !discarded && b.tool.family != judge.Llc {
-		output, _ := b.tool.readOutput(r)
+		output, _ := b.tool.readOutput(ctx, r)
 		if output == nil {
 			return false
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -29,7 +30,7 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 			out.Result, err = t.runCode(ctx, s, o)
 		}
 	default:
-		if out.Output, out.Result = t.readOutput(r); out.Output != nil && o.Effort != judge.Skip {
+		if out.Output, out.Result = t.readOutput(ctx, r); out.Output != nil && o.Effort != judge.Skip {
 			out.Result = refine.New(o.Effort).Check(ctx, s.module, o.Hint, out.Output)[0]
 		}
 		if out.Output != nil && o.Costs {
@@ -40,18 +41,19 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 }
 
 // readOutput returns no module, and the verdict that follows from that, if the tool printed no good IR.
-func (t *Tool) readOutput(r run) (*ir.Module, verdict.Result) {
+func (t *Tool) readOutput(ctx context.Context, r run) (*ir.Module, verdict.Result) {
 	if r.flooded {
 		return nil, unknown(t.name + " printed too much output to read")
 	}
-	output, err := llvm.Parse("output", r.Stdout)
+	output, err := t.Read(ctx, judge.Program{Name: "output", Text: r.Stdout})
 	if err == nil {
+		output.RefCounted = output.MLIR && strings.Contains(strings.Join(t.options, " "), "async-runtime-ref-counting")
 		return output, verdict.Result{Verdict: verdict.OK}
 	}
 	// opt has verified its own output, so there the fault can only be the reader's.
 	var syntax *llvm.SyntaxError
 	if errors.As(err, &syntax) && syntax.Invalid && t.family == judge.Filter {
-		return nil, verdict.Result{Verdict: verdict.Crash, Reason: "output does not verify: " + syntax.Message}
+		return nil, verdict.Result{Verdict: verdict.Crash, Reason: invalidOutput + syntax.Message}
 	}
 	return nil, unknown(fmt.Sprintf("cannot read what %s printed: %v", t.name, err))
 }

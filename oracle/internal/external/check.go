@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -63,25 +64,36 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 	return outcome, nil
 }
 
-func printed(m *ir.Module) subject { return subject{llvm.Print(m), m} }
+func printed(m *ir.Module) subject { return subject{irtext.Print(m), m} }
 
 // read gives a program both its forms. The text is good for the tool even when Fixpoint cannot read it.
-func (t *Tool) read(ctx context.Context, p judge.Program) (s subject, err error) {
-	s = subject{p.Text, p.Module}
-	switch {
-	case s.text == nil && s.module != nil:
-		s = printed(s.module)
-	case s.module != nil:
-	case llvm.IsBitcode(s.text) && t.family != judge.Filter:
-		var text []byte
-		if text, err = t.Sibling(ctx, "llvm-dis", nil, s.text); err != nil {
-			return s, fmt.Errorf("%s: %w", p.Name, err)
-		}
-		s.module, err = llvm.Parse(p.Name, text)
-	default:
-		s.module, err = llvm.Parse(p.Name, s.text)
+func (t *Tool) read(ctx context.Context, p judge.Program) (subject, error) {
+	if p.Text == nil && p.Module != nil {
+		return printed(p.Module), nil
 	}
-	return s, err
+	m, err := t.Read(ctx, p)
+	return subject{p.Text, m}, err
+}
+
+// Read parses a program, with the tool's help if it is bitcode or has the syntax of a foreign dialect.
+func (t *Tool) Read(ctx context.Context, p judge.Program) (*ir.Module, error) {
+	switch {
+	case p.Module != nil:
+		return p.Module, nil
+	case t.family == judge.MLIROpt:
+		return t.parseMLIR(ctx, p.Name, p.Text)
+	case t.family == judge.Filter:
+		return irtext.Parse(p.Name, p.Text)
+	case irtext.IsMLIR("", p.Text):
+		return nil, fmt.Errorf("%s is MLIR, which %s does not read", p.Name, t.name)
+	case !llvm.IsBitcode(p.Text):
+		return llvm.Parse(p.Name, p.Text)
+	}
+	text, err := t.Sibling(ctx, "llvm-dis", nil, p.Text)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", p.Name, err)
+	}
+	return llvm.Parse(p.Name, text)
 }
 
 // checkAlone judges a program in one order, in a process of its own.
@@ -155,7 +167,7 @@ func (t *Tool) judgeCrash(ctx context.Context, s subject, r run) (result verdict
 		}
 	}
 	switch {
-	case r.message.Kind == diagnose.InvalidOutput && r.Pass == "":
+	case r.Pass == "" && (r.message.Kind == diagnose.InvalidOutput || t.family == judge.MLIROpt):
 		r.Pass, err = t.blame(ctx, s, func(limited *Tool) (bool, error) {
 			again, err := limited.run(ctx, judge.Invocation{Input: s.text, Discard: true})
 			return again.Ending == judge.Crashed, err

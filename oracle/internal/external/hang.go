@@ -36,14 +36,32 @@ type subject struct {
 }
 
 // size counts the instructions of the named function, or of the whole program if there is no such function.
-func (s subject) size(function string) int {
+func (s subject) size(function string) (size int) {
 	if s.module == nil {
 		return len(s.text) / bytesPerOp
 	}
+	funcs := s.module.Funcs
 	if f := s.module.Func(function); f != nil {
-		return f.Size()
+		funcs = []*ir.Func{f}
 	}
-	return s.module.Size()
+	for _, f := range funcs {
+		for op := range f.Ops() {
+			size += members(op.Type())
+		}
+	}
+	return size
+}
+
+// members counts the scalars in a type, since compilers take an aggregate or a long vector apart.
+func members(t ir.Type) (n int) {
+	const most, lanesAtOnce = 1 << 24, 16
+	if t.Kind() == ir.ArrayKind {
+		return int(min(most, max(1, min(most, t.Len())*uint64(members(t.Elem())))))
+	}
+	for _, field := range t.Fields() {
+		n += members(field)
+	}
+	return max(1, min(most, n), t.Lanes()/lanesAtOnce)
 }
 
 // logsPasses reports whether the tool must be asked to log its passes, since its dump did not name the place.

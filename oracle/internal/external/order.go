@@ -12,7 +12,7 @@ import (
 
 // orders lists what a campaign tries.
 func (t *Tool) orders() []string {
-	if t.abilities().hasOrderFlag() {
+	if t.canonicalizes() || t.abilities().hasOrderFlag() {
 		return []string{judge.Topological, judge.Reverse}
 	}
 	return []string{judge.Written, judge.Permuted}
@@ -37,10 +37,13 @@ func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
 
 // inOrder returns the tool with its order switch set. The permuted order changes the program instead.
 func (t *Tool) inOrder(order string) *Tool {
-	if order == judge.Topological || order == judge.Reverse {
-		return t.plus(orderFlag + "=" + strconv.FormatBool(order == judge.Topological))
+	switch {
+	case order != judge.Topological && order != judge.Reverse:
+		return t
+	case t.family == judge.MLIROpt:
+		return t.withTopDown(order == judge.Topological)
 	}
-	return t
+	return t.plus(orderFlag + "=" + strconv.FormatBool(order == judge.Topological))
 }
 
 // gravest merges the outcomes of one program in each order, and lists the orders that fail in that way.

@@ -40,8 +40,15 @@ func (t *Tool) checkOptions(ctx context.Context) error {
 	if t.family == judge.Filter {
 		return nil
 	}
-	r, err := t.run(ctx, judge.Invocation{Input: []byte(pointerProgram), CPU: probeCPU, Discard: true})
+	program := pointerProgram
+	if t.family == judge.MLIROpt {
+		program = "module {}\n" // a tool built on MLIR may have no other dialect in common with it
+	}
+	r, err := t.execute(ctx, judge.Invocation{Input: []byte(program), CPU: probeCPU, Discard: true})
 	if err == nil && r.Ending == judge.Rejected && r.message.Line > 0 {
+		if t.family == judge.MLIROpt {
+			return nil // a pass may decline an empty module
+		}
 		t.pointerFlag = "-opaque-pointers"
 		r, err = t.run(ctx, judge.Invocation{Input: []byte(plainProgram), CPU: probeCPU, Discard: true})
 	}
@@ -113,6 +120,9 @@ func (t *Tool) probe(ctx context.Context) abilities {
 		return probeCounter(t.family, func(options ...string) run { return try(bare, plainProgram, options...) })
 	})
 	a.reads = sync.OnceValue(func() judge.Syntax {
+		if t.family == judge.MLIROpt {
+			return probeMLIR(func(program string) bool { return a.compiles(bare, program) })
+		}
 		return probeSyntax(func(input string) run { return try(bare, input, printOptions(t.family)...) })
 	})
 	return a
@@ -141,6 +151,9 @@ func (b *binary) describe(banner []byte) string {
 }
 
 func probeCounter(family judge.Family, try func(options ...string) run) string {
+	if family == judge.MLIROpt {
+		return ""
+	}
 	counter, options := "dagcombine", []string{}
 	if family == judge.Opt {
 		counter, options = "instcombine-visit", []string{"-passes=instcombine"}
@@ -237,7 +250,7 @@ func (t *Tool) Profile() judge.Profile {
 	if t.family == judge.Llc {
 		probing.Go(func() { p.RunsCode = a.runsCode(t) })
 	}
-	scalable := t.family == judge.Opt || a.compiles(t, scalableProgram)
+	scalable := t.family == judge.Opt || t.family == judge.Llc && a.compiles(t, scalableProgram)
 	probing.Wait()
 	if scalable {
 		p.Reads |= judge.ScalableVectors

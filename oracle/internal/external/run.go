@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
@@ -23,6 +24,8 @@ const (
 	outputGrowth = 16
 	leastOutput  = 32 << 20
 	keptStderr   = 16 << 20
+
+	invalidOutput = "output does not verify: "
 )
 
 // run is an execution with what only this package needs to know of it.
@@ -39,6 +42,14 @@ func (t *Tool) Run(ctx context.Context, in judge.Invocation) (judge.Execution, e
 }
 
 func (t *Tool) run(ctx context.Context, in judge.Invocation) (run, error) {
+	r, err := t.execute(ctx, in)
+	if err == nil && t.family == judge.MLIROpt && r.Ending == judge.Rejected && r.message.Line > 0 {
+		err = t.sortMLIRError(ctx, in, &r)
+	}
+	return r, err
+}
+
+func (t *Tool) execute(ctx context.Context, in judge.Invocation) (run, error) {
 	c := t.command(t.path, in.Input)
 	c.Args, c.CPU, c.Abort = t.arguments(in), cmp.Or(in.CPU, c.CPU), in.Dump
 	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, inputFile) }) {
@@ -48,6 +59,9 @@ func (t *Tool) run(ctx context.Context, in judge.Invocation) (run, error) {
 		}
 		defer os.RemoveAll(dir)
 		path := filepath.Join(dir, "input.ll")
+		if irtext.IsMLIR("", in.Input) {
+			path = filepath.Join(dir, "input.mlir")
+		}
 		if err := os.WriteFile(path, in.Input, 0o600); err != nil {
 			return run{}, err
 		}
@@ -76,12 +90,15 @@ func (t *Tool) arguments(in judge.Invocation) []string {
 	if t.pointerFlag != "" && !slices.Contains(args, t.pointerFlag) && llvm.HasOpaquePointers(in.Input) {
 		args = append(args, t.pointerFlag)
 	}
+	if t.family == judge.MLIROpt && !slices.Contains(args, oneThread) {
+		args = append(args, oneThread)
+	}
 	switch {
 	case t.family == judge.Filter:
 		return args
-	case t.family == judge.Llc && in.Discard:
+	case t.family != judge.Opt && in.Discard:
 		return append(args, "-o", os.DevNull)
-	case t.family == judge.Llc:
+	case t.family != judge.Opt:
 		return append(args, "-o", "-")
 	case in.Discard:
 		return append(args, "-disable-output")
@@ -133,7 +150,7 @@ func (t *Tool) classifyFailure(r *run, result proc.Result, overflow bool) {
 	kind, signal := r.message.Kind, crashSignal(result)
 	switch {
 	case kind == diagnose.InvalidOutput:
-		r.Ending, r.Message, r.Pass, r.Frames = judge.Crashed, "output does not verify: "+r.Message, "", nil
+		r.Ending, r.Message, r.Pass, r.Frames = judge.Crashed, invalidOutput+r.Message, "", nil
 	case kind == diagnose.NoFixpoint:
 		r.Ending = judge.Rejected
 	case kind == diagnose.Fatal && t.family == judge.Llc && diagnose.OnlyUnsupported(r.Message):
@@ -161,8 +178,13 @@ func codegenError(stderr []byte) bool {
 		bytes.Contains(stderr, []byte("<inline asm>"))
 }
 
-// onlyPass returns the pass that opt is told to run, if it is told to run just one.
+// onlyPass returns the pass that the tool is told to run, if it is told to run just one.
 func (t *Tool) onlyPass() string {
+	if t.family == judge.MLIROpt {
+		if passes := t.mlirPasses(); len(passes) == 1 {
+			return passes[0]
+		}
+	}
 	pipeline := optionValue(t.options, "passes", "p")
 	name, _, _ := strings.Cut(pipeline, "<")
 	if t.family != judge.Opt || strings.ContainsAny(pipeline, ",(") || name == "default" || strings.Contains(name, "lto") {

@@ -44,7 +44,7 @@ func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r
 // functionAt names the function whose definition holds a line of a printed module.
 func functionAt(text []byte, line int) (name string) {
 	for content := range bytes.Lines(text) {
-		if bytes.HasPrefix(content, []byte("define ")) {
+		if bytes.HasPrefix(content, []byte("define ")) || bytes.HasPrefix(content, []byte("func.func ")) {
 			_, rest, _ := bytes.Cut(content, []byte("@"))
 			before, _, _ := bytes.Cut(rest, []byte("("))
 			name = string(before)

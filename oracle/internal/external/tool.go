@@ -1,4 +1,4 @@
-// Package external runs and judges compilers that are other programs: opt, llc, and any command that prints IR.
+// Package external runs and judges compilers that are other programs: opt, llc, mlir-opt, and any command that prints IR.
 package external
 
 import (
@@ -63,6 +63,9 @@ func New(ctx context.Context, words []string, limits judge.Limits) (*Tool, error
 	}
 	if b.runner, err = proc.NewRunner(); err != nil {
 		return nil, err
+	}
+	if b.builtOnMLIR(ctx) {
+		b.family = judge.MLIROpt
 	}
 	t := b.with(words[1:])
 	t.abilities = sync.OnceValue(func() abilities { return t.probe(context.WithoutCancel(ctx)) })

@@ -153,6 +153,11 @@ func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Op
 
 // unrunnable names what makes a module's code differ from its IR by design, or depend on the processor.
 func unrunnable(m *ir.Module) string {
+	for _, g := range m.Globals {
+		if g.Lead.Has("available_externally") || g.Lead.Has("extern_weak") {
+			return "@" + g.Name + " is defined elsewhere"
+		}
+	}
 	for f := range m.Definitions() {
 		for _, a := range f.Attrs.Fn {
 			relaxed := a.Arg() == `"true"` && (strings.HasSuffix(a.Name(), `fp-math"`) || a.Name() == `"use-soft-float"`)
@@ -230,6 +235,8 @@ func (r *Runner) harness(jobs []*job, programs []*ir.Module) *ir.Module {
 const (
 	// missingStatus is how the runtime exits when a function that no library has is called.
 	missingStatus = 77
+	// trappedStatus plus a signal is how it exits on that signal.
+	trappedStatus = 100
 	// runCPU is far more than any function needs for inputs that the interpreter finished.
 	runCPU = 3 * time.Second
 )
@@ -277,14 +284,14 @@ func (r *Runner) execute(ctx context.Context, command proc.Command, e *executabl
 
 // died records how the process ended during the job's next sample.
 func (j *job) died(result proc.Result) {
-	switch {
+	switch signal := syscall.Signal(result.Status - trappedStatus); {
 	case result.Watchdog == proc.CPUTime && len(j.observations) < quickSamples:
 		j.observations = append(j.observations, refine.Observation{Trap: "an endless loop"})
 	case result.Watchdog != proc.None:
 		j.skipped = "running it passed a limit"
-	case slices.Contains([]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGTRAP}, result.Signal):
-		j.observations = append(j.observations, refine.Observation{Trap: result.Signal.String()})
-	case result.Signal == syscall.SIGILL:
+	case slices.Contains([]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGTRAP}, signal):
+		j.observations = append(j.observations, refine.Observation{Trap: signal.String()})
+	case signal == syscall.SIGILL:
 		j.skipped = "the processor lacks one of its instructions"
 	case result.Status == missingStatus:
 		j.skipped = "it calls a helper that the libraries lack"

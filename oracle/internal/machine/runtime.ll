@@ -12,10 +12,18 @@ declare i64 @fread(ptr, i64, i64, ptr)
 declare i64 @fwrite(ptr, i64, i64, ptr)
 declare i32 @fflush(ptr)
 declare void @_exit(i32)
+declare ptr @signal(i32, ptr)
 
 ; Every function that no library has is bound to this one.
 define void @fixpoint.missing() {
   call void @_exit(i32 77)
+  unreachable
+}
+
+; A signal becomes an exit status, which tells it from the death of an emulator.
+define void @fixpoint.trapped(i32 %signal) {
+  %status = add i32 %signal, 100
+  call void @_exit(i32 %status)
   unreachable
 }
 
@@ -25,6 +33,11 @@ start:
   %order = alloca [3 x i64]
   %second = getelementptr i64, ptr %order, i64 1
   %third = getelementptr i64, ptr %order, i64 2
+  %illegal = call ptr @signal(i32 4, ptr @fixpoint.trapped)
+  %trap = call ptr @signal(i32 5, ptr @fixpoint.trapped)
+  %bus = call ptr @signal(i32 7, ptr @fixpoint.trapped)
+  %arithmetic = call ptr @signal(i32 8, ptr @fixpoint.trapped)
+  %segmentation = call ptr @signal(i32 11, ptr @fixpoint.trapped)
   %in = load ptr, ptr @stdin
   %out = load ptr, ptr @stdout
   br label %next

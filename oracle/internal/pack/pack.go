@@ -22,7 +22,7 @@ type Pack struct {
 }
 
 func newPack(first *ir.Module) *Pack {
-	module := &ir.Module{DataLayout: first.DataLayout, Triple: first.Triple}
+	module := &ir.Module{DataLayout: first.DataLayout, Triple: first.Triple, MLIR: first.MLIR, Meta: first.Meta}
 	return &Pack{Module: module, Owners: map[string]int{}, shared: map[string]string{}}
 }
 
@@ -56,7 +56,7 @@ func partsOf(m *ir.Module) (parts []part) {
 
 // add takes a program in, unless it disagrees with one that is already there.
 func (p *Pack) add(m *ir.Module, place int) bool {
-	if m.DataLayout != p.Module.DataLayout || m.Triple != p.Module.Triple {
+	if m.DataLayout != p.Module.DataLayout || m.Triple != p.Module.Triple || m.MLIR != p.Module.MLIR || !slices.Equal(m.Meta, p.Module.Meta) {
 		return false
 	}
 	parts := partsOf(m)
@@ -114,6 +114,7 @@ func (p *Pack) Unpack(programs []*ir.Module, output *ir.Module) []*ir.Module {
 	modules := make([]*ir.Module, len(p.Members))
 	for i, place := range p.Members {
 		m := &ir.Module{DataLayout: output.DataLayout, Triple: output.Triple, Types: output.Types, Metadata: output.Metadata, Extra: output.Extra}
+		m.MLIR, m.RefCounted = output.MLIR, output.RefCounted
 		e := extractor{m, funcs, globals}
 		for f := range programs[place].Definitions() {
 			e.take(f.Name)

@@ -50,7 +50,13 @@ func reorder(b *ir.Block, place []int) {
 				unblocks[earlier] = append(unblocks[earlier], i)
 			}
 		}
-		for _, arg := range op.Args {
+		args := op.Args
+		for _, r := range op.Regions {
+			for nested := range r.Ops() {
+				args = append(slices.Clip(args), nested.Args...)
+			}
+		}
+		for _, arg := range args {
 			if arg.Kind == ir.Result && arg.Def.Block() == b {
 				follow(place[arg.Def.ID] - 1)
 			}
