@@ -26,8 +26,6 @@ type promise struct {
 	// The rest concerns pointer parameters, but for noAlias on a result.
 	limits   limits
 	returned bool
-	// allocation marks an argument that steers an allocator.
-	allocation bool
 	// byValue is the type that the call copies.
 	byValue *Shape
 	// initializes holds pairs of offsets.
@@ -72,8 +70,8 @@ type signature struct {
 	ret    promise
 	params []promise
 	// barred lists the accesses that do not happen.
-	barred                                     effects
-	noReturn, willReturn, noFree, speculatable bool
+	barred                                               effects
+	noReturn, willReturn, noFree, noUnwind, speculatable bool
 	// tail says that the callee leaves the caller's stack alone.
 	tail bool
 	// allocates says that LLVM may treat the function as it treats malloc or free.
@@ -89,6 +87,7 @@ func (p *Program) signature(set *ir.AttrSet, params int) *signature {
 	p.readPromise(&s.ret, set.Ret)
 	for i := range s.params {
 		p.readPromise(&s.params[i], set.Param(i))
+		s.allocates = s.allocates || set.Param(i).Has("allocalign") || set.Param(i).Has("allocptr")
 		if s.params[i].limits&noAlias != 0 && p.side == Source {
 			p.loader.Facts.Aliasing = true
 		}
@@ -137,6 +136,8 @@ func (s *signature) read(a ir.Attr) {
 		s.noReturn = true
 	case "willreturn":
 		s.willReturn = true
+	case "nounwind":
+		s.noUnwind = true
 	case "speculatable":
 		s.speculatable = true
 	case "nofree":
@@ -247,8 +248,6 @@ func (p *promise) readUse(name, arg string) {
 		if arg == "none" || strings.TrimSpace(returned) == "none" {
 			p.limits |= noReturning
 		}
-	case "allocalign", "allocptr":
-		p.allocation = true
 	case "returned":
 		p.returned = true
 	case "initializes":

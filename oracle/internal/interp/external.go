@@ -9,6 +9,9 @@ import (
 // maxEvents is how many events a run may have.
 const maxEvents = 2048
 
+// MaxAnswers is how many calls [Machine.Answers] lists.
+const MaxAnswers = 64
+
 // Event is something that can be seen from outside: a call to an unknown function, or a volatile access.
 type Event struct {
 	// Callee is a function's name, or empty for one that is called through Target.
@@ -22,7 +25,7 @@ type Event struct {
 	Memory      []Snapshot
 	Result      []Cell
 	ResultShape *Shape
-	// Optional says that a compiler may drop or move the call, and Rewritable that it may change its arguments.
+	// Optional says that a compiler may add, drop or move the call, and Rewritable that it may change its arguments.
 	Optional, Rewritable bool
 }
 
@@ -32,86 +35,13 @@ type Snapshot struct {
 	Bytes  []Byte
 }
 
-// contract is how an unknown function behaves: within all that the source promises of it anywhere.
-// A function that does less than it may is still a possible function.
-type contract struct {
-	// known says that the source declares the function.
-	known                           bool
-	barred                          effects
-	noReturn, willReturn, allocates bool
-	// fresh says that the result points to a new object.
-	fresh bool
-	// returned is the argument that the function returns, plus one.
-	returned int
-	// limits holds those of the first parameters. Nothing is done through the later ones.
-	limits  [8]limits
-	library libraryClass
-}
-
-func (c *contract) declare(f *Function) {
-	c.known, c.library = true, classifyLibrary(f.IR.Name)
-	c.narrow(f.signature)
-}
-
-func (c *contract) narrow(s *signature) {
-	if s == nil {
-		return
-	}
-	c.barred |= s.barred
-	c.noReturn, c.willReturn, c.allocates = c.noReturn || s.noReturn, c.willReturn || s.willReturn, c.allocates || s.allocates
-	if s.speculatable {
-		c.barred |= reading | writing
-	}
-	c.fresh = c.fresh || s.ret.limits&noAlias != 0
-	for i := range s.params {
-		p := &s.params[i]
-		c.allocates = c.allocates || p.allocation
-		if p.returned {
-			c.returned = i + 1
-		}
-		if i < len(c.limits) {
-			c.limits[i] |= p.limits
-			if len(p.initializes) > 0 {
-				c.limits[i] |= noRead
-			}
-			if p.byValue != nil {
-				c.limits[i] |= noWrite | noCapture | noReturning
-			}
-		}
-	}
-}
-
-func (c *contract) narrowToCaller(s *signature) {
-	if s != nil {
-		c.barred |= s.barred &^ onArgs
-		if s.barred&writing == writing {
-			c.barred |= writesArgs
-		}
-	}
-}
-
-func (c *contract) limitsOf(param int) limits {
-	if param >= len(c.limits) {
-		return noRead | noWrite | noCapture | noReturning
-	}
-	l := c.limits[param]
-	if c.barred&readsArgs != 0 {
-		l |= noRead
-	}
-	if c.barred&writesArgs != 0 || c.library != notLibrary {
-		l |= noWrite
-	}
-	if c.barred&(writesHidden|writesOther) != 0 || c.library != notLibrary {
-		l |= noCapture
-	}
-	return l
-}
-
 // outsideCall is a call to an unknown function in progress.
 type outsideCall struct {
 	*contract
 	Event
-	key uint64
+	// key decides the result, unless something that went into it is vague.
+	key   uint64
+	vague bool
 }
 
 // callOut plays the part of a function without a body.
@@ -148,11 +78,13 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 	}
 	visible := allowed&writing != 0 && call.library != computing || call.noReturn
 	m.checkLibrary(call)
+	m.checkCaller(call)
 	m.useHidden(allowed, call.library)
 	m.useMemory(call, visible)
 	if !visible {
+		call.Optional = call.speculatable || call.library != notLibrary
 		m.answer(call, result, true)
-		if len(m.answers) < maxChoices {
+		if len(m.answers) < MaxAnswers {
 			m.answers = append(m.answers, call.Event)
 		}
 		return
@@ -161,6 +93,7 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 	call.Optional = call.library != notLibrary || allowed&(writesHidden|writesOther) == 0 && !call.noReturn ||
 		allowed&(readsHidden|readsOther) == 0 && call.willReturn
 	call.Rewritable = call.library != notLibrary && call.library != printing
+	m.history += bit(allowed&writesHidden != 0 && !call.Optional)
 	exits := call.noReturn || !call.willReturn && !call.Optional && int(m.input.Seed&Exits>>exitShift) == len(m.Events)+1
 	if !exits {
 		m.answer(call, result, false)
@@ -183,6 +116,14 @@ func (m *Machine) checkLibrary(call *outsideCall) {
 	}
 }
 
+// checkCaller doubts a source that promises more than its callee does.
+func (m *Machine) checkCaller(call *outsideCall) {
+	if s := m.fn.signature; m.source && s != nil && call.library == notLibrary &&
+		(s.noFree && !call.noFree || s.noUnwind && !call.noUnwind || s.willReturn && !call.willReturn) {
+		m.doubt("nofree, nounwind or willreturn on the caller of a function that lacks it")
+	}
+}
+
 func (m *Machine) addEvent(e Event) {
 	if m.steps -= wideCost; len(m.Events) == maxEvents {
 		m.stop(OutOfSteps, "")
@@ -202,100 +143,12 @@ func (m *Machine) useHidden(allowed effects, library libraryClass) {
 	}
 }
 
-// useMemory reads the objects that the function can reach, and then may overwrite them.
-func (m *Machine) useMemory(call *outsideCall, visible bool) {
-	type use struct {
-		via    Object
-		limits limits
-	}
-	var room [16]use
-	uses, args := room[:0], call.Args
-	for i, shape := range call.Shapes {
-		l := call.limitsOf(i)
-		for _, c := range args[:len(shape.Slots)*int(bit(shape.Type.IsPointer()))] {
-			if m.passPointer(call, c, l) {
-				uses = append(uses, use{c.Object, l})
-			}
-		}
-		args = args[len(shape.Slots):]
-	}
-	// Without telling which pointers a function could have, it can keep aliasing rules only by using its arguments alone.
-	if !m.loader.Facts.Aliasing && call.library == notLibrary && call.barred&onOther != onOther {
-		l := noRead*limits(bit(call.barred&readsOther != 0)) | noWrite*limits(bit(call.barred&writesOther != 0))
-		for id := range m.reachable {
-			uses = append(uses, use{id, l})
-		}
-	}
-	call.Memory = m.snapshots.take(len(uses))[:0]
-	for _, u := range uses {
-		id := m.Root(u.via)
-		if u.limits&noRead == 0 && m.touch(call, u.via, false) && visible &&
-			!slices.ContainsFunc(call.Memory, func(s Snapshot) bool { return s.Object == id }) {
-			call.Memory = append(call.Memory, m.snapshot(id))
-		}
-	}
-	for _, u := range uses {
-		if id := m.Root(u.via); u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.via, true) {
-			m.scramble(m.writable(id), nil, mix(call.key, uint64(len(m.Events))))
-		}
-	}
-}
-
-func (m *Machine) snapshot(id Object) Snapshot {
-	o := m.object(id)
-	if !o.dirty {
-		return Snapshot{Object: id}
-	}
-	m.steps -= len(o.bytes) / 8
-	return Snapshot{id, m.bytes.clone(o.bytes)}
-}
-
-// passPointer hands a pointer to an unknown function, and reports whether it leads to an object.
-func (m *Machine) passPointer(call *outsideCall, c Cell, l limits) bool {
-	o := m.object(c.Object)
-	if m.source {
-		switch {
-		case (!c.Plain() || m.Root(c.Object).Class() == Wild) && l&(noWrite|noCapture) != noWrite|noCapture && m.input.Seed&Clobbers != 0:
-			m.doubt("what an unknown function does with a pointer that is not fixed")
-		case m.limitsOf(c.Object)&noCapture != 0 && l&noCapture == 0:
-			m.doubt("whether an unknown function captures a pointer")
-		}
-	}
-	if o != nil && l&noCapture == 0 {
-		o.escaped = true
-	}
-	return o != nil
-}
-
-// reachable yields the objects that code outside can name.
-func (m *Machine) reachable(yield func(Object) bool) {
-	for class, objects := range [...][]object{Given: m.given, Global: m.globals, Local: m.locals} {
-		m.steps -= len(objects) / 4
-		for i := range objects {
-			known := Class(class) == Given || Class(class) == Global && m.loader.symbols[i].shared || Class(class) == Local && objects[i].escaped
-			if known && !yield(NewObject(Class(class), i)) {
-				return
-			}
-		}
-	}
-}
-
-// touch accesses a whole object on behalf of an unknown function, and reports whether that is possible.
-func (m *Machine) touch(call *outsideCall, via Object, write bool) bool {
-	id := m.Root(via)
-	o := m.object(id)
-	if o.dead || o.size == 0 || o.size > maxObject || id.Class() == Global && m.program.globals[id.Index()].unreadable {
-		return false
-	}
-	if call.library == notLibrary {
-		m.checkAccess(via, id, 0, access{size: o.size, write: write})
-	}
-	return true
-}
-
-// answer gives a call its result. That of a function without effects depends on its arguments alone.
+// answer gives a call its result. That of a function without effects depends only on what it reads.
 func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
-	vague, args := call.library != notLibrary, call.Args
+	vague, args := call.vague || call.library != notLibrary, call.Args
+	if pure && call.barred&readsHidden == 0 {
+		call.key = mix(call.key, m.history)
+	}
 	var echo []Cell
 	for i, shape := range call.Shapes {
 		for j, c := range args[:len(shape.Slots)*int(bit(pure))] {

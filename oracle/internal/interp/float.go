@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/oracle/internal/floats"
@@ -23,8 +24,33 @@ func (m *Machine) float(in *instr, r []Cell) {
 		if m.Compared != nil && in.code == ir.FCmp {
 			m.Compared(in.op, x[0].Bits, x[1].Bits)
 		}
-		r[in.dst+i] = m.floatLane(in, &x, operands)
+		result := m.floatLane(in, &x, operands)
+		if zero := slices.IndexFunc(operands, func(c Cell) bool { return in.format.IsZero(c.Bits) }); zero >= 0 && m.flipsZero(in, result) {
+			x[zero].Bits ^= in.format.Sign()
+			if other := m.floatLane(in, &x, operands); in.format.IsZero(other.Bits) {
+				result = other
+			}
+		}
+		r[in.dst+i] = result
 	}
+}
+
+// flipsZero decides whether an output uses its nsz. Readings of that flag agree only where a zero operand gives a
+// zero result, so an output uses it nowhere else.
+func (m *Machine) flipsZero(in *instr, result Cell) bool {
+	if m.source || !in.flags.Has(ir.NSZ) || in.code == ir.FCmp || !result.Plain() || !in.format.IsZero(result.Bits) {
+		return false
+	}
+	flip, _ := m.choose(1, "nsz")
+	return flip != 0
+}
+
+// flaggedResult applies the flags of a select, phi or call.
+func (m *Machine) flaggedResult(in *instr, c Cell) Cell {
+	if c = m.floatResult(in.format, in.flags, c); in.op.Code == ir.Select && m.flipsZero(in, c) {
+		c.Bits ^= in.format.Sign()
+	}
+	return c
 }
 
 func (m *Machine) floatOperand(in *instr, c Cell) Cell {

@@ -162,7 +162,7 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 		if b := m.argument(g, c.Object); b != nil && b.limits&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
 			m.undefined("a pointer that may not be captured is returned")
 		}
-		if i < len(g.returned) && m.source && c.Bits != g.returned[i].Bits && !c.Is(Poison) {
+		if i < len(g.returned) && c.Bits != g.returned[i].Bits && !c.Is(Poison) && (m.source || c.Plain() && g.returned[i].Plain()) {
 			m.undefined("the result is not the argument marked returned")
 		}
 		if g.ret.limits&noAlias != 0 && m.source && c.Object != 0 && !m.isNewer(c.Object, g.firstLocal) {

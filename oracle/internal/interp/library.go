@@ -95,6 +95,9 @@ func (m *Machine) libraryArgument(c Cell) uint64 {
 // malloc is calloc too. It fails only if the size overflows.
 func (m *Machine) malloc(in *instr, args, result []Cell) {
 	size := m.libraryArgument(args[0])
+	if m.source {
+		m.useHidden(onHidden, notLibrary)
+	}
 	if len(args) == 2 {
 		if unsignedMulWraps(size, m.libraryArgument(args[1]), in.args[0].laneBits) {
 			result[0] = Cell{}

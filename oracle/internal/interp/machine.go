@@ -79,6 +79,8 @@ type Machine struct {
 	guards
 	// answers lists what unknown functions without effects returned.
 	answers []Event
+	// history counts the calls that have changed the state which no pointer reaches.
+	history uint64
 }
 
 // Steps returns how many steps the last run took.
@@ -90,7 +92,7 @@ func (m *Machine) Function() *Function { return m.fn }
 // Run executes f on an input, which it leaves unchanged.
 func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Liberty = running, "", nil, false, "", ""
-	m.Events, m.Choices, m.answers = m.Events[:0], m.Choices[:0], m.answers[:0]
+	m.Events, m.Choices, m.answers, m.history = m.Events[:0], m.Choices[:0], m.answers[:0], 0
 	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
 	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
 	m.cells.reset()
@@ -127,15 +129,17 @@ func (m *Machine) invoke(f *Function, frame, result []Cell) {
 	caller, callerStart, stack := m.fn, m.frameStart, m.nextLocal
 	m.fn, m.frameStart = f, len(m.locals)
 	copy(frame[f.argCells:], f.registers[f.argCells:])
-	if f.signature == nil {
-		m.execute(f.code, frame, result)
-	} else {
-		g := m.enter(f.signature, f.Params, frame, true)
-		m.execute(f.code, frame, result)
-		m.leave(g, f.Result, result)
+	var g int
+	if f.signature != nil {
+		if g = m.enter(f.signature, f.Params, frame, true); f.signature.allocates && m.source {
+			m.doubt("the attributes of an allocator")
+		}
 	}
-	if m.Ending == running {
+	if m.execute(f.code, frame, result); m.Ending == running {
 		m.releaseStack(m.frameStart, stack)
+	}
+	if f.signature != nil {
+		m.leave(g, f.Result, result)
 	}
 	m.fn, m.frameStart = caller, callerStart
 }
@@ -201,7 +205,7 @@ func (m *Machine) step(in *instr, r []Cell) {
 	case doFloat:
 		m.float(in, r)
 	case doFloatFlags:
-		r[in.dst] = m.floatResult(in.format, in.flags, r[in.dst])
+		r[in.dst] = m.flaggedResult(in, r[in.dst])
 	case doConvert:
 		m.convert(in, r)
 	case doGather:

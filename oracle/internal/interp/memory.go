@@ -228,7 +228,8 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 	case a.write && o.constant:
 		m.undefined("write to constant memory")
 	default:
-		o.need(address, a.size)
+		// Older versions of the LangRef let a load be widened to its alignment.
+		o.need(address, min(max(a.size, a.align), o.address+o.size-address))
 		return m.permitted(p.Object, id, address-o.address, a)
 	}
 	return nil
@@ -280,8 +281,12 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 		if c.Is(Raw) {
 			m.Liberty = undefLiberty
 		}
-		if c.Object != 0 && (slot.Kind != ir.PointerKind || c.Object.Class() == Wild) && m.holdsMovingPointer(bytes[slot.offset:][:slot.size]) {
-			*c = m.loosen(*c, Mask(slot.Width), addressLiberty)
+		// Whether a pointer read as a number, or a number as a pointer, is poison is not settled.
+		if c.Object != 0 && (slot.Kind != ir.PointerKind || c.Object.Class() == Wild) {
+			c.State, m.Liberty = c.State|MayPoison, "a load that takes a pointer for a number, or a number for a pointer"
+			if m.holdsMovingPointer(bytes[slot.offset:][:slot.size]) {
+				*c = m.loosen(*c, Mask(slot.Width), m.Liberty)
+			}
 		}
 		if slot.spare == 0 {
 			continue

@@ -69,6 +69,10 @@ func (m *Machine) comparePointers(in *instr, r []Cell) {
 			a = m.loosen(a, Mask(in.width), addressLiberty)
 			b = m.loosen(b, Mask(in.width), addressLiberty)
 		}
+		if m.source && m.Root(a.Object) == m.Root(b.Object) && a.Object != b.Object &&
+			(m.limitsOf(a.Object)|m.limitsOf(b.Object))&noAlias != 0 {
+			m.doubt("a comparison of a noalias pointer with another one to the same object")
+		}
 		r[in.dst+i] = m.looseInteger(in, a, b, a)
 	}
 }

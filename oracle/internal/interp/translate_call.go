@@ -52,6 +52,9 @@ func (t *translator) noteCall(in *instr, name string) {
 			return
 		}
 		if in.builtin = libraryModel(name, in); in.builtin != nil {
+			if callee.signature != nil && t.program.side == Source {
+				in.builtin = declared(in.builtin, callee.signature)
+			}
 			return
 		}
 		c = &l.symbols[id].contract
@@ -61,5 +64,16 @@ func (t *translator) noteCall(in *instr, name string) {
 		c.narrowToCaller(t.fn.signature)
 		l.Facts.Surroundings = true
 		l.Facts.TakesPointers = l.Facts.TakesPointers || in.shape.pointers
+	}
+}
+
+// declared holds the model of a library function to the attributes of its declaration.
+func declared(model builtin, s *signature) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		g := m.enter(s, in.args, args, true)
+		if m.Ending == running {
+			model(m, in, args, result)
+		}
+		m.leave(g, in.shape, result)
 	}
 }

@@ -30,7 +30,8 @@ type place struct {
 	offset               int
 }
 
-const atEnd = -1
+// The places that are no event: the end of a run, and an unknown function that only the output calls.
+const atEnd, speculated = -1, -2
 
 // comparison holds a run of an output against runs of its source.
 type comparison struct {
@@ -74,6 +75,9 @@ func (c *comparison) grade(source *interp.Machine) grade {
 	}
 	if c.worst == same {
 		c.ending()
+	}
+	if c.worst == same {
+		c.speculation()
 	}
 	if source.Doubt != "" || c.output.Doubt != "" {
 		return min(c.worst, possible)

@@ -13,7 +13,7 @@ import (
 // describe says what a run did at one place, in words that follow "the source" or "the output".
 func describe(m *interp.Machine, event int, object interp.Object, offset int) string {
 	switch {
-	case event != atEnd && event < len(m.Events):
+	case event >= 0 && event < len(m.Events):
 		e := &m.Events[event]
 		text := eventText(m, e)
 		if seen := snapshot(e, object); seen != nil && object != 0 {
@@ -27,7 +27,7 @@ func describe(m *interp.Machine, event int, object interp.Object, offset int) st
 		return "frees " + objectName(m, object)
 	case object != 0:
 		return "leaves " + memoryText(m, object, m.Final(object), offset)
-	case event != atEnd:
+	case event >= 0:
 		return fmt.Sprintf("%s after %d events", endingText(m), len(m.Events))
 	}
 	return endingText(m)

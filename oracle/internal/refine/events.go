@@ -3,6 +3,7 @@ package refine
 import (
 	"slices"
 
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
@@ -89,4 +90,16 @@ func seenBytes(m *interp.Machine, s *interp.Snapshot) []interp.Byte {
 		return m.Initial(s.Object)
 	}
 	return s.Bytes
+}
+
+// speculation looks for a function without effects that only the output calls. It may be undefined there.
+func (c *comparison) speculation() {
+	called := c.source.Answers()
+	for i, e := range c.output.Answers() {
+		if len(called) < interp.MaxAnswers && !e.Optional && e.Callee != "" &&
+			!slices.ContainsFunc(called, func(s interp.Event) bool { return s.Callee == e.Callee || s.Callee == "" }) {
+			c.at = place{event: speculated, offset: i}
+			c.note(impossible, verdict.ExtraUB, false)
+		}
+	}
 }

@@ -27,6 +27,9 @@ func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.R
 	where := c.comparison.where
 	witness.Source, witness.Undef = describe(c.comparison.source, where.event, where.object, where.offset), onUndef
 	witness.Output = describe(&c.output, where.event, where.outputObject, where.offset)
+	if where.event == speculated {
+		witness.Output = "calls " + callText(&c.output, &c.output.Answers()[where.offset]) + ", which is not speculatable"
+	}
 	if len(c.comparison.source.Choices) > 0 {
 		witness.Source += ", among other choices"
 	}
