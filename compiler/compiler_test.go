@@ -119,6 +119,22 @@ func TestKindsOfLoop(t *testing.T) {
 	}
 }
 
+func TestLongChainTakesLinearWorkInAnyOrder(t *testing.T) {
+	const links = 1000
+	var text strings.Builder
+	text.WriteString("define void @f(i32 %v0, ptr %p) {\n")
+	for i := range links {
+		fmt.Fprintf(&text, "  %%v%d = add i32 %%v%d, 1\n  store volatile i32 %%v%[1]d, ptr %%p\n", i+1, i)
+	}
+	text.WriteString("  ret void\n}")
+	for _, order := range []string{"topological", "reverse", "random:1", "random:2"} {
+		out := compile(t, compiler.Options{Passes: []string{"combine"}}, text.String(), compiler.CompileOptions{Order: order})
+		if out.Failure != nil || out.Stats[0].Count > 10*links || !bytes.Contains(out.Text, []byte("add i32 %v0, 1000")) {
+			t.Errorf("%s order: %v, %v", order, out.Failure, out.Stats)
+		}
+	}
+}
+
 // chain returns a function of about n instructions, with work for every pass and a join in every twelve.
 func chain(n int) string {
 	var b strings.Builder

@@ -57,6 +57,10 @@ func (c *Combiner) Run(ctx *pass.Context) {
 	d.fill()
 	d.watch.reset(d.work.live)
 	for op := d.work.pop(); op != nil && ctx.Loop == nil; op = d.work.pop() {
+		// Users first, each link of a chain such as x+1+1+1 would be folded all the way down, in quadratic time.
+		if d.watch.alert() && d.work.postpone(op) {
+			continue
+		}
 		ctx.Visits++
 		if rule := d.visit(op); rule != "" {
 			ctx.Fired(rule)
@@ -75,7 +79,7 @@ func (d *driver) fill() {
 			d.touched[i], d.touched[j] = d.touched[j], d.touched[i]
 		})
 	}
-	d.work.pushAll(d.touched, d.ctx.Order.Direction == engine.Reverse)
+	d.work.start(d.touched, d.ctx.Order.Direction == engine.Reverse)
 }
 
 // enrol lists the reachable operations of a region, each after the definitions that dominate it.

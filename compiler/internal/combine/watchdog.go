@@ -39,14 +39,14 @@ type watchdog struct {
 
 // summary is a cheap part of the state, which mostly saves encoding the rest.
 type summary struct {
-	rule          string
-	live, waiting int
+	rule                  string
+	live, waiting, unseen int
 	// constants is the sum of the next operation's constants, which is all that changes in a loop that counts.
 	constants uint64
 }
 
 func summarize(rule string, work *worklist) summary {
-	s := summary{rule: rule, live: work.live, waiting: work.waiting}
+	s := summary{rule: rule, live: work.live, waiting: work.waiting, unseen: work.unseen}
 	if len(work.stack) > 0 {
 		for _, arg := range work.stack[len(work.stack)-1].Args {
 			arg.Walk(func(v *ir.Value) { s.constants += v.Bits })
@@ -59,10 +59,12 @@ func (w *watchdog) reset(size int) {
 	*w = watchdog{size: size, since: w.since[:0], saved: w.saved, current: w.current}
 }
 
+// alert reports whether there have been more rewrites than most functions need.
+func (w *watchdog) alert() bool { return w.rewrites > quietBase+quietFactor*w.size }
+
 // step is told of each rewrite, and returns a loop once there is one.
 func (w *watchdog) step(rule string, f *ir.Func, work *worklist) *pass.Loop {
-	w.rewrites++
-	if w.rewrites <= quietBase+quietFactor*w.size {
+	if w.rewrites++; !w.alert() {
 		return nil
 	}
 	w.since = append(w.since, rule)

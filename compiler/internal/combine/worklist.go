@@ -7,7 +7,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// worklist is a stack that holds each operation at most once. Erased operations are skipped when they come up.
+// worklist is a stack that on which each operation waits at most once. Erased operations are skipped when they come up.
 type worklist struct {
 	stack []*ir.Op
 	// entries is indexed by ID.
@@ -15,6 +15,8 @@ type worklist struct {
 	ranked  int32
 	// waiting counts the operations on the stack that are not erased, and live all that are ranked.
 	waiting, live int
+	// unseen counts the entries that are.
+	unseen int
 }
 
 type entry struct {
@@ -22,6 +24,8 @@ type entry struct {
 	// code, which is never visited. Unlike IDs and lists of uses, it does not depend on how the function was built.
 	rank   int32
 	queued bool
+	// unseen marks an operation of the input that has not come up yet.
+	unseen bool
 }
 
 func (w *worklist) reset(f *ir.Func) {
@@ -43,8 +47,37 @@ func (w *worklist) forget(op *ir.Op) {
 	if w.entries[op.ID].queued {
 		w.waiting--
 	}
+	w.see(op)
 	w.entries[op.ID] = entry{}
 	w.live--
+}
+
+// start queues the operations of the input.
+func (w *worklist) start(ops []*ir.Op, opposite bool) {
+	w.pushAll(ops, opposite)
+	for _, op := range ops {
+		w.entries[op.ID].unseen = true
+	}
+	w.unseen = len(ops)
+}
+
+func (w *worklist) see(op *ir.Op) {
+	if e := &w.entries[op.ID]; e.unseen {
+		e.unseen = false
+		w.unseen--
+	}
+}
+
+// postpone queues op again behind an operand that has never come up, if it has one.
+func (w *worklist) postpone(op *ir.Op) bool {
+	for _, arg := range op.Args {
+		if arg.Kind == ir.Result && w.entries[arg.Def.ID].unseen && op.Code != ir.Phi {
+			w.push(op)
+			w.stack = append(w.stack, arg.Def) // its older place on the stack will be skipped
+			return true
+		}
+	}
+	return false
 }
 
 func (w *worklist) knows(op *ir.Op) bool { return w.entries[op.ID].rank != 0 }
@@ -77,6 +110,7 @@ func (w *worklist) pop() *ir.Op {
 		op := w.stack[len(w.stack)-1]
 		w.stack = w.stack[:len(w.stack)-1]
 		if e := &w.entries[op.ID]; e.queued {
+			w.see(op)
 			e.queued = false
 			w.waiting--
 			return op

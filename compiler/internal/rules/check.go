@@ -15,6 +15,8 @@ type checker struct {
 	named  map[string]*node
 	parent []int
 	fixed  []int
+	// orders bounds how many ways there are to commute the pattern.
+	orders int
 }
 
 func (r *Rule) check() error {
@@ -24,7 +26,7 @@ func (r *Rule) check() error {
 	if (r.pattern.code == ir.CondBr) != (r.replacement.kind == operation && r.replacement.code == ir.CondBr) {
 		return r.replacement.at.errorf("only a branch can replace a branch")
 	}
-	c := checker{Rule: r, named: map[string]*node{}}
+	c := checker{Rule: r, named: map[string]*node{}, orders: 1}
 	steps := []struct {
 		root  *node
 		visit func(*node) error
@@ -47,6 +49,9 @@ func (r *Rule) check() error {
 		if err := c.unify(r.guard, c.newClass(1)); err != nil {
 			return err
 		}
+	}
+	if c.orders > maxOrders {
+		return r.At.errorf("a pattern may have at most %d operand orders: mark some operations .ordered", maxOrders)
 	}
 	if err := c.numberClasses(); err != nil {
 		return err
@@ -86,6 +91,9 @@ func (c *checker) bind(n *node) error {
 		}
 		n.slot, n.class = first.slot, first.class
 		return nil
+	}
+	if n.commutes() {
+		c.orders *= 2
 	}
 	if len(c.slots) == maxSlots {
 		return n.at.errorf("a pattern may have at most %d values", maxSlots)

@@ -11,6 +11,7 @@ import "github.com/fixpoint/fixpoint/internal/ir"
 const (
 	maxSlots   = 16
 	maxClasses = 64
+	maxOrders  = 64
 )
 
 // Rule is one rewrite. The rules that a `for` clause gives share their name.
@@ -64,6 +65,8 @@ type node struct {
 	typed string
 	at    Position
 }
+
+func (n *node) commutes() bool { return !n.ordered && (n.code.Is(ir.Commutative) || n.code == ir.ICmp) }
 
 // walk calls visit on the operands of n and then on n, until one call fails.
 func (n *node) walk(visit func(*node) error) error {

@@ -45,7 +45,7 @@ func commuted(n *node) []*node {
 			}
 		}
 	}
-	if n.ordered || !n.code.Is(ir.Commutative) && n.code != ir.ICmp {
+	if !n.commutes() {
 		return forms
 	}
 	if right := n.args[1]; right.kind != variable && right.kind != operation || right.slot == n.args[0].slot {
