@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
@@ -15,11 +15,11 @@ import (
 // Compare tests whether each function of the output does only what the source's function of that name may do.
 // The verdict is OK, Miscompile or Unknown. The names are used in error messages.
 func Compare(ctx context.Context, sourceName string, source []byte, outputName string, output []byte) (Result, error) {
-	from, err := llvm.ParseOpaque(sourceName, source)
+	from, err := irtext.ParseOpaque(sourceName, source)
 	if err != nil {
 		return Result{}, err
 	}
-	to, err := llvm.ParseOpaque(outputName, output)
+	to, err := irtext.ParseOpaque(outputName, output)
 	if err != nil {
 		return Result{}, err
 	}
@@ -38,7 +38,7 @@ func Compare(ctx context.Context, sourceName string, source []byte, outputName s
 
 // ComparePair is [Compare] for one file, in which @tgt is held against @src.
 func ComparePair(ctx context.Context, name string, text []byte) (Result, error) {
-	m, err := llvm.ParseOpaque(name, text)
+	m, err := irtext.ParseOpaque(name, text)
 	if err != nil {
 		return Result{}, err
 	}
@@ -49,4 +49,6 @@ func ComparePair(ctx context.Context, name string, text []byte) (Result, error) 
 	return verdict.Signed(refine.New(judge.Thorough).CheckPair(ctx, m, from, m, to)), ctx.Err()
 }
 
-func definitions(m *ir.Module) []*ir.Func { return slices.Collect(m.Definitions()) }
+func definitions(m *ir.Module) []*ir.Func {
+	return slices.DeleteFunc(slices.Collect(m.Definitions()), func(f *ir.Func) bool { return f.Name == ir.TopLevel })
+}

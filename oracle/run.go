@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
@@ -43,7 +43,7 @@ type Behaviour struct {
 
 // Run interprets one function of a program. The name is used in error messages.
 func Run(name string, text []byte, call Call) (Behaviour, error) {
-	m, err := llvm.ParseOpaque(name, text)
+	m, err := irtext.ParseOpaque(name, text)
 	if err != nil {
 		return Behaviour{}, err
 	}

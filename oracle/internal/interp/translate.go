@@ -191,6 +191,10 @@ func (t *translator) operation(op *ir.Op, dst int32) {
 	case ir.AtomicRMW, ir.CmpXchg:
 		t.atomic(op, dst)
 	default:
+		if op.Code == ir.Unknown && !strings.Contains(op.Text, "(") {
+			t.refuse(op.Text) // the name of an MLIR operation
+			return
+		}
 		if op.Code.Form() == ir.Spelled {
 			t.refuse(op.Code.String())
 			return

@@ -49,6 +49,8 @@ func endingText(m *interp.Machine) string {
 // located names an operation as well as that can be done without printing its function.
 func located(op *ir.Op) string {
 	switch {
+	case op != nil && op.Code == ir.Unreachable && op.Text != "":
+		return " (" + op.Text + ")"
 	case op == nil || op.Code == ir.Unreachable:
 		return ""
 	case op.Result() != nil && op.Result().Name != "":
