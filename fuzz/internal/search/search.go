@@ -112,7 +112,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 			continue
 		}
 		// A hang this early means many more, which would keep the first from being reported for minutes.
-		if slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang && !f.Unconfirmed }) {
+		if slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang }) {
 			result.Programs -= left
 			break
 		}
