@@ -1,0 +1,133 @@
+package interp
+
+import "slices"
+
+// useMemory reads the objects that the function can reach, and then may overwrite them.
+func (m *Machine) useMemory(call *outsideCall, visible bool) {
+	var room [16]use
+	uses := m.usable(call, room[:0])
+	if visible {
+		call.Memory = m.snapshots.take(len(uses))[:0]
+	}
+	for _, u := range uses {
+		switch id := m.Root(u.Object); {
+		case u.limits&noRead != 0:
+		case !m.touch(call, u.Object, false) && visible:
+		case !visible:
+			m.digest(call, u)
+		case !slices.ContainsFunc(call.Memory, func(s Snapshot) bool { return s.Object == id }):
+			call.Memory = append(call.Memory, m.snapshot(id))
+		}
+	}
+	for _, u := range uses {
+		if id := m.Root(u.Object); u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.Object, true) {
+			m.scramble(m.writable(id), nil, mix(call.key, uint64(len(m.Events))))
+		}
+	}
+}
+
+// use is a pointer that an unknown function has.
+type use struct {
+	Cell
+	limits limits
+	passed bool
+}
+
+func (m *Machine) usable(call *outsideCall, uses []use) []use {
+	args := call.Args
+	for i, shape := range call.Shapes {
+		l := call.limitsOf(i)
+		for _, c := range args[:len(shape.Slots)*int(bit(shape.Type.IsPointer()))] {
+			call.vague = call.vague || l&noRead == 0 && (!c.Plain() || m.Root(c.Object).Class() == Wild)
+			if m.passPointer(call, c, l) {
+				uses = append(uses, use{c, l, true})
+			}
+		}
+		args = args[len(shape.Slots):]
+	}
+	// Without telling which pointers a function could have, it can keep aliasing rules only by using its arguments alone.
+	if !m.loader.Facts.Aliasing && call.library == notLibrary && call.barred&onOther != onOther {
+		l := noRead*limits(bit(call.barred&readsOther != 0)) | noWrite*limits(bit(call.barred&writesOther != 0))
+		for id := range m.reachable {
+			uses = append(uses, use{Cell{Object: id}, l, false})
+		}
+	}
+	return uses
+}
+
+// digest makes the result of a function without effects depend on memory that it may read: on the byte at an
+// argument, which is the same in an equal copy, and on what has changed in the objects that it can name.
+func (m *Machine) digest(call *outsideCall, u use) {
+	id := m.Root(u.Object)
+	o := m.object(id)
+	take := func(b Byte) uint64 {
+		call.vague = call.vague || b.Loose|b.Poison|uint8(b.State) != 0 || b.Object != 0
+		return uint64(b.Bits)
+	}
+	switch {
+	case !u.passed && (!o.dirty || id.Class() == Local):
+	case o.dead || m.content(id) == nil || u.passed && !o.contains(u.Bits, 1):
+		call.vague = true
+	case u.passed:
+		call.key = mix(call.key, take(o.bytes[u.Bits-o.address]))
+	default:
+		for i, before := range m.Initial(id) {
+			if now := o.bytes[i]; now != before && take(now) != uint64(before.Bits) {
+				call.key += mix(uint64(id)<<32|uint64(i), uint64(now.Bits))
+			}
+		}
+		m.steps -= len(o.bytes) / 8
+	}
+}
+
+func (m *Machine) snapshot(id Object) Snapshot {
+	o := m.object(id)
+	if !o.dirty {
+		return Snapshot{Object: id}
+	}
+	m.steps -= len(o.bytes) / 8
+	return Snapshot{id, m.bytes.clone(o.bytes)}
+}
+
+// passPointer hands a pointer to an unknown function, and reports whether it leads to an object.
+func (m *Machine) passPointer(call *outsideCall, c Cell, l limits) bool {
+	o := m.object(c.Object)
+	if m.source {
+		switch {
+		case (!c.Plain() || m.Root(c.Object).Class() == Wild) && l&(noWrite|noCapture) != noWrite|noCapture && m.input.Seed&Clobbers != 0:
+			m.doubt("what an unknown function does with a pointer that is not fixed")
+		case m.limitsOf(c.Object)&noCapture != 0 && l&noCapture == 0:
+			m.doubt("whether an unknown function captures a pointer")
+		}
+	}
+	if o != nil && l&noCapture == 0 {
+		o.escaped = true
+	}
+	return o != nil
+}
+
+// reachable yields the objects that code outside can name.
+func (m *Machine) reachable(yield func(Object) bool) {
+	for class, objects := range [...][]object{Given: m.given, Global: m.globals, Local: m.locals} {
+		m.steps -= len(objects) / 4
+		for i := range objects {
+			known := Class(class) == Given || Class(class) == Global && m.loader.symbols[i].shared || Class(class) == Local && objects[i].escaped
+			if known && !yield(NewObject(Class(class), i)) {
+				return
+			}
+		}
+	}
+}
+
+// touch accesses a whole object on behalf of an unknown function, and reports whether that is possible.
+func (m *Machine) touch(call *outsideCall, via Object, write bool) bool {
+	id := m.Root(via)
+	o := m.object(id)
+	if o.dead || o.size == 0 || o.size > maxObject || id.Class() == Global && m.program.globals[id.Index()].unreadable {
+		return false
+	}
+	if call.library == notLibrary {
+		m.checkAccess(via, id, 0, access{size: o.size, write: write})
+	}
+	return true
+}
