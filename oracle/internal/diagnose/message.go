@@ -81,7 +81,7 @@ func firstLine(stderr string) string {
 var cannotCompile = regexp.MustCompile(`(?i)scalable vector|not (yet |currently )?(supported|implemented)|` +
 	`unsupported|unimplemented|does(n't| not) support|only supported|cannot select: intrinsic|` +
 	`^unable to (legalize|translate|lower|map|select|allocate)|^cannot select: .*G_|` +
-	`\bdisabled\b|\brequires?\b|no libcall|cannot be lowered|invalid register name|cannot lower|can't lower`)
+	`vector-bits|\bdisabled\b|\brequires?\b|no libcall|cannot be lowered|invalid register name|cannot lower|can't lower`)
 
 // OnlyUnsupported reports whether a code generator's fatal error only says that it cannot compile the input.
 func OnlyUnsupported(message string) bool { return cannotCompile.MatchString(message) }

@@ -1,7 +1,6 @@
 package external
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -158,40 +157,6 @@ func (t *Tool) checkWithoutFixpoint(ctx context.Context, s subject, o judge.Opti
 	out.Result = noFixpoint("instcombine", out.Judged)
 	out.Function = r.Function
 	return out, nil
-}
-
-func (t *Tool) judgeCrash(ctx context.Context, s subject, r run) (result verdict.Result, err error) {
-	if t.family == judge.Llc {
-		if lacking := t.lacks(s); lacking != "" {
-			return unknown(t.name + " cannot compile it: " + lacking), nil
-		}
-	}
-	switch {
-	case r.Pass == "" && (r.message.Kind == diagnose.InvalidOutput || t.family == judge.MLIROpt):
-		r.Pass, err = t.blame(ctx, s, func(limited *Tool) (bool, error) {
-			again, err := limited.run(ctx, judge.Invocation{Input: s.text, Discard: true})
-			return again.Ending == judge.Crashed, err
-		})
-	case r.Pass == "" && t.logsPasses(r):
-		var again run
-		again, err = t.sample(ctx, s, t.limits.CPU, true)
-		r.Pass, r.Function = again.Pass, again.Function
-	}
-	return located(verdict.Crash, r), err
-}
-
-// lacks names what the program needs and the machine does not have. Code generators crash on such input.
-func (t *Tool) lacks(s subject) string {
-	if bytes.Contains(s.text, []byte("<vscale x ")) && !bytes.Contains(s.text, []byte(`"target-features"`)) {
-		probe := scalableProgram
-		if s.module != nil && s.module.Triple != "" {
-			probe = "target triple = \"" + s.module.Triple + "\"\n" + probe
-		}
-		if !t.abilities().compiles(t, probe) {
-			return "this machine has no scalable vectors"
-		}
-	}
-	return ""
 }
 
 // judgeFinished judges a run that ended well.
