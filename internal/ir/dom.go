@@ -76,8 +76,13 @@ func (r *Region) Dominators() *DomTree {
 
 // commonDominator intersects the dominators of those predecessors that have some already.
 func (t *DomTree) commonDominator(preds []Edge) (common int32) {
+	ranks := make([]int32, 0, 8)
 	for _, e := range preds {
-		p := t.rank[e.From().ID]
+		ranks = append(ranks, t.rank[e.From().ID])
+	}
+	// Deepest first, so that a long chain of blocks with one exit is climbed once.
+	slices.Sort(ranks)
+	for _, p := range slices.Backward(ranks) {
 		if p == 0 || p > 1 && t.nodes[p].parent == 0 {
 			continue
 		}

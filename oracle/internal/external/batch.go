@@ -32,6 +32,9 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 	if err != nil {
 		return nil, err
 	}
+	if t.changesMeaning() != "" {
+		o.Effort = judge.Skip
+	}
 	batches := make([]*batch, len(orders))
 	for i, order := range orders {
 		batches[i] = t.newBatch(order, programs, o)

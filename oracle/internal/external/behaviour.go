@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -30,7 +31,10 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 			out.Result, err = t.runCode(ctx, s, o)
 		}
 	default:
-		if out.Output, out.Result = t.readOutput(ctx, r); out.Output != nil && o.Effort != judge.Skip {
+		out.Output, out.Result = t.readOutput(ctx, r)
+		if reason := t.changesMeaning(); out.Output != nil && reason != "" {
+			out.Result = machine.NotRun(reason)
+		} else if out.Output != nil && o.Effort != judge.Skip {
 			out.Result = refine.New(o.Effort).Check(ctx, s.module, o.Hint, out.Output)[0]
 		}
 		if out.Output != nil && o.Costs {
@@ -38,6 +42,25 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 		}
 	}
 	return out, cmp.Or(err, ctx.Err())
+}
+
+var (
+	// instruments matches the passes of opt whose job is to change what a program does.
+	instruments = regexp.MustCompile(`\b(\w*san(cov|md)?|memprof\S*|instrprof|pgo-instr-gen|insert-gcov-profiling|\S*ee-instrument|` +
+		`bounds-checking|kcfi|safe-stack|stack-protector|lower-?invoke|metarenamer|extract-blocks|\S*-safepoints|rewrite-statepoints-for-gc)\b|` +
+		`fp-math|force-attribute`)
+	// relaxes matches the options of llc under which correct code may differ from the IR, or from the libraries.
+	relaxes = regexp.MustCompile(`fp-math|fp-contract=fast|soft|vector-bits|[=,]-(sse|fp-armv8|neon|x87)`)
+)
+
+// changesMeaning says why the output need not behave as the input does, if there is a reason.
+func (t *Tool) changesMeaning() string {
+	for _, option := range t.options {
+		if t.family == judge.Opt && instruments.MatchString(option) || t.family == judge.Llc && relaxes.MatchString(option) {
+			return option + " changes what a program means"
+		}
+	}
+	return ""
 }
 
 // readOutput returns no module, and the verdict that follows from that, if the tool printed no good IR.

@@ -26,10 +26,8 @@ type machines struct {
 }
 
 var (
-	// changesMeaning matches options under which correct code may differ from the IR, or from the libraries.
-	changesMeaning = regexp.MustCompile(`fp-math|fp-contract=fast|soft|vector-bits|denormal|[=,]-(sse|fp-armv8|neon|x87)`)
-	layoutLine     = regexp.MustCompile(`target datalayout = "(.*)"`)
-	tripleLine     = regexp.MustCompile(`target triple = "(.*)"`)
+	layoutLine = regexp.MustCompile(`target datalayout = "(.*)"`)
+	tripleLine = regexp.MustCompile(`target triple = "(.*)"`)
 )
 
 // machineFor returns the runner for modules with that triple, which the command line may override.
@@ -46,8 +44,8 @@ func (t *Tool) machineFor(ctx context.Context, triple string) (*machine.Runner, 
 
 func (t *Tool) newMachine(ctx context.Context, triple string) (*machine.Runner, error) {
 	own := t.withOptions(t.written)
-	if i := slices.IndexFunc(own.options, changesMeaning.MatchString); i >= 0 {
-		return nil, errors.New(own.options[i] + " changes what code means")
+	if reason := own.changesMeaning(); reason != "" {
+		return nil, errors.New(reason)
 	}
 	// Thunks are compiled with only the options that may change a calling convention.
 	var choosing, passing []string
