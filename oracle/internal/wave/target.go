@@ -115,10 +115,7 @@ func (t target) judge(ctx context.Context, programs []*ir.Module, o judge.Option
 			}
 			worst.Judged = judged
 		}
-		if worst.Verdict == verdict.Miscompile {
-			worst.Pass = "uniformity"
-		}
-		outcomes[i].Result = verdict.Signed(worst)
+		outcomes[i].Result = worst
 	}
 	return outcomes, ctx.Err()
 }

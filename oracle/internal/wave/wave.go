@@ -74,7 +74,6 @@ func Obstacle(f *ir.Func) string {
 
 // Check runs f, which has no Obstacle, on several waves. It reports a miscompile if an operation for which
 // uniform holds gives different results, or takes different ways, in lanes that execute it together.
-// The caller names the pass and signs the result.
 func (c *Checker) Check(m *ir.Module, f *ir.Func, uniform func(*ir.Op) bool, hint *verdict.Witness) verdict.Result {
 	result := verdict.Result{Verdict: verdict.Unknown, Function: f.Name}
 	if c.loops, c.uniform = f.Body.Dominators().Loops(), uniform; c.loops == nil {
@@ -98,7 +97,9 @@ func (c *Checker) Check(m *ir.Module, f *ir.Func, uniform func(*ir.Op) bool, hin
 		}
 		result.Judged = true
 		if c.split != nil {
-			return c.split.report(fn, inputs)
+			result = c.split.report(fn, inputs)
+			result.Pass = "uniformity " + c.setting(c.split.op)
+			return verdict.Signed(result)
 		}
 	}
 	if !result.Judged {
@@ -119,6 +120,22 @@ func (c *Checker) run(fn *interp.Function, inputs [lanes]laneInput) bool {
 		}
 	}
 	return true
+}
+
+// setting says which part of an analysis should have caught op, so that its bugs get different signatures.
+func (c *Checker) setting(op *ir.Op) string {
+	outside := func(b *ir.Block) bool { return !c.loops.Holds(c.loops.Of(b), op.Block()) }
+	switch loop := c.loops.Of(op.Block()); {
+	case slices.ContainsFunc(op.From, outside):
+		return "at a loop exit"
+	case slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return v.Kind == ir.Result && outside(v.Def.Block()) }):
+		return "after a loop"
+	case op.Code != ir.Phi:
+		return "of data"
+	case loop != nil && loop.Header == op.Block():
+		return "at a loop header"
+	}
+	return "at a join"
 }
 
 // split is an operation called uniform on which two lanes disagreed.
