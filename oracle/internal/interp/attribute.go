@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 	"strconv"
@@ -177,9 +178,16 @@ func (p *Program) readPromise(to *promise, attrs ir.Attrs) {
 	for _, a := range attrs {
 		switch name := a.Name(); name {
 		case "byval":
-			t, err := llvm.ParseType(a.Arg())
-			if to.byValue = p.byValueShape(a.Arg(), t, err); to.byValue == nil {
+			if to.byValue = p.shapeNamed(a.Arg()); to.byValue == nil {
 				to.obscure = string(a)
+			}
+		case "sret", "byref":
+			// These imply that the pointer is fit for the type, but LLVM relies on that only in places.
+			if shape := p.shapeNamed(a.Arg()); shape == nil {
+				to.obscure = string(a)
+			} else if p.side == Source {
+				to.binds, to.dereferenceable = true, max(to.dereferenceable, shape.allocSize)
+				to.align = cmp.Or(to.align, shape.align)
 			}
 		case "inalloca", "preallocated", "swifterror":
 			to.obscure = name
@@ -189,14 +197,15 @@ func (p *Program) readPromise(to *promise, attrs ir.Attrs) {
 	}
 }
 
-// byValueShape returns the shape of the type in a byval attribute, which may be one that the module names.
-func (p *Program) byValueShape(spelling string, t ir.Type, err error) *Shape {
+// shapeNamed returns the shape of the type in an attribute, which may be one that the module names, or nil.
+func (p *Program) shapeNamed(spelling string) *Shape {
 	if i := slices.IndexFunc(p.module.Types, func(t ir.Type) bool { return t.Name() == spelling }); i >= 0 {
-		t = p.module.Types[i]
-	} else if err != nil || strings.Contains(spelling, "%") {
-		return nil
+		return p.loader.Shape(p.module.Types[i])
 	}
-	return p.loader.Shape(t)
+	if t, err := llvm.ParseType(spelling); err == nil && !strings.Contains(spelling, "%") {
+		return p.loader.Shape(t)
+	}
+	return nil
 }
 
 // read takes in an attribute, or the metadata of the same name.
@@ -209,7 +218,8 @@ func (p *promise) read(name, arg string) {
 	case "align":
 		p.align = powerOfTwo(lastWord(arg))
 	case "dereferenceable":
-		p.dereferenceable, _ = strconv.ParseUint(lastWord(arg), 10, 64)
+		size, _ := strconv.ParseUint(lastWord(arg), 10, 64)
+		p.dereferenceable = max(p.dereferenceable, size)
 	case "dereferenceable_or_null":
 		p.orNull, _ = strconv.ParseUint(lastWord(arg), 10, 64)
 	case "range":

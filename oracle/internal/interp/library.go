@@ -207,10 +207,11 @@ func (m *Machine) memcmp(in *instr, args, result []Cell) {
 func (m *Machine) ordering(order int, width uint32, anySign bool) Cell {
 	free := Mask(width) >> bit(!anySign)
 	value, loose := m.choose(free, "the result of memcmp")
-	if value ^= uint64(order) & Mask(width); value == 0 {
-		value = 1
+	difference := uint64(order) & Mask(width)
+	if value == 0 {
+		return Cell{Bits: difference, Loose: loose}
 	}
-	return Cell{Bits: value, Loose: loose}
+	return Cell{Bits: difference&^free | value, Loose: loose}
 }
 
 // doubtOutput marks a run of an output in which the machine had to make a value up.
