@@ -69,3 +69,15 @@ func (w *Writer) bitCast(t ir.Type, size int) *ir.Value {
 	}
 	return w.op(ir.BitCast, t, w.value(from, size-1))
 }
+
+// Convert writes an operation that makes a value of another type from a number: it resizes it, compares it, or
+// takes a lane of it. That changes which of its bits are demanded.
+func (w *Writer) Convert(v *ir.Value) *ir.Value {
+	switch roll := w.c.Intn(4); {
+	case roll == 3 && v.Type.IsVector():
+		return w.op(ir.ExtractElement, v.Type.Scalar(), v, w.index(v.Type))
+	case roll >= 2 && !v.Type.IsBool():
+		return w.test(w.Predicate(v.Type), v, w.operand(v.Type, v))
+	}
+	return w.cast(v, w.resized(v.Type))
+}

@@ -18,7 +18,7 @@ func (w *Writer) leave() {
 		w.at.Op(ir.Ret, ir.Void())
 		return
 	}
-	w.at.Op(ir.Ret, ir.Void(), w.operand(w.fn.Ret, nil))
+	w.at.Op(ir.Ret, ir.Void(), w.Operand(w.fn.Ret))
 }
 
 // stage is one block of a graph.

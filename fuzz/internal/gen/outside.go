@@ -78,20 +78,29 @@ func (w *Writer) call(t ir.Type, size int) *ir.Value {
 
 // invoke calls an unknown function that may unwind, and computes on from its result.
 func (w *Writer) invoke(t ir.Type, size int) *ir.Value {
+	call := w.at.Call(w.Declare(w.module, t, ir.Void()), t)
+	next := w.newBlock()
+	w.unwind(call, next)
+	w.at = ir.At(next)
+	w.scope = append(w.scope, call.Result())
+	return w.from(call.Result(), size-1)
+}
+
+// Unwind makes an invoke of the call at which the writer was entered.
+func (w *Writer) Unwind(call *ir.Op) { w.unwind(call, call.Next().Split()) }
+
+// unwind makes an invoke of a call that ends its block. The function returns if it unwinds.
+func (w *Writer) unwind(call *ir.Op, next *ir.Block) {
 	if w.fn.Personality == nil {
 		w.fn.Personality = ir.GlobalRef(w.Declare(w.module, ir.Int(32), ir.Void()))
 	}
-	op := w.at.Call(w.Declare(w.module, t, ir.Void()), t)
-	op.Code = ir.Invoke
-	pad, next := w.newBlock(), w.newBlock()
-	op.AddSucc(next)
-	op.AddSucc(pad)
+	pad := w.newBlock()
+	call.Code = ir.Invoke
+	call.AddSucc(next)
+	call.AddSucc(pad)
 	w.at = ir.At(pad)
 	w.at.Op(ir.LandingPad, ir.Struct(ir.Ptr(), ir.Int(32))).Text = "landingpad { ptr, i32 } cleanup"
 	w.leave()
-	w.at = ir.At(next)
-	w.scope = append(w.scope, op.Result())
-	return w.from(op.Result(), size-1)
 }
 
 // thread gives a value that differs between the threads of a GPU, or asks for one that does not.

@@ -75,7 +75,7 @@ func (w *Writer) insert(t ir.Type, size int) *ir.Value {
 	first := w.c.Intn(size)
 	var into *ir.Value
 	if first == 0 {
-		into = w.operand(t, nil)
+		into = w.Operand(t)
 	} else {
 		into = w.value(t, first)
 	}
@@ -102,7 +102,7 @@ func (w *Writer) reduce(t ir.Type, size int) *ir.Value {
 		return w.op(code, t, x)
 	}
 	if w.c.Coin() {
-		return w.op(ir.ReduceFAdd, t, w.operand(t, nil), x)
+		return w.op(ir.ReduceFAdd, t, w.Operand(t), x)
 	}
 	return w.op(choose.Of(w.c, ir.ReduceFMax, ir.ReduceFMin), t, x)
 }

@@ -175,6 +175,9 @@ func (w *Writer) operand(t ir.Type, x *ir.Value) *ir.Value {
 	return w.leaf(t, x)
 }
 
+// Operand returns a constant or a value in scope.
+func (w *Writer) Operand(t ir.Type) *ir.Value { return w.operand(t, nil) }
+
 // from returns a value of the type of v that is most likely computed from it.
 func (w *Writer) from(v *ir.Value, size int) *ir.Value {
 	outer := w.focus

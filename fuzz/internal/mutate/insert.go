@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
@@ -103,59 +104,18 @@ func (m *Mutator) assume() bool {
 	return ok
 }
 
-// changeEdge sends a branch elsewhere, swaps its ways, or drops one, which may leave code unreachable.
-func (m *Mutator) changeEdge() bool {
-	op, ok := m.op(func(op *ir.Op) bool { return op.Code == ir.Br || op.Code == ir.CondBr || op.Code == ir.Switch })
-	if !ok {
+// extendResult makes the function return something computed from its result, of another type.
+func (m *Mutator) extendResult() bool {
+	isReturn := func(op *ir.Op) bool { return op.Code == ir.Ret }
+	i := slices.IndexFunc(m.ops, isReturn)
+	if i < 0 || slices.ContainsFunc(m.ops[i+1:], isReturn) || !gen.Handles(m.fn.Ret) || m.fn.Ret.IsPointer() || !m.enterBefore(m.ops[i]) {
 		return false
 	}
-	edge := ir.Edge{Op: op, Index: m.c.Intn(len(op.Succs))}
-	switch roll := m.c.Intn(6); {
-	case roll == 0:
-		edge.Split()
-	case roll == 1 && op.Code != ir.Br:
-		edge.KeepOnly()
-	case roll == 2 && op.Code == ir.CondBr:
-		yes, no := ir.Edge{Op: op}, ir.Edge{Op: op, Index: 1}
-		to, values := yes.To(), yes.Values()
-		yes.Redirect(no.To(), no.Values()...)
-		no.Redirect(to, values...)
-	case roll < 5 && op.Code == ir.Br:
-		return m.fork(op)
-	default:
-		to, values := m.destination(op)
-		edge.Redirect(to, values...)
+	v := m.writer.Convert(m.ops[i].Args[0])
+	m.ops[i].SetArg(0, v)
+	m.fn.Ret, m.fn.Attrs.Ret = v.Type, untyped(m.fn.Attrs.Ret)
+	for i := range m.fn.Params {
+		m.fn.Attrs.SetParam(i, m.fn.Attrs.Param(i).Without("returned"))
 	}
-	return true
-}
-
-// destination picks a block for a branch to go to, with values for its phis.
-func (m *Mutator) destination(branch *ir.Op) (*ir.Block, []*ir.Value) {
-	to := choose.From(m.c, m.fn.Body.Blocks[1:])
-	m.writer.Enter(m.module, branch)
-	var values []*ir.Value
-	for phi := range to.Phis() {
-		v := phi.Incoming(branch.Block())
-		if v == nil {
-			var found bool
-			if v, found = m.writer.Visible(func(v *ir.Value) bool { return v.Type == phi.Type() }); !found || m.c.Coin() {
-				v = m.writer.Constant(phi.Type())
-			}
-		}
-		values = append(values, v)
-	}
-	return to, values
-}
-
-// fork gives a plain branch a second way.
-func (m *Mutator) fork(branch *ir.Op) bool {
-	to, values := m.destination(branch)
-	cond, found := m.writer.Visible(func(v *ir.Value) bool { return v.Type == ir.Bool() })
-	if !found || m.c.Coin() {
-		cond = m.writer.Param(ir.Bool())
-	}
-	branch.Code = ir.CondBr
-	branch.AddArg(cond)
-	branch.AddSucc(to, values...)
 	return true
 }

@@ -53,6 +53,85 @@ func (m *Mutator) changeOpcode() bool {
 	return true
 }
 
+// changeArity swaps an operation for one with more or fewer operands, keeping those that fit.
+func (m *Mutator) changeArity() bool {
+	op, ok := m.op(func(op *ir.Op) bool {
+		return isPure(op) && handled(op.Result()) && !op.Type().IsPointer() && len(sameTyped(op)) > 0
+	})
+	if !ok || !m.enterBefore(op) {
+		return false
+	}
+	t, code := op.Type(), choose.Of(m.c, ir.FNeg, ir.FAbs, ir.Sqrt, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.CopySign, ir.FMA, ir.Select)
+	if t.IsInt() {
+		code = choose.Of(m.c, ir.Abs, ir.Ctpop, ir.Ctlz, ir.Cttz, ir.BSwap, ir.BitReverse, ir.FShl, ir.FShr, ir.Freeze, ir.Select)
+		if op.Code.Form() != ir.IntBinary {
+			code = choose.Of(m.c, code, choose.From(m.c, common))
+		}
+	}
+	args := append(sameTyped(op), m.writer.Operand(t), m.writer.Operand(t))
+	switch code.Form() {
+	case ir.IntBinary, ir.FloatBinary:
+		args = args[:2]
+	case ir.IntTernary, ir.FloatTernary:
+		args = choose.Of(m.c, args[:3], []*ir.Value{args[0], args[0], args[1]})
+	case ir.IntWithFlag:
+		args = []*ir.Value{args[0], ir.BoolConst(m.c.Coin())}
+	default:
+		if args = args[:2]; code == ir.Select {
+			args = slices.Insert(args, 0, m.writer.Operand(t.WithScalar(ir.Bool())))
+		} else {
+			args = args[:1]
+		}
+	}
+	op.Result().ReplaceWith(ir.Before(op).Value(code, t, args...))
+	op.Erase()
+	return true
+}
+
+// sameTyped returns the operands of op that have the type of its result.
+func sameTyped(op *ir.Op) []*ir.Value {
+	return slices.DeleteFunc(slices.Clone(op.Args), func(v *ir.Value) bool { return v.Type != op.Type() })
+}
+
+// changeDetail edits what an operation has besides its operands and flags.
+func (m *Mutator) changeDetail() bool {
+	op, ok := m.op(func(op *ir.Op) bool {
+		return op.Code.Form() == ir.IntWithFlag || op.Code == ir.IsFPClass || op.Code == ir.GEP && len(op.Args) == 2 ||
+			(op.Code == ir.Load || op.Code == ir.Store) && !op.Flags.Has(ir.Atomic) || op.Code == ir.Switch && len(op.Args) > 1
+	})
+	switch {
+	case !ok:
+	case op.Code == ir.IsFPClass:
+		op.SetArg(1, ir.IntConst(ir.Int(32), int64(op.Args[1].Bits^1<<m.c.Intn(10))))
+	case op.Code == ir.GEP:
+		op.Elem = ir.Int(choose.Of(m.c, 8, 16, 32, 64))
+	case op.Code == ir.Switch:
+		i := m.c.Between(1, len(op.Args)-1)
+		op.SetArg(i, ir.IntConst(op.Args[i].Type, m.writer.Related(op.Args[i].Signed(), op.Args[i].Type.Bits())))
+	case op.Code.Form() == ir.IntWithFlag:
+		op.SetArg(1, ir.BoolConst(op.Args[1].Bits == 0))
+	case m.c.Coin():
+		op.Flags ^= ir.Volatile
+	default:
+		op.Align = 1 << m.c.Intn(6)
+	}
+	return ok
+}
+
+// toggleGoal switches between optimizing for speed and for size, which turns many a rewrite around.
+func (m *Mutator) toggleGoal() bool {
+	attrs, goal := &m.fn.Attrs.Fn, choose.Of[ir.Attr](m.c, "optsize", "minsize")
+	switch {
+	case attrs.Has("optnone"):
+		return false
+	case attrs.Has(goal.Name()):
+		*attrs = attrs.Without(goal.Name())
+	default:
+		*attrs = attrs.With(goal)
+	}
+	return true
+}
+
 func (m *Mutator) changePredicate() bool {
 	op, ok := m.op(func(op *ir.Op) bool { return op.Code.Form() == ir.Compare })
 	if !ok {

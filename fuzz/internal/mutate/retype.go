@@ -25,8 +25,9 @@ func (m *Mutator) changeLaneType() bool {
 		return false
 	}
 	from, to := t.Scalar(), m.writer.IntType()
+	// Code that only moves lanes about can take either kind.
 	switch {
-	case t.IsFloat():
+	case t.IsFloat() != (m.c.Intn(10) == 9):
 		to = choose.Of(m.c, ir.Half(), ir.Float(), ir.Double(), ir.Half(), ir.BFloat())
 	case m.c.Intn(8) == 7:
 		to = ir.Bool()
@@ -138,6 +139,8 @@ func (m *Mutator) repair(op *ir.Op) {
 			mask = m.writer.ShuffleMask(op.Type(), op.Args[0].Type, 2)
 		}
 		op.SetArg(2, mask)
+	case op.Code == ir.Select || op.Code == ir.Phi:
+		op.Flags &= op.AllowedFlags()
 	case op.Code.Is(ir.Intrinsic):
 		op.Call = nil
 	case op.Call != nil:
@@ -176,9 +179,9 @@ func (m *Mutator) convert(v *ir.Value, t ir.Type) *ir.Value {
 		return ir.List(t, elems)
 	case v.Kind == ir.ConstList && v.Type.IsVector():
 		return m.convert(v.Elems[0], t)
-	case lane != nil && lane.Kind == ir.ConstFloat:
+	case lane != nil && lane.Kind == ir.ConstFloat && t.IsFloat():
 		return gen.ConvertFloat(lane, t)
-	case lane != nil && lane.Kind == ir.ConstInt:
+	case lane != nil && lane.Kind == ir.ConstInt && t.IsInt():
 		return convertInt(lane, t)
 	}
 	return ir.Zero(t)

@@ -17,7 +17,10 @@ type weighted struct {
 func edits() []weighted {
 	return []weighted{
 		{16, (*Mutator).changeOpcode},
+		{4, (*Mutator).changeArity},
 		{9, (*Mutator).changePredicate},
+		{3, (*Mutator).changeDetail},
+		{1, (*Mutator).toggleGoal},
 		{16, (*Mutator).changeConstant},
 		{3, (*Mutator).changeEqualConstants},
 		{5, (*Mutator).hideConstant},
@@ -29,7 +32,7 @@ func edits() []weighted {
 		{7, (*Mutator).toggleFlag},
 		{5, (*Mutator).toggleAttribute},
 		{5, (*Mutator).addUse},
-		{3, (*Mutator).insertFreeze},
+		{4, (*Mutator).insertFreeze},
 		{9, (*Mutator).insertOperation},
 		{3, (*Mutator).rebuild},
 		{4, (*Mutator).remove},
@@ -39,7 +42,9 @@ func edits() []weighted {
 		{4, (*Mutator).changeLaneCount},
 		{3, (*Mutator).changeMask},
 		{3, (*Mutator).wrap},
-		{3, (*Mutator).changeEdge},
+		{5, (*Mutator).changeEdge},
+		{1, (*Mutator).makeInvoke},
+		{3, (*Mutator).extendResult},
 		{5, (*Mutator).splice},
 	}
 }
