@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -23,5 +23,5 @@ func Generate(target *oracle.Target, seed uint64, count int) ([]byte, error) {
 	if target != nil {
 		profile = sealed.Open(target).Profile()
 	}
-	return llvm.Print(search.Module(profile, seed, count)), nil
+	return irtext.Print(search.Module(profile, seed, count)), nil
 }

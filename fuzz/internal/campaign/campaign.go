@@ -55,7 +55,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	}
 	s.Jobs = cmp.Or(max(s.Jobs, 0), runtime.GOMAXPROCS(0))
 	began := time.Now()
-	seeds, err := loadSeeds(ctx, s.Seeds, func(err error) { tell(s.Warn, err) })
+	seeds, err := s.loadSeeds(ctx)
 	if err != nil {
 		return Summary{}, err
 	}

@@ -5,15 +5,14 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/sealed"
 )
 
 // loadSeeds reads files and folders. Of a store it takes the findings, since fixes are often partial.
-func loadSeeds(ctx context.Context, paths []string, skipped func(error)) (*search.Seeds, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
+func (s Settings) loadSeeds(ctx context.Context) (*search.Seeds, error) {
 	var files, programs []string
-	for _, path := range paths {
+	for _, path := range s.Seeds {
 		if !corpus.IsStore(path) {
 			files = append(files, path)
 			continue
@@ -24,10 +23,13 @@ func loadSeeds(ctx context.Context, paths []string, skipped func(error)) (*searc
 		}
 		programs = append(programs, stored...)
 	}
-	if len(files)+len(programs) == 0 {
-		return nil, nil // the first night
+	var readers []judge.Tool
+	for _, t := range s.Targets {
+		if tool, ok := sealed.Open(t).(judge.Tool); ok && profile(t).Family == judge.MLIROpt {
+			readers = append(readers, tool)
+		}
 	}
-	return search.LoadSeeds(ctx, files, programs, skipped)
+	return search.LoadSeeds(ctx, files, programs, func(err error) { tell(s.Warn, err) }, readers...)
 }
 
 func storedPrograms(dir string) ([]string, error) {

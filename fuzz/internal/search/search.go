@@ -11,8 +11,8 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -158,7 +158,7 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
 	if outcome.Failing != nil {
 		m = outcome.Failing
 	}
-	found := Finding{Text: string(llvm.Print(m)), Words: words, Result: outcome.Result, Count: 1, Unconfirmed: outcome.Unconfirmed}
+	found := Finding{Text: string(irtext.Print(m)), Words: words, Result: outcome.Result, Count: 1, Unconfirmed: outcome.Unconfirmed}
 	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Result.Signature == outcome.Signature })
 	if i < 0 {
 		r.Findings = append(r.Findings, found)
@@ -174,11 +174,14 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
 
 // Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
 func Module(p judge.Profile, seed uint64, count int) *ir.Module {
-	all := &ir.Module{}
+	all := &ir.Module{MLIR: p.Family == judge.MLIROpt}
 	declared := map[string]bool{}
 	size := ShardSize(p)
 	for first := 0; first < count; first += size {
 		source := newSource(p, Shard{Seed: seed, Index: first / size}, first)
+		if !all.MLIR {
+			source.regions = nil // one module has one spelling
+		}
 		for _, m := range modulesOf(source.draw(min(size, count-first))) {
 			all.Globals = appendNew(all.Globals, m.Globals, declared, func(g *ir.Global) string { return g.Name })
 			all.Funcs = appendNew(all.Funcs, m.Funcs, declared, func(f *ir.Func) string { return f.Name })

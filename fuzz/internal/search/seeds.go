@@ -10,7 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
@@ -47,15 +50,16 @@ func (s *Seeds) Texts() []string {
 // Len returns the number of seeds.
 func (s *Seeds) Len() int { return len(s.Texts()) }
 
-// LoadSeeds reads files, the .ll files below folders, and texts. A file that cannot be used is passed to skipped.
+// LoadSeeds reads files, the .ll and .mlir files below folders, and texts. A file that cannot be used is passed to skipped.
 // It returns nil if it is given nothing, and an error if a path is missing or nothing given can be used.
-func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error)) (*Seeds, error) {
+// MLIR in the syntax of a foreign dialect is read by the first of the tools that can.
+func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error), tools ...judge.Tool) (*Seeds, error) {
 	if len(paths)+len(texts) == 0 {
 		return nil, nil
 	}
-	l := loader{skipped: skipped}
+	l := loader{skipped: skipped, tools: tools}
 	for _, text := range texts {
-		l.add("a stored finding", []byte(text))
+		l.add(ctx, "a stored finding", []byte(text))
 	}
 	for _, path := range paths {
 		if err := l.walk(ctx, path); err != nil {
@@ -70,6 +74,7 @@ func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error)) 
 
 type loader struct {
 	skipped  func(error)
+	tools    []judge.Tool
 	programs []string
 	bytes    int
 }
@@ -80,7 +85,7 @@ func (l *loader) walk(ctx context.Context, root string) error {
 		return fmt.Errorf("cannot read seeds: %w", err)
 	}
 	if !info.IsDir() {
-		l.read(root)
+		l.read(ctx, root)
 		return nil
 	}
 	// The separator makes the walk enter a folder that is named by a link.
@@ -90,29 +95,38 @@ func (l *loader) walk(ctx context.Context, root string) error {
 			l.skipped(err)
 		case l.bytes > maxSeedBytes:
 			return fmt.Errorf("the seeds in %s take more than %d MiB: name fewer", root, maxSeedBytes>>20)
-		case filepath.Ext(path) == ".ll" && entry.Type()&^fs.ModeSymlink == 0:
-			l.read(path)
+		case (filepath.Ext(path) == ".ll" || filepath.Ext(path) == ".mlir") && entry.Type()&^fs.ModeSymlink == 0:
+			l.read(ctx, path)
 		}
 		return ctx.Err()
 	})
 }
 
-func (l *loader) read(path string) {
+func (l *loader) read(ctx context.Context, path string) {
 	text, err := llvm.ReadFile(path)
 	if err != nil {
 		l.skipped(err)
 		return
 	}
-	l.add(path, text)
+	l.add(ctx, path, text)
 }
 
-func (l *loader) add(name string, text []byte) {
-	m, err := llvm.ParseOpaque(name, text)
+func (l *loader) add(ctx context.Context, name string, text []byte) {
+	m, err := irtext.ParseOpaque(name, text)
+	for _, tool := range l.tools {
+		if err != nil && irtext.IsMLIR(name, text) {
+			m, err = tool.Read(ctx, judge.Program{Name: name, Text: text})
+		}
+	}
 	if err != nil {
 		l.skipped(err)
 		return
 	}
-	for _, program := range programsOf(m) {
+	split := programsOf
+	if m.MLIR {
+		split = regions.Seeds
+	}
+	for _, program := range split(m) {
 		l.programs, l.bytes = append(l.programs, program), l.bytes+len(program)
 	}
 }

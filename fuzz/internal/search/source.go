@@ -57,6 +57,8 @@ type source struct {
 	mutator *mutate.Mutator
 	pool    *Pool
 	machine machine
+	// regions draws all the programs if it is set.
+	regions *regionSource
 	// seeds are those that were written for the machine, and replays those to be run as they stand.
 	seeds, replays []string
 	focused        bool
@@ -81,6 +83,10 @@ func newSource(p judge.Profile, shard Shard, firstName int) *source {
 	s.mutator = mutate.New(c, p)
 	if s.pool == nil {
 		s.pool = &Pool{}
+	}
+	if drawsRegions(p, shard) {
+		s.regions = newRegionSource(c, p, shard)
+		return s
 	}
 	if all := shard.Seeds.Texts(); len(all) > 0 {
 		s.focused = len(all) <= fewSeeds
@@ -111,7 +117,9 @@ func (s *source) draw(count int) []candidate {
 	batch := make([]candidate, count)
 	for i := range batch {
 		name := "f" + strconv.Itoa(s.drawn)
-		if batch[i] = s.replay(name); batch[i].module == nil {
+		if s.regions != nil {
+			batch[i] = s.regions.next(s.c, s.pool, name)
+		} else if batch[i] = s.replay(name); batch[i].module == nil {
 			batch[i] = s.next(name)
 		}
 		s.drawn++

@@ -39,7 +39,7 @@ func (t *teacher) observe(c candidate, outcome judge.Outcome) {
 		}
 		return
 	}
-	if len(t.lessons.Kept) >= keptPerShard {
+	if len(t.lessons.Kept) >= keptPerShard || c.module.MLIR {
 		return
 	}
 	known := len(t.lessons.Seen)

@@ -1,0 +1,79 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
+
+// One of the built-in compiler's shards in regionsEvery is MLIR.
+const regionsEvery = 5
+
+// drawsRegions reports whether a shard's programs are MLIR. A target that may take either follows its seeds.
+func drawsRegions(p judge.Profile, shard Shard) bool {
+	switch seeds := shard.Seeds.Texts(); {
+	case p.Family != judge.Builtin && p.Family != judge.Filter:
+		return p.Family == judge.MLIROpt
+	case len(seeds) > 0:
+		return regions.IsSeed(seeds[choose.Mix(shard.Seed, uint64(shard.Index))%uint64(len(seeds))])
+	case p.Family == judge.Filter:
+		return false
+	}
+	// Of the built-in passes, only refcount needs MLIR and only those in this list care about regions.
+	i := slices.IndexFunc(p.Words, func(word string) bool { return isOption(word, "passes") })
+	passes := strings.Join(p.Words[max(i, 0):], " ")
+	if i >= 0 && !slices.ContainsFunc([]string{"cse", "dce", "simplifycfg", "refcount"}, func(pass string) bool { return strings.Contains(passes, pass) }) {
+		return false
+	}
+	return shard.Index%regionsEvery == regionsEvery-2
+}
+
+// regionSource draws the programs of a shard of MLIR.
+type regionSource struct {
+	writer *regions.Writer
+	// replays are the seeds that are yet to be run as they stand.
+	seeds, replays []string
+}
+
+func newRegionSource(c *choose.Chooser, p judge.Profile, shard Shard) *regionSource {
+	r := &regionSource{writer: regions.NewWriter(c, p)}
+	for _, text := range shard.Seeds.Texts() {
+		if regions.IsSeed(text) {
+			r.seeds = append(r.seeds, text)
+		}
+	}
+	share := ShardSize(p) / replayEvery
+	r.replays = r.seeds[min(len(r.seeds), shard.Index*share):min(len(r.seeds), (shard.Index+1)*share)]
+	return r
+}
+
+func (r *regionSource) next(c *choose.Chooser, pool *Pool, name string) candidate {
+	for tries := 0; ; tries++ {
+		var m *ir.Module
+		var family string
+		switch {
+		case len(r.replays) > 0:
+			family, r.replays = r.replays[0], r.replays[1:]
+			m = r.writer.FromSeed(family, name, 0)
+		case len(r.seeds) > 0 && tries < patience && (len(r.seeds) <= fewSeeds || !c.Chance(freshShare)):
+			family = choose.From(c, r.seeds)
+			m = r.writer.FromSeed(family, name, c.Between(1, 4))
+		default:
+			m, family = r.writer.Program(name)
+		}
+		if m == nil {
+			continue
+		}
+		var origin mark
+		if family != "" {
+			origin = hashText(family)
+		}
+		if traits := traitsOf(m, origin); tries >= patience || !pool.shuns(c, traits) {
+			return candidate{m, traits}
+		}
+	}
+}
