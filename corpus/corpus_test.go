@@ -3,6 +3,7 @@ package corpus
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,14 +48,19 @@ func TestFormat1StaysReadable(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			var got strings.Builder
-			for _, f := range findings {
-				_, c, err := s.Finding(f.ID)
-				fmt.Fprintf(&got, "%s %s %s x%d ignored=%t minimal=%t steps=%d seed=%d %q %v\n%s\n",
-					f.ID, f.Verdict, f.Status, f.Count, f.Ignored, c.Minimal, len(c.Result.Steps), c.Seed, c.Target, err, c.Reduced)
-			}
-			if want, _ := os.ReadFile("testdata/format1.txt"); got.String() != string(want) {
-				t.Errorf("the store now reads as:\n%s", &got)
+			// A later version of the signatures may merge findings, but every ID must still lead to its case.
+			for id, want := range map[string]string{
+				"045a3938": "hang failing x15 ignored=false seed=1 builtin --passes combine --fault umin-expand",
+				"b374c0a2": "crash failing x1 ignored=false seed=1 builtin --passes combine --fault fold-unchecked-operand",
+				"3d90ecce": "ignored=true seed=1 builtin --passes combine --fault select-to-logic",
+				"f81874fe": "seed=1 builtin --passes combine --fault select-to-logic",
+			} {
+				f, c, err := s.Finding(id)
+				got := fmt.Sprintf("%s %s x%d ignored=%t seed=%d %s", f.Verdict, f.Status, f.Count, f.Ignored, c.Seed, c.Target)
+				listed := slices.ContainsFunc(findings, func(other Finding) bool { return other.ID == f.ID })
+				if err != nil || !listed || !strings.HasSuffix(got, want) || !strings.Contains(c.Reduced, "define ") || c.Explanation == "" {
+					t.Errorf("%s reads as %s, %+v, %v", id, got, c, err)
+				}
 			}
 			var page strings.Builder
 			if err := s.WriteReport(&page); err != nil || !strings.Contains(page.String(), "Programs per second") {

@@ -113,6 +113,12 @@ func (db *DB) hold() error {
 	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
 		local, err = OpenLocal(vfs.Default, db.dir)
 	}
+	// Pebble writes as it opens, but findings should be readable on a disk that is still full.
+	if errors.Is(err, syscall.ENOSPC) && !db.campaign {
+		if reading, failed := openPebble(vfs.Default, db.dir, true); failed == nil {
+			local, err = reading, nil
+		}
+	}
 	if err != nil {
 		lock.Close()
 		return err

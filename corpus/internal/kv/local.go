@@ -41,10 +41,15 @@ func OpenLocal(disk vfs.FS, dir string) (*Local, error) {
 	if err := prepare(disk, dir); err != nil {
 		return nil, err
 	}
+	return openPebble(disk, dir, false)
+}
+
+func openPebble(disk vfs.FS, dir string, readOnly bool) (*Local, error) {
 	l := &Local{}
 	l.broken, l.fail = context.WithCancelCause(context.Background())
 	options := &pebble.Options{
 		FS:                 disk,
+		ReadOnly:           readOnly,
 		FormatMajorVersion: pebble.FormatVirtualSSTables, // the newest that Pebble 2 also opens
 		MaxOpenFiles:       100,
 		Logger:             fatalLogger{l.fail},

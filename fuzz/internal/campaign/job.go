@@ -9,6 +9,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shrink"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -29,8 +30,9 @@ type jobEnd struct {
 }
 
 // work runs in its own goroutine, and reads nothing that changes.
-func (c *campaign) work(ctx context.Context, j *job, width int) jobEnd {
-	done := jobEnd{job: j}
+func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
+	done.job = j
+	defer shard.Survive(func(defect error) { done.err = defect })
 	_, spec := j.Case.Smallest()
 	target, err := targetOf(ctx, j, spec)
 	if err == nil && target != j.lane.target {

@@ -2,6 +2,7 @@ package campaign
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -152,6 +153,9 @@ func (c *campaign) count(tx record.Tx, number int) {
 	l, _, _ := c.place(number)
 	report := c.reports[number]
 	delete(c.reports, number)
+	if report.Defect != "" {
+		tell(c.Warn, fmt.Errorf("skipping shard %d of seed %d: %s", number, c.state.Seed, report.Defect))
+	}
 	c.state.Shards++
 	c.state.Programs += int64(report.Result.Programs)
 	c.state.Judged += int64(report.Result.Judged)

@@ -3,6 +3,8 @@ package shard
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 	"slices"
 	"sync"
 
@@ -34,6 +36,8 @@ type Report struct {
 	Version string `json:"version"`
 	// Tried lists the kinds of suspect that the shard stopped to confirm.
 	Tried []string `json:"tried,omitempty"`
+	// Defect is set if Fixpoint itself failed on the shard, which then has no result.
+	Defect string `json:"defect,omitempty"`
 }
 
 // Runner runs tasks, here or elsewhere. It is called from several goroutines.
@@ -53,9 +57,18 @@ func Kind(suspect verdict.Result) string {
 	return verdict.Unreduced(suspect)
 }
 
+// Survive, when deferred, turns a panic into an error. A campaign is deterministic, so one that died of a program
+// would die of it again each time it was resumed.
+func Survive(note func(error)) {
+	if p := recover(); p != nil {
+		note(fmt.Errorf("a bug in Fixpoint, please report it: %v\n%s", p, debug.Stack()))
+	}
+}
+
 // Run runs a task on this machine.
-func Run(ctx context.Context, target judge.Target, t Task) (Report, error) {
-	report := Report{Version: target.Profile().Version}
+func Run(ctx context.Context, target judge.Target, t Task) (report Report, err error) {
+	report.Version = target.Profile().Version
+	defer Survive(func(defect error) { report.Defect = defect.Error() })
 	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
 	// What is settled depends on timing, and the built-in compiler's results must not.
 	if target.Profile().Family != judge.Builtin {
@@ -72,7 +85,6 @@ func Run(ctx context.Context, target judge.Target, t Task) (Report, error) {
 			return false
 		}
 	}
-	var err error
 	report.Result, err = search.Run(ctx, target, s)
 	return report, err
 }
