@@ -2,7 +2,6 @@ package reduce
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -32,7 +31,7 @@ func reduceAhead(ctx context.Context, input state, o Options) (*session, error) 
 func reduceOnGuess(ctx context.Context, tool judge.Tool, input state, o Options) (*session, error) {
 	const start, perInstruction = 80 * time.Millisecond, 70 * time.Microsecond
 	profile := tool.Profile()
-	if profile.Family == judge.Filter || !slices.Contains(profile.Orders, judge.Written) {
+	if profile.Family == judge.Filter {
 		return nil, nil
 	}
 	early, stuck := trial.Sample(ctx, tool, input.text, min(start+time.Duration(input.module.Size())*perInstruction, profile.Limits.CPU/2))

@@ -2,7 +2,9 @@ package reduce
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -62,7 +64,11 @@ func tryVersions(ctx context.Context, f trial.Failure, text []byte, o Options) (
 	if len(text) < small {
 		limits.CPU = min(limits.CPU, enough)
 	}
-	own, tools := profile.Words[0], installed.Versions(string(profile.Family))
+	name := string(profile.Family)
+	if profile.Family == judge.MLIROpt { // or a tool built on it
+		name = strings.TrimRight(filepath.Base(profile.Words[0]), "-.0123456789")
+	}
+	own, tools := profile.Words[0], installed.Versions(name)
 	if !slices.ContainsFunc(tools, func(tool string) bool { return installed.Same(tool, own) }) {
 		tools = slices.Insert(tools, 0, own)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/runline"
@@ -35,7 +36,8 @@ type Found struct {
 }
 
 // FindTarget returns the first target on which a program fails. It tries the program's RUN lines, as far as they
-// are safe to run. If there are none, it tries the built-in compiler, then each opt and llc on PATH.
+// are safe to run. If there are none, it tries the built-in compiler, then each opt and llc, or
+// each mlir-opt, on PATH.
 func FindTarget(ctx context.Context, name string, program []byte, limits oracle.Limits) (Found, error) {
 	text, err := llvm.Decode(name, program)
 	if err != nil {
@@ -43,7 +45,7 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 	}
 	commands, err := runline.Read(text)
 	if errors.Is(err, runline.ErrNone) {
-		if commands, err = usualCommands(), nil; !llvm.IsBitcode(text) {
+		if commands, err = usualCommands(irtext.IsMLIR(name, text)), nil; !llvm.IsBitcode(text) && !irtext.IsMLIR(name, text) {
 			_, err = llvm.Parse(name, text) // or each of them would say the same
 		}
 	} else if err != nil {
@@ -101,9 +103,13 @@ func attemptOf(target string, r oracle.Result, err error) Attempt {
 
 // usualCommands lists the targets to try when nothing names one. A lone InstCombine comes before the whole
 // pipeline, whose earlier passes may tidy away what makes it loop.
-func usualCommands() []runline.Command {
+func usualCommands(mlir bool) []runline.Command {
 	commands := []runline.Command{{Words: []string{string(judge.Builtin)}}}
-	for _, usual := range [][]string{{"opt", "-passes=instcombine"}, {"opt", "-O2"}, {"llc"}} {
+	usuals := [][]string{{"opt", "-passes=instcombine"}, {"opt", "-O2"}, {"llc"}}
+	if mlir {
+		usuals = [][]string{{"mlir-opt", "--canonicalize"}}
+	}
+	for _, usual := range usuals {
 		for _, tool := range installed.Versions(usual[0]) {
 			commands = append(commands, runline.Command{Words: slices.Concat([]string{tool}, usual[1:])})
 		}

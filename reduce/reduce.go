@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/sealed"
@@ -70,7 +72,7 @@ type Reduction struct {
 	Explanation *Explanation
 }
 
-// Reduce shrinks a program, given as LLVM text or bitcode, on which the target fails.
+// Reduce shrinks a program, given as LLVM text, bitcode or MLIR, on which the target fails.
 // If the context ends once the failure is known, it returns the best so far and no error.
 func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Options) (Reduction, error) {
 	input, err := read(ctx, sealed.Open(target), program, o)
@@ -102,10 +104,18 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 // read returns a program's first state, whose failure has only its target so far.
 func read(ctx context.Context, target judge.Target, program []byte, o Options) (s state, err error) {
 	if s.text, err = textOf(ctx, target, o.name(), program); err == nil {
-		s.module, err = llvm.Parse(o.name(), s.text)
+		s.module, err = parse(ctx, target, o.name(), s.text)
 	}
 	s.failure.Target = target
 	return s, err
+}
+
+// parse lets a tool spell out the custom syntax that only it knows.
+func parse(ctx context.Context, target judge.Target, name string, text []byte) (*ir.Module, error) {
+	if tool, ok := target.(judge.Tool); ok {
+		return tool.Read(ctx, judge.Program{Name: name, Text: text})
+	}
+	return irtext.Parse(name, text)
 }
 
 func (o Options) report(c Case) {
@@ -153,12 +163,12 @@ func establish(ctx context.Context, s state, o Options) (state, error) {
 	if f.Order == "" && len(f.Result.Orders) > 0 {
 		f.Order = f.Result.Orders[0]
 	}
-	// These two orders lie in the text, and not in the command.
-	if f.Order == judge.Written || f.Order == judge.Permuted {
-		f.Order = ""
+	// The order of a tool lies in its command line or in the text.
+	if tool, ok := f.Target.(judge.Ordered); ok && f.Result.Verdict != verdict.Order {
+		f.Target, f.Order = tool.InOrder(f.Order), ""
 	}
 	if s.failure = f; outcome.Failing != nil {
-		s.module, s.text = outcome.Failing, llvm.Print(outcome.Failing)
+		s.module, s.text = outcome.Failing, irtext.Print(outcome.Failing)
 	}
 	if kind := f.Result.Verdict; kind == verdict.OK || kind == verdict.Unknown || kind == verdict.Slow && o.Known == nil {
 		return s, s.noFailure(o)

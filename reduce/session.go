@@ -1,12 +1,16 @@
 package reduce
 
 import (
+	"bytes"
 	"context"
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"sync/atomic"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -51,7 +55,7 @@ func newSession(input state, o Options) *session {
 func (s *session) best() state { return s.history[len(s.history)-1] }
 
 func (s *session) advance(failure trial.Failure, m *ir.Module) {
-	s.history = append(s.history, state{failure, m, llvm.Print(m)})
+	s.history = append(s.history, state{failure, m, irtext.Print(m)})
 	s.report()
 }
 
@@ -69,6 +73,9 @@ func (s *session) run(ctx context.Context) error {
 		if err := s.descend(ctx); err != nil {
 			return err
 		}
+		if err := s.respell(ctx); err != nil {
+			return err
+		}
 		retreats := len(s.refuted)
 		if err := s.confirm(ctx); err != nil || len(s.refuted) == retreats || len(s.refuted) > mostRetreats || s.flaky {
 			return err
@@ -79,7 +86,7 @@ func (s *session) run(ctx context.Context) error {
 // choosePointers keeps to typed pointers for a tool that needs them, and otherwise gets rid of them.
 func (s *session) choosePointers(ctx context.Context) error {
 	best := s.best()
-	if llvm.HasOpaquePointers(best.text) {
+	if best.module.MLIR || llvm.HasOpaquePointers(best.text) {
 		return nil
 	}
 	if s.typedPointers = best.failure.Target.Profile().PointerFlag != ""; s.typedPointers {
@@ -95,6 +102,26 @@ func (s *session) choosePointers(ctx context.Context) error {
 	}
 	return err
 }
+
+// respell has mlir-opt print in custom form the operations that Fixpoint can only print in generic form.
+func (s *session) respell(ctx context.Context) error {
+	best := s.best()
+	tool, ok := best.failure.Target.(judge.Tool)
+	if !ok || tool.Profile().Family != judge.MLIROpt || !genericOp.Match(best.text) || len(s.refuted) > 0 {
+		return nil
+	}
+	reading := slices.DeleteFunc(slices.Clone(tool.Profile().Words[1:]), func(option string) bool {
+		return !strings.Contains(option, "-allow-unregistered") && !strings.Contains(option, "-load-dialect")
+	})
+	run, err := tool.With(reading).Run(ctx, judge.Invocation{Input: best.text})
+	if err == nil && run.Ending == judge.Finished {
+		best.text = append(bytes.TrimSpace(run.Stdout), '\n')
+		s.history = append(s.history, best)
+	}
+	return err
+}
+
+var genericOp = regexp.MustCompile(`"\w+\.[\w.]+"\(`)
 
 // descend shrinks the program and the command by turns, since each may let the other go further.
 func (s *session) descend(ctx context.Context) error {
@@ -137,7 +164,7 @@ func (s *session) shrink(ctx context.Context) error {
 	for _, texts := range s.refuted {
 		t.Distrust(texts...)
 	}
-	o := shrinkOptions(s.typedPointers)
+	o := shrinkOptions(start.module, s.typedPointers)
 	o.Suspect, o.KeepTriple = start.failure.Result.Function, needsTriple(start.failure.Target.Profile())
 	o.Accepted = func(m *ir.Module) {
 		start.failure.Result = t.Result
@@ -209,7 +236,7 @@ func (s *session) confirmOthers(ctx context.Context) (cases []Case, err error) {
 			return cases, err
 		}
 		if result := other.failure.Result; result.Verdict.IsFailure() && !isKnown(result) {
-			if other.module, err = llvm.Parse("a candidate", other.text); err != nil {
+			if other.module, err = irtext.Parse("a candidate", other.text); err != nil {
 				return cases, err
 			}
 			known, cases = append(known, result), append(cases, other.asCase())

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/runline"
@@ -30,12 +31,22 @@ func (s state) asCase() Case {
 	if s.failure.Result.Verdict == verdict.Order {
 		command.Order = "" // it takes all of them
 	}
-	c := Case{Instructions: s.module.Size(), Target: command.Target(), Order: command.Order, Result: s.failure.Result}
+	c := Case{Instructions: countInstructions(s.module), Target: command.Target(), Order: command.Order, Result: s.failure.Result}
 	if flag := s.failure.Target.Profile().PointerFlag; flag != "" && !slices.Contains(command.Words, flag) && llvm.HasOpaquePointers(s.text) {
 		command.Words = append(slices.Clip(command.Words), flag)
 	}
 	c.Text = runline.Prepend(s.text, command)
 	return c
+}
+
+// countInstructions counts what a reader sees: in MLIR, a constant is printed as an operation.
+func countInstructions(m *ir.Module) int {
+	if m.MLIR {
+		if printed, err := irtext.Parse(".mlir", irtext.Print(m)); err == nil {
+			return printed.Size()
+		}
+	}
+	return m.Size()
 }
 
 // signed returns the case with the signature of a reduced finding.
@@ -49,7 +60,7 @@ func (s state) signed() Case {
 // Opcodes returns what the signature of a reduced finding lists of its program: the distinct opcodes, sorted,
 // without those that any program needs to begin and end. A call to an intrinsic counts under the intrinsic's name.
 func Opcodes(program []byte) ([]string, error) {
-	m, err := llvm.Parse("the program", program)
+	m, err := irtext.Parse("the program", program)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +70,7 @@ func Opcodes(program []byte) ([]string, error) {
 func opcodesOf(m *ir.Module) (names []string) {
 	for _, f := range m.Funcs {
 		for op := range f.Ops() {
-			if op.Code != ir.Ret && op.Code != ir.Br && op.Code != ir.Debug {
+			if !slices.Contains([]ir.Opcode{ir.Ret, ir.Br, ir.Debug, ir.Constant, ir.Yield}, op.Code) {
 				names = append(names, opcodeOf(op))
 			}
 		}
@@ -72,17 +83,24 @@ func opcodeOf(op *ir.Op) string {
 	if match := intrinsicPattern.FindStringSubmatch(op.Callee()); match != nil {
 		return match[1]
 	}
+	if op.Code == ir.Unknown && op.Text != "" {
+		return strings.Fields(op.Text)[0]
+	}
 	return op.Code.String()
 }
 
 // intrinsicPattern leaves out the suffixes that spell types.
 var intrinsicPattern = regexp.MustCompile(`^llvm\.(.+?)(?:\.(?:nx)?(?:v\d+)?(?:i|f|bf|p)\d+\w*)*$`)
 
-// shrinkOptions tells the core about LLVM text.
-func shrinkOptions(typedPointers bool) shrink.Options {
-	o := shrink.Options{Prune: llvm.Prune, PointerTo: func(ir.Type) ir.Type { return ir.Ptr() }}
-	if typedPointers {
+// shrinkOptions tells the core about the spelling of a module.
+func shrinkOptions(m *ir.Module, typedPointers bool) shrink.Options {
+	o := shrink.Options{Prune: irtext.Prune}
+	switch {
+	case m.MLIR:
+	case typedPointers:
 		o.PointerTo = func(t ir.Type) ir.Type { return ir.TypedPtr(t, 0) }
+	default:
+		o.PointerTo = func(ir.Type) ir.Type { return ir.Ptr() }
 	}
 	return o
 }

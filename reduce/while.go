@@ -11,6 +11,7 @@ import (
 	"github.com/kballard/go-shellquote"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/sealed"
@@ -22,7 +23,7 @@ import (
 // A Test says whether a program is still interesting. With several jobs it is called from several goroutines.
 type Test func(ctx context.Context, program []byte) (bool, error)
 
-// While shrinks LLVM text while a test holds. Of the options it heeds Name, Jobs and Progress, and its cases
+// While shrinks LLVM or MLIR text while a test holds. Of the options it heeds Name, Jobs and Progress, and its cases
 // have no target and no result. It ends as [Reduce] does.
 func While(ctx context.Context, test Test, program []byte, o Options) (Reduction, error) {
 	input, err := read(ctx, nil, program, o)
@@ -37,10 +38,10 @@ func While(ctx context.Context, test Test, program []byte, o Options) (Reduction
 	}
 	r := Reduction{Case: Case{Text: text, Instructions: m.Size()}, Original: m.Size()}
 	o.report(r.Case)
-	t, options := trial.Of(trial.Predicate(test), o.Jobs), shrinkOptions(!llvm.HasOpaquePointers(text))
+	t, options := trial.Of(trial.Predicate(test), o.Jobs), shrinkOptions(m, !llvm.HasOpaquePointers(text))
 	options.KeepTriple = true
 	options.Accepted = func(m *ir.Module) {
-		r.Case = Case{Text: llvm.Print(m), Instructions: m.Size()}
+		r.Case = Case{Text: irtext.Print(m), Instructions: countInstructions(m)}
 		o.report(r.Case)
 	}
 	_, err = shrink.Module(ctx, m, t.First, options)

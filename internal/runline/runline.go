@@ -12,6 +12,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
@@ -82,7 +83,11 @@ var (
 
 // Prepend returns text with c as its first line, and no other RUN line.
 func Prepend(text []byte, c Command) []byte {
-	return slices.Concat([]byte(c.Comment()+" RUN: "+c.String()+"\n"), Strip(text))
+	comment := c.Comment()
+	if irtext.IsMLIR("", Strip(text)) {
+		comment = "//"
+	}
+	return slices.Concat([]byte(comment+" RUN: "+c.String()+"\n"), Strip(text))
 }
 
 // Strip returns text without its RUN lines.

@@ -22,11 +22,11 @@ var (
 	riskyWords = []string{
 		"o", "load", "plugin", "plugins", "exec", "file", "filename", "files", "path", "dir", "directory", "prefix",
 		"output", "out", "write", "save", "export", "dump", "dot", "view", "trace", "log", "channel", "gcov", "remarks",
-		"reproducer", "snapshot", "changed", "crash", "summary", "cache",
+		"reproducer", "snapshot", "changed", "crash", "summary", "cache", "paths", "toolkit", "binary",
 	}
 	// These name passes and options that only compile, although a part of the name is among the risky words.
 	harmlessPattern = regexp.MustCompile(`profile-summary|load-store|load-elim|load-cmp|cmp-load|loop-load`)
-	numberPattern   = regexp.MustCompile(`^(?:-?[0-9]+|true|false|)$`)
+	numberPattern   = regexp.MustCompile(`^(?:(?:[-a-z]+=)?(?:-?[0-9]+|true|false)[ ,]?)*$`)
 	valuePattern    = regexp.MustCompile(`^[-\w+=,.:;<>(){} ]*$`)
 	wordPattern     = regexp.MustCompile(`[A-Za-z0-9]+`)
 )

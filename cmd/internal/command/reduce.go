@@ -9,7 +9,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce"
 )
@@ -28,7 +27,7 @@ func reduceCommand() *cli.Command {
 		Name:      "reduce",
 		Usage:     "shrink a program on which a compiler fails, and explain the failure",
 		ArgsUsage: "FILE",
-		Description: `FILE is LLVM text or bitcode, or - for standard input. The result starts with a RUN line for
+		Description: `FILE is LLVM text, bitcode or MLIR, or - for standard input. The result starts with a RUN line for
 the narrowest command that fails. The best result so far is always on disk.
 
    reduce crash.ll
@@ -56,7 +55,7 @@ func runReduce(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := newReduceOutput(c.Args().First(), c.String("output"), llvm.IsBitcode(program))
+	out, err := newReduceOutput(c.Args().First(), c.String("output"), program)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/reduce"
 )
 
@@ -18,19 +20,22 @@ type reduceOutput struct {
 	path  string
 	// stream says that the path is no regular file, so it is written once and never replaced.
 	stream bool
-	// stem starts the names of the other bugs.
-	stem string
+	// The names of the other bugs are made of these.
+	stem, extension string
 }
 
-func newReduceOutput(input, path string, bitcode bool) (*reduceOutput, error) {
-	o := &reduceOutput{path: path, stem: "reduced"}
-	extension := ".ll"
+func newReduceOutput(input, path string, program []byte) (*reduceOutput, error) {
+	o := &reduceOutput{path: path, stem: "reduced", extension: ".ll"}
+	if irtext.IsMLIR(input, program) {
+		o.extension = ".mlir"
+	}
+	extension := o.extension
 	var err error
 	if input == "-" {
 		o.input, err = os.Stdin.Stat()
 	} else {
 		o.input, err = os.Stat(input)
-		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !bitcode {
+		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !llvm.IsBitcode(program) {
 			extension = filepath.Ext(input)
 		}
 	}
@@ -101,7 +106,7 @@ func (o *reduceOutput) finish(r reduce.Reduction) (others []otherBug, err error)
 		err = os.WriteFile(o.path, r.Text, 0o666)
 	}
 	for i, other := range r.Others {
-		others = append(others, otherBug{fmt.Sprintf("%s.other%d.ll", o.stem, i+1), other.Result.Verdict, other.Result.Signature})
+		others = append(others, otherBug{fmt.Sprintf("%s.other%d%s", o.stem, i+1, o.extension), other.Result.Verdict, other.Result.Signature})
 		err = errors.Join(err, o.replace(others[i].File, other.Text))
 	}
 	return others, err

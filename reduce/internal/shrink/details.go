@@ -14,11 +14,16 @@ type detail struct {
 	drop edit
 }
 
-const debugKind = "!dbg"
+const (
+	debugKind = "!dbg"
+	// An operation of an unknown dialect may need any of its attributes.
+	attributeKind = "attribute "
+	mlirLocation  = "(loc"
+)
 
 // kindOfMetadata makes one kind of all debug information, since it is valid only as a whole.
 func kindOfMetadata(name string) string {
-	if name == "!llvm.dbg.cu" || name == "!DIAssignID" || name == "!heapallocsite" {
+	if name == "!llvm.dbg.cu" || name == "!DIAssignID" || name == "!heapallocsite" || name == "!"+mlirLocation {
 		return debugKind
 	}
 	return name
@@ -54,7 +59,7 @@ func (d detail) isDebug() bool { return d.kind == debugKind }
 
 // isPromise reports whether a detail is one of those on which folds commonly depend.
 func (d detail) isPromise() bool {
-	return ir.FlagNamed(d.kind) != 0 || strings.HasPrefix(d.kind, "+") ||
+	return ir.FlagNamed(d.kind) != 0 || strings.HasPrefix(d.kind, "+") || strings.HasPrefix(d.kind, attributeKind) ||
 		slices.Contains([]string{"layout", "triple", `"target-cpu"`, "noundef", "nonnull", "range", "nofpclass"}, strings.TrimPrefix(d.kind, "!"))
 }
 
@@ -97,7 +102,7 @@ func moduleDetails(s *subject) (details []detail) {
 	add(s.DataLayout != "", "layout", func(d *draft) { d.DataLayout = "" })
 	add(s.Triple != "" && !s.options.KeepTriple, "triple", func(d *draft) { d.Triple = "" })
 	for _, node := range s.Metadata {
-		named := strings.TrimLeft(node.Name, "!0123456789") != ""
+		named := strings.TrimLeft(node.Name, "!0123456789") != "" && !s.MLIR // an alias goes with its last use
 		add(named, node.Name, func(d *draft) {
 			d.Metadata = slices.DeleteFunc(d.Metadata, func(other ir.Metadata) bool { return other.Name == node.Name })
 		})
@@ -108,6 +113,7 @@ func moduleDetails(s *subject) (details []detail) {
 			d.Extra = slices.DeleteFunc(d.Extra, func(other string) bool { return other == line })
 		})
 	}
+	details = append(details, metaDetails(s.Meta, func(d *draft) *ir.Attachments { return &d.Meta })...)
 	for i, g := range s.Globals {
 		details = append(details, slices.Concat(
 			attrDetails(g.Lead.Without("external"), func(d *draft, e attrEdit) { e(&d.Globals[i].Lead) }),
@@ -124,6 +130,9 @@ func funcDetails(f *ir.Func) []detail {
 		attrDetails(f.Place, func(d *draft, e attrEdit) { e(&d.body(f).Place) }),
 		attrDetails(f.Trail, func(d *draft, e attrEdit) { e(&d.body(f).Trail) }),
 		metaDetails(f.Meta, func(d *draft) *ir.Attachments { return &d.body(f).Meta }))
+	if len(f.Locations) > 0 {
+		details = append(details, detail{debugKind, func(d *draft) { d.body(f).Locations = nil }})
+	}
 	if f.Personality != nil && !slices.ContainsFunc(f.Body.Blocks, isPad) {
 		details = append(details, detail{"personality", func(d *draft) { d.body(f).Personality = nil }})
 	}
@@ -142,6 +151,11 @@ func opDetails(op *ir.Op) []detail {
 	}
 	copyIn := func(d *draft) *ir.Op { return d.body(op.Block().Func()).ops[op.ID] }
 	details := metaDetails(op.Meta, func(d *draft) *ir.Attachments { return &copyIn(d).Meta })
+	for i, d := range details {
+		if op.Code == ir.Unknown && !d.isDebug() {
+			details[i].kind = attributeKind + d.kind
+		}
+	}
 	add := func(kind string, change func(*ir.Op)) {
 		details = append(details, detail{kind, func(d *draft) { change(copyIn(d)) }})
 	}

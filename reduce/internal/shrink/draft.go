@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
@@ -93,6 +94,9 @@ func (d *draft) finish(sweep bool) {
 		}
 	}
 	d.declareStrandedAliases()
+}
+
+func (d *draft) prune() {
 	if prune := d.subject.options.Prune; prune != nil {
 		prune(d.Module)
 	}
@@ -165,6 +169,9 @@ func isWellDefined(v *ir.Value) bool {
 // remove erases operations, and gives the uses that outlive them fresh values rather than poison.
 func (f *body) remove(ops ...*ir.Op) {
 	for _, op := range ops {
+		if op.Code == ir.Constant {
+			op.Result().ReplaceWith(op.Args[0])
+		}
 		for len(op.Succs) > 0 {
 			ir.Edge{Op: op, Index: len(op.Succs) - 1}.Remove()
 		}
@@ -191,10 +198,27 @@ func (f *body) release(values []*ir.Value) {
 	}
 }
 
-// observe stores v through a new parameter, so that the compiler cannot drop it.
+// observe gives v a use that the compiler cannot drop: a store through a new parameter, or else a call.
 func (f *body) observe(v *ir.Value, before *ir.Op) {
-	if pointerTo := f.draft.subject.options.PointerTo; pointerTo != nil && f.isFree() && v.Type.Kind() != ir.OpaqueKind {
+	switch pointerTo := f.draft.subject.options.PointerTo; {
+	case pointerTo == nil:
+		ir.Before(before).Call(f.draft.sinkFor(v.Type), ir.Void(), v)
+	case f.isFree() && v.Type.Kind() != ir.OpaqueKind:
 		ir.Before(before).Op(ir.Store, ir.Void(), v, f.fresh(pointerTo(v.Type)))
+	}
+}
+
+// sinkFor returns the name of a declared function that takes a value of type t.
+func (d *draft) sinkFor(t ir.Type) string {
+	for i := 0; ; i++ {
+		sink := ir.NewFunc("use"+strconv.Itoa(i), ir.Void())
+		sink.AddParam(t, "")
+		if old := d.Func(sink.Name); old == nil {
+			d.Funcs = append(d.Funcs, sink)
+		} else if !old.IsDeclaration() || old.Type() != sink.Type() {
+			continue
+		}
+		return sink.Name
 	}
 }
 
@@ -211,11 +235,15 @@ func (f *body) setReturn(t ir.Type) {
 	}
 }
 
-func (f *body) anyResult() []*ir.Value {
-	if f.Ret.IsVoid() {
-		return nil
+func (f *body) anyResult() (values []*ir.Value) {
+	if f.Ret.Kind() == ir.StructKind && f.draft.MLIR { // several results
+		for _, t := range f.Ret.Fields() {
+			values = append(values, ir.Zero(t))
+		}
+	} else if !f.Ret.IsVoid() {
+		values = append(values, ir.Zero(f.Ret))
 	}
-	return []*ir.Value{ir.Zero(f.Ret)}
+	return values
 }
 
 // endAt replaces op and the rest of its block by a return.

@@ -44,10 +44,10 @@ func topLevel(f *ir.Func) (ops []*ir.Op) {
 // keepWindow empties the function around a window. What flowed into it comes from parameters, what flowed out
 // is stored, and a new entry leads to each block that was entered from outside.
 func (f *body) keepWindow(window []*ir.Op) {
-	inside, kept := map[*ir.Op]bool{}, map[*ir.Block]bool{}
+	inside, kept, ended := map[*ir.Op]bool{}, map[*ir.Block]bool{}, map[*ir.Block]bool{}
 	for _, op := range window {
 		op = f.ops[op.ID]
-		inside[op], kept[op.Block()] = true, true
+		inside[op], kept[op.Block()], ended[op.Block()] = true, true, ends(op)
 	}
 	var entrances []*ir.Block
 	for i, b := range f.Body.Blocks {
@@ -56,6 +56,7 @@ func (f *body) keepWindow(window []*ir.Op) {
 			entrances = append(entrances, b)
 		}
 	}
+	leaves := func(u ir.Use) bool { return !inside[outermost(u.Op)] || u.Op.Code == ir.Ret }
 	var outside []*ir.Op
 	var escaping []*ir.Value
 	for _, op := range topLevel(f.Func) {
@@ -64,7 +65,7 @@ func (f *body) keepWindow(window []*ir.Op) {
 			continue
 		}
 		for _, v := range op.Results {
-			if slices.ContainsFunc(v.Uses(), func(u ir.Use) bool { return !inside[u.Op] || u.Op.Code == ir.Ret }) && inside[op] {
+			if inside[op] && op.Code != ir.Constant && slices.ContainsFunc(v.Uses(), leaves) {
 				escaping = append(escaping, v)
 			}
 		}
@@ -72,7 +73,7 @@ func (f *body) keepWindow(window []*ir.Op) {
 	f.setReturn(ir.Void())
 	f.remove(outside...)
 	for _, b := range f.Body.Blocks {
-		if f.stranded[b] = f.stranded[b] && kept[b]; !inside[b.Last()] || !b.Last().Code.Is(ir.Terminator) && b.Last().Code != ir.Unknown {
+		if f.stranded[b] = f.stranded[b] && kept[b]; !ended[b] {
 			ir.At(b).Op(ir.Ret, ir.Void())
 		}
 	}
@@ -82,6 +83,14 @@ func (f *body) keepWindow(window []*ir.Op) {
 		}
 	}
 	f.enterAt(entrances...)
+}
+
+// outermost returns the operation of the function's own body that is or holds op.
+func outermost(op *ir.Op) *ir.Op {
+	for op.Block().Region().Parent != nil {
+		op = op.Block().Region().Parent
+	}
+	return op
 }
 
 // after returns the first place at which the results of op can be used, or nil if that is not in its block.

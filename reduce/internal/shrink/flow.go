@@ -84,7 +84,7 @@ func returnEarly(s *subject) (edits []edit) {
 	for f := range s.Definitions() {
 		free := !s.referenced[f.Name]
 		for _, op := range topLevel(f) {
-			if op.Code == ir.Phi || op.Code == ir.Debug || op.Code.Is(ir.Pad) {
+			if op.Code == ir.Phi || op.Code == ir.Debug || op.Code.Is(ir.Pad) || f.Body.Graph {
 				continue
 			}
 			edits = append(edits, onOp(op, func(f *body, op *ir.Op) {
@@ -168,7 +168,7 @@ func (f *body) bypass(out ir.Edge, hoist bool) {
 	for _, in := range slices.Clone(b.Preds()) {
 		given, values := in.Values(), out.Values()
 		for i, v := range values {
-			if j := slices.Index(inputs, v); j >= 0 {
+			if j := slices.Index(inputs, v); j >= 0 && j < len(given) {
 				values[i] = given[j]
 			}
 		}
@@ -190,6 +190,16 @@ func redirectEdges(s *subject) (edits []edit) {
 					b.Preds()[0].Redirect(other, f.freshInputs(other)...)
 				}))
 			}
+		}
+	}
+	return edits
+}
+
+// emptyRegions leaves an operation with an empty region, which some dialects allow.
+func emptyRegions(s *subject) (edits []edit) {
+	for op := range s.ops() {
+		for i := range op.Regions {
+			edits = append(edits, onOp(op, func(_ *body, op *ir.Op) { op.Regions[i].RemoveBlocks(func(*ir.Block) bool { return true }) }))
 		}
 	}
 	return edits

@@ -85,6 +85,7 @@ func passes() []pass {
 		{bypassBlocks, single, true},
 		{redirectEdges, single, true},
 		{inlineRegions, single, false},
+		{emptyRegions, single, false},
 		{foldToConstants, single, true},
 		{deleteOps, grouped, false},
 		{returnEarly, single, false},

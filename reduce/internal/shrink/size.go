@@ -26,7 +26,7 @@ func (s size) less(t size) bool { return slices.Compare(s[:], t[:]) < 0 }
 
 func sizeOf(m *ir.Module) (s size) {
 	s[symbolCount] = len(m.Globals) + len(m.Funcs) + len(m.Types) + len(m.Metadata) + len(m.Extra)
-	s[detailCount] = len(m.SourceName) + len(m.DataLayout) + len(m.Triple)
+	s[detailCount] = len(m.SourceName) + len(m.DataLayout) + len(m.Triple) + len(m.Meta)
 	for _, g := range m.Globals {
 		if g.Init != nil {
 			s[definitionCount]++
@@ -37,7 +37,7 @@ func sizeOf(m *ir.Module) (s size) {
 		if s[symbolCount] += len(f.Params); !f.Ret.IsVoid() {
 			s[symbolCount]++
 		}
-		s[detailCount] += weighAttrs(f.Place, f.Trail) + weighAttrSet(&f.Attrs) + len(f.Meta)
+		s[detailCount] += weighAttrs(f.Place, f.Trail) + weighAttrSet(&f.Attrs) + len(f.Meta) + len(f.Locations)
 		if f.Personality != nil {
 			s[operandWeight]++
 		}

@@ -17,7 +17,7 @@ type subject struct {
 }
 
 func newSubject(m *ir.Module, o *Options) *subject {
-	s := &subject{Module: m, options: o, size: sizeOf(m), referenced: map[string]bool{}}
+	s := &subject{Module: m, options: o, size: sizeOf(m), referenced: map[string]bool{ir.TopLevel: true}}
 	for c := range constants(m) {
 		s.noteReferences(c)
 	}
@@ -55,7 +55,10 @@ func (s *subject) apply(edits []edit, sweep bool) *ir.Module {
 			return nil
 		}
 	}
-	if d.finish(sweep); d.refused || len(d.Funcs)+len(d.Globals) == 0 || !sizeOf(d.Module).less(s.size) || d.Verify() != nil {
+	if d.finish(sweep); d.Verify() != nil {
+		return nil
+	}
+	if d.prune(); len(d.Funcs)+len(d.Globals) == 0 || !sizeOf(d.Module).less(s.size) {
 		return nil
 	}
 	return d.Module

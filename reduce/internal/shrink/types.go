@@ -61,7 +61,7 @@ func changeLanes(from, to int) func(ir.Type) ir.Type {
 
 func changeWidth(from, to int) func(ir.Type) ir.Type {
 	return func(t ir.Type) ir.Type {
-		if t.IsInt() && t.Bits() == from {
+		if t.IsInt() && !t.IsIndex() && t.Bits() == from {
 			return t.WithScalar(ir.Int(to))
 		}
 		return t

@@ -24,7 +24,7 @@ type checks struct {
 func newChecks(ctx context.Context, f Failure, best candidate) (*checks, error) {
 	c := &checks{failure: f}
 	c.accept(best, f.Result)
-	if _, external := f.Target.(judge.Tool); !external || f.Result.Verdict != verdict.Miscompile {
+	if _, external := f.Target.(judge.Tool); !external || best.module.MLIR || f.Result.Verdict != verdict.Miscompile {
 		return c, nil
 	}
 	// A witness that the oracle finds unaided need not be passed on exactly.
@@ -80,9 +80,6 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outco
 	programs := make([]*ir.Module, len(batch))
 	for i, next := range batch {
 		programs[i] = tagged(next.module, i)
-	}
-	if len(o.Orders) == 0 {
-		o.Orders = []string{judge.Written} // a batch would by default be permuted too
 	}
 	// The final check confirms the last suspect, and that is enough.
 	o.Hint, o.Settled = nil, func(verdict.Result) bool { return true }

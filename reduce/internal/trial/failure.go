@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -26,9 +26,12 @@ func (f Failure) Options(effort judge.Effort) judge.Options {
 	if kind == verdict.Hang || kind == verdict.Crash {
 		o.Effort = judge.Skip
 	}
-	// That orders differ shows only when all of them run.
-	if f.Order != "" && kind != verdict.Order {
+	switch _, external := f.Target.(judge.Tool); {
+	case kind == verdict.Order: // it shows only when all orders run
+	case f.Order != "":
 		o.Orders = []string{f.Order}
+	case external && kind != "":
+		o.Orders = []string{judge.Written}
 	}
 	return o
 }
@@ -42,11 +45,11 @@ func (f Failure) Confirm(ctx context.Context, text []byte) (verdict.Result, bool
 // New returns the cheapest trial that can tell this failure, which the given program shows.
 func New(ctx context.Context, f Failure, m *ir.Module, text []byte, jobs func() int) (*Trial, error) {
 	best := candidate{module: m, text: text}
-	if tool, ok := f.Target.(judge.Tool); ok && (f.Order == "" || f.Order == judge.Written) {
+	if tool, ok := f.Target.(judge.Tool); ok {
 		if r, err := newRuns(ctx, tool, f.Result, best); err != nil || r != nil {
 			return newTrial(r, f.Result, jobs), err
 		}
-	} else if !ok {
+	} else {
 		jobs = oneJob // a check in this process is over before a second one could start
 	}
 	c, err := newChecks(ctx, f, best)
@@ -57,7 +60,7 @@ func oneJob() int { return 1 }
 
 // Suggests reports whether a program seems to show the failure. Unlike Confirm, it does not wait out a hang.
 func (f Failure) Suggests(ctx context.Context, m *ir.Module) (bool, error) {
-	text := llvm.Print(m)
+	text := irtext.Print(m)
 	if f.Result.Verdict != verdict.Hang {
 		_, same, err := f.Confirm(ctx, text)
 		return same, err

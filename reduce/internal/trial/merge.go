@@ -13,7 +13,7 @@ import (
 // canShare reports whether copies of m can stand side by side in one module. Debug information and comdats
 // belong to one function each.
 func canShare(m *ir.Module) bool {
-	return len(m.Extra) == 0 && !slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return len(f.Meta) > 0 })
+	return !m.MLIR && len(m.Extra) == 0 && !slices.ContainsFunc(m.Funcs, func(f *ir.Func) bool { return len(f.Meta) > 0 })
 }
 
 // tagPrefix starts the name of each definition in a batch, and is followed by its candidate's number.

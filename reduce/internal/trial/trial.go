@@ -12,7 +12,7 @@ import (
 	"sync"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -164,7 +164,7 @@ func (t *Trial) batches(candidates iter.Seq[*ir.Module]) iter.Seq[[]candidate] {
 		}
 		for m := range candidates {
 			place++
-			c := candidate{place: place, module: m, text: llvm.Print(m)}
+			c := candidate{place: place, module: m, text: irtext.Print(m)}
 			if c.digest = sha256.Sum256(c.text); seen[c.digest] || t.cleared[c.digest] {
 				continue
 			}
