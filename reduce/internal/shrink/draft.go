@@ -22,7 +22,8 @@ type draft struct {
 // A body is a draft's own copy of a function.
 type body struct {
 	*ir.Func
-	draft *draft
+	draft    *draft
+	original *ir.Func
 	// ops and blocks are indexed by ID, which the copy shares with its original.
 	ops    []*ir.Op
 	blocks []*ir.Block
@@ -42,7 +43,7 @@ func (d *draft) body(original *ir.Func) *body {
 		return f
 	}
 	f := &body{
-		Func: original.Clone(), draft: d,
+		Func: original.Clone(), draft: d, original: original,
 		ops: make([]*ir.Op, original.NumOps()), blocks: make([]*ir.Block, original.NumBlocks()),
 		stranded: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{},
 	}

@@ -17,6 +17,9 @@ func (s *subject) renamed(ctx context.Context, test Test) (*ir.Module, error) {
 		set(&m.Func(free[0].Name).Name, "f")
 	}
 	for f := range m.Definitions() {
+		if !s.referenced[f.Name] && len(f.Meta) == 0 {
+			orderParams(f)
+		}
 		if !slices.ContainsFunc(f.Body.Blocks, func(b *ir.Block) bool { return b.AddressTaken }) {
 			nameLocals(f, set)
 		}
@@ -29,6 +32,28 @@ func (s *subject) renamed(ctx context.Context, test Test) (*ir.Module, error) {
 		s = s.accept(m)
 	}
 	return s.Module, err
+}
+
+// orderParams puts the parameters in the order of their first uses.
+func orderParams(f *ir.Func) {
+	var order []*ir.Value
+	seen := map[*ir.Value]bool{}
+	note := func(values []*ir.Value) {
+		for _, v := range values {
+			if v.Kind == ir.Param && v.Block == nil && !seen[v] {
+				seen[v], order = true, append(order, v)
+			}
+		}
+	}
+	for op := range f.Ops() {
+		note(op.Args)
+	}
+	note(f.Params)
+	attrs := make([]ir.Attrs, len(order))
+	for i, p := range order {
+		attrs[i] = f.Attrs.Param(slices.Index(f.Params, p))
+	}
+	f.Params, f.Attrs.Params = order, attrs
 }
 
 func nameLocals(f *ir.Func, set func(name *string, to string)) {

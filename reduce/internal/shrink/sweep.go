@@ -63,14 +63,23 @@ func (f *body) mendUses() {
 	}
 }
 
-// sweep removes what has no bearing on the function's behaviour.
+// sweep removes what the edits have left dead or needless. What was so before them stays, since a failure may
+// need a dead operation or an empty block.
 func (f *body) sweep() {
 	for _, r := range regions(f.Func) {
 		for _, b := range slices.Clone(r.Blocks) {
-			f.mergeIntoPred(b)
+			if preds := b.Preds(); len(preds) == 1 && int(preds[0].Op.ID) >= len(f.ops) {
+				f.mergeIntoPred(b)
+			}
 		}
 	}
-	f.dropDead()
+	wasLive := liveOps(f.original, func(*ir.Op) bool { return false })
+	live := liveOps(f.Func, func(op *ir.Op) bool { return int(op.ID) < len(wasLive) && !wasLive[op.ID] })
+	for op := range f.Ops() {
+		if !live[op.ID] {
+			op.Erase()
+		}
+	}
 	for i := len(f.Params) - 1; i >= 0 && f.isFree(); i-- {
 		if len(f.Params[i].Uses()) == 0 {
 			f.RemoveParam(i)
@@ -97,12 +106,12 @@ func (f *body) mergeIntoPred(b *ir.Block) {
 	b.Region().RemoveBlocks(func(other *ir.Block) bool { return other == b })
 }
 
-// dropDead removes the operations on which no effect depends, dead cycles included.
-func (f *body) dropDead() {
+// liveOps marks by ID the operations on which an effect or a pinned operation depends.
+func liveOps(f *ir.Func, pinned func(*ir.Op) bool) []bool {
 	live := make([]bool, f.NumOps())
 	var work []*ir.Op
 	for op := range f.Ops() {
-		if !op.Removable() || ends(op) || len(op.Regions) > 0 {
+		if !op.Removable() || ends(op) || len(op.Regions) > 0 || pinned(op) {
 			work = append(work, op)
 		}
 	}
@@ -118,9 +127,5 @@ func (f *body) dropDead() {
 			}
 		}
 	}
-	for op := range f.Ops() {
-		if !live[op.ID] {
-			op.Erase()
-		}
-	}
+	return live
 }
