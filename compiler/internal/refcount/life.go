@@ -37,7 +37,7 @@ func newLife(v *ir.Value, home *ir.Block, place map[*ir.Op]int) *life {
 		}
 		l.reach(b)
 	}
-	for i := 1; i < len(l.blocks); i++ { //nolint:intrange // the list grows
+	for i := 1; i < len(l.blocks); i++ { // the list grows
 		for _, e := range l.blocks[i].Preds() {
 			l.reach(e.From())
 		}

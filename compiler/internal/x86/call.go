@@ -16,7 +16,7 @@ func placeArguments(args [][]operand) (places []operand, stack int) {
 	for _, words := range args {
 		inRegisters := len(words) <= len(free)
 		if !inRegisters && len(words) > 1 {
-			stack = roundUp(stack, stackUnit)
+			stack = aligned(stack)
 		}
 		for range words {
 			if inRegisters {
@@ -26,10 +26,11 @@ func placeArguments(args [][]operand) (places []operand, stack int) {
 			}
 		}
 	}
-	return places, roundUp(stack, stackUnit)
+	return places, aligned(stack)
 }
 
-func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }
+// aligned rounds a number of bytes up so that the stack stays aligned.
+func aligned(n int) int { return (n + stackUnit - 1) / stackUnit * stackUnit }
 
 func (s *selector) returnsInMemory(t ir.Type) bool {
 	return len(wordsOf(s.layout, t)) > len(resultRegisters)
@@ -140,7 +141,7 @@ func (s *selector) call(callee operand, args [][]operand, t ir.Type) []operand {
 	var buffer operand
 	room := 0
 	if inMemory {
-		room = roundUp(len(result)*wordBytes, stackUnit)
+		room = aligned(len(result)*wordBytes)
 		s.emit(updates, "subq", imm(int64(room)), reg(rsp))
 		buffer = s.copyOf(reg(rsp))
 		args = append([][]operand{{buffer}}, args...)
