@@ -18,6 +18,8 @@ type Dump struct {
 	Frames []string
 	// Overflow says that the stack was too deep to print. Frames then lists what recurses, sorted.
 	Overflow bool
+	// Whole says that the stack was printed down to the start of the program, or as far as it can be.
+	Whole bool
 }
 
 var (
@@ -53,6 +55,7 @@ func ReadDump(stderr string) (d Dump) {
 		}
 	}
 	d.Frames, d.Overflow = readFrames(dump)
+	d.Whole = d.Overflow || strings.Contains(dump, "_start")
 	return d
 }
 

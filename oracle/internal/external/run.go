@@ -116,6 +116,9 @@ func (t *Tool) classify(result proc.Result) run {
 	dump := diagnose.ReadDump(stderr)
 	r.message = diagnose.ReadMessage(stderr)
 	r.Pass, r.Frames, r.Message = dump.Pass, dump.Frames, r.message.Text
+	if result.Watchdog != proc.None && !dump.Whole {
+		r.Frames = nil // samples are compared from the outer end, which a kill has cut off
+	}
 	if dump.Function != "" {
 		r.Function = llvm.SpellName(dump.Function)
 	}
