@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
@@ -25,11 +28,25 @@ func commandOf(c record.Case) runline.Command {
 	if len(c.Result.Orders) > 0 && c.Result.Verdict != verdict.Order {
 		command.Order = c.Result.Orders[0]
 	}
+	// That is mlir-opt's own order, so its maintainers can run it without Fixpoint.
+	if command.Order == judge.Topological && strings.Contains(words[0], "mlir-opt") && !strings.Contains(target, "top-down") {
+		command.Order = ""
+	}
 	return command
 }
 
 // FileName suggests a name for the exported file.
-func FileName(id string, c record.Case) string { return id + commandOf(c).Extension() }
+func FileName(id string, c record.Case) string { return id + spellingOf(c).extension }
+
+// spelling follows the program and not the target, since the built-in compiler reads both.
+type spelling struct{ language, extension, comment string }
+
+func spellingOf(c record.Case) spelling {
+	if irtext.IsMLIR("", []byte(c.Original)) {
+		return spelling{"mlir", ".mlir", "//"}
+	}
+	return spelling{"llvm", ".ll", ";"}
+}
 
 // Commands returns what to type in a shell to see the bug in an exported file. Running the compiler shows a
 // hang or a crash; anything else takes Fixpoint's check.
@@ -55,7 +72,7 @@ func facts(c record.Case) []string {
 	r := c.Result
 	lines := []string{r.Signature, r.Reason, "version: " + c.Version}
 	if w := r.Witness; w != nil {
-		lines = append(lines, "arguments: "+strings.Join(w.Args, ", "), w.Setting, "source gives: "+w.Source, "output gives: "+w.Output)
+		lines = append(lines, "arguments: ("+strings.Join(w.Args, ", ")+")", w.Setting, "source gives: "+w.Source, "output gives: "+w.Output)
 		if w.Undef {
 			lines = append(lines, "This rests on undef.")
 		}
@@ -71,7 +88,7 @@ func facts(c record.Case) []string {
 
 // LitTest returns the smallest program as a test that fails while the bug is there.
 func LitTest(c record.Case) []byte {
-	comment := commandOf(c).Comment()
+	comment := spellingOf(c).comment
 	var test []byte
 	for _, line := range runLines(c) {
 		test = fmt.Appendf(test, "%s RUN: %s\n", comment, line)
@@ -97,10 +114,9 @@ func Markdown(f record.Finding, c record.Case) []byte {
 			fmt.Fprintf(&b, "%s\n\n%s%s\n%s\n%[2]s\n\n", lead, fence, language, text)
 		}
 	}
-	section("With this `"+file+"`:", map[string]string{"test.ll": "llvm", "test.mlir": "mlir"}[file], string(runline.Strip([]byte(program))))
+	section("With this `"+file+"`:", spellingOf(c).language, string(runline.Strip([]byte(program))))
 	section("Run:", "sh", strings.Join(Commands(c, file), "\n"))
-	section("What happens:", "text", strings.Join(facts(c)[1:], "\n"))
-	section("Why:", "text", c.Explanation)
+	section("What happens:", "text", cmp.Or(c.Explanation, c.Result.Describe()))
 	var builds strings.Builder
 	for _, build := range f.Builds {
 		fmt.Fprintf(&builds, "%s %s (%s)\n", map[bool]string{true: "fails: ", false: "passes:"}[build.Fails], build.Target, build.Version)

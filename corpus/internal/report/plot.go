@@ -26,14 +26,17 @@ type plot struct {
 
 func plots(c record.Campaign) []plot {
 	var speed, findings []point
-	var last record.Sample
+	var last, counted record.Sample
 	for _, s := range append(slices.Clip(c.Timeline), c.Sample) {
 		from, to := last.Elapsed.Seconds(), s.Elapsed.Seconds()
 		if to <= from {
 			continue
 		}
-		rate := float64(s.Programs-last.Programs) / (to - from)
-		speed = append(speed, point{from, rate}, point{to, rate})
+		// Programs are counted a shard at a time, so a stretch without any belongs to the next one.
+		if since := counted.Elapsed.Seconds(); s.Programs > counted.Programs {
+			rate := float64(s.Programs-counted.Programs) / (to - since)
+			speed, counted = append(speed, point{since, rate}, point{to, rate}), s
+		}
 		findings = append(findings, point{from, float64(last.Findings)}, point{to, float64(last.Findings)}, point{to, float64(s.Findings)})
 		last = s
 	}
