@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -15,6 +16,8 @@ const (
 	MaxFileSize = 512 << 20
 	MaxNesting  = 1000
 )
+
+const mlirBytecode = "ML\xefR"
 
 // ReadFile returns the decoded content of a file, or of standard input for "-". Bitcode is left as it is.
 func ReadFile(path string) ([]byte, error) {
@@ -41,19 +44,22 @@ func tooLarge(name string) error {
 }
 
 // Decode turns text as editors and shells save it into the UTF-8 with plain newlines that compilers read.
-// Bitcode is left as it is.
+// Bitcode and MLIR bytecode are left as they are.
 func Decode(name string, data []byte) ([]byte, error) {
 	if len(data) > MaxFileSize {
 		return nil, tooLarge(name)
 	}
-	if IsBitcode(data) {
+	if IsBitcode(data) || bytes.HasPrefix(data, []byte(mlirBytecode)) {
 		return data, nil
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+	if !bytes.Contains(text, []byte("\r")) {
+		return text, nil
+	}
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
 }
 
 // IsBitcode reports whether data starts as LLVM bitcode does, bare or in its wrapper.

@@ -1,6 +1,9 @@
 package llvm
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 type tokenKind uint8
 
@@ -151,7 +154,8 @@ func (l *lexer) scan(i int) (kind tokenKind, text string, end int) {
 func (l *lexer) scanWord(i int) (kind tokenKind, text string, end int) {
 	c := l.src[i]
 	if !nameBytes[c] && c != '+' {
-		return invalid, l.src[i : i+1], i + 1
+		_, size := utf8.DecodeRuneInString(l.src[i:])
+		return invalid, l.src[i : i+size], i + size
 	}
 	end = l.nameEnd(i + 1)
 	text = l.src[i:end]
