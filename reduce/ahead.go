@@ -57,7 +57,10 @@ func reduceOnGuess(ctx context.Context, tool judge.Tool, input state, o Options)
 	}
 	held.release()
 	err := run()
-	if late.Pass = ""; s.flaky || !trial.SameBug(s.best().failure.Result, late) {
+	best, same := &s.history[len(s.history)-1], false
+	late.Pass = "" // narrowing may have changed its spelling
+	best.failure.Result, same = trial.Failure{Target: best.failure.Target, Result: late}.Recognize(ctx, best.failure.Result, best.text)
+	if s.flaky || !same && ctx.Err() == nil {
 		return nil, nil
 	}
 	return s, err

@@ -55,22 +55,6 @@ func (c Command) ordered() bool {
 	return c.Order != "" && c.Order != judge.Written && c.Order != judge.Permuted
 }
 
-// Comment returns what starts a comment in the files that the command reads.
-func (c Command) Comment() string {
-	if familyOf(c.Words[0]) == judge.MLIROpt {
-		return "//"
-	}
-	return ";"
-}
-
-// Extension returns the extension of the files that the command reads.
-func (c Command) Extension() string {
-	if familyOf(c.Words[0]) == judge.MLIROpt {
-		return ".mlir"
-	}
-	return ".ll"
-}
-
 func escape(line string) string {
 	return strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(line)
 }
@@ -83,11 +67,11 @@ var (
 
 // Prepend returns text with c as its first line, and no other RUN line.
 func Prepend(text []byte, c Command) []byte {
-	comment := c.Comment()
-	if irtext.IsMLIR("", Strip(text)) {
+	comment := ";"
+	if text = Strip(text); familyOf(c.Words[0]) == judge.MLIROpt || irtext.IsMLIR("", text) {
 		comment = "//"
 	}
-	return slices.Concat([]byte(comment+" RUN: "+c.String()+"\n"), Strip(text))
+	return slices.Concat([]byte(comment+" RUN: "+c.String()+"\n"), text)
 }
 
 // Strip returns text without its RUN lines.

@@ -20,9 +20,7 @@ func (s *subject) renamed(ctx context.Context, test Test) (*ir.Module, error) {
 		if !s.referenced[f.Name] && len(f.Meta) == 0 {
 			orderParams(f)
 		}
-		if !slices.ContainsFunc(f.Body.Blocks, func(b *ir.Block) bool { return b.AddressTaken }) {
-			nameLocals(f, set)
-		}
+		nameLocals(f, set)
 	}
 	if err := ctx.Err(); err != nil || !changed {
 		return s.Module, err
@@ -67,9 +65,11 @@ func nameLocals(f *ir.Func, set func(name *string, to string)) {
 	}
 	for _, r := range regions(f) {
 		for _, b := range r.Blocks {
-			if len(r.Blocks) == 1 {
+			switch {
+			case b.AddressTaken:
+			case len(r.Blocks) == 1:
 				set(&b.Name, "")
-			} else {
+			default:
 				next(&b.Name, "bb")
 			}
 			for _, p := range b.Params {

@@ -57,7 +57,7 @@ func TestKeepsOnlyWhatIsNeeded(t *testing.T) {
 		"= invoke":     "bb1:\n  ret void\n\nbb2:\n  %v1 = landingpad { ptr, i32 } cleanup\n  ret void\n}",
 		"switch|i32 9": "  switch i32 %a0, label %bb1 [\n    i32 9, label %bb1\n  ]\n\nbb1:\n  ret void\n}",
 		"+bmi":         "  ret void\n}\n\nattributes #0 = { \"target-features\"=\"+bmi\" }",
-		"blockaddress": "define void @dispatch() {\n  ret void\n\nleft:\n  ret void\n\nright:\n  ret void\n}",
+		"blockaddress": "define void @dispatch() {\nbb0:\n  ret void\n\nleft:\n  ret void\n\nright:\n  ret void\n}",
 	} {
 		holds := While(mentions(strings.Split(needed, "|")...))
 		small := shrunk(t, mixed(t), holds, llvmOptions())

@@ -42,11 +42,19 @@ func (d *draft) keepOnly(kept *ir.Func) {
 		}
 	}
 	for _, g := range d.Globals {
-		declare(g)
+		if g.Init != nil && !pointsInto(g.Init, kept) {
+			declare(g)
+		}
 	}
 	// With its callers gone, a local function would be dead.
 	f := d.body(kept)
 	f.Attrs.Lead = withoutLinkage(f.Attrs.Lead)
+}
+
+// pointsInto reports whether a constant holds the address of a block of f, which makes it a part of f's control flow.
+func pointsInto(c *ir.Value, f *ir.Func) (found bool) {
+	c.Walk(func(v *ir.Value) { found = found || v.Kind == ir.ConstBlockAddress && v.Elems[0].Name == f.Name })
+	return found
 }
 
 // dropDefinitions turns functions and globals into declarations, which go when nothing mentions them.

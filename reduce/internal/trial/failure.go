@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"time"
@@ -39,7 +40,32 @@ func (f Failure) Options(effort judge.Effort) judge.Options {
 // Confirm checks a program under the full limits, and reports whether it shows the same bug.
 func (f Failure) Confirm(ctx context.Context, text []byte) (verdict.Result, bool, error) {
 	outcome, err := f.Target.Check(ctx, judge.Program{Text: text}, f.Options(judge.Thorough))
-	return outcome.Result, err == nil && SameBug(outcome.Result, f.Result), ignoreRejection(err)
+	if err != nil {
+		return outcome.Result, false, ignoreRejection(err)
+	}
+	result, same := f.Recognize(ctx, outcome.Result, text)
+	return result, same, ctx.Err()
+}
+
+// Recognize reports whether the result of a program is this failure. Where only the frames of a hang speak against
+// it, the program is sampled some more, and loses the frames that its samples had in common by chance.
+func (f Failure) Recognize(ctx context.Context, r verdict.Result, text []byte) (verdict.Result, bool) {
+	const samples, cpu = 4, 150 * time.Millisecond
+	tool, external := f.Target.(judge.Tool)
+	doubtful := external && r.Verdict == verdict.Hang && f.Result.Verdict == verdict.Hang && samePass(r.Pass, f.Result.Pass)
+	for i := 0; doubtful && i < samples && !SameBug(r, f.Result); i++ {
+		run, _ := tool.Run(ctx, judge.Invocation{Input: text, CPU: cpu, Dump: true, Discard: true}) // a failed run tells nothing
+		r.Frames = stillShared(r.Frames, r.Pass, run)
+	}
+	return verdict.Signed(r), SameBug(r, f.Result)
+}
+
+// stillShared returns the frames that one more sample of a pass has too. A loop in code with no exported name has none.
+func stillShared(frames []string, pass string, run judge.Execution) []string {
+	if run.Ending != judge.OutOfTime || !samePass(run.Pass, pass) || !bytes.Contains(run.Stderr, []byte("Stack dump")) {
+		return frames
+	}
+	return slices.DeleteFunc(slices.Clone(frames), func(frame string) bool { return !slices.Contains(run.Frames, frame) })
 }
 
 // New returns the cheapest trial that can tell this failure, which the given program shows.

@@ -140,7 +140,7 @@ func (r *runs) run(ctx context.Context, in judge.Invocation, shared bool) (judge
 		return run, err
 	case !strict && lone > 0 && run.Ending == judge.Rejected && bytes.Contains(run.Stderr, []byte("fixpoint")):
 		r.strict.Store(true)
-	case !silent && shared && run.Function == "" && len(run.Frames) > 0:
+	case !silent && shared && run.Function == "" && (run.Ending == judge.OutOfTime || len(run.Frames) > 0):
 		r.silent.Store(true)
 	default:
 		return run, nil
@@ -187,8 +187,6 @@ func (r *runs) matches(ctx context.Context, seen verdict.Result, atCounter bool)
 		if err != nil {
 			return false, err
 		}
-		if r.samples++; run.Ending == judge.OutOfTime && samePass(run.Pass, r.known.Pass) && len(run.Frames) > 0 {
-			r.loop = slices.DeleteFunc(slices.Clone(r.loop), func(frame string) bool { return !slices.Contains(run.Frames, frame) })
-		}
+		r.samples, r.loop = r.samples+1, stillShared(r.loop, r.known.Pass, run)
 	}
 }
