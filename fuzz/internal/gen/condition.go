@@ -175,7 +175,7 @@ func (w *Writer) nearCopy(x *ir.Value) *ir.Value {
 	case !old.IsConst():
 		changed = w.leaf(old.Type, old)
 	case def.Code >= ir.Shl && def.Code <= ir.AShr:
-		changed = w.lanewise(old.Type, (*Writer).amountLane)
+		changed = w.amount(old.Type)
 	default:
 		changed = w.Constant(old.Type)
 	}

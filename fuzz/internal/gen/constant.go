@@ -139,7 +139,14 @@ func (w *Writer) Related(n int64, width int) int64 {
 	return choose.Of(w.c, n+m, n-m, n^m, n&m, n|m, n*m)
 }
 
-// amountLane returns a shift amount that is in range.
+// amount returns a constant to shift by, which is in range if it folds.
+func (w *Writer) amount(t ir.Type) *ir.Value {
+	if w.has[constantExprs] && w.c.Chance(w.ratios.constantExpr) {
+		return w.Expression(t)
+	}
+	return w.lanewise(t, (*Writer).amountLane)
+}
+
 func (w *Writer) amountLane(t ir.Type) *ir.Value {
 	width := t.Bits()
 	n := int64(choose.Of(w.c, 1, width-1, width/2, w.c.Intn(width), w.c.Intn(width)))

@@ -216,9 +216,16 @@ func (w *Writer) counterType() ir.Type {
 // loop feeds a value through a body a few times.
 func (w *Writer) loop(t ir.Type, size int) *ir.Value {
 	before := w.c.Intn(size/2 + 1)
-	start := w.value(t, before)
+	var start *ir.Value
+	if !w.has[exceptions] {
+		start = w.value(t, before)
+	}
 	entry, body := w.at.Block, w.newBlock()
-	w.at.Br(body)
+	if start == nil {
+		start = w.invokeInto(t, body)
+	} else {
+		w.at.Br(body)
+	}
 	w.at = ir.At(body)
 	h := head{w.op(ir.Phi, w.counterType()), w.op(ir.Phi, t)}
 	h.count.Def.AddIncoming(ir.Zero(h.count.Type), entry)

@@ -33,14 +33,13 @@ func (w *Writer) negation(t ir.Type, size int) *ir.Value {
 func (w *Writer) shift(t ir.Type, size int) *ir.Value {
 	code := choose.Of(w.c, ir.Shl, ir.LShr, ir.AShr)
 	if size > 1 && w.c.Intn(5) == 4 {
-		inner := w.op(choose.Of(w.c, ir.Shl, ir.LShr, ir.AShr), t, w.value(t, size-2), w.lanewise(t, (*Writer).amountLane))
-		return w.op(code, t, inner, w.lanewise(t, (*Writer).amountLane))
+		inner := w.op(choose.Of(w.c, ir.Shl, ir.LShr, ir.AShr), t, w.value(t, size-2), w.amount(t))
+		return w.op(code, t, inner, w.amount(t))
 	}
 	x, amount := w.pair(t, size-1)
 	switch {
-	case amount.Kind == ir.ConstExpr:
 	case amount.IsConst() && w.c.Intn(6) < 5:
-		amount = w.lanewise(t, (*Writer).amountLane)
+		amount = w.amount(t)
 	case amount.IsConst():
 		x, amount = amount, w.inRange(x)
 	default:

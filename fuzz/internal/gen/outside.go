@@ -78,12 +78,16 @@ func (w *Writer) call(t ir.Type, size int) *ir.Value {
 
 // invoke calls an unknown function that may unwind, and computes on from its result.
 func (w *Writer) invoke(t ir.Type, size int) *ir.Value {
+	return w.from(w.invokeInto(t, w.newBlock()), size-1)
+}
+
+// invokeInto ends the current block with an invoke that returns to next, and goes on there.
+func (w *Writer) invokeInto(t ir.Type, next *ir.Block) *ir.Value {
 	call := w.at.Call(w.Declare(w.module, t, ir.Void()), t)
-	next := w.newBlock()
 	w.unwind(call, next)
 	w.at = ir.At(next)
 	w.scope = append(w.scope, call.Result())
-	return w.from(call.Result(), size-1)
+	return call.Result()
 }
 
 // Unwind makes an invoke of the call at which the writer was entered.

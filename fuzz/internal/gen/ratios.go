@@ -22,6 +22,8 @@ type ratios struct {
 	// A rewrite written for splats meets its limits in uneven lanes, in poison lanes, and in expressions
 	// that look constant but do not fold.
 	unevenLanes, undefinedLane, constantExpr choose.Percent
+	// Among such expressions, an operation on constants alone stays, and meets rewrites that never expect one.
+	constantLeaf choose.Percent
 	// Maintainers want no reports that rest on undef, so poison is the usual undefined lane.
 	undef choose.Percent
 	// More flags would make most results poison, and leave nothing to compare.
@@ -69,7 +71,7 @@ func defaultRatios() *ratios {
 		},
 		dropped: 25, stressed: 15, stress: 5,
 		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,
-		unevenLanes: 25, undefinedLane: 12, constantExpr: 35, undef: 15,
+		unevenLanes: 25, undefinedLane: 12, constantExpr: 45, constantLeaf: 35, undef: 15,
 		flag: 22, attribute: 25, extraUse: 12, otherType: 25, unguarded: 35,
 		switchExit: 15, earlyExit: 10, deadBlock: 20, frozenCondition: 15,
 		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, disguise: 25,

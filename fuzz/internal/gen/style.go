@@ -180,6 +180,7 @@ func (w *Writer) fitFeatures() {
 	w.has[threads] = gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Family == judge.Builtin
 	w.has[scalable] = w.has[scalable] && w.reads(judge.ScalableVectors) && w.target.Family != judge.Builtin
 	w.has[exceptions] = w.has[exceptions] && !gpu
+	w.has[loops] = w.has[loops] || w.has[exceptions] && w.c.Coin()
 	if w.has[threads] {
 		// What differs between threads is decided by branches alone.
 		w.has[controlFlow], w.has[loops] = true, w.c.Coin()

@@ -99,6 +99,9 @@ func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
 		w.focus = nil
 		return v
 	}
+	if w.has[constantExprs] && !t.IsPointer() && w.c.Chance(w.ratios.constantLeaf) {
+		return w.Constant(t)
+	}
 	fits := func(v *ir.Value) bool { return v.Type == t && v != except }
 	v, ok := choose.Where(w.c, w.scope, fits)
 	if !ok || w.c.Coin() {
@@ -128,7 +131,10 @@ func (w *Writer) someParam(t ir.Type) *ir.Value {
 func (w *Writer) Param(t ir.Type) *ir.Value {
 	v := w.fn.AddParam(t, "")
 	var attrs ir.Attrs
-	if w.has[attributes] && w.c.Chance(w.ratios.attribute) {
+	switch {
+	case w.has[knots] && w.c.Intn(3) > 0:
+		attrs = ir.Attrs{"noundef"} // or else equal values may not be put for each other
+	case w.has[attributes] && w.c.Chance(w.ratios.attribute):
 		attrs = ir.Attrs{w.Attribute(t)}
 	}
 	if w.has[threads] {
