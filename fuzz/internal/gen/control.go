@@ -7,9 +7,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// maxTrips bounds every loop, so that programs end and are quick to interpret.
-const maxTrips = 4
-
 func (w *Writer) newBlock() *ir.Block { return w.fn.Body.NewBlock("") }
 
 // leave ends the current block by returning.
@@ -47,17 +44,14 @@ type graph struct {
 	heads []head
 }
 
-// head is the start of a loop.
-type head struct{ count, carried *ir.Value }
-
 // branches carries a value through a few blocks whose edges lead forwards, or back to a block that counts its
 // visits. That covers triangles, diamonds, switches, and joins and nests of loops that no structured code gives.
 func (w *Writer) branches(t ir.Type, size int) *ir.Value {
-	count, bare := w.c.Between(2, min(5, 2+size/2)), w.ratios.bareGraph
+	count := w.c.Between(2, min(5, 2+size/2))
 	if w.has[threads] && size > 3 {
-		count, bare = w.c.Between(4, 10), w.ratios.bareThreadGraph
+		count = w.c.Between(4, 10)
 	}
-	g := graph{stages: make([]stage, count), outer: slices.Clone(w.scope), share: max(1, size/(count+1)), bare: w.c.Chance(bare)}
+	g := graph{stages: make([]stage, count), outer: slices.Clone(w.scope), share: max(1, size/(count+1)), bare: w.isBare()}
 	for i := range g.stages {
 		g.stages[i].block = w.newBlock()
 	}
@@ -70,6 +64,14 @@ func (w *Writer) branches(t ir.Type, size int) *ir.Value {
 		w.pass(&g, i, t)
 	}
 	return w.arrive(&g.stages[count-1], t, g.outer, false)
+}
+
+// isBare decides whether the ways into a join bring only constants and parameters.
+func (w *Writer) isBare() bool {
+	if w.has[threads] {
+		return w.c.Chance(w.ratios.bareThreadGraph)
+	}
+	return w.c.Chance(w.ratios.bareGraph)
 }
 
 // pick returns a constant or a parameter.
@@ -204,54 +206,4 @@ func (w *Writer) condition(size int) *ir.Value {
 		return w.freeze(ir.Bool(), size+1)
 	}
 	return w.value(ir.Bool(), size)
-}
-
-func (w *Writer) counterType() ir.Type {
-	if w.ints[0].Bits() < 4 {
-		return ir.Int(8)
-	}
-	return w.ints[0]
-}
-
-// loop feeds a value through a body a few times.
-func (w *Writer) loop(t ir.Type, size int) *ir.Value {
-	before := w.c.Intn(size/2 + 1)
-	var start *ir.Value
-	if !w.has[exceptions] {
-		start = w.value(t, before)
-	}
-	entry, body := w.at.Block, w.newBlock()
-	if start == nil {
-		start = w.invokeInto(t, body)
-	} else {
-		w.at.Br(body)
-	}
-	w.at = ir.At(body)
-	h := head{w.op(ir.Phi, w.counterType()), w.op(ir.Phi, t)}
-	h.count.Def.AddIncoming(ir.Zero(h.count.Type), entry)
-	h.carried.Def.AddIncoming(start, entry)
-	next := w.from(h.carried, max(1, size-before-3))
-	w.repeat(h, next)
-	exit := w.newBlock()
-	w.at.Block.Last().AddSucc(exit)
-	w.at = ir.At(exit)
-	return choose.Of(w.c, next, next, h.carried)
-}
-
-// repeat ends the current block with a branch that takes v back to a head while its count allows. The caller adds
-// the way out.
-func (w *Writer) repeat(h head, v *ir.Value) {
-	counter := h.count.Type
-	trips := ir.IntConst(counter, int64(w.c.Between(2, maxTrips)))
-	if w.c.Coin() {
-		trips = w.op(ir.And, counter, w.leaf(counter, nil), ir.IntConst(counter, maxTrips-1))
-	}
-	step := w.op(ir.Add, counter, h.count, ir.IntConst(counter, 1))
-	again := w.test(choose.Of(w.c, ir.ULT, ir.SLT), step, trips)
-	if w.c.Chance(w.ratios.earlyExit) || w.has[threads] && w.c.Coin() {
-		again = w.op(ir.And, ir.Bool(), again, w.condition(1))
-	}
-	w.at.Op(ir.CondBr, ir.Void(), again).AddSucc(h.count.Def.Block())
-	h.count.Def.AddIncoming(step, w.at.Block)
-	h.carried.Def.AddIncoming(v, w.at.Block)
 }

@@ -111,10 +111,14 @@ func (w *Writer) unwind(call *ir.Op, next *ir.Block) {
 func (w *Writer) thread(t ir.Type, size int) *ir.Value {
 	word := ir.Int(32)
 	if size > 2 {
-		if t.IsBool() || t.Bits() > word.Bits() || w.c.Coin() {
-			return w.branches(t, size)
+		flow := (*Writer).branches
+		if w.has[loops] && w.c.Intn(3) == 2 {
+			flow = (*Writer).loop
 		}
-		x := w.cast(w.branches(t, size-1), word)
+		if t.IsBool() || t.Bits() > word.Bits() || w.c.Coin() {
+			return flow(w, t, size)
+		}
+		x := w.cast(flow(w, t, size-1), word)
 		return w.cast(w.at.Call("llvm.amdgcn.readfirstlane.i32", word, x).Result(), t)
 	}
 	id := w.at.Call("llvm.amdgcn.workitem.id.x", word).Result()

@@ -41,8 +41,8 @@ type ratios struct {
 	// A phi of constants is the commonest in real code. Among threads one computed value makes a phi differ
 	// whatever the branches do, which leaves nothing to get wrong.
 	bareGraph, bareThreadGraph choose.Percent
-	// loopHead is how often a block of a graph may be branched back to.
-	loopHead choose.Percent
+	// How often a block of a graph may be branched back to, and a counted loop can also be left at its top.
+	loopHead, secondExit choose.Percent
 	// disguise hides a constant behind an operation, where the style is redundant.
 	disguise choose.Percent
 
@@ -67,14 +67,14 @@ func defaultRatios() *ratios {
 		features: [numFeatures]choose.Percent{
 			vectors: 30, floats: 22, oddWidths: 25, wideInts: 6, flags: 55, attributes: 35, extraUses: 50,
 			controlFlow: 45, loops: 20, memory: 22, intrinsics: 55, redundancy: 20, undefinedLanes: 30,
-			constantExprs: 8, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 30, costlyNumbers: 5,
+			constantExprs: 14, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 30, costlyNumbers: 5,
 		},
 		dropped: 25, stressed: 15, stress: 5,
 		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,
 		unevenLanes: 25, undefinedLane: 12, constantExpr: 45, constantLeaf: 35, undef: 15,
 		flag: 22, attribute: 25, extraUse: 12, otherType: 25, unguarded: 35,
 		switchExit: 15, earlyExit: 10, deadBlock: 20, frozenCondition: 15,
-		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, disguise: 25,
+		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, secondExit: 30, disguise: 25,
 		weights: weights{
 			arithmetic: 16, logic: 18, shift: 10, division: 3, minMax: 8, saturating: 2, overflow: 2,
 			bitCount: 4, funnel: 2, negation: 5,
