@@ -85,7 +85,7 @@ func (m *Machine) snapshot(id Object) Snapshot {
 	if !o.dirty {
 		return Snapshot{Object: id}
 	}
-	m.steps -= len(o.bytes) / 8
+	m.charge(len(o.bytes))
 	return Snapshot{id, m.bytes.clone(o.bytes)}
 }
 

@@ -36,9 +36,12 @@ func (m *Machine) float(in *instr, r []Cell) {
 }
 
 // flipsZero decides whether an output uses its nsz. Readings of that flag agree only where a zero operand gives a
-// zero result, so an output uses it nowhere else.
+// zero result that is not computed with any further, so an output uses it nowhere else.
 func (m *Machine) flipsZero(in *instr, result Cell) bool {
 	if m.source || !in.flags.Has(ir.NSZ) || in.code == ir.FCmp || !result.Plain() || !in.format.IsZero(result.Bits) {
+		return false
+	}
+	if slices.ContainsFunc(in.op.Result().Uses(), func(u ir.Use) bool { return u.Op.Code != ir.Ret && u.Op.Code != ir.Store }) {
 		return false
 	}
 	flip, _ := m.choose(1, "nsz")

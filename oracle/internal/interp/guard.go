@@ -114,6 +114,7 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 func (m *Machine) lend(p *promise, arg []Cell) {
 	for i, c := range arg {
 		if c.Object != 0 || m.source && p.limits&noCapture != 0 && c.Plain() {
+			m.charge(2)
 			arg[i].Object = NewObject(borrowed, len(m.borrows))
 			m.borrows = append(m.borrows, borrow{c.Object, m.Root(c.Object), p.limits, p.deadOnReturn})
 		}
@@ -159,11 +160,13 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 		m.undefined("a noreturn function returns")
 	}
 	for i, c := range result {
-		if b := m.argument(g, c.Object); b != nil && b.limits&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
-			m.undefined("a pointer that may not be captured is returned")
+		if b := m.argument(g, c.Object); b != nil {
+			if result[i].Object = b.from; b.limits&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
+				m.undefined("a pointer that may not be captured is returned")
+			}
 		}
-		if i < len(g.returned) && c.Bits != g.returned[i].Bits && !c.Is(Poison) && (m.source || c.Plain() && g.returned[i].Plain()) {
-			m.undefined("the result is not the argument marked returned")
+		if i < len(g.returned) {
+			m.checkReturned(g.returned[i], c)
 		}
 		if g.ret.limits&noAlias != 0 && m.source && c.Object != 0 && !m.isNewer(c.Object, g.firstLocal) {
 			m.undefined("a noalias result is no new object")
@@ -178,6 +181,22 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 			fill(m.writable(b.root), Byte{Poison: 0xff})
 		}
 		b.limits = 0
+	}
+}
+
+// checkReturned holds a result to the argument that is marked returned.
+func (m *Machine) checkReturned(arg, result Cell) {
+	const reason = "the result is not the argument marked returned"
+	switch {
+	case arg.Is(Poison):
+	case arg.Plain() && result.Plain():
+		if arg.Bits != result.Bits {
+			m.undefined(reason)
+		}
+	case m.source && result.Is(Poison):
+		m.undefined(reason)
+	case m.source:
+		m.doubt("the attribute returned")
 	}
 }
 

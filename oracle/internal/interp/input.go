@@ -100,5 +100,6 @@ func (m *Machine) scramble(to []Byte, shape *Shape, key uint64) {
 		m.arbitraryValue(value, shape, mix(key, at))
 		shape.Encode(to[at:], value)
 	}
-	m.steps -= len(to) / 8
+	m.steps -= len(to) / 4
+	m.charge(len(to))
 }

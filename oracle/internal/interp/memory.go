@@ -10,6 +10,9 @@ import (
 // maxObject is the size in bytes of the largest object that can be accessed.
 const maxObject = 1 << 20
 
+// maxMemory bounds the bytes that one run may set up.
+const maxMemory = 16 * maxObject
+
 // object is the state of one piece of memory in one run.
 type object struct {
 	address, size uint64
@@ -41,6 +44,7 @@ func (o *object) contains(address, size uint64) bool {
 type memory struct {
 	given, globals, locals []object
 	nextLocal              uint64
+	charged                int
 	bytes                  pool[Byte]
 	spare                  []Byte
 	snapshots              pool[Snapshot]
@@ -48,7 +52,7 @@ type memory struct {
 
 func (m *Machine) resetMemory() {
 	m.given, m.globals, m.locals = m.given[:0], m.globals[:0], m.locals[:0]
-	m.nextLocal = 1 << (m.loader.addressBits - 1)
+	m.nextLocal, m.charged = 1<<(m.loader.addressBits-1), 0
 	m.bytes.reset()
 	m.snapshots.reset()
 	for i, b := range m.input.Buffers {
@@ -59,6 +63,14 @@ func (m *Machine) resetMemory() {
 	for i := range m.program.globals {
 		g := &m.program.globals[i]
 		m.globals = append(m.globals, object{address: g.address, size: g.size, constant: g.constant, mergeable: g.mergeable})
+	}
+}
+
+// charge accounts for bytes that the run has to set up.
+func (m *Machine) charge(bytes int) {
+	m.steps -= bytes / 16
+	if m.charged += bytes; m.charged > maxMemory {
+		m.stop(OutOfSteps, "")
 	}
 }
 
@@ -100,6 +112,8 @@ func (m *Machine) allocate(size, align uint64, heap bool) Cell {
 		m.stop(Unsupported, "an allocation that large")
 		return Cell{}
 	}
+	const bookkeeping = 16
+	m.charge(bookkeeping)
 	m.nextLocal = address + size + 1
 	m.locals = append(m.locals, object{address: address, size: size, heap: heap})
 	return Cell{Bits: address, Object: NewObject(Local, len(m.locals)-1)}
@@ -145,7 +159,7 @@ func (m *Machine) Initial(id Object) []Byte {
 	case id.Class() == Local:
 		bytes := m.bytes.take(int(size))
 		fill(bytes, m.uninitialized())
-		m.steps -= len(bytes) / 16
+		m.charge(len(bytes))
 		return bytes
 	}
 	g, s := &m.program.globals[id.Index()], &m.loader.symbols[id.Index()]
@@ -183,7 +197,7 @@ func (m *Machine) writable(id Object) []Byte {
 	if !o.dirty && bytes != nil {
 		if o.dirty = true; id.Class() != Local {
 			o.bytes = m.bytes.clone(bytes)
-			m.steps -= len(bytes) / 16
+			m.charge(len(bytes))
 		}
 	}
 	return o.bytes

@@ -50,7 +50,7 @@ func x86Model(name string, in *instr) builtin {
 	parts := strings.Split(name, ".")
 	const set, operation = 2, 3
 	if len(parts) <= operation || parts[1] != "x86" || parts[set] == "mmx" || len(in.args) != 2 ||
-		slices.ContainsFunc([]*Shape{in.shape, in.args[0], in.args[1]}, func(s *Shape) bool { return !s.Type.IsInt() || s.limbs != 1 }) {
+		slices.ContainsFunc([]*Shape{in.shape, in.args[0], in.args[1]}, func(s *Shape) bool { return !s.Type.IsInt() || !isWord(s.laneBits) }) {
 		return nil
 	}
 	size := in.shape.Size
@@ -78,6 +78,8 @@ func x86Model(name string, in *instr) builtin {
 		}
 	}
 }
+
+func isWord(width uint32) bool { return width == 8 || width == 16 || width == 32 || width == 64 }
 
 // x86Shift covers shifts by a scalar, by the low 64 bits of a vector, and by each lane's own amount.
 func x86Shift(operation string, in *instr) func(*packed, int) uint64 {

@@ -25,9 +25,10 @@ const leastDefined = 4
 type tally struct {
 	// telling counts the inputs on which the source is defined and gives more than poison.
 	defined, telling int
-	longRuns         int
-	outOfSteps       bool
-	unsupported      string
+	// longRuns counts the runs that were repeated with longSteps.
+	longRuns, longSteps int
+	outOfSteps          bool
+	unsupported         string
 }
 
 // test runs the source and the loaded subjects on a series of inputs.
@@ -37,7 +38,7 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 		c.steering.Reset()
 	}
 	const hintedShare = 8
-	var t tally
+	t := tally{longSteps: min(c.budget.longSteps, 16*steps)}
 	enough := c.budget.enough
 	if hint != nil {
 		c.tryHint(hint, &t)
@@ -77,8 +78,10 @@ func (c *Checker) tryHint(hint *verdict.Witness, t *tally) {
 	usual := c.budget
 	c.budget = budgetFor(judge.Thorough)
 	c.budget.variants, c.budget.shrinkTries = 3*c.budget.variants, usual.shrinkTries
+	longSteps := t.longSteps
+	t.longSteps = c.budget.longSteps
 	c.try(in, t, 0)
-	c.budget, c.spent = usual, 0
+	c.budget, c.spent, t.longSteps = usual, 0, longSteps
 }
 
 // open reports whether another input could change a result.
@@ -113,7 +116,7 @@ func (c *Checker) try(in *interp.Input, t *tally, n int) {
 	c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.runSteps})
 	if c.source.Ending == interp.OutOfSteps && t.longRuns < mostLongRuns && t.defined == 0 {
 		t.longRuns++
-		c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.longSteps})
+		c.run(&c.source, c.fn, in, interp.Plan{Steps: t.longSteps})
 	}
 	switch c.source.Ending {
 	case interp.OutOfSteps:
