@@ -54,7 +54,7 @@ const maxBuilds = 12
 // Observe notes what a build made of the finding.
 func (f *Finding) Observe(b Build) {
 	others := slices.DeleteFunc(slices.Clone(f.Builds), func(o Build) bool { return o.Target == b.Target && o.Version == b.Version })
-	f.Builds = append(others[max(0, len(others)+1-maxBuilds):], b)
+	f.Builds = slices.Concat(others[max(0, len(others)+1-maxBuilds):], []Build{b})
 }
 
 // Case is a program that shows a bug.

@@ -111,7 +111,7 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 		fmt.Fprintf(out, row, "ID", "STATUS", "SEEN", "LAST SEEN", "SIGNATURE")
 	}
 	for _, f := range findings {
-		out.WriteString(plain(fmt.Sprintf(row, f.ID, f.Status, f.Count, f.LastSeen.Local().Format(time.DateOnly), f.Signature+marks(f))))
+		fmt.Fprint(out, plain(fmt.Sprintf(row, f.ID, f.Status, f.Count, f.LastSeen.Local().Format(time.DateOnly), f.Signature+marks(f))))
 	}
 	return out.Flush()
 }

@@ -52,7 +52,7 @@ func (w *Writer) constant(t string, n int64) (v *value) {
 
 func (w *Writer) anyConstant(t string) *value { return w.constant(t, number(w.c, widthOf(t))) }
 
-func (w *Writer) apply(name string, x, y *value) *value {
+func (w *Writer) apply(name string, x, y *value) {
 	flags := ""
 	switch name {
 	case "addi", "subi", "muli", "shli":
@@ -64,7 +64,7 @@ func (w *Writer) apply(name string, x, y *value) *value {
 			flags = " exact"
 		}
 	}
-	return w.define(x.typ, "arith.%s %s, %s%s : %s", name, x, y, flags, x.typ)
+	w.define(x.typ, "arith.%s %s, %s%s : %s", name, x, y, flags, x.typ)
 }
 
 // helper writes an operation that keeps another well defined.

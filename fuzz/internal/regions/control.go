@@ -49,7 +49,7 @@ func (w *Writer) conditional() {
 }
 
 func (w *Writer) conditionalOn(condition *value) {
-	results := w.fresh(w.someTypes(0, 2)...)
+	results := w.fresh(w.someTypes(2)...)
 	w.line("%sscf.if %s -> (%s) {", assignment(results), condition, typesOf(results))
 	w.region(nil, w.yielding(results))
 	if len(results) > 0 || w.c.Coin() {
@@ -77,7 +77,7 @@ func (w *Writer) forLoop() {
 		t, spelled = w.types[0], " : "+w.types[0]
 	}
 	from, to, step := w.constant(t, int64(w.c.Between(-1, 1))), w.tripCount(t), w.constant(t, int64(w.c.Between(1, 3)))
-	types := w.someTypes(0, 2)
+	types := w.someTypes(2)
 	counter, carried, results := w.fresh(t), w.fresh(types...), w.fresh(types...)
 	if len(types) > 0 {
 		spelled = fmt.Sprintf(" iter_args(%s) -> (%s)%s", bindings(carried, w.operandsLike(carried)), typesOf(results), spelled)
@@ -94,9 +94,9 @@ func (w *Writer) whileLoop() {
 		return
 	}
 	t := w.types[0]
-	limit, before := w.tripCount(t), w.fresh(append([]string{t}, w.someTypes(0, 2)...)...)
+	limit, before := w.tripCount(t), w.fresh(append([]string{t}, w.someTypes(2)...)...)
 	first := append([]*value{w.constant(t, 0)}, w.operandsLike(before[1:])...)
-	passed := append([]string{t}, w.someTypes(0, 3)...)
+	passed := append([]string{t}, w.someTypes(3)...)
 	after, results := w.fresh(passed...), w.fresh(passed...)
 	w.line("%sscf.while (%s) : (%s) -> (%s) {", assignment(results), bindings(before, first), typesOf(before), typesOf(results))
 	w.region(before, func() {
@@ -150,7 +150,7 @@ func (w *Writer) mayBranch() bool { return w.nesting == 0 && w.depth < maxDepth 
 
 // fork writes a branch with several ways to a join, each direct or through a block that may be empty.
 func (w *Writer) fork(ways int, terminator func(edges []string)) {
-	types := w.someTypes(0, 2)
+	types := w.someTypes(2)
 	// mlir-opt's own pass refuses a branch that passes an async value.
 	if w.async && w.target.Family == judge.Builtin && w.c.Chance(30) {
 		types = append(types, w.asyncType())
@@ -160,7 +160,7 @@ func (w *Writer) fork(ways int, terminator func(edges []string)) {
 	for i := range edges {
 		to := join
 		if w.c.Chance(70) {
-			to = w.newBlock(w.someTypes(0, w.c.Intn(2))...)
+			to = w.newBlock(w.someTypes(w.c.Intn(2))...)
 			arms = append(arms, to)
 		}
 		edges[i] = w.edge(to)
@@ -202,7 +202,7 @@ func (w *Writer) branchLoop() {
 		return
 	}
 	t := w.types[0]
-	limit, head, exit := w.tripCount(t), w.newBlock(append([]string{t}, w.someTypes(0, 1)...)...), w.newBlock(w.someTypes(0, 1)...)
+	limit, head, exit := w.tripCount(t), w.newBlock(append([]string{t}, w.someTypes(1)...)...), w.newBlock(w.someTypes(1)...)
 	w.line("cf.br %s", head.with(append([]*value{w.constant(t, 0)}, w.operandsLike(head.params[1:])...)...))
 	w.begin(head)
 	w.depth++
@@ -216,7 +216,7 @@ func (w *Writer) branchLoop() {
 
 // ring writes empty blocks that branch in a circle, which a pass that forwards branches may follow for ever.
 func (w *Writer) ring() {
-	types, exit := w.someTypes(0, w.c.Intn(2)), w.newBlock()
+	types, exit := w.someTypes(w.c.Intn(2)), w.newBlock()
 	blocks := make([]block, w.c.Between(1, 4))
 	for i := range blocks {
 		blocks[i] = w.newBlock(types...)

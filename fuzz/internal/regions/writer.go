@@ -27,8 +27,10 @@ const (
 	recentShare   choose.Percent = 65
 	// An oddity cannot be run, and a compiler that hangs on it costs hundreds of programs.
 	oddityShare choose.Percent = 1
-	maxDepth                   = 3
 )
+
+// maxDepth bounds how deep regions and branches nest.
+const maxDepth = 3
 
 // value is a value in scope.
 type value struct {
@@ -249,8 +251,8 @@ func (w *Writer) operandsLike(values []*value) []*value {
 	return operands
 }
 
-func (w *Writer) someTypes(least, most int) (types []string) {
-	for range w.c.Between(least, most) {
+func (w *Writer) someTypes(most int) (types []string) {
+	for range w.c.Between(0, most) {
 		types = append(types, choose.Of(w.c, w.types[0], w.types[0], w.types[1], "i1"))
 	}
 	return types

@@ -57,7 +57,7 @@ func Kind(suspect verdict.Result) string {
 	return verdict.Unreduced(suspect)
 }
 
-// Survive, when deferred, turns a panic into an error. A campaign is deterministic, so one that died of a program
+// Survive turns a panic into an error when deferred. A campaign is deterministic, so one that died of a program
 // would die of it again each time it was resumed.
 func Survive(note func(error)) {
 	if p := recover(); p != nil {
