@@ -89,7 +89,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	for name, text := range map[string][]byte{
 		"non-ASCII names":  unescaped,
 		"CRLF":             windows,
-		"CR alone": bytes.ReplaceAll(append([]byte("; note\n"), clean...), []byte("\n"), []byte("\r")),
+		"CR alone":         bytes.ReplaceAll(append([]byte("; note\n"), clean...), []byte("\n"), []byte("\r")),
 		"UTF-16":           utf16,
 		"byte-order mark":  append([]byte("\uFEFF"), clean...),
 		"tabs":             bytes.ReplaceAll(clean, []byte("\n  "), []byte("\n\t")),

@@ -5,17 +5,13 @@
 package machine
 
 import (
-	"cmp"
 	"context"
 	_ "embed"
-	"errors"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
-	"syscall"
-	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -53,6 +49,8 @@ type Runner struct {
 	runtime  []byte
 	// missing holds the symbols that no library has.
 	missing sync.Map
+	// carried holds, for each type that was tested, whether thunks pass it unharmed.
+	carried sync.Map
 }
 
 // New compiles the runtime. Its error says why code for the triple cannot be run on this machine.
@@ -95,6 +93,41 @@ func NotRun(why string) verdict.Result {
 // Judge runs programs that were compiled together into one object, and gives each its verdict.
 // The programs use opaque pointers. It fails only if ctx ends.
 func (r *Runner) Judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) ([]verdict.Result, error) {
+	results := r.judge(ctx, programs, object, o)
+	for i, result := range results {
+		if result.Verdict != verdict.Miscompile {
+			continue
+		}
+		f := programs[i].Func(result.Function)
+		for _, t := range append(ir.TypesOf(f.Params), f.Ret) {
+			if !r.carries(ctx, t, programs[i].Types) {
+				results[i] = NotRun("the code generator garbles a " + t.String() + " in the harness itself")
+			}
+		}
+	}
+	return results, ctx.Err()
+}
+
+// carries tests a thunk on the identity function, so that its faults are not laid on the function that it calls.
+func (r *Runner) carries(ctx context.Context, t ir.Type, named []ir.Type) bool {
+	if !t.IsVector() && !t.IsAggregate() && t.Bits() <= 64 && t.Kind() != ir.HalfKind && t.Kind() != ir.BFloatKind {
+		return true
+	}
+	if known, ok := r.carried.Load(t); ok {
+		return known == true
+	}
+	identity := ir.NewFunc("identity", t)
+	ir.At(identity.Body.NewBlock("")).Op(ir.Ret, ir.Void(), identity.AddParam(t, "x"))
+	m := &ir.Module{Triple: r.config.Triple, Types: named, Funcs: []*ir.Func{identity}}
+	object, err := r.config.Thunks(ctx, m)
+	unharmed := err == nil && r.judge(ctx, []*ir.Module{m}, object, judge.Options{Effort: judge.Thorough})[0].Verdict != verdict.Miscompile
+	if ctx.Err() == nil {
+		r.carried.Store(t, unharmed)
+	}
+	return unharmed
+}
+
+func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) []verdict.Result {
 	checker := refine.New(o.Effort)
 	jobs := r.plan(checker, programs, o)
 	runnable := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.skipped != "" })
@@ -122,7 +155,7 @@ func (r *Runner) Judge(ctx context.Context, programs []*ir.Module, object []byte
 			results[i] = NotRun("no function can be called from outside the module")
 		}
 	}
-	return results, ctx.Err()
+	return results
 }
 
 // How many inputs a function gets. Thorough ones are shared among the functions of a program.
@@ -232,69 +265,3 @@ func (r *Runner) harness(jobs []*job, programs []*ir.Module) *ir.Module {
 	return m
 }
 
-const (
-	// missingStatus is how the runtime exits when a function that no library has is called.
-	missingStatus = 77
-	// trappedStatus plus a signal is how it exits on that signal.
-	trappedStatus = 100
-	// runCPU is far more than any function needs for inputs that the interpreter finished.
-	runCPU = 3 * time.Second
-)
-
-// execute runs the scripts in one process, and starts another after each function that does not return.
-func (r *Runner) execute(ctx context.Context, command proc.Command, e *executable, jobs []*job) error {
-	// A greeting shows that the program works at all, so that its death can be laid on a function.
-	greeting := script{replies: []int{0}}
-	greeting.show(e.symbols["fixpoint.arena"].Value, 1)
-	greeting.order(flushOrder, 0, 0)
-	var orders []byte
-	replies := 0
-	for _, j := range jobs {
-		orders = append(orders, j.orders...)
-		for _, size := range j.replies {
-			replies += size
-		}
-	}
-	orders = append(make([]byte, len(greeting.orders)), orders...)
-	for len(jobs) > 0 {
-		copy(orders, greeting.orders)
-		command.Stdin, command.Stdout, command.CPU = orders, 2*replies+pageSize, runCPU
-		result, err := r.config.Processes.Run(ctx, command)
-		if err != nil {
-			return err
-		}
-		if len(result.Stdout) == 0 || result.Flooded {
-			return errors.New("the linked program does not start")
-		}
-		for output, first := result.Stdout[1:], true; len(jobs) > 0; first = false {
-			j := jobs[0]
-			output = j.readReplies(output)
-			unfinished := len(j.observations) < len(j.replies)
-			if unfinished && result.Watchdog != proc.None && !first {
-				break // others used some of the time, so it gets a process of its own
-			}
-			if jobs, orders = jobs[1:], orders[len(j.orders):]; unfinished {
-				j.died(result)
-				break
-			}
-		}
-	}
-	return nil
-}
-
-// died records how the process ended during the job's next sample.
-func (j *job) died(result proc.Result) {
-	switch signal := syscall.Signal(result.Status - trappedStatus); {
-	case result.Watchdog == proc.CPUTime && len(j.observations) < quickSamples:
-		j.observations = append(j.observations, refine.Observation{Trap: "an endless loop"})
-	case result.Watchdog != proc.None:
-		j.skipped = "running it passed a limit"
-	case slices.Contains([]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGTRAP}, signal):
-		j.observations = append(j.observations, refine.Observation{Trap: signal.String()})
-	case signal == syscall.SIGILL:
-		j.skipped = "the processor lacks one of its instructions"
-	case result.Status == missingStatus:
-		j.skipped = "it calls a helper that the libraries lack"
-	}
-	j.skipped = cmp.Or(j.skipped, "the linked program ended early")
-}
