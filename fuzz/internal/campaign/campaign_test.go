@@ -1,6 +1,7 @@
 package campaign
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"testing"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -86,5 +88,28 @@ func TestCaseCannotNameAnotherCommand(t *testing.T) {
 		if _, err := targetOf(t.Context(), j, spec); (err == nil) != allowed {
 			t.Errorf("%q: %v", spec, err)
 		}
+	}
+}
+
+// BenchmarkCount measures what a server spends on counting a shard, given the report of a real one over and over.
+func BenchmarkCount(b *testing.B) {
+	target, err := oracle.NewTarget(b.Context(), "builtin", oracle.Limits{})
+	if err != nil {
+		b.Fatal(err)
+	}
+	size := search.ShardSize(profile(target))
+	report, err := shard.Run(b.Context(), sealed.Open(target), shard.Task{Count: size})
+	if err != nil {
+		b.Fatal(err)
+	}
+	store, err := corpus.Hold(b.TempDir())
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer store.Close()
+	b.ResetTimer()
+	source := Source{Run: func(context.Context, shard.Task) (shard.Report, error) { return report, nil }}
+	if _, err := Run(b.Context(), store, Settings{Targets: []*oracle.Target{target}, Count: b.N * size}, source); err != nil {
+		b.Fatal(err)
 	}
 }

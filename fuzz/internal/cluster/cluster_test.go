@@ -163,7 +163,7 @@ func TestJoinedServerLosesEverything(t *testing.T) {
 	wantEcho(t, d, 2)
 }
 
-// BenchmarkShard measures all but the compiling, with reports of the size that a campaign on opt has.
+// BenchmarkShard measures all but the compiling, with reports of 32 KiB.
 func BenchmarkShard(b *testing.B) {
 	j := newJournal()
 	d, url := dispatch(b, Connection{}, Listener{Address: "0"}, j)

@@ -159,8 +159,10 @@ func (w *Writer) fork(ways int, terminator func(edges []string)) {
 	var arms []block
 	for i := range edges {
 		to := join
-		if w.c.Chance(70) {
-			to = w.newBlock(w.someTypes(w.c.Intn(2))...)
+		if w.c.Chance(70) || w.bareEdges && len(types) > 0 {
+			if to = w.newBlock(); !w.bareEdges {
+				to.params = w.fresh(w.someTypes(w.c.Intn(2))...)
+			}
 			arms = append(arms, to)
 		}
 		edges[i] = w.edge(to)
@@ -198,7 +200,7 @@ func (w *Writer) multiway() {
 }
 
 func (w *Writer) branchLoop() {
-	if !w.mayBranch() {
+	if !w.mayBranch() || w.bareEdges {
 		return
 	}
 	t := w.types[0]

@@ -57,6 +57,8 @@ type Writer struct {
 	types      []string
 	statements choose.Menu[func()]
 	async      bool
+	// bareEdges says that conditional branches pass no values, which mlir-opt's counting pass would refuse.
+	bareEdges bool
 }
 
 // NewWriter returns a writer that takes its decisions from c.
@@ -124,6 +126,7 @@ func (w *Writer) chooseStyle() {
 	// A pass that counts references has nothing else to do.
 	counts := slices.ContainsFunc(w.target.Words, func(word string) bool { return strings.Contains(word, "ref-counting") })
 	if w.async = w.c.Chance(asyncShare) || counts && w.c.Coin(); w.async {
+		w.bareEdges = counts
 		add(30, w.runtime)
 		add(10, w.diamond)
 	}
