@@ -97,6 +97,9 @@ func (n *node) isSpelledBy(v *ir.Value) bool {
 		return n.kind == literal && v.Big != nil && v.BigSigned().Cmp(big.NewInt(n.n)) == 0
 	}
 	want := n.bits(v.Type.Bits())
+	if n.kind == literal && want != uint64(n.n) && fold.Signed(want, v.Type.Bits()) != n.n {
+		return false // 4 is not a way to write an i2 zero
+	}
 	for i := range fold.DistinctLanes(v) {
 		if fold.Lane(v, i) != want {
 			return false
