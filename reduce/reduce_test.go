@@ -65,7 +65,6 @@ func buried(program []byte, rounds int) []byte {
 	return b.Bytes()
 }
 
-// The sizes are no larger than what llvm-reduce leaves of the same cases.
 func TestReleasedCompilers(t *testing.T) {
 	for _, test := range []struct {
 		name, spec, narrowed string
