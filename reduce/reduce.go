@@ -95,7 +95,7 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	}
 	r.Case, r.Candidates, r.Flaky, r.Interrupted = s.best().signed(), s.tried, s.flaky, err != nil
 	if r.Explanation != nil {
-		r.Explanation.Result.Opcodes, r.Explanation.Result.Signature = r.Result.Opcodes, r.Result.Signature
+		r.Explanation.Opcodes, r.Explanation.Signature = r.Result.Opcodes, r.Result.Signature
 		r.Result = r.Explanation.Result
 	}
 	return r, nil

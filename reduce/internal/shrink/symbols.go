@@ -158,7 +158,8 @@ func dropResults(s *subject) (edits []edit) {
 	calls := s.calls()
 	for _, f := range s.Funcs {
 		needed := func(call *ir.Op) bool { return !call.Unused() || !call.Call.Variadic.IsVoid() }
-		if f.Ret.IsVoid() || len(calls[f.Name]) == 0 || strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(calls[f.Name], needed) {
+		onlyNamed := s.referenced[f.Name] && len(calls[f.Name]) == 0
+		if f.Ret.IsVoid() || onlyNamed || strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(calls[f.Name], needed) {
 			continue
 		}
 		edits = append(edits, func(d *draft) {
