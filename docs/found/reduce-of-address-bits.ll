@@ -1,0 +1,9 @@
+@extern.b = external global i64
+
+define i8 @f() {
+  %v0 = sext <128 x i1> bitcast (i128 ptrtoint (ptr @extern.b to i128) to <128 x i1>) to <128 x i8>
+  %v1 = call i8 @llvm.vector.reduce.umin.v128i8(<128 x i8> %v0)
+  ret i8 %v1
+}
+
+declare i8 @llvm.vector.reduce.umin.v128i8(<128 x i8>)

@@ -1,0 +1,5 @@
+define <2 x i8> @f(<2 x i1> %a0, <2 x i8> %a1) {
+  %v0 = select <2 x i1> %a0, <2 x i8> <i8 0, i8 40>, <2 x i8> <i8 1, i8 1>
+  %v1 = udiv <2 x i8> %a1, %v0
+  ret <2 x i8> %v1
+}
