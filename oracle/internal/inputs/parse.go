@@ -137,7 +137,7 @@ func integer(to []interp.Cell, width uint32, word string) error {
 func realBits(kind ir.TypeKind, word string) (uint64, error) {
 	format := floats.Of(kind)
 	if !format.Exists() {
-		return 0, errors.New("spell a number of this type as bits:0x...")
+		return 0, errors.New("spell a number of this type by its bits, as in bits:0x1")
 	}
 	if v, err := strconv.ParseFloat(word, 64); err == nil {
 		return format.Round(v), nil

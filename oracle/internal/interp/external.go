@@ -105,15 +105,29 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 
 // checkLibrary doubts a source whose call to a library function may be undefined, or do what is not modelled.
 func (m *Machine) checkLibrary(call *outsideCall) {
-	harmless := func(c Cell) bool {
-		id := m.Root(c.Object)
-		return !c.Is(Poison|MayPoison|Undef) && (id.Class() == Global && m.object(id).constant || c.Object == 0)
+	if !m.source || call.library == notLibrary {
+		return
 	}
-	if m.source && call.library != notLibrary &&
-		(call.library == accessing || slices.ContainsFunc(call.Args, func(c Cell) bool { return !harmless(c) }) ||
-			len(call.Shapes) > 0 && call.Shapes[0].pointers && call.Args[0].Object == 0) {
+	harmless, args := call.library != accessing, call.Args
+	for _, shape := range call.Shapes {
+		for _, c := range args[:len(shape.Slots)] {
+			harmless = harmless && !c.Is(Poison|MayPoison|Undef) && (!shape.pointers || m.isConstantString(c))
+		}
+		args = args[len(shape.Slots):]
+	}
+	if !harmless {
 		m.doubt("what the library function @" + call.Callee + " does")
 	}
+}
+
+func (m *Machine) isConstantString(p Cell) bool {
+	id := m.Root(p.Object)
+	if id.Class() != Global {
+		return false
+	}
+	g := &m.program.globals[id.Index()]
+	offset := p.Bits - g.address
+	return g.constant && offset < uint64(len(g.content)) && slices.Contains(g.content[offset:], Byte{})
 }
 
 // checkCaller doubts a source that promises more than its callee does.

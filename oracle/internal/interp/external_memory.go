@@ -39,7 +39,7 @@ func (m *Machine) usable(call *outsideCall, uses []use) []use {
 		l := call.limitsOf(i)
 		for _, c := range args[:len(shape.Slots)*int(bit(shape.Type.IsPointer()))] {
 			call.vague = call.vague || l&noRead == 0 && (!c.Plain() || m.Root(c.Object).Class() == Wild)
-			if m.passPointer(call, c, l) {
+			if m.passPointer(c, l) {
 				uses = append(uses, use{c, l, true})
 			}
 		}
@@ -90,7 +90,7 @@ func (m *Machine) snapshot(id Object) Snapshot {
 }
 
 // passPointer hands a pointer to an unknown function, and reports whether it leads to an object.
-func (m *Machine) passPointer(call *outsideCall, c Cell, l limits) bool {
+func (m *Machine) passPointer(c Cell, l limits) bool {
 	o := m.object(c.Object)
 	if m.source {
 		switch {

@@ -49,7 +49,7 @@ type logged struct {
 	tags       accessTags
 }
 
-func (g *guards) reset() {
+func (g *guards) resetGuards() {
 	g.active, g.borrows, g.log, g.tagged = g.active[:0], g.borrows[:0], g.log[:0], false
 }
 

@@ -97,7 +97,7 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
 	m.cells.reset()
 	m.resetMemory()
-	m.guards.reset()
+	m.resetGuards()
 
 	frame := m.frame(0, len(f.registers))
 	copy(frame, input.Args)

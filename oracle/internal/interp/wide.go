@@ -22,8 +22,8 @@ type number struct {
 // number reads lane i of the value in a register.
 func (m *Machine) number(r []Cell, at, i int32, width uint32) number {
 	limbs := limbsOf(width)
-	cells := append(m.scratch[:0], r[at+i*limbs:at+(i+1)*limbs]...)
-	m.scratch = cells
+	m.scratch = append(m.scratch[:0], r[at+i*limbs:at+(i+1)*limbs]...)
+	cells := m.scratch
 	var n number
 	for j := range cells {
 		cells[j] = m.settle(cells[j])

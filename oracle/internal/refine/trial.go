@@ -182,10 +182,10 @@ func (c *Checker) judge(s *subject, in *interp.Input, variant uint64) grade {
 }
 
 func (c *Checker) whyUndecided() string {
-	switch {
-	case c.output.Ending == interp.OutOfSteps:
+	switch c.output.Ending {
+	case interp.OutOfSteps:
 		return "the output runs out of steps where the source finishes"
-	case c.output.Ending == interp.Unsupported:
+	case interp.Unsupported:
 		return notModelled(c.output.Reason)
 	}
 	return "a difference may be allowed by " + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Liberty, "undef")
