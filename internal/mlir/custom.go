@@ -163,7 +163,7 @@ func (p *parser) memory(op *ir.Op, code ir.Opcode) []ir.Type {
 	p.understood(op, []ir.Type{memref.Elem()})
 	types, results := []ir.Type{memref}, []ir.Type{memref.Elem()}
 	if code == ir.MemStore {
-		types, results = append(results, memref), nil
+		types, results = []ir.Type{memref.Elem(), memref}, nil
 	}
 	p.addOperands(op, append(refs, subscripts...), append(types, indices(len(subscripts))...))
 	return results

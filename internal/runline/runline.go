@@ -55,22 +55,6 @@ func (c Command) ordered() bool {
 	return c.Order != "" && c.Order != judge.Written && c.Order != judge.Permuted
 }
 
-// Comment returns what starts a comment in the files that the command reads.
-func (c Command) Comment() string {
-	if familyOf(c.Words[0]) == judge.MLIROpt {
-		return "//"
-	}
-	return ";"
-}
-
-// Extension returns the extension of the files that the command reads.
-func (c Command) Extension() string {
-	if familyOf(c.Words[0]) == judge.MLIROpt {
-		return ".mlir"
-	}
-	return ".ll"
-}
-
 func escape(line string) string {
 	return strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(line)
 }

@@ -56,8 +56,8 @@ func check(c *cli.Context) error {
 	for _, file := range c.Args().Slice() {
 		err := checkFile(c, target, file, options)
 		switch {
-		case c.Context.Err() != nil:
-			return c.Context.Err()
+		case c.Err() != nil:
+			return c.Err()
 		case err != nil && !errors.Is(err, errFinding):
 			// One bad file must not cost the verdicts on the others.
 			printError(c.App, err)

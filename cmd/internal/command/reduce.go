@@ -69,7 +69,7 @@ func runReduce(c *cli.Context) error {
 		show(best)
 	}
 	r, err := reduceAsAsked(ctx, c, program, o)
-	if c.Context.Err() == nil && ctx.Err() != nil {
+	if c.Err() == nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	if err != nil {

@@ -112,10 +112,10 @@ func (b *batch) compileAll(ctx context.Context, queue []int) error {
 		if err != nil {
 			return err
 		}
-		switch {
-		case culprit == allCompiled:
+		switch culprit {
+		case allCompiled:
 			queue, most = left, 2*most
-		case culprit == nobodyNamed:
+		case nobodyNamed:
 			half := len(p.Members) / 2
 			err = errors.Join(b.compileAll(ctx, p.Members[:half]), b.compileAll(ctx, p.Members[half:]))
 			queue = left

@@ -222,7 +222,7 @@ func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module,
 		if err != nil {
 			return err
 		}
-		command.Path, command.Args = r.platform.emulator, append(options, e.path)
+		command.Path, command.Args = r.platform.emulator, slices.Concat(options, []string{e.path})
 	}
 	var ready []*job
 	for _, j := range jobs {
