@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -98,7 +99,7 @@ func (t *Tool) judgeTimeout(ctx context.Context, s subject, last run) (verdict.R
 			return verdict.Result{}, err
 		case early.Ending == judge.Finished:
 			return slow(last, fmt.Sprintf("time ran out after %v, but another run finished", limit)), nil
-		case early.Ending == judge.OutOfTime && samePlace(early, last) && (len(early.Frames) > 0 || at >= limit/2):
+		case early.Ending == judge.OutOfTime && samePlace(early, last) && (early.dumped && (early.Pass != "" || len(early.Frames) > 0) || at >= limit/2):
 			if last.Function == "" {
 				last.Pass, last.Function = cmp.Or(early.Pass, last.Pass), early.Function
 			}
@@ -116,18 +117,20 @@ func (t *Tool) judgeTimeout(ctx context.Context, s subject, last run) (verdict.R
 
 // sharedFrames samples until the frames that all samples share have settled. The top of a loop's stack is chance.
 func (t *Tool) sharedFrames(ctx context.Context, s subject, at time.Duration, early, last run) ([]string, error) {
-	shared := last.Frames
+	shared, known := last.Frames, last.dumped
 	for n, agreed, next := 1, 0, early; ; n++ {
-		if next.Ending == judge.OutOfTime && samePlace(next, last) && len(next.Frames) > 0 {
+		if next.Ending == judge.OutOfTime && samePlace(next, last) && next.dumped {
 			narrowed := next.Frames
-			if len(shared) > 0 {
+			if known {
 				narrowed = diagnose.Shared(shared, next.Frames)
 			}
-			if agreed++; len(narrowed) != len(shared) {
+			if agreed, known = agreed+1, true; len(narrowed) != len(shared) {
 				shared, agreed = narrowed, 0
 			}
 		}
-		if len(shared) == 1 || agreed == agreeingSamples || n == mostSamples || len(shared) == 0 && n > 1 {
+		// No sample can lack the entry of the pass.
+		onlyEntry := len(shared) == 1 && strings.Contains(shared[0], "::run")
+		if onlyEntry || agreed == agreeingSamples || n == mostSamples || len(shared) == 0 && (known || n > 1) {
 			return slices.Clip(shared), nil
 		}
 		var err error

@@ -33,6 +33,8 @@ type run struct {
 	judge.Execution
 	message diagnose.Message
 	flooded bool
+	// dumped says that the stack was printed whole, even if it names no function.
+	dumped bool
 }
 
 // Run runs the tool once.
@@ -116,7 +118,7 @@ func (t *Tool) classify(result proc.Result) run {
 	dump := diagnose.ReadDump(stderr)
 	r.message = diagnose.ReadMessage(stderr)
 	r.Pass, r.Frames, r.Message = dump.Pass, dump.Frames, r.message.Text
-	if result.Watchdog != proc.None && !dump.Whole {
+	if r.dumped = dump.Whole; result.Watchdog != proc.None && !dump.Whole {
 		r.Frames = nil // samples are compared from the outer end, which a kill has cut off
 	}
 	if dump.Function != "" {
