@@ -141,7 +141,7 @@ func (s *selector) call(callee operand, args [][]operand, t ir.Type) []operand {
 	var buffer operand
 	room := 0
 	if inMemory {
-		room = aligned(len(result)*wordBytes)
+		room = aligned(len(result) * wordBytes)
 		s.emit(updates, "subq", imm(int64(room)), reg(rsp))
 		buffer = s.copyOf(reg(rsp))
 		args = append([][]operand{{buffer}}, args...)

@@ -45,7 +45,7 @@ func allocate(code []instr, end register) []instr {
 	}
 	out := []instr{{mnemonic: "pushq", dst: reg(rbp)}, {writes, "movq", reg(rsp), reg(rbp)}}
 	if a.slots > 0 {
-		out = append(out, instr{updates, "subq", imm(int64(aligned(a.slots*wordBytes))), reg(rsp)})
+		out = append(out, instr{updates, "subq", imm(int64(aligned(a.slots * wordBytes))), reg(rsp)})
 	}
 	out = append(out, saves...)
 	for _, in := range code {

@@ -264,4 +264,3 @@ func (r *Runner) harness(jobs []*job, programs []*ir.Module) *ir.Module {
 	}
 	return m
 }
-
