@@ -45,7 +45,8 @@ func belongsTo(triple, family string) bool {
 // lacks names what the program needs and the machine does not have. Code generators crash on such input.
 func (t *Tool) lacks(s subject, r run) string {
 	written := firstGroup(tripleLine, s.text)
-	if bytes.Contains(s.text, []byte("<vscale x ")) && !bytes.Contains(s.text, []byte(`"target-features"`)) &&
+	scalable := bytes.Contains(s.text, []byte("<vscale x ")) || bytes.Contains(s.text, []byte("@llvm.vscale."))
+	if scalable && !bytes.Contains(s.text, []byte(`"target-features"`)) &&
 		!t.abilities().compiles(t, "target triple = \""+written+"\"\n"+scalableProgram) {
 		return "this machine has no scalable vectors"
 	}
