@@ -1,0 +1,6 @@
+define <2 x float> @f(<2 x float> %a0) {
+  %v0 = call <2 x float> @llvm.canonicalize.v2f32(<2 x float> %a0)
+  ret <2 x float> %v0
+}
+
+declare <2 x float> @llvm.canonicalize.v2f32(<2 x float>)
