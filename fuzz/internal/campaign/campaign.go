@@ -54,6 +54,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 		return Summary{}, err
 	}
 	s.Jobs = cmp.Or(max(s.Jobs, 0), runtime.GOMAXPROCS(0))
+	defer shard.MakeRoom(s.Jobs)()
 	began := time.Now()
 	seeds, err := s.loadSeeds(ctx)
 	if err != nil {

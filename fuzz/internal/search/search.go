@@ -132,7 +132,7 @@ func (s Shard) batchSize(p judge.Profile, done int) int {
 	case p.Family == judge.Builtin:
 		return few
 	case s.Pool == nil:
-		return 2 * (few + done)
+		return max(2*few, 6*done)
 	}
 	return s.Count
 }

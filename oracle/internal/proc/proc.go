@@ -112,10 +112,17 @@ type ends struct {
 	total atomic.Int64
 }
 
+// pipeSize is how much a process can write before it has to wait for its reader.
+const pipeSize = 64 << 10
+
 func (e *ends) Write(p []byte) (int, error) {
-	e.total.Add(int64(len(p)))
+	total := e.total.Add(int64(len(p)))
 	if e.data = append(e.data, p...); len(e.data) > e.limit+e.limit/2 {
 		e.trim()
+	}
+	// Tools write a page or a word at a time. Waking up for each costs both sides more than a long stream's content.
+	if total > pipeSize && len(p) < pipeSize/4 {
+		time.Sleep(shortestPause / 2)
 	}
 	return len(p), nil
 }
