@@ -8,6 +8,3 @@ func LitTest(c Case) []byte { return report.LitTest(c) }
 
 // BugReport returns a report in Markdown, ready to paste into an issue.
 func BugReport(f Finding, c Case) []byte { return report.Markdown(f, c) }
-
-// FileName suggests a name for the file that holds a finding's test.
-func FileName(f Finding, c Case) string { return report.FileName(f.ID, c) }

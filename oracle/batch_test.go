@@ -102,7 +102,7 @@ func TestProbing(t *testing.T) {
 	} {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()
-			got := sealed.Open(newTarget(t, spec)).Profile()
+			got := sealed.Open(newTarget(t, spec)).Abilities()
 			if got.Reads&want.has != want.has || got.Reads&want.lacks != 0 || got.Counter != want.counter {
 				t.Errorf("reads %b, counter %q", got.Reads, got.Counter)
 			}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/builtin"
@@ -64,7 +64,7 @@ func newExternal(ctx context.Context, words []string, limits judge.Limits) (judg
 	if err != nil {
 		return nil, err
 	}
-	// The first test spares other targets the probing that a profile takes.
+	// The first test spares other targets the runs that a profile takes.
 	if strings.Contains(strings.Join(words, " "), wave.Printer) && wave.Wraps(tool.Profile()) {
 		return wave.NewTarget(tool), nil
 	}
@@ -92,7 +92,7 @@ type CheckOptions struct {
 // Check compiles a program and judges the result. Its name is used in errors. A program that is malformed,
 // or that the compiler refuses, is an error and no verdict.
 func (t *Target) Check(ctx context.Context, name string, text []byte, options CheckOptions) (Result, error) {
-	text, err := llvm.Decode(name, text)
+	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return Result{}, err
 	}

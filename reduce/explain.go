@@ -47,7 +47,7 @@ func explainFailure(ctx context.Context, f trial.Failure, text []byte, o Options
 	if e.Result, e.Notes, err = explain.Failure(ctx, f, text, max(1, o.Jobs)); err != nil {
 		return nil, err
 	}
-	if family := f.Target.Profile().Family; !o.NoVersions && family != judge.Builtin && family != judge.Filter {
+	if family := f.Target.Profile().Family; family != judge.Builtin && family != judge.Filter {
 		if e.Versions, err = tryVersions(ctx, f, text, o); err != nil {
 			return nil, err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
@@ -39,13 +40,13 @@ type Found struct {
 // are safe to run. If there are none, it tries the built-in compiler, then each opt and llc, or
 // each mlir-opt, on PATH.
 func FindTarget(ctx context.Context, name string, program []byte, limits oracle.Limits) (Found, error) {
-	text, err := llvm.Decode(name, program)
+	text, err := irfile.Decode(name, program)
 	if err != nil {
 		return Found{}, err
 	}
 	commands, err := runline.Read(text)
 	if errors.Is(err, runline.ErrNone) {
-		if commands, err = usualCommands(irtext.IsMLIR(name, text)), nil; !llvm.IsBitcode(text) && !irtext.IsMLIR(name, text) {
+		if commands, err = usualCommands(irtext.IsMLIR(name, text)), nil; !irfile.IsBitcode(text) && !irtext.IsMLIR(name, text) {
 			_, err = llvm.Parse(name, text) // or each of them would say the same
 		}
 	} else if err != nil {

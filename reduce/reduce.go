@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -35,8 +35,6 @@ type Options struct {
 	Jobs int
 	// NoExplain leaves the explanation out of a reduction.
 	NoExplain bool
-	// NoVersions keeps an explanation from trying the other installed versions of the tool.
-	NoVersions bool
 	// Progress is called with each smaller program, which has not yet been confirmed.
 	Progress func(Case)
 }
@@ -133,8 +131,8 @@ func (o Options) name() string {
 
 // textOf decodes a program. Bitcode goes through the tools of the target's own installation.
 func textOf(ctx context.Context, target judge.Target, name string, program []byte) ([]byte, error) {
-	if !llvm.IsBitcode(program) {
-		return llvm.Decode(name, program)
+	if !irfile.IsBitcode(program) {
+		return irfile.Decode(name, program)
 	}
 	tool, ok := target.(judge.Tool)
 	if !ok {
@@ -164,7 +162,7 @@ func establish(ctx context.Context, s state, o Options) (state, error) {
 		f.Order = f.Result.Orders[0]
 	}
 	// The order of a tool lies in its command line or in the text.
-	if tool, ok := f.Target.(judge.Ordered); ok && f.Result.Verdict != verdict.Order {
+	if tool, ok := f.Target.(judge.Tool); ok && f.Result.Verdict != verdict.Order {
 		f.Target, f.Order = tool.InOrder(f.Order), ""
 	}
 	if s.failure = f; outcome.Failing != nil {

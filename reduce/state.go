@@ -1,7 +1,6 @@
 package reduce
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -52,45 +51,10 @@ func countInstructions(m *ir.Module) int {
 // signed returns the case with the signature of a reduced finding.
 func (s state) signed() Case {
 	c := s.asCase()
-	c.Result.Opcodes = opcodesOf(s.module)
+	c.Result.Opcodes = irtext.Opcodes(s.module)
 	c.Result = verdict.Signed(c.Result)
 	return c
 }
-
-// Opcodes returns what the signature of a reduced finding lists of its program: the distinct opcodes, sorted,
-// without those that any program needs to begin and end. A call to an intrinsic counts under the intrinsic's name.
-func Opcodes(program []byte) ([]string, error) {
-	m, err := irtext.Parse("the program", program)
-	if err != nil {
-		return nil, err
-	}
-	return opcodesOf(m), nil
-}
-
-func opcodesOf(m *ir.Module) (names []string) {
-	for _, f := range m.Funcs {
-		for op := range f.Ops() {
-			if !slices.Contains([]ir.Opcode{ir.Ret, ir.Br, ir.Debug, ir.Constant, ir.Yield}, op.Code) {
-				names = append(names, opcodeOf(op))
-			}
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func opcodeOf(op *ir.Op) string {
-	if match := intrinsicPattern.FindStringSubmatch(op.Callee()); match != nil {
-		return match[1]
-	}
-	if op.Code == ir.Unknown && op.Text != "" {
-		return strings.Fields(op.Text)[0]
-	}
-	return op.Code.String()
-}
-
-// intrinsicPattern leaves out the suffixes that spell types.
-var intrinsicPattern = regexp.MustCompile(`^llvm\.(.+?)(?:\.(?:nx)?(?:v\d+)?(?:i|f|bf|p)\d+\w*)*$`)
 
 // shrinkOptions tells the core about the spelling of a module.
 func shrinkOptions(m *ir.Module, typedPointers bool) shrink.Options {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/mlir"
 )
@@ -22,6 +23,14 @@ func IsMLIR(name string, text []byte) bool {
 	return strings.HasSuffix(name, ".mlir") || mlirStart.Match(text[:min(len(text), enough)])
 }
 
+// Extension returns the usual ending of a file that holds the text.
+func Extension(text []byte) string {
+	if IsMLIR("", text) {
+		return ".mlir"
+	}
+	return ".ll"
+}
+
 // Parse reads and verifies a module.
 func Parse(name string, text []byte) (*ir.Module, error) { return parse(name, text, llvm.Parse) }
 
@@ -31,7 +40,7 @@ func ParseOpaque(name string, text []byte) (*ir.Module, error) {
 }
 
 func parse(name string, text []byte, parseLLVM func(string, []byte) (*ir.Module, error)) (*ir.Module, error) {
-	text, err := llvm.Decode(name, text)
+	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,8 @@ import (
 // They return an error only when the fault is not the compiler's: a tool that is gone, a cancelled context.
 type Target interface {
 	Profile() Profile
+	// Abilities takes many more runs of the compiler, and is only for writing programs that fit it.
+	Abilities() Abilities
 	// Check judges one program. Input that the compiler refuses gives an error that wraps ErrRejected.
 	Check(ctx context.Context, p Program, o Options) (Outcome, error)
 	// CheckBatch judges many small programs at once and leaves them unchanged. Every failure has been
@@ -54,15 +56,20 @@ type Profile struct {
 	Triple string
 	// Orders lists what a campaign tries. A single check of a tool with no order switch tries only Written.
 	Orders []string
-	// Reads says which newer or older syntax the tool accepts.
-	Reads Syntax
 	// PointerFlag is the option, if any, that the tool needs in order to read `ptr`. Fixpoint adds it itself.
 	PointerFlag string
 	// Counter is the debug counter that steps the tool's combiner, or empty if it honours none.
 	Counter string
+	Limits  Limits
+}
+
+// Abilities says which programs a target takes.
+type Abilities struct {
+	Profile
+	// Reads says which newer or older syntax the tool accepts.
+	Reads Syntax
 	// RunsCode says that the machine code of an llc target can be run here.
 	RunsCode bool
-	Limits   Limits
 }
 
 // Syntax is a set of IR features that some supported version of LLVM lacks.

@@ -11,6 +11,13 @@ import (
 // ErrRejected marks input that a compiler refuses to read.
 var ErrRejected = errors.New("input rejected")
 
+// Reject returns an error that reads like its cause and is also ErrRejected.
+func Reject(cause error) error { return rejection{cause} }
+
+type rejection struct{ error }
+
+func (r rejection) Unwrap() []error { return []error{r.error, ErrRejected} }
+
 // Tool is a Target that is another program. It can also be run once with nothing judged.
 type Tool interface {
 	Target
@@ -21,6 +28,8 @@ type Tool interface {
 	Read(ctx context.Context, p Program) (*ir.Module, error)
 	// With returns the same binary, with the same limits, under other options. It does not probe again.
 	With(options []string) Tool
+	// InOrder returns the tool with its order switch set, so that Run and RUN lines have the order too.
+	InOrder(order string) Tool
 	// Sibling runs another tool of the same installation, such as "llvm-dis", on an input file and returns
 	// what it prints.
 	Sibling(ctx context.Context, name string, options []string, input []byte) ([]byte, error)

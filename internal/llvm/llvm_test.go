@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/testenv"
 )
@@ -113,7 +114,7 @@ func TestErrors(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	deep := 100 * llvm.MaxNesting
+	deep := 100 * irfile.MaxNesting
 	for _, text := range []string{
 		"@x = external global " + strings.Repeat("{", deep),
 		"@x = external global i8" + strings.Repeat("*", deep),
@@ -129,10 +130,10 @@ func TestLimits(t *testing.T) {
 	if err := os.WriteFile(huge, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Truncate(huge, llvm.MaxFileSize+1); err != nil {
+	if err := os.Truncate(huge, irfile.MaxSize+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := llvm.ReadFile(huge); err == nil || !strings.Contains(err.Error(), "larger than the limit") {
+	if _, err := irfile.Read(huge); err == nil || !strings.Contains(err.Error(), "larger than the limit") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 // spelling is an instruction that is carried as text, with holes for the values and blocks that it names.
@@ -73,7 +74,7 @@ func (p *parser) endsSpelling(s *spelling) bool {
 func (p *parser) spellPart(s *spelling, beforeCallee bool) {
 	start := p.tok.start
 	switch {
-	case p.tok.kind == endOfFile || p.tok.kind == invalid || s.depth > MaxNesting:
+	case p.tok.kind == endOfFile || p.tok.kind == invalid || s.depth > irfile.MaxNesting:
 		p.expected("the rest of the instruction")
 	case p.is("label"):
 		s.succs = append(s.succs, p.target())

@@ -1,30 +1,12 @@
 package llvm
 
 import (
-	"errors"
 	"fmt"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
-
-// ErrEmpty is the error for text with nothing but space and comments.
-var ErrEmpty = errors.New("empty: it holds no LLVM IR")
-
-// SyntaxError is a fault in the text, with its place.
-type SyntaxError struct {
-	File         string
-	Line, Column int
-	Message      string
-	// Invalid says that the text was understood, but breaks a rule of the IR.
-	Invalid bool
-}
-
-func (e *SyntaxError) Error() string {
-	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Column, e.Message)
-}
 
 // Parse reads and verifies a module. Typed pointers keep their spelling unless the text also has `ptr`.
 func Parse(name string, text []byte) (*ir.Module, error) {
@@ -53,16 +35,16 @@ func ParseOpaque(name string, text []byte) (*ir.Module, error) {
 }
 
 func parseOpaque(name string, text []byte) (*parser, error) {
-	if IsBitcode(text) {
+	if irfile.IsBitcode(text) {
 		return nil, fmt.Errorf("%s is bitcode, not LLVM IR text: convert it with llvm-dis, or name an LLVM tool as the target", name)
 	}
-	text, err := Decode(name, text)
+	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}
 	p := newParser(name, string(text))
 	if p.tok.kind == endOfFile {
-		return nil, fmt.Errorf("%s is %w", name, ErrEmpty)
+		return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 	}
 	return p, p.run(p.parseModule)
 }
@@ -81,7 +63,7 @@ func ParseConst(t ir.Type, text string) (v *ir.Value, err error) {
 
 func parseFragment(text string, parse func(*parser)) error {
 	p := newParser("", text)
-	failure := CatchSyntaxError(func() {
+	failure := irfile.CatchSyntaxError(func() {
 		if parse(p); p.tok.kind != endOfFile {
 			p.expected("nothing more")
 		}
@@ -92,7 +74,7 @@ func parseFragment(text string, parse func(*parser)) error {
 	return nil
 }
 
-// parser descends recursively and leaves by panicking with a *SyntaxError.
+// parser descends recursively and leaves by panicking with a *irfile.SyntaxError.
 type parser struct {
 	lexer
 	file   string
@@ -119,34 +101,13 @@ func newParser(file, src string) *parser {
 }
 
 func (p *parser) run(parse func()) error {
-	if failure := CatchSyntaxError(parse); failure != nil {
+	if failure := irfile.CatchSyntaxError(parse); failure != nil {
 		return failure
 	}
 	return nil
 }
 
-// CatchSyntaxError runs a reader that leaves by panicking with a *SyntaxError.
-func CatchSyntaxError(parse func()) (failure *SyntaxError) {
-	defer func() {
-		if r := recover(); r != nil {
-			var ours bool
-			if failure, ours = r.(*SyntaxError); !ours {
-				panic(r)
-			}
-		}
-	}()
-	parse()
-	return nil
-}
-
-// ErrorAt places a message at a byte of the text. One that starts with "expected" is about the syntax.
-func ErrorAt(file, src string, pos int, message string) *SyntaxError {
-	before := src[:pos]
-	column := utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return &SyntaxError{file, strings.Count(before, "\n") + 1, column + 1, message, !strings.HasPrefix(message, "expected")}
-}
-
-func (p *parser) failAt(pos int, message string) { panic(ErrorAt(p.file, p.src, pos, message)) }
+func (p *parser) failAt(pos int, message string) { panic(irfile.ErrorAt(p.file, p.src, pos, message)) }
 
 func (p *parser) fail(message string) { p.failAt(p.tok.start, message) }
 
@@ -184,8 +145,8 @@ func (p *parser) unsigned(limit uint64) uint64 {
 
 // nest counts one more level of brackets; the caller lowers depth when it leaves.
 func (p *parser) nest() {
-	if p.depth++; p.depth > MaxNesting {
-		p.fail("nested deeper than the limit of " + strconv.Itoa(MaxNesting))
+	if p.depth++; p.depth > irfile.MaxNesting {
+		p.fail("nested deeper than the limit of " + strconv.Itoa(irfile.MaxNesting))
 	}
 }
 

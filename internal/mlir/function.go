@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 // signature is the custom form of func.func up to its body.
@@ -55,7 +55,7 @@ func (p *parser) describe(f *ir.Func, start int) {
 	}
 	var params, results []ir.Type
 	inner := &parser{scanner: scanner{src: spelled}, aliases: p.aliases, types: p.types}
-	if name == "" || llvm.CatchSyntaxError(func() { params, results = inner.functionType() }) != nil {
+	if name == "" || irfile.CatchSyntaxError(func() { params, results = inner.functionType() }) != nil {
 		p.failAt(start, "func.func needs a sym_name and a function_type")
 	}
 	f.Name, f.Ret = unquote(name), returnType(results)

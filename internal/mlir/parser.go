@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 const (
@@ -27,7 +27,7 @@ type parser struct {
 
 // Parse reads and verifies a module. A dialect's own syntax is an error: its tool can print the generic form.
 func Parse(name string, text []byte) (*ir.Module, error) {
-	text, err := llvm.Decode(name, text)
+	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}
@@ -38,10 +38,10 @@ func Parse(name string, text []byte) (*ir.Module, error) {
 			aliases: map[string]string{}, types: map[string]ir.Type{}, starts: map[*ir.Op]int{},
 		}
 		if p.advance(0); p.atEnd() {
-			return nil, fmt.Errorf("%s is %w", name, llvm.ErrEmpty)
+			return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 		}
 		whole := false
-		if failure := llvm.CatchSyntaxError(func() { whole = p.parseFile(wrapped) }); failure != nil {
+		if failure := irfile.CatchSyntaxError(func() { whole = p.parseFile(wrapped) }); failure != nil {
 			return nil, failure
 		}
 		if whole {

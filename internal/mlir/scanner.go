@@ -4,11 +4,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 // scanner reads characters, since MLIR's tokens depend on where they stand. It is always past any space.
-// It leaves by panicking with a *llvm.SyntaxError.
+// It leaves by panicking with a *irfile.SyntaxError.
 type scanner struct {
 	file, src string
 	pos       int
@@ -108,7 +108,7 @@ func (s *scanner) number() int {
 	return int(n)
 }
 
-func (s *scanner) failAt(pos int, message string) { panic(llvm.ErrorAt(s.file, s.src, pos, message)) }
+func (s *scanner) failAt(pos int, message string) { panic(irfile.ErrorAt(s.file, s.src, pos, message)) }
 
 func (s *scanner) fail(message string) { s.failAt(s.pos, message) }
 
@@ -128,8 +128,8 @@ func (s *scanner) expect(text string) {
 }
 
 func (s *scanner) nest() {
-	if s.depth++; s.depth > llvm.MaxNesting {
-		s.fail("nested deeper than the limit of " + strconv.Itoa(llvm.MaxNesting))
+	if s.depth++; s.depth > irfile.MaxNesting {
+		s.fail("nested deeper than the limit of " + strconv.Itoa(irfile.MaxNesting))
 	}
 }
 

@@ -7,11 +7,19 @@ import (
 )
 
 // SignatureVersion changes whenever Signed would name a stored result differently.
-const SignatureVersion = 1
+const SignatureVersion = 2
 
 // signedFrames is how many frames a signature holds: enough to tell two bugs in one pass apart, and few
 // enough that one bug reached along two paths stays one.
 const signedFrames = 3
+
+// InvalidOutput starts the reason of a crash in which the compiler finished, but with IR that breaks the rules.
+const InvalidOutput = "output does not verify: "
+
+// IsInvalidOutput reports whether r is such a crash.
+func IsInvalidOutput(r Result) bool {
+	return r.Verdict == Crash && strings.HasPrefix(r.Reason, InvalidOutput)
+}
 
 // Signed returns r with the signature that its other fields give.
 func Signed(r Result) Result {
@@ -27,6 +35,9 @@ func Signed(r Result) Result {
 		parts = []string{string(Hang), strings.Join(canonicalRotation(r.Rules), " > ")}
 	case r.Verdict == Hang || r.Verdict == Slow:
 		parts = append(parts, frames, opcodes)
+	case IsInvalidOutput(r):
+		// There is no stack, and the verifier's few messages do not tell bugs apart.
+		parts = append(parts, anonymous(r.Reason), opcodes)
 	case r.Verdict == Crash:
 		parts = append(parts, anonymous(r.Reason), frames)
 	case len(r.Rules) > 0:

@@ -17,7 +17,8 @@ func TestSignatures(t *testing.T) {
 			{Verdict: Crash, Pass: "isel", Reason: "Cannot select: t5: i32 %x 0x7f00", Frames: []string{"top"}},
 			{Verdict: Crash, Pass: "isel", Reason: `Cannot select: t12:  i8 @"a b" 3`, Frames: []string{"top"}, Opcodes: []string{"or"}},
 		},
-		"miscompile: gvn: poison: shl": {{Verdict: Miscompile, Pass: "gvn", Evidence: ExtraPoison, Opcodes: []string{"shl"}}},
+		"crash: gvn: output does not verify: bad _: load": {{Verdict: Crash, Pass: "gvn", Reason: InvalidOutput + "bad %x", Opcodes: []string{"load"}}},
+		"miscompile: gvn: poison: shl":                    {{Verdict: Miscompile, Pass: "gvn", Evidence: ExtraPoison, Opcodes: []string{"shl"}}},
 	} {
 		for _, r := range results {
 			if got := Signed(r).Signature; got != want {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -70,7 +70,7 @@ func check(c *cli.Context) error {
 }
 
 func checkFile(c *cli.Context, target *oracle.Target, file string, options oracle.CheckOptions) error {
-	text, err := llvm.ReadFile(file)
+	text, err := irfile.Read(file)
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/compiler"
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 func compileCommand() *cli.Command {
@@ -47,7 +47,7 @@ func compileFile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	text, err := llvm.ReadFile(c.Args().First())
+	text, err := irfile.Read(c.Args().First())
 	if err != nil {
 		return err
 	}

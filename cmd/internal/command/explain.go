@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce"
 )
@@ -69,7 +69,7 @@ func readFailing(c *cli.Context) ([]byte, reduce.Options, error) {
 		return nil, reduce.Options{}, fmt.Errorf("%s takes one file, or - for standard input, but got %d", c.Command.Name, c.NArg())
 	}
 	o := reduce.Options{Name: c.Args().First(), Jobs: c.Int("jobs")}
-	program, err := llvm.ReadFile(o.Name)
+	program, err := irfile.Read(o.Name)
 	return program, o, err
 }
 

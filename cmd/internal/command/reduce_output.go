@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/renameio/v2"
 
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/reduce"
 )
 
@@ -35,7 +35,7 @@ func newReduceOutput(input, path string, program []byte) (*reduceOutput, error) 
 		o.input, err = os.Stdin.Stat()
 	} else {
 		o.input, err = os.Stat(input)
-		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !llvm.IsBitcode(program) {
+		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !irfile.IsBitcode(program) {
 			extension = filepath.Ext(input)
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -35,7 +35,7 @@ func runFunction(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("run needs a file: fixpoint run FILE --func NAME -- ARGS")
 	}
-	text, err := llvm.ReadFile(c.Args().First())
+	text, err := irfile.Read(c.Args().First())
 	if err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func (p *Pipeline) run(c *pass.Context, stageEnded func(stage int)) (crash *verd
 			continue
 		}
 		if invalid, ok := errors.AsType[*ir.InvalidError](c.Func.Verify()); ok {
-			return &verdict.Result{Verdict: verdict.Crash, Reason: "the output does not verify: " + invalid.Err.Error()}
+			return &verdict.Result{Verdict: verdict.Crash, Reason: verdict.InvalidOutput + invalid.Err.Error()}
 		}
 	}
 	return nil

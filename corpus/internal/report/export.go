@@ -35,17 +35,16 @@ func commandOf(c record.Case) runline.Command {
 	return command
 }
 
-// FileName suggests a name for the exported file.
-func FileName(id string, c record.Case) string { return id + spellingOf(c).extension }
+func fileName(id string, c record.Case) string { return id + irtext.Extension([]byte(c.Original)) }
 
 // spelling follows the program and not the target, since the built-in compiler reads both.
-type spelling struct{ language, extension, comment string }
+type spelling struct{ language, comment string }
 
 func spellingOf(c record.Case) spelling {
 	if irtext.IsMLIR("", []byte(c.Original)) {
-		return spelling{"mlir", ".mlir", "//"}
+		return spelling{"mlir", "//"}
 	}
-	return spelling{"llvm", ".ll", ";"}
+	return spelling{"llvm", ";"}
 }
 
 // Commands returns what to type in a shell to see the bug in an exported file. Running the compiler shows a
@@ -105,7 +104,7 @@ func LitTest(c record.Case) []byte {
 // Markdown returns a bug report. All text of the program's or the compiler's stands in code blocks.
 func Markdown(f record.Finding, c record.Case) []byte {
 	program, _ := c.Smallest()
-	file := FileName("test", c)
+	file := fileName("test", c)
 	var b strings.Builder
 	fmt.Fprintf(&b, "## %s\n\n", codeSpan(f.Signature))
 	section := func(lead, language, text string) {

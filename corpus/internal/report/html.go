@@ -90,7 +90,7 @@ func gather(s store.Store) (page, error) {
 			return p, err
 		}
 		program, _ := c.Smallest()
-		file := FileName(f.ID, c)
+		file := fileName(f.ID, c)
 		commands := append([]string{"fixpoint findings export " + f.ID + " -o " + file}, Commands(c, file)...)
 		p.Findings = append(p.Findings, entry{f, c, firstLines(program), strings.Join(commands, "\n"), drawLoop(c.Result)})
 	}

@@ -5,10 +5,10 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/reduce"
 )
 
 // showing is a failure that has yet to be told from the bugs already known.
@@ -70,7 +70,10 @@ func resembled(family []record.Finding, bug record.Case) (best *record.Finding) 
 	if isSelfEvident(bug.Result) {
 		return &family[0]
 	}
-	has, _ := reduce.Opcodes([]byte(bug.Original)) // what cannot be read resembles only the unreduced
+	var has []string // what cannot be read resembles only the unreduced
+	if m, err := irtext.Parse("", []byte(bug.Original)); err == nil {
+		has = irtext.Opcodes(m)
+	}
 	for i, f := range family {
 		lacksOne := slices.ContainsFunc(f.Opcodes, func(op string) bool { return !slices.Contains(has, op) })
 		if !lacksOne && (best == nil || len(f.Opcodes) > len(best.Opcodes)) {

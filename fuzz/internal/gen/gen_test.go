@@ -9,12 +9,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
-var profiles = map[string]judge.Profile{
-	"newest opt": {Family: judge.Opt, Reads: judge.AllSyntax},
-	"oldest opt": {Family: judge.Opt},
-	"builtin":    {Family: judge.Builtin, Reads: judge.AllSyntax},
-	"llc":        {Family: judge.Llc, Reads: judge.AllSyntax, RunsCode: true},
-	"gpu":        {Family: judge.Opt, Reads: judge.AllSyntax, Triple: "amdgcn--"},
+var profiles = map[string]judge.Abilities{
+	"newest opt": {Profile: judge.Profile{Family: judge.Opt}, Reads: judge.AllSyntax},
+	"oldest opt": {Profile: judge.Profile{Family: judge.Opt}},
+	"builtin":    {Profile: judge.Profile{Family: judge.Builtin}, Reads: judge.AllSyntax},
+	"llc":        {Profile: judge.Profile{Family: judge.Llc}, Reads: judge.AllSyntax, RunsCode: true},
+	"gpu":        {Profile: judge.Profile{Family: judge.Opt, Triple: "amdgcn--"}, Reads: judge.AllSyntax},
 }
 
 func TestProgramsVerifyAndReadBack(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 // Writer writes programs for one target. It is not safe for concurrent use.
 type Writer struct {
 	c      *choose.Chooser
-	target judge.Profile
+	target judge.Abilities
 	ratios *ratios
 	style
 	declared map[declaration]*ir.Func
@@ -31,14 +31,14 @@ type Writer struct {
 }
 
 // NewWriter returns a writer with a first style.
-func NewWriter(c *choose.Chooser, target judge.Profile) *Writer {
+func NewWriter(c *choose.Chooser, target judge.Abilities) *Writer {
 	w := &Writer{c: c, target: target, ratios: defaultRatios(), declared: map[declaration]*ir.Func{}}
 	w.Restyle()
 	return w
 }
 
 // FromBytes returns the program that a fuzzer's input stands for.
-func FromBytes(data []byte, target judge.Profile) *ir.Module {
+func FromBytes(data []byte, target judge.Abilities) *ir.Module {
 	// The first bytes seed the style, so that the hundred decisions in it do not use up a short input.
 	c := choose.FromBytes(data)
 	w := NewWriter(choose.Seeded(uint64(c.Intn(1<<16)), 0), target)

@@ -23,12 +23,12 @@ const maxSize = 16 << 20
 
 // Check judges the program that an input stands for. It returns the program's text only if it fails.
 func Check(ctx context.Context, target judge.Target, input []byte) (verdict.Result, []byte, error) {
-	profile := target.Profile()
-	if profile.Family == judge.Filter {
+	abilities := target.Abilities()
+	if abilities.Family == judge.Filter {
 		// An input must mean the same for a Go function and for the command that wraps it.
-		profile = judge.Profile{Family: judge.Filter}
+		abilities = judge.Abilities{Profile: judge.Profile{Family: judge.Filter}}
 	}
-	program := gen.FromBytes(input, profile)
+	program := gen.FromBytes(input, abilities)
 	outcome, err := target.Check(ctx, judge.Program{Name: "the input", Module: program}, judge.Options{Effort: judge.Quick})
 	if errors.Is(err, judge.ErrRejected) {
 		return verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, nil, nil

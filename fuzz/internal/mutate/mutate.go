@@ -20,7 +20,7 @@ type edit func(*Mutator) bool
 // Mutator edits programs for one target. It is not safe for concurrent use.
 type Mutator struct {
 	c      *choose.Chooser
-	target judge.Profile
+	target judge.Abilities
 	writer *gen.Writer
 	edits  choose.Menu[edit]
 	depths choose.Menu[int]
@@ -33,7 +33,7 @@ type Mutator struct {
 }
 
 // New returns a mutator.
-func New(c *choose.Chooser, target judge.Profile) *Mutator {
+func New(c *choose.Chooser, target judge.Abilities) *Mutator {
 	m := &Mutator{c: c, target: target, writer: gen.NewWriter(c, target)}
 	for _, e := range edits() {
 		m.edits.Add(e.weight, e.apply)

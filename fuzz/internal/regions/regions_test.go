@@ -16,7 +16,7 @@ import (
 func TestProgramsAndMutantsVerify(t *testing.T) {
 	for tool, reads := range map[string]judge.Syntax{"mlir-opt-16": 0, "mlir-opt-22": judge.AllSyntax} {
 		t.Run(tool, func(t *testing.T) {
-			w := NewWriter(choose.Seeded(1, 1), judge.Profile{Family: judge.Builtin, Reads: reads})
+			w := NewWriter(choose.Seeded(1, 1), judge.Abilities{Profile: judge.Profile{Family: judge.Builtin}, Reads: reads})
 			var all []byte
 			changed := 0
 			for i := range 300 {

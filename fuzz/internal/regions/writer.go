@@ -45,7 +45,7 @@ type value struct {
 // Writer writes programs for one target. It is not safe for concurrent use.
 type Writer struct {
 	c      *choose.Chooser
-	target judge.Profile
+	target judge.Abilities
 
 	body     []byte
 	scope    []*value
@@ -62,7 +62,9 @@ type Writer struct {
 }
 
 // NewWriter returns a writer that takes its decisions from c.
-func NewWriter(c *choose.Chooser, target judge.Profile) *Writer { return &Writer{c: c, target: target} }
+func NewWriter(c *choose.Chooser, target judge.Abilities) *Writer {
+	return &Writer{c: c, target: target}
+}
 
 // Program returns a new program, and the name of the oddity that it holds, if any.
 func (w *Writer) Program(name string) (m *ir.Module, oddity string) {

@@ -39,14 +39,14 @@ type regionSource struct {
 	seeds, replays []string
 }
 
-func newRegionSource(c *choose.Chooser, p judge.Profile, shard Shard) *regionSource {
+func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionSource {
 	r := &regionSource{writer: regions.NewWriter(c, p)}
 	for _, text := range shard.Seeds.Texts() {
 		if regions.IsSeed(text) {
 			r.seeds = append(r.seeds, text)
 		}
 	}
-	share := ShardSize(p) / replayEvery
+	share := ShardSize(p.Profile) / replayEvery
 	r.replays = r.seeds[min(len(r.seeds), shard.Index*share):min(len(r.seeds), (shard.Index+1)*share)]
 	return r
 }

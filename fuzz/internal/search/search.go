@@ -13,6 +13,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -89,7 +90,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 		return Result{}, err
 	}
 	profile := target.Profile()
-	source := newSource(profile, shard, 0)
+	source := newSource(target.Abilities(), shard, 0)
 	teacher := newTeacher(source.pool)
 	result := Result{Programs: shard.Count}
 	for left := shard.Count; left > 0; {
@@ -173,28 +174,16 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
 }
 
 // Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
-func Module(p judge.Profile, seed uint64, count int) *ir.Module {
-	all := &ir.Module{MLIR: p.Family == judge.MLIROpt}
-	declared := map[string]bool{}
-	size := ShardSize(p)
+func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
+	var programs []*ir.Module
+	size := ShardSize(a.Profile)
 	for first := 0; first < count; first += size {
-		source := newSource(p, Shard{Seed: seed, Index: first / size}, first)
-		if !all.MLIR {
-			source.regions = nil // one module has one spelling
+		source := newSource(a, Shard{Seed: seed, Index: first / size}, first)
+		// One module has one spelling and one data layout.
+		if source.machine = (machine{}); a.Family != judge.MLIROpt {
+			source.regions = nil
 		}
-		for _, m := range modulesOf(source.draw(min(size, count-first))) {
-			all.Globals = appendNew(all.Globals, m.Globals, declared, func(g *ir.Global) string { return g.Name })
-			all.Funcs = appendNew(all.Funcs, m.Funcs, declared, func(f *ir.Func) string { return f.Name })
-		}
+		programs = append(programs, modulesOf(source.draw(min(size, count-first)))...)
 	}
-	return all
-}
-
-func appendNew[T any](list, more []T, seen map[string]bool, name func(T) string) []T {
-	for _, item := range more {
-		if !seen[name(item)] {
-			seen[name(item)], list = true, append(list, item)
-		}
-	}
-	return list
+	return pack.Leading(programs).Module
 }

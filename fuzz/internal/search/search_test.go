@@ -22,8 +22,10 @@ type recorder struct {
 	options  judge.Options
 }
 
-func (r *recorder) Profile() judge.Profile {
-	return judge.Profile{Family: judge.Opt, Words: []string{"opt"}, Reads: judge.AllSyntax}
+func (r *recorder) Profile() judge.Profile { return r.Abilities().Profile }
+
+func (r *recorder) Abilities() judge.Abilities {
+	return judge.Abilities{Profile: judge.Profile{Family: judge.Opt, Words: []string{"opt"}}, Reads: judge.AllSyntax}
 }
 
 func (r *recorder) CheckBatch(_ context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
@@ -131,7 +133,7 @@ func TestOnlyChoosesFindingsAndEffort(t *testing.T) {
 func TestModuleHoldsWhatACampaignDraws(t *testing.T) {
 	target := &recorder{}
 	rounds(t, target, Shard{Seed: 9, Count: 40}, 1)
-	all := Module(target.Profile(), 9, 40)
+	all := Module(target.Abilities(), 9, 40)
 	if err := all.Verify(); err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
@@ -103,7 +104,7 @@ func (l *loader) walk(ctx context.Context, root string) error {
 }
 
 func (l *loader) read(ctx context.Context, path string) {
-	text, err := llvm.ReadFile(path)
+	text, err := irfile.Read(path)
 	if err != nil {
 		l.skipped(err)
 		return

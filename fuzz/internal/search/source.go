@@ -77,14 +77,14 @@ type source struct {
 	key            []byte
 }
 
-func newSource(p judge.Profile, shard Shard, firstName int) *source {
+func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	c := choose.Seeded(shard.Seed, uint64(shard.Index))
 	s := &source{c: c, writer: gen.NewWriter(c, p), pool: shard.Pool, drawn: firstName, names: names{}, tried: map[mark]bool{}}
 	s.mutator = mutate.New(c, p)
 	if s.pool == nil {
 		s.pool = &Pool{}
 	}
-	if drawsRegions(p, shard) {
+	if drawsRegions(p.Profile, shard) {
 		s.regions = newRegionSource(c, p, shard)
 		return s
 	}
@@ -93,7 +93,7 @@ func newSource(p judge.Profile, shard Shard, firstName int) *source {
 		if s.seeds = all; !namesMachine(p.Words) {
 			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
 		}
-		share := ShardSize(p) / replayEvery
+		share := ShardSize(p.Profile) / replayEvery
 		s.replays = all[min(len(all), shard.Index*share):min(len(all), (shard.Index+1)*share)]
 	}
 	s.machine.fixed = namesMachine(p.Words)

@@ -45,6 +45,15 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	case r.Flaky && r.Instructions == r.Original:
 		return nil, nil, ErrPasses
 	}
+	if kind := r.Result.Verdict; (kind == verdict.Crash || kind == verdict.Miscompile) && profile.Family != judge.Builtin {
+		if text, wrong := firstWrongValue(ctx, target, r); wrong != nil {
+			options.Known = wrong
+			if cause, err := reduce.Reduce(ctx, target, text, options); err == nil && !cause.Interrupted && !cause.Flaky {
+				r.Case = cause.Case
+				smaller.Reduced, smaller.ReducedTarget = string(runline.Strip(r.Text)), r.Target
+			}
+		}
+	}
 	smaller.Result, smaller.Minimal = r.Result, true
 	for _, other := range r.Others {
 		others = append(others, record.Case{

@@ -41,13 +41,13 @@ func New(words []string, limits judge.Limits) (judge.Target, error) {
 	}
 	profile := judge.Profile{
 		Family: judge.Builtin, Words: words, Version: "builtin", Limits: limits,
-		Orders: []string{judge.Topological, judge.Reverse}, Reads: judge.AllSyntax,
+		Orders: []string{judge.Topological, judge.Reverse},
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {
 		profile.Version = strings.TrimSpace("builtin " + info.Main.Version)
 	}
 	t := &target{profile: profile, compiler: sealed.Open(c)}
-	if t.profile.RunsCode = assembly; assembly {
+	if assembly {
 		if t.native, err = newNative(limits); err != nil {
 			return nil, err
 		}
@@ -88,11 +88,15 @@ func parseFlags(args []string) (o compiler.Options, assembly bool, err error) {
 
 func (t *target) Profile() judge.Profile { return t.profile }
 
+func (t *target) Abilities() judge.Abilities {
+	return judge.Abilities{Profile: t.profile, Reads: judge.AllSyntax, RunsCode: t.native != nil}
+}
+
 func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
 	if p.Module == nil {
 		var err error
 		if p.Module, err = irtext.Parse(p.Name, p.Text); err != nil {
-			return judge.Outcome{}, rejected{err}
+			return judge.Outcome{}, judge.Reject(err)
 		}
 	}
 	outcomes, err := t.CheckBatch(ctx, []*ir.Module{p.Module}, o)
@@ -101,11 +105,6 @@ func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (j
 	}
 	return outcomes[0], nil
 }
-
-// rejected is a judge.ErrRejected that reads like the parser's own error.
-type rejected struct{ error }
-
-func (r rejected) Unwrap() []error { return []error{r.error, judge.ErrRejected} }
 
 func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
 	b, _ := t.benches[o.Effort].Get().(*bench)

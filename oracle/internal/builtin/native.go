@@ -16,10 +16,10 @@ import (
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
-	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
 

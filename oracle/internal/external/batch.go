@@ -8,9 +8,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
-	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
@@ -74,9 +74,9 @@ func (t *Tool) readOutput(ctx context.Context, r run) (*ir.Module, verdict.Resul
 		return output, verdict.Result{Verdict: verdict.OK}
 	}
 	// opt has verified its own output, so there the fault can only be the reader's.
-	var syntax *llvm.SyntaxError
+	var syntax *irfile.SyntaxError
 	if errors.As(err, &syntax) && syntax.Invalid && t.family == judge.Filter {
-		return nil, verdict.Result{Verdict: verdict.Crash, Reason: invalidOutput + syntax.Message}
+		return nil, verdict.Result{Verdict: verdict.Crash, Reason: verdict.InvalidOutput + syntax.Message}
 	}
 	return nil, unknown(fmt.Sprintf("cannot read what %s printed: %v", t.name, err))
 }

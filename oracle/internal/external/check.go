@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
@@ -20,11 +21,6 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 )
 
-// rejection is the error for input that a tool refuses.
-type rejection struct{ error }
-
-func (rejection) Is(target error) bool { return target == judge.ErrRejected }
-
 // Check judges one program in each order.
 func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
 	orders, err := t.chooseOrders(o.Orders, false)
@@ -32,8 +28,8 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 		return judge.Outcome{}, err
 	}
 	written, unreadable := t.read(ctx, p)
-	if unreadable != nil && (errors.Is(unreadable, llvm.ErrEmpty) || t.family == judge.Filter || slices.Contains(orders, judge.Permuted)) {
-		return judge.Outcome{}, rejection{unreadable}
+	if unreadable != nil && (errors.Is(unreadable, irfile.ErrEmpty) || t.family == judge.Filter || slices.Contains(orders, judge.Permuted)) {
+		return judge.Outcome{}, judge.Reject(unreadable)
 	}
 	outcomes := make([]judge.Outcome, len(orders))
 	for i, order := range orders {
@@ -44,7 +40,7 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 		outcomes[i], err = t.inOrder(order).checkAlone(ctx, s, o)
 		if errors.Is(err, judge.ErrRejected) {
 			// Fixpoint's own reader gives the column, and says when a file is not IR at all.
-			err = rejection{cmp.Or(unreadable, fmt.Errorf("%s%w", p.Name, err))}
+			err = judge.Reject(cmp.Or(unreadable, fmt.Errorf("%s%w", p.Name, err)))
 		}
 		if err != nil {
 			return judge.Outcome{}, err
@@ -85,7 +81,7 @@ func (t *Tool) Read(ctx context.Context, p judge.Program) (*ir.Module, error) {
 		return irtext.Parse(p.Name, p.Text)
 	case irtext.IsMLIR("", p.Text):
 		return nil, fmt.Errorf("%s is MLIR, which %s does not read", p.Name, t.name)
-	case !llvm.IsBitcode(p.Text):
+	case !irfile.IsBitcode(p.Text):
 		return llvm.Parse(p.Name, p.Text)
 	}
 	text, err := t.Sibling(ctx, "llvm-dis", nil, p.Text)
@@ -104,9 +100,9 @@ func (t *Tool) checkAlone(ctx context.Context, s subject, o judge.Options) (judg
 	case r.message.Kind == diagnose.NoFixpoint:
 		return t.checkWithoutFixpoint(ctx, s, o, r)
 	case r.Ending == judge.Rejected && r.message.Line > 0:
-		err = rejection{fmt.Errorf(":%d: %s refuses it: %s", r.message.Line, t.name, r.Message)}
+		err = judge.Reject(fmt.Errorf(":%d: %s refuses it: %s", r.message.Line, t.name, r.Message))
 	case r.Ending == judge.Rejected:
-		err = rejection{fmt.Errorf(": %s refuses it: %s", t.name, r.Message)}
+		err = judge.Reject(fmt.Errorf(": %s refuses it: %s", t.name, r.Message))
 	case r.Ending == judge.Unsupported:
 		out.Result, out.Refused = unknown(t.name+" cannot compile it: "+r.Message), true
 	case r.Ending == judge.Stalled:

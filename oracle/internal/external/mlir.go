@@ -13,6 +13,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/mlir"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 const (
@@ -108,7 +109,7 @@ func (t *Tool) sortMLIRError(ctx context.Context, in judge.Invocation, r *run) e
 	}
 	unverified, err := t.plus("--verify-each=false").execute(ctx, in)
 	if r.Ending = judge.Unsupported; unverified.Ending == judge.Finished {
-		r.Ending, r.Message, r.Pass = judge.Crashed, invalidOutput+r.Message, t.onlyPass()
+		r.Ending, r.Message, r.Pass = judge.Crashed, verdict.InvalidOutput+r.Message, t.onlyPass()
 	}
 	return err
 }

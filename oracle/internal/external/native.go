@@ -12,11 +12,12 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
-	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 )
 
 // machines holds, for each triple that modules name, what runs a code generator's output.
@@ -115,7 +116,7 @@ func (t *Tool) runCode(ctx context.Context, s subject, o judge.Options) (verdict
 		return machine.NotRun(err.Error()), ctx.Err()
 	}
 	program := s.module
-	if !llvm.IsBitcode(s.text) && bytes.Contains(s.text, []byte("*")) {
+	if !irfile.IsBitcode(s.text) && bytes.Contains(s.text, []byte("*")) {
 		if program, err = llvm.ParseOpaque("", s.text); err != nil {
 			return verdict.Result{}, err
 		}

@@ -35,6 +35,9 @@ func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
 	return own, nil
 }
 
+// InOrder implements judge.Tool.
+func (t *Tool) InOrder(order string) judge.Tool { return t.With(t.inOrder(order).options) }
+
 // inOrder returns the tool with its order switch set. The permuted order changes the program instead.
 func (t *Tool) inOrder(order string) *Tool {
 	switch {

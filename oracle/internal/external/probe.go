@@ -235,25 +235,25 @@ func probeSyntax(try func(input string) run) (reads judge.Syntax) {
 	}
 }
 
-// Profile says what the tool is and what it can do. Its first call probes.
+// Profile says what the tool is. Its first call probes.
 func (t *Tool) Profile() judge.Profile {
 	a := t.abilities()
 	p := judge.Profile{
 		Family: t.family, Words: append([]string{t.name}, t.written...), Limits: t.limits, PointerFlag: t.pointerFlag,
-	}
-	var probing sync.WaitGroup
-	probing.Go(func() { p.Reads = a.reads() })
-	p.Version, p.Counter, p.Orders = a.version(), a.counter(), t.orders()
-	if p.Triple = optionValue(t.options, "mtriple"); t.family == judge.Llc {
-		p.Triple = cmp.Or(p.Triple, optionValue(t.options, "march"), a.triple())
+		Version: a.version(), Counter: a.counter(), Orders: t.orders(), Triple: optionValue(t.options, "mtriple"),
 	}
 	if t.family == judge.Llc {
-		probing.Go(func() { p.RunsCode = a.runsCode(t) })
-	}
-	scalable := t.family == judge.Opt || t.family == judge.Llc && a.compiles(t, scalableProgram)
-	probing.Wait()
-	if scalable {
-		p.Reads |= judge.ScalableVectors
+		p.Triple = cmp.Or(p.Triple, optionValue(t.options, "march"), a.triple())
 	}
 	return p
+}
+
+// Abilities says which programs the tool takes. Its first call probes.
+func (t *Tool) Abilities() judge.Abilities {
+	a := t.abilities()
+	found := judge.Abilities{Profile: t.Profile(), Reads: a.reads(), RunsCode: t.family == judge.Llc && a.runsCode(t)}
+	if t.family == judge.Opt || t.family == judge.Llc && a.compiles(t, scalableProgram) {
+		found.Reads |= judge.ScalableVectors
+	}
+	return found
 }

@@ -12,9 +12,11 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
@@ -24,8 +26,6 @@ const (
 	outputGrowth = 16
 	leastOutput  = 32 << 20
 	keptStderr   = 16 << 20
-
-	invalidOutput = "output does not verify: "
 )
 
 // run is an execution with what only this package needs to know of it.
@@ -60,10 +60,7 @@ func (t *Tool) execute(ctx context.Context, in judge.Invocation) (run, error) {
 			return run{}, err
 		}
 		defer os.RemoveAll(dir)
-		path := filepath.Join(dir, "input.ll")
-		if irtext.IsMLIR("", in.Input) {
-			path = filepath.Join(dir, "input.mlir")
-		}
+		path := filepath.Join(dir, "input"+irtext.Extension(in.Input))
 		if err := os.WriteFile(path, in.Input, 0o600); err != nil {
 			return run{}, err
 		}
@@ -155,7 +152,7 @@ func (t *Tool) classifyFailure(r *run, result proc.Result, overflow bool) {
 	kind, signal := r.message.Kind, crashSignal(result)
 	switch {
 	case kind == diagnose.InvalidOutput:
-		r.Ending, r.Message, r.Pass, r.Frames = judge.Crashed, invalidOutput+r.Message, "", nil
+		r.Ending, r.Message, r.Pass, r.Frames = judge.Crashed, verdict.InvalidOutput+r.Message, "", nil
 	case kind == diagnose.NoFixpoint:
 		r.Ending = judge.Rejected
 	case kind == diagnose.Fatal && t.family == judge.Llc && diagnose.OnlyUnsupported(r.Message):
@@ -205,7 +202,7 @@ func (t *Tool) Sibling(ctx context.Context, name string, options []string, input
 		return nil, err
 	}
 	c := t.command(path, input)
-	c.Args, c.CPU, c.Stdout = options, max(c.CPU, time.Minute), llvm.MaxFileSize
+	c.Args, c.CPU, c.Stdout = options, max(c.CPU, time.Minute), irfile.MaxSize
 	result, err := t.runner.Run(ctx, c)
 	if err != nil {
 		return nil, err

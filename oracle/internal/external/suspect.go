@@ -5,10 +5,12 @@ import (
 	"context"
 	"errors"
 
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
-	"github.com/fixpoint/fixpoint/oracle/internal/pack"
 )
 
 // locate finds the member at which a run failed, by the function or the line that the tool names.
@@ -22,8 +24,16 @@ func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r
 		function = functionAt(in.Input, r.message.Line)
 	case function != "" || b.tool.family != judge.Opt || r.Ending == judge.Finished || r.Ending == judge.Rejected:
 	case r.message.Kind == diagnose.InvalidOutput:
-		in.Extra, in.CPU = []string{"-verify-each", logPassesOption}, 3*in.CPU
-		fallthrough
+		// The verifier names no function, and -verify-each takes quadratic time. Fixpoint's reader gives a line.
+		in.Extra, in.Discard = []string{"-disable-verify"}, false
+		again, err := b.tool.run(ctx, in)
+		if err != nil {
+			return 0, err
+		}
+		_, err = llvm.Parse("output", again.Stdout)
+		if invalid, ok := errors.AsType[*irfile.SyntaxError](err); ok {
+			function = functionAt(again.Stdout, invalid.Line)
+		}
 	default:
 		if len(in.Extra) == 0 {
 			b.tool.silentDumps.Store(true)

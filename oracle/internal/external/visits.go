@@ -4,7 +4,7 @@ import (
 	"bytes"
 
 	"github.com/fixpoint/fixpoint/internal/llvm"
-	"github.com/fixpoint/fixpoint/oracle/internal/pack"
+	"github.com/fixpoint/fixpoint/internal/pack"
 )
 
 const logPassesOption = "-debug-pass-manager=quiet"

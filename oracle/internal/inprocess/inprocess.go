@@ -3,7 +3,6 @@ package inprocess
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -29,7 +28,10 @@ func New(name string, optimize func(context.Context, []byte) ([]byte, error), li
 // Within returns the target with another limit.
 func (t Target) Within(limit time.Duration) judge.Target { return New(t.name, t.optimize, limit) }
 
-// Profile asks for none of LLVM's newer syntax.
+// Abilities asks for none of LLVM's newer syntax.
+func (t Target) Abilities() judge.Abilities { return judge.Abilities{Profile: t.Profile()} }
+
+// Profile makes it a command of unknown kind.
 func (t Target) Profile() judge.Profile {
 	return judge.Profile{Family: judge.Filter, Words: []string{t.name}, Version: "in process", Orders: []string{judge.Written}, Limits: judge.Limits{CPU: t.limit}}
 }
@@ -40,7 +42,7 @@ func (t Target) Check(ctx context.Context, p judge.Program, o judge.Options) (_ 
 		p.Text = llvm.Print(p.Module)
 	} else if p.Module == nil {
 		if p.Module, err = llvm.Parse(p.Name, p.Text); err != nil {
-			return judge.Outcome{}, errors.Join(judge.ErrRejected, err)
+			return judge.Outcome{}, judge.Reject(err)
 		}
 	}
 	var out judge.Outcome
@@ -54,7 +56,7 @@ func (t Target) Check(ctx context.Context, p judge.Program, o judge.Options) (_ 
 		out.Output, err = llvm.Parse("output", r.output)
 		switch {
 		case err != nil:
-			out.Result = verdict.Result{Verdict: verdict.Crash, Reason: "output does not verify: " + err.Error()}
+			out.Result = verdict.Result{Verdict: verdict.Crash, Reason: verdict.InvalidOutput + err.Error()}
 		case o.Effort == judge.Skip:
 			out.Verdict = verdict.OK
 		default:

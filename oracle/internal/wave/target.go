@@ -34,6 +34,12 @@ func (t target) Profile() judge.Profile {
 	return p
 }
 
+func (t target) Abilities() judge.Abilities {
+	a := t.Tool.Abilities()
+	a.Profile = t.Profile()
+	return a
+}
+
 func (t target) With(options []string) judge.Tool {
 	tool := t.Tool.With(options)
 	if Wraps(tool.Profile()) {
@@ -41,6 +47,8 @@ func (t target) With(options []string) judge.Tool {
 	}
 	return tool
 }
+
+func (t target) InOrder(string) judge.Tool { return t }
 
 func onlyFailures(o judge.Options) judge.Options {
 	o.Effort = judge.Skip

@@ -17,23 +17,6 @@ import (
 // It may read ahead, and must not change the candidates.
 type Test func(ctx context.Context, candidates iter.Seq[*ir.Module]) (int, error)
 
-// While makes a test of a plain predicate.
-func While(holds func(*ir.Module) bool) Test {
-	return func(ctx context.Context, candidates iter.Seq[*ir.Module]) (int, error) {
-		place := 0
-		for m := range candidates {
-			if err := ctx.Err(); err != nil {
-				return -1, err
-			}
-			if holds(m) {
-				return place, nil
-			}
-			place++
-		}
-		return -1, nil
-	}
-}
-
 // Options tell the search what it cannot see in the IR.
 type Options struct {
 	// Prune drops the declarations and metadata that nothing mentions.

@@ -59,7 +59,7 @@ func TestKeepsOnlyWhatIsNeeded(t *testing.T) {
 		"+bmi":         "  ret void\n}\n\nattributes #0 = { \"target-features\"=\"+bmi\" }",
 		"blockaddress": "define void @dispatch() {\nbb0:\n  ret void\n\nleft:\n  ret void\n\nright:\n  ret void\n}",
 	} {
-		holds := While(mentions(strings.Split(needed, "|")...))
+		holds := while(mentions(strings.Split(needed, "|")...))
 		small := shrunk(t, mixed(t), holds, llvmOptions())
 		if got := string(llvm.Print(small)); !strings.HasSuffix(got, want+"\n") {
 			t.Errorf("with %q, got\n%s", needed, got)
@@ -74,7 +74,7 @@ func TestKeepsOnlyWhatIsNeeded(t *testing.T) {
 func wander(t *testing.T, m *ir.Module, seed uint64, o Options, check func(*ir.Module)) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 0))
-	shrunk(t, m, While(func(candidate *ir.Module) bool {
+	shrunk(t, m, while(func(candidate *ir.Module) bool {
 		check(candidate)
 		accepted := candidate.Size() >= m.Size()*2/3 && random.IntN(1+int(seed%4)*10) == 0
 		if accepted {
@@ -125,7 +125,7 @@ func TestReadingAheadChangesNothing(t *testing.T) {
 	greedy := func(_ context.Context, candidates iter.Seq[*ir.Module]) (int, error) {
 		return slices.IndexFunc(slices.Collect(candidates), holds), nil
 	}
-	want, got := shrunk(t, mixed(t), While(holds), llvmOptions()), shrunk(t, mixed(t), greedy, llvmOptions())
+	want, got := shrunk(t, mixed(t), while(holds), llvmOptions()), shrunk(t, mixed(t), greedy, llvmOptions())
 	if !bytes.Equal(llvm.Print(got), llvm.Print(want)) {
 		t.Errorf("got\n%s\nwant\n%s", llvm.Print(got), llvm.Print(want))
 	}
@@ -139,7 +139,7 @@ func TestCancellingKeepsTheBestSoFar(t *testing.T) {
 		first = m
 		cancel()
 	}
-	got, err := Module(ctx, mixed(t), While(mentions("fmul")), o)
+	got, err := Module(ctx, mixed(t), while(mentions("fmul")), o)
 	if !errors.Is(err, context.Canceled) || got != first {
 		t.Errorf("got %v with\n%s", err, llvm.Print(got))
 	}
@@ -172,7 +172,7 @@ func TestRegionsAndBlockParameters(t *testing.T) {
 		return codes
 	}
 	divides := func(m *ir.Module) bool { return slices.Contains(opcodes(m), ir.UDiv) }
-	if got := opcodes(shrunk(t, nested(), While(divides), Options{})); !slices.Equal(got, []ir.Opcode{ir.UDiv, ir.Ret}) {
+	if got := opcodes(shrunk(t, nested(), while(divides), Options{})); !slices.Equal(got, []ir.Opcode{ir.UDiv, ir.Ret}) {
 		t.Errorf("left %v", got)
 	}
 	for seed := range uint64(40) {
@@ -181,5 +181,22 @@ func TestRegionsAndBlockParameters(t *testing.T) {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
 		})
+	}
+}
+
+// while makes a test of a plain predicate.
+func while(holds func(*ir.Module) bool) Test {
+	return func(ctx context.Context, candidates iter.Seq[*ir.Module]) (int, error) {
+		place := 0
+		for m := range candidates {
+			if err := ctx.Err(); err != nil {
+				return -1, err
+			}
+			if holds(m) {
+				return place, nil
+			}
+			place++
+		}
+		return -1, nil
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/pack"
 )
 
 // canShare reports whether copies of m can stand side by side in one module. Debug information and comdats
@@ -50,59 +51,12 @@ func candidateOf(function string) (int, bool) {
 
 // merge spells as many leading candidates as agree on what they share as one module, and says how many.
 func merge(batch []candidate) (text []byte, count int) {
-	all := batch[0].module.ShallowClone()
-	all.Funcs, all.Globals = nil, nil
-	declared := map[string]string{}
-	for _, c := range batch {
-		m := tagged(c.module, count)
-		if !agree(all, m, declared) {
-			break
-		}
-		count++
-		all.Globals = appendNew(all.Globals, m.Globals, func(g *ir.Global) string { return g.Name })
-		all.Funcs = appendNew(all.Funcs, m.Funcs, func(f *ir.Func) string { return f.Name })
-		all.Types = appendNew(all.Types, m.Types, ir.Type.Name)
-		all.Metadata = appendNew(all.Metadata, m.Metadata, func(node ir.Metadata) string { return node.Name })
+	programs := make([]*ir.Module, len(batch))
+	for i, c := range batch {
+		programs[i] = tagged(c.module, i)
 	}
-	if count == 1 {
-		return batch[0].text, 1
+	if p := pack.Leading(programs); len(p.Members) > 1 {
+		return llvm.Print(p.Module), len(p.Members)
 	}
-	return llvm.Print(all), count
-}
-
-// agree reports whether m means the same as a part of all, and notes its declarations.
-func agree(all, m *ir.Module, declared map[string]string) bool {
-	if m.Triple != all.Triple || m.DataLayout != all.DataLayout || !slices.Equal(namedMetadata(m), namedMetadata(all)) {
-		return false
-	}
-	same := true
-	note := func(name, spelling string) {
-		earlier, known := declared[name]
-		declared[name], same = spelling, same && (!known || earlier == spelling)
-	}
-	for _, f := range m.Funcs {
-		if f.IsDeclaration() {
-			note(f.Name, llvm.PrintFunc(f))
-		}
-	}
-	for _, g := range m.Globals {
-		note(g.Name, fmt.Sprint(g.Lead, g.Keyword, g.Type, g.Trail, g.Attrs, g.Meta))
-	}
-	return same
-}
-
-func namedMetadata(m *ir.Module) []ir.Metadata {
-	return slices.DeleteFunc(slices.Clone(m.Metadata), func(node ir.Metadata) bool {
-		return strings.TrimLeft(node.Name, "!0123456789") == ""
-	})
-}
-
-func appendNew[T any](list, more []T, name func(T) string) []T {
-	for _, item := range more {
-		wanted := name(item)
-		if strings.HasPrefix(wanted, tagPrefix) || !slices.ContainsFunc(list, func(old T) bool { return name(old) == wanted }) {
-			list = append(list, item)
-		}
-	}
-	return list
+	return batch[0].text, 1
 }

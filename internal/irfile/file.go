@@ -1,4 +1,5 @@
-package llvm
+// Package irfile is what the readers of LLVM IR and MLIR share: a file's bytes as text, limits, and errors with a place.
+package irfile
 
 import (
 	"bytes"
@@ -13,14 +14,14 @@ import (
 
 // The limits of the reader, far above what compilers write.
 const (
-	MaxFileSize = 512 << 20
-	MaxNesting  = 1000
+	MaxSize    = 512 << 20
+	MaxNesting = 1000
 )
 
 const mlirBytecode = "ML\xefR"
 
-// ReadFile returns the decoded content of a file, or of standard input for "-". Bitcode is left as it is.
-func ReadFile(path string) ([]byte, error) {
+// Read returns the decoded content of a file, or of standard input for "-". Bitcode is left as it is.
+func Read(path string) ([]byte, error) {
 	file := os.Stdin
 	if path != "-" {
 		var err error
@@ -29,10 +30,10 @@ func ReadFile(path string) ([]byte, error) {
 		}
 		defer file.Close()
 	}
-	if info, err := file.Stat(); err == nil && info.Size() > MaxFileSize {
+	if info, err := file.Stat(); err == nil && info.Size() > MaxSize {
 		return nil, tooLarge(path)
 	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileSize+1))
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if err != nil {
 		return nil, err
 	}
@@ -40,13 +41,13 @@ func ReadFile(path string) ([]byte, error) {
 }
 
 func tooLarge(name string) error {
-	return fmt.Errorf("%s is larger than the limit of %d MB", name, MaxFileSize>>20)
+	return fmt.Errorf("%s is larger than the limit of %d MB", name, MaxSize>>20)
 }
 
 // Decode turns text as editors and shells save it into the UTF-8 with plain newlines that compilers read.
 // Bitcode and MLIR bytecode are left as they are.
 func Decode(name string, data []byte) ([]byte, error) {
-	if len(data) > MaxFileSize {
+	if len(data) > MaxSize {
 		return nil, tooLarge(name)
 	}
 	if IsBitcode(data) || bytes.HasPrefix(data, []byte(mlirBytecode)) {

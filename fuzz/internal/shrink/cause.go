@@ -1,0 +1,56 @@
+package shrink
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle"
+	"github.com/fixpoint/fixpoint/reduce"
+)
+
+// firstWrongValue looks in a reduced program for a value that is wrong before anything uses it, and returns a
+// program that ends with that value. One ill-typed constant crashes each of its users in another place, and a wrong
+// number may be returned, stored or passed on. Reduction keeps the signature, so each of those would stay a finding.
+func firstWrongValue(ctx context.Context, target *oracle.Target, r reduce.Reduction) ([]byte, *verdict.Result) {
+	whole, err := llvm.Parse("", r.Text)
+	if err != nil {
+		return nil, nil
+	}
+	for m := range beginnings(whole) {
+		text := llvm.Print(m)
+		got, err := Recheck(ctx, target, string(text), verdict.Result{Verdict: verdict.Miscompile})
+		if err == nil && got.Verdict == r.Result.Verdict && (verdict.IsInvalidOutput(got) || got.Witness != nil && (!got.Witness.Undef || r.Result.Witness.Undef)) {
+			return text, &got
+		}
+	}
+	return nil, nil
+}
+
+// beginnings yields the proper beginnings of a program that is one short block, each returning its last value.
+func beginnings(whole *ir.Module) iter.Seq[*ir.Module] {
+	const longest = 8
+	return func(yield func(*ir.Module) bool) {
+		funcs := slices.Collect(whole.Definitions())
+		if len(funcs) != 1 || len(funcs[0].Body.Blocks) != 1 || whole.Size() > longest {
+			return
+		}
+		for length := 1; length < whole.Size()-1; length++ {
+			m := whole.Clone()
+			f := m.Func(funcs[0].Name)
+			for f.Size() > length {
+				f.Entry().Last().Erase()
+			}
+			if last := f.Entry().Last().Result(); last != nil {
+				f.Ret, f.Attrs.Ret = last.Type, nil
+				ir.At(f.Entry()).Op(ir.Ret, ir.Void(), last)
+				if llvm.Prune(m); !yield(m) {
+					return
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,36 @@
+package irtext
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// Opcodes returns what the signature of a reduced finding lists of its program: the distinct opcodes, sorted,
+// without those that any program needs to begin and end. A call to an intrinsic counts under the intrinsic's name.
+func Opcodes(m *ir.Module) (names []string) {
+	for _, f := range m.Funcs {
+		for op := range f.Ops() {
+			if !slices.Contains([]ir.Opcode{ir.Ret, ir.Br, ir.Debug, ir.Constant, ir.Yield}, op.Code) {
+				names = append(names, opcodeOf(op))
+			}
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func opcodeOf(op *ir.Op) string {
+	if match := intrinsicPattern.FindStringSubmatch(op.Callee()); match != nil {
+		return match[1]
+	}
+	if op.Code == ir.Unknown && op.Text != "" {
+		return strings.Fields(op.Text)[0]
+	}
+	return op.Code.String()
+}
+
+// intrinsicPattern leaves out the suffixes that spell types.
+var intrinsicPattern = regexp.MustCompile(`^llvm\.(.+?)(?:\.(?:nx)?(?:v\d+)?(?:i|f|bf|p)\d+\w*)*$`)
