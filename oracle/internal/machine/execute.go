@@ -19,6 +19,8 @@ const (
 	trappedStatus = 100
 	// runCPU is far more than any function needs for inputs that the interpreter finished.
 	runCPU = 3 * time.Second
+
+	lacksHelper = "it calls a helper that the libraries lack"
 )
 
 // execute runs the scripts in one process, and starts another after each function that does not return.
@@ -74,7 +76,7 @@ func (j *job) died(result proc.Result) {
 	case signal == syscall.SIGILL:
 		j.skipped = "the processor lacks one of its instructions"
 	case result.Status == missingStatus:
-		j.skipped = "it calls a helper that the libraries lack"
+		j.skipped = lacksHelper
 	}
 	j.skipped = cmp.Or(j.skipped, "the linked program ended early")
 }

@@ -23,6 +23,8 @@ type executable struct {
 	path    string
 	file    *elf.File
 	symbols map[string]elf.Symbol
+	// missing lists the functions that end the program when they are called.
+	missing []string
 }
 
 var undefinedSymbol = regexp.MustCompile("undefined (?:hidden )?(?:symbol: |reference to [`'])([\\w.$]+)")
@@ -78,7 +80,7 @@ func (r *Runner) link(ctx context.Context, dir string, objects ...[]byte) (*exec
 			return nil, err
 		}
 		if result.Succeeded() {
-			return open(output)
+			return open(output, missing)
 		}
 		undefined := undefinedSymbol.FindAllSubmatch(result.Stderr, -1)
 		if retried || len(undefined) == 0 {
@@ -121,7 +123,7 @@ func (p platform) linkerOptions(output string, objects, missing []string) []stri
 	return append(append(options, objects[1:]...), "-lm", "--end-group", end)
 }
 
-func open(path string) (*executable, error) {
+func open(path string, missing []string) (*executable, error) {
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -131,7 +133,7 @@ func open(path string) (*executable, error) {
 		return nil, err
 	}
 	symbols, err := file.Symbols()
-	e := &executable{path, file, make(map[string]elf.Symbol, len(symbols))}
+	e := &executable{path, file, make(map[string]elf.Symbol, len(symbols)), missing}
 	for _, s := range symbols {
 		// Globals follow locals, and so win. Two locals of one name cannot be told apart.
 		if _, twice := e.symbols[s.Name]; twice && elf.ST_BIND(s.Info) == elf.STB_LOCAL {

@@ -225,8 +225,12 @@ func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module,
 		command.Path, command.Args = r.platform.emulator, slices.Concat(options, []string{e.path})
 	}
 	var ready []*job
+	// Each of these would cost a start of the emulator.
+	doomed := callersOf(object, e.missing)
 	for _, j := range jobs {
-		if err := j.writeScript(e); err != nil {
+		if doomed[j.fn.Name] {
+			j.skipped = lacksHelper
+		} else if err := j.writeScript(e); err != nil {
 			j.skipped = err.Error()
 		} else {
 			ready = append(ready, j)

@@ -72,18 +72,24 @@ func (t target) Check(ctx context.Context, p judge.Program, o judge.Options) (ju
 	return outcomes[0], nil
 }
 
+// mostPerRun is small because opt walks the whole module for each instruction that it prints.
+const mostPerRun = 160
+
 func (t target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
 	if o.Effort == judge.Skip {
 		return t.Tool.CheckBatch(ctx, programs, o)
 	}
-	outcomes, err := t.judge(ctx, programs, o)
-	if outcomes != nil || err != nil || len(programs) == 0 {
-		return outcomes, err
+	var outcomes []judge.Outcome
+	if len(programs) <= mostPerRun {
+		var err error
+		if outcomes, err = t.judge(ctx, programs, o); outcomes != nil || err != nil || len(programs) == 0 {
+			return outcomes, err
+		}
 	}
 	if len(programs) == 1 {
 		return t.Tool.CheckBatch(ctx, programs, onlyFailures(o))
 	}
-	// One of them stopped the tool, or together they printed more than is kept.
+	// They are too many, or one of them stopped the tool.
 	for part := range slices.Chunk(programs, (len(programs)+1)/2) {
 		some, err := t.CheckBatch(ctx, part, o)
 		if err != nil {
