@@ -38,6 +38,7 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 			"crashes/crash-select-bits-vector.ll":     oracle.Crash,
 			"miscompiles/clamp-zero-fpext.ll":         oracle.Miscompile,
 		},
+		"opt-22 -O2": {"../../docs/found/sub-of-vector-addresses.ll": oracle.Crash}, // invalid output names no function
 		"opt-16 -passes=instcombine": {
 			"hangs/instcombine-nested-select-ashr.ll": oracle.Hang,
 			"crashes/crash-select-bits-vector.ll":     oracle.Unknown, // LLVM 16 has no disjoint flag
@@ -69,6 +70,18 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestMachineCodeIsRunWhileCostsAreCounted(t *testing.T) {
+	programs := append(harmless(t, 2), module(t, readCase(t, "miscompiles/x86-fshr-zero-amount.ll")))
+	target := sealed.Open(newTarget(t, "llc-19 -mtriple=x86_64-linux-gnu"))
+	got, err := target.CheckBatch(t.Context(), programs, judge.Options{Orders: []string{judge.Written}, Costs: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !got[0].Judged || got[0].Cost == 0 || got[2].Verdict != oracle.Miscompile {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -27,15 +27,6 @@ func checkCommand() *cli.Command {
 	}
 }
 
-// newTarget makes a target with the limits that the shared flags give.
-func newTarget(c *cli.Context, spec string) (*oracle.Target, error) {
-	timeout, memory, err := limitsFrom(c)
-	if err != nil {
-		return nil, err
-	}
-	return oracle.NewTarget(c.Context, spec, oracle.Limits{CPU: timeout, Memory: memory})
-}
-
 func check(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")

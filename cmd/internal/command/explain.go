@@ -78,11 +78,11 @@ func failingTarget(c *cli.Context, program []byte, o *reduce.Options) (*oracle.T
 	if c.IsSet("target") {
 		return newTarget(c, c.String("target"))
 	}
-	timeout, memory, err := limitsFrom(c)
+	limits, err := limitsFrom(c)
 	if err != nil {
 		return nil, err
 	}
-	found, err := reduce.FindTarget(c.Context, o.Name, program, oracle.Limits{CPU: timeout, Memory: memory})
+	found, err := reduce.FindTarget(c.Context, o.Name, program, limits)
 	if err != nil {
 		return nil, err
 	}

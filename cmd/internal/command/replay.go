@@ -34,7 +34,7 @@ func replay(c *cli.Context, store *corpus.Store) (err error) {
 	options := fuzz.ReplayOptions{IDs: c.Args().Slice(), Jobs: c.Int("jobs"), Done: func(r fuzz.Replayed) {
 		printing = cmp.Or(printing, printReplayed(c, r))
 	}}
-	if options.Limits.CPU, options.Limits.Memory, err = limitsFrom(c); err != nil {
+	if options.Limits, err = limitsFrom(c); err != nil {
 		return err
 	}
 	if c.IsSet("target") {

@@ -149,7 +149,7 @@ func (s Shard) options(p judge.Profile) judge.Options {
 		Feedback: p.Family == judge.Builtin || s.Index%loggedEvery == loggedEvery-1,
 		Costs:    wants(verdict.Order) || wants(verdict.Slow),
 	}
-	if !wants(verdict.Miscompile) && !wants(verdict.Order) {
+	if !wants(verdict.Miscompile) && (!wants(verdict.Order) || p.Family == judge.Llc) {
 		o.Effort = judge.Skip
 	}
 	return o

@@ -146,13 +146,13 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err
 	in := judge.Invocation{Input: irtext.Print(p.Module), CPU: t.pace.budget(p.Size), Dump: true}
 	in.Discard = o.Effort == judge.Skip && !o.Costs && !o.Feedback
 	var runner *machine.Runner
+	if t.family == judge.Llc && o.Effort != judge.Skip {
+		// Without a runner the programs are still checked for hangs and crashes.
+		runner, _ = t.machineFor(ctx, p.Module.Triple)
+	}
 	if t.family == judge.Llc {
-		in.Discard = !o.Costs
-		if o.Effort != judge.Skip && !o.Costs {
-			// Without a runner the programs are still checked for hangs and crashes.
-			if runner, _ = t.machineFor(ctx, p.Module.Triple); runner != nil {
-				t, in.Discard = t.forObjects(), false
-			}
+		if in.Discard = !o.Costs && runner == nil; runner != nil && !o.Costs {
+			t = t.forObjects()
 		}
 	}
 	countsVisits := o.Feedback && t.family == judge.Opt && t.abilities().counter() != ""
@@ -169,6 +169,12 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err
 		t.pace.learn(p.Size, r.CPU)
 		if countsVisits {
 			b.countVisits(p, r.Stderr)
+		}
+		if runner != nil && o.Costs {
+			// Costs are counted in assembly, so the object takes a second run.
+			if r.Stdout, err = t.compileObject(ctx, in.Input, 2*in.CPU); err != nil {
+				return allCompiled, ctx.Err()
+			}
 		}
 		if runner != nil {
 			err = b.runPack(ctx, runner, p, r.Stdout)

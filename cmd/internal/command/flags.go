@@ -1,7 +1,6 @@
 package command
 
 import (
-	"encoding/json"
 	"fmt"
 	"runtime"
 	"strings"
@@ -10,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/printable"
+	"github.com/fixpoint/fixpoint/oracle"
 )
 
 func jsonFlag() cli.Flag {
@@ -43,27 +42,26 @@ func memoryFlag() cli.Flag {
 }
 
 // limitsFrom reads --timeout and --memory.
-func limitsFrom(c *cli.Context) (timeout time.Duration, memory uint64, err error) {
-	if timeout = c.Duration("timeout"); timeout <= 0 {
-		return 0, 0, fmt.Errorf("--timeout must be positive, not %v", timeout)
+func limitsFrom(c *cli.Context) (l oracle.Limits, err error) {
+	if l.CPU = c.Duration("timeout"); l.CPU <= 0 {
+		return l, fmt.Errorf("--timeout must be positive, not %v", l.CPU)
 	}
-	if memory, err = humanize.ParseBytes(c.String("memory")); err != nil || memory < 64<<20 {
-		return 0, 0, fmt.Errorf("--memory takes a size of at least 64MiB, such as 4GiB, not %q", c.String("memory"))
+	if l.Memory, err = humanize.ParseBytes(c.String("memory")); err != nil || l.Memory < 64<<20 {
+		return l, fmt.Errorf("--memory takes a size of at least 64MiB, such as 4GiB, not %q", c.String("memory"))
 	}
-	return timeout, memory, nil
+	return l, nil
+}
+
+// newTarget makes a target with the limits that the shared flags give.
+func newTarget(c *cli.Context, spec string) (*oracle.Target, error) {
+	limits, err := limitsFrom(c)
+	if err != nil {
+		return nil, err
+	}
+	return oracle.NewTarget(c.Context, spec, limits)
 }
 
 // listFrom reads a flag that holds a list separated by commas.
 func listFrom(c *cli.Context, name string) []string {
 	return strings.FieldsFunc(c.String(name), func(r rune) bool { return r == ',' || r == ' ' })
 }
-
-// printJSON writes one object on one line of standard output.
-func printJSON[T any](c *cli.Context, object T) error {
-	encoder := json.NewEncoder(c.App.Writer)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(object)
-}
-
-// plain keeps text from users and compilers from steering the terminal.
-func plain(text string) string { return printable.Text(text) }

@@ -1,0 +1,97 @@
+package command
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+	"github.com/urfave/cli/v2"
+
+	"github.com/fixpoint/fixpoint/oracle"
+	"github.com/fixpoint/fixpoint/reduce"
+)
+
+// reduceProgress returns a function that prints a line whenever the size or the command changes.
+func reduceProgress(c *cli.Context) func(reduce.Case) {
+	start, last := time.Now(), reduce.Case{}
+	return func(best reduce.Case) {
+		if best.Instructions == last.Instructions && best.Target == last.Target {
+			return
+		}
+		line := fmt.Sprintf("%6.1fs  %s", time.Since(start).Seconds(), instructions(best.Instructions))
+		if best.Target != last.Target {
+			line += fmt.Sprintf(", %s on %s", best.Result.Verdict, best.Target)
+		}
+		last = best
+		fmt.Fprintln(c.App.ErrWriter, plain(line))
+	}
+}
+
+func instructions(n int) string { return english.Plural(n, "instruction", "") }
+
+type otherBug struct {
+	File      string         `json:"file"`
+	Verdict   oracle.Verdict `json:"verdict"`
+	Signature string         `json:"signature"`
+}
+
+func printReduction(c *cli.Context, r reduce.Reduction, path string, others []otherBug) error {
+	if c.Bool("json") {
+		return printJSON(c, reductionJSON(r, path, others))
+	}
+	const longestShown = 4 << 10
+	report := c.App.Writer
+	switch {
+	case path == "-":
+		report = c.App.ErrWriter
+		if _, err := c.App.Writer.Write(r.Text); err != nil {
+			return err
+		}
+	case len(r.Text) <= longestShown:
+		fmt.Fprintln(report, plain(string(r.Text)))
+	}
+	if r.Explanation != nil {
+		fmt.Fprintln(report, r.Explanation)
+	}
+	for _, other := range others {
+		fmt.Fprintln(report, plain(fmt.Sprintf("Met another bug on the way, saved as %s: %s", other.File, other.Signature)))
+	}
+	if r.Flaky {
+		fmt.Fprintln(report, "The failure is flaky: the same program both failed and passed, so the result may not fail every time.")
+	}
+	if r.Interrupted {
+		fmt.Fprintln(report, "Interrupted: this is the best so far, not yet confirmed. Reduce it again to go on.")
+	}
+	_, err := fmt.Fprintf(report, "Reduced %s to %d in %s: %s\n", instructions(r.Original), r.Instructions,
+		english.Plural(r.Candidates, "try", "tries"), plain(path))
+	return err
+}
+
+type reductionRecord struct {
+	*oracle.Result
+	File         string           `json:"file"`
+	IR           string           `json:"ir"`
+	Target       string           `json:"target,omitempty"`
+	Original     int              `json:"original_instructions"`
+	Instructions int              `json:"instructions"`
+	Candidates   int              `json:"candidates"`
+	Flaky        bool             `json:"flaky"`
+	Interrupted  bool             `json:"interrupted"`
+	Notes        []string         `json:"notes,omitempty"`
+	Versions     []reduce.Attempt `json:"versions,omitempty"`
+	Others       []otherBug       `json:"others,omitempty"`
+}
+
+func reductionJSON(r reduce.Reduction, path string, others []otherBug) reductionRecord {
+	record := reductionRecord{
+		File: path, IR: string(r.Text), Target: r.Target, Original: r.Original, Instructions: r.Instructions,
+		Candidates: r.Candidates, Flaky: r.Flaky, Interrupted: r.Interrupted, Others: others,
+	}
+	if r.Target != "" {
+		record.Result = &r.Result
+	}
+	if r.Explanation != nil {
+		record.Notes, record.Versions = r.Explanation.Notes, r.Explanation.Versions
+	}
+	return record
+}
