@@ -8,7 +8,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz/internal/campaign"
-	"github.com/fixpoint/fixpoint/fuzz/internal/inputs"
+	"github.com/fixpoint/fixpoint/fuzz/internal/rawinput"
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 	"github.com/fixpoint/fixpoint/internal/sealed"
@@ -20,7 +20,7 @@ func Import(ctx context.Context, store *corpus.Store, s Settings, paths []string
 	if len(s.Targets) != 1 {
 		return Summary{}, errors.New("a fuzzer's inputs belong to one target")
 	}
-	all, err := inputs.Read(paths)
+	all, err := rawinput.Read(paths)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -30,7 +30,7 @@ func Import(ctx context.Context, store *corpus.Store, s Settings, paths []string
 	run := func(ctx context.Context, t shard.Task) (shard.Report, error) {
 		report := shard.Report{Version: profile.Version, Result: search.Result{Programs: t.Count}}
 		for _, input := range all[t.Index*search.ShardSize(profile):][:t.Count] {
-			result, program, err := inputs.Check(ctx, target, input)
+			result, program, err := rawinput.Check(ctx, target, input)
 			if err != nil {
 				return report, err
 			}

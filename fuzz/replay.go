@@ -12,7 +12,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz/internal/campaign"
-	"github.com/fixpoint/fixpoint/fuzz/internal/shrink"
+	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -141,7 +141,7 @@ func (r *replayer) judge(ctx context.Context, bug corpus.Case) (build corpus.Bui
 		if err != nil {
 			return build, err
 		}
-		result, err := shrink.Recheck(ctx, target, program, bug.Result)
+		result, err := distill.Recheck(ctx, target, program, bug.Result)
 		if err != nil {
 			return build, err
 		}
@@ -149,7 +149,7 @@ func (r *replayer) judge(ctx context.Context, bug corpus.Case) (build corpus.Bui
 		if build.Fails = result.Verdict == bug.Result.Verdict || result.Verdict.IsFailure(); build.Fails {
 			return build, nil
 		}
-		if !shrink.Clears(result, bug.Result.Verdict) {
+		if !distill.Clears(result, bug.Result.Verdict) {
 			doubt = errors.New(cmp.Or(result.Reason, string(verdict.Unknown)))
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/inputs"
+	"github.com/fixpoint/fixpoint/fuzz/internal/rawinput"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -61,7 +61,7 @@ func GoFuzz(target *oracle.Target, input []byte) int {
 // Check judges the program that an input stands for, and reports whether its behaviour could be compared. The
 // error for a failure has the signature as its first line, then the reduced program and the explanation.
 func Check(ctx context.Context, target *oracle.Target, input []byte) (judged bool, err error) {
-	result, program, err := inputs.Check(ctx, sealed.Open(target), input)
+	result, program, err := rawinput.Check(ctx, sealed.Open(target), input)
 	if program == nil {
 		return result.Judged, err
 	}

@@ -28,6 +28,8 @@ type Tool interface {
 	Read(ctx context.Context, p Program) (*ir.Module, error)
 	// With returns the same binary, with the same limits, under other options. It does not probe again.
 	With(options []string) Tool
+	// Lenient returns the tool without InstCombine's check that a second run changes nothing, if it has that check.
+	Lenient() Tool
 	// InOrder returns the tool with its order switch set, so that Run and RUN lines have the order too.
 	InOrder(order string) Tool
 	// Sibling runs another tool of the same installation, such as "llvm-dis", on an input file and returns

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
-	"github.com/fixpoint/fixpoint/fuzz/internal/shrink"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
@@ -43,9 +43,9 @@ func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 	case j.Suspect:
 		done.bug, err = c.vet(ctx, target, j.Case)
 	case !j.Case.Minimal:
-		done.bug, done.others, err = shrink.Reduce(ctx, target, j.Case, width)
+		done.bug, done.others, err = distill.Reduce(ctx, target, j.Case, width)
 	default:
-		if done.bug, err = shrink.Explain(ctx, target, j.Case, width); err == nil {
+		if done.bug, err = distill.Explain(ctx, target, j.Case, width); err == nil {
 			err = c.noteBaseline(ctx, done.bug)
 		}
 	}
@@ -78,7 +78,7 @@ func (c *campaign) vet(ctx context.Context, target *oracle.Target, bug record.Ca
 	if right, err := c.baselineGetsRight(ctx, bug); !right {
 		return nil, err
 	}
-	result, err := shrink.Recheck(ctx, target, bug.Original, bug.Result)
+	result, err := distill.Recheck(ctx, target, bug.Original, bug.Result)
 	if err != nil || result.Verdict != bug.Result.Verdict {
 		return nil, err
 	}
@@ -91,11 +91,11 @@ func (c *campaign) baselineGetsRight(ctx context.Context, bug record.Case) (bool
 		return true, nil
 	}
 	program, _ := bug.Smallest()
-	result, err := shrink.Recheck(ctx, c.Baseline, program, bug.Result)
+	result, err := distill.Recheck(ctx, c.Baseline, program, bug.Result)
 	if errors.Is(err, judge.ErrRejected) {
 		return false, nil // newer syntax than the baseline reads
 	}
-	return err == nil && shrink.Clears(result, bug.Result.Verdict), err
+	return err == nil && distill.Clears(result, bug.Result.Verdict), err
 }
 
 // noteBaseline says so if reduction arrived at a program that the baseline gets wrong too.
@@ -119,7 +119,7 @@ func (c *campaign) endJob(done jobEnd) {
 		}
 		c.dequeue(tx, j)
 		switch {
-		case errors.Is(done.err, shrink.ErrPasses) && j.Finding == "":
+		case errors.Is(done.err, distill.ErrPasses) && j.Finding == "":
 			// A failure that another build confirmed stands, although it cannot be reduced here.
 			if j.Case.Version != profile(j.lane.target).Version && !j.inherited {
 				c.file(tx, showing{Job: j.Job, times: 1})

@@ -9,7 +9,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
@@ -98,9 +97,7 @@ func (s Settings) search() search.Settings {
 	return search.Settings{Orders: s.Orders, Only: s.Only, Vary: s.Vary}
 }
 
-func (s Settings) wants(k verdict.Kind) bool {
-	return slices.Contains(s.Only, k) || len(s.Only) == 0 && k.IsFailure()
-}
+func (s Settings) wants(k verdict.Kind) bool { return s.search().Wants(k) }
 
 // Check reports settings that make no campaign.
 func (s Settings) Check() error {

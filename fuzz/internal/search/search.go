@@ -27,7 +27,8 @@ type Settings struct {
 	Vary []string `json:"vary,omitempty"`
 }
 
-func (s Settings) wants(k verdict.Kind) bool {
+// Wants reports whether a verdict is a finding.
+func (s Settings) Wants(k verdict.Kind) bool {
 	return len(s.Only) == 0 && k.IsFailure() || slices.Contains(s.Only, k)
 }
 
@@ -104,7 +105,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 			if outcome.Judged {
 				result.Judged++
 			}
-			if shard.Settings.wants(outcome.Verdict) {
+			if shard.Settings.Wants(outcome.Verdict) {
 				result.add(batch[i].module, outcome, profile.Words)
 			}
 			teacher.observe(batch[i], outcome)
@@ -143,7 +144,7 @@ func (s Shard) batchSize(p judge.Profile, done int) int {
 const loggedEvery = 16
 
 func (s Shard) options(p judge.Profile) judge.Options {
-	wants := s.Settings.wants
+	wants := s.Settings.Wants
 	o := judge.Options{
 		Orders: s.Settings.Orders, Effort: judge.Quick, Settled: s.Settled,
 		Feedback: p.Family == judge.Builtin || s.Index%loggedEvery == loggedEvery-1,

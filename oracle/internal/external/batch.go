@@ -67,11 +67,8 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 }
 
 func (t *Tool) newBatch(order string, programs []*ir.Module, o judge.Options) *batch {
-	b := &batch{tool: t.inOrder(order), alone: t.inOrder(order), options: o, programs: programs}
+	b := &batch{tool: t.inOrder(order).withoutFixpointCheck(), alone: t.inOrder(order), options: o, programs: programs}
 	b.outcomes, b.confirmed = make([]judge.Outcome, len(programs)), make([]bool, len(programs))
-	if t.abilities().checksFixpoint() {
-		b.tool = b.tool.withoutFixpointCheck()
-	}
 	if order == judge.Permuted {
 		b.programs = make([]*ir.Module, len(programs))
 		for i, m := range programs {
@@ -155,7 +152,8 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err
 			t = t.forObjects()
 		}
 	}
-	countsVisits := o.Feedback && t.family == judge.Opt && t.abilities().counter() != ""
+	// The log of a whole pipeline takes several times as long as the pipeline.
+	countsVisits := o.Feedback && t.onlyPass() == "instcombine" && t.abilities().counter() != ""
 	if countsVisits {
 		in.Extra = visitOptions(t.abilities().counter())
 	} else if t.family == judge.Opt && t.onlyPass() != "" && t.silentDumps.Load() {

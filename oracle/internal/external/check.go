@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -118,41 +116,6 @@ func (t *Tool) checkAlone(ctx context.Context, s subject, o judge.Options) (judg
 		out, err = t.judgeFinished(ctx, s, r, o)
 	}
 	return out, err
-}
-
-var instCombine = regexp.MustCompile(`(^|[=,(])instcombine(<[^>]*)?($|[>,)])`)
-
-// withoutFixpointCheck keeps InstCombine from stopping where a second run would still change something.
-func (t *Tool) withoutFixpointCheck() *Tool {
-	relaxed := t.plus()
-	for i, option := range relaxed.options {
-		// Twice, because neighbouring matches share the comma between them.
-		for range 2 {
-			option = instCombine.ReplaceAllStringFunc(option, func(match string) string {
-				parts := instCombine.FindStringSubmatch(match)
-				switch {
-				case strings.Contains(parts[2], "verify-fixpoint"):
-					return match
-				case parts[2] == "":
-					return parts[1] + "instcombine<no-verify-fixpoint>" + parts[3]
-				}
-				return parts[1] + "instcombine" + parts[2] + ";no-verify-fixpoint" + parts[3]
-			})
-		}
-		relaxed.options[i] = option
-	}
-	return relaxed
-}
-
-func (t *Tool) checkWithoutFixpoint(ctx context.Context, s subject, o judge.Options, r run) (out judge.Outcome, err error) {
-	if relaxed := t.withoutFixpointCheck(); !slices.Equal(relaxed.options, t.options) {
-		if out, err = relaxed.checkAlone(ctx, s, o); err != nil || verdict.Graver(out.Verdict, verdict.Order) {
-			return out, err
-		}
-	}
-	out.Result = noFixpoint("instcombine", out.Judged)
-	out.Function = r.Function
-	return out, nil
 }
 
 // judgeFinished judges a run that ended well.

@@ -26,6 +26,8 @@ const (
 	// A frame belongs to the loop once this many samples in a row agree on it.
 	agreeingSamples = 5
 	mostSamples     = 12
+	// tangled is the number of pieces of one value from which a scheduler's quadratic work on them dominates.
+	tangled = 50
 	// bytesPerOp sizes text that could not be read.
 	bytesPerOp = 60
 )
@@ -47,7 +49,8 @@ func (s subject) size(function string) (size int) {
 	}
 	for _, f := range funcs {
 		for op := range f.Ops() {
-			size += members(op.Type())
+			n := members(op.Type())
+			size += n + n*n/tangled
 		}
 	}
 	return size
@@ -55,7 +58,7 @@ func (s subject) size(function string) (size int) {
 
 // members counts the scalars in a type, since compilers take an aggregate or a long vector apart.
 func members(t ir.Type) (n int) {
-	const most, lanesAtOnce = 1 << 24, 16
+	const most, lanesAtOnce = 1 << 16, 16
 	if t.Kind() == ir.ArrayKind {
 		return int(min(most, max(1, min(most, t.Len())*uint64(members(t.Elem())))))
 	}

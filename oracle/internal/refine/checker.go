@@ -12,9 +12,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/flatten"
 	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
-	"github.com/fixpoint/fixpoint/oracle/internal/lower"
 )
 
 // budget is what a check may spend. It counts steps and runs, never time, so that results repeat.
@@ -95,7 +95,7 @@ func New(effort judge.Effort) *Checker {
 // Functions that only the module itself can call are judged through their callers, since a compiler may fit them
 // to those calls. The hint, which may be nil, is tried first.
 func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witness, outputs ...*ir.Module) []verdict.Result {
-	src, outputs = lower.Pair(src, outputs)
+	src, outputs = flatten.Pair(src, outputs)
 	c.index(src, outputs)
 	results, count := make([]verdict.Result, len(outputs)), 0
 	for f := range src.Definitions() {
@@ -129,7 +129,7 @@ func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witne
 
 // CheckPair reports whether one function refines another, whatever their names and linkage.
 func (c *Checker) CheckPair(ctx context.Context, src *ir.Module, from *ir.Func, output *ir.Module, to *ir.Func) verdict.Result {
-	src, outputs := lower.Pair(src, []*ir.Module{output})
+	src, outputs := flatten.Pair(src, []*ir.Module{output})
 	from, to = src.Func(from.Name), outputs[0].Func(to.Name)
 	c.index(src, outputs)
 	c.enlist(func(*interp.Module) *ir.Func { return to })

@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/flatten"
 	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
-	"github.com/fixpoint/fixpoint/oracle/internal/lower"
 )
 
 // Behaviour is one run of a function, in words.
@@ -26,7 +26,7 @@ type Behaviour struct {
 // Run runs f, a function of m, on an input that is spelled as a witness spells it.
 func Run(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int) (Behaviour, error) {
 	var c Checker
-	m, _ = lower.Pair(m, nil)
+	m, _ = flatten.Pair(m, nil)
 	f = m.Func(f.Name)
 	c.index(m, nil)
 	if reason := c.loadSource(f); reason != "" {

@@ -4,8 +4,6 @@ package explain
 import (
 	"context"
 	"fmt"
-	"regexp"
-	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -37,7 +35,7 @@ func Failure(ctx context.Context, f trial.Failure, text []byte, jobs int) (verdi
 func hang(ctx context.Context, tool judge.Tool, r verdict.Result, text []byte, jobs int) (verdict.Result, []string, error) {
 	var notes []string
 	if counter := tool.Profile().Counter; counter != "" {
-		c := combiner{lenient(tool), counter, text, jobs}
+		c := combiner{tool.Lenient(), counter, text, jobs}
 		note, err := c.explain(ctx, &r)
 		if notes = append(notes, note); err != nil || r.Evidence == verdict.Cycle {
 			return r, notes, err
@@ -46,21 +44,6 @@ func hang(ctx context.Context, tool judge.Tool, r verdict.Result, text []byte, j
 	note, err := memory(ctx, tool, text)
 	return r, append(notes, note), err
 }
-
-// lenient keeps an InstCombine that is stopped early from ending the run for want of a fixpoint.
-func lenient(tool judge.Tool) judge.Tool {
-	options := slices.Clone(tool.Profile().Words[1:])
-	for i, option := range options {
-		// Twice, because neighbours share the comma between them.
-		for range 2 {
-			option = bareInstCombine.ReplaceAllString(option, "${1}instcombine<no-verify-fixpoint>$2")
-		}
-		options[i] = option
-	}
-	return tool.With(options)
-}
-
-var bareInstCombine = regexp.MustCompile(`(^|[=,(])instcombine($|[,)])`)
 
 // memory compares the peak of a short run with that of a longer one.
 func memory(ctx context.Context, tool judge.Tool, text []byte) (string, error) {

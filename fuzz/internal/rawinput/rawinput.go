@@ -1,5 +1,5 @@
-// Package inputs turns the bytes of a coverage-guided fuzzer into programs.
-package inputs
+// Package rawinput turns the bytes of a coverage-guided fuzzer into programs.
+package rawinput
 
 import (
 	"context"

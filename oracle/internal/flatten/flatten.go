@@ -1,9 +1,9 @@
-// Package lower gives MLIR its meaning, by rewriting it into the flat IR that the interpreter runs.
+// Package flatten gives MLIR its meaning, by rewriting it into the flat IR that the interpreter runs.
 //
 // Regions become branches, memrefs become checked pointers, and the async runtime becomes a table of counts.
 // Where MLIR's documents leave behaviour open, a source is taken to be undefined and an output to be harmless,
 // so that neither can raise a false alarm.
-package lower
+package flatten
 
 import (
 	"fmt"

@@ -1,5 +1,5 @@
-// Package shrink takes a case from a failure as found to a small, explained one.
-package shrink
+// Package distill takes a case from a failure as found to a small, explained one.
+package distill
 
 import (
 	"context"
