@@ -22,6 +22,19 @@ func Opcodes(m *ir.Module) (names []string) {
 	return slices.Compact(names)
 }
 
+// ReducibleTo returns the names that Opcodes may list once m has been reduced: its own, and their plainer kin.
+func ReducibleTo(m *ir.Module) []string {
+	names := Opcodes(m)
+	for f := range m.Definitions() {
+		for op := range f.Ops() {
+			for _, code := range op.Code.Plainer() {
+				names = append(names, code.String())
+			}
+		}
+	}
+	return names
+}
+
 func opcodeOf(op *ir.Op) string {
 	if match := intrinsicPattern.FindStringSubmatch(op.Callee()); match != nil {
 		return match[1]

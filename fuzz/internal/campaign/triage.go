@@ -72,7 +72,7 @@ func resembled(family []record.Finding, bug record.Case) (best *record.Finding) 
 	}
 	var has []string // what cannot be read resembles only the unreduced
 	if m, err := irtext.Parse("", []byte(bug.Original)); err == nil {
-		has = irtext.Opcodes(m)
+		has = irtext.ReducibleTo(m)
 	}
 	for i, f := range family {
 		lacksOne := slices.ContainsFunc(f.Opcodes, func(op string) bool { return !slices.Contains(has, op) })

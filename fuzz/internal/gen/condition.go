@@ -109,7 +109,7 @@ func (w *Writer) substitution(t ir.Type, size int) *ir.Value {
 	x := w.relative(arm)
 	y := w.operand(t, x)
 	if size > 2 && w.c.Intn(3) == 2 {
-		y = w.from(x, 1)
+		y = w.from(choose.Of(w.c, x, arm), 1)
 	}
 	equal, unequal := ir.EQ, ir.NE
 	if t.IsFloat() {
@@ -147,7 +147,12 @@ func (w *Writer) twin(t ir.Type, size int) *ir.Value {
 		return nil
 	}
 	x := w.value(t, size-2)
-	y := w.nearCopy(x)
+	return w.join(x, w.nearCopy(x))
+}
+
+// join makes one number of two.
+func (w *Writer) join(x, y *ir.Value) *ir.Value {
+	t := x.Type
 	switch {
 	case w.c.Intn(4) == 3:
 		return w.op(ir.Select, t, w.leaf(maskOf(t), nil), x, y)

@@ -222,7 +222,7 @@ func (w *Writer) Expression(t ir.Type) *ir.Value {
 	switch {
 	case t.IsPointer():
 		return address
-	case t.IsVector() && (t.IsScalable() || w.c.Coin()):
+	case t.IsVector() && (t.IsScalable() || !w.c.Chance(w.ratios.addressLanes)):
 		return ir.Splat(t, w.Expression(t.Scalar()))
 	case t.IsVector():
 		return ir.Expr(ir.BitCast, t, ir.Expr(ir.PtrToInt, ir.Int(t.Bits()*t.Lanes()), address))

@@ -50,10 +50,18 @@ func (w *Writer) loop(t ir.Type, size int) *ir.Value {
 		body.Last().AddSucc(rest)
 		w.at = ir.At(rest)
 	}
+	var invariant *ir.Value
+	if !twoExits && !t.IsPointer() && !w.has[threads] && w.c.Chance(w.ratios.invariant) {
+		invariant = w.from(start, 1)
+	}
 	next := w.from(h.carried, max(1, size-before-3))
 	w.repeat(h, next)
 	w.link(&exit, result(choose.Of(w.c, next, next, h.carried)))
-	return w.arrive(&exit, t, nil, false)
+	last := w.arrive(&exit, t, nil, false)
+	if invariant != nil {
+		return w.join(last, invariant)
+	}
+	return last
 }
 
 // repeat ends the current block with a branch that takes v back to a head while its count allows. The caller adds

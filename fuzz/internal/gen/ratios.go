@@ -24,6 +24,8 @@ type ratios struct {
 	unevenLanes, undefinedLane, constantExpr choose.Percent
 	// Among such expressions, an operation on constants alone stays, and meets rewrites that never expect one.
 	constantLeaf choose.Percent
+	// An address cut into lanes crashes opt in many places for few reasons, and no front end writes one.
+	addressLanes choose.Percent
 	// Maintainers want no reports that rest on undef, so poison is the usual undefined lane.
 	undef choose.Percent
 	// More flags would make most results poison, and leave nothing to compare.
@@ -43,6 +45,9 @@ type ratios struct {
 	bareGraph, bareThreadGraph choose.Percent
 	// How often a block of a graph may be branched back to, and a counted loop can also be left at its top.
 	loopHead, secondExit choose.Percent
+	// A loop may compute something that is the same on every trip and is wanted only afterwards. Passes both
+	// hoist and sink such a value.
+	invariant choose.Percent
 	// disguise hides a constant behind an operation, where the style is redundant.
 	disguise choose.Percent
 
@@ -71,10 +76,10 @@ func defaultRatios() *ratios {
 		},
 		dropped: 25, stressed: 15, stress: 5,
 		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,
-		unevenLanes: 25, undefinedLane: 12, constantExpr: 45, constantLeaf: 35, undef: 15,
+		unevenLanes: 25, undefinedLane: 12, constantExpr: 45, constantLeaf: 35, addressLanes: 15, undef: 15,
 		flag: 22, attribute: 25, extraUse: 12, otherType: 25, unguarded: 35,
 		switchExit: 15, earlyExit: 10, deadBlock: 20, frozenCondition: 15,
-		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, secondExit: 30, disguise: 25,
+		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, secondExit: 30, invariant: 25, disguise: 25,
 		weights: weights{
 			arithmetic: 16, logic: 18, shift: 10, division: 3, minMax: 8, saturating: 2, overflow: 2,
 			bitCount: 4, funnel: 2, negation: 5,

@@ -8,15 +8,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// kin lists groups of opcodes that take the same operands. A rewrite is often copied within a group, with a slip.
-var kin = [][]ir.Opcode{
-	{ir.And, ir.Or, ir.Xor}, {ir.Add, ir.Sub, ir.Mul}, {ir.Shl, ir.LShr, ir.AShr}, {ir.SMax, ir.SMin, ir.UMax, ir.UMin},
-	{ir.UDiv, ir.SDiv, ir.URem, ir.SRem}, {ir.UAddSat, ir.USubSat, ir.SAddSat, ir.SSubSat},
-	{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv}, {ir.FNeg, ir.FAbs},
-}
-
 // common lists the integer operations that most programs are made of.
-var common = slices.Concat(kin[0], kin[0], kin[1], kin[2], kin[3])
+var common = slices.Concat(ir.And.Kin(), ir.And.Kin(), ir.Add.Kin(), ir.Shl.Kin(), ir.SMax.Kin())
 
 func (m *Mutator) changeOpcode() bool {
 	op, ok := m.op(func(op *ir.Op) bool { return op.Code.Form() > ir.Spelled && op.Code.Form() != ir.Compare })
@@ -27,9 +20,7 @@ func (m *Mutator) changeOpcode() bool {
 	var candidates []ir.Opcode
 	switch roll := m.c.Intn(4); {
 	case roll == 0:
-		if i := slices.IndexFunc(kin, func(group []ir.Opcode) bool { return slices.Contains(group, old) }); i >= 0 {
-			candidates = kin[i]
-		}
+		candidates = old.Kin()
 	case roll < 3 && old.Form() == ir.IntBinary:
 		candidates = common
 	}
@@ -43,14 +34,10 @@ func (m *Mutator) changeOpcode() bool {
 	code, ok := choose.Where(m.c, candidates, func(code ir.Opcode) bool {
 		return code != old && (code.Form() != ir.Cast || ir.CanCast(code, op.Args[0].Type, op.Type()))
 	})
-	if !ok {
-		return false
+	if ok {
+		op.Recode(code)
 	}
-	op.Code, op.Flags = code, op.Flags&code.Flags()
-	if !code.Is(ir.Intrinsic) {
-		op.Call, op.Meta = nil, nil
-	}
-	return true
+	return ok
 }
 
 // changeArity swaps an operation for one with more or fewer operands, keeping those that fit.

@@ -92,7 +92,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 	}
 	profile := target.Profile()
 	source := newSource(target.Abilities(), shard, 0)
-	teacher := newTeacher(source.pool)
+	teacher := newTeacher(source.pool, shard.batchSize(profile, shard.Count))
 	result := Result{Programs: shard.Count}
 	for left := shard.Count; left > 0; {
 		batch := source.draw(min(left, shard.batchSize(profile, shard.Count-left)))
@@ -134,7 +134,7 @@ func (s Shard) batchSize(p judge.Profile, done int) int {
 	case p.Family == judge.Builtin:
 		return few
 	case s.Pool == nil:
-		return max(2*few, 6*done)
+		return min(s.Count, max(2*few, 6*done))
 	}
 	return s.Count
 }

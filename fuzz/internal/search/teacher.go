@@ -18,7 +18,9 @@ const (
 
 // teacher turns outcomes into lessons.
 type teacher struct {
-	pool    *Pool
+	pool *Pool
+	// batch is how many programs share a run of the compiler.
+	batch   int
 	lessons Lessons
 	seen    map[mark]bool
 	// traits holds those of every program, and failed counts the failures with each.
@@ -27,13 +29,13 @@ type teacher struct {
 	before, after []mark
 }
 
-func newTeacher(pool *Pool) *teacher {
-	return &teacher{pool: pool, seen: map[mark]bool{}, failed: map[mark]record{}}
+func newTeacher(pool *Pool, batch int) *teacher {
+	return &teacher{pool: pool, batch: batch, seen: map[mark]bool{}, failed: map[mark]record{}}
 }
 
 func (t *teacher) observe(c candidate, outcome judge.Outcome) {
 	t.traits = append(t.traits, c.traits)
-	if cost := costOf(outcome); cost > 0 {
+	if cost := t.costOf(outcome); cost > 0 {
 		for _, trait := range c.traits {
 			t.failed[trait] = t.failed[trait].plus(record{Failed: 1, Cost: cost})
 		}
@@ -109,13 +111,13 @@ func (t *teacher) suspects() map[mark]record {
 }
 
 // costOf returns about how many programs could have been run in the time that a failure takes: a miscompile is
-// run again alone, a crash or a refusal also ends its batch, and a hang first uses up the batch's time.
-func costOf(outcome judge.Outcome) int {
+// run again alone, a crash or a refusal wastes part of its batch, and a hang uses up the batch's whole time limit.
+func (t *teacher) costOf(outcome judge.Outcome) int {
 	switch {
 	case outcome.Verdict == verdict.Hang || outcome.Verdict == verdict.Slow:
-		return 600
+		return max(600, 2*t.batch)
 	case outcome.Verdict == verdict.Crash || outcome.Refused:
-		return 150
+		return max(150, t.batch/4)
 	case outcome.Verdict == verdict.Miscompile:
 		return 50
 	}

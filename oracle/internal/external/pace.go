@@ -15,7 +15,7 @@ const (
 	// unknownPerOp is generous even for a code generator.
 	unknownPerOp = 150 * time.Microsecond
 	// slack is how many times the usual pace a batch may take. Overrunning costs a retry, never a finding.
-	slack = 3
+	slack = 2
 	// leastLearned is the size below which starting the tool hides its pace.
 	leastLearned = 500
 )

@@ -23,6 +23,8 @@ func (loopingOpt) Profile() judge.Profile {
 
 func (o loopingOpt) With([]string) judge.Tool { return o }
 
+func (o loopingOpt) Lenient() judge.Tool { return o }
+
 func (o loopingOpt) Run(_ context.Context, in judge.Invocation) (judge.Execution, error) {
 	options, last := strings.Join(in.Extra, " "), 0
 	if _, err := fmt.Sscanf(options, "-debug-counter=visit=0-%d", &last); err != nil {

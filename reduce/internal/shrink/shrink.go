@@ -83,6 +83,7 @@ func passes() []pass {
 		{simplifyConstants(0), grouped, false},
 		{simplifyConstants(1), grouped, false},
 		{dropDetails, grouped, false},
+		{simplifyOpcodes, single, false},
 	}
 }
 

@@ -19,6 +19,7 @@ const (
 	symbolCount
 	typeWeight
 	detailCount
+	opcodeRank
 	numMeasures
 )
 
@@ -53,6 +54,7 @@ func sizeOf(m *ir.Module) (s size) {
 
 func (s *size) add(op *ir.Op) {
 	s[opCount]++
+	s[opcodeRank] += len(op.Code.Plainer())
 	s[flowCount] += len(op.Succs) + len(op.Regions)
 	switch op.Code {
 	case ir.Ret, ir.Br:

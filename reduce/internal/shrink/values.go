@@ -113,6 +113,16 @@ func operandsToParams(s *subject) (edits []edit) {
 	return edits
 }
 
+// simplifyOpcodes tries the plainer kin of each operation, so that one bug in all three shifts reduces to one program.
+func simplifyOpcodes(s *subject) (edits []edit) {
+	for op := range s.ops() {
+		for _, code := range op.Code.Plainer() {
+			edits = append(edits, onOp(op, func(_ *body, op *ir.Op) { op.Recode(code) }))
+		}
+	}
+	return edits
+}
+
 // simplifyConstants replaces constants by one number.
 func simplifyConstants(n int64) func(*subject) []edit {
 	return func(s *subject) (edits []edit) {
