@@ -87,7 +87,7 @@ func (c *campaign) startShards(ctx context.Context) {
 			return
 		}
 		task := shard.Task{
-			Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, Settings: c.search(),
+			Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, Hasty: c.Count == 0 || c.StopAfter > 0, Settings: c.search(),
 			Settled: l.settled, Version: profile(l.target).Version, Seeds: c.seeds, Pool: pool,
 		}
 		go func(done shardEnd) {

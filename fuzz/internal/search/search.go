@@ -38,7 +38,9 @@ type Shard struct {
 	// Index counts the shards of one target from 0.
 	Index int
 	// Count is how many programs to draw.
-	Count    int
+	Count int
+	// Hasty lets the shard end early at a hang, in a campaign that is not bound to a number of programs.
+	Hasty    bool
 	Settings Settings
 	// Seeds and Pool may be nil.
 	Seeds *Seeds
@@ -49,7 +51,7 @@ type Shard struct {
 
 // Result is what a shard gives back.
 type Result struct {
-	// Programs falls short of the shard's Count only where a real compiler hangs before there is a pool.
+	// Programs falls short of the shard's Count only where a hasty one meets a hang before there is a pool.
 	Programs int `json:"programs"`
 	// Judged counts the programs whose behaviour was compared on a well-defined input.
 	Judged int `json:"judged"`
@@ -114,7 +116,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 			continue
 		}
 		// A hang this early means many more, which would keep the first from being reported for minutes.
-		if slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang }) {
+		if shard.Hasty && slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang }) {
 			result.Programs -= left
 			break
 		}

@@ -20,6 +20,7 @@ type Task struct {
 	Seed     uint64          `json:"seed"`
 	Index    int             `json:"index"`
 	Count    int             `json:"count"`
+	Hasty    bool            `json:"hasty,omitempty"`
 	Settings search.Settings `json:"settings"`
 	// Settled lists the kinds of suspect (see Kind) that the shard need not stop to confirm, since the campaign
 	// can do that later. It can only for its own Version of the compiler.
@@ -80,7 +81,7 @@ func MakeRoom(jobs int) (release func()) {
 func Run(ctx context.Context, target judge.Target, t Task) (report Report, err error) {
 	report.Version = target.Profile().Version
 	defer Survive(func(defect error) { report.Defect = defect.Error() })
-	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
+	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, Hasty: t.Hasty, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
 	// What is settled depends on timing, and the built-in compiler's results must not.
 	if target.Profile().Family != judge.Builtin {
 		var mu sync.Mutex

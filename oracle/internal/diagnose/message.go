@@ -2,6 +2,7 @@ package diagnose
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -35,8 +36,7 @@ const (
 var (
 	fatalLine = regexp.MustCompile(`(?m)(?:LLVM ERROR: |^panic: |^fatal error: )(.*)|(Assertion .* failed)|(.*\n?UNREACHABLE executed)`)
 	errorLine = regexp.MustCompile(`(?m)^(?:.*?:(\d+):(\d+): error: |.*?\berror: )(.*)`)
-	noise     = regexp.MustCompile(`^( *Running (pass|analysis)|Invalidating |Clearing |BISECT: |DebugCounter |PLEASE submit|` +
-		`'.*' is not a recognized|.*\bwarning: |WARNING: |#|\s*$)`)
+	noise     = regexp.MustCompile(`^(PLEASE submit|'.*' is not a recognized|.*\bwarning: |WARNING: |#|\s*$)`)
 )
 
 const longestMessage = 200
@@ -44,6 +44,7 @@ const longestMessage = 200
 // ReadMessage finds the complaint in what a tool printed on standard error.
 func ReadMessage(stderr string) (m Message) {
 	stderr, _, _ = strings.Cut(stderr, "Stack dump")
+	stderr = withoutLog(stderr)
 	m.Text = firstLine(stderr)
 	fatal, plain := fatalLine.FindStringSubmatch(stderr), errorLine.FindStringSubmatch(stderr)
 	switch {
@@ -66,6 +67,18 @@ func ReadMessage(stderr string) (m Message) {
 	m.Text = strings.Join(strings.Fields(m.Text), " ")
 	m.Text = strings.ToValidUTF8(m.Text[:min(len(m.Text), longestMessage)], "")
 	return m
+}
+
+// withoutLog drops the lines that a tool was asked to log. There may be megabytes, too much for a regular expression.
+func withoutLog(stderr string) string {
+	starts := []string{"DebugCounter ", "Running pass", "Running analysis", "Invalidating ", "Clearing ", "BISECT: "}
+	var rest strings.Builder
+	for line := range strings.Lines(stderr) {
+		if !slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), start) }) {
+			rest.WriteString(line)
+		}
+	}
+	return rest.String()
 }
 
 func firstLine(stderr string) string {

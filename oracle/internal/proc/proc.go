@@ -7,7 +7,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -61,13 +60,21 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	stdout, stderr := &ends{limit: c.Stdout}, &ends{limit: c.Stderr}
+	stdout, err := newStream(c.Stdout, len(c.Stdin))
+	if err != nil {
+		return Result{}, err
+	}
+	defer stdout.inlet.Close()
+	stderr, err := newStream(c.Stderr, 0)
+	if err != nil {
+		return Result{}, err
+	}
+	defer stderr.inlet.Close()
 	cmd := exec.Command(c.Path, c.Args...)
 	cmd.Env = append(os.Environ(), c.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Stdin), stdout, stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Stdin), stdout.inlet, stderr.inlet
 	cmd.SysProcAttr = ownGroup()
-	// Only a descendant that has left the group can hold the pipes open for this long.
-	cmd.WaitDelay = 5 * time.Second
+	cmd.WaitDelay = strayPatience
 	if err := cmd.Start(); err != nil {
 		return Result{}, err
 	}
@@ -81,7 +88,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 		defer close(exited)
 		waitErr = waitAndSweep(cmd)
 	}()
-	result := watch(ctx, pid, c, exited, stderr.total.Load)
+	result := watch(ctx, pid, c, exited, stderr.written)
 	<-exited
 	r.discharge(pid)
 
@@ -96,45 +103,11 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 		result.Watchdog = None // it finished just before the signal
 	}
 	result.CPU = max(result.CPU, state.UserTime()+state.SystemTime())
-	result.Stdout, result.Stderr, result.Flooded = stdout.bytes(), stderr.bytes(), stdout.cut
+	result.Stdout, result.Flooded = stdout.finish()
+	result.Stderr, _ = stderr.finish()
 	return result, ctx.Err()
 }
 
 func signalGroup(pid int, signal syscall.Signal) {
 	_ = syscall.Kill(-pid, signal) // fails only if the group is already gone
-}
-
-// ends keeps the start and the end of a stream, where tools put what matters.
-type ends struct {
-	limit int
-	data  []byte
-	cut   bool
-	total atomic.Int64
-}
-
-// pipeSize is how much a process can write before it has to wait for its reader.
-const pipeSize = 64 << 10
-
-func (e *ends) Write(p []byte) (int, error) {
-	total := e.total.Add(int64(len(p)))
-	if e.data = append(e.data, p...); len(e.data) > e.limit+e.limit/2 {
-		e.trim()
-	}
-	// Tools write a page or a word at a time. Waking up for each costs both sides more than a long stream's content.
-	if total > pipeSize && len(p) < pipeSize/4 {
-		time.Sleep(shortestPause / 2)
-	}
-	return len(p), nil
-}
-
-func (e *ends) trim() {
-	half := e.limit / 2
-	e.data, e.cut = append(e.data[:half], e.data[len(e.data)-half:]...), true
-}
-
-func (e *ends) bytes() []byte {
-	if e.cut || len(e.data) > e.limit {
-		e.trim()
-	}
-	return e.data
 }
