@@ -137,6 +137,8 @@ type Options struct {
 	Effort Effort
 	// Hint is a witness to try first, as far as it still fits the program.
 	Hint *verdict.Witness
+	// Hints, if set, has the hint for each program of a batch whose output is IR.
+	Hints []*verdict.Witness
 	// Costs asks for the order and slow verdicts, which take extra work.
 	Costs bool
 	// Feedback asks for Outcome.Rules and Outcome.Visits.

@@ -224,7 +224,11 @@ func compare(ctx context.Context, programs []*ir.Module, batches []*batch) error
 		if len(outputs) == 0 {
 			continue
 		}
-		for i, result := range checker.Check(ctx, source, nil, outputs...) {
+		var hint *verdict.Witness
+		if o.Hints != nil {
+			hint = o.Hints[place]
+		}
+		for i, result := range checker.Check(ctx, source, hint, outputs...) {
 			if err := from[i].judged(ctx, place, result); err != nil {
 				return err
 			}

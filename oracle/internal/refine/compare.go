@@ -110,7 +110,9 @@ func (c *comparison) value(shape *interp.Shape, want, got []interp.Cell) {
 
 // number compares a lane of the source with one of the output, whose loose bits can only be undef.
 func (c *comparison) number(want, got interp.Cell) {
-	onUndef := want.Is(interp.Undef) || got.Is(interp.Undef)
+	// A freeze hides where a value came from, so one that rests on any choice may rest on undef.
+	onUndef := want.Is(interp.Undef) || got.Is(interp.Undef) ||
+		want.Loose != 0 && slices.ContainsFunc(c.source.Choices, func(choice interp.Choice) bool { return choice.Undef })
 	differing := want.Bits ^ got.Bits | got.Loose
 	within := differing&^want.Loose == 0
 	switch {

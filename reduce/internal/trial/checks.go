@@ -13,7 +13,7 @@ import (
 // checks judges candidates by the oracle's whole verdict.
 type checks struct {
 	failure Failure
-	// batched says that candidates share a process, at the price of going without a hint.
+	// batched says that candidates share a process. Machine code then goes without a hint.
 	batched bool
 	// vague is how many undefined operands the best program has. A miscompile must gain none.
 	vague int
@@ -27,7 +27,6 @@ func newChecks(ctx context.Context, f Failure, best candidate) (*checks, error) 
 	if _, external := f.Target.(judge.Tool); !external || best.module.MLIR || f.Result.Verdict != verdict.Miscompile {
 		return c, nil
 	}
-	// A witness that the oracle finds unaided need not be passed on exactly.
 	c.batched = true
 	outcomes, err := c.outcomes(ctx, []candidate{best})
 	c.batched = err == nil && c.holds(outcomes[0].Result)
@@ -55,8 +54,10 @@ func (c *checks) examine(ctx context.Context, batch []candidate, _ int) (r rulin
 	outcomes, err := c.outcomes(ctx, batch)
 	for i, outcome := range outcomes {
 		if c.holds(outcome.Result) {
-			if r.winner = &batch[i]; !c.batched {
-				r.result = outcome.Result
+			// A batch does not look for the guilty pass.
+			if r.winner, r.result = &batch[i], outcome.Result; c.batched {
+				r.result = c.failure.Result
+				r.result.Witness = outcome.Witness
 			}
 			break
 		}
@@ -79,7 +80,7 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outco
 	}
 	programs := make([]*ir.Module, len(batch))
 	for i, next := range batch {
-		programs[i] = tagged(next.module, i)
+		programs[i], o.Hints = tagged(next.module, i), append(o.Hints, c.hintFor(next.module))
 	}
 	// The final check confirms the last suspect, and that is enough.
 	o.Hint, o.Settled = nil, func(verdict.Result) bool { return true }
