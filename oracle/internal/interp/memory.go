@@ -314,6 +314,9 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 			}
 		}
 	}
+	if shape.limbs != 1 {
+		shape.spreadPoison(value)
+	}
 }
 
 func (m *Machine) holdsMovingPointer(bytes []Byte) bool {

@@ -240,7 +240,7 @@ func (s *Shape) Decode(value []Cell, from []Byte) {
 	}
 }
 
-// spreadPoison makes all of a wide lane poison if a part of it is.
+// spreadPoison makes all of a wide lane poison if a part of it is, and likewise if a part may be.
 func (s *Shape) spreadPoison(value []Cell) {
 	start, state := 0, State(0)
 	for i := range s.Slots {
@@ -250,6 +250,10 @@ func (s *Shape) spreadPoison(value []Cell) {
 		}
 		if state&Poison != 0 {
 			fill(value[start:i+1], poisoned(state))
+		} else {
+			for j := start; j <= i; j++ {
+				value[j].State |= state & MayPoison
+			}
 		}
 		start, state = i+1, 0
 	}
