@@ -52,10 +52,6 @@ func (p *parser) custom(op *ir.Op) []ir.Type {
 	return p.memory(op, e.code)
 }
 
-func setAttribute(op *ir.Op, name, value string) {
-	op.Meta = append(op.Meta, ir.Attachment{Kind: name, Node: value})
-}
-
 func (p *parser) beforeTypes(op *ir.Op) {
 	op.Meta = p.attributes(op.Meta)
 	p.expect(":")

@@ -67,10 +67,10 @@ func (p *parser) describe(f *ir.Func, start int) {
 	if !slices.Equal(params, ir.TypesOf(f.Params)) {
 		p.failAt(start, "the entry block of @"+f.Name+" does not fit its type")
 	}
-	if p.types["@"+f.Name] != ir.Void() {
+	if p.funcs[f.Name] != nil {
 		p.failAt(start, "@"+f.Name+" is defined twice")
 	}
-	p.types["@"+f.Name] = f.Type()
+	p.funcs[f.Name] = f
 }
 
 // customFunction reads a function after its keyword, and returns the attributes of its generic form.

@@ -89,3 +89,12 @@ func spellLiteral(v *ir.Value) (string, bool) {
 	}
 	return "dense<[" + strings.Join(lanes, ", ") + "]>", len(lanes) > 0
 }
+
+// SplitAffineMap takes `affine_map<(d0, d1)[s0] -> (d0 + s0)>` apart, into the names of its inputs and
+// all that follows the arrow.
+func SplitAffineMap(text string) (dimensions, symbols []string, rest string) {
+	inputs, rest, _ := strings.Cut(strings.TrimPrefix(text, "affine_map<"), "->")
+	before, after, _ := strings.Cut(inputs, ")")
+	separates := func(r rune) bool { return strings.ContainsRune("()[], \n\t", r) }
+	return strings.FieldsFunc(before, separates), strings.FieldsFunc(after, separates), rest
+}

@@ -10,17 +10,14 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
-const (
-	propertyMark = "<"
-	location     = "(loc"
-)
-
 type parser struct {
 	scanner
 	module  *ir.Module
 	aliases map[string]string
-	types   map[string]ir.Type
-	body    *body
+	// types remembers each spelling of a type that has been read.
+	types map[string]ir.Type
+	funcs map[string]*ir.Func
+	body  *body
 	// starts holds where each operation starts.
 	starts map[*ir.Op]int
 }
@@ -35,7 +32,8 @@ func Parse(name string, text []byte) (*ir.Module, error) {
 	for wrapped := true; ; wrapped = false {
 		p := &parser{
 			scanner: scanner{file: name, src: string(text)}, module: &ir.Module{MLIR: true},
-			aliases: map[string]string{}, types: map[string]ir.Type{}, starts: map[*ir.Op]int{},
+			aliases: map[string]string{}, types: map[string]ir.Type{}, funcs: map[string]*ir.Func{},
+			starts: map[*ir.Op]int{},
 		}
 		if p.advance(0); p.atEnd() {
 			return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
@@ -158,92 +156,18 @@ func quote(symbol string) string {
 	return `"` + symbol + `"`
 }
 
-// attributes appends a dictionary to meta, if one stands here.
-func (p *parser) attributes(meta ir.Attachments) ir.Attachments {
-	if !p.accept("{") {
-		return meta
-	}
-	p.list("}", func() {
-		var a ir.Attachment
-		if p.at(`"`) {
-			a.Kind = p.quoted()
-		} else {
-			a.Kind = p.word("an attribute")
-		}
-		if p.accept("=") {
-			a.Node = p.until(",}")
-		}
-		meta = append(meta, a)
-	})
-	return meta
-}
-
-func (p *parser) properties() (meta ir.Attachments) {
-	if !p.accept("<") {
-		return nil
-	}
-	meta = p.attributes(nil)
-	p.expect(">")
-	for i := range meta {
-		meta[i].Kind = propertyMark + meta[i].Kind
-	}
-	return meta
-}
-
-func (p *parser) location(meta ir.Attachments) ir.Attachments {
-	if !p.at("loc(") {
-		return meta
-	}
-	p.advance(len("loc"))
-	return append(meta, ir.Attachment{Kind: location, Node: "loc" + p.balanced()})
-}
-
-// take removes an attribute or property from meta and returns its value.
-func take(meta *ir.Attachments, name string) (value string, found bool) {
-	i := slices.IndexFunc(*meta, func(a ir.Attachment) bool { return strings.TrimPrefix(a.Kind, propertyMark) == name })
-	if i < 0 {
-		return "", false
-	}
-	value, *meta = (*meta)[i].Node, slices.Delete(slices.Clone(*meta), i, i+1)
-	return value, true
-}
-
 // finish gives operations their opcodes, once all that they refer to has been read, and verifies them.
 func (p *parser) finish() {
-	r := recognizer{aliases: p.aliases, funcs: map[string]*ir.Func{}}
-	for _, f := range p.module.Funcs {
-		r.funcs[f.Name] = f
-	}
+	r := recognizer{aliases: p.aliases, funcs: p.funcs}
 	for _, f := range p.module.Funcs {
 		r.region(f.Body)
 		markIsolated(f)
-		var invalid *ir.InvalidError
-		if errors.As(f.Verify(), &invalid) {
+		if invalid, ok := errors.AsType[*ir.InvalidError](f.Verify()); ok {
 			p.failAt(p.starts[invalid.Op], invalid.Error())
 		}
 		for op := range f.Ops() {
 			if op.Code == ir.Unknown && op.Text == "func.return" && op.Block().Region() == f.Body {
 				p.failAt(p.starts[op], "return does not fit the function around it")
-			}
-		}
-	}
-}
-
-// markIsolated takes the region of an unknown operation for isolated unless it uses a value from outside.
-func markIsolated(f *ir.Func) {
-	for op := range f.Ops() {
-		for _, r := range op.Regions {
-			r.Isolated = op.Code == ir.Unknown
-		}
-		for _, arg := range op.Args {
-			home := f.Body
-			if arg.Kind == ir.Result {
-				home = arg.Def.Block().Region()
-			} else if arg.Block != nil {
-				home = arg.Block.Region()
-			}
-			for r := op.Block().Region(); !arg.IsConst() && r != home && r.Parent != nil; r = r.Parent.Block().Region() {
-				r.Isolated = false
 			}
 		}
 	}

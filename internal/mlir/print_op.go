@@ -113,9 +113,9 @@ func (p *printer) special(op *ir.Op) {
 	args := op.Args
 	switch op.Code {
 	case ir.AffineApply:
-		dimensions, _ := mapInputs(op.Text)
-		if p.put(" ", op.Text, "(", p.list(args[:dimensions]), ")"); len(args) > dimensions {
-			p.put("[", p.list(args[dimensions:]), "]")
+		dimensions, _, _ := SplitAffineMap(op.Text)
+		if p.put(" ", op.Text, "(", p.list(args[:len(dimensions)]), ")"); len(args) > len(dimensions) {
+			p.put("[", p.list(args[len(dimensions):]), "]")
 		}
 	case ir.Call:
 		p.put(" @", op.Callee(), "(", p.list(op.CallArgs()), ") : ", operationType(op.CallArgs(), op.Results))

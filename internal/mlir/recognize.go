@@ -94,8 +94,8 @@ func (r recognizer) decode(trial, op *ir.Op) bool {
 		return v != nil
 	case ir.AffineApply:
 		trial.Text = attribute("map")
-		dimensions, symbols := mapInputs(trial.Text)
-		return strings.HasPrefix(trial.Text, "affine_map<") && dimensions+symbols == len(op.Args)
+		dimensions, symbols, _ := SplitAffineMap(trial.Text)
+		return strings.HasPrefix(trial.Text, "affine_map<") && len(dimensions)+len(symbols) == len(op.Args)
 	case ir.AsyncAddRef, ir.AsyncDropRef:
 		trial.Indices = []int{number("count")}
 		return trial.Indices[0] > 0
@@ -156,12 +156,22 @@ func decodeCases(trial *ir.Op, attribute string, count int) bool {
 	return true
 }
 
-// mapInputs counts the dimensions and symbols of `affine_map<(d0, d1)[s0] -> ...>`.
-func mapInputs(affineMap string) (dimensions, symbols int) {
-	inputs, _, _ := strings.Cut(strings.TrimPrefix(affineMap, "affine_map<"), "->")
-	before, after, _ := strings.Cut(inputs, ")")
-	count := func(list string) int {
-		return len(strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune("()[], \n\t", r) }))
+// markIsolated takes the region of an unknown operation for isolated unless it uses a value from outside.
+func markIsolated(f *ir.Func) {
+	for op := range f.Ops() {
+		for _, r := range op.Regions {
+			r.Isolated = op.Code == ir.Unknown
+		}
+		for _, arg := range op.Args {
+			home := f.Body
+			if arg.Kind == ir.Result {
+				home = arg.Def.Block().Region()
+			} else if arg.Block != nil {
+				home = arg.Block.Region()
+			}
+			for r := op.Block().Region(); !arg.IsConst() && r != home && r.Parent != nil; r = r.Parent.Block().Region() {
+				r.Isolated = false
+			}
+		}
 	}
-	return count(before), count(after)
 }

@@ -31,10 +31,11 @@ func spellAll(types []ir.Type) string {
 
 // spellResults leaves out the parentheses where MLIR does.
 func spellResults(types []ir.Type) string {
-	if spelled := spellAll(types); len(types) == 1 && spelled[0] != '(' {
+	spelled := spellAll(types)
+	if len(types) == 1 && spelled[0] != '(' {
 		return spelled
 	}
-	return "(" + spellAll(types) + ")"
+	return "(" + spelled + ")"
 }
 
 // Results returns the result types of a function. Several are held as the fields of a struct.

@@ -10,39 +10,31 @@ import (
 // maxRounds keeps the pass linear where each round uncovers work for one more.
 const maxRounds = 6
 
-// BlockRule simplifies one reachable block, and reports whether it changed anything.
-// It may leave blocks unreachable.
-type BlockRule struct {
-	Name  string
-	Apply func(*ir.Block) bool
-}
+// blockRules each simplify one reachable block, and report whether they changed anything.
+// They may leave blocks unreachable.
+var blockRules = [...]struct {
+	name  string
+	apply func(*ir.Block) bool
+}{{"decided-branch", decideBranch}, {"skip-empty-block", skipEmpty}, {"merge-blocks", absorbSuccessor}}
 
-// CFG simplifies control flow by its rules.
-type CFG []BlockRule
-
-// BlockRules returns the built-in rules.
-func BlockRules() CFG {
-	return CFG{{"decided-branch", decideBranch}, {"skip-empty-block", skipEmpty}, {"merge-blocks", absorbSuccessor}}
-}
-
-// Run is the pass.
-func (c CFG) Run(ctx *pass.Context) {
-	c.region(ctx, ctx.Func.Body)
+// SimplifyCFG removes needless branches and blocks.
+func SimplifyCFG(ctx *pass.Context) {
+	simplifyRegion(ctx, ctx.Func.Body)
 	for op := range ctx.Func.Ops() {
 		for _, r := range op.Regions {
-			c.region(ctx, r)
+			simplifyRegion(ctx, r)
 		}
 	}
 }
 
-func (c CFG) region(ctx *pass.Context, r *ir.Region) {
+func simplifyRegion(ctx *pass.Context, r *ir.Region) {
 	ctx.Outdate(r)
 	for round, before := 0, -1; round < maxRounds && before != ctx.Rewrites && len(r.Blocks) > 1; round++ {
 		before = ctx.Rewrites
-		for _, rule := range c {
+		for _, rule := range blockRules {
 			for _, b := range r.ReversePostorder() {
-				for rule.Apply(b) {
-					ctx.Fired(rule.Name)
+				for rule.apply(b) {
+					ctx.Fired(rule.name)
 				}
 			}
 			if r.RemoveUnreachable() {

@@ -62,14 +62,14 @@ func (m *merger) region(r *ir.Region, known *table) {
 	}
 	visit(r.Blocks[0], 0)
 	// A duplicate shares its operands with what replaced it, so nothing else dies with it.
-	Eraser{Region: r, InParent: m.mark, Listener: func(*ir.Op) {}}.Erase(duplicates)
+	m.erase(r, duplicates, func(*ir.Op) {})
 	m.sweep(r)
 }
 
 func (m *merger) block(b *ir.Block, known *table, epoch int, duplicates []*ir.Op) (int, []*ir.Op) {
 	for op := range b.Ops() {
 		switch {
-		case Dead(op):
+		case isDead(op):
 			m.mark(op)
 			if m.Met != nil {
 				m.Met(func() { m.sweep(b.Region()) })

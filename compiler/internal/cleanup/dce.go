@@ -9,49 +9,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// Dead reports whether op is unused, and neither it nor anything nested in it has an effect.
-func Dead(op *ir.Op) bool { return op.Block() != nil && op.Unused() && op.Removable() }
-
-// Eraser removes chains of dead operations from one region.
-type Eraser struct {
-	Region *ir.Region
-	// InParent is told of each operation of an enclosing region that dies.
-	InParent func(*ir.Op)
-	// Listener is told of each operation once it is erased.
-	Listener func(*ir.Op)
-}
-
-// Erase takes operations of the region that are known to be dead, and removes them and all that dies with
-// them in a single pass. It returns how many it erased.
-func (e Eraser) Erase(worklist []*ir.Op) (erased int) {
-	var operands []*ir.Value
-	for len(worklist) > 0 {
-		op := worklist[len(worklist)-1]
-		worklist = worklist[:len(worklist)-1]
-		if op.Block() == nil {
-			continue // an operand that was used twice
-		}
-		operands = append(operands[:0], op.Args...)
-		for _, r := range op.Regions {
-			for inner := range r.Ops() {
-				operands = append(operands, inner.Args...)
-			}
-		}
-		op.Erase()
-		erased++
-		e.Listener(op)
-		for _, v := range operands {
-			switch {
-			case v.Kind != ir.Result || !Dead(v.Def):
-			case v.Def.Block().Region() == e.Region:
-				worklist = append(worklist, v.Def)
-			default:
-				e.InParent(v.Def)
-			}
-		}
-	}
-	return erased
-}
+// isDead reports whether op is unused, and neither it nor anything nested in it has an effect.
+func isDead(op *ir.Op) bool { return op.Block() != nil && op.Unused() && op.Removable() }
 
 // sweeper collects the dead operations of the regions that a pass is in, to erase each region's at its end.
 type sweeper struct {
@@ -68,12 +27,42 @@ func (s sweeper) mark(op *ir.Op) {
 
 // sweep erases what was marked in a region and has not found a new use since.
 func (s sweeper) sweep(r *ir.Region) {
-	worklist := slices.DeleteFunc(s.dead[r], func(op *ir.Op) bool { return !Dead(op) })
+	worklist := slices.DeleteFunc(s.dead[r], func(op *ir.Op) bool { return !isDead(op) })
 	delete(s.dead, r)
-	Eraser{Region: r, InParent: s.mark, Listener: s.erased}.Erase(worklist)
+	s.erase(r, worklist, s.report)
 }
 
-func (s sweeper) erased(op *ir.Op) {
+// erase takes operations of r that are known to be dead, and removes them and all that dies with them in a
+// single pass. What dies in an enclosing region is marked for that region's sweep.
+func (s sweeper) erase(r *ir.Region, worklist []*ir.Op, erased func(*ir.Op)) {
+	var operands []*ir.Value
+	for len(worklist) > 0 {
+		op := worklist[len(worklist)-1]
+		worklist = worklist[:len(worklist)-1]
+		if op.Block() == nil {
+			continue // an operand that was used twice
+		}
+		operands = append(operands[:0], op.Args...)
+		for _, nested := range op.Regions {
+			for inner := range nested.Ops() {
+				operands = append(operands, inner.Args...)
+			}
+		}
+		op.Erase()
+		erased(op)
+		for _, v := range operands {
+			switch {
+			case v.Kind != ir.Result || !isDead(v.Def):
+			case v.Def.Block().Region() == r:
+				worklist = append(worklist, v.Def)
+			default:
+				s.mark(v.Def)
+			}
+		}
+	}
+}
+
+func (s sweeper) report(op *ir.Op) {
 	for _, r := range op.Regions {
 		s.ctx.Outdate(r)
 	}
@@ -86,7 +75,7 @@ func DCE(ctx *pass.Context) { newSweeper(ctx).region(ctx.Func.Body) }
 func (s sweeper) region(r *ir.Region) {
 	for _, b := range r.Blocks {
 		for op := range b.Ops() {
-			if Dead(op) {
+			if isDead(op) {
 				s.mark(op)
 				continue
 			}

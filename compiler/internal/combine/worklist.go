@@ -7,7 +7,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// worklist is a stack that on which each operation waits at most once. Erased operations are skipped when they come up.
+// worklist is a stack on which each operation waits at most once. Erased operations are skipped when they come up.
 type worklist struct {
 	stack []*ir.Op
 	// entries is indexed by ID.
@@ -15,7 +15,7 @@ type worklist struct {
 	ranked  int32
 	// waiting counts the operations on the stack that are not erased, and live all that are ranked.
 	waiting, live int
-	// unseen counts the entries that are.
+	// unseen counts the operations of the input that have not come up yet.
 	unseen int
 }
 

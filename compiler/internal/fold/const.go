@@ -53,25 +53,25 @@ func Number(t ir.Type, lanes int, lane func(i int) (uint64, bool)) *ir.Value {
 
 // Op returns the constant that an operation on numbers gives, or nil.
 func Op(op *ir.Op) *ir.Value {
-	var args [3]*ir.Value
-	if len(op.Args) == 0 || len(op.Args) > len(args) || !Fits(op.Type()) {
+	const maxOperands = 3
+	if len(op.Args) == 0 || len(op.Args) > maxOperands || !Fits(op.Type()) {
 		return nil
 	}
 	lanes := 1
-	for i, arg := range op.Args {
+	for _, arg := range op.Args {
 		if !IsNumber(arg) {
 			return nil
 		}
-		args[i], lanes = arg, max(lanes, DistinctLanes(arg))
+		lanes = max(lanes, DistinctLanes(arg))
 	}
-	action := Action{op.Code, op.Pred, args[0].Type.Bits(), op.Type().Bits()}
+	action := Action{op.Code, op.Pred, op.Args[0].Type.Bits(), op.Type().Bits()}
 	if lanes > op.Type().Lanes() {
 		return nil
 	}
 	return Number(op.Type(), lanes, func(i int) (uint64, bool) {
-		var x [len(args)]uint64
-		for j := range op.Args {
-			x[j] = Lane(args[j], i)
+		var x [maxOperands]uint64
+		for j, arg := range op.Args {
+			x[j] = Lane(arg, i)
 		}
 		return action.Apply(x[0], x[1], x[2])
 	})

@@ -75,7 +75,7 @@ func (a Action) total(x, y, z uint64) (uint64, bool) {
 	case ir.Xor:
 		r = x ^ y
 	case ir.ICmp:
-		r = choose(Compare(a.Pred, x, y, w), 1, 0)
+		r = choose(compare(a.Pred, x, y, w), 1, 0)
 	case ir.Trunc, ir.ZExt, ir.Freeze:
 		r = x
 	case ir.SExt:
@@ -165,8 +165,8 @@ func (a Action) saturate(x, y uint64) uint64 {
 	return choose((x^y)&(x^difference)&SignBit(w) != 0, limitWithSignOf(x, w), difference)
 }
 
-// Compare evaluates an integer predicate.
-func Compare(pred ir.Predicate, x, y uint64, width int) bool {
+// compare evaluates an integer predicate.
+func compare(pred ir.Predicate, x, y uint64, width int) bool {
 	if pred.IsSigned() {
 		x, y = x^SignBit(width), y^SignBit(width)
 	}

@@ -24,13 +24,6 @@ func numbers(width int) (all []int64) {
 	return []int64{0, 1, 2, 3, 4, 5, 7, 8, 15, 16, -1, -2, -8, w / 2, w - 1, w, 1<<(w/2) - 1, sign, sign - 1, 0x55}
 }
 
-func (p program) withConst(code ir.Opcode, x *ir.Value, n, identity int64) *ir.Value {
-	if c := ir.IntConst(x.Type, n); !ir.Same(c, ir.IntConst(x.Type, identity)) {
-		return p.Value(code, x.Type, x, c)
-	}
-	return x
-}
-
 // formsOf lists the values to try for a leaf: a parameter, and whatever can make the guard's facts true of it.
 func formsOf(leaf rules.Leaf, t rules.Typing) (forms []form) {
 	if !leaf.Number {

@@ -2,7 +2,6 @@
 package lab
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
@@ -59,12 +58,12 @@ func examples(r *rules.Rule, widths []int) iter.Seq[*ir.Func] {
 			if tried > 0 && widths[len(widths)-1] <= 4 && (instances > maxInstances || instances*inputs > maxInputs) {
 				continue
 			}
+			branched := slices.ContainsFunc(leaves, func(l rules.Leaf) bool { return l.Interest&rules.InBranch != 0 })
 			for n := 0; n < instances; n += 1 + instances/(maxInstances+1) {
 				p, values, rest := newProgram(), make([]*ir.Value, len(leaves)), n
 				for i, leaf := range leaves {
 					values[i], rest = forms[i][rest%len(forms[i])](p, leaf), rest/len(forms[i])
 				}
-				branched := slices.ContainsFunc(leaves, func(l rules.Leaf) bool { return l.Interest&rules.InBranch != 0 })
 				root := r.Example(p.Builder, t, values)
 				if branched && !r.IsBranch() && root.Type == ir.Bool() {
 					f := p.fn.Clone()
@@ -101,36 +100,4 @@ func rewritten(f *ir.Func, set *rules.Set) *ir.Func {
 	}
 	cleanup.DCE(&pass.Context{Func: f})
 	return f
-}
-
-// program is a function of one block under construction.
-type program struct {
-	fn *ir.Func
-	ir.Builder
-}
-
-func newProgram() program {
-	f := ir.NewFunc("f", ir.Void())
-	return program{f, ir.At(f.Body.NewBlock("entry"))}
-}
-
-func (p program) param(name string, width int) *ir.Value {
-	if slices.ContainsFunc(p.fn.Params, func(v *ir.Value) bool { return v.Name == name }) || name == "entry" || name == "yes" || name == "no" {
-		name = fmt.Sprintf("%s.%d", name, len(p.fn.Params))
-	}
-	return p.fn.AddParam(ir.Int(width), name)
-}
-
-// finish returns v, or branches on it and returns which way that went.
-func (p program) finish(v *ir.Value, branch bool) *ir.Func {
-	p.fn.Ret = v.Type
-	if !branch {
-		p.Op(ir.Ret, ir.Void(), v)
-		return p.fn
-	}
-	yes, no := p.fn.Body.NewBlock("yes"), p.fn.Body.NewBlock("no")
-	p.CondBr(v, yes, no)
-	ir.At(yes).Op(ir.Ret, ir.Void(), ir.BoolConst(true))
-	ir.At(no).Op(ir.Ret, ir.Void(), ir.BoolConst(false))
-	return p.fn
 }

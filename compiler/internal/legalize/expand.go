@@ -140,19 +140,3 @@ func (b builder) funnel(code ir.Opcode, high, low, amount *ir.Value) *ir.Value {
 	mixed := b.binary(ir.Or, b.binary(ir.Shl, high, left), b.binary(ir.LShr, low, right))
 	return b.choose(b.Compare(ir.EQ, amount, ir.Zero(t)), whole, mixed)
 }
-
-// pair builds the struct that an overflow intrinsic returns.
-func (b builder) pair(fields ...*ir.Value) *ir.Value {
-	v := ir.Poison(ir.Struct(ir.TypesOf(fields)...))
-	for i, field := range fields {
-		v = b.Value(ir.InsertValue, v.Type, v, field)
-		v.Def.Indices = []int{i}
-	}
-	return v
-}
-
-func (b builder) field(pair *ir.Value, i int) *ir.Value {
-	v := b.Value(ir.ExtractValue, pair.Type.Member(i), pair)
-	v.Def.Indices = []int{i}
-	return v
-}

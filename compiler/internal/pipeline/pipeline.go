@@ -55,7 +55,7 @@ const (
 func (p *parts) table() []step {
 	return []step{
 		{combinePass, combine.New(p.folds, p.rules[combinePass], false).Run, middleEnd},
-		{"simplifycfg", p.cfg.Run, middleEnd},
+		{"simplifycfg", cleanup.SimplifyCFG, middleEnd},
 		{"cse", p.cse.Run, middleEnd},
 		{uniformPass, p.uniformity.Run, middleEnd},
 		{"dce", cleanup.DCE, middleEnd},
@@ -70,7 +70,6 @@ func (p *parts) table() []step {
 type parts struct {
 	rules      map[string][]*rules.Rule
 	folds      []combine.Fold
-	cfg        cleanup.CFG
 	cse        cleanup.CSE
 	legalizer  legalize.Legalizer
 	uniformity uniform.Analyzer
@@ -132,7 +131,7 @@ func New(config Config) (*Pipeline, error) {
 
 func newParts(config Config) (*parts, error) {
 	p := &parts{
-		rules: map[string][]*rules.Rule{}, folds: combine.Folds(), cfg: cleanup.BlockRules(),
+		rules: map[string][]*rules.Rule{}, folds: combine.Folds(),
 		legalizer: legalize.New(), uniformity: uniform.New(), counter: refcount.New(),
 	}
 	for _, file := range slices.Backward(embedded("rules")) {

@@ -35,19 +35,22 @@ func (f RuleFile) parse() ([]*rules.Rule, error) {
 	return list, err
 }
 
-// addRules puts a file's rules in front of the others. A rule whose name is taken replaces the earlier one.
+// addRules puts a file's rules in front of the others. A rule whose name is taken in its pass replaces
+// the earlier one.
 func (p *parts) addRules(file RuleFile) error {
 	list, err := file.parse()
 	if err != nil {
 		return err
 	}
 	p.added = append(p.added, list...)
-	added, names := map[string][]*rules.Rule{}, map[[2]string]bool{}
+	type ruleID struct{ pass, name string }
+	added, taken := map[string][]*rules.Rule{}, map[ruleID]bool{}
 	for _, r := range list {
-		added[r.Pass], names[[2]string{r.Pass, r.Name}] = append(added[r.Pass], r), true
+		added[r.Pass] = append(added[r.Pass], r)
+		taken[ruleID{r.Pass, r.Name}] = true
 	}
 	for pass, first := range added {
-		kept := slices.DeleteFunc(p.rules[pass], func(r *rules.Rule) bool { return names[[2]string{pass, r.Name}] })
+		kept := slices.DeleteFunc(p.rules[pass], func(r *rules.Rule) bool { return taken[ruleID{pass, r.Name}] })
 		p.rules[pass] = append(first, kept...)
 	}
 	return nil

@@ -125,13 +125,14 @@ func (s *selector) compare(op *ir.Op, pred ir.Predicate) string {
 // condition sets the flags for an i1, and returns the condition code under which it has the value wanted.
 func (s *selector) condition(v *ir.Value, wanted bool) string {
 	pred, test := ir.NE, v.DefinedBy(ir.ICmp)
-	if test != nil && fused(test) {
+	isFused := test != nil && fused(test)
+	if isFused {
 		pred = test.Pred
 	}
 	if !wanted {
 		pred = pred.Inverse()
 	}
-	if test != nil && fused(test) {
+	if isFused {
 		return s.compare(test, pred)
 	}
 	s.emit(reads, "cmpq", imm(0), s.inRegister(s.word(v)))

@@ -137,10 +137,10 @@ func (s *selector) callOp(op *ir.Op) []operand {
 }
 
 func (s *selector) call(callee operand, args [][]operand, t ir.Type) []operand {
-	result, inMemory := s.freshWords(t), s.returnsInMemory(t)
+	result, buffered := s.freshWords(t), s.returnsInMemory(t)
 	var buffer operand
 	room := 0
-	if inMemory {
+	if buffered {
 		room = aligned(len(result) * wordBytes)
 		s.emit(updates, "subq", imm(int64(room)), reg(rsp))
 		buffer = s.copyOf(reg(rsp))
@@ -162,7 +162,7 @@ func (s *selector) call(callee operand, args [][]operand, t ir.Type) []operand {
 	s.move(imm(0), reg(rax)) // no vector registers, should the callee be variadic
 	s.emit(reads, "call", operand{}, callee)
 	for i, w := range result {
-		if inMemory {
+		if buffered {
 			s.move(mem(buffer.reg, i*wordBytes), w)
 		} else {
 			s.move(reg(resultRegisters[i]), w)

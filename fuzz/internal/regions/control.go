@@ -3,7 +3,6 @@ package regions
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -25,21 +24,6 @@ func (w *Writer) yielding(like []*value) func() {
 		w.run(w.c.Intn(3))
 		w.line("scf.yield %s", typed(w.operandsLike(like)))
 	}
-}
-
-func assignment(results []*value) string {
-	if len(results) == 0 {
-		return ""
-	}
-	return namesOf(results) + " = "
-}
-
-func bindings(params, values []*value) string {
-	pairs := make([]string, len(params))
-	for i := range pairs {
-		pairs[i] = params[i].name + " = " + values[i].name
-	}
-	return strings.Join(pairs, ", ")
 }
 
 func (w *Writer) conditional() {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/mlir"
@@ -52,91 +51,4 @@ func Seeds(m *ir.Module) (texts []string) {
 		}))
 	}
 	return texts
-}
-
-// FromSeed returns a seed under a new name, after some edits that keep it valid. It is nil if it cannot be read.
-func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
-	m, err := mlir.Parse(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
-	if err != nil {
-		return nil
-	}
-	f, ok := choose.Where(w.c, m.Funcs, func(f *ir.Func) bool { return f.Size() > 0 })
-	if !ok {
-		return m
-	}
-	ops := slices.Collect(f.Ops())
-	for tries := 0; edits > 0 && tries < 50; tries++ {
-		if w.edit(f, choose.From(w.c, ops)) {
-			edits--
-		}
-	}
-	if m.Verify() != nil || slices.ContainsFunc(ops, stepsBackwards) {
-		return nil
-	}
-	return m
-}
-
-// stepsBackwards reports whether op is a loop that MLIR 16 refuses for its constant step.
-func stepsBackwards(op *ir.Op) bool {
-	if op.Code != ir.For {
-		return false
-	}
-	step := op.Args[2].Def
-	return step != nil && step.Code == ir.Constant && step.Args[0].Kind == ir.ConstInt && step.Args[0].Signed() <= 0
-}
-
-// kin lists the opcodes that can stand for each other.
-func kin(code ir.Opcode) []ir.Opcode {
-	for _, group := range [][]ir.Opcode{
-		{
-			ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.SMax, ir.SMin, ir.UMax, ir.UMin,
-			ir.UDiv, ir.SDiv, ir.URem, ir.SRem, ir.CeilDivS, ir.CeilDivU, ir.FloorDivS,
-		},
-		{ir.FAdd, ir.FSub, ir.FMul, ir.FDiv}, {ir.ZExt, ir.SExt}, {ir.SIToFP, ir.UIToFP},
-		{ir.IndexCast, ir.IndexCastUI}, {ir.MulSExtended, ir.MulUExtended},
-	} {
-		if slices.Contains(group, code) {
-			return group
-		}
-	}
-	return nil
-}
-
-// edit changes an operation's constant, opcode, predicate, successor or operand, and reports whether it could.
-func (w *Writer) edit(f *ir.Func, op *ir.Op) bool {
-	switch t := op.Type(); {
-	case op.Code == ir.Constant:
-		if !t.IsInt() || t.IsVector() {
-			return false
-		}
-		op.SetArg(0, ir.IntConst(t, number(w.c, min(64, t.Bits()))))
-	case kin(op.Code) != nil && w.c.Coin():
-		op.Code = choose.From(w.c, kin(op.Code))
-		op.Flags &= mlir.Flags(op.Code)
-	case op.Code == ir.ICmp && w.c.Coin():
-		op.Pred = choose.Of(w.c, ir.EQ, ir.NE, ir.SLT, ir.SLE, ir.SGT, ir.SGE, ir.ULT, ir.ULE, ir.UGT, ir.UGE)
-	case op.Code == ir.Br && len(op.Succs[0].Params) == 0:
-		to, ok := choose.Where(w.c, op.Block().Region().Blocks[1:], func(b *ir.Block) bool { return len(b.Params) == 0 })
-		if ok {
-			ir.Edge{Op: op}.Redirect(to)
-		}
-		return ok
-	case len(op.Args) == 0 || op.Code == ir.AffineApply:
-		return false
-	default:
-		return w.replaceOperand(f, op, w.c.Intn(len(op.Args)))
-	}
-	return true
-}
-
-func (w *Writer) replaceOperand(f *ir.Func, op *ir.Op, i int) bool {
-	old, scope, values := op.Args[i], ir.NewScope(f), slices.Clone(f.Params)
-	for other := range f.Ops() {
-		values = append(append(values, other.Results...), other.Block().Params...)
-	}
-	v, ok := choose.Where(w.c, values, func(v *ir.Value) bool { return v != old && v.Type == old.Type && scope.VisibleAt(v, op) })
-	if ok = ok && !old.IsConst(); ok {
-		op.SetArg(i, v)
-	}
-	return ok
 }

@@ -32,16 +32,6 @@ const (
 // maxDepth bounds how deep regions and branches nest.
 const maxDepth = 3
 
-// value is a value in scope.
-type value struct {
-	name, typ string
-	// nested says that it is defined inside a region, which affine maps do not accept.
-	nested bool
-	used   bool
-	// pure is the right side of its definition, if writing that again gives the same value.
-	pure string
-}
-
 // Writer writes programs for one target. It is not safe for concurrent use.
 type Writer struct {
 	c      *choose.Chooser
@@ -264,29 +254,3 @@ func (w *Writer) someTypes(most int) (types []string) {
 }
 
 func (w *Writer) reads(s judge.Syntax) bool { return w.target.Reads&s == s }
-
-func (v *value) String() string { return v.name }
-
-func join(values []*value, spell func(*value) string) string {
-	parts := make([]string, len(values))
-	for i, v := range values {
-		parts[i] = spell(v)
-	}
-	return strings.Join(parts, ", ")
-}
-
-func namesOf(values []*value) string { return join(values, (*value).String) }
-func typesOf(values []*value) string { return join(values, func(v *value) string { return v.typ }) }
-
-// typed spells `%a, %b : T, U`.
-func typed(values []*value) string {
-	if len(values) == 0 {
-		return ""
-	}
-	return namesOf(values) + " : " + typesOf(values)
-}
-
-// declaration spells `(%a: T, %b: U)`.
-func declaration(values []*value) string {
-	return "(" + join(values, func(v *value) string { return v.name + ": " + v.typ }) + ")"
-}

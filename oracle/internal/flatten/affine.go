@@ -2,10 +2,11 @@ package flatten
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
 // affineLimit bounds the operands of a source's affine map. MLIR simplifies maps as if nothing could overflow.
@@ -23,9 +24,9 @@ type affineExpression struct {
 
 // affine evaluates `affine_map<(dimensions)[symbols] -> (expression)>`.
 func (b *builder) affine(affineMap string, args []*ir.Value) *ir.Value {
-	names, result, _ := strings.Cut(strings.TrimPrefix(affineMap, "affine_map<"), "->")
+	dimensions, symbols, result := mlir.SplitAffineMap(affineMap)
 	e := &affineExpression{builder: b, tokens: affineToken.FindAllString(result, -1), inputs: map[string]*ir.Value{}}
-	for i, name := range strings.FieldsFunc(names, func(r rune) bool { return strings.ContainsRune("()[], \n\t", r) }) {
+	for i, name := range slices.Concat(dimensions, symbols) {
 		e.inputs[name] = e.small(args[i], affineLimit)
 	}
 	v := e.factor()

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/compiler/internal/lab"
-	"github.com/fixpoint/fixpoint/compiler/internal/rules"
 	"github.com/fixpoint/fixpoint/compiler/internal/x86"
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -42,8 +41,9 @@ func (p *Pipeline) Rules(onlyAdded bool) (list []engine.Rule) {
 			for n < len(all) && all[n].Name == first.Name {
 				n++
 			}
-			var variants []*rules.Rule
-			if variants, all = all[:n], all[n:]; onlyAdded && !slices.Contains(p.parts.added, first) {
+			variants := all[:n]
+			all = all[n:]
+			if onlyAdded && !slices.Contains(p.parts.added, first) {
 				continue
 			}
 			list = append(list, engine.Rule{
