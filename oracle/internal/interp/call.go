@@ -35,7 +35,8 @@ func (m *Machine) call(in *instr, r []Cell) {
 	}
 	var g int
 	if in.signature != nil {
-		g = m.enter(in.signature, in.args, args, !takesByValue(callee))
+		// The callee copies what it takes by value, but after a tail call it cannot read the caller's stack to do so.
+		g = m.enter(in.signature, in.args, args, in.signature.tail || !takesByValue(callee))
 	}
 	switch m.depth++; {
 	case m.Ending != running:
