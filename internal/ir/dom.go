@@ -138,8 +138,8 @@ func (t *DomTree) Dominates(a, b *Block) bool {
 	return above.enter <= below.enter && below.enter < above.enter+above.size
 }
 
-// EdgeDominates reports whether every path to b takes the edge e.
-func (t *DomTree) EdgeDominates(e Edge, b *Block) bool {
+// edgeDominates reports whether every path to b takes the edge e.
+func (t *DomTree) edgeDominates(e Edge, b *Block) bool {
 	to := e.To()
 	bypass := func(other Edge) bool { return other != e && !t.Dominates(to, other.From()) }
 	return !t.Reachable(b) || t.Dominates(to, b) && !slices.ContainsFunc(to.preds, bypass)

@@ -39,8 +39,8 @@ var predicateNames = [...]string{
 	"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
 }
 
-// Predicates returns the first and last predicate of ICmp or FCmp.
-func Predicates(code Opcode) (first, last Predicate) {
+// predicateRange returns the first and last predicate of ICmp or FCmp.
+func predicateRange(code Opcode) (first, last Predicate) {
 	if code == FCmp {
 		return FFalse, FTrue
 	}
@@ -49,7 +49,7 @@ func Predicates(code Opcode) (first, last Predicate) {
 
 // PredicateNamed returns the predicate of ICmp or FCmp with that keyword, or NoPredicate.
 func PredicateNamed(code Opcode, word string) Predicate {
-	for p, last := Predicates(code); p <= last; p++ {
+	for p, last := predicateRange(code); p <= last; p++ {
 		if predicateNames[p] == word {
 			return p
 		}

@@ -17,8 +17,7 @@ func NewScope(f *Func) *Scope {
 	return s
 }
 
-// Tree returns the dominator tree of a region.
-func (s *Scope) Tree(r *Region) *DomTree {
+func (s *Scope) tree(r *Region) *DomTree {
 	tree := s.trees[r]
 	if tree == nil {
 		tree = r.Dominators()
@@ -67,9 +66,9 @@ func (s *Scope) VisibleAt(v *Value, op *Op) bool {
 	case home == nil || region.Graph:
 		return true
 	case v.Kind == Result && v.Def.Code == Invoke:
-		return s.Tree(region).EdgeDominates(Edge{v.Def, 0}, op.block)
+		return s.tree(region).edgeDominates(Edge{v.Def, 0}, op.block)
 	case home != op.block:
-		return s.Tree(region).Dominates(home, op.block)
+		return s.tree(region).Dominates(home, op.block)
 	}
-	return v.Kind == Param || s.place[v.Def.ID] < s.place[op.ID] || !s.Tree(region).Reachable(home)
+	return v.Kind == Param || s.place[v.Def.ID] < s.place[op.ID] || !s.tree(region).Reachable(home)
 }

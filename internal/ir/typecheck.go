@@ -37,6 +37,10 @@ func allOfType(values []*Value, t Type) bool {
 	return !slices.ContainsFunc(values, func(v *Value) bool { return v.Type != t })
 }
 
+func sameTypes(a, b []*Value) bool {
+	return slices.EqualFunc(a, b, func(x, y *Value) bool { return x.Type == y.Type })
+}
+
 func (op *Op) wellTyped() bool {
 	args, t := op.Args, op.Type()
 	switch form := op.Code.Form(); form {
@@ -75,7 +79,7 @@ func (op *Op) wellTypedPair(x, y, t Type) bool {
 	case FloatFold:
 		return t.IsFloat() && x == t && y.IsVector() && y.Scalar() == t
 	}
-	first, last := Predicates(op.Code)
+	first, last := predicateRange(op.Code)
 	return x == y && t == mask && op.Pred >= first && op.Pred <= last &&
 		(op.Code == FCmp && x.IsFloat() || op.Code == ICmp && (x.IsInt() || x.IsPointer()))
 }

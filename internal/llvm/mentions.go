@@ -121,21 +121,3 @@ func Prune(m *ir.Module) {
 		return strings.HasPrefix(line, "$") && !comdats["$"+newLexer(line).tok.text]
 	})
 }
-
-// HasOpaquePointers reports whether text spells the type `ptr`.
-func HasOpaquePointers(text []byte) bool {
-	for l := newLexer(string(text)); l.tok.kind != endOfFile; l.next() {
-		if l.is("ptr") {
-			return true
-		}
-	}
-	return false
-}
-
-// SpellName returns a name as the IR holds it, given as LLVM's messages print it: with or without quotes.
-func SpellName(printed string) string {
-	if l := newLexer("@" + printed); l.tok.kind == global && l.tok.end == len(l.src) {
-		return l.tok.text
-	}
-	return spellName(printed)
-}

@@ -14,6 +14,14 @@ func isNumber(s string) bool {
 	return s != ""
 }
 
+// SpellName returns a name as the IR holds it, given as LLVM's messages print it: with or without quotes.
+func SpellName(printed string) string {
+	if l := newLexer("@" + printed); l.tok.kind == global && l.tok.end == len(l.src) {
+		return l.tok.text
+	}
+	return spellName(printed)
+}
+
 // spellName gives each name one spelling: bare if it can be, and otherwise quoted.
 func spellName(name string) string {
 	bare := name != "" && !isDigit(name[0])

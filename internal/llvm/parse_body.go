@@ -86,7 +86,7 @@ func (p *parser) checkUse(v *ir.Value, spelled ir.Type, pos int) {
 	}
 }
 
-// lookUp consumes a local name. If it is new, it is bound to what stand-in returns.
+// lookUp consumes a local name. If it is new, it is bound to what standIn returns.
 func (p *parser) lookUp(standIn func(name string) binding) binding {
 	start := p.tok.start
 	name := p.expectKind(local, "a name such as %x")

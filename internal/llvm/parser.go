@@ -18,7 +18,7 @@ func Parse(name string, text []byte) (*ir.Module, error) {
 		// Newer LLVM ignores pointees, so text in which they disagree is still good as opaque pointers.
 		typed := newParser(name, first.src)
 		typed.keepPointees = true
-		if typed.run(typed.parseModule) == nil {
+		if typed.run() == nil {
 			return typed.module, nil
 		}
 	}
@@ -46,7 +46,17 @@ func parseOpaque(name string, text []byte) (*parser, error) {
 	if p.tok.kind == endOfFile {
 		return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 	}
-	return p, p.run(p.parseModule)
+	return p, p.run()
+}
+
+// HasOpaquePointers reports whether text spells the type `ptr`.
+func HasOpaquePointers(text []byte) bool {
+	for l := newLexer(string(text)); l.tok.kind != endOfFile; l.next() {
+		if l.is("ptr") {
+			return true
+		}
+	}
+	return false
 }
 
 // ParseType reads one type.
@@ -100,8 +110,9 @@ func newParser(file, src string) *parser {
 	}
 }
 
-func (p *parser) run(parse func()) error {
-	if failure := irfile.CatchSyntaxError(parse); failure != nil {
+// run reads the text as a module.
+func (p *parser) run() error {
+	if failure := irfile.CatchSyntaxError(p.parseModule); failure != nil {
 		return failure
 	}
 	return nil

@@ -29,8 +29,7 @@ func (p *printer) statement(op *ir.Op) {
 }
 
 func (p *printer) flags(flags ir.Flags) {
-	fast := flags&ir.FastMath == ir.FastMath
-	if fast {
+	if flags&ir.FastMath == ir.FastMath {
 		flags &^= ir.FastMath
 		p.put(" fast")
 	}

@@ -47,9 +47,9 @@ func spellingOf(c record.Case) spelling {
 	return spelling{"llvm", ";"}
 }
 
-// Commands returns what to type in a shell to see the bug in an exported file. Running the compiler shows a
+// shellCommands returns what to type in a shell to see the bug in an exported file. Running the compiler shows a
 // hang or a crash; anything else takes Fixpoint's check.
-func Commands(c record.Case, file string) []string {
+func shellCommands(c record.Case, file string) []string {
 	lines := runLines(c)
 	for i, line := range lines {
 		lines[i] = strings.NewReplacer("%%", "%", "%s", shellquote.Join(file)).Replace(line)
@@ -114,7 +114,7 @@ func Markdown(f record.Finding, c record.Case) []byte {
 		}
 	}
 	section("With this `"+file+"`:", spellingOf(c).language, string(runline.Strip([]byte(program))))
-	section("Run:", "sh", strings.Join(Commands(c, file), "\n"))
+	section("Run:", "sh", strings.Join(shellCommands(c, file), "\n"))
 	section("What happens:", "text", cmp.Or(c.Explanation, c.Result.Describe()))
 	var builds strings.Builder
 	for _, build := range f.Builds {

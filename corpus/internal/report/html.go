@@ -91,7 +91,7 @@ func gather(s store.Store) (page, error) {
 		}
 		program, _ := c.Smallest()
 		file := fileName(f.ID, c)
-		commands := append([]string{"fixpoint findings export " + f.ID + " -o " + file}, Commands(c, file)...)
+		commands := append([]string{"fixpoint findings export " + f.ID + " -o " + file}, shellCommands(c, file)...)
 		p.Findings = append(p.Findings, entry{f, c, firstLines(program), strings.Join(commands, "\n"), drawLoop(c.Result)})
 	}
 	return p, nil

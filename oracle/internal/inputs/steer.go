@@ -13,9 +13,9 @@ import (
 type Steering struct {
 	seen [1 << 12]uint64
 	kept []lead
-	// current describes the input being run, and is kept if novel.
-	current lead
-	novel   bool
+	// gaps belongs to the input being run, which is kept if novel.
+	gaps  []uint64
+	novel bool
 }
 
 type lead struct {
@@ -40,8 +40,8 @@ func (s *Steering) Compared(op *ir.Op, a, b uint64) {
 		word, mask := &s.seen[feature/64%uint64(len(s.seen))], uint64(1)<<(feature%64)
 		if *word&mask == 0 {
 			*word |= mask
-			if s.novel = true; len(s.current.gaps) < maxGaps {
-				s.current.gaps = append(s.current.gaps, b-a, a, b)
+			if s.novel = true; len(s.gaps) < maxGaps {
+				s.gaps = append(s.gaps, b-a, a, b)
 			}
 		}
 	}
@@ -50,9 +50,9 @@ func (s *Steering) Compared(op *ir.Op, a, b uint64) {
 // Ran is told each input after its runs.
 func (s *Steering) Ran(in *interp.Input) {
 	if s.novel && len(s.kept) < maxLeads {
-		s.kept = append(s.kept, lead{Clone(in), slices.Clone(s.current.gaps)})
+		s.kept = append(s.kept, lead{Clone(in), slices.Clone(s.gaps)})
 	}
-	s.novel, s.current.gaps = false, s.current.gaps[:0]
+	s.novel, s.gaps = false, s.gaps[:0]
 }
 
 // Steer returns a changed copy of an input that was kept, or nil if there is none.

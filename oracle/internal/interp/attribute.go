@@ -3,6 +3,7 @@ package interp
 import (
 	"cmp"
 	"math/big"
+	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -265,6 +266,22 @@ func (p *promise) readUse(name, arg string) {
 	case "dead_on_return":
 		p.deadOnReturn = true
 	}
+}
+
+func alignmentIn(attrs ir.Attrs) uint64 {
+	arg, _ := attrs.Get("align")
+	return powerOfTwo(arg)
+}
+
+// powerOfTwo reads an alignment. It returns 0 for anything else.
+func powerOfTwo(text string) uint64 {
+	if text == "" {
+		return 0
+	}
+	if n, err := strconv.ParseUint(text, 10, 40); err == nil && bits.OnesCount64(n) == 1 {
+		return n
+	}
+	return 0
 }
 
 func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }

@@ -21,8 +21,9 @@ type Pick struct {
 
 // The liberties that are named in more than one place.
 const (
-	undefLiberty   = "undef"
-	addressLiberty = "the address of an object"
+	undefLiberty       = "undef"
+	addressLiberty     = "the address of an object"
+	approximateLiberty = "reassoc, arcp, contract or afn"
 )
 
 // choose returns a value for the bits under a mask, and those of them that stay loose.

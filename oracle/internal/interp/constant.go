@@ -1,9 +1,6 @@
 package interp
 
 import (
-	"encoding/binary"
-	"math/big"
-	"math/bits"
 	"slices"
 	"strconv"
 	"strings"
@@ -184,29 +181,4 @@ func (p *Program) evaluate(to []Cell, v *ir.Value) bool {
 	m.Run(thunk, &Input{}, Plan{Steps: maxCells})
 	copy(to, m.Result)
 	return m.Ending == Returned && m.Doubt == ""
-}
-
-// BigOf returns the unsigned number that the cells of one lane hold.
-func BigOf(cells []Cell) *big.Int {
-	var room [32]byte
-	digits := room[:0]
-	for _, c := range slices.Backward(cells) {
-		digits = binary.BigEndian.AppendUint64(digits, c.Bits)
-	}
-	return new(big.Int).SetBytes(digits)
-}
-
-// SetBig writes n, wrapped to a width, into the cells of one lane.
-func SetBig(to []Cell, n *big.Int, width uint32) {
-	to = to[:limbsOf(width)]
-	clear(to)
-	for i, word := range n.Bits() {
-		if at := i * bits.UintSize; at/64 < len(to) {
-			to[at/64].Bits |= uint64(word) << (at % 64)
-		}
-	}
-	for i, borrow := 0, uint64(0); i < len(to) && n.Sign() < 0; i++ {
-		to[i].Bits, borrow = bits.Sub64(0, to[i].Bits, borrow)
-	}
-	to[len(to)-1].Bits &= Mask(width)
 }

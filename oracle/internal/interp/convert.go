@@ -28,7 +28,7 @@ func (m *Machine) resize(in *instr, a Cell) Cell {
 		result = m.someNaN(from, to, []Cell{a})
 	}
 	if result = m.floatResult(to, in.flags, result); in.flags.Has(approximate) {
-		result = m.blur(result, in.toWidth, "reassoc, arcp, contract or afn")
+		result = m.blur(result, in.toWidth, approximateLiberty)
 	}
 	m.checkSubnormal(to, result)
 	return result

@@ -140,7 +140,7 @@ func (m *Machine) floatLane(in *instr, x *[3]Cell, operands []Cell) Cell {
 	}
 	if in.flags != 0 {
 		if result = m.floatResult(f, in.flags, result); in.flags.Has(approximate) && approximates(in) {
-			result = m.blur(result, in.width, "reassoc, arcp, contract or afn")
+			result = m.blur(result, in.width, approximateLiberty)
 		}
 	}
 	m.checkSubnormal(f, result)

@@ -103,3 +103,11 @@ func (m *Machine) scramble(to []Byte, shape *Shape, key uint64) {
 	m.steps -= len(to) / 4
 	m.charge(len(to))
 }
+
+// mix is the finalizer of SplitMix64 applied to a pair.
+func mix(a, b uint64) uint64 {
+	x := a*0x9e3779b97f4a7c15 + b + 0x632be59bd9b4e019
+	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
+	x = (x ^ x>>27) * 0x94d049bb133111eb
+	return x ^ x>>31
+}

@@ -213,10 +213,3 @@ func (m *Machine) ordering(order int, width uint32, anySign bool) Cell {
 	}
 	return Cell{Bits: difference&^free | value, Loose: loose}
 }
-
-// doubtOutput marks a run of an output in which the machine had to make a value up.
-func (m *Machine) doubtOutput(reason string) {
-	if !m.source {
-		m.doubt(reason)
-	}
-}

@@ -53,14 +53,12 @@ func staysRaw(in *instr, a, b Cell) bool {
 		return false
 	}
 	switch in.code {
-	case ir.And, ir.Or, ir.Xor, ir.Trunc, ir.ZExt, ir.BSwap, ir.BitReverse:
+	case ir.And, ir.Or, ir.Xor, ir.Trunc, ir.ZExt, ir.BSwap, ir.BitReverse, ir.ICmp:
 		return true
 	case ir.Shl, ir.LShr:
 		return b.Loose == 0 && b.Bits < uint64(in.width)
 	case ir.Add, ir.Sub:
 		return a.Loose == Mask(in.width) || b.Loose == Mask(in.width)
-	case ir.ICmp:
-		return true
 	}
 	return false
 }
@@ -125,11 +123,8 @@ func decided(p ir.Predicate, a, b Cell, w uint32) bool {
 
 // mayPoison reports whether other values of the loose bits could make an operation give poison.
 func mayPoison(in *instr, a, b Cell) bool {
-	switch in.code {
-	case ir.Shl, ir.LShr, ir.AShr, ir.SShlSat, ir.UShlSat:
-		if b.most() >= uint64(in.width) {
-			return true
-		}
+	if isShift(in.code) && b.most() >= uint64(in.width) {
+		return true
 	}
 	if in.flags == 0 {
 		return false

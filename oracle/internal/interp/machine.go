@@ -322,6 +322,13 @@ func (m *Machine) doubt(reason string) {
 	}
 }
 
+// doubtOutput marks a run of an output in which the machine had to make a value up.
+func (m *Machine) doubtOutput(reason string) {
+	if !m.source {
+		m.doubt(reason)
+	}
+}
+
 // require makes it undefined behaviour for c to be poison or undef.
 func (m *Machine) require(c Cell, reason string) {
 	switch {

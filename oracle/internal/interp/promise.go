@@ -58,7 +58,7 @@ func (m *Machine) checkDereferenceable(c Cell, size uint64, space int) {
 	}
 	switch o := m.object(id); {
 	case o == nil && (m.fn.nullIsValid || space != 0):
-		m.stop(Unsupported, "memory at address zero or in another address space")
+		m.stop(Unsupported, unmodelledMemory)
 	case o == nil || !o.contains(address, size) || o.dead && m.source:
 		m.undefined(reason)
 	default:

@@ -5,6 +5,8 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 )
 
+const wideFloatArithmetic = "arithmetic on floating-point types wider than double"
+
 // pure translates an operation that only computes a value, with the attributes that it has as an intrinsic.
 func (t *translator) pure(op *ir.Op, dst int32) {
 	var operands [3]int32
@@ -111,6 +113,7 @@ func arity(code ir.Opcode) int {
 	return 2
 }
 
+// isFloatCode, like the tables in compute and reduce, relies on the order of the opcodes.
 func isFloatCode(code ir.Opcode) bool {
 	return code >= ir.FNeg && code <= ir.FRem || code == ir.FCmp || code >= ir.FAbs && code <= ir.IsFPClass
 }
@@ -125,7 +128,7 @@ func (t *translator) arithmetic(in instr) {
 	}
 	switch {
 	case isFloatCode(in.code) && !in.format.Exists():
-		t.refuse("arithmetic on floating-point types wider than double")
+		t.refuse(wideFloatArithmetic)
 	case isFloatCode(in.code):
 		in.kind = doFloat
 	case max(in.width, in.toWidth) > 64:
@@ -159,7 +162,7 @@ func (t *translator) cast(op *ir.Op, in instr) {
 		t.refuse("addrspacecast")
 	default:
 		if in.kind = doConvert; from.Kind() == ir.WideFloatKind || to.Kind() == ir.WideFloatKind {
-			t.refuse("arithmetic on floating-point types wider than double")
+			t.refuse(wideFloatArithmetic)
 		}
 	}
 	t.emit(in)

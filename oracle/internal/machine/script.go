@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
@@ -20,7 +21,7 @@ const (
 )
 
 const (
-	pageSize = 4096
+	pageSize = interp.PageSize
 	// fenceSize bytes on each side of a buffer show a write past its ends.
 	fenceSize = 32
 	fenceByte = 0xa5

@@ -103,6 +103,9 @@ func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witne
 			count++
 		}
 	}
+	if count == 0 {
+		return slices.Repeat([]verdict.Result{unknown("no function can be called from outside the module")}, len(outputs))
+	}
 	for f := range src.Definitions() {
 		if !isEntry(f) {
 			continue
@@ -117,11 +120,6 @@ func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witne
 		c.checkFunction(ctx, f, hint, max(c.budget.steps/count, c.budget.leastSteps))
 		for i := range results {
 			results[i] = graver(results[i], c.subjects[i].result)
-		}
-	}
-	for i := range results {
-		if count == 0 {
-			results[i] = unknown("no function can be called from outside the module")
 		}
 	}
 	return results
@@ -144,6 +142,13 @@ func isEntry(f *ir.Func) bool {
 func isDiscardable(f *ir.Func) bool {
 	return slices.Contains(f.Attrs.Lead, "linkonce") || slices.Contains(f.Attrs.Lead, "linkonce_odr")
 }
+
+// The reasons for an unknown verdict that hold of IR and of machine code alike.
+const (
+	sourceTooLong  = "the source runs out of steps"
+	neverDefined   = "the source is undefined on every input tried"
+	mayBeAllowedBy = "a difference may be allowed by "
+)
 
 func unknown(reason string) verdict.Result {
 	return verdict.Result{Verdict: verdict.Unknown, Reason: reason}

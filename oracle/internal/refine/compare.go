@@ -61,6 +61,8 @@ func (c *comparison) note(g grade, evidence verdict.Evidence, onUndef bool) {
 
 func (c *comparison) differ() { c.note(impossible, verdict.WrongValue, false) }
 
+const addressExcuse = "the address of an object"
+
 // excused notes a difference that something other than a loose bit may explain.
 func (c *comparison) excused(excuse string) {
 	c.note(possible, verdict.WrongValue, false)
@@ -145,13 +147,13 @@ func (c *comparison) pointer(want, got interp.Cell) {
 		}
 	case from == to && from.Class() == interp.Global, to.Class() == interp.Local && from.Class() == interp.Local && c.paired(from, to, want, got):
 		if got.Bits += before.Address - after.Address; want.Bits != got.Bits && want.Bits-before.Address > before.Size {
-			c.excused("the address of an object")
+			c.excused(addressExcuse)
 		} else {
 			c.number(want, got)
 		}
 	case !want.Plain() || !before.Contains(want.Bits) || to.Class() == interp.Wild:
 		if want.Bits != got.Bits {
-			c.excused("the address of an object")
+			c.excused(addressExcuse)
 		}
 	case to == 0 && !before.Heap, from.Class() == interp.Global && !before.Constant && c.isShared(from):
 		c.differ()

@@ -33,7 +33,7 @@ type Argument struct {
 
 // Buffer is memory that pointer arguments point into. It holds no pointers.
 type Buffer struct {
-	// Skew is how far the buffer must start after an address that is a multiple of 4096.
+	// Skew is how far the buffer must start after an address that is a multiple of [interp.PageSize].
 	Skew  int
 	Bytes []byte
 }
@@ -97,9 +97,9 @@ func unfit(m *interp.Machine) string {
 	case m.Ending == interp.Unsupported:
 		return notModelled(m.Reason)
 	case m.Ending == interp.OutOfSteps:
-		return "the source runs out of steps"
+		return sourceTooLong
 	case m.Ending == interp.Undefined:
-		return "the source is undefined on every input tried"
+		return neverDefined
 	case len(m.Answers()) > 0 || slices.ContainsFunc(m.Events, func(e interp.Event) bool { return !e.Volatile }):
 		return "the function calls code outside its module"
 	case m.Doubt != "":
@@ -147,7 +147,7 @@ func (c *Checker) Judge(m *ir.Module, f *ir.Func, samples []Sample, observations
 	result := unknown(cmp.Or(c.loadSource(f), "the machine code was not run"))
 	undecided := ""
 	for i := range observations {
-		o := observed{loader: &c.loader, Observation: &observations[i]}
+		o := observed{comparison: comparison{loader: &c.loader}, Observation: &observations[i]}
 		in := samples[i].input
 		c.run(&c.source, c.fn, in, interp.Plan{Steps: samples[i].steps, Floating: true})
 		g := o.grade(&c.source)
@@ -161,7 +161,7 @@ func (c *Checker) Judge(m *ir.Module, f *ir.Func, samples []Sample, observations
 			result.Function = f.Name
 			return result
 		case possible:
-			undecided = "a difference may be allowed by " + cmp.Or(c.source.Liberty, "undef")
+			undecided = mayBeAllowedBy + cmp.Or(c.source.Liberty, "undef")
 		default:
 			result = verdict.Result{Verdict: verdict.OK, Judged: true}
 		}
@@ -177,7 +177,6 @@ func (c *Checker) Judge(m *ir.Module, f *ir.Func, samples []Sample, observations
 type observed struct {
 	comparison
 	*Observation
-	loader *interp.Loader
 	result []interp.Cell
 	// found is the content of the object that differs.
 	found []interp.Byte

@@ -188,7 +188,7 @@ func (c *Checker) whyUndecided() string {
 	case interp.Unsupported:
 		return notModelled(c.output.Reason)
 	}
-	return "a difference may be allowed by " + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Liberty, "undef")
+	return mayBeAllowedBy + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Liberty, "undef")
 }
 
 // conclude gives a subject its verdict. Complete says that every input was tried.
@@ -209,8 +209,8 @@ func (s *subject) conclude(t *tally, complete bool, interrupted error) {
 	case r.Judged || complete && !t.outOfSteps:
 		r.Verdict = verdict.OK
 	case t.outOfSteps:
-		r.Reason = "the source runs out of steps"
+		r.Reason = sourceTooLong
 	default:
-		r.Reason = "the source is undefined on every input tried"
+		r.Reason = neverDefined
 	}
 }

@@ -18,7 +18,8 @@ const (
 	debugKind = "!dbg"
 	// An operation of an unknown dialect may need any of its attributes.
 	attributeKind = "attribute "
-	mlirLocation  = "(loc"
+	// mlirLocation is the kind of attachment in which the MLIR reader keeps a source location.
+	mlirLocation = "(loc"
 )
 
 // kindOfMetadata makes one kind of all debug information, since it is valid only as a whole.

@@ -120,22 +120,6 @@ func returnable(op *ir.Op) (values []*ir.Value) {
 	return values
 }
 
-// value returns the copy of one of the original's values.
-func (f *body) value(v *ir.Value) *ir.Value {
-	var among []*ir.Value
-	switch {
-	case v.IsConst():
-		return v
-	case v.Kind == ir.Result:
-		among = f.ops[v.Def.ID].Results
-	case v.Block != nil:
-		among = f.blocks[v.Block.ID].Params
-	default:
-		among = f.Params
-	}
-	return among[slices.IndexFunc(among, func(other *ir.Value) bool { return other.ID == v.ID })]
-}
-
 // bypassBlocks sends the edges into a block straight on to one of its successors. What it computes moves up
 // into its dominator.
 func bypassBlocks(s *subject) (edits []edit) {
@@ -193,40 +177,4 @@ func redirectEdges(s *subject) (edits []edit) {
 		}
 	}
 	return edits
-}
-
-// emptyRegions leaves an operation with an empty region, which some dialects allow.
-func emptyRegions(s *subject) (edits []edit) {
-	for op := range s.ops() {
-		for i := range op.Regions {
-			edits = append(edits, onOp(op, func(_ *body, op *ir.Op) { op.Regions[i].RemoveBlocks(func(*ir.Block) bool { return true }) }))
-		}
-	}
-	return edits
-}
-
-// inlineRegions puts the operations of a nested block in the place of the operation that holds it.
-func inlineRegions(s *subject) (edits []edit) {
-	for op := range s.ops() {
-		for i, r := range op.Regions {
-			if len(r.Blocks) == 1 && deletable(op) {
-				edits = append(edits, onOp(op, func(f *body, op *ir.Op) { f.inline(op, op.Regions[i].Blocks[0]) }))
-			}
-		}
-	}
-	return edits
-}
-
-func (f *body) inline(parent *ir.Op, b *ir.Block) {
-	f.release(b.Params)
-	for op := range b.Ops() {
-		if !ends(op) {
-			parent.Block().Insert(op, parent)
-		} else if slices.Equal(ir.TypesOf(op.Args), ir.TypesOf(parent.Results)) {
-			for i, v := range parent.Results {
-				v.ReplaceWith(op.Args[i])
-			}
-		}
-	}
-	f.remove(parent)
 }

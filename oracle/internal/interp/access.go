@@ -1,0 +1,165 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+const unmodelledMemory = "memory at address zero or in another address space"
+
+// access describes a read or a write.
+type access struct {
+	size, align uint64
+	write       bool
+	// space is the pointer's address space.
+	space int32
+	tags  accessTags
+}
+
+// reach checks an access and returns its bytes. It returns nil if the run has ended.
+func (m *Machine) reach(p Cell, a access) []Byte {
+	address := m.fixed(p, "memory access through poison or undef")
+	id := m.Root(p.Object)
+	if id.Class() == Wild {
+		if id = m.objectAt(address); m.moves(id) {
+			m.doubt(addressLiberty)
+		}
+	}
+	o := m.object(id)
+	switch {
+	case m.Ending != running:
+	case o == nil && (m.fn.nullIsValid || a.space != 0):
+		m.stop(Unsupported, unmodelledMemory)
+	case o == nil:
+		m.undefinedBy(p, "memory access through a pointer to no object")
+	case !o.contains(address, a.size):
+		m.undefinedBy(p, "memory access out of bounds")
+	case o.dead && !a.write && !m.source && id.Class() == Local && !o.heap:
+		// The LangRef lets a load outside a lifetime give poison.
+		bytes := m.spareBytes(int(a.size))
+		fill(bytes, Byte{Poison: 0xff})
+		return bytes
+	case o.dead:
+		m.undefined("access to a dead object")
+	case address&(a.align-1) != 0:
+		m.undefinedBy(p, "misaligned memory access")
+	case a.write && o.constant:
+		m.undefined("write to constant memory")
+	default:
+		// Older versions of the LangRef let a load be widened to its alignment.
+		o.need(address, min(max(a.size, a.align), o.address+o.size-address))
+		return m.permitted(p.Object, id, address-o.address, a)
+	}
+	return nil
+}
+
+func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
+	if len(m.active) > 0 || a.tags != (accessTags{}) || m.tagged {
+		m.checkAccess(via, id, offset, a)
+	}
+	bytes := m.content(id)
+	if a.write {
+		bytes = m.writable(id)
+	}
+	if bytes == nil {
+		m.stop(Unsupported, "the content of a very large object, of a function or of an unusual initializer")
+	}
+	if m.Ending != running {
+		return nil
+	}
+	return bytes[offset : offset+a.size]
+}
+
+func (in *instr) access() access {
+	return access{size: in.shape.Size, align: in.align, write: in.kind == doStore, space: in.b, tags: in.tags}
+}
+
+func (m *Machine) load(in *instr, r []Cell) {
+	if in.shape.Size == 0 {
+		return
+	}
+	p, value := r[in.a], r[in.dst:in.dst+in.shape.cells()]
+	bytes := m.reach(p, in.access())
+	if bytes == nil {
+		return
+	}
+	in.shape.Decode(value, bytes)
+	if m.source {
+		m.reinterpret(in.shape, value, bytes)
+	}
+	if in.flags.Has(ir.Volatile) {
+		m.volatile(in, p, nil)
+	}
+}
+
+// reinterpret loosens the parts of a loaded value that were stored as something else.
+func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
+	for i := range value {
+		c, slot := &value[i], &shape.Slots[i]
+		if c.Is(Raw) {
+			m.Liberty = undefLiberty
+		}
+		// Whether a pointer read as a number, or a number as a pointer, is poison is not settled.
+		if c.Object != 0 && (slot.Kind != ir.PointerKind || c.Object.Class() == Wild) {
+			c.State, m.Liberty = c.State|MayPoison, "a load that takes a pointer for a number, or a number for a pointer"
+			if m.holdsMovingPointer(bytes[slot.offset:][:slot.size]) {
+				*c = m.loosen(*c, Mask(slot.Width), m.Liberty)
+			}
+		}
+		if slot.spare == 0 {
+			continue
+		}
+		// What was not stored with this type, and so has other bits above the value, loads as anything.
+		if top := bytes[shape.byteOf(slot, 8*slot.size-1)]; (top.Bits|top.Loose)&^top.Poison>>(8-slot.spare) != 0 {
+			for j, other := range shape.Slots {
+				if other.offset == slot.offset {
+					value[j] = m.blur(value[j], other.Width, "a load of a type that was not stored")
+				}
+			}
+		}
+	}
+	if shape.limbs != 1 {
+		shape.spreadPoison(value)
+	}
+}
+
+func (m *Machine) holdsMovingPointer(bytes []Byte) bool {
+	return slices.ContainsFunc(bytes, func(b Byte) bool { return m.moves(b.Object) })
+}
+
+func (m *Machine) store(in *instr, r []Cell) {
+	if in.shape.Size == 0 {
+		return
+	}
+	p, value := r[in.a], r[in.dst:in.dst+in.shape.cells()]
+	bytes := m.reach(p, in.access())
+	if bytes == nil {
+		return
+	}
+	in.shape.Encode(bytes, value)
+	if in.shape.ragged && m.source {
+		unspecifySpare(in.shape, bytes)
+	}
+	if in.shape.pointers && len(m.borrows) > 0 {
+		m.checkCapture(value, p.Object)
+	}
+	if in.flags.Has(ir.Volatile) {
+		m.volatile(in, p, value)
+	}
+}
+
+// unspecifySpare makes poison of the bits that a store leaves unspecified.
+func unspecifySpare(shape *Shape, bytes []Byte) {
+	for i := range shape.Slots {
+		if slot := &shape.Slots[i]; slot.spare > 0 {
+			bytes[shape.byteOf(slot, 8*slot.size-1)].Poison |= 0xff << (8 - slot.spare)
+			if shape.bigEndian && slot.size > 1 && !shape.Type.IsVector() {
+				// Tools disagree on which end of the bytes the value takes.
+				for j := range slot.size {
+					bytes[slot.offset+j].State |= MayPoison
+				}
+			}
+		}
+	}
+}

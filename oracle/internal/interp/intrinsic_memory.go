@@ -1,0 +1,79 @@
+package interp
+
+import "slices"
+
+// span checks the access of a memory intrinsic or function through its argument i.
+func (m *Machine) span(in *instr, args []Cell, i int, size uint64, write bool) []Byte {
+	m.steps -= int(min(size, maxObject) / 8)
+	return m.reach(args[i], access{size: size, align: 1, write: write, space: int32(in.args[i].Type.AddrSpace()), tags: in.tags})
+}
+
+// length reads the length of a memory intrinsic or function, which is its third argument.
+func (m *Machine) length(args []Cell) uint64 {
+	if len(args) > 3 && args[3].Bits != 0 {
+		m.doubt("a volatile memory intrinsic")
+	}
+	return m.fixed(args[2], "the length is poison or undef")
+}
+
+func copying(mayOverlap bool) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		copy(result, args)
+		size := m.length(args)
+		if size == 0 {
+			return
+		}
+		from := m.span(in, args, 1, size, false)
+		to := m.span(in, args, 0, size, true)
+		if distance := args[0].Bits - args[1].Bits; !mayOverlap && distance != 0 && min(distance, -distance) < size {
+			m.undefined("the operands of memcpy overlap")
+		}
+		copy(to, from)
+		if m.source && len(m.borrows) > 0 && slices.ContainsFunc(to, func(b Byte) bool { return m.limitsOf(b.Object)&noCapture != 0 }) {
+			m.doubt("a copy of a pointer that may not be captured")
+		}
+	}
+}
+
+func (m *Machine) memset(in *instr, args, result []Cell) {
+	copy(result, args)
+	if size := m.length(args); size != 0 {
+		c := args[1]
+		b := Byte{Bits: uint8(c.Bits), Loose: uint8(c.Loose), Poison: uint8(-bit(c.Is(Poison))), State: c.State &^ (Poison | NaN)}
+		fill(m.span(in, args, 0, size, true), b)
+	}
+}
+
+func lifetime(starts bool) builtin {
+	return func(m *Machine, _ *instr, args, _ []Cell) {
+		p := args[len(args)-1]
+		id, o := m.Root(p.Object), m.object(p.Object)
+		if o == nil || o.constant {
+			return
+		}
+		whole := len(args) == 1 || args[0].Bits >= o.size
+		if !whole || p.uncertain() {
+			m.doubt("a lifetime marker for part of an object")
+		}
+		// Until LLVM 22 a marker could be put on any memory, which it filled with poison.
+		if id.Class() != Local || o.heap || p.Bits != o.address {
+			if m.source {
+				fill(m.writable(id), Byte{Poison: 0xff})
+			}
+			return
+		}
+		if o.dead = !starts; o.bytes != nil {
+			fill(o.bytes, m.uninitialized())
+			m.steps -= len(o.bytes) / 16
+		}
+	}
+}
+
+// restoreStack frees what was allocated since the empty object that llvm.stacksave made.
+func (m *Machine) restoreStack(_ *instr, args, _ []Cell) {
+	if mark := args[0].Object; m.isNewer(mark, m.frameStart) {
+		m.releaseStack(m.Root(mark).Index(), m.nextLocal)
+	} else {
+		m.stop(Unsupported, "llvm.stackrestore of a foreign pointer")
+	}
+}

@@ -1,0 +1,60 @@
+package interp
+
+// Object names a piece of memory. The zero Object is the provenance of null.
+type Object uint32
+
+// Class tells the kinds of object apart.
+type Class uint8
+
+// The classes.
+const (
+	NoObject Class = iota
+	// Wild is the provenance of a pointer made from an integer: it reaches whatever is at its address.
+	Wild
+	// Given objects are the buffers of the input.
+	Given
+	// Global objects are variables and functions. Programs of one Loader number them alike.
+	Global
+	// Local objects are made by the run, on the stack or on the heap.
+	Local
+	// borrowed stands for another object, as reached through a parameter with restrictions.
+	borrowed
+)
+
+const classShift = 28
+
+// NewObject returns object i of a class.
+func NewObject(class Class, i int) Object { return Object(class)<<classShift | Object(i) }
+
+// Class returns the kind of o.
+func (o Object) Class() Class { return Class(o >> classShift) }
+
+// Index returns the number of o within its class.
+func (o Object) Index() int { return int(o & (1<<classShift - 1)) }
+
+// object is the state of one piece of memory in one run.
+type object struct {
+	address, size uint64
+	// bytes is nil until the object is accessed, and belongs to the input or the program until it is dirty.
+	bytes []Byte
+	dirty bool
+	// dead objects have been freed, or are outside their lifetime.
+	dead, constant, mergeable bool
+	heap                      bool
+	// escaped says that unknown functions know the address.
+	escaped bool
+	// The run needed the addresses from low up to high.
+	low, high uint64
+}
+
+func (o *object) need(address, size uint64) {
+	if o.high == 0 || address < o.low {
+		o.low = address
+	}
+	o.high = max(o.high, address+size)
+}
+
+func (o *object) contains(address, size uint64) bool {
+	offset := address - o.address
+	return offset <= o.size && size <= o.size-offset
+}

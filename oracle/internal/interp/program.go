@@ -1,0 +1,133 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// Program is a module, as far as one function reaches into it.
+type Program struct {
+	loader  *Loader
+	module  *Module
+	side    Side
+	globals []global
+	pending []*Function
+}
+
+func (p *Program) link() (progress bool) {
+	for len(p.globals) < len(p.loader.symbols) {
+		p.declareNext()
+		progress = true
+	}
+	for id := 0; id < len(p.globals); id++ { //nolint:intrange // initializers add globals
+		if g := &p.globals[id]; g.variable != nil && !g.initialized {
+			g.initialized, progress = true, true
+			p.initialize(id)
+		}
+	}
+	for len(p.pending) > 0 {
+		f := p.pending[len(p.pending)-1]
+		p.pending = p.pending[:len(p.pending)-1]
+		p.loader.translator.function(f)
+		progress = true
+	}
+	return progress
+}
+
+// global is one program's view of a symbol. It has neither variable nor function if the module lacks the name.
+type global struct {
+	variable      *ir.Global
+	function      *Function
+	address, size uint64
+	align         uint64
+	// content is nil where the module does not give it, and unreadable is set where it cannot be modelled.
+	content                 []Byte
+	initialized, unreadable bool
+	// mergeable objects may share their address with another.
+	constant, mergeable bool
+}
+
+// symbol returns the number of a global name.
+func (p *Program) symbol(name string) int {
+	l := p.loader
+	id, known := l.symbolIDs[name]
+	if !known {
+		id = len(l.symbols)
+		l.symbolIDs[name] = id
+		l.symbols = append(l.symbols, symbol{name: name, hash: hashText(name)})
+	}
+	for len(p.globals) <= id {
+		p.declareNext()
+	}
+	return id
+}
+
+func hashText(text string) (hash uint64) {
+	for i := range len(text) {
+		hash = hash*131 + uint64(text[i])
+	}
+	return hash
+}
+
+func (p *Program) declareNext() {
+	l := p.loader
+	s := &l.symbols[len(p.globals)]
+	g := global{size: 1, align: 1}
+	if f := p.module.Func(s.name); f != nil {
+		g.function, g.constant, g.mergeable = p.function(f), true, true
+		g.align = max(4, alignmentIn(f.Trail))
+		if p.side == Source && f.IsDeclaration() {
+			s.contract.declare(g.function)
+		}
+	} else if v := p.variableNamed(s.name); v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
+		g = l.variable(v)
+		if p.side == Source && !g.constant && !IsInternal(v.Lead) {
+			s.shared, l.Facts.Surroundings = true, true
+		}
+	}
+	if s.base == 0 {
+		grain := max(2*g.align, l.BufferAddress(0)/16)
+		s.base = (l.nextGlobal + grain - 1) / grain * grain
+		l.nextGlobal = s.base + grain + min(g.size, 1<<l.addressBits)
+	}
+	g.address = s.base + g.align
+	g.unreadable = g.variable == nil || g.size > maxObject || l.nextGlobal > 1<<(l.addressBits-1)
+	p.globals = append(p.globals, g)
+}
+
+// variableNamed falls back on the source's definition, since a variable stays visible to others when an output drops it.
+func (p *Program) variableNamed(name string) *ir.Global {
+	if v := p.module.Global(name); v != nil {
+		return v
+	}
+	if v := p.loader.programs[0].module.Global(name); v != nil && !IsInternal(v.Lead) {
+		return v
+	}
+	return nil
+}
+
+func (l *Loader) variable(v *ir.Global) global {
+	shape := l.Shape(v.Type)
+	g := global{variable: v, size: shape.allocSize, align: alignmentIn(v.Trail), constant: v.Keyword == "constant"}
+	g.mergeable = v.Lead.Has("unnamed_addr") || IsInternal(v.Lead) && g.constant
+	const unknownSize, largeSize = 256, 16
+	switch {
+	case g.align != 0:
+	case v.Init == nil:
+		g.align = shape.align
+	case g.size > largeSize:
+		g.align = max(largeSize, l.Layout.PreferredAlign(v.Type))
+	default:
+		g.align = l.Layout.PreferredAlign(v.Type)
+	}
+	if v.Init == nil && g.size == 0 {
+		g.size = unknownSize
+	}
+	return g
+}
+
+// IsInternal reports whether a linkage hides its function or variable from other modules.
+func IsInternal(lead ir.Attrs) bool {
+	return slices.Contains(lead, "internal") || slices.Contains(lead, "private")
+}
