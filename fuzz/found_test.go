@@ -13,7 +13,7 @@ import (
 )
 
 // foundRow matches the file, verdict, tool, options and failing versions in a row of docs/found.md.
-var foundRow = regexp.MustCompile("(?m)^\\| \\[[^]]+\\]\\((found/[^)]+)\\) \\| (\\w+) \\| `(\\w+) ([^`]+)` \\| ([\\d, ]+) \\|")
+var foundRow = regexp.MustCompile("(?m)^\\| \\[[^]]+\\]\\((found/[^)]+)\\) \\| (\\w+) \\| `([\\w-]+) ([^`]+)` \\| ([\\d, ]+) \\|")
 
 // Each bug is checked on the newest version that it is listed for.
 func TestWhatWasFoundStillFails(t *testing.T) {

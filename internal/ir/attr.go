@@ -101,6 +101,9 @@ func (s *AttrSet) Equal(t *AttrSet) bool {
 	return slices.Equal(s.Lead, t.Lead) && slices.Equal(s.Ret, t.Ret) && slices.Equal(s.Fn, t.Fn)
 }
 
+// Location is the kind of attachment that holds a source location of MLIR. No attribute can have that name.
+const Location = "(loc"
+
 // Attachment is metadata on an operation, function or global.
 type Attachment struct {
 	// Kind has no sigil: "range", "dbg".

@@ -7,11 +7,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// The kinds in Meta that are not plain attributes. No name in MLIR can start like either.
-const (
-	propertyMark = "<"
-	location     = "(loc"
-)
+// propertyMark starts the kinds in Meta that are properties. No name in MLIR can start so.
+const propertyMark = "<"
 
 // attributes appends a dictionary to meta, if one stands here.
 func (p *parser) attributes(meta ir.Attachments) ir.Attachments {
@@ -50,7 +47,7 @@ func (p *parser) location(meta ir.Attachments) ir.Attachments {
 		return meta
 	}
 	p.advance(len("loc"))
-	return append(meta, ir.Attachment{Kind: location, Node: "loc" + p.balanced()})
+	return append(meta, ir.Attachment{Kind: ir.Location, Node: "loc" + p.balanced()})
 }
 
 // take removes an attribute or property from meta and returns its value.

@@ -125,7 +125,7 @@ func (p *printer) dictionary(prefix string, meta ir.Attachments, all bool) {
 func (p *printer) entries(open, closing string, meta ir.Attachments, wanted func(kind string) bool) {
 	separator := open
 	for _, a := range meta {
-		if a.Kind == location || !wanted(a.Kind) {
+		if a.Kind == ir.Location || !wanted(a.Kind) {
 			continue
 		}
 		if p.put(separator, strings.TrimPrefix(a.Kind, propertyMark)); a.Node != "" {
@@ -139,7 +139,7 @@ func (p *printer) entries(open, closing string, meta ir.Attachments, wanted func
 }
 
 func (p *printer) location(meta ir.Attachments) {
-	if loc, ok := meta.Get(location); ok {
+	if loc, ok := meta.Get(ir.Location); ok {
 		p.put(" ", loc)
 	}
 }

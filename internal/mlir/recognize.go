@@ -43,7 +43,7 @@ func (r recognizer) operation(op *ir.Op) {
 		return
 	}
 	trial := &ir.Op{Code: e.code, Args: op.Args, Results: op.Results, Regions: op.Regions, Meta: op.Meta}
-	if !r.decode(trial, op) || slices.ContainsFunc(trial.Meta, func(a ir.Attachment) bool { return a.Kind != location }) {
+	if !r.decode(trial, op) || slices.ContainsFunc(trial.Meta, func(a ir.Attachment) bool { return a.Kind != ir.Location }) {
 		return
 	}
 	// The operands of a branch are checked once its edges have their share of them.

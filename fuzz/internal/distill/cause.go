@@ -23,14 +23,17 @@ func firstWrongValue(ctx context.Context, target *oracle.Target, r reduce.Reduct
 	for m := range beginnings(whole) {
 		text := llvm.Print(m)
 		got, err := Recheck(ctx, target, string(text), verdict.Result{Verdict: verdict.Miscompile})
-		if err == nil && got.Verdict == r.Result.Verdict && (verdict.IsInvalidOutput(got) || got.Witness != nil && (!got.Witness.Undef || r.Result.Witness.Undef)) {
+		if err != nil || got.Verdict != r.Result.Verdict {
+			continue
+		}
+		if verdict.IsInvalidOutput(got) || got.Witness != nil && (!got.Witness.Undef || r.Result.Witness.Undef) {
 			return text, &got
 		}
 	}
 	return nil, nil
 }
 
-// beginnings yields the proper beginnings of a program that is one short block, each returning its last value.
+// beginnings yields the beginnings of a program that is one short block, each returning its last value unadorned.
 func beginnings(whole *ir.Module) iter.Seq[*ir.Module] {
 	const longest = 8
 	return func(yield func(*ir.Module) bool) {
@@ -38,7 +41,11 @@ func beginnings(whole *ir.Module) iter.Seq[*ir.Module] {
 		if len(funcs) != 1 || len(funcs[0].Body.Blocks) != 1 || whole.Size() > longest {
 			return
 		}
-		for length := 1; length < whole.Size()-1; length++ {
+		most := whole.Size() - 2
+		if len(funcs[0].Attrs.Ret) > 0 {
+			most++ // a promise about the result turns poison into undefined behaviour
+		}
+		for length := 1; length <= most; length++ {
 			m := whole.Clone()
 			f := m.Func(funcs[0].Name)
 			for f.Size() > length {

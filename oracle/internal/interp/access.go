@@ -42,7 +42,7 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 		return bytes
 	case o.dead:
 		m.undefined("access to a dead object")
-	case address&(a.align-1) != 0:
+	case address&(a.align-1) != 0, m.alignedByLuck(id, a.align):
 		m.undefinedBy(p, "misaligned memory access")
 	case a.write && o.constant:
 		m.undefined("write to constant memory")

@@ -32,6 +32,11 @@ func (m *Machine) alignment(o Object) uint64 {
 	return address & -address
 }
 
+// alignedByLuck reports whether an object could be put where a pointer into it lacks an alignment that it now has.
+func (m *Machine) alignedByLuck(o Object, align uint64) bool {
+	return align > 1 && m.moves(o) && m.Root(o).Class() != Given && m.alignment(o) < align
+}
+
 func (m *Machine) pointerToInt(in *instr, r []Cell) {
 	limbs, width := in.shape.limbs, min(in.width, in.toWidth)
 	for i := range in.lanes {

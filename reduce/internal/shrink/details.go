@@ -18,13 +18,11 @@ const (
 	debugKind = "!dbg"
 	// An operation of an unknown dialect may need any of its attributes.
 	attributeKind = "attribute "
-	// mlirLocation is the kind of attachment in which the MLIR reader keeps a source location.
-	mlirLocation = "(loc"
 )
 
 // kindOfMetadata makes one kind of all debug information, since it is valid only as a whole.
 func kindOfMetadata(name string) string {
-	if name == "!llvm.dbg.cu" || name == "!DIAssignID" || name == "!heapallocsite" || name == "!"+mlirLocation {
+	if name == "!llvm.dbg.cu" || name == "!DIAssignID" || name == "!heapallocsite" || name == "!"+ir.Location {
 		return debugKind
 	}
 	return name
