@@ -105,6 +105,11 @@ func unfit(m *interp.Machine) string {
 	case m.Doubt != "":
 		return "whether the source is well defined depends on " + m.Doubt
 	}
+	for i := range m.Objects(interp.Given) {
+		if m.Extent(interp.NewObject(interp.Given, i)).Dead {
+			return "the function frees an argument, and the harness's buffers are not on the heap"
+		}
+	}
 	return ""
 }
 
