@@ -1,0 +1,7 @@
+@extern.a = external global i64
+
+define i8 @f(<2 x i8> %a0) {
+  %v0 = sdiv <2 x i8> %a0, <i8 2, i8 2>
+  %v1 = extractelement <2 x i8> %v0, i32 xor (i32 ptrtoint (ptr @extern.a to i32), i32 -1)
+  ret i8 %v1
+}

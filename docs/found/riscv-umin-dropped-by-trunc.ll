@@ -1,0 +1,7 @@
+define <2 x i1> @f(<2 x i8> %a0) {
+  %v0 = call <2 x i8> @llvm.umin.v2i8(<2 x i8> %a0, <2 x i8> <i8 1, i8 1>)
+  %v1 = trunc <2 x i8> %v0 to <2 x i1>
+  ret <2 x i1> %v1
+}
+
+declare <2 x i8> @llvm.umin.v2i8(<2 x i8>, <2 x i8>)

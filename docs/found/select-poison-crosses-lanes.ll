@@ -1,0 +1,6 @@
+define <2 x i1> @f(<2 x i1> %a0, <2 x i1> %a1) {
+  %v0 = and <2 x i1> %a0, %a1
+  %v1 = shufflevector <2 x i1> %v0, <2 x i1> %a1, <2 x i32> <i32 1, i32 2>
+  %v2 = select <2 x i1> %v0, <2 x i1> zeroinitializer, <2 x i1> %v1
+  ret <2 x i1> %v2
+}

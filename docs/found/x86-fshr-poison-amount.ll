@@ -1,0 +1,6 @@
+define <2 x i8> @f(<2 x i8> %a0, <2 x i8> %a1) {
+  %v0 = call <2 x i8> @llvm.fshr.v2i8(<2 x i8> %a0, <2 x i8> %a1, <2 x i8> <i8 poison, i8 0>)
+  ret <2 x i8> %v0
+}
+
+declare <2 x i8> @llvm.fshr.v2i8(<2 x i8>, <2 x i8>, <2 x i8>)

@@ -1,0 +1,6 @@
+define <1 x i2> @f(<1 x i2> %a0) {
+  %v0 = call <1 x i2> @llvm.smin.v1i2(<1 x i2> %a0, <1 x i2> zeroinitializer)
+  ret <1 x i2> %v0
+}
+
+declare <1 x i2> @llvm.smin.v1i2(<1 x i2>, <1 x i2>)
