@@ -1,9 +1,12 @@
 package search
 
 import (
+	"context"
 	"fmt"
+	"strings"
 	"testing"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/testenv"
@@ -11,47 +14,55 @@ import (
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
-// BenchmarkFeedback shows what mutating kept programs adds: how much of a compiler 75,000 programs reach, in pairs
-// of rules or shapes of output, and how many of them fail.
+// watched notices all that its target does. A shard's own teacher stops once it has enough to keep.
+type watched struct {
+	judge.Target
+	teacher *teacher
+}
+
+func (w watched) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
+	outcomes, err := w.Target.CheckBatch(ctx, programs, o)
+	for i, outcome := range outcomes {
+		w.teacher.notice(programs[i], outcome)
+	}
+	return outcomes, err
+}
+
+// BenchmarkFeedback shows what mutating kept programs adds to how much of a compiler is reached, in pairs of rules
+// or shapes of output.
 func BenchmarkFeedback(b *testing.B) {
-	const programs = 75_000
-	for _, spec := range []string{"builtin --passes combine", "opt-16 -passes=instcombine"} {
+	for spec, programs := range map[string]int{"builtin --passes combine": 300_000, "opt-19 -passes=instcombine": 150_000} {
 		for _, keeps := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/keeps=%t", spec, keeps), func(b *testing.B) {
-				if spec[:3] == "opt" {
-					testenv.Need(b, "opt-16")
+				if tool, _, _ := strings.Cut(spec, " "); tool != string(judge.Builtin) {
+					testenv.Need(b, tool)
 				}
-				public, err := oracle.NewTarget(b.Context(), spec, oracle.Limits{})
+				target, err := oracle.NewTarget(b.Context(), spec, oracle.Limits{})
 				if err != nil {
 					b.Fatal(err)
 				}
-				defer public.Close()
-				target := sealed.Open(public)
+				defer target.Close()
 				for b.Loop() {
-					pool, failures := explore(b, target, programs, keeps)
-					b.ReportMetric(float64(pool.Seen.Count), "reached")
-					b.ReportMetric(float64(failures), "failures")
+					w := watched{sealed.Open(target), newTeacher(&Pool{}, 0)}
+					explore(b, w, programs, keeps)
+					b.ReportMetric(float64(len(w.teacher.seen)), "reached")
 				}
 			})
 		}
 	}
 }
 
-func explore(b *testing.B, target judge.Target, programs int, keeps bool) (pool *Pool, failures int) {
+func explore(b *testing.B, target judge.Target, programs int, keeps bool) {
 	profile := target.Profile()
-	shard := Shard{Seed: 1, Count: ShardSize(profile), Settings: Settings{Orders: profile.Orders[:1]}, Pool: &Pool{}}
-	shard.Settled = func(verdict.Result) bool { return true }
+	shard := Shard{Seed: 1, Count: ShardSize(profile), Pool: &Pool{}, Settled: func(verdict.Result) bool { return true }}
+	shard.Settings.Orders = profile.Orders[:1]
 	for ; shard.Index*shard.Count < programs; shard.Index++ {
 		result, err := Run(b.Context(), target, shard)
 		if err != nil {
 			b.Fatal(err)
 		}
-		for _, f := range result.Findings {
-			failures += f.Count
-		}
 		if shard.Pool = shard.Pool.Merge(result); !keeps {
 			shard.Pool.Kept = nil
 		}
 	}
-	return shard.Pool, failures
 }
