@@ -143,14 +143,15 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err
 	in := judge.Invocation{Input: irtext.Print(p.Module), CPU: t.pace.budget(p.Size), Dump: true}
 	in.Discard = o.Effort == judge.Skip && !o.Costs && !o.Feedback
 	var runner *machine.Runner
-	if t.family == judge.Llc && o.Effort != judge.Skip {
-		// Without a runner the programs are still checked for hangs and crashes.
-		runner, _ = t.machineFor(ctx, p.Module.Triple)
-	}
 	if t.family == judge.Llc {
-		if in.Discard = !o.Costs && runner == nil; runner != nil && !o.Costs {
-			t = t.forObjects()
+		if o.Effort != judge.Skip {
+			// Without a runner the programs are still checked for hangs and crashes.
+			runner, _ = t.machineFor(ctx, p.Module.Triple)
 		}
+		in.Discard = runner == nil && !o.Costs
+	}
+	if runner != nil && !o.Costs {
+		t = t.forObjects()
 	}
 	// The log of a whole pipeline takes several times as long as the pipeline.
 	countsVisits := o.Feedback && t.onlyPass() == "instcombine" && t.abilities().counter() != ""
