@@ -13,7 +13,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -177,16 +176,29 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
 }
 
 // Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
+// Unlike a pack, it goes on past programs that disagree: the first meaning of a name stands.
 func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
-	var programs []*ir.Module
+	all := &ir.Module{MLIR: a.Family == judge.MLIROpt}
+	declared := map[string]bool{}
 	size := ShardSize(a.Profile)
 	for first := 0; first < count; first += size {
 		source := newSource(a, Shard{Seed: seed, Index: first / size}, first)
-		// One module has one spelling and one data layout.
-		if source.machine = (machine{}); a.Family != judge.MLIROpt {
-			source.regions = nil
+		if !all.MLIR {
+			source.regions = nil // one module has one spelling
 		}
-		programs = append(programs, modulesOf(source.draw(min(size, count-first)))...)
+		for _, m := range modulesOf(source.draw(min(size, count-first))) {
+			all.Globals = appendNew(all.Globals, m.Globals, declared, func(g *ir.Global) string { return g.Name })
+			all.Funcs = appendNew(all.Funcs, m.Funcs, declared, func(f *ir.Func) string { return f.Name })
+		}
 	}
-	return pack.Leading(programs).Module
+	return all
+}
+
+func appendNew[T any](list, more []T, seen map[string]bool, name func(T) string) []T {
+	for _, item := range more {
+		if !seen[name(item)] {
+			seen[name(item)], list = true, append(list, item)
+		}
+	}
+	return list
 }

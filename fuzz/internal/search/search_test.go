@@ -184,3 +184,10 @@ define void @f1() {
 		}
 	}
 }
+
+func TestModuleOfMLIRReachesItsLastProgram(t *testing.T) {
+	target := judge.Abilities{Profile: judge.Profile{Family: judge.MLIROpt, Words: []string{"mlir-opt", "--canonicalize"}}, Reads: judge.AllSyntax}
+	if Module(target, 1, 3000).Func("f2999") == nil {
+		t.Error("the module ends early")
+	}
+}
