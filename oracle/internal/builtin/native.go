@@ -17,10 +17,10 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/pack"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
-	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
 
 const (

@@ -16,9 +16,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
-	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
 
 const (

@@ -16,8 +16,8 @@ import (
 	"sync/atomic"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
-	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
 
 // inputFile stands for the input in a command line.

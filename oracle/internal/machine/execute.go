@@ -8,7 +8,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/fixpoint/fixpoint/oracle/internal/proc"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 

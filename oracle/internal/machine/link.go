@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
-	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 )
 
 // executable is a linked program.

@@ -17,9 +17,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/layout"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
-	"github.com/fixpoint/fixpoint/oracle/internal/proc"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 

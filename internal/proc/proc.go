@@ -24,6 +24,8 @@ type Command struct {
 	Stdout, Stderr int
 	// Abort sends SIGABRT before SIGKILL, which makes LLVM's tools print where they were.
 	Abort bool
+	// Confine, if set, has the kernel confine the process. Where the kernel cannot, the run fails.
+	Confine *Confinement
 }
 
 // Watchdog names the limit that ended a run.
@@ -59,6 +61,9 @@ func (r Result) Succeeded() bool { return r.Watchdog == None && r.Signal == 0 &&
 func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
+	}
+	if c.Confine != nil {
+		return Result{}, r.CanConfine()
 	}
 	stdout, err := newStream(c.Stdout, len(c.Stdin))
 	if err != nil {
