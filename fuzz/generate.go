@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
@@ -19,7 +20,7 @@ func Generate(target *oracle.Target, seed uint64, count int) ([]byte, error) {
 	if count < 1 || count > maxGenerated {
 		return nil, fmt.Errorf("the count must be from 1 to %d, not %d", maxGenerated, count)
 	}
-	abilities := judge.Abilities{Profile: judge.Profile{Family: judge.Opt}, Reads: judge.AllSyntax &^ (judge.ShlExpr | judge.MulExpr)}
+	abilities := judge.Abilities{Profile: judge.Profile{Family: judge.Opt}, Reads: ir.AllSyntax &^ (ir.ShlExpr | ir.MulExpr)}
 	if target != nil {
 		abilities = sealed.Open(target).Abilities()
 	}

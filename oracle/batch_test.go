@@ -102,16 +102,16 @@ func TestSettledSuspectIsNotConfirmed(t *testing.T) {
 
 func TestProbing(t *testing.T) {
 	for spec, want := range map[string]struct {
-		has, lacks judge.Syntax
+		has, lacks ir.Syntax
 		counter    string
 	}{
-		"opt-14 -O2":                          {judge.ShlExpr | judge.ScalableVectors, judge.MemoryAttr | judge.IsFPClass, ""},
-		"opt-19 -O2":                          {judge.RangeAttr | judge.ThreeWayCompare, judge.SameSignFlag | judge.MinimumNum, ""},
-		"opt-22 -O2":                          {judge.SameSignFlag | judge.SplatConst | judge.MinimumNum, judge.ShlExpr | judge.MulExpr, "instcombine-visit"},
-		"mlir-opt-16 --cse":                   {0, judge.MLIROverflow | judge.MLIRIntegerLoops, ""},
-		"mlir-opt-22 --cse":                   {judge.MLIROverflow | judge.MLIRExact | judge.MLIRIntegerLoops, 0, ""},
-		"llc-16":                              {judge.MemoryAttr | judge.IsFPClass, judge.ScalableVectors | judge.LdexpIntrinsic, ""},
-		"llc-22 -mtriple=aarch64 -mattr=+sve": {judge.ScalableVectors | judge.MinimumNum, judge.ShlExpr, "dagcombine"},
+		"opt-14 -O2":                          {ir.ShlExpr | ir.ScalableVectors, ir.MemoryAttr | ir.IsFPClass.Syntax(), ""},
+		"opt-19 -O2":                          {ir.RangeAttr | ir.SCmp.Syntax(), ir.CapturesAttr | ir.MinimumNum.Syntax(), ""},
+		"opt-22 -O2":                          {ir.CapturesAttr | ir.SplatConst | ir.MinimumNum.Syntax(), ir.ShlExpr | ir.MulExpr, "instcombine-visit"},
+		"mlir-opt-16 --cse":                   {0, ir.MLIROverflow | ir.MLIRIntegerLoops, ""},
+		"mlir-opt-22 --cse":                   {ir.MLIROverflow | ir.MLIRExact | ir.MLIRIntegerLoops, 0, ""},
+		"llc-16":                              {ir.MemoryAttr | ir.IsFPClass.Syntax(), ir.ScalableVectors | ir.Ldexp.Syntax(), ""},
+		"llc-22 -mtriple=aarch64 -mattr=+sve": {ir.ScalableVectors | ir.MinimumNum.Syntax(), ir.ShlExpr, "dagcombine"},
 	} {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()

@@ -243,8 +243,8 @@ var opcodes = [NumOpcodes]struct {
 	FPExt:         {"fpext", Cast, FastMath, 0},
 	FPToUI:        {"fptoui", Cast, 0, 0},
 	FPToSI:        {"fptosi", Cast, 0, 0},
-	UIToFP:        {"uitofp", Cast, NNeg, 0},
-	SIToFP:        {"sitofp", Cast, 0, 0},
+	UIToFP:        {"uitofp", Cast, NNeg | FastMath, 0},
+	SIToFP:        {"sitofp", Cast, FastMath, 0},
 	PtrToInt:      {"ptrtoint", Cast, 0, 0},
 	PtrToAddr:     {"ptrtoaddr", Cast, 0, 0},
 	IntToPtr:      {"inttoptr", Cast, 0, 0},
@@ -310,8 +310,8 @@ var opcodes = [NumOpcodes]struct {
 	BitReverse:   {"bitreverse", IntUnary, 0, Intrinsic},
 	FShl:         {"fshl", IntTernary, 0, Intrinsic},
 	FShr:         {"fshr", IntTernary, 0, Intrinsic},
-	SCmp:         {"scmp", ThreeWay, 0, Intrinsic},
-	UCmp:         {"ucmp", ThreeWay, 0, Intrinsic},
+	SCmp:         {"scmp", ThreeWay, 0, Intrinsic | Recent},
+	UCmp:         {"ucmp", ThreeWay, 0, Intrinsic | Recent},
 
 	FAbs:         {"fabs", FloatUnary, FastMath, Intrinsic},
 	Sqrt:         {"sqrt", FloatUnary, FastMath, Intrinsic},
@@ -328,12 +328,12 @@ var opcodes = [NumOpcodes]struct {
 	MaxNum:       {"maxnum", FloatBinary, FastMath, Intrinsic | Commutative},
 	Minimum:      {"minimum", FloatBinary, FastMath, Intrinsic | Commutative},
 	Maximum:      {"maximum", FloatBinary, FastMath, Intrinsic | Commutative},
-	MinimumNum:   {"minimumnum", FloatBinary, FastMath, Intrinsic | Commutative},
-	MaximumNum:   {"maximumnum", FloatBinary, FastMath, Intrinsic | Commutative},
+	MinimumNum:   {"minimumnum", FloatBinary, FastMath, Intrinsic | Commutative | Recent},
+	MaximumNum:   {"maximumnum", FloatBinary, FastMath, Intrinsic | Commutative | Recent},
 	FMA:          {"fma", FloatTernary, FastMath, Intrinsic},
 	FMulAdd:      {"fmuladd", FloatTernary, FastMath, Intrinsic},
-	Ldexp:        {"ldexp", FloatScale, FastMath, Intrinsic},
-	IsFPClass:    {"is.fpclass", FloatClass, 0, Intrinsic},
+	Ldexp:        {"ldexp", FloatScale, FastMath, Intrinsic | Recent},
+	IsFPClass:    {"is.fpclass", FloatClass, 0, Intrinsic | Recent},
 	FPToSISat:    {"fptosi.sat", Cast, 0, Intrinsic},
 	FPToUISat:    {"fptoui.sat", Cast, 0, Intrinsic},
 
@@ -348,8 +348,8 @@ var opcodes = [NumOpcodes]struct {
 	ReduceUMin:     {"vector.reduce.umin", IntReduce, 0, Intrinsic},
 	ReduceFMax:     {"vector.reduce.fmax", FloatReduce, FastMath, Intrinsic},
 	ReduceFMin:     {"vector.reduce.fmin", FloatReduce, FastMath, Intrinsic},
-	ReduceFMaximum: {"vector.reduce.fmaximum", FloatReduce, FastMath, Intrinsic},
-	ReduceFMinimum: {"vector.reduce.fminimum", FloatReduce, FastMath, Intrinsic},
+	ReduceFMaximum: {"vector.reduce.fmaximum", FloatReduce, FastMath, Intrinsic | Recent},
+	ReduceFMinimum: {"vector.reduce.fminimum", FloatReduce, FastMath, Intrinsic | Recent},
 	ReduceFAdd:     {"vector.reduce.fadd", FloatFold, FastMath, Intrinsic},
 	ReduceFMul:     {"vector.reduce.fmul", FloatFold, FastMath, Intrinsic},
 
@@ -384,4 +384,22 @@ var opcodes = [NumOpcodes]struct {
 	AsyncIsError:      {"async.is_error", Structured, 0, Reads | Writes},
 	AsyncLoad:         {"async.load", Structured, 0, Reads | Writes},
 	AsyncStore:        {"async.store", Structured, 0, Reads | Writes},
+}
+
+// recentFlags says which of the flags above LLVM 14 lacks.
+var recentFlags = [...]struct {
+	code  Opcode
+	flags Flags
+	age   Traits
+}{
+	{Or, Disjoint, Recent},
+	{ZExt, NNeg, Recent},
+	{UIToFP, NNeg, Recent},
+	{Trunc, NUW | NSW, Recent},
+	{GEP, NUSW | NUW, Recent},
+	{ICmp, SameSign, Recent},
+	{FPTrunc, FastMath, Recent},
+	{FPExt, FastMath, Recent},
+	{UIToFP, FastMath, Trunk},
+	{SIToFP, FastMath, Trunk},
 }

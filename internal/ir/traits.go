@@ -47,6 +47,9 @@ const (
 	Intrinsic
 	// Nests marks operations that have just the effects of those in their regions.
 	Nests
+	// Recent marks what some supported release of LLVM lacks, and Trunk what they all lack. Tools are probed for both.
+	Recent
+	Trunk
 )
 
 // String returns the opcode's name, which for an intrinsic lacks the "llvm." prefix.

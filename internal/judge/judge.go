@@ -67,41 +67,10 @@ type Profile struct {
 type Abilities struct {
 	Profile
 	// Reads says which newer or older syntax the tool accepts.
-	Reads Syntax
+	Reads ir.Syntax
 	// RunsCode says that the machine code of an llc target can be run here.
 	RunsCode bool
 }
-
-// Syntax is a set of IR features that some supported version of LLVM lacks.
-type Syntax uint32
-
-// The features.
-const (
-	DisjointFlag     Syntax = 1 << iota // or disjoint
-	ZExtNNeg                            // zext nneg
-	UIToFPNNeg                          // uitofp nneg
-	TruncFlags                          // trunc nuw nsw
-	GEPFlags                            // getelementptr nusw nuw
-	SameSignFlag                        // icmp samesign
-	FPCastFlags                         // fast-math flags on fptrunc and fpext
-	RangeAttr                           // range(...)
-	NoFPClassAttr                       // nofpclass(...)
-	MemoryAttr                          // memory(...)
-	ThreeWayCompare                     // llvm.scmp, llvm.ucmp
-	LdexpIntrinsic                      // llvm.ldexp
-	IsFPClass                           // llvm.is.fpclass
-	MinimumNum                          // llvm.minimumnum, llvm.maximumnum
-	ShlExpr                             // constant expressions with shl
-	MulExpr                             // constant expressions with mul
-	SplatConst                          // splat (...)
-	ScalableVectors                     // <vscale x ...>, which most code generators lack
-	MLIROverflow                        // overflow<nsw, nuw> on arith.addi, subi, muli, shli and trunci
-	MLIRExact                           // exact on arith.divsi, divui, shrsi and shrui
-	MLIRIntegerLoops                    // scf.for over other types than index
-
-	// AllSyntax is every feature.
-	AllSyntax = MLIRIntegerLoops<<1 - 1
-)
 
 // Limits are the watchdogs' settings for one program.
 type Limits struct {

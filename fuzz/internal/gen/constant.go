@@ -6,7 +6,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
 // Constant returns a constant of any type.
@@ -232,7 +231,7 @@ func (w *Writer) Expression(t ir.Type) *ir.Value {
 	v := ir.Expr(ir.PtrToInt, t, address)
 	code := choose.Of(w.c, ir.PtrToInt, ir.PtrToInt, ir.PtrToInt, ir.PtrToInt, ir.Add, ir.Xor, ir.Sub, ir.Shl, ir.Mul)
 	switch {
-	case code == ir.PtrToInt, code == ir.Shl && !w.reads(judge.ShlExpr), code == ir.Mul && !w.reads(judge.MulExpr):
+	case code == ir.PtrToInt, code == ir.Shl && !w.reads(ir.ShlExpr), code == ir.Mul && !w.reads(ir.MulExpr):
 		return v
 	case code == ir.Sub:
 		return ir.Expr(code, t, w.intLane(t), v)

@@ -5,16 +5,17 @@ import (
 	"testing"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
 var profiles = map[string]judge.Abilities{
-	"newest opt": {Profile: judge.Profile{Family: judge.Opt}, Reads: judge.AllSyntax},
+	"newest opt": {Profile: judge.Profile{Family: judge.Opt}, Reads: ir.AllSyntax},
 	"oldest opt": {Profile: judge.Profile{Family: judge.Opt}},
-	"builtin":    {Profile: judge.Profile{Family: judge.Builtin}, Reads: judge.AllSyntax},
-	"llc":        {Profile: judge.Profile{Family: judge.Llc}, Reads: judge.AllSyntax, RunsCode: true},
-	"gpu":        {Profile: judge.Profile{Family: judge.Opt, Triple: "amdgcn--"}, Reads: judge.AllSyntax},
+	"builtin":    {Profile: judge.Profile{Family: judge.Builtin}, Reads: ir.AllSyntax},
+	"llc":        {Profile: judge.Profile{Family: judge.Llc}, Reads: ir.AllSyntax, RunsCode: true},
+	"gpu":        {Profile: judge.Profile{Family: judge.Opt, Triple: "amdgcn--"}, Reads: ir.AllSyntax},
 }
 
 func TestProgramsVerifyAndReadBack(t *testing.T) {

@@ -178,7 +178,7 @@ func (w *Writer) fitFeatures() {
 	gpu := strings.HasPrefix(w.target.Triple, "amdgcn")
 	w.has[basics] = true
 	w.has[threads] = gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Family == judge.Builtin
-	w.has[scalable] = w.has[scalable] && w.reads(judge.ScalableVectors) && w.target.Family != judge.Builtin
+	w.has[scalable] = w.has[scalable] && w.reads(ir.ScalableVectors) && w.target.Family != judge.Builtin
 	w.has[exceptions] = w.has[exceptions] && !gpu
 	w.has[loops] = w.has[loops] || w.has[exceptions] && w.c.Coin()
 	if w.has[threads] {

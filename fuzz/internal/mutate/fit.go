@@ -27,7 +27,7 @@ func (m *Mutator) fitFunc(f *ir.Func) bool {
 			return false
 		}
 		op.Flags &= m.writer.Flags(op) | ir.Atomic | ir.Volatile
-		if op.Call != nil && !m.reads(judge.SameSignFlag) {
+		if op.Call != nil && !m.reads(ir.CapturesAttr) {
 			op.Call = new(*op.Call)
 			op.Call.AttrSet = m.fitAttrs(op.Call.AttrSet)
 		}
@@ -57,12 +57,12 @@ func members(t ir.Type) (n float64) {
 	return 1
 }
 
-func (m *Mutator) reads(s judge.Syntax) bool { return m.target.Reads&s == s }
+func (m *Mutator) reads(s ir.Syntax) bool { return m.target.Reads.Has(s) }
 
 // unreadable reports whether v has a type that the target lacks, or holds a kind of constant expression that
 // LLVM has been dropping, one by one.
 func (m *Mutator) unreadable(v *ir.Value) (found bool) {
-	if v.Type.IsScalable() && !m.reads(judge.ScalableVectors) {
+	if v.Type.IsScalable() && !m.reads(ir.ScalableVectors) {
 		return true
 	}
 	if v.Kind < ir.ConstSplat {
@@ -74,9 +74,9 @@ func (m *Mutator) unreadable(v *ir.Value) (found bool) {
 		}
 		switch op := part.Def; op.Code {
 		case ir.Mul:
-			found = found || !m.reads(judge.MulExpr)
+			found = found || !m.reads(ir.MulExpr)
 		case ir.Shl, ir.LShr, ir.AShr, ir.And, ir.Or, ir.ICmp, ir.FCmp, ir.Select, ir.ZExt, ir.SExt:
-			found = found || !m.reads(judge.ShlExpr)
+			found = found || !m.reads(ir.ShlExpr)
 		default:
 			found = found || op.Flags&^m.writer.Flags(op) != 0
 		}
@@ -90,17 +90,17 @@ func (m *Mutator) fitAttrs(set ir.AttrSet) ir.AttrSet {
 	unknown := func(a ir.Attr) bool {
 		switch a.Name() {
 		case "range":
-			return !m.reads(judge.RangeAttr)
+			return !m.reads(ir.RangeAttr)
 		case "nofpclass":
-			return !m.reads(judge.NoFPClassAttr)
+			return !m.reads(ir.NoFPClassAttr)
 		case "memory":
-			return !m.reads(judge.MemoryAttr) || strings.Contains(a.Arg(), "errnomem") && !m.reads(judge.SameSignFlag)
+			return !m.reads(ir.MemoryAttr) || strings.Contains(a.Arg(), "errnomem") && !m.reads(ir.CapturesAttr)
 		case "allockind", "allocptr", "allocalign":
-			return !m.reads(judge.MemoryAttr)
+			return !m.reads(ir.MemoryAttr)
 		case "writable", "dead_on_unwind", "initializes":
-			return !m.reads(judge.RangeAttr)
+			return !m.reads(ir.RangeAttr)
 		case "captures", "dead_on_return", "nocreateundeforpoison":
-			return !m.reads(judge.SameSignFlag)
+			return !m.reads(ir.CapturesAttr)
 		}
 		return false
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
-var newest = judge.Abilities{Profile: judge.Profile{Family: judge.Opt}, Reads: judge.AllSyntax}
+var newest = judge.Abilities{Profile: judge.Profile{Family: judge.Opt}, Reads: ir.AllSyntax}
 
 func parse(t *testing.T, text string) *ir.Module {
 	t.Helper()

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
-	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
 func isFloat(t string) bool { return t[0] == 'f' }
@@ -56,11 +56,11 @@ func (w *Writer) apply(name string, x, y *value) {
 	flags := ""
 	switch name {
 	case "addi", "subi", "muli", "shli":
-		if w.reads(judge.MLIROverflow) {
+		if w.reads(ir.MLIROverflow) {
 			flags = choose.Of(w.c, "", "", "", " overflow<nsw>", " overflow<nuw>", " overflow<nsw, nuw>")
 		}
 	case "divsi", "divui", "shrsi", "shrui":
-		if w.reads(judge.MLIRExact) && w.c.Chance(15) {
+		if w.reads(ir.MLIRExact) && w.c.Chance(15) {
 			flags = " exact"
 		}
 	}

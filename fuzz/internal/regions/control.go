@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
@@ -57,7 +58,7 @@ func (w *Writer) forLoop() {
 		return
 	}
 	t, spelled := "index", ""
-	if w.reads(judge.MLIRIntegerLoops) && w.types[0] != t && w.c.Coin() {
+	if w.reads(ir.MLIRIntegerLoops) && w.types[0] != t && w.c.Coin() {
 		t, spelled = w.types[0], " : "+w.types[0]
 	}
 	from, to, step := w.constant(t, int64(w.c.Between(-1, 1))), w.tripCount(t), w.constant(t, int64(w.c.Between(1, 3)))

@@ -8,13 +8,14 @@ import (
 	"testing"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/mlir"
 	"github.com/fixpoint/fixpoint/internal/testenv"
 )
 
 func TestProgramsAndMutantsVerify(t *testing.T) {
-	for tool, reads := range map[string]judge.Syntax{"mlir-opt-16": 0, "mlir-opt-22": judge.AllSyntax} {
+	for tool, reads := range map[string]ir.Syntax{"mlir-opt-16": 0, "mlir-opt-22": ir.AllSyntax} {
 		t.Run(tool, func(t *testing.T) {
 			w := NewWriter(choose.Seeded(1, 1), judge.Abilities{Profile: judge.Profile{Family: judge.Builtin}, Reads: reads})
 			var all []byte

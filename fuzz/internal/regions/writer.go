@@ -253,4 +253,4 @@ func (w *Writer) someTypes(most int) (types []string) {
 	return types
 }
 
-func (w *Writer) reads(s judge.Syntax) bool { return w.target.Reads&s == s }
+func (w *Writer) reads(s ir.Syntax) bool { return w.target.Reads.Has(s) }

@@ -25,7 +25,7 @@ type recorder struct {
 func (r *recorder) Profile() judge.Profile { return r.Abilities().Profile }
 
 func (r *recorder) Abilities() judge.Abilities {
-	return judge.Abilities{Profile: judge.Profile{Family: judge.Opt, Words: []string{"opt"}}, Reads: judge.AllSyntax}
+	return judge.Abilities{Profile: judge.Profile{Family: judge.Opt, Words: []string{"opt"}}, Reads: ir.AllSyntax}
 }
 
 func (r *recorder) CheckBatch(_ context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
@@ -186,7 +186,7 @@ define void @f1() {
 }
 
 func TestModuleOfMLIRReachesItsLastProgram(t *testing.T) {
-	target := judge.Abilities{Profile: judge.Profile{Family: judge.MLIROpt, Words: []string{"mlir-opt", "--canonicalize"}}, Reads: judge.AllSyntax}
+	target := judge.Abilities{Profile: judge.Profile{Family: judge.MLIROpt, Words: []string{"mlir-opt", "--canonicalize"}}, Reads: ir.AllSyntax}
 	if Module(target, 1, 3000).Func("f2999") == nil {
 		t.Error("the module ends early")
 	}

@@ -133,11 +133,11 @@ func (t *Tool) parseMLIR(ctx context.Context, name string, text []byte) (*ir.Mod
 	return nil, unreadable
 }
 
-func probeMLIR(compiles func(program string) bool) (reads judge.Syntax) {
-	for feature, operation := range map[judge.Syntax]string{
-		judge.MLIROverflow:     "%y = arith.trunci %x overflow<nsw> : i32 to i8",
-		judge.MLIRExact:        "%y = arith.shrsi %x, %x exact : i32",
-		judge.MLIRIntegerLoops: "scf.for %i = %x to %x step %x : i32 {}",
+func probeMLIR(compiles func(program string) bool) (reads ir.Syntax) {
+	for feature, operation := range map[ir.Syntax]string{
+		ir.MLIROverflow:     "%y = arith.trunci %x overflow<nsw> : i32 to i8",
+		ir.MLIRExact:        "%y = arith.shrsi %x, %x exact : i32",
+		ir.MLIRIntegerLoops: "scf.for %i = %x to %x step %x : i32 {}",
 	} {
 		if compiles(strings.Replace(plainMLIR, "return", operation+"\n  return", 1)) {
 			reads |= feature

@@ -12,7 +12,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
 const (
@@ -27,7 +29,7 @@ const (
 // abilities is what probing finds. Each is found on first use, since every probe starts a process.
 type abilities struct {
 	version, triple func() string
-	reads           func() judge.Syntax
+	reads           func() ir.Syntax
 	counter         func() string
 	hasOrderFlag    func() bool
 	checksFixpoint  func() bool
@@ -119,7 +121,7 @@ func (t *Tool) probe(ctx context.Context) abilities {
 	a.counter = sync.OnceValue(func() string {
 		return probeCounter(t.family, func(options ...string) run { return try(bare, plainProgram, options...) })
 	})
-	a.reads = sync.OnceValue(func() judge.Syntax {
+	a.reads = sync.OnceValue(func() ir.Syntax {
 		if t.family == judge.MLIROpt {
 			return probeMLIR(func(program string) bool { return a.compiles(bare, program) })
 		}
@@ -179,45 +181,13 @@ func printOptions(family judge.Family) []string {
 	return nil
 }
 
-// syntaxProbe is a line that a tool either reads or refuses. If it names an intrinsic, the tool must also know that.
-type syntaxProbe struct {
-	feature   judge.Syntax
-	line      string
-	intrinsic string
-}
-
-func syntaxProbes() []syntaxProbe {
-	body := func(instruction string) string {
-		return "define void @NAME(i8 %x, float %f, ptr %p) { " + instruction + " ret void }"
-	}
-	return []syntaxProbe{
-		{judge.DisjointFlag, body("or disjoint i8 %x, 1"), ""},
-		{judge.ZExtNNeg, body("zext nneg i8 %x to i16"), ""},
-		{judge.UIToFPNNeg, body("uitofp nneg i8 %x to float"), ""},
-		{judge.TruncFlags, body("trunc nuw i8 %x to i1"), ""},
-		{judge.GEPFlags, body("getelementptr nuw i8, ptr %p, i8 %x"), ""},
-		{judge.SameSignFlag, body("icmp samesign ult i8 %x, 1"), ""},
-		{judge.FPCastFlags, body("fpext nnan float %f to double"), ""},
-		{judge.SplatConst, "@NAME = global <2 x i8> splat (i8 1)", ""},
-		{judge.ShlExpr, "@NAME = global i64 shl (i64 ptrtoint (ptr @NAME to i64), i64 1)", ""},
-		{judge.MulExpr, "@NAME = global i64 mul (i64 ptrtoint (ptr @NAME to i64), i64 3)", ""},
-		{judge.RangeAttr, "declare void @NAME(i8 range(i8 0, 4))", ""},
-		{judge.NoFPClassAttr, "declare void @NAME(float nofpclass(nan))", ""},
-		{judge.MemoryAttr, "declare void @NAME() memory(none)", ""},
-		{judge.ThreeWayCompare, "declare i8 @llvm.scmp.i8.i8(i8, i8)", "llvm.scmp"},
-		{judge.LdexpIntrinsic, "declare float @llvm.ldexp.f32.i32(float, i32)", "llvm.ldexp"},
-		{judge.IsFPClass, "declare i1 @llvm.is.fpclass.f32(float, i32)", "llvm.is.fpclass"},
-		{judge.MinimumNum, "declare float @llvm.minimumnum.f32(float, float)", "llvm.minimumnum"},
-	}
-}
-
 // probeSyntax offers every line at once, and takes out the one that each error names.
-func probeSyntax(try func(input string) run) (reads judge.Syntax) {
-	probes := syntaxProbes()
+func probeSyntax(try func(input string) run) (reads ir.Syntax) {
+	probes := llvm.Probes()
 	for {
 		var text strings.Builder
 		for i, p := range probes {
-			fmt.Fprintln(&text, strings.ReplaceAll(p.line, "NAME", fmt.Sprint("probe", i)))
+			fmt.Fprintln(&text, strings.ReplaceAll(p.Line, "NAME", fmt.Sprint("probe", i)))
 		}
 		r := try(text.String())
 		if line := r.message.Line; r.Ending == judge.Rejected && line > 0 && line <= len(probes) {
@@ -226,9 +196,9 @@ func probeSyntax(try func(input string) run) (reads judge.Syntax) {
 		}
 		for _, p := range probes {
 			// A tool gives attributes to the intrinsics that it knows.
-			known := regexp.MustCompile(`@` + regexp.QuoteMeta(p.intrinsic) + `.*\) #\d`)
-			if r.Ending == judge.Finished && (p.intrinsic == "" || known.Match(r.Stdout)) {
-				reads |= p.feature
+			known := regexp.MustCompile(`@` + regexp.QuoteMeta(p.Intrinsic) + `.*\) #\d`)
+			if r.Ending == judge.Finished && (p.Intrinsic == "" || known.Match(r.Stdout)) {
+				reads |= p.Feature
 			}
 		}
 		return reads
@@ -253,7 +223,7 @@ func (t *Tool) Abilities() judge.Abilities {
 	a := t.abilities()
 	found := judge.Abilities{Profile: t.Profile(), Reads: a.reads(), RunsCode: t.family == judge.Llc && a.runsCode(t)}
 	if t.family == judge.Opt || t.family == judge.Llc && a.compiles(t, scalableProgram) {
-		found.Reads |= judge.ScalableVectors
+		found.Reads |= ir.ScalableVectors
 	}
 	return found
 }
