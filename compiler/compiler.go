@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/compiler/internal/pipeline"
 	"github.com/fixpoint/fixpoint/internal/engine"
@@ -21,7 +22,7 @@ import (
 type Options struct {
 	// Passes lists the passes to run. The single name "none" asks for no pass.
 	Passes []string
-	// Fault names one of [Faults].
+	// Fault names one of [Faults], or several separated by commas.
 	Fault string
 	// RuleFiles are paths. Their rules are tried first, and replace built-in rules of the same name.
 	RuleFiles []string
@@ -37,7 +38,7 @@ type Compiler struct {
 
 // New builds a compiler. An error in a rule file comes with its line and column.
 func New(o Options) (*Compiler, error) {
-	config := pipeline.Config{Passes: o.Passes, Fault: o.Fault}
+	config := pipeline.Config{Passes: o.Passes, Faults: strings.FieldsFunc(o.Fault, func(r rune) bool { return r == ',' })}
 	if len(o.Passes) == 0 {
 		config.Passes = pipeline.Default()
 	} else if slices.Equal(o.Passes, []string{"none"}) {

@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -21,9 +22,9 @@ func compileCommand() *cli.Command {
    fixpoint compile f.ll --emit asm > f.s
    fixpoint compile f.ll --fault brcond-freeze --order reverse --trace`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "passes", DefaultText: "the whole pipeline", Usage: "run the passes in `LIST`, or none"},
+			&cli.StringSliceFlag{Name: "passes", DefaultText: "the whole pipeline", Usage: "run the passes in `LIST`, or none"},
 			&cli.StringFlag{Name: "order", Value: "topological", Usage: "worklist `ORDER`: topological, reverse or random:SEED"},
-			&cli.StringFlag{Name: "fault", Usage: "switch on the fault `NAME`"},
+			&cli.StringSliceFlag{Name: "fault", Usage: "switch on the fault `NAME`"},
 			&cli.StringSliceFlag{Name: "rules", Usage: "add the rewrite rules in `FILE`", KeepSpace: true},
 			&cli.StringFlag{Name: "emit", Value: "ir", Usage: "print `FORM`: ir, or asm for x86-64"},
 			&cli.BoolFlag{Name: "stats", Usage: "count each rule's rewrites, on standard error", DisableDefaultText: true},
@@ -41,9 +42,8 @@ func compileFile(c *cli.Context) error {
 	if form := c.String("emit"); form != "ir" && form != "asm" {
 		return fmt.Errorf("--emit takes ir or asm, not %q", form)
 	}
-	built, err := compiler.New(compiler.Options{
-		Passes: listFrom(c, "passes"), Fault: c.String("fault"), RuleFiles: c.StringSlice("rules"),
-	})
+	passes := strings.Fields(strings.ReplaceAll(strings.Join(c.StringSlice("passes"), " "), ",", " "))
+	built, err := compiler.New(compiler.Options{Passes: passes, Fault: strings.Join(c.StringSlice("fault"), ","), RuleFiles: c.StringSlice("rules")})
 	if err != nil {
 		return err
 	}

@@ -74,15 +74,14 @@ type parts struct {
 	legalizer  legalize.Legalizer
 	uniformity uniform.Analyzer
 	counter    refcount.Counter
-	// added lists the rules of the fault and of the user.
+	// added lists the rules of the faults and of the user.
 	added []*rules.Rule
 }
 
 // Config says which compiler to build.
 type Config struct {
 	Passes []string
-	// Fault is the name of a fault, or empty.
-	Fault string
+	Faults []string
 	// Rules are added to the built-in ones, as a fault's are.
 	Rules []RuleFile
 }
@@ -140,8 +139,9 @@ func newParts(config Config) (*parts, error) {
 		}
 	}
 	p.added = nil
-	if config.Fault != "" {
-		if err := p.addFault(config.Fault); err != nil {
+	// Sorted, so that the order of the options does not decide which rule is tried first.
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(config.Faults))) {
+		if err := p.addFault(name); err != nil {
 			return nil, err
 		}
 	}

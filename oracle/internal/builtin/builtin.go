@@ -65,25 +65,33 @@ func (t *target) Close() {
 func parseFlags(args []string) (o compiler.Options, assembly bool, err error) {
 	flags := flag.NewFlagSet("builtin", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	flags.StringVar(&o.Fault, "fault", "", "")
+	flags.Func("fault", "", func(name string) error {
+		o.Fault += "," + name
+		return nil
+	})
 	flags.Func("rules", "", func(path string) error {
 		o.RuleFiles = append(o.RuleFiles, path)
 		return nil
 	})
 	flags.Func("passes", "", func(list string) error {
-		o.Passes = strings.Split(list, ",")
+		o.Passes = append(o.Passes, strings.Split(list, ",")...)
 		return nil
 	})
+	emit := ""
 	flags.Func("emit", "", func(form string) error {
-		if assembly = form == "asm"; !assembly && form != "ir" {
+		switch {
+		case form != "asm" && form != "ir":
 			return errors.New("no such form")
+		case emit != "" && emit != form:
+			return errors.New("it contradicts --emit " + emit)
 		}
+		emit = form
 		return nil
 	})
 	if err = flags.Parse(args); err == nil && flags.NArg() > 0 {
 		err = fmt.Errorf("unexpected word %q", flags.Arg(0))
 	}
-	return o, assembly, err
+	return o, emit == "asm", err
 }
 
 func (t *target) Profile() judge.Profile { return t.profile }
