@@ -2,20 +2,23 @@
 package diagnose
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/ianlancetaylor/demangle"
 )
 
 // Dump is where a tool was when it was stopped.
 type Dump struct {
+	// Pass is a name from a pipeline, a class, or the legacy pass manager's description, whichever the tool gave.
 	Pass string
 	// Function is spelled as the tool prints it: without a sigil, and mostly without quotes.
 	Function string
-	// Frames names the exported functions on the stack, innermost first, without the tool's own plumbing.
+	// Frames names the functions on the stack, innermost first, without the tool's own plumbing.
+	// Without a symbolizer only the exported ones have names.
 	Frames []string
+	// Sources has file:line for each of Frames, or "" where it is not known. It is nil if none is.
+	Sources []string
 	// Overflow says that the stack was too deep to print. Frames then lists what recurses, sorted.
 	Overflow bool
 	// Whole says that the stack was printed down to the start of the program, or as far as it can be.
@@ -23,49 +26,109 @@ type Dump struct {
 }
 
 var (
-	newPassLine    = regexp.MustCompile(`(?m)^\d+\.\tRunning pass "(.*)" on (\w+) "(.*)"`)
-	legacyPassLine = regexp.MustCompile(`(?m)^\d+\.\tRunning pass '(.*)' on (function|module|basic block) '[@%]?(.*)'`)
-	passLogLine    = regexp.MustCompile(`(?m)^ *Running pass: (\S+) on (.*?)(?: \(\d+ \w+\))?$`)
-	frameLine      = regexp.MustCompile(`(?m)^\d+ +\S+ +0x[0-9a-f]+(?: (.*) \+ \d+)?$`)
-	// LLVM 14 prints the C library's form, with mangled names.
-	mangledFrameLine = regexp.MustCompile(`(?m)^\S+\((\w*)\+0x[0-9a-f]+\)\[0x[0-9a-f]+\]$`)
-	plumbing         = regexp.MustCompile(`^(sys::|report_?[fF]atal|report_bad_alloc|llvm_unreachable|install_out_of|` +
-		`legacy::|detail::Pass|mlir::detail::OpToOp|mlir::MlirOpt|mlir::splitAnd|mlir::PassManager|mlir::ParallelDiag|std::|operator (new|delete)|` +
-		`runPassPipeline|optMain|MachineFunctionPass::)|Pass(Manager|Adaptor)::|^(Devirt\w+|ModuleInlinerWrapperPass)::run`)
+	newPassLine    = regexp.MustCompile(`^\d+\.\tRunning pass "(.*)" on (\w+) "(.*)"`)
+	legacyPassLine = regexp.MustCompile(`^\d+\.\tRunning pass '(.*)' on (function|module|basic block) '[@%]?(.*)'`)
+	passLogLine    = regexp.MustCompile(`^ *Running pass: (\S+) on (.*?)(?: \(\d+ \w+\))?$`)
+	// MLIR names a pass only when it is asked for a reproducer.
+	mlirPassLine = regexp.MustCompile("Pipeline failed while executing \\[?`(.*?)` on '.*?' operation(?:: @([^\\s:,\\]]+))?")
+	passFrame    = regexp.MustCompile(`(\w+Pass)::run$`)
 )
 
-// printedFrames is the most frames that LLVM prints.
+// printedFrames is the most frames that LLVM prints, not counting inlined ones.
 const printedFrames = 256
 
-// ReadDump reads a stack dump. Tools that name no pass there may have been asked to log their passes instead.
+// ReadDump reads a stack dump, or the stack in a sanitizer's report. Tools that name no pass there may have been
+// asked to log their passes instead.
 func ReadDump(stderr string) (d Dump) {
-	if logged := passLogLine.FindAllStringSubmatch(stderr[max(0, len(stderr)-1<<16):], -1); len(logged) > 0 {
-		d.Pass, d.Function = logged[len(logged)-1][1], logged[len(logged)-1][2]
-		if strings.ContainsAny(d.Function, "[( ") {
-			d.Function = "" // a module, a cycle of calls or a loop
-		}
-	}
+	d.readLog(stderr)
 	_, dump, found := strings.Cut(stderr, "\nStack dump")
 	if !found {
-		return d
+		_, dump, _ = strings.Cut(stderr, "rustc interrupted by SIG")
 	}
-	for _, line := range slices.Concat(newPassLine.FindAllStringSubmatch(dump, -1), legacyPassLine.FindAllStringSubmatch(dump, -1)) {
-		if d.Pass = passName(line[1]); line[2] == "function" {
-			d.Function = line[3]
-		}
+	inPipeline := d.readPasses(dump)
+
+	stack := firstStack(dump)
+	d.Whole = slices.ContainsFunc(stack, isOutermost)
+	d.Overflow = !d.Whole && len(stack) >= printedFrames || strings.Contains(dump, "overflowed its stack")
+	a, _ := firstAssertion(stderr)
+	if len(a.stack) > 0 {
+		stack, d.Overflow, d.Whole = a.stack, a.overflow, true
 	}
-	d.Frames, d.Overflow = readFrames(dump)
-	d.Whole = d.Overflow || strings.Contains(dump, "_start")
+	d.Whole = d.Whole || d.Overflow
+	d.Pass, d.Function = cmp.Or(a.pass, d.Pass), cmp.Or(a.function, d.Function)
+	switch {
+	case a.afterwards:
+	case d.Overflow:
+		d.setFrames(recursing(stack))
+	default:
+		d.setFrames(ownFrames(stack))
+	}
+	if inPipeline && d.Pass == "" {
+		d.Pass = passOnStack(d.Frames)
+	}
 	return d
 }
 
-// passName drops a pass's parameters, and the adaptors around it.
-func passName(printed string) string {
-	if strings.Contains(printed, " ") {
-		return printed // the legacy pass manager's own description
+func isOutermost(f frame) bool {
+	return f.inC && (strings.Contains(f.name, "_start") || f.name == "start" || strings.HasPrefix(strings.TrimLeft(f.name, "_"), "clone"))
+}
+
+func (d *Dump) readLog(stderr string) {
+	const start = "Running pass: "
+	if at := strings.LastIndex(stderr, start); at >= 0 {
+		if match := passLogLine.FindStringSubmatch(lastOf(stderr[:at+len(start)]) + firstOf(stderr[at+len(start):])); match != nil {
+			if d.Pass = match[1]; !strings.ContainsAny(match[2], "[( ") { // not a module, a cycle of calls or a loop
+				d.Function = match[2]
+			}
+		}
 	}
-	name := withoutBrackets(printed)
-	return strings.TrimRight(name[strings.LastIndexByte(name, '(')+1:], ")")
+	for l := range linesWith(stderr, "Pipeline failed while executing ") {
+		if match := mlirPassLine.FindStringSubmatch(l.text); match != nil {
+			d.Pass, d.Function = match[1], match[2]
+		}
+	}
+}
+
+// readPasses reads the passes that a dump lists, outermost first. It reports whether the innermost is a whole
+// pipeline, as it is under llc's new pass manager.
+func (d *Dump) readPasses(dump string) (inPipeline bool) {
+	logged := d.Pass
+	for l := range linesWith(dump, ".\tRunning pass ") {
+		match := newPassLine.FindStringSubmatch(l.text)
+		if match != nil {
+			// Drop the parameters, and the adaptors around the pass.
+			name := withoutBrackets(match[1])
+			d.Pass = strings.TrimRight(name[strings.LastIndexByte(name, '(')+1:], ")")
+			if inPipeline = strings.Contains(name, ","); inPipeline {
+				d.Pass = logged
+			}
+		} else if match = legacyPassLine.FindStringSubmatch(l.text); match != nil {
+			d.Pass, inPipeline = match[1], false
+		}
+		if match != nil && match[2] == "function" {
+			d.Function = match[3]
+		}
+	}
+	return inPipeline
+}
+
+// passOnStack returns the class of the outermost pass that is running, or "".
+func passOnStack(frames []string) string {
+	for _, name := range slices.Backward(frames) {
+		if match := passFrame.FindStringSubmatch(name); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+func (d *Dump) setFrames(frames []frame) {
+	known := slices.ContainsFunc(frames, func(f frame) bool { return f.source != "" })
+	for _, f := range frames {
+		if d.Frames = append(d.Frames, f.name); known {
+			d.Sources = append(d.Sources, f.source)
+		}
+	}
 }
 
 func withoutBrackets(s string) string {
@@ -82,37 +145,6 @@ func withoutBrackets(s string) string {
 		}
 	}
 	return b.String()
-}
-
-func readFrames(dump string) (frames []string, overflow bool) {
-	lines := frameLine.FindAllStringSubmatch(dump, -1)
-	if len(lines) == 0 {
-		lines = mangledFrameLine.FindAllStringSubmatch(dump, -1)
-	}
-	for _, line := range lines {
-		if name := functionName(demangle.Filter(line[1])); name != "" {
-			frames = append(frames, name)
-		}
-	}
-	if len(lines) < printedFrames {
-		return slices.Compact(frames), false
-	}
-	// Where a recursion overflows is chance; what recurses is not.
-	recursing := frames[len(frames)/2:]
-	slices.Sort(recursing)
-	return slices.Compact(recursing), true
-}
-
-// functionName returns a C++ function's name alone, or "" for C functions and plumbing.
-func functionName(signature string) string {
-	name, _, isCxx := strings.Cut(withoutBrackets(strings.ReplaceAll(signature, "(anonymous namespace)::", "")), "(")
-	if !strings.Contains(name, "operator") {
-		name = name[strings.LastIndexByte(name, ' ')+1:] // a template has its return type in front
-	}
-	if name = strings.TrimPrefix(name, "llvm::"); !isCxx || plumbing.MatchString(name) {
-		return ""
-	}
-	return name
 }
 
 // Shared returns the outer frames that two stacks have in common.

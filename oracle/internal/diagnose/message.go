@@ -2,7 +2,6 @@ package diagnose
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -23,7 +22,7 @@ type MessageKind uint8
 const (
 	// Plain is an error about the input or the options, or anything else.
 	Plain MessageKind = iota
-	// Fatal is a fatal error, a failed assertion or a panic.
+	// Fatal is a fatal error, or a panic of a Go program.
 	Fatal
 	// InvalidInput and InvalidOutput come from the verifier.
 	InvalidInput
@@ -31,70 +30,80 @@ const (
 	// NoFixpoint says that a second run of InstCombine would still change something.
 	NoFixpoint
 	OutOfMemory
+	// Assertion is a tool's report of its own bug, whatever its exit status: a failed assertion, UNREACHABLE, an
+	// uncaught exception, a panic of rustc, or a report of a sanitizer or the machine verifier. Its text is the same
+	// each time that the bug shows.
+	Assertion
 )
 
 var (
-	fatalLine = regexp.MustCompile(`(?m)(?:LLVM ERROR: |^panic: |^fatal error: )(.*)|(Assertion .* failed)|(.*\n?UNREACHABLE executed)`)
-	errorLine = regexp.MustCompile(`(?m)^(?:.*?:(\d+):(\d+): error: |.*?\berror: )(.*)`)
+	fatalLine = regexp.MustCompile(`(?:LLVM ERROR: |^panic: |^fatal error: (?:error in backend: )?)(.*)`)
+	errorLine = regexp.MustCompile(`^(?:.*?:(\d+):(\d+): error: |.*?\berror: )(.*)`)
 	noise     = regexp.MustCompile(`^(PLEASE submit|'.*' is not a recognized|.*\bwarning: |WARNING: |#|\s*$)`)
 )
 
 const longestMessage = 200
 
 // ReadMessage finds the complaint in what a tool printed on standard error.
-func ReadMessage(stderr string) (m Message) {
-	stderr, _, _ = strings.Cut(stderr, "Stack dump")
-	stderr = withoutLog(stderr)
-	m.Text = firstLine(stderr)
-	fatal, plain := fatalLine.FindStringSubmatch(stderr), errorLine.FindStringSubmatch(stderr)
-	switch {
-	case strings.Contains(stderr, "input module is broken") || strings.Contains(stderr, "input module cannot be verified"):
-		m.Kind = InvalidInput
-	case strings.Contains(stderr, "out of memory") || strings.Contains(stderr, "std::bad_alloc"):
-		m.Kind, m.Text = OutOfMemory, "out of memory"
-	case fatal != nil && (strings.HasPrefix(fatal[1], "Broken ") || strings.Contains(fatal[1], "machine code errors")):
-		m.Kind = InvalidOutput
-	case fatal != nil:
-		if m.Kind, m.Text = Fatal, fatal[1]+fatal[2]+fatal[3]; strings.Contains(m.Text, "did not reach a fixpoint") {
-			m.Kind = NoFixpoint
-		}
-	case plain != nil:
-		m.Line, _ = strconv.Atoi(plain[1]) // 0 if there is none
-		m.Column, _ = strconv.Atoi(plain[2])
-		m.Text = plain[3]
+func ReadMessage(stderr string) Message {
+	if a, found := firstAssertion(stderr); found {
+		return Message{Kind: Assertion, Text: a.text}
 	}
+	stderr, _, _ = strings.Cut(stderr, "Stack dump")
+	m := readComplaint(stderr)
 	m.Text, _, _ = strings.Cut(m.Text, "PLEASE submit")
-	m.Text = strings.Join(strings.Fields(m.Text), " ")
-	m.Text = strings.ToValidUTF8(m.Text[:min(len(m.Text), longestMessage)], "")
+	m.Text = shorten(m.Text, longestMessage)
 	return m
 }
 
-// withoutLog drops the lines that a tool was asked to log. There may be megabytes, too much for a regular expression.
-func withoutLog(stderr string) string {
-	starts := []string{"DebugCounter ", "Running pass", "Running analysis", "Invalidating ", "Clearing ", "BISECT: "}
-	var rest strings.Builder
-	for line := range strings.Lines(stderr) {
-		if !slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), start) }) {
-			rest.WriteString(line)
+func readComplaint(stderr string) Message {
+	switch {
+	case mentions(stderr, "input module is broken", "input module cannot be verified"):
+		return Message{Kind: InvalidInput, Text: firstRemark(stderr)}
+	case mentions(stderr, "out of memory", "std::bad_alloc", "Sanitizer: out-of-memory", "rss limit exhausted"):
+		return Message{Kind: OutOfMemory, Text: "out of memory"}
+	}
+	switch fatal, found := fatalError(stderr); {
+	case strings.HasPrefix(fatal, "Broken "):
+		return Message{Kind: InvalidOutput, Text: firstRemark(stderr)}
+	case strings.Contains(fatal, "did not reach a fixpoint"):
+		return Message{Kind: NoFixpoint, Text: fatal}
+	case found:
+		return Message{Kind: Fatal, Text: fatal}
+	}
+	for l := range linesWith(stderr, "error: ") {
+		if match := errorLine.FindStringSubmatch(l.text); match != nil {
+			m := Message{Text: match[3]}
+			m.Line, _ = strconv.Atoi(match[1]) // 0 if there is none
+			m.Column, _ = strconv.Atoi(match[2])
+			return m
 		}
 	}
-	return rest.String()
+	return Message{Text: firstRemark(stderr)}
 }
 
-func firstLine(stderr string) string {
-	for line := range strings.Lines(stderr) {
-		if !noise.MatchString(line) {
-			return line
+func fatalError(stderr string) (text string, found bool) {
+	for _, word := range []string{"LLVM ERROR: ", "panic: ", "fatal error: "} {
+		for l := range linesWith(stderr, word) {
+			if match := fatalLine.FindStringSubmatch(l.text); match != nil {
+				return match[1], true
+			}
+		}
+	}
+	return "", false
+}
+
+// firstRemark returns the first line that is neither log nor noise.
+func firstRemark(stderr string) string {
+	for text := range strings.Lines(stderr) {
+		if !isLog(text) && !noise.MatchString(text) {
+			return text
 		}
 	}
 	return ""
 }
 
-// cannotCompile matches the fatal errors with which a code generator declines what a machine lacks.
-var cannotCompile = regexp.MustCompile(`(?i)scalable vector|not (yet |currently )?(supported|implemented)|` +
-	`unsupported|unimplemented|does(n't| not) support|only supported|cannot select: intrinsic|` +
-	`^unable to (legalize|translate|lower|map|select|allocate)|^cannot select: .*G_|` +
-	`vector-bits|\bdisabled\b|\brequires?\b|no libcall|cannot be lowered|invalid register name|cannot lower|can't lower`)
-
-// OnlyUnsupported reports whether a code generator's fatal error only says that it cannot compile the input.
-func OnlyUnsupported(message string) bool { return cannotCompile.MatchString(message) }
+func shorten(text string, limit int) string {
+	text = strings.Join(strings.Fields(text), " ")
+	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
+}
