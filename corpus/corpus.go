@@ -57,7 +57,7 @@ func Hold(dir string) (*Store, error) {
 		return nil, err
 	}
 	s := over(db)
-	if err := s.records.Resign(); err != nil {
+	if err := s.records.MigrateSignatures(); err != nil {
 		s.Close()
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package kv
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,9 +16,9 @@ import (
 )
 
 const (
-	// patience is how long to wait for a holder that is starting, ending or suspended.
-	patience = 20 * time.Second
-	pause    = 20 * time.Millisecond
+	// holderTimeout is how long to wait for a holder that is starting, ending or suspended.
+	holderTimeout = 20 * time.Second
+	retryInterval = 20 * time.Millisecond
 )
 
 // DB is a store as one process sees it: held here, or reached through the process that holds it. When that
@@ -33,19 +34,10 @@ type DB struct {
 	stop   func()
 }
 
-// Open opens the store in a folder that exists. An empty folder is an empty store.
-func Open(dir string) (*DB, error) {
-	if err := checkFormat(vfs.Default, dir); errors.Is(err, fs.ErrNotExist) {
-		entries, err := os.ReadDir(dir)
-		_, noLock := os.Stat(filepath.Join(dir, lockFile))
-		if err != nil || len(entries) > 0 && noLock != nil {
-			return nil, fmt.Errorf("there is no store in %s: `fixpoint fuzz` makes one, and --db names another folder", dir)
-		}
-	}
-	return open(dir, false)
-}
+// Open opens the store in a folder that exists. An empty folder is an empty store, and stays empty.
+func Open(dir string) (*DB, error) { return open(dir, false) }
 
-// Hold opens or creates the store for a campaign, which must hold it itself.
+// Hold opens the store for a campaign, which must hold it itself. It creates one in a new or empty folder.
 func Hold(dir string) (*DB, error) { return open(dir, true) }
 
 func open(name string, campaign bool) (*DB, error) {
@@ -54,10 +46,21 @@ func open(name string, campaign bool) (*DB, error) {
 		return nil, err
 	}
 	db := &DB{name: name, dir: dir, campaign: campaign}
-	if err := checkFormat(vfs.Default, dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, db.explain(err)
+	// Listed first, so that the files of a store that another process is just creating are not taken for foreign.
+	foreign, unlisted := foreignEntry(dir)
+	switch err = checkFormat(vfs.Default, dir); {
+	case !errors.Is(err, fs.ErrNotExist):
+	case !campaign && (foreign != "" || unlisted != nil):
+		return nil, fmt.Errorf("there is no store in %s: `fixpoint fuzz` makes one, and --db names another folder", name)
+	case !campaign:
+		db.local, err = OpenLocal(vfs.NewMem(), dir)
+		return db, db.explain(err)
+	case foreign != "":
+		return nil, fmt.Errorf("%s is neither empty nor a store (it holds %q and no %s file): give --db a folder of its own", name, foreign, formatFile)
+	default:
+		err = makeDir(vfs.Default, dir)
 	}
-	if err := makeDir(vfs.Default, dir); err != nil {
+	if err != nil {
 		return nil, db.explain(err)
 	}
 	return db, db.explain(db.connect())
@@ -74,7 +77,7 @@ func (db *DB) explain(err error) error {
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT):
+	case isFull(err):
 		return fmt.Errorf("the disk of the store %s is full: no finding is lost, so make room and run the same command again", db.name)
 	}
 	return fmt.Errorf("store %s: %w", db.name, err)
@@ -82,7 +85,7 @@ func (db *DB) explain(err error) error {
 
 // connect holds the store, or else reaches its holder.
 func (db *DB) connect() error {
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(pause) {
+	for start := time.Now(); time.Since(start) < holderTimeout; time.Sleep(retryInterval) {
 		if err := db.hold(); !errors.Is(err, syscall.EWOULDBLOCK) {
 			return err
 		}
@@ -104,19 +107,29 @@ func (db *DB) connect() error {
 	return errors.New("another process is using it")
 }
 
+// isUnwritable reports whether an error leaves the store readable.
+func isUnwritable(err error) bool {
+	return isFull(err) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}
+
+func isFull(err error) bool { return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) }
+
 func (db *DB) hold() error {
 	lock, err := os.OpenFile(filepath.Join(db.dir, lockFile), os.O_CREATE|os.O_RDONLY, 0o666)
-	if err != nil {
-		return err
+	if err == nil {
+		err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB)
 	}
 	var local *Local
-	if err = syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err == nil {
+	if err == nil {
 		local, err = OpenLocal(vfs.Default, db.dir)
+	} else if isUnwritable(err) && !db.campaign {
+		err = cmp.Or(asDamage(verify(vfs.Default, db.dir)), err)
 	}
-	// Pebble writes as it opens, but findings should be readable on a disk that is still full.
-	if errors.Is(err, syscall.ENOSPC) && !db.campaign {
+	// Pebble writes as it opens, but findings should be readable where nothing can be written.
+	if cause := err; isUnwritable(cause) && !db.campaign {
 		if reading, failed := openPebble(vfs.Default, db.dir, true); failed == nil {
 			local, err = reading, nil
+			local.unwritable = fmt.Errorf("it can only be read: %w", cause)
 		}
 	}
 	if err != nil {
@@ -135,13 +148,13 @@ func call[T any](client *rpc.Client, method string, r Request, reply *T) error {
 	select {
 	case done := <-client.Go(serviceName+"."+method, r, reply, nil).Done:
 		return done.Error
-	case <-time.After(patience):
+	case <-time.After(holderTimeout):
 		return errSilent
 	}
 }
 
-// either does one thing to the database, wherever it is.
-func either[T any](db *DB, method string, r Request, direct func(*Local) (T, error)) (T, error) {
+// dispatch does one thing to the database, wherever it is.
+func dispatch[T any](db *DB, method string, r Request, direct func(*Local) (T, error)) (T, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	for db.local == nil {
@@ -164,17 +177,17 @@ func either[T any](db *DB, method string, r Request, direct func(*Local) (T, err
 
 // Get is Local.Get.
 func (db *DB) Get(key string) ([]byte, error) {
-	return either(db, "Get", Request{Key: key}, func(l *Local) ([]byte, error) { return l.Get(key) })
+	return dispatch(db, "Get", Request{Key: key}, func(l *Local) ([]byte, error) { return l.Get(key) })
 }
 
 // Scan is Local.Scan.
 func (db *DB) Scan(prefix, after string) ([]Pair, error) {
-	return either(db, "Scan", Request{Key: prefix, After: after}, func(l *Local) ([]Pair, error) { return l.Scan(prefix, after) })
+	return dispatch(db, "Scan", Request{Key: prefix, After: after}, func(l *Local) ([]Pair, error) { return l.Scan(prefix, after) })
 }
 
 // Swap is Local.Swap.
 func (db *DB) Swap(key string, old, value []byte) (bool, error) {
-	return either(db, "Swap", Request{Key: key, Old: old, Value: value}, func(l *Local) (bool, error) { return l.Swap(key, old, value) })
+	return dispatch(db, "Swap", Request{Key: key, Old: old, Value: value}, func(l *Local) (bool, error) { return l.Swap(key, old, value) })
 }
 
 // Update is Local.Update. It needs a store that was opened with Hold.

@@ -3,6 +3,7 @@
 //
 //	FORMAT       the format's number, read before anything else is touched
 //	pebble/      the database
+//	CHECKPOINT   how much the database holds at least
 //	store.lock   locked by the holder
 //	store.sock   where the holder answers
 package kv
@@ -14,6 +15,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/cockroachdb/pebble/vfs"
 )
@@ -27,6 +29,9 @@ const (
 	pebbleDir  = "pebble"
 	lockFile   = "store.lock"
 	socketFile = "store.sock"
+
+	checkpointFile = "CHECKPOINT"
+	draftSuffix    = ".new"
 )
 
 // IsStore reports whether dir is a store, of whatever format.
@@ -61,22 +66,52 @@ func prepare(disk vfs.FS, dir string) error {
 	if err := makeDir(disk, filepath.Join(dir, pebbleDir)); err != nil {
 		return err
 	}
-	draft := filepath.Join(dir, formatFile+".new")
-	file, err := disk.Create(draft)
+	if err := replaceFile(disk, filepath.Join(dir, formatFile), fmt.Appendf(nil, formatLine, format)); err != nil {
+		return err
+	}
+	return syncDir(disk, dir)
+}
+
+// foreignEntry names something in a folder that neither an unfinished store nor the system has put there.
+func foreignEntry(dir string) (string, error) {
+	entries, err := os.ReadDir(dir)
+	harmless := []string{lockFile, socketFile, formatFile + draftSuffix, "lost+found", ".DS_Store", ".gitignore", ".gitkeep"}
+	for _, entry := range entries {
+		if entry.Name() == pebbleDir {
+			if inside, err := os.ReadDir(filepath.Join(dir, pebbleDir)); err == nil && len(inside) == 0 {
+				continue
+			}
+		}
+		if !slices.Contains(harmless, entry.Name()) {
+			return entry.Name(), nil
+		}
+	}
+	return "", err
+}
+
+func readFile(disk vfs.FS, path string) ([]byte, error) {
+	file, err := disk.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(file)
+}
+
+// replaceFile leaves the old text or the new one, whenever the power fails.
+func replaceFile(disk vfs.FS, path string, text []byte) error {
+	file, err := disk.Create(path + draftSuffix)
 	if err != nil {
 		return err
 	}
 	defer file.Close()
-	if _, err := fmt.Fprintf(file, formatLine, format); err != nil {
+	if _, err := file.Write(text); err != nil {
 		return err
 	}
 	if err := file.Sync(); err != nil {
 		return err
 	}
-	if err := disk.Rename(draft, filepath.Join(dir, formatFile)); err != nil {
-		return err
-	}
-	return syncDir(disk, dir)
+	return disk.Rename(path+draftSuffix, path)
 }
 
 // makeDir is MkdirAll that also syncs the parent of each folder it makes.

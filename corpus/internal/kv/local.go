@@ -2,10 +2,13 @@ package kv
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"path/filepath"
+	"strconv"
 	"sync"
 	"time"
 
@@ -27,13 +30,18 @@ type Pair struct {
 
 // Local is the database in the process that holds it.
 type Local struct {
-	db *pebble.DB
+	db   *pebble.DB
+	disk vfs.FS
+	dir  string
+	// unwritable says why the database is open only for reading.
+	unwritable error
 	// broken ends when Pebble has failed to write. From then on it is not called again, not even to close.
 	broken context.Context
 	fail   context.CancelCauseFunc
 
 	writing  sync.Mutex
 	lastSync time.Time
+	commits  uint64
 }
 
 // OpenLocal opens the database in dir, an absolute path, and creates it if there is none.
@@ -41,11 +49,29 @@ func OpenLocal(disk vfs.FS, dir string) (*Local, error) {
 	if err := prepare(disk, dir); err != nil {
 		return nil, err
 	}
-	return openPebble(disk, dir, false)
+	if err := verify(disk, dir); err != nil {
+		return nil, asDamage(err)
+	}
+	l, err := openPebble(disk, dir, false)
+	if err != nil {
+		return nil, err
+	}
+	if err := l.writeCheckpoint(false); err != nil {
+		return nil, errors.Join(err, l.guard(l.db.Close))
+	}
+	return l, nil
 }
 
+// lockless keeps Pebble from writing its lock file. The store has a lock of its own.
+type lockless struct{ vfs.FS }
+
+func (lockless) Lock(string) (io.Closer, error) { return io.NopCloser(nil), nil }
+
 func openPebble(disk vfs.FS, dir string, readOnly bool) (*Local, error) {
-	l := &Local{}
+	l := &Local{disk: disk, dir: dir}
+	if readOnly {
+		disk, l.unwritable = lockless{disk}, pebble.ErrReadOnly
+	}
 	l.broken, l.fail = context.WithCancelCause(context.Background())
 	options := &pebble.Options{
 		FS:                 disk,
@@ -58,7 +84,13 @@ func openPebble(disk vfs.FS, dir string, readOnly bool) (*Local, error) {
 	}
 	var err error
 	l.db, err = guarded(l, func() (*pebble.DB, error) { return pebble.Open(filepath.Join(dir, pebbleDir), options) })
-	return l, err
+	if err != nil {
+		return nil, err
+	}
+	if l.commits, err = l.storedCommits(); err != nil {
+		return nil, cmp.Or(err, l.guard(l.db.Close))
+	}
+	return l, nil
 }
 
 // fatalLogger turns Pebble's fatal errors into ordinary ones.
@@ -106,10 +138,20 @@ func guarded[T any](l *Local, call func() (T, error)) (T, error) {
 	}
 }
 
-// Close makes everything written durable.
-func (l *Local) Close() error {
-	_, err := guarded(l, func() (struct{}, error) { return struct{}{}, l.db.Close() })
+func (l *Local) guard(call func() error) error {
+	_, err := guarded(l, func() (struct{}, error) { return struct{}{}, call() })
 	return err
+}
+
+// Close moves everything written into tables, so that a closed store does not depend on its log.
+func (l *Local) Close() error {
+	if l.unwritable != nil {
+		return l.guard(l.db.Close)
+	}
+	if err := cmp.Or(l.guard(l.db.Flush), l.guard(l.db.Close)); err != nil {
+		return err
+	}
+	return l.writeCheckpoint(true)
 }
 
 // Get returns the value of a key, or nil.
@@ -178,13 +220,26 @@ func (l *Local) Update(change func(*Batch) error) error {
 	if err := change(b); err != nil {
 		return err
 	}
-	if b.Durable && !b.batch.Empty() {
-		l.lastSync = time.Now()
+	if b.batch.Empty() {
+		return b.batch.Close()
 	}
-	_, err := guarded(l, func() (struct{}, error) {
-		return struct{}{}, errors.Join(b.batch.Commit(&pebble.WriteOptions{Sync: b.Durable}), b.batch.Close())
+	if l.unwritable != nil {
+		return l.unwritable
+	}
+	if b.Durable {
+		l.lastSync = time.Now()
+		if err := b.Set(commitsKey, strconv.AppendUint(nil, l.commits+1, 10)); err != nil {
+			return err
+		}
+	}
+	err := l.guard(func() error {
+		return errors.Join(b.batch.Commit(&pebble.WriteOptions{Sync: b.Durable}), b.batch.Close())
 	})
-	return err
+	if err != nil || !b.Durable {
+		return err
+	}
+	l.commits++
+	return l.writeCheckpoint(false)
 }
 
 // Get is Local.Get.

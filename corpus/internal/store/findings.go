@@ -42,9 +42,9 @@ func (t *tx) Add(c record.Case) record.Met {
 	return t.file(f, c)
 }
 
-func (t *tx) Credit(id string, on record.Build, showings int) {
+func (t *tx) Credit(id string, on record.Build, occurrences int) {
 	f := t.Finding(id)
-	f.Count += int64(showings)
+	f.Count += int64(occurrences)
 	f.LastSeen = time.Now().UTC()
 	f.Observe(on)
 	put(t, findingKey+f.ID, f)
@@ -129,8 +129,8 @@ func (t *tx) freeID(signature string) string {
 	}
 }
 
-// Resign signs every finding again, if another version of the signatures signed them.
-func (s Store) Resign() error {
+// MigrateSignatures computes every signature again, if another version computed the stored ones.
+func (s Store) MigrateSignatures() error {
 	return s.update(func(t *tx) {
 		if version, _ := get[int](t, versionKey); version == verdict.SignatureVersion {
 			return

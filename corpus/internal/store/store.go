@@ -9,6 +9,7 @@
 //	campaign/NAME         a record.Campaign
 //	seed/NAME/KEY         an entry of that campaign's seed pool
 //	signatures            the verdict.SignatureVersion that signed the findings
+//	commits               reserved by package kv
 package store
 
 import (

@@ -119,7 +119,7 @@ func TestOlderSignaturesAreSignedAgain(t *testing.T) {
 		c.Result.Signature = old
 		ids = append(ids, add(t, s, c).ID)
 	}
-	if err := s.Resign(); err != nil {
+	if err := s.MigrateSignatures(); err != nil {
 		t.Fatal(err)
 	}
 	wantFindings(t, s, "[miscompile: gvn: value: add x2 failing]")
