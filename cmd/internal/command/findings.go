@@ -117,7 +117,7 @@ func showFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.C
 			Case corpus.Case `json:"case"`
 		}{f, bug})
 	}
-	text := fmt.Sprintf("%s %s  %s%s\nshowings: %d, from %s to %s; found with seed %d\n", f.Status, f.ID, f.Signature, marks(f),
+	text := fmt.Sprintf("%s %s  %s%s\noccurrences: %d, from %s to %s; found with seed %d\n", f.Status, f.ID, f.Signature, marks(f),
 		f.Count, f.FirstSeen.Local().Format(time.DateTime), f.LastSeen.Local().Format(time.DateTime), bug.Seed)
 	for _, b := range f.Builds {
 		text += fmt.Sprintf("%s on %s (%s)\n", map[bool]string{true: "fails", false: "passes"}[b.Fails], b.Target, b.Version)
@@ -140,7 +140,7 @@ func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus
 	default:
 		return fmt.Errorf("--format takes lit or markdown, not %q", format)
 	}
-	if c.String("output") != "-" || !c.Bool("json") {
+	if !isStdout(c.String("output")) || !c.Bool("json") {
 		if err := writeOutput(c, c.String("output"), text); err != nil || !c.Bool("json") {
 			return err
 		}

@@ -24,7 +24,8 @@ func reduceCommand() *cli.Command {
 		Usage:     "shrink a program on which a compiler fails, and explain the failure",
 		ArgsUsage: "FILE",
 		Description: `FILE is LLVM text, bitcode or MLIR, or - for standard input. The result starts with a RUN line for
-the narrowest command that fails. The best result so far is always on disk.
+the narrowest command that fails. The best result so far is always on disk. An earlier result is
+moved aside, and a file that -o names is replaced only by a finished result.
 
    reduce crash.ll
    reduce big.ll --target 'opt-19 -O2' --timeout 2s
@@ -51,7 +52,7 @@ func runReduce(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := newReduceOutput(c.Args().First(), c.String("output"), program)
+	out, err := newReduceOutput(c, c.Args().First(), c.String("output"), program)
 	if err != nil {
 		return err
 	}

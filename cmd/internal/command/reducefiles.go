@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
+	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -16,16 +16,21 @@ import (
 
 // reduceOutput is where the result of a reduction goes.
 type reduceOutput struct {
+	c     *cli.Context
 	input os.FileInfo
 	path  string
+	// named says that the user chose the path.
+	named bool
 	// stream says that the path is no regular file, so it is written once and never replaced.
 	stream bool
+	// draft holds the best result so far, once there is one.
+	draft string
 	// The names of the other bugs are made of these.
 	stem, extension string
 }
 
-func newReduceOutput(input, path string, program []byte) (*reduceOutput, error) {
-	o := &reduceOutput{path: path, stem: "reduced", extension: ".ll"}
+func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduceOutput, error) {
+	o := &reduceOutput{c: c, path: path, named: path != "", stem: "reduced", extension: ".ll"}
 	if irtext.IsMLIR(input, program) {
 		o.extension = ".mlir"
 	}
@@ -45,51 +50,50 @@ func newReduceOutput(input, path string, program []byte) (*reduceOutput, error) 
 	if path == "" {
 		o.path = o.stem + extension
 	}
-	info, err := os.Stat(o.path)
-	switch {
-	case path == "-":
-		o.stream = true
-		return o, nil
-	case err == nil && info.IsDir():
-		return nil, fmt.Errorf("%s is a folder: give -o the name of a file", o.path)
-	case err == nil && !info.Mode().IsRegular():
-		o.stream = true
-		return o, nil
-	}
-	o.stem = strings.TrimSuffix(o.path, filepath.Ext(o.path))
-	// Failing now saves waiting for the first check.
-	trial, err := o.open(o.path)
-	if err != nil {
+	if err := o.refuseInput(o.path); err != nil {
 		return nil, err
 	}
-	return o, trial.Cleanup()
+	if isStdout(o.path) {
+		o.path = "-"
+	}
+	if _, o.stream = resolveOutput(o.path); !o.stream {
+		o.stem = strings.TrimSuffix(o.path, filepath.Ext(o.path))
+	}
+	return o, checkOutput(o.path)
 }
 
-// open starts the atomic replacement of a file, or of the file that a link leads to. It refuses the input.
-func (o *reduceOutput) open(path string) (*renameio.PendingFile, error) {
-	if info, err := os.Stat(path); err == nil && os.SameFile(info, o.input) {
-		return nil, fmt.Errorf("%s is the input, which is never overwritten: give -o another name", path)
+func (o *reduceOutput) refuseInput(path string) error {
+	if info, err := os.Stat(path); path != "-" && err == nil && info.Mode().IsRegular() && os.SameFile(info, o.input) {
+		return fmt.Errorf("%s is the input, which is never overwritten: give -o another name", path)
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)),
-		renameio.WithPermissions(0o666), renameio.WithExistingPermissions())
-	if cause := errors.Unwrap(err); cause != nil {
-		err = fmt.Errorf("cannot write %s: %w", path, cause)
-	}
-	return file, err
+	return nil
 }
 
-func (o *reduceOutput) replace(path string, text []byte) error {
-	file, err := o.open(path)
-	if err != nil {
+// freeName returns the first of NAME.tag1.EXT, NAME.tag2.EXT and so on that does not exist.
+func freeName(path, tag string) string {
+	extension := filepath.Ext(path)
+	for n := 1; ; n++ {
+		name := fmt.Sprintf("%s.%s%d%s", strings.TrimSuffix(path, extension), tag, n, extension)
+		if _, err := os.Lstat(name); err != nil {
+			return name
+		}
+	}
+}
+
+// moveAside frees a name that the user did not choose. The file may have been edited by hand.
+func (o *reduceOutput) moveAside(path string) error {
+	if _, err := os.Lstat(path); err != nil {
+		return nil
+	}
+	if err := o.refuseInput(path); err != nil {
 		return err
 	}
-	if _, err := file.Write(text); err != nil {
-		return errors.Join(err, file.Cleanup())
+	aside := freeName(path, "old")
+	if err := os.Rename(path, aside); err != nil {
+		return err
 	}
-	return errors.Join(file.CloseAtomicallyReplace(), file.Cleanup())
+	fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("Moved the earlier %s to %s", path, aside)))
+	return nil
 }
 
 // keep saves the best result so far.
@@ -97,17 +101,43 @@ func (o *reduceOutput) keep(text []byte) error {
 	if o.stream {
 		return nil
 	}
-	return o.replace(o.path, text)
+	if o.draft == "" {
+		draft := o.path
+		if !o.named {
+			if err := o.moveAside(o.path); err != nil {
+				return err
+			}
+		} else if _, err := os.Stat(o.path); err == nil {
+			draft = freeName(o.path, "partial")
+			fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("%s stays as it is until the result is finished; the best so far is in %s", o.path, draft)))
+		}
+		o.draft = draft
+	}
+	return writeOutput(o.c, o.draft, text)
 }
 
-// finish saves the result, unless it is for standard output, and each other bug beside it.
+// finish saves the result, unless it is for standard output, and each other bug beside it. Afterwards the path
+// says where the result is.
 func (o *reduceOutput) finish(r reduce.Reduction) (others []otherBug, err error) {
-	if err = o.keep(r.Text); o.stream && o.path != "-" {
-		err = os.WriteFile(o.path, r.Text, 0o666)
+	switch err = o.keep(r.Text); {
+	case err != nil || o.path == "-":
+	case o.stream:
+		err = writeOutput(o.c, o.path, r.Text)
+	case r.Interrupted:
+		o.path = o.draft
+	case o.draft != o.path:
+		if err = writeOutput(o.c, o.path, r.Text); err == nil {
+			err = os.Remove(o.draft)
+		}
 	}
 	for i, other := range r.Others {
-		others = append(others, otherBug{fmt.Sprintf("%s.other%d%s", o.stem, i+1, o.extension), other.Result.Verdict, other.Result.Signature})
-		err = errors.Join(err, o.replace(others[i].File, other.Text))
+		file := fmt.Sprintf("%s.other%d%s", o.stem, i+1, o.extension)
+		others = append(others, otherBug{file, other.Result.Verdict, other.Result.Signature})
+		failed := o.moveAside(file)
+		if failed == nil {
+			failed = writeOutput(o.c, file, other.Text)
+		}
+		err = errors.Join(err, failed)
 	}
 	return others, err
 }

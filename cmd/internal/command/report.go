@@ -23,7 +23,7 @@ func reportCommand() *cli.Command {
 				return err
 			}
 			file := c.String("output")
-			if err := writeOutput(c, file, page.Bytes()); err != nil || file == "-" {
+			if err := writeOutput(c, file, page.Bytes()); err != nil || isStdout(file) {
 				return err
 			}
 			if c.Bool("json") {
