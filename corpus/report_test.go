@@ -112,3 +112,17 @@ func TestReportInChromium(t *testing.T) {
 		t.Errorf("Chromium saw %q (%v), want %q", seen, err, want)
 	}
 }
+
+func TestLitTestNamesVerdictsThatDoNotFailByThemselves(t *testing.T) {
+	for want, c := range map[string]Case{
+		"--target 'opt -O2' --fail-on slow\n": {Target: "opt -O2", Result: verdict.Result{Verdict: verdict.Slow, Orders: []string{"written"}}},
+		"--target llc --fail-on order\n":      {Target: "llc", Result: verdict.Result{Verdict: verdict.Order, Orders: []string{"permuted"}}},
+		"--orders topological,reverse,random:7 --fail-on order\n": {Target: "builtin", Result: verdict.Result{
+			Verdict: verdict.Order, Orders: []string{"reverse"}, Reason: "4 instructions in reverse order, 3 in random:7 order",
+		}},
+	} {
+		if test := string(LitTest(c)); !strings.Contains(test, want) {
+			t.Errorf("want %q in:\n%s", want, test)
+		}
+	}
+}

@@ -85,6 +85,8 @@ func (t *Target) Close() {
 type CheckOptions struct {
 	// Orders names the worklist orders to try, in place of the target's own.
 	Orders []string
+	// Costs asks for the order verdict, between all the target's orders unless Orders names some.
+	Costs bool
 	// Baseline turns a failure into Unknown unless the baseline gets the program right.
 	Baseline *Target
 }
@@ -97,8 +99,11 @@ func (t *Target) Check(ctx context.Context, name string, text []byte, options Ch
 		return Result{}, err
 	}
 	program := judge.Program{Name: name, Text: text}
-	// Costs are compared only between orders that the user chose.
-	outcome, err := sealed.Open(t).Check(ctx, program, judge.Options{Orders: options.Orders, Costs: len(options.Orders) > 1})
+	if options.Costs && len(options.Orders) == 0 {
+		options.Orders = sealed.Open(t).Profile().Orders
+	}
+	// Otherwise costs are compared only between orders that the user chose.
+	outcome, err := sealed.Open(t).Check(ctx, program, judge.Options{Orders: options.Orders, Costs: options.Costs || len(options.Orders) > 1})
 	if err != nil || options.Baseline == nil || !outcome.Verdict.IsFailure() {
 		return outcome.Result, err
 	}

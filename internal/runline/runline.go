@@ -22,6 +22,8 @@ type Command struct {
 	Words []string
 	// Order is the worklist order that fails, or empty for the target's own.
 	Order string
+	// FailOn is the verdict order or slow, which fails `fixpoint check` only if it is named.
+	FailOn string
 }
 
 // Target spells the command as --target takes it.
@@ -46,6 +48,9 @@ func (c Command) Check() string {
 	flags := []string{"--target", c.Target()}
 	if c.ordered() {
 		flags = append(flags, "--orders", c.Order)
+	}
+	if c.FailOn != "" {
+		flags = append(flags, "--fail-on", c.FailOn)
 	}
 	return "fixpoint check %s " + escape(join(flags))
 }
@@ -171,9 +176,13 @@ func parseCheck(flags []string) (c Command, err error) {
 				return c, fmt.Errorf("its target cannot be split into words (%w)", err)
 			}
 		case len(flags) > 1 && flags[0] == "--orders":
-			c.Order = flags[1]
+			if !strings.Contains(flags[1], ",") { // a list is compared, and no one order fails
+				c.Order = flags[1]
+			}
+		case len(flags) > 1 && flags[0] == "--fail-on":
+			c.FailOn = flags[1]
 		default:
-			return c, fmt.Errorf("%q is neither --target nor --orders with a value", flags[0])
+			return c, fmt.Errorf("%q is not --target, --orders or --fail-on with a value", flags[0])
 		}
 	}
 	return c, nil

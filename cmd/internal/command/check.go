@@ -21,6 +21,15 @@ func checkCommand() *cli.Command {
 			&cli.StringFlag{Name: "target", Value: "builtin", Usage: "the compiler, as a `COMMAND` without input and output"},
 			&cli.StringFlag{Name: "baseline", Usage: "report only what this other `TARGET` gets right"},
 			&cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as written,permuted"},
+			&cli.StringFlag{
+				Name: "fail-on", Usage: "also look for the `VERDICT` order or slow, and exit with 1 on it",
+				Action: func(_ *cli.Context, name string) error {
+					if kind := oracle.Verdict(name); kind != oracle.Order && kind != oracle.Slow {
+						return fmt.Errorf("--fail-on takes order or slow, not %q", name)
+					}
+					return nil
+				},
+			},
 			timeoutFlag(), memoryFlag(), jsonFlag(),
 		},
 		Action: check,
@@ -36,7 +45,7 @@ func check(c *cli.Context) error {
 		return err
 	}
 	defer target.Close()
-	options := oracle.CheckOptions{Orders: listFrom(c, "orders")}
+	options := oracle.CheckOptions{Orders: listFrom(c, "orders"), Costs: c.String("fail-on") == string(oracle.Order)}
 	if c.IsSet("baseline") {
 		if options.Baseline, err = newTarget(c, c.String("baseline")); err != nil {
 			return err
@@ -77,7 +86,7 @@ func checkFile(c *cli.Context, target *oracle.Target, file string, options oracl
 	} else {
 		_, err = fmt.Fprint(c.App.Writer, plain(file+": "+result.Describe()))
 	}
-	if err == nil && result.Verdict.IsFailure() {
+	if err == nil && (result.Verdict.IsFailure() || string(result.Verdict) == c.String("fail-on")) {
 		return errFinding
 	}
 	return err

@@ -17,4 +17,3 @@ func printJSON[T any](c *cli.Context, object T) error {
 
 // plain keeps text from users and compilers from steering the terminal.
 func plain(text string) string { return printable.Text(text) }
-

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -16,6 +17,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
+var randomOrder = regexp.MustCompile(`random:\d+`)
+
 // commandOf returns the command on which the smallest program of a case fails.
 func commandOf(c record.Case) runline.Command {
 	_, target := c.Smallest()
@@ -24,9 +27,16 @@ func commandOf(c record.Case) runline.Command {
 		words = []string{target}
 	}
 	command := runline.Command{Words: words}
-	// An order verdict takes all the orders.
-	if len(c.Result.Orders) > 0 && c.Result.Verdict != verdict.Order {
-		command.Order = c.Result.Orders[0]
+	if kind := c.Result.Verdict; kind == verdict.Order || kind == verdict.Slow {
+		command.FailOn = string(kind)
+	}
+	if c.Result.Verdict != verdict.Order {
+		if len(c.Result.Orders) > 0 {
+			command.Order = c.Result.Orders[0]
+		}
+	} else if random := randomOrder.FindAllString(strings.Join(c.Result.Orders, " ")+" "+c.Result.Reason, -1); random != nil {
+		// An order verdict takes all the target's own orders, and the random ones that were best or worst.
+		command.Order = strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
 	}
 	// That is mlir-opt's own order, so its maintainers can run it without Fixpoint.
 	if command.Order == judge.Topological && strings.Contains(words[0], "mlir-opt") && !strings.Contains(target, "top-down") {
