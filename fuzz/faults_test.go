@@ -12,7 +12,7 @@ import (
 // hunt runs a campaign on a fault until its first finding. It returns that, and how many programs it took.
 func hunt(t testing.TB, fault compiler.Fault) (Encounter, int64) {
 	t.Helper()
-	const patience = 50_000 // programs: well under a minute's worth
+	const maxPrograms = 50_000 // programs: well under a minute's worth
 	target, err := oracle.NewTarget(t.Context(), "builtin --fault "+fault.Name, oracle.Limits{})
 	if err != nil {
 		t.Fatal(err)
@@ -22,7 +22,7 @@ func hunt(t testing.TB, fault compiler.Fault) (Encounter, int64) {
 		t.Fatal(err)
 	}
 	defer store.Close()
-	summary, err := Run(t.Context(), store, Settings{Targets: []*oracle.Target{target}, Count: patience, StopAfter: 1, Jobs: 1})
+	summary, err := Run(t.Context(), store, Settings{Targets: []*oracle.Target{target}, Count: maxPrograms, StopAfter: 1, Jobs: 1})
 	if err != nil || len(summary.Findings) == 0 {
 		t.Fatalf("nothing found in %d programs: %v", summary.Programs, err)
 	}

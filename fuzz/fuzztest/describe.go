@@ -17,8 +17,8 @@ import (
 const (
 	reduceTime  = 4 * time.Second
 	explainTime = time.Second
-	// glimpse is how long a candidate runs before it is taken for a hang.
-	glimpse = 20 * time.Millisecond
+	// shortLimit is how long a candidate runs before it is taken for a hang.
+	shortLimit = 20 * time.Millisecond
 )
 
 // function is a target in this process, whose hangs only a clock can show.
@@ -32,7 +32,7 @@ func describe(ctx context.Context, target *oracle.Target, program []byte, result
 	reducing, cancel := context.WithTimeout(ctx, reduceTime)
 	defer cancel()
 	if f, ok := sealed.Open(target).(function); ok && result.Verdict == oracle.Hang {
-		smaller := reduceHang(reducing, f.Within(glimpse), program)
+		smaller := reduceHang(reducing, f.Within(shortLimit), program)
 		if again, err := distill.Recheck(ctx, target, smaller, result); err == nil && again.Verdict == oracle.Hang {
 			bug.Reduced, bug.Result = smaller, again
 		}
@@ -51,9 +51,9 @@ func describe(ctx context.Context, target *oracle.Target, program []byte, result
 }
 
 // reduceHang returns a program that seems to hang.
-func reduceHang(ctx context.Context, hasty judge.Target, program []byte) string {
+func reduceHang(ctx context.Context, limited judge.Target, program []byte) string {
 	r, err := reduce.While(ctx, func(ctx context.Context, candidate []byte) (bool, error) {
-		outcome, err := hasty.Check(ctx, judge.Program{Text: candidate}, judge.Options{Effort: judge.Skip})
+		outcome, err := limited.Check(ctx, judge.Program{Text: candidate}, judge.Options{Effort: judge.Skip})
 		return outcome.Verdict == oracle.Hang, err
 	}, program, reduce.Options{})
 	if err != nil {

@@ -7,7 +7,7 @@ type Ledger interface {
 	// Update makes all of the changes or none. If they add or alter a finding or a job, they are on disk when
 	// it returns. Only the process that holds the store may call it.
 	Update(change func(Tx)) error
-	// Amend durably changes one finding's status or marks. It may call change more than once.
+	// Amend durably changes one finding's status or flags. It may call change more than once.
 	Amend(id string, change func(*Finding)) (Finding, error)
 }
 
@@ -16,13 +16,13 @@ type Job struct {
 	Key string `json:"key"`
 	// Owner is the target of the campaign that made the job. Only a campaign on that target runs it.
 	Owner string `json:"owner"`
-	// Finding is the ID of the finding to reduce. It is empty for a showing that may turn out to be a known bug.
+	// Finding is the ID of the finding to reduce. It is empty for an occurrence that may turn out to be a known bug.
 	Finding string `json:"finding,omitempty"`
 	// Suspect says that the failure has yet to be confirmed.
 	Suspect bool `json:"suspect,omitempty"`
-	// Kind names the showings that it was picked from.
+	// Kind names the occurrences that it was picked from.
 	Kind string `json:"kind,omitempty"`
-	// Rank is low for a showing that is likely to be a new bug.
+	// Rank is low for an occurrence that is likely to be a new bug.
 	Rank int  `json:"rank,omitempty"`
 	Case Case `json:"case"`
 }
@@ -32,12 +32,12 @@ type Tx interface {
 	// Finding follows an ID to the finding that now stands for it.
 	Finding(id string) Finding
 	Case(id string) Case
-	// Family lists the findings that are not fixed and that a showing with this signature has led to.
+	// Family lists the findings that are not fixed and that an occurrence with this signature has led to.
 	Family(unreduced string) []Finding
 	// Add counts a case for the finding with its signature, which it makes if there is none.
 	Add(c Case) Met
-	// Credit counts more showings for a finding.
-	Credit(id string, on Build, showings int)
+	// Credit counts more occurrences for a finding.
+	Credit(id string, on Build, occurrences int)
 	// Revise gives a finding a better case. If its signature is another finding's, the two become that one,
 	// and the result says what that one was. Otherwise it says New.
 	Revise(id string, c Case) Met

@@ -34,7 +34,7 @@ type Finding struct {
 	Undef bool `json:"undef,omitempty"`
 	// Opcodes lists what reduction left, where that is part of the signature.
 	Opcodes []string `json:"opcodes,omitempty"`
-	// Count is how often the bug showed. Showings that were not reduced count for the bug they most resemble.
+	// Count is how often the bug showed. Occurrences that were not reduced count for the bug they most resemble.
 	Count     int64     `json:"count"`
 	FirstSeen time.Time `json:"first_seen"`
 	LastSeen  time.Time `json:"last_seen"`

@@ -37,7 +37,7 @@ type campaign struct {
 
 	shards
 	queue
-	news
+	announcements
 }
 
 // Source is where a campaign's shards run. With the zero value they run here.
@@ -54,13 +54,13 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 		return Summary{}, err
 	}
 	s.Jobs = cmp.Or(max(s.Jobs, 0), runtime.GOMAXPROCS(0))
-	defer shard.MakeRoom(s.Jobs)()
+	defer shard.Ballast(s.Jobs)()
 	began := time.Now()
 	seeds, err := s.loadSeeds(ctx)
 	if err != nil {
 		return Summary{}, err
 	}
-	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), news: newNews()}
+	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), announcements: newAnnouncements()}
 	if s.HTTP != "" {
 		var stop func()
 		c.latest.Store(&live.Counters{})
@@ -106,12 +106,12 @@ func (c *campaign) fail(err error) { c.err = cmp.Or(c.err, err) }
 // open resumes the campaign if it is unfinished, and otherwise starts it.
 func (c *campaign) open(tx record.Tx, name string, now time.Time) {
 	earlier, found := tx.Campaign(name)
-	c.lanes = c.newLanes()
+	c.targets = c.newStates()
 	if c.resumed = found && !earlier.Finished; c.resumed {
-		for _, l := range c.lanes {
+		for _, l := range c.targets {
 			if err := l.restore(tx, name); err != nil {
 				tell(c.Warn, fmt.Errorf("starting the campaign again: %w", err))
-				c.resumed, c.lanes = false, c.newLanes()
+				c.resumed, c.targets = false, c.newStates()
 				break
 			}
 		}

@@ -64,13 +64,13 @@ func TestRoundsAreRestoredAtEveryShard(t *testing.T) {
 func TestBackoffThinsOutButNeverStops(t *testing.T) {
 	var b backoff
 	picks, last := 0, 0
-	for showing := range 1_000_000 {
+	for occurrence := range 1_000_000 {
 		if _, picked := b.pick(1); picked {
-			picks, last = picks+1, showing
+			picks, last = picks+1, occurrence
 		}
 	}
 	if picks < 200 || picks > 400 || last < 950_000 {
-		t.Errorf("%d showings were picked, the last at %d", picks, last)
+		t.Errorf("%d occurrences were picked, the last at %d", picks, last)
 	}
 	b.reward()
 	if _, picked := b.pick(1); !picked {
@@ -83,7 +83,7 @@ func TestCaseCannotNameAnotherCommand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j := &job{Job: record.Job{Owner: "builtin"}, lane: &lane{target: target}}
+	j := &job{Job: record.Job{Owner: "builtin"}, owner: &targetState{target: target}}
 	for spec, allowed := range map[string]bool{"builtin": true, "builtin --passes combine": true, "cat": false, "": false} {
 		if _, err := targetOf(t.Context(), j, spec); (err == nil) != allowed {
 			t.Errorf("%q: %v", spec, err)

@@ -32,16 +32,16 @@ type jobEnd struct {
 // work runs in its own goroutine, and reads nothing that changes.
 func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 	done.job = j
-	defer shard.Survive(func(defect error) { done.err = defect })
+	defer shard.Recover(func(defect error) { done.err = defect })
 	_, spec := j.Case.Smallest()
 	target, err := targetOf(ctx, j, spec)
-	if err == nil && target != j.lane.target {
+	if err == nil && target != j.owner.target {
 		defer target.Close()
 	}
 	switch {
 	case err != nil:
 	case j.Suspect:
-		done.bug, err = c.vet(ctx, target, j.Case)
+		done.bug, err = c.confirm(ctx, target, j.Case)
 	case !j.Case.Minimal:
 		done.bug, done.others, err = distill.Reduce(ctx, target, j.Case, width)
 	default:
@@ -57,9 +57,9 @@ func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 // store, so that command must be the user's own tool, and any option that the user did not give must be harmless.
 func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) {
 	if spec == j.Owner {
-		return j.lane.target, nil
+		return j.owner.target, nil
 	}
-	given := profile(j.lane.target)
+	given := profile(j.owner.target)
 	words, err := shellquote.Split(spec)
 	if err != nil || len(words) == 0 || words[0] != given.Words[0] {
 		return nil, fmt.Errorf("%q is not a form of the target %q", spec, j.Owner)
@@ -73,8 +73,8 @@ func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) 
 	return oracle.NewTarget(ctx, spec, oracle.Limits{CPU: given.Limits.CPU, Memory: given.Limits.Memory})
 }
 
-// vet returns a suspect's case with the verdict of a full check, or nil if it is no finding.
-func (c *campaign) vet(ctx context.Context, target *oracle.Target, bug record.Case) (*record.Case, error) {
+// confirm returns a suspect's case with the verdict of a full check, or nil if it is no finding.
+func (c *campaign) confirm(ctx context.Context, target *oracle.Target, bug record.Case) (*record.Case, error) {
 	if right, err := c.baselineGetsRight(ctx, bug); !right {
 		return nil, err
 	}
@@ -121,8 +121,8 @@ func (c *campaign) endJob(done jobEnd) {
 		switch {
 		case errors.Is(done.err, distill.ErrPasses) && j.Finding == "":
 			// A failure that another build confirmed stands, although it cannot be reduced here.
-			if j.Case.Version != profile(j.lane.target).Version && !j.inherited {
-				c.file(tx, showing{Job: j.Job, times: 1})
+			if j.Case.Version != profile(j.owner.target).Version && !j.inherited {
+				c.file(tx, occurrence{Job: j.Job, times: 1})
 			}
 		case done.err != nil:
 			tell(c.Warn, fmt.Errorf("could not reduce or explain a case of %q: %w", j.Case.Result.Signature, done.err))
@@ -138,7 +138,7 @@ func (c *campaign) endJob(done jobEnd) {
 		}
 		for _, other := range done.others {
 			if c.wants(other.Result.Verdict) && !c.hasEnough() {
-				c.triage(tx, showing{Job: record.Job{Owner: j.Owner, Suspect: true, Case: other}, times: 1})
+				c.triage(tx, occurrence{Job: record.Job{Owner: j.Owner, Suspect: true, Case: other}, times: 1})
 			}
 		}
 	})
@@ -149,7 +149,7 @@ func (c *campaign) triageConfirmed(tx record.Tx, j *job, bug record.Case) {
 		tx.PutJob(j.Job) // for the next campaign
 		return
 	}
-	c.triage(tx, showing{Job: record.Job{Owner: j.Owner, Rank: j.Rank, Case: bug}, times: 1, vetted: true})
+	c.triage(tx, occurrence{Job: record.Job{Owner: j.Owner, Rank: j.Rank, Case: bug}, times: 1, confirmed: true})
 }
 
 func (c *campaign) fileReduced(tx record.Tx, j *job, bug record.Case) {

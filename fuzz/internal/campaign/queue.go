@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// maxQueued bounds the showings that wait to be confirmed or reduced.
+	// maxQueued bounds the occurrences that wait to be confirmed or reduced.
 	maxQueued = 256
-	// reductionShare is the part of a campaign's time that may go to showings that are probably known bugs.
+	// reductionShare is the part of a campaign's time that may go to occurrences that are probably known bugs.
 	reductionShare = 1.0 / 3
 )
 
@@ -34,7 +34,7 @@ type queue struct {
 
 type job struct {
 	record.Job
-	lane *lane
+	owner *targetState
 	// started is zero unless the job is running.
 	started time.Time
 	// inherited says that an earlier campaign left the job.
@@ -56,9 +56,9 @@ func (q *queue) isQueued(finding string) bool {
 	return slices.ContainsFunc(q.jobs, func(j *job) bool { return j.Finding == finding })
 }
 
-func (c *campaign) laneOf(j record.Job) *lane {
+func (c *campaign) stateOf(j record.Job) *targetState {
 	if i := slices.Index(c.state.Targets, j.Owner); i >= 0 {
-		return c.lanes[i]
+		return c.targets[i]
 	}
 	return nil
 }
@@ -66,9 +66,9 @@ func (c *campaign) laneOf(j record.Job) *lane {
 // adoptJobs takes up the jobs that earlier runs left on this campaign's targets.
 func (c *campaign) adoptJobs(tx record.Tx) {
 	for _, j := range tx.Jobs() {
-		if l := c.laneOf(j); l != nil && c.wants(j.Case.Result.Verdict) && (j.Suspect || !c.NoReduce) {
+		if l := c.stateOf(j); l != nil && c.wants(j.Case.Result.Verdict) && (j.Suspect || !c.NoReduce) {
 			j.Suspect = j.Suspect || j.Finding == "" && c.Baseline != nil && !c.resumed
-			c.jobs = append(c.jobs, &job{Job: j, lane: l, inherited: !c.resumed})
+			c.jobs = append(c.jobs, &job{Job: j, owner: l, inherited: !c.resumed})
 		}
 	}
 }
@@ -78,7 +78,7 @@ func (c *campaign) enqueue(tx record.Tx, j record.Job) {
 	j.Key = hex.EncodeToString(digest[:8])
 	if !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.Key == j.Key }) {
 		tx.PutJob(j)
-		c.jobs = append(c.jobs, &job{Job: j, lane: c.laneOf(j)})
+		c.jobs = append(c.jobs, &job{Job: j, owner: c.stateOf(j)})
 	}
 }
 
@@ -87,12 +87,12 @@ func (c *campaign) dequeue(tx record.Tx, j *job) {
 	c.jobs = slices.DeleteFunc(c.jobs, func(other *job) bool { return other == j })
 }
 
-// makeRoom reports whether a job of this rank may be queued, and drops a less promising one if it must.
-func (c *campaign) makeRoom(tx record.Tx, rank int) bool {
+// admit reports whether a job of this rank may be queued, and drops a less promising one if it must.
+func (c *campaign) admit(tx record.Tx, rank int) bool {
 	if len(c.jobs) < maxQueued {
 		return true
 	}
-	worst := slices.MaxFunc(c.jobs, byPromise)
+	worst := slices.MaxFunc(c.jobs, byPriority)
 	if worst.Rank <= rank || !worst.started.IsZero() {
 		return false
 	}
@@ -100,8 +100,8 @@ func (c *campaign) makeRoom(tx record.Tx, rank int) bool {
 	return true
 }
 
-// byPromise puts findings before showings, and this campaign's own before what others left.
-func byPromise(a, b *job) int {
+// byPriority puts findings before occurrences, and this campaign's own before what others left.
+func byPriority(a, b *job) int {
 	lateness := func(j *job) (n int) {
 		if j.inherited {
 			n += 2
@@ -114,11 +114,11 @@ func byPromise(a, b *job) int {
 	return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(lateness(a), lateness(b)))
 }
 
-// isInStep reports whether a job must end before the next shard is counted. The built-in compiler's jobs are
+// isSynchronous reports whether a job must end before the next shard is counted. The built-in compiler's jobs are
 // short, and in step they give the same findings whatever the timing.
-func (j *job) isInStep() bool { return profile(j.lane.target).Family == judge.Builtin }
+func (j *job) isSynchronous() bool { return profile(j.owner.target).Family == judge.Builtin }
 
-func (c *campaign) mustWaitForJobs() bool { return slices.ContainsFunc(c.jobs, (*job).isInStep) }
+func (c *campaign) mustWaitForJobs() bool { return slices.ContainsFunc(c.jobs, (*job).isSynchronous) }
 
 // mayStart keeps jobs from eating the search's time.
 func (c *campaign) mayStart(j *job, searching bool) bool {
@@ -127,8 +127,8 @@ func (c *campaign) mayStart(j *job, searching bool) bool {
 		return false
 	case c.hasEnough():
 		return c.runningJobs == 0 && c.hasMet(j.Finding)
-	case j.isInStep():
-		return !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.isInStep() && !other.started.IsZero() })
+	case j.isSynchronous():
+		return !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.isSynchronous() && !other.started.IsZero() })
 	case c.remote != nil:
 		return true // the cores here have nothing else to do
 	case !searching && j.Suspect && (c.Baseline != nil || len(c.state.Met) == 0):
@@ -141,7 +141,7 @@ func (c *campaign) mayStart(j *job, searching bool) bool {
 
 func (c *campaign) startJobs(ctx context.Context) {
 	searching := !c.hasEnough() && !c.exhausted(c.state.Shards)
-	slices.SortStableFunc(c.jobs, byPromise)
+	slices.SortStableFunc(c.jobs, byPriority)
 	for _, j := range c.jobs {
 		busy := c.runningJobs
 		if c.remote == nil && searching {

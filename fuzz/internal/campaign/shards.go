@@ -17,8 +17,8 @@ import (
 // maxSettled bounds the kinds of suspect that each task carries.
 const maxSettled = 256
 
-// lane is one target's share of a campaign. The campaign's shards go to the lanes in turn.
-type lane struct {
+// targetState is one target's share of a campaign. The campaign's shards go to the targets in turn.
+type targetState struct {
 	target *oracle.Target
 	// size is how many programs a shard holds.
 	size int
@@ -28,9 +28,9 @@ type lane struct {
 
 // shards is the state of the search.
 type shards struct {
-	lanes  []*lane
-	seeds  *search.Seeds
-	remote shard.Runner
+	targets []*targetState
+	seeds   *search.Seeds
+	remote  shard.Runner
 	// next is the number of the next shard to start.
 	next          int
 	runningShards int
@@ -51,17 +51,17 @@ func newShards(seeds *search.Seeds, remote shard.Runner) shards {
 	return shards{seeds: seeds, remote: remote, shardDone: make(chan shardEnd), reports: map[int]shard.Report{}}
 }
 
-func (s Settings) newLanes() (lanes []*lane) {
+func (s Settings) newStates() (targets []*targetState) {
 	for i, t := range s.Targets {
-		lanes = append(lanes, &lane{target: t, size: search.ShardSize(profile(t)), rounds: rounds{key: strconv.Itoa(i)}})
+		targets = append(targets, &targetState{target: t, size: search.ShardSize(profile(t)), rounds: rounds{key: strconv.Itoa(i)}})
 	}
-	return lanes
+	return targets
 }
 
-// place returns the lane of a shard, its index there, and how many programs it holds.
-func (c *campaign) place(number int) (l *lane, index, count int) {
-	n := len(c.lanes)
-	l, index = c.lanes[number%n], number/n
+// place returns the targetState of a shard, its index there, and how many programs it holds.
+func (c *campaign) place(number int) (l *targetState, index, count int) {
+	n := len(c.targets)
+	l, index = c.targets[number%n], number/n
 	if c.Count == 0 {
 		return l, index, l.size
 	}
@@ -71,7 +71,7 @@ func (c *campaign) place(number int) (l *lane, index, count int) {
 
 // exhausted reports whether no shard from this number on holds a program.
 func (c *campaign) exhausted(number int) bool {
-	for i := range c.lanes {
+	for i := range c.targets {
 		if _, _, count := c.place(number + i); count > 0 {
 			return false
 		}
@@ -87,7 +87,7 @@ func (c *campaign) startShards(ctx context.Context) {
 			return
 		}
 		task := shard.Task{
-			Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, Hasty: c.Count == 0 || c.StopAfter > 0, Settings: c.search(),
+			Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: c.search(),
 			Settled: l.settled, Version: profile(l.target).Version, Seeds: c.seeds, Pool: pool,
 		}
 		go func(done shardEnd) {
@@ -161,7 +161,7 @@ func (c *campaign) count(tx record.Tx, number int) {
 	c.state.Judged += int64(report.Result.Judged)
 	for _, f := range report.Result.Findings {
 		if !c.hasEnough() {
-			c.triage(tx, c.showingOf(l, report.Version, f))
+			c.triage(tx, c.occurrenceOf(l, report.Version, f))
 		}
 	}
 }

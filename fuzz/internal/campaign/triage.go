@@ -11,91 +11,91 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// showing is a failure that has yet to be told from the bugs already known.
-type showing struct {
+// occurrence is a failure that has yet to be told from the bugs already known.
+type occurrence struct {
 	record.Job
 	// times is how many failures with this signature it stands for.
 	times int
-	// vetted says that it was a suspect, and has been picked and confirmed.
-	vetted bool
+	// confirmed says that it was a suspect, and has been picked and confirmed.
+	confirmed bool
 }
 
-func (c *campaign) showingOf(l *lane, version string, f search.Finding) showing {
+func (c *campaign) occurrenceOf(l *targetState, version string, f search.Finding) occurrence {
 	bug := record.Case{Result: f.Result, Target: runline.Command{Words: f.Words}.Target(), Version: version, Seed: c.state.Seed, Original: f.Text}
-	return showing{Job: record.Job{Owner: Spec(l.target), Suspect: f.Unconfirmed || c.Baseline != nil, Case: bug}, times: max(f.Count, 1)}
+	return occurrence{Job: record.Job{Owner: Spec(l.target), Suspect: f.Unconfirmed || c.Baseline != nil, Case: bug}, times: max(f.Count, 1)}
 }
 
-// triage decides what a showing is. A signature that reduction adds nothing to says so outright. Otherwise only
-// reduction can tell, so the showing counts for the bug it resembles unless it is picked to be reduced.
-func (c *campaign) triage(tx record.Tx, s showing) {
-	family := tx.Family(verdict.Unreduced(s.Case.Result))
-	kin := resembled(family, s.Case)
-	if s.Suspect && kin != nil && !c.hasMet(kin.ID) {
-		kin = nil
+// triage decides what an occurrence is. A signature that reduction adds nothing to says so outright. Otherwise only
+// reduction can tell, so the occurrence counts for the bug it resembles unless it is picked to be reduced.
+func (c *campaign) triage(tx record.Tx, s occurrence) {
+	related := tx.Family(verdict.Unreduced(s.Case.Result))
+	similar := resembled(related, s.Case)
+	if s.Suspect && similar != nil && !c.hasMet(similar.ID) {
+		similar = nil
 	}
-	if !s.Suspect && kin == nil && (len(family) == 0 || c.NoReduce) {
+	if !s.Suspect && similar == nil && (len(related) == 0 || c.NoReduce) {
 		c.file(tx, s)
 		return
 	}
-	if kin == nil {
+	if similar == nil {
 		c.consider(tx, s, shard.Kind(s.Case.Result), 0)
 		return
 	}
 	if !s.Suspect {
-		c.meet(tx, record.Met{ID: kin.ID, Novelty: record.Known})
-		c.reduceIfNeeded(tx, kin.ID, s)
+		c.meet(tx, record.Met{ID: similar.ID, Novelty: record.Known})
+		c.reduceIfNeeded(tx, similar.ID, s)
 	}
-	if isSelfEvident(s.Case.Result) || c.NoReduce || !c.consider(tx, s, kin.ID, 1) {
-		tx.Credit(kin.ID, s.build(), s.times)
+	if isComplete(s.Case.Result) || c.NoReduce || !c.consider(tx, s, similar.ID, 1) {
+		tx.Credit(similar.ID, s.build(), s.times)
 	} else if s.times > 1 {
-		tx.Credit(kin.ID, s.build(), s.times-1)
+		tx.Credit(similar.ID, s.build(), s.times-1)
 	}
 }
 
-func (s showing) build() record.Build {
+func (s occurrence) build() record.Build {
 	return record.Build{Target: s.Case.Target, Version: s.Case.Version, Fails: true}
 }
 
-// isSelfEvident reports whether a signature names its bug with no help from reduction.
-func isSelfEvident(r verdict.Result) bool {
+// isComplete reports whether a signature names its bug with no help from reduction.
+func isComplete(r verdict.Result) bool {
 	r.Opcodes = []string{"any"}
 	return verdict.Signed(r).Signature == verdict.Unreduced(r)
 }
 
 // resembled returns the finding with the most opcodes among those whose opcodes the program all has.
-func resembled(family []record.Finding, bug record.Case) (best *record.Finding) {
-	if len(family) == 0 {
+func resembled(related []record.Finding, bug record.Case) (best *record.Finding) {
+	if len(related) == 0 {
 		return nil
 	}
-	if isSelfEvident(bug.Result) {
-		return &family[0]
+	if isComplete(bug.Result) {
+		return &related[0]
 	}
 	var has []string // what cannot be read resembles only the unreduced
 	if m, err := irtext.Parse("", []byte(bug.Original)); err == nil {
 		has = irtext.ReducibleTo(m)
 	}
-	for i, f := range family {
+	for i, f := range related {
 		lacksOne := slices.ContainsFunc(f.Opcodes, func(op string) bool { return !slices.Contains(has, op) })
 		if !lacksOne && (best == nil || len(f.Opcodes) > len(best.Opcodes)) {
-			best = &family[i]
+			best = &related[i]
 		}
 	}
 	return best
 }
 
-// file makes a showing a finding as it stands, or adds it to the one with its signature.
-func (c *campaign) file(tx record.Tx, s showing) {
+// file makes an occurrence a finding as it stands, or adds it to the one with its signature.
+func (c *campaign) file(tx record.Tx, s occurrence) {
 	met := tx.Add(s.Case)
 	tx.Credit(met.ID, s.build(), s.times-1)
 	c.meet(tx, met)
 	c.reduceIfNeeded(tx, met.ID, s)
-	if s.vetted && met.Novelty != record.Known {
+	if s.confirmed && met.Novelty != record.Known {
 		c.backoffFor(shard.Kind(s.Case.Result)).reward()
 	}
 }
 
 // reduceIfNeeded queues the reduction of a finding that has none behind or before it, once in a run.
-func (c *campaign) reduceIfNeeded(tx record.Tx, id string, s showing) {
+func (c *campaign) reduceIfNeeded(tx record.Tx, id string, s occurrence) {
 	if c.NoReduce || c.attempted[id] {
 		return
 	}
@@ -105,14 +105,14 @@ func (c *campaign) reduceIfNeeded(tx record.Tx, id string, s showing) {
 	}
 }
 
-// consider queues a showing, unless too many of its kind have led to nothing new.
-func (c *campaign) consider(tx record.Tx, s showing, kind string, lowestRank int) (queued bool) {
+// consider queues an occurrence, unless too many of its kind have led to nothing new.
+func (c *campaign) consider(tx record.Tx, s occurrence, kind string, lowestRank int) (queued bool) {
 	s.Kind = kind
-	if !s.vetted {
+	if !s.confirmed {
 		rank, picked := c.backoffFor(kind).pick(s.times)
 		// A regression may hide among old bugs of its kind, and the baseline tells them apart cheaply.
 		picked = picked || c.Baseline != nil && lowestRank == 0 && !shard.IsCostly(s.Case.Result)
-		if s.Rank = lowestRank + rank; !picked || !c.makeRoom(tx, s.Rank) {
+		if s.Rank = lowestRank + rank; !picked || !c.admit(tx, s.Rank) {
 			return false
 		}
 	}
@@ -120,7 +120,7 @@ func (c *campaign) consider(tx record.Tx, s showing, kind string, lowestRank int
 	return true
 }
 
-// fileLeftovers files confirmed showings that time did not allow to reduce, if nothing else of their family
+// fileLeftovers files confirmed occurrences that time did not allow to reduce, if nothing else with their signature
 // was met. Otherwise a campaign that saw a failure could report none.
 func (c *campaign) fileLeftovers(tx record.Tx) {
 	for _, j := range slices.Clone(c.jobs) {
@@ -129,7 +129,7 @@ func (c *campaign) fileLeftovers(tx record.Tx) {
 		}
 		if !slices.ContainsFunc(tx.Family(verdict.Unreduced(j.Case.Result)), func(f record.Finding) bool { return c.hasMet(f.ID) }) {
 			c.dequeue(tx, j)
-			c.file(tx, showing{Job: j.Job, times: 1})
+			c.file(tx, occurrence{Job: j.Job, times: 1})
 		}
 	}
 }

@@ -54,7 +54,7 @@ func (w Worker) Work(ctx context.Context, c Connection) error {
 		return err
 	}
 	defer conn.Close()
-	defer shard.MakeRoom(w.Jobs)()
+	defer shard.Ballast(w.Jobs)()
 	s := &session{Worker: w, conn: conn, slots: make(chan struct{}, w.Jobs)}
 	s.seeds.size, s.seeds.decode = 1, decodeSeeds
 	s.pools.size, s.pools.decode = 3*len(w.Versions), search.UnmarshalPool

@@ -75,7 +75,7 @@ func (w *Writer) intLane(t ir.Type) *ir.Value {
 // number returns an integer that rewrites care about at that width.
 func (w *Writer) number(width int) int64 {
 	sign := int64(1) << (width - 1)
-	if w.has[knots] && w.c.Intn(4) < 3 {
+	if w.has[equalities] && w.c.Intn(4) < 3 {
 		return choose.Of[int64](w.c, 0, 0, 1, 1, -1, 2, 3)
 	}
 	roll := w.c.Intn(12)

@@ -60,7 +60,7 @@ type weights struct {
 	arithmetic, logic, shift, division, minMax, saturating, overflow, bitCount, funnel, negation int
 	resize, roundTrip, fromBool, bitCast, threeWay, convert                                      int
 	compare, bitTest, shortCircuit, choice, comparedChoice, freeze, twin, identity, assumed      int
-	substitution, knot                                                                           int
+	substitution, equality                                                                       int
 	floatArithmetic, floatSign, floatCall, floatCompare, floatClass                              int
 	shuffle, insert, splat, extract, reduce                                                      int
 	load, spill, address, pointerUse, call, invoke, branches, loop, thread                       int
@@ -72,7 +72,7 @@ func defaultRatios() *ratios {
 		features: [numFeatures]choose.Percent{
 			vectors: 30, floats: 22, oddWidths: 25, wideInts: 6, flags: 55, attributes: 35, extraUses: 50,
 			controlFlow: 45, loops: 20, memory: 22, intrinsics: 55, redundancy: 20, undefinedLanes: 30,
-			constantExprs: 14, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, knots: 30, costlyNumbers: 5,
+			constantExprs: 14, scalable: 8, exceptions: 3, deadCode: 10, threads: 6, equalities: 30, costlyNumbers: 5,
 		},
 		dropped: 25, stressed: 15, stress: 5,
 		constantOperand: 45, sharedOperand: 35, relatedConstant: 40,
@@ -85,7 +85,7 @@ func defaultRatios() *ratios {
 			bitCount: 4, funnel: 2, negation: 5,
 			resize: 10, roundTrip: 3, fromBool: 4, bitCast: 2, threeWay: 1, convert: 4,
 			compare: 40, bitTest: 8, shortCircuit: 10, choice: 9, comparedChoice: 9, freeze: 4, twin: 6,
-			identity: 5, assumed: 1, substitution: 3, knot: 40,
+			identity: 5, assumed: 1, substitution: 3, equality: 40,
 			floatArithmetic: 22, floatSign: 14, floatCall: 12, floatCompare: 30, floatClass: 4,
 			shuffle: 12, insert: 5, splat: 4, extract: 8, reduce: 4,
 			load: 6, spill: 3, address: 20, pointerUse: 2, call: 1, invoke: 6, branches: 9, loop: 6, thread: 8,

@@ -31,8 +31,8 @@ const (
 	exceptions
 	deadCode
 	threads
-	// knots are programs of one variable and tiny constants, in which many values are equal on some path.
-	knots
+	// equalities are programs of one variable and tiny constants, in which many values are equal on some path.
+	equalities
 	// costlyNumbers are those that take a machine several instructions to build.
 	costlyNumbers
 	numFeatures
@@ -109,7 +109,7 @@ func productions(r *weights) []production {
 		{r.choice, basics, values, (*Writer).choice},
 		{r.comparedChoice, basics, ints | reals, (*Writer).comparedChoice},
 		{r.substitution, basics, ints | reals, (*Writer).substitution},
-		{r.knot, knots, ints, (*Writer).substitution},
+		{r.equality, equalities, ints, (*Writer).substitution},
 		{r.freeze, basics, values, (*Writer).freeze},
 		{r.twin, basics, numbers, (*Writer).twin},
 		{r.minMax, basics, ints, (*Writer).minMax},

@@ -109,10 +109,10 @@ func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
 			v, ok = param, true
 		}
 	}
-	if !ok && w.has[knots] && except != nil && except.Type == t && w.c.Coin() {
+	if !ok && w.has[equalities] && except != nil && except.Type == t && w.c.Coin() {
 		return w.Constant(t)
 	}
-	if !ok || !w.has[knots] && len(w.fn.Params) < w.ratios.params && v.Kind == ir.Param && w.c.Coin() {
+	if !ok || !w.has[equalities] && len(w.fn.Params) < w.ratios.params && v.Kind == ir.Param && w.c.Coin() {
 		return w.Param(t)
 	}
 	return v
@@ -132,7 +132,7 @@ func (w *Writer) Param(t ir.Type) *ir.Value {
 	v := w.fn.AddParam(t, "")
 	var attrs ir.Attrs
 	switch {
-	case w.has[knots] && w.c.Intn(3) > 0:
+	case w.has[equalities] && w.c.Intn(3) > 0:
 		attrs = ir.Attrs{"noundef"} // or else equal values may not be put for each other
 	case w.has[attributes] && w.c.Chance(w.ratios.attribute):
 		attrs = ir.Attrs{w.Attribute(t)}

@@ -40,8 +40,8 @@ func stepsBackwards(op *ir.Op) bool {
 	return step != nil && step.Code == ir.Constant && step.Args[0].Kind == ir.ConstInt && step.Args[0].Signed() <= 0
 }
 
-// kin lists the opcodes that can stand for each other.
-func kin(code ir.Opcode) []ir.Opcode {
+// related lists the opcodes that can stand for each other.
+func related(code ir.Opcode) []ir.Opcode {
 	for _, group := range [][]ir.Opcode{
 		{
 			ir.Add, ir.Sub, ir.Mul, ir.And, ir.Or, ir.Xor, ir.Shl, ir.LShr, ir.AShr, ir.SMax, ir.SMin, ir.UMax, ir.UMin,
@@ -65,8 +65,8 @@ func (w *Writer) edit(f *ir.Func, op *ir.Op) bool {
 			return false
 		}
 		op.SetArg(0, ir.IntConst(t, number(w.c, min(64, t.Bits()))))
-	case kin(op.Code) != nil && w.c.Coin():
-		op.Code = choose.From(w.c, kin(op.Code))
+	case related(op.Code) != nil && w.c.Coin():
+		op.Code = choose.From(w.c, related(op.Code))
 		op.Flags &= mlir.Flags(op.Code)
 	case op.Code == ir.ICmp && w.c.Coin():
 		op.Pred = choose.Of(w.c, ir.EQ, ir.NE, ir.SLT, ir.SLE, ir.SGT, ir.SGE, ir.ULT, ir.ULE, ir.UGT, ir.UGE)

@@ -11,15 +11,15 @@ import (
 )
 
 const (
-	// seedMark starts the text of a seed, and placeholder the name of each function that it defines.
-	seedMark    = "// seed\n"
+	// seedPrefix starts the text of a seed, and placeholder the name of each function that it defines.
+	seedPrefix    = "// seed\n"
 	placeholder = "@seed."
 )
 
 var symbolPattern = regexp.MustCompile(`@[\w.$-]+`)
 
 // IsSeed reports whether Seeds returned a text.
-func IsSeed(text string) bool { return strings.HasPrefix(text, seedMark) }
+func IsSeed(text string) bool { return strings.HasPrefix(text, seedPrefix) }
 
 // Seeds returns a program for each function of a module, with all that the function mentions.
 func Seeds(m *ir.Module) (texts []string) {
@@ -43,7 +43,7 @@ func Seeds(m *ir.Module) (texts []string) {
 			}
 		}
 		irtext.Prune(part)
-		texts = append(texts, seedMark+symbolPattern.ReplaceAllStringFunc(string(mlir.Print(part)), func(name string) string {
+		texts = append(texts, seedPrefix+symbolPattern.ReplaceAllStringFunc(string(mlir.Print(part)), func(name string) string {
 			if funcs[name] != nil {
 				return placeholder + name[1:]
 			}

@@ -14,16 +14,16 @@ import (
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
-// watched notices all that its target does. A shard's own teacher stops once it has enough to keep.
+// watched notices all that its target does. A shard's own observer stops once it has enough to keep.
 type watched struct {
 	judge.Target
-	teacher *teacher
+	observer *observer
 }
 
 func (w watched) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
 	outcomes, err := w.Target.CheckBatch(ctx, programs, o)
 	for i, outcome := range outcomes {
-		w.teacher.notice(programs[i], outcome)
+		w.observer.notice(programs[i], outcome)
 	}
 	return outcomes, err
 }
@@ -43,9 +43,9 @@ func BenchmarkFeedback(b *testing.B) {
 				}
 				defer target.Close()
 				for b.Loop() {
-					w := watched{sealed.Open(target), newTeacher(&Pool{}, 0)}
+					w := watched{sealed.Open(target), newObserver(&Pool{}, 0)}
 					explore(b, w, programs, keeps)
-					b.ReportMetric(float64(len(w.teacher.seen)), "reached")
+					b.ReportMetric(float64(len(w.observer.seen)), "reached")
 				}
 			})
 		}

@@ -54,26 +54,26 @@ func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionS
 func (r *regionSource) next(c *choose.Chooser, pool *Pool, name string) candidate {
 	for tries := 0; ; tries++ {
 		var m *ir.Module
-		var family string
+		var origin string
 		switch {
 		case len(r.replays) > 0:
-			family, r.replays = r.replays[0], r.replays[1:]
-			m = r.writer.FromSeed(family, name, 0)
-		case len(r.seeds) > 0 && tries < patience && (len(r.seeds) <= fewSeeds || !c.Chance(freshShare)):
-			family = choose.From(c, r.seeds)
-			m = r.writer.FromSeed(family, name, c.Between(1, 4))
+			origin, r.replays = r.replays[0], r.replays[1:]
+			m = r.writer.FromSeed(origin, name, 0)
+		case len(r.seeds) > 0 && tries < maxRedraws && (len(r.seeds) <= fewSeeds || !c.Chance(freshShare)):
+			origin = choose.From(c, r.seeds)
+			m = r.writer.FromSeed(origin, name, c.Between(1, 4))
 		default:
-			m, family = r.writer.Program(name)
+			m, origin = r.writer.Program(name)
 		}
 		if m == nil {
 			continue
 		}
-		var origin mark
-		if family != "" {
-			origin = hashText(family)
+		var originHash hash
+		if origin != "" {
+			originHash = hashText(origin)
 		}
-		if traits := traitsOf(m, origin); tries >= patience || !pool.shuns(c, traits) {
-			return candidate{m, traits}
+		if features := featuresOf(m, originHash); tries >= maxRedraws || !pool.avoids(c, features) {
+			return candidate{m, features}
 		}
 	}
 }

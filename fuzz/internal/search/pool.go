@@ -18,7 +18,7 @@ const (
 	maxSuspects = 4096
 )
 
-// minFailures keeps the traits that one or two failures happened to have from being shunned.
+// minFailures keeps the features that one or two failures happened to have from being avoided.
 const minFailures = 3
 
 // Pool is what earlier shards taught about one target. It never changes, and nil is an empty one.
@@ -28,31 +28,31 @@ type Pool struct {
 	Kept []string
 	// Seen holds what the compiler has been seen to do, and Tried the mutants of a few seeds.
 	Seen, Tried filter
-	Suspects    map[mark]record
+	Suspects    map[hash]record
 }
 
-// record counts the programs with one trait. Cost is the time that their failures took, in programs.
+// record counts the programs with one feature. Cost is the time that their failures took, in programs.
 type record struct{ Failed, Cost, Tried int }
 
 func (r record) plus(s record) record {
 	return record{r.Failed + s.Failed, r.Cost + s.Cost, r.Tried + s.Tried}
 }
 
-// shunned reports whether a trait's failures take more time than its programs.
-func (r record) shunned() bool { return r.Failed >= minFailures && r.Cost > r.Tried }
+// avoided reports whether a feature's failures take more time than its programs.
+func (r record) avoided() bool { return r.Failed >= minFailures && r.Cost > r.Tried }
 
-// Lessons is what one shard learned.
-type Lessons struct {
-	Kept     []keeper        `json:"kept,omitempty"`
-	Seen     []mark          `json:"seen,omitempty"`
-	Tried    []mark          `json:"tried,omitempty"`
-	Suspects map[mark]record `json:"suspects,omitempty"`
+// Feedback is what one shard learned.
+type Feedback struct {
+	Kept     []keptProgram   `json:"kept,omitempty"`
+	Seen     []hash          `json:"seen,omitempty"`
+	Tried    []hash          `json:"tried,omitempty"`
+	Suspects map[hash]record `json:"suspects,omitempty"`
 }
 
-// keeper is a program worth keeping, unless another shard has shown the same thing first.
-type keeper struct {
+// keptProgram is a program worth keeping, unless another shard has shown the same thing first.
+type keptProgram struct {
 	Text string `json:"text"`
-	For  mark   `json:"for"`
+	For  hash   `json:"for"`
 }
 
 // Len returns the number of programs that the pool keeps.
@@ -70,16 +70,16 @@ func (p *Pool) Merge(results ...Result) *Pool {
 		*next = *p
 	}
 	next.Kept = slices.Clip(next.Kept)
-	suspects := make(map[mark]record, len(next.Suspects))
+	suspects := make(map[hash]record, len(next.Suspects))
 	maps.Copy(suspects, next.Suspects)
 	next.Suspects = suspects
 	for _, result := range results {
-		next.learn(result.Lessons)
+		next.learn(result.Feedback)
 	}
 	return next
 }
 
-func (p *Pool) learn(l Lessons) {
+func (p *Pool) learn(l Feedback) {
 	for _, k := range l.Kept {
 		if !p.Seen.has(k.For) {
 			p.Kept = append(p.Kept, k.Text)
@@ -87,25 +87,25 @@ func (p *Pool) learn(l Lessons) {
 	}
 	p.Kept = p.Kept[max(0, len(p.Kept)-maxKept):]
 	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
-	for trait, r := range l.Suspects {
-		p.Suspects[trait] = p.Suspects[trait].plus(r)
+	for feature, r := range l.Suspects {
+		p.Suspects[feature] = p.Suspects[feature].plus(r)
 	}
-	// The traits that failed least often go first.
+	// The features that failed least often go first.
 	for least := 2; len(p.Suspects) > maxSuspects; least *= 2 {
-		maps.DeleteFunc(p.Suspects, func(_ mark, r record) bool { return r.Failed < least })
+		maps.DeleteFunc(p.Suspects, func(_ hash, r record) bool { return r.Failed < least })
 	}
 }
 
-// shuns turns down most programs with a trait that keeps failing, so that one frequent bug, or something that
-// the compiler does not support, cannot eat the campaign's time. Some always pass, which lets a trait that was
+// avoids turns down most programs with a feature that keeps failing, so that one frequent bug, or something that
+// the compiler does not support, cannot eat the campaign's time. Some always pass, which lets a feature that was
 // only in bad company clear its name.
-func (p *Pool) shuns(c *choose.Chooser, traits []mark) bool {
+func (p *Pool) avoids(c *choose.Chooser, features []hash) bool {
 	if len(p.Suspects) == 0 {
 		return false
 	}
 	worst := record{Tried: 1}
-	for _, trait := range traits {
-		if r := p.Suspects[trait]; r.shunned() && r.Cost*worst.Tried > worst.Cost*r.Tried {
+	for _, feature := range features {
+		if r := p.Suspects[feature]; r.avoided() && r.Cost*worst.Tried > worst.Cost*r.Tried {
 			worst = r
 		}
 	}

@@ -38,9 +38,9 @@ type Shard struct {
 	Index int
 	// Count is how many programs to draw.
 	Count int
-	// Hasty lets the shard end early at a hang, in a campaign that is not bound to a number of programs.
-	Hasty    bool
-	Settings Settings
+	// MayEndEarly lets the shard end early at a hang, in a campaign that is not bound to a number of programs.
+	MayEndEarly bool
+	Settings    Settings
 	// Seeds and Pool may be nil.
 	Seeds *Seeds
 	Pool  *Pool
@@ -56,7 +56,7 @@ type Result struct {
 	Judged int `json:"judged"`
 	// Findings has one entry for each signature.
 	Findings []Finding `json:"findings,omitempty"`
-	Lessons  Lessons   `json:"lessons"`
+	Feedback Feedback  `json:"lessons"`
 }
 
 // Finding is the smallest of a shard's programs that fail with one signature.
@@ -93,7 +93,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 	}
 	profile := target.Profile()
 	source := newSource(target.Abilities(), shard, 0)
-	teacher := newTeacher(source.pool, shard.batchSize(profile, shard.Count))
+	observer := newObserver(source.pool, shard.batchSize(profile, shard.Count))
 	result := Result{Programs: shard.Count}
 	for left := shard.Count; left > 0; {
 		batch := source.draw(min(left, shard.batchSize(profile, shard.Count-left)))
@@ -109,20 +109,20 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) 
 			if shard.Settings.Wants(outcome.Verdict) {
 				result.add(batch[i].module, outcome, profile.Words)
 			}
-			teacher.observe(batch[i], outcome)
+			observer.observe(batch[i], outcome)
 		}
 		if shard.Pool != nil || profile.Family == judge.Builtin {
 			continue
 		}
 		// A hang this early means many more, which would keep the first from being reported for minutes.
-		if shard.Hasty && slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang }) {
+		if shard.MayEndEarly && slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang }) {
 			result.Programs -= left
 			break
 		}
-		source.pool = shard.Pool.Merge(Result{Lessons: Lessons{Suspects: teacher.suspects()}})
+		source.pool = shard.Pool.Merge(Result{Feedback: Feedback{Suspects: observer.suspects()}})
 	}
-	result.Lessons = teacher.lessons
-	result.Lessons.Suspects, result.Lessons.Tried = teacher.suspects(), source.triedNearSeeds
+	result.Feedback = observer.feedback
+	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
 	return result, nil
 }
 

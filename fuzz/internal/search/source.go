@@ -17,9 +17,9 @@ import (
 
 // How a shard spends its programs.
 const (
-	// styleRun programs in a row share a style, and litter mutants in a row a parent, which is parsed once.
-	styleRun = 50
-	litter   = 8
+	// styleRun programs in a row share a style, and mutantsPerParent mutants in a row a parent, which is parsed once.
+	styleRun         = 50
+	mutantsPerParent = 8
 	// Up to fewSeeds seeds ask for their neighbourhood: no program is fresh, and no mutant comes twice.
 	fewSeeds = 100
 	// Among many seeds, which cover only what someone thought of, this share is still fresh.
@@ -28,8 +28,8 @@ const (
 	keptShare choose.Percent = 20
 	// One program in replayEvery is a seed as it stands, until each has been run.
 	replayEvery = 4
-	// After patience draws that were all turned down, the next is taken as it is.
-	patience = 200
+	// After maxRedraws draws that were all turned down, the next is taken as it is.
+	maxRedraws = 200
 	// nativeShare of the shards with no data layout get one, since many rewrites ask which widths are native.
 	nativeShare  choose.Percent = 35
 	nativeLayout                = "e-i64:64-n8:16:32:64"
@@ -38,8 +38,8 @@ const (
 // candidate is a program and what is known of it before it is compiled.
 type candidate struct {
 	module *ir.Module
-	// traits are the marks by which a failure is blamed on part of it.
-	traits []mark
+	// features are the hashes by which a failure is blamed on part of it.
+	features []hash
 }
 
 func modulesOf(batch []candidate) []*ir.Module {
@@ -68,18 +68,18 @@ type source struct {
 
 	// parent, or the generator if it is nil, gives the next left programs.
 	parent     *ir.Module
-	parentMark mark
+	parentHash hash
 	left       int
 	donor      *ir.Module
 
-	tried          map[mark]bool
-	triedNearSeeds []mark
+	tried          map[hash]bool
+	triedNearSeeds []hash
 	key            []byte
 }
 
 func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	c := choose.Seeded(shard.Seed, uint64(shard.Index))
-	s := &source{c: c, writer: gen.NewWriter(c, p), pool: shard.Pool, drawn: firstName, names: names{}, tried: map[mark]bool{}}
+	s := &source{c: c, writer: gen.NewWriter(c, p), pool: shard.Pool, drawn: firstName, names: names{}, tried: map[hash]bool{}}
 	s.mutator = mutate.New(c, p)
 	if s.pool == nil {
 		s.pool = &Pool{}
@@ -138,13 +138,13 @@ func (s *source) replay(name string) candidate {
 			s.machine.stamp(m)
 		}
 		s.names.claim(m, name)
-		return candidate{m, traitsOf(m, origin)}
+		return candidate{m, featuresOf(m, origin)}
 	}
 	return candidate{}
 }
 
-// parse returns a stored program as the target can read it, or nil if it cannot, and the mark of its family.
-func (s *source) parse(text string) (*ir.Module, mark) {
+// parse returns a stored program as the target can read it, or nil if it cannot, and the hash of its parent.
+func (s *source) parse(text string) (*ir.Module, hash) {
 	m, err := llvm.Parse("seed", []byte(text))
 	if err != nil || !s.mutator.Fit(m) {
 		return nil, 0
@@ -155,7 +155,7 @@ func (s *source) parse(text string) (*ir.Module, mark) {
 func (s *source) next(name string) candidate {
 	for tries := 0; ; tries++ {
 		if s.left == 0 {
-			s.chooseParent(tries > patience)
+			s.chooseParent(tries > maxRedraws)
 		}
 		s.left--
 		var m *ir.Module
@@ -164,8 +164,8 @@ func (s *source) next(name string) candidate {
 		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || !s.untried(m) {
 			continue
 		}
-		traits := traitsOf(m, s.parentMark)
-		if tries < patience && s.pool.shuns(s.c, traits) {
+		features := featuresOf(m, s.parentHash)
+		if tries < maxRedraws && s.pool.avoids(s.c, features) {
 			continue
 		}
 		if s.parent != nil {
@@ -173,7 +173,7 @@ func (s *source) next(name string) candidate {
 			s.remember()
 		}
 		s.machine.stamp(m)
-		return candidate{m, traits}
+		return candidate{m, features}
 	}
 }
 
@@ -190,14 +190,14 @@ func (s *source) chooseParent(fresh bool) {
 	if s.parent != nil {
 		s.donor = s.parent
 	}
-	s.parent, s.parentMark, s.left = nil, 0, litter
+	s.parent, s.parentHash, s.left = nil, 0, mutantsPerParent
 	if len(texts) > 0 {
-		s.parent, s.parentMark = s.parse(choose.From(s.c, texts))
-	} else if s.c.Intn(styleRun/litter) == 0 {
+		s.parent, s.parentHash = s.parse(choose.From(s.c, texts))
+	} else if s.c.Intn(styleRun/mutantsPerParent) == 0 {
 		s.writer.Restyle()
 	}
 	if s.focused {
-		s.parentMark = 0 // there is no other seed to turn to
+		s.parentHash = 0 // there is no other seed to turn to
 	}
 }
 
@@ -207,13 +207,13 @@ func (s *source) untried(m *ir.Module) bool {
 	for f := range m.Definitions() {
 		s.key = f.AppendKey(s.key)
 	}
-	key := mark(xxhash.Sum64(s.key))
+	key := hash(xxhash.Sum64(s.key))
 	return !s.tried[key] && !s.pool.Tried.has(key)
 }
 
 // remember records the mutant that untried saw last.
 func (s *source) remember() {
-	key := mark(xxhash.Sum64(s.key))
+	key := hash(xxhash.Sum64(s.key))
 	s.tried[key] = true
 	if s.focused {
 		s.triedNearSeeds = append(s.triedNearSeeds, key)

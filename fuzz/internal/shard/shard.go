@@ -16,12 +16,12 @@ import (
 
 // Task is one shard of one target.
 type Task struct {
-	Target   string          `json:"target"`
-	Seed     uint64          `json:"seed"`
-	Index    int             `json:"index"`
-	Count    int             `json:"count"`
-	Hasty    bool            `json:"hasty,omitempty"`
-	Settings search.Settings `json:"settings"`
+	Target      string          `json:"target"`
+	Seed        uint64          `json:"seed"`
+	Index       int             `json:"index"`
+	Count       int             `json:"count"`
+	MayEndEarly bool            `json:"may_end_early,omitempty"`
+	Settings    search.Settings `json:"settings"`
 	// Settled lists the kinds of suspect (see Kind) that the shard need not stop to confirm, since the campaign
 	// can do that later. It can only for its own Version of the compiler.
 	Settled []string `json:"settled,omitempty"`
@@ -59,9 +59,9 @@ func Kind(suspect verdict.Result) string {
 	return verdict.Unreduced(suspect)
 }
 
-// Survive turns a panic into an error when deferred. A campaign is deterministic, so one that died of a program
+// Recover turns a panic into an error when deferred. A campaign is deterministic, so one that died of a program
 // would die of it again each time it was resumed.
-func Survive(note func(error)) {
+func Recover(note func(error)) {
 	if p := recover(); p != nil {
 		note(fmt.Errorf("a bug in Fixpoint, please report it: %v\n%s", p, debug.Stack()))
 	}
@@ -70,9 +70,9 @@ func Survive(note func(error)) {
 // ballastPerJob lets a job allocate about this much between two collections.
 const ballastPerJob = 32 << 20
 
-// MakeRoom spaces out garbage collections until its result is called. Shards keep little and allocate much, so the
+// Ballast spaces out garbage collections until its result is called. Shards keep little and allocate much, so the
 // collector would take a third of their time. Untouched ballast takes no memory, and changes no setting of the caller.
-func MakeRoom(jobs int) (release func()) {
+func Ballast(jobs int) (release func()) {
 	ballast := make([]byte, min(jobs, runtime.GOMAXPROCS(0))*ballastPerJob)
 	return func() { runtime.KeepAlive(ballast) }
 }
@@ -80,8 +80,8 @@ func MakeRoom(jobs int) (release func()) {
 // Run runs a task on this machine.
 func Run(ctx context.Context, target judge.Target, t Task) (report Report, err error) {
 	report.Version = target.Profile().Version
-	defer Survive(func(defect error) { report.Defect = defect.Error() })
-	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, Hasty: t.Hasty, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
+	defer Recover(func(defect error) { report.Defect = defect.Error() })
+	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, MayEndEarly: t.MayEndEarly, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
 	// What is settled depends on timing, and the built-in compiler's results must not.
 	if target.Profile().Family != judge.Builtin {
 		var mu sync.Mutex

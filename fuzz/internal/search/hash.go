@@ -10,12 +10,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// mark is a hash of a program, or of something in it or about it.
-type mark uint64
+// hash is a hash of a program, or of something in it or about it.
+type hash uint64
 
-func hashText(text string) mark { return mark(xxhash.Sum64String(text)) }
+func hashText(text string) hash { return hash(xxhash.Sum64String(text)) }
 
-func (m mark) with(n uint64) mark { return mark(choose.Mix(uint64(m), n)) }
+func (m hash) with(n uint64) hash { return hash(choose.Mix(uint64(m), n)) }
 
 // typeClass tells apart the types that rewrites treat alike.
 func typeClass(t ir.Type) uint64 {
@@ -52,8 +52,8 @@ func origin(v *ir.Value) uint64 {
 }
 
 // shapeOf hashes an operation with the kinds of its operands, which is about what a rewrite matches.
-func shapeOf(op *ir.Op) mark {
-	shape := mark(op.Code).with(uint64(op.Pred)<<8 | typeClass(op.Type()))
+func shapeOf(op *ir.Op) hash {
+	shape := hash(op.Code).with(uint64(op.Pred)<<8 | typeClass(op.Type()))
 	for _, arg := range op.Args[:min(3, len(op.Args))] {
 		shape = shape.with(origin(arg))
 	}
@@ -61,7 +61,7 @@ func shapeOf(op *ir.Op) mark {
 }
 
 // shapesOf returns the sorted shapes of m.
-func shapesOf(m *ir.Module, shapes []mark) []mark {
+func shapesOf(m *ir.Module, shapes []hash) []hash {
 	for _, f := range m.Funcs {
 		for op := range f.Ops() {
 			shapes = append(shapes, shapeOf(op))
@@ -71,12 +71,12 @@ func shapesOf(m *ir.Module, shapes []mark) []mark {
 	return slices.Compact(shapes)
 }
 
-// traitsOf returns what a failure of m could be blamed on: its family unless that is 0, its shapes, its
+// featuresOf returns what a failure of m could be blamed on: its parent unless that is 0, its shapes, its
 // callees, its types, and its operations with their types.
-func traitsOf(m *ir.Module, family mark) []mark {
-	traits := make([]mark, 0, 48)
-	if family != 0 {
-		traits = append(traits, family)
+func featuresOf(m *ir.Module, parent hash) []hash {
+	features := make([]hash, 0, 48)
+	if parent != 0 {
+		features = append(features, parent)
 	}
 	for _, f := range m.Funcs {
 		for op := range f.Ops() {
@@ -84,17 +84,17 @@ func traitsOf(m *ir.Module, family mark) []mark {
 				continue
 			}
 			result, operand := typeCode(op.Type()), typeCode(op.Args[0].Type)
-			action := mark(op.Code)
+			action := hash(op.Code)
 			if callee := op.Callee(); callee != "" {
 				action = hashText(callee)
 			}
 			// The widths and lane counts of a type that fails seldom matter one by one.
 			rough := operand&(1<<32|0xff) | uint64(min(2, bits.OnesCount64(operand>>33)))<<8
-			traits = append(traits, shapeOf(op), action.with(result).with(operand), action.with(^rough), mark(0).with(result))
+			features = append(features, shapeOf(op), action.with(result).with(operand), action.with(^rough), hash(0).with(result))
 		}
 	}
-	slices.Sort(traits)
-	return slices.Compact(traits)
+	slices.Sort(features)
+	return slices.Compact(features)
 }
 
 // filter is a Bloom filter. The zero value is empty.
@@ -105,16 +105,16 @@ type filter struct {
 
 const (
 	filterProbes = 3
-	// At bitsPerMark, three marks in a hundred are mistaken for known. A filter that is fuller starts again.
-	bitsPerMark = 8
+	// At bitsPerHash, three hashes in a hundred are mistaken for known. A filter that is fuller starts again.
+	bitsPerHash = 8
 )
 
-func (f *filter) probe(m mark, i int) (place int, bit byte) {
+func (f *filter) probe(m hash, i int) (place int, bit byte) {
 	n := uint64(m.with(uint64(i))) % uint64(8*len(f.Bits))
 	return int(n / 8), 1 << (n % 8)
 }
 
-func (f *filter) has(m mark) bool {
+func (f *filter) has(m hash) bool {
 	if len(f.Bits) == 0 {
 		return false
 	}
@@ -126,17 +126,17 @@ func (f *filter) has(m mark) bool {
 	return true
 }
 
-// with returns a filter for up to capacity marks that also holds the given ones.
-func (f filter) with(marks []mark, capacity int) filter {
-	if len(marks) == 0 {
+// with returns a filter for up to capacity hashes that also holds the given ones.
+func (f filter) with(hashes []hash, capacity int) filter {
+	if len(hashes) == 0 {
 		return f
 	}
-	next := filter{Bits: make([]byte, capacity*bitsPerMark/8), Count: len(marks)}
-	if f.Count+len(marks) <= capacity {
+	next := filter{Bits: make([]byte, capacity*bitsPerHash/8), Count: len(hashes)}
+	if f.Count+len(hashes) <= capacity {
 		copy(next.Bits, f.Bits)
 		next.Count += f.Count
 	}
-	for _, m := range marks {
+	for _, m := range hashes {
 		for i := range filterProbes {
 			place, bit := next.probe(m, i)
 			next.Bits[place] |= bit

@@ -6,8 +6,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/record"
 )
 
-// news is what the user has been told, and is yet to be.
-type news struct {
+// announcements is what the user has been told, and is yet to be.
+type announcements struct {
 	// found lists the findings to announce once the update under way is on disk.
 	found []string
 	// unshown lists announced findings that may still get smaller.
@@ -16,7 +16,7 @@ type news struct {
 	counted map[string]bool
 }
 
-func newNews() news { return news{counted: map[string]bool{}} }
+func newAnnouncements() announcements { return announcements{counted: map[string]bool{}} }
 
 func (c *campaign) metAt(id string) int {
 	return slices.IndexFunc(c.state.Met, func(m record.Met) bool { return m.ID == id })

@@ -1,0 +1,125 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+const (
+	// keptPerShard bounds the programs that a shard proposes, so that the pool turns over slowly.
+	keptPerShard = 40
+	// A program that takes busyVisits steps for each operation is close to a loop.
+	busyVisits = 6
+)
+
+// observer turns outcomes into feedback.
+type observer struct {
+	pool *Pool
+	// batch is how many programs share a run of the compiler.
+	batch    int
+	feedback Feedback
+	seen     map[hash]bool
+	// features holds those of every program, and failed counts the failures with each.
+	features      [][]hash
+	failed        map[hash]record
+	before, after []hash
+}
+
+func newObserver(pool *Pool, batch int) *observer {
+	return &observer{pool: pool, batch: batch, seen: map[hash]bool{}, failed: map[hash]record{}}
+}
+
+func (o *observer) observe(c candidate, outcome judge.Outcome) {
+	o.features = append(o.features, c.features)
+	if cost := o.costOf(outcome); cost > 0 {
+		for _, feature := range c.features {
+			o.failed[feature] = o.failed[feature].plus(record{Failed: 1, Cost: cost})
+		}
+		return
+	}
+	if len(o.feedback.Kept) >= keptPerShard || c.module.MLIR {
+		return
+	}
+	known := len(o.feedback.Seen)
+	o.notice(c.module, outcome)
+	if len(o.feedback.Seen) == known {
+		return
+	}
+	o.keep(c.module)
+	// A hang is two rewrites that undo each other. The output stands just past one of them, where a small
+	// edit may lift the guard of the other.
+	if outcome.Output != nil && outcome.Output.Size() > 2 {
+		o.keep(outcome.Output)
+	}
+}
+
+// notice records what the compiler did with a program: pairs of rules if it names them, and otherwise the
+// shapes that it made, as a stand-in.
+func (o *observer) notice(input *ir.Module, outcome judge.Outcome) {
+	var previous hash
+	for _, rule := range outcome.Rules {
+		this := hashText(rule)
+		o.see(previous.with(uint64(this)))
+		previous = this
+	}
+	if len(outcome.Rules) > 0 || outcome.Output == nil {
+		return
+	}
+	effort := bits.Len(uint(outcome.Visits / (busyVisits * input.Size())))
+	o.before, o.after = shapesOf(input, o.before[:0]), shapesOf(outcome.Output, o.after[:0])
+	for _, shape := range o.after {
+		if _, old := slices.BinarySearch(o.before, shape); !old {
+			o.see(shape.with(uint64(effort)))
+		}
+	}
+}
+
+func (o *observer) see(m hash) {
+	if !o.seen[m] && !o.pool.Seen.has(m) {
+		o.seen[m], o.feedback.Seen = true, append(o.feedback.Seen, m)
+	}
+}
+
+// keep proposes a program for the latest thing seen.
+func (o *observer) keep(m *ir.Module) {
+	for _, text := range programsOf(m) {
+		if len(text) <= maxKeptText {
+			o.feedback.Kept = append(o.feedback.Kept, keptProgram{text, o.feedback.Seen[len(o.feedback.Seen)-1]})
+		}
+	}
+}
+
+// suspects counts the programs so far with each feature that has ever failed.
+func (o *observer) suspects() map[hash]record {
+	if len(o.failed)+len(o.pool.Suspects) == 0 {
+		return nil
+	}
+	counted := map[hash]record{}
+	for _, features := range o.features {
+		for _, feature := range features {
+			if r := o.failed[feature]; r.Failed > 0 || o.pool.Suspects[feature].Failed > 0 {
+				r.Tried = counted[feature].Tried + 1
+				counted[feature] = r
+			}
+		}
+	}
+	return counted
+}
+
+// costOf returns about how many programs could have been run in the time that a failure takes: a miscompile is
+// run again alone, a crash or a refusal wastes part of its batch, and a hang uses up the batch's whole time limit.
+func (o *observer) costOf(outcome judge.Outcome) int {
+	switch {
+	case outcome.Verdict == verdict.Hang || outcome.Verdict == verdict.Slow:
+		return max(600, 2*o.batch)
+	case outcome.Verdict == verdict.Crash || outcome.Refused:
+		return max(150, o.batch/4)
+	case outcome.Verdict == verdict.Miscompile:
+		return 50
+	}
+	return 0
+}
