@@ -13,7 +13,6 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/campaign"
 	"github.com/fixpoint/fixpoint/fuzz/internal/cluster"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
-	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -66,21 +65,27 @@ func Serve(ctx context.Context, store *corpus.Store, s Settings, c Cluster) (Sum
 }
 
 // Work runs shards for whichever campaign is served, jobs at a time, until ctx ends. It runs only these targets,
-// and takes only shards of a campaign that names one of them with the same words.
+// and takes only shards of a campaign that names one of them with the same words. Where the campaign's limits
+// are higher than a target's own, those apply.
 func Work(ctx context.Context, targets []*oracle.Target, jobs int, c Cluster) error {
 	if c.URL == "" || len(targets) == 0 {
 		return errors.New("a worker needs the URL of a NATS server, and a target")
 	}
-	bySpec := map[string]judge.Target{}
+	own := &workerTargets{log: c.log, given: map[string]*oracle.Target{}, raised: map[limitedSpec]*oracle.Target{}}
+	defer own.close()
 	for _, t := range targets {
-		bySpec[campaign.Spec(t)] = sealed.Open(t)
+		own.given[campaign.Spec(t)] = t
 	}
 	host, _ := os.Hostname()
 	return cluster.Worker{
 		Name: fmt.Sprintf("%s/%d", host, os.Getpid()), Versions: versionsOf(targets), Log: c.log,
 		Jobs: cmp.Or(max(jobs, 0), runtime.GOMAXPROCS(0)),
 		Run: func(ctx context.Context, t shard.Task) (shard.Report, error) {
-			return shard.Run(ctx, bySpec[t.Target], t)
+			target, err := own.within(ctx, t.Target, t.Limits)
+			if err != nil {
+				return shard.Report{}, err
+			}
+			return shard.Run(ctx, target, t)
 		},
 	}.Work(ctx, c.connection())
 }

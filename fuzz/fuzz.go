@@ -36,7 +36,8 @@ const (
 )
 
 // Run runs a campaign on a store that was opened with corpus.Hold. The end of ctx is no error: the campaign
-// stops where it is, with Summary.Finished false.
+// stops where it is, with Summary.Finished false. A finished campaign in which a target compiled nothing
+// returns its summary together with an error that says why.
 func Run(ctx context.Context, store *corpus.Store, s Settings) (Summary, error) {
 	return campaign.Run(ctx, store, s, campaign.Source{})
 }

@@ -28,20 +28,18 @@ func Import(ctx context.Context, store *corpus.Store, s Settings, paths []string
 	target := sealed.Open(s.Targets[0])
 	profile := target.Profile()
 	run := func(ctx context.Context, t shard.Task) (shard.Report, error) {
-		report := shard.Report{Version: profile.Version, Result: search.Result{Programs: t.Count}}
+		report := shard.Report{Version: profile.Version}
 		for _, input := range all[t.Index*search.ShardSize(profile):][:t.Count] {
-			result, program, err := rawinput.Check(ctx, target, input)
+			outcome, program, err := rawinput.Check(ctx, target, input)
 			if err != nil {
 				return report, err
 			}
-			if result.Judged {
-				report.Result.Judged++
-			}
+			report.Result.Count(outcome)
 			if program != nil {
-				report.Result.Findings = append(report.Result.Findings, search.Finding{Text: string(program), Words: profile.Words, Result: result, Count: 1})
+				report.Result.Findings = append(report.Result.Findings, search.Finding{Text: string(program), Words: profile.Words, Result: outcome.Result, Count: 1})
 			}
 		}
 		return report, nil
 	}
-	return campaign.Run(ctx, store, s, campaign.Source{Run: run, Name: fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))})
+	return campaign.Run(ctx, store, s, campaign.Source{Run: run, Failures: true, Name: fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))})
 }

@@ -3,6 +3,7 @@ package fuzztest
 import (
 	"bytes"
 	"context"
+	"errors"
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
@@ -48,4 +49,24 @@ func TestImportsNoStoreAndNoNetwork(t *testing.T) {
 	if found := regexp.MustCompile(`(?m)^(net|net/http|.*pebble.*|.*nats.*|.*/corpus)$`).Find(imports); err != nil || found != nil {
 		t.Errorf("it imports %s (%v)", found, err)
 	}
+}
+
+func TestOptimizerThatRefusesEverythingFails(t *testing.T) {
+	optimizer := func(takes string) *oracle.Target {
+		return oracle.NewFuncTarget("mine", func(_ context.Context, program []byte) ([]byte, error) {
+			if !bytes.Contains(program, []byte(takes)) {
+				return nil, errors.New("unsupported")
+			}
+			return program, nil
+		}, oracle.Limits{})
+	}
+	if err := takesAny(t.Context(), optimizer(" = urem ")); err != nil {
+		t.Errorf("an optimizer of few programs gives %v", err)
+	}
+	defer func() {
+		if message, _ := recover().(string); !regexp.MustCompile(`^nothing was tested: .*unsupported`).MatchString(message) {
+			t.Errorf("the panic is %q", message)
+		}
+	}()
+	GoFuzz(optimizer("no such text"), nil)
 }

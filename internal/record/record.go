@@ -116,6 +116,8 @@ type Campaign struct {
 	// Timeline holds earlier samples, ever more thinly.
 	Timeline []Sample `json:"timeline"`
 	Met      []Met    `json:"met"`
+	// Tallies has an entry for each of Targets.
+	Tallies []Tally `json:"tallies,omitempty"`
 }
 
 // Sample is a campaign's counters at one moment.

@@ -21,20 +21,14 @@ func dbFlag() cli.Flag {
 }
 
 func jobsFlag() cli.Flag {
-	return &cli.IntFlag{
-		Name: "jobs", Aliases: []string{"j"}, Value: runtime.GOMAXPROCS(0), DefaultText: "all cores",
+	return &cli.GenericFlag{
+		Name: "jobs", Aliases: []string{"j"}, Value: &intValue{n: runtime.GOMAXPROCS(0), least: 1}, DefaultText: "all cores",
 		Usage: "run `N` compilers at once",
-		Action: func(_ *cli.Context, n int) error {
-			if n < 1 {
-				return fmt.Errorf("--jobs must be at least 1, not %d", n)
-			}
-			return nil
-		},
 	}
 }
 
 func timeoutFlag() cli.Flag {
-	return &cli.DurationFlag{Name: "timeout", Value: 10 * time.Second, Usage: "CPU `TIME` that one program may take to compile"}
+	return &cli.GenericFlag{Name: "timeout", Value: new(durationValue(10 * time.Second)), Usage: "CPU `TIME` that one program may take to compile"}
 }
 
 func memoryFlag() cli.Flag {

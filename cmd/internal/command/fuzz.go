@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,11 +43,11 @@ func targetsFlag() cli.Flag {
 func campaignFlags() []cli.Flag {
 	return []cli.Flag{
 		targetsFlag(),
-		&cli.StringFlag{Name: "baseline", Usage: "keep only the failures that the compiler `COMMAND` gets right"},
-		&cli.DurationFlag{Name: "for", Usage: "end after `TIME`, such as 90s or 8h", DefaultText: "no limit"},
-		&cli.IntFlag{Name: "count", Usage: "end after `N` programs", DefaultText: "no limit"},
-		&cli.IntFlag{Name: "stop-after", Usage: "end after `N` findings that are not ignored", DefaultText: "no limit"},
-		&cli.Uint64Flag{Name: "seed", Usage: "draw programs from the seed `N`", DefaultText: "1, then the next each time --for runs out"},
+		&cli.StringFlag{Name: "baseline", Usage: "drop the failures that the compiler `COMMAND` has too"},
+		&cli.GenericFlag{Name: "for", Value: new(durationValue), Usage: "end after `TIME`, such as 90s, 8h or 1d", DefaultText: "no limit"},
+		&cli.GenericFlag{Name: "count", Value: &intValue{}, Usage: "end after `N` programs", DefaultText: "no limit"},
+		&cli.GenericFlag{Name: "stop-after", Value: &intValue{}, Usage: "end after `N` findings that are not ignored", DefaultText: "no limit"},
+		&cli.GenericFlag{Name: "seed", Value: new(seedValue), Usage: "draw programs from the seed `N`", DefaultText: "1, then the next each time --for runs out"},
 		&cli.StringSliceFlag{Name: "seeds", KeepSpace: true, Usage: "mutate the programs of a file, folder or store at `PATH`; may be repeated"},
 		&cli.StringFlag{Name: "orders", Usage: "compile in the worklist orders of `LIST`", DefaultText: "both of the target's"},
 		&cli.StringFlag{Name: "only", Usage: "keep only the `VERDICTS`, of hang, crash, miscompile, order and slow", DefaultText: "the first three"},
@@ -60,6 +61,8 @@ func campaignFlags() []cli.Flag {
 
 // runCampaign is all of a campaign's command but where its shards run.
 func runCampaign(c *cli.Context, run func(*corpus.Store, fuzz.Settings) (fuzz.Summary, error)) (err error) {
+	report := newJUnit(c)
+	defer report.conclude(&err)
 	settings, err := campaignSettings(c)
 	if err != nil {
 		return err
@@ -74,17 +77,14 @@ func runCampaign(c *cli.Context, run func(*corpus.Store, fuzz.Settings) (fuzz.Su
 	settings.Found, settings.Reduced, settings.Progress, settings.Warn = view.found, view.reduced, view.progress, view.warn
 	summary, err := run(store, settings)
 	view.close()
-	if err != nil {
+	if err != nil && summary.Untested == nil {
 		return err
 	}
-	if err := view.summary(summary); err != nil {
-		return err
-	}
-	var cases []testCase
 	for _, e := range summary.Findings {
-		cases = append(cases, outcomeOf(c, e.Finding, e.Case, e.Novelty != fuzz.Known))
+		report.cases = append(report.cases, outcomeOf(c, e.Finding, e.Case, e.Novelty != fuzz.Known))
 	}
-	return conclude(c, summary.Elapsed, cases)
+	report.elapsed = summary.Elapsed
+	return cmp.Or(view.summary(summary), summary.Untested, report.verdict())
 }
 
 // closeStore lets an error in closing outrank a finding, but not an earlier error.

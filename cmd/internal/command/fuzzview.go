@@ -91,11 +91,11 @@ func (v *campaignView) status(p fuzz.Progress) string {
 }
 
 func encounterHeading(e fuzz.Encounter) string {
-	mark := string(e.Novelty)
+	novelty := string(e.Novelty)
 	if e.Novelty == fuzz.BackAgain {
-		mark = "back again"
+		novelty = "back again"
 	}
-	return fmt.Sprintf("%s %s  %s%s\n", mark, e.ID, e.Signature, marks(e.Finding))
+	return fmt.Sprintf("%s %s  %s%s\n", novelty, e.ID, e.Signature, marks(e.Finding))
 }
 
 func (v *campaignView) found(e fuzz.Encounter) {

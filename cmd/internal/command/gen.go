@@ -16,8 +16,8 @@ func genCommand() *cli.Command {
 		Description: "The same seed gives the same programs. They use all that LLVM 22 reads, unless a target is named.\n\n" +
 			"Example:\n   fixpoint gen --seed 7 --count 1000 | opt-22 -O2 -S",
 		Flags: []cli.Flag{
-			&cli.Uint64Flag{Name: "seed", Value: 1, Usage: "draw from the seed `N`"},
-			&cli.IntFlag{Name: "count", Value: 1, Usage: "print `N` programs"},
+			&cli.GenericFlag{Name: "seed", Value: new(seedValue(1)), Usage: "draw from the seed `N`"},
+			&cli.GenericFlag{Name: "count", Value: &intValue{n: 1}, Usage: "print `N` programs"},
 			&cli.StringFlag{Name: "target", Usage: "fit the programs to the compiler `COMMAND`"},
 			jsonFlag(),
 		},

@@ -3,7 +3,6 @@ package command
 import (
 	"cmp"
 	"fmt"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -25,11 +24,15 @@ Examples:
 			&cli.StringFlag{Name: "target", Usage: "run the compiler `COMMAND`", DefaultText: "each finding's own"},
 			failOnFlag(), junitFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
 		},
-		Action: withStore(replay),
+		Action: func(c *cli.Context) (err error) {
+			report := newJUnit(c)
+			defer report.conclude(&err)
+			return withStore(func(c *cli.Context, store *corpus.Store) error { return replay(c, store, report) })(c)
+		},
 	}
 }
 
-func replay(c *cli.Context, store *corpus.Store) (err error) {
+func replay(c *cli.Context, store *corpus.Store, report *junit) (err error) {
 	var printing error
 	options := fuzz.ReplayOptions{IDs: c.Args().Slice(), Jobs: c.Int("jobs"), Done: func(r fuzz.Replayed) {
 		printing = cmp.Or(printing, printReplayed(c, r))
@@ -42,7 +45,6 @@ func replay(c *cli.Context, store *corpus.Store) (err error) {
 			return err
 		}
 	}
-	start := time.Now()
 	results, err := fuzz.Replay(c.Context, store, options)
 	if err = cmp.Or(err, printing); err != nil {
 		return err
@@ -50,7 +52,6 @@ func replay(c *cli.Context, store *corpus.Store) (err error) {
 	if len(results) == 0 && !c.Bool("json") {
 		fmt.Fprintln(c.App.Writer, "no findings")
 	}
-	var cases []testCase
 	var unjudged []string
 	for _, r := range results {
 		test := outcomeOf(c, r.Finding, r.Case, r.Was == corpus.Fixed)
@@ -58,13 +59,12 @@ func replay(c *cli.Context, store *corpus.Store) (err error) {
 			test.Failure, test.Skipped = nil, &testNote{Message: plain(r.Unjudged)}
 			unjudged = append(unjudged, r.Unjudged)
 		}
-		cases = append(cases, test)
+		report.cases = append(report.cases, test)
 	}
-	err = conclude(c, time.Since(start), cases)
 	if len(unjudged) > 0 && len(unjudged) == len(results) {
 		return fmt.Errorf("no finding could be replayed: %s", unjudged[0])
 	}
-	return err
+	return report.verdict()
 }
 
 func printReplayed(c *cli.Context, r fuzz.Replayed) error {

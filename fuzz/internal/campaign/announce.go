@@ -1,12 +1,13 @@
 package campaign
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/record"
 )
 
-// announcements is what the user has been told, and is yet to be.
+// announcements holds what the user has been told, and is yet to be.
 type announcements struct {
 	// found lists the findings to announce once the update under way is on disk.
 	found []string
@@ -14,6 +15,8 @@ type announcements struct {
 	unshown []string
 	// counted holds the findings that count towards StopAfter.
 	counted map[string]bool
+	// doubted says that the user knows of a failure that the baseline cannot judge.
+	doubted bool
 }
 
 func newAnnouncements() announcements { return announcements{counted: map[string]bool{}} }
@@ -25,6 +28,11 @@ func (c *campaign) metAt(id string) int {
 func (c *campaign) hasMet(id string) bool { return c.metAt(id) >= 0 }
 
 func (c *campaign) hasEnough() bool { return c.StopAfter > 0 && len(c.counted) >= c.StopAfter }
+
+// hasNew reports whether the campaign has met a finding that fails it under any --fail-on.
+func (c *campaign) hasNew() bool {
+	return slices.ContainsFunc(c.state.Met, func(m record.Met) bool { return m.Novelty != record.Known && c.counted[m.ID] })
+}
 
 // meet notes that the campaign came across a finding.
 func (c *campaign) meet(tx record.Tx, met record.Met) {
@@ -93,5 +101,11 @@ func (c *campaign) summary() (Summary, error) {
 	if c.err != nil {
 		return Summary{}, c.err
 	}
-	return s, nil
+	if s.Untested = cmp.Or(c.futile, c.untested()); !s.Finished {
+		return s, nil
+	}
+	if s.Untested == nil {
+		c.warnOfGaps()
+	}
+	return s, s.Untested
 }

@@ -29,7 +29,9 @@ type campaign struct {
 	// origin is when the campaign would have started had it never been stopped.
 	origin  time.Time
 	resumed bool
-	url     string
+	// replaysFailures is Source.Failures.
+	replaysFailures bool
+	url             string
 	// latest is the only field that the HTTP server's goroutines read.
 	latest atomic.Pointer[live.Counters]
 	// err is the first error, which ends the run.
@@ -46,6 +48,8 @@ type Source struct {
 	Run shard.Runner
 	// Name is part of the campaign's. It is empty if Run gives the results that this machine would.
 	Name string
+	// Failures says that the programs are known to fail, so that it is no error if none compiles.
+	Failures bool
 }
 
 // Run runs a campaign until it ends or ctx does.
@@ -61,6 +65,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 		return Summary{}, err
 	}
 	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), announcements: newAnnouncements()}
+	c.explore, c.replaysFailures = slices.ContainsFunc(s.Seeds, corpus.IsStore), source.Failures
 	if s.HTTP != "" {
 		var stop func()
 		c.latest.Store(&live.Counters{})
@@ -77,13 +82,36 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 		timed, cancel = context.WithDeadline(ctx, c.origin.Add(s.For))
 		defer cancel()
 	}
+	c.checkSeeds(timed)
 	c.loop(timed)
-	if ctx.Err() == nil {
-		c.update(func(tx record.Tx) { c.finish(tx, timed.Err() != nil) })
+	if outOfTime := timed.Err() != nil; ctx.Err() == nil {
+		c.update(c.countRest)
+		if outOfTime {
+			c.confirmLate(ctx)
+		}
+		c.update(func(tx record.Tx) { c.finish(tx, outOfTime) })
 	} else {
 		c.update(func(record.Tx) {})
 	}
 	return c.summary()
+}
+
+// confirmLate goes on past the deadline while the campaign's answer rests on suspects, for as long as it takes to
+// confirm one hang. Otherwise a campaign that saw a hang in its last seconds would end as clean.
+func (c *campaign) confirmLate(ctx context.Context) {
+	var limit time.Duration
+	for _, t := range c.Targets {
+		limit = max(limit, profile(t).Limits.CPU)
+	}
+	ctx, cancel := context.WithTimeout(ctx, 3*limit+5*time.Second)
+	defer cancel()
+	for _, j := range slices.Clone(c.jobs) {
+		if j.isOpenSuspect() && len(c.state.Met) == 0 && c.err == nil && ctx.Err() == nil {
+			c.begin(j)
+			c.endJob(c.work(ctx, j, 1))
+			c.update(c.fileLeftovers)
+		}
+	}
 }
 
 // update changes the store and the campaign's record together, and then announces what is now on disk.
@@ -128,6 +156,7 @@ func (c *campaign) open(tx record.Tx, name string, now time.Time) {
 		}
 		tx.StartCampaign(c.state)
 	}
+	c.startTallies()
 	c.origin = now.Add(-c.state.Elapsed)
 	c.next = c.state.Shards
 	c.adoptJobs(tx)
@@ -151,7 +180,7 @@ func (c *campaign) loop(ctx context.Context) {
 		c.countReports()
 		if c.err != nil {
 			stopAll()
-		} else if c.hasEnough() {
+		} else if c.hasEnough() || c.isFutile() {
 			stopSearch()
 		}
 		c.startJobs(ctx)
@@ -174,8 +203,10 @@ func (c *campaign) loop(ctx context.Context) {
 
 // finish ends the campaign for good. Jobs that are left wait for the next campaign on their target.
 func (c *campaign) finish(tx record.Tx, outOfTime bool) {
-	c.countStragglers(tx)
 	c.fileLeftovers(tx)
+	if c.state.Programs == 0 && len(c.state.Met) > 0 {
+		c.state.Programs, c.state.Judged = int64(c.seedTally.Programs), int64(c.seedTally.Judged)
+	}
 	c.state.Finished = true
 	if c.state.NextSeed = c.state.Seed; outOfTime && !c.hasEnough() {
 		c.state.NextSeed++

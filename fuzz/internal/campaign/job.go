@@ -11,7 +11,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
-	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -24,7 +23,9 @@ type jobEnd struct {
 	bug *record.Case
 	// others holds other bugs that a reduction came across.
 	others []record.Case
-	err    error
+	// doubt is why the baseline said nothing of a suspect.
+	doubt string
+	err   error
 	// stopped says that time ran out first. The job stays in the store.
 	stopped bool
 }
@@ -41,7 +42,7 @@ func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 	switch {
 	case err != nil:
 	case j.Suspect:
-		done.bug, err = c.confirm(ctx, target, j.Case)
+		done.bug, done.doubt, err = c.confirm(ctx, target, j.Case)
 	case !j.Case.Minimal:
 		done.bug, done.others, err = distill.Reduce(ctx, target, j.Case, width)
 	default:
@@ -74,37 +75,18 @@ func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) 
 }
 
 // confirm returns a suspect's case with the verdict of a full check, or nil if it is no finding.
-func (c *campaign) confirm(ctx context.Context, target *oracle.Target, bug record.Case) (*record.Case, error) {
-	if right, err := c.baselineGetsRight(ctx, bug); !right {
-		return nil, err
+// doubt says why the baseline, if there is one, cannot tell whether the failure is new.
+func (c *campaign) confirm(ctx context.Context, target *oracle.Target, bug record.Case) (_ *record.Case, doubt string, _ error) {
+	failsToo, doubt := c.askBaseline(ctx, bug)
+	if failsToo {
+		return nil, "", nil
 	}
 	result, err := distill.Recheck(ctx, target, bug.Original, bug.Result)
 	if err != nil || result.Verdict != bug.Result.Verdict {
-		return nil, err
+		return nil, "", err
 	}
 	bug.Result = result
-	return &bug, nil
-}
-
-func (c *campaign) baselineGetsRight(ctx context.Context, bug record.Case) (bool, error) {
-	if c.Baseline == nil {
-		return true, nil
-	}
-	program, _ := bug.Smallest()
-	result, err := distill.Recheck(ctx, c.Baseline, program, bug.Result)
-	if errors.Is(err, judge.ErrRejected) {
-		return false, nil // newer syntax than the baseline reads
-	}
-	return err == nil && distill.Clears(result, bug.Result.Verdict), err
-}
-
-// noteBaseline says so if reduction arrived at a program that the baseline gets wrong too.
-func (c *campaign) noteBaseline(ctx context.Context, bug *record.Case) error {
-	right, err := c.baselineGetsRight(ctx, *bug)
-	if err == nil && !right {
-		bug.Explanation += "\nThe baseline fails on the reduced program too. It gets the original right.\n"
-	}
-	return err
+	return &bug, doubt, nil
 }
 
 func (c *campaign) endJob(done jobEnd) {
@@ -128,6 +110,10 @@ func (c *campaign) endJob(done jobEnd) {
 			tell(c.Warn, fmt.Errorf("could not reduce or explain a case of %q: %w", j.Case.Result.Signature, done.err))
 		case done.bug == nil:
 		case j.Suspect:
+			if done.doubt != "" && !c.doubted {
+				c.doubted = true
+				tell(c.Warn, fmt.Errorf("keeping the failures that the baseline cannot judge, such as this one: %s", done.doubt))
+			}
 			c.triageConfirmed(tx, j, *done.bug)
 		case j.Case.Minimal:
 			if stored := tx.Case(j.Finding); stored.Reduced == done.bug.Reduced {

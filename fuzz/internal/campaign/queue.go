@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 )
 
@@ -54,6 +53,18 @@ func (q *queue) backoffFor(kind string) *backoff {
 
 func (q *queue) isQueued(finding string) bool {
 	return slices.ContainsFunc(q.jobs, func(j *job) bool { return j.Finding == finding })
+}
+
+// isOpenSuspect reports whether the job is to confirm a failure that this campaign saw.
+func (j *job) isOpenSuspect() bool { return j.Suspect && !j.inherited }
+
+func (q *queue) openSuspects() (n int) {
+	for _, j := range q.jobs {
+		if j.isOpenSuspect() {
+			n++
+		}
+	}
+	return n
 }
 
 func (c *campaign) stateOf(j record.Job) *targetState {
@@ -115,8 +126,8 @@ func byPriority(a, b *job) int {
 }
 
 // isSynchronous reports whether a job must end before the next shard is counted. The built-in compiler's jobs are
-// short, and in step they give the same findings whatever the timing.
-func (j *job) isSynchronous() bool { return profile(j.owner.target).Family == judge.Builtin }
+// short, and so they give the same findings whatever the timing.
+func (j *job) isSynchronous() bool { return j.owner.isBuiltin() }
 
 func (c *campaign) mustWaitForJobs() bool { return slices.ContainsFunc(c.jobs, (*job).isSynchronous) }
 
@@ -139,6 +150,11 @@ func (c *campaign) mayStart(j *job, searching bool) bool {
 	return j.Rank == 0 && !j.inherited || float64(c.spent) <= reductionShare*float64(c.Jobs)*float64(time.Since(c.began))
 }
 
+func (q *queue) begin(j *job) {
+	j.started = time.Now()
+	q.runningJobs++
+}
+
 func (c *campaign) startJobs(ctx context.Context) {
 	searching := !c.hasEnough() && !c.exhausted(c.state.Shards)
 	slices.SortStableFunc(c.jobs, byPriority)
@@ -157,8 +173,7 @@ func (c *campaign) startJobs(ctx context.Context) {
 		if c.hasEnough() {
 			width = c.Jobs
 		}
-		j.started = time.Now()
-		c.runningJobs++
+		c.begin(j)
 		go func() { c.jobDone <- c.work(ctx, j, width) }()
 	}
 }

@@ -23,7 +23,7 @@ import (
 // Settings describe a campaign. All but Jobs, HTTP and the callbacks are part of its name.
 type Settings struct {
 	Targets []*oracle.Target
-	// Baseline, if set, drops every failure that it does not get right.
+	// Baseline, if set, drops every failure that it shows too.
 	Baseline *oracle.Target
 	// The campaign ends after this time, this many programs or this many findings. Zero is no limit.
 	For       time.Duration
@@ -86,6 +86,8 @@ type Summary struct {
 	// Finished is false if the run was interrupted. The same settings then resume the campaign.
 	Finished bool        `json:"finished"`
 	Findings []Encounter `json:"findings"`
+	// Untested is set if a target has compiled nothing, and says why. It is also the error of a finished campaign.
+	Untested error `json:"-"`
 }
 
 // Spec spells a target as the user would type it.

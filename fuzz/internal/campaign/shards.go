@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -17,7 +18,7 @@ import (
 // maxSettled bounds the kinds of suspect that each task carries.
 const maxSettled = 256
 
-// targetState is one target's share of a campaign. The campaign's shards go to the targets in turn.
+// targetState is one target's share of a campaign. The shards go to the targets in turn.
 type targetState struct {
 	target *oracle.Target
 	// size is how many programs a shard holds.
@@ -26,17 +27,27 @@ type targetState struct {
 	settled []string
 }
 
+func (t *targetState) isBuiltin() bool { return profile(t.target).Family == judge.Builtin }
+
 // shards is the state of the search.
 type shards struct {
-	targets []*targetState
-	seeds   *search.Seeds
-	remote  shard.Runner
+	// explore says that the seeds include a store, whose findings must not take the place of fresh programs.
+	explore bool
+	// futile is why the search was given up, if it was.
+	futile error
+	// seedTally counts the programs of checkSeeds, which the first shard runs again.
+	seedTally record.Tally
+	targets   []*targetState
+	seeds     *search.Seeds
+	remote    shard.Runner
 	// next is the number of the next shard to start.
 	next          int
 	runningShards int
 	shardDone     chan shardEnd
 	// reports holds those that wait for an earlier shard to be counted first.
 	reports map[int]shard.Report
+	// partial holds those of shards that were stopped. They count only if the campaign will not run them again.
+	partial map[int]shard.Report
 }
 
 type shardEnd struct {
@@ -48,7 +59,7 @@ type shardEnd struct {
 }
 
 func newShards(seeds *search.Seeds, remote shard.Runner) shards {
-	return shards{seeds: seeds, remote: remote, shardDone: make(chan shardEnd), reports: map[int]shard.Report{}}
+	return shards{seeds: seeds, remote: remote, shardDone: make(chan shardEnd), reports: map[int]shard.Report{}, partial: map[int]shard.Report{}}
 }
 
 func (s Settings) newStates() (targets []*targetState) {
@@ -58,7 +69,7 @@ func (s Settings) newStates() (targets []*targetState) {
 	return targets
 }
 
-// place returns the targetState of a shard, its index there, and how many programs it holds.
+// place returns the target of a shard, its index there, and how many programs it holds.
 func (c *campaign) place(number int) (l *targetState, index, count int) {
 	n := len(c.targets)
 	l, index = c.targets[number%n], number/n
@@ -79,6 +90,34 @@ func (c *campaign) exhausted(number int) bool {
 	return true
 }
 
+func (c *campaign) task(l *targetState, index, count int, pool *search.Pool) shard.Task {
+	settings := c.search()
+	settings.Explore = c.explore
+	return shard.Task{
+		Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
+		Settled: l.settled, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: pool,
+	}
+}
+
+// checkSeeds runs a few seeds by themselves before the search. If one fails so do most of its mutants, and a
+// shard of those takes minutes. The built-in compiler's failures cost no time.
+func (c *campaign) checkSeeds(ctx context.Context) {
+	if !c.seeds.AreFew() || c.explore || c.state.Shards > 0 {
+		return
+	}
+	for _, l := range c.targets {
+		if l.isBuiltin() || c.err != nil {
+			continue
+		}
+		report, err := shard.Run(ctx, sealed.Open(l.target), c.task(l, 0, c.seeds.Len(), nil))
+		if ctx.Err() == nil {
+			c.fail(err)
+		}
+		c.seedTally.Add(report.Result.Tally)
+		c.update(func(tx record.Tx) { c.triageAll(tx, l, report) })
+	}
+}
+
 func (c *campaign) startShards(ctx context.Context) {
 	for ctx.Err() == nil && !c.exhausted(c.next) && (c.remote != nil || c.runningShards+c.runningJobs < c.Jobs) {
 		l, index, count := c.place(c.next)
@@ -86,10 +125,7 @@ func (c *campaign) startShards(ctx context.Context) {
 		if !ready {
 			return
 		}
-		task := shard.Task{
-			Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: c.search(),
-			Settled: l.settled, Version: profile(l.target).Version, Seeds: c.seeds, Pool: pool,
-		}
+		task := c.task(l, index, count, pool)
 		go func(done shardEnd) {
 			switch {
 			case count == 0:
@@ -110,6 +146,9 @@ func (c *campaign) endShard(done shardEnd) {
 	c.runningShards--
 	switch {
 	case done.stopped:
+		if done.report.Result.Programs > 0 {
+			c.partial[done.number] = done.report
+		}
 	case done.err != nil:
 		c.fail(done.err)
 	default:
@@ -140,8 +179,9 @@ func (c *campaign) countReports() {
 	}
 }
 
-// countStragglers counts the shards that ended in time although an earlier one did not.
-func (c *campaign) countStragglers(tx record.Tx) {
+// countRest counts what is left at the end: shards that were cut short, and those that waited for one of them.
+func (c *campaign) countRest(tx record.Tx) {
+	maps.Copy(c.reports, c.partial)
 	for _, number := range slices.Sorted(maps.Keys(c.reports)) {
 		if !c.hasEnough() {
 			c.count(tx, number)
@@ -155,10 +195,16 @@ func (c *campaign) count(tx record.Tx, number int) {
 	delete(c.reports, number)
 	if report.Defect != "" {
 		tell(c.Warn, fmt.Errorf("skipping shard %d of seed %d: %s", number, c.state.Seed, report.Defect))
+		report.Result.NotCompiled = "every shard met a bug in Fixpoint"
 	}
 	c.state.Shards++
 	c.state.Programs += int64(report.Result.Programs)
 	c.state.Judged += int64(report.Result.Judged)
+	c.state.Tallies[number%len(c.targets)].Add(report.Result.Tally)
+	c.triageAll(tx, l, report)
+}
+
+func (c *campaign) triageAll(tx record.Tx, l *targetState, report shard.Report) {
 	for _, f := range report.Result.Findings {
 		if !c.hasEnough() {
 			c.triage(tx, c.occurrenceOf(l, report.Version, f))

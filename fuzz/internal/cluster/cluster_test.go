@@ -11,6 +11,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/record"
 )
 
 func builds(target string) map[string]string { return map[string]string{target: "1"} }
@@ -44,7 +45,7 @@ func dispatch(t testing.TB, c Connection, l Listener, j journal) (d *Dispatcher,
 
 // echo answers with the task's index for a count of programs.
 func echo(_ context.Context, t shard.Task) (shard.Report, error) {
-	return shard.Report{Result: search.Result{Programs: t.Index}}, nil
+	return shard.Report{Result: search.Result{Tally: record.Tally{Programs: t.Index}}}, nil
 }
 
 func work(t testing.TB, c Connection, w Worker) {
@@ -76,7 +77,7 @@ func TestSeedsAndReportsMayOutgrowAMessage(t *testing.T) {
 	work(t, Connection{URL: url}, worker(j, func(_ context.Context, t shard.Task) (shard.Report, error) {
 		return shard.Report{Version: strings.Join(t.Seeds.Texts(), "")}, nil
 	}))
-	seeds := search.NewSeeds([]string{"define void @" + strings.Repeat("f", 2<<20) + "() {\n  ret void\n}\n"})
+	seeds := search.NewSeeds([]string{"define void @" + noise(2<<20) + "() {\n  ret void\n}\n"})
 	if r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Seeds: seeds}); err != nil || len(r.Version) < 2<<20 {
 		t.Errorf("%d bytes came back, %v", len(r.Version), err)
 	}

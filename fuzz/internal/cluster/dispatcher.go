@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,7 +34,6 @@ type Dispatcher struct {
 	greeted map[string]bool
 
 	mu      sync.Mutex
-	bucket  jetstream.ObjectStore
 	waiting map[string]*pending
 	shared  shared
 }
@@ -43,6 +43,8 @@ type pending struct {
 	message *nats.Msg
 	index   int
 	report  chan shard.Report
+	// parts holds what has come of each worker's report, by its digest.
+	parts map[string][]byte
 }
 
 // Dispatch joins the server of c, or runs one as l describes if c has no URL. versions holds the version of
@@ -73,7 +75,7 @@ func Dispatch(ctx context.Context, c Connection, l Listener, dir string, version
 	if err := d.lay(ctx); err != nil {
 		return nil, fmt.Errorf("cannot set up JetStream on the NATS server: %w", err)
 	}
-	for subject, handler := range map[string]nats.MsgHandler{reportSubject: d.receive, helloSubject: d.greet} {
+	for subject, handler := range map[string]nats.MsgHandler{reportSubject: d.receive, objectSubject: d.serveObject, helloSubject: d.greet} {
 		if _, err := d.conn.Subscribe(subject, handler); err != nil {
 			return nil, err
 		}
@@ -108,22 +110,14 @@ func (d *Dispatcher) disconnect() {
 
 // clear may fail: what it leaves is either found by lay or wanted by nobody.
 func (d *Dispatcher) clear(ctx context.Context) {
-	_, _ = d.js.DeleteStream(ctx, streamName), d.js.DeleteObjectStore(ctx, bucketName)
+	_ = d.js.DeleteStream(ctx, streamName)
 }
 
-// lay makes the queue and the object store afresh, with all that the waiting tasks need.
+// lay makes the queue afresh, with the waiting tasks.
 func (d *Dispatcher) lay(ctx context.Context) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.clear(ctx)
-	bucket, err := d.js.CreateOrUpdateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: bucketName, Storage: jetstream.MemoryStorage})
-	if err != nil {
-		return err
-	}
-	d.bucket = bucket
-	if err := d.shared.upload(ctx, bucket); err != nil {
-		return err
-	}
 	stream, err := d.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
 		Name: streamName, Subjects: []string{taskSubject + "*"}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
 	})
@@ -175,7 +169,7 @@ func sleep(ctx context.Context, d time.Duration) bool {
 
 // Run is a shard.Runner. It returns the first report on the task, however many workers ran it.
 func (d *Dispatcher) Run(ctx context.Context, t shard.Task) (shard.Report, error) {
-	id, p, err := d.send(ctx, t)
+	id, p, err := d.send(t)
 	if err != nil {
 		return shard.Report{}, err
 	}
@@ -183,7 +177,7 @@ func (d *Dispatcher) Run(ctx context.Context, t shard.Task) (shard.Report, error
 		d.mu.Lock()
 		defer d.mu.Unlock()
 		delete(d.waiting, id)
-		d.shared.release(ctx, d.bucket, t.Pool)
+		d.shared.release(t.Pool)
 	}()
 	select {
 	case report := <-p.report:
@@ -193,11 +187,11 @@ func (d *Dispatcher) Run(ctx context.Context, t shard.Task) (shard.Report, error
 	}
 }
 
-func (d *Dispatcher) send(ctx context.Context, t shard.Task) (id string, p *pending, err error) {
+func (d *Dispatcher) send(t shard.Task) (id string, p *pending, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a := assignment{Protocol: protocol, Task: t}
-	if a.Seeds, a.Pool, err = d.shared.acquire(ctx, d.bucket, t); err != nil {
+	if a.Seeds, a.Pool, err = d.shared.acquire(t); err != nil {
 		return "", nil, err
 	}
 	data, err := json.Marshal(a)
@@ -206,34 +200,50 @@ func (d *Dispatcher) send(ctx context.Context, t shard.Task) (id string, p *pend
 	}
 	// The ID covers all that the report depends on, so an answer to a task from before a restart is good.
 	id = digest(data)
-	p = &pending{&nats.Msg{Subject: taskSubject + queueOf(t.Target), Header: nats.Header{idHeader: {id}}, Data: data}, t.Index, make(chan shard.Report, 1)}
+	p = &pending{&nats.Msg{Subject: taskSubject + queueOf(t.Target), Header: nats.Header{idHeader: {id}}, Data: data}, t.Index, make(chan shard.Report, 1), map[string][]byte{}}
 	d.waiting[id] = p
 	_ = d.conn.PublishMsg(p.message) // see watch
 	return id, p, nil
 }
 
-// receive answers every report, so that a task leaves the queue even when another worker was faster.
+func (d *Dispatcher) serveObject(m *nats.Msg) {
+	d.mu.Lock()
+	data := d.shared.data(m.Header.Get(objectHeader))
+	d.mu.Unlock()
+	if offset := offsetOf(m); data != nil && offset >= 0 && offset <= len(data) {
+		answer(m, partAt(data, offset), true)
+	} else {
+		answer(m, nil, false)
+	}
+}
+
+// receive takes a part of a report. Only its goroutine touches pending.parts.
 func (d *Dispatcher) receive(m *nats.Msg) {
 	d.mu.Lock()
-	p, bucket := d.waiting[m.Header.Get(idHeader)], d.bucket
+	p := d.waiting[m.Header.Get(idHeader)]
 	d.mu.Unlock()
-	data, err := m.Data, error(nil)
-	if name := m.Header.Get(objectHeader); name != "" {
-		data, err = bucket.GetBytes(context.Background(), name)
-		_ = bucket.Delete(context.Background(), name)
-	}
-	var report shard.Report
-	if err = errors.Join(err, json.Unmarshal(data, &report)); err != nil {
-		d.log("a worker's report cannot be read: " + err.Error())
+	name, offset := m.Header.Get(objectHeader), offsetOf(m)
+	if p == nil || offset < 0 || offset > len(p.parts[name]) {
+		answer(m, nil, false)
 		return
 	}
-	if p != nil {
+	// A part may come twice.
+	if offset == len(p.parts[name]) {
+		p.parts[name] = append(p.parts[name], m.Data...)
+	}
+	if len(m.Data) < partSize {
+		var report shard.Report
+		data, err := decompress(p.parts[name])
+		if err = cmp.Or(err, json.Unmarshal(data, &report)); err != nil {
+			d.log("a worker's report cannot be read: " + err.Error())
+			return // the task is run again
+		}
 		select {
 		case p.report <- report:
 		default:
 		}
 	}
-	_ = m.Respond(nil) // otherwise the task is run again
+	answer(m, nil, true)
 }
 
 func (d *Dispatcher) greet(m *nats.Msg) {

@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"sync"
 
-	"github.com/nats-io/nats.go/jetstream"
+	"github.com/nats-io/nats.go"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 )
 
-// object is named by the digest of its data.
+// object is compressed data, named by its digest.
 type object struct {
 	name string
 	data []byte
@@ -19,28 +19,28 @@ type object struct {
 	users int
 }
 
-// shared is the dispatcher's record of the object store. A write that fails is repaired by Dispatcher.watch.
+func newObject(data []byte) *object { return &object{name: digest(data), data: compress(data)} }
+
+// shared holds the objects that waiting tasks need.
 type shared struct {
-	seeds object
+	seeds *object
 	pools map[*search.Pool]*object
 }
 
-func publish(ctx context.Context, bucket jetstream.ObjectStore, data []byte) object {
-	_, _ = bucket.PutBytes(ctx, digest(data), data)
-	return object{name: digest(data), data: data}
-}
-
 // acquire returns the names of the objects that a task needs. A campaign's seeds never change.
-func (s *shared) acquire(ctx context.Context, bucket jetstream.ObjectStore, t shard.Task) (seeds, pool string, err error) {
-	if t.Seeds != nil && s.seeds.name == "" {
+func (s *shared) acquire(t shard.Task) (seeds, pool string, err error) {
+	if t.Seeds != nil && s.seeds == nil {
 		data, err := json.Marshal(t.Seeds.Texts())
 		if err != nil {
 			return "", "", err
 		}
-		s.seeds = publish(ctx, bucket, data)
+		s.seeds = newObject(data)
+	}
+	if t.Seeds != nil {
+		seeds = s.seeds.name
 	}
 	if t.Pool == nil {
-		return s.seeds.name, "", nil
+		return seeds, "", nil
 	}
 	if s.pools[t.Pool] == nil {
 		data, err := t.Pool.Marshal()
@@ -50,40 +50,28 @@ func (s *shared) acquire(ctx context.Context, bucket jetstream.ObjectStore, t sh
 		if s.pools == nil {
 			s.pools = map[*search.Pool]*object{}
 		}
-		s.pools[t.Pool] = new(publish(ctx, bucket, data))
+		s.pools[t.Pool] = newObject(data)
 	}
 	s.pools[t.Pool].users++
-	return s.seeds.name, s.pools[t.Pool].name, nil
+	return seeds, s.pools[t.Pool].name, nil
 }
 
-func (s *shared) release(ctx context.Context, bucket jetstream.ObjectStore, pool *search.Pool) {
-	o := s.pools[pool]
-	if o == nil {
-		return
-	}
-	if o.users--; o.users > 0 {
-		return
-	}
-	delete(s.pools, pool)
-	for _, other := range s.pools {
-		if other.name == o.name {
-			return // a round that taught nothing
+func (s *shared) release(pool *search.Pool) {
+	if o := s.pools[pool]; o != nil {
+		if o.users--; o.users == 0 {
+			delete(s.pools, pool)
 		}
 	}
-	_ = bucket.Delete(ctx, o.name)
 }
 
-func (s *shared) upload(ctx context.Context, bucket jetstream.ObjectStore) error {
-	objects := []*object{&s.seeds}
+// data returns nil if there is no such object.
+func (s *shared) data(name string) []byte {
+	if s.seeds != nil && s.seeds.name == name {
+		return s.seeds.data
+	}
 	for _, o := range s.pools {
-		objects = append(objects, o)
-	}
-	for _, o := range objects {
-		if o.name == "" {
-			continue
-		}
-		if _, err := bucket.PutBytes(ctx, o.name, o.data); err != nil {
-			return err
+		if o.name == name {
+			return o.data
 		}
 	}
 	return nil
@@ -100,17 +88,13 @@ type cache[T any] struct {
 }
 
 // get returns the zero value for no name.
-func (c *cache[T]) get(ctx context.Context, js jetstream.JetStream, name string) (value T, err error) {
+func (c *cache[T]) get(ctx context.Context, conn *nats.Conn, name string) (value T, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if value, ok := c.values[name]; ok || name == "" {
 		return value, nil
 	}
-	bucket, err := js.ObjectStore(ctx, bucketName)
-	if err != nil {
-		return value, err
-	}
-	data, err := bucket.GetBytes(ctx, name)
+	data, err := download(ctx, conn, name)
 	if err != nil {
 		return value, err
 	}

@@ -1,16 +1,18 @@
 // Package cluster carries shards between a campaign and its workers over NATS JetStream.
 //
 // Tasks wait in a work queue, which gives a silent worker's task to another. Seeds and pools, which many tasks
-// share, lie in an object store. A report goes straight to the campaign, and only then does its task leave the
+// share, are fetched from the campaign as objects. A report goes straight to the campaign, and only then does its task leave the
 // queue. Nothing here has to survive a restart: the store says which shards are counted, and the campaign asks
 // for the others again.
 package cluster
 
 import (
 	"crypto/sha256"
+	"crypto/tls"
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"net"
 	"net/url"
 	"time"
 
@@ -20,18 +22,21 @@ import (
 )
 
 // protocol changes when a worker and a server of different versions would misunderstand each other.
-const protocol = 1
+const protocol = 2
 
 const (
 	streamName    = "FIXPOINT_TASKS"
-	bucketName    = "FIXPOINT_OBJECTS"
+	objectSubject = "fixpoint.object"
 	taskSubject   = "fixpoint.task."
 	reportSubject = "fixpoint.report"
 	helloSubject  = "fixpoint.hello"
 	// idHeader names the task that a message holds or answers.
 	idHeader = "Fixpoint-Task"
-	// objectHeader names the object that holds a report too large for a message.
+	// objectHeader names an object or a report by its digest, and offsetHeader says where a part of it begins.
 	objectHeader = "Fixpoint-Object"
+	offsetHeader = "Fixpoint-Offset"
+	// unwantedHeader is set on the answer that stands for errUnwanted.
+	unwantedHeader = "Fixpoint-Unwanted"
 )
 
 const (
@@ -77,7 +82,7 @@ type Connection struct {
 }
 
 func (c Connection) connect(options ...nats.Option) (*nats.Conn, error) {
-	options = append(options, nats.Name("fixpoint"), nats.MaxReconnects(-1), nats.ReconnectWait(heartbeat/4),
+	options = append(options, nats.Name("fixpoint"), nats.Timeout(silence), nats.MaxReconnects(-1), nats.ReconnectWait(heartbeat/4),
 		// Whatever goes wrong in the background also makes a later call fail.
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {}))
 	if c.Token != "" {
@@ -89,20 +94,35 @@ func (c Connection) connect(options ...nats.Option) (*nats.Conn, error) {
 	if c.CAFile != "" {
 		options = append(options, nats.RootCAs(c.CAFile))
 	}
+	// A file that cannot be read must not pass for a server that cannot be reached.
+	for _, option := range options {
+		if err := option(new(nats.GetDefaultOptions())); err != nil {
+			return nil, err
+		}
+	}
 	conn, err := nats.Connect(c.URL, options...)
 	return conn, explain(err)
 }
+
+// errUnreachable is any failure to connect that waiting may cure.
+var errUnreachable = errors.New("cannot reach the NATS server")
 
 // explain never repeats the URL, which may hold a secret.
 func explain(err error) error {
 	if bad, ok := errors.AsType[*url.Error](err); ok {
 		return fmt.Errorf("the NATS URL is malformed: %w", bad.Err)
 	}
+	_, badAddress := errors.AsType[*net.AddrError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case err == nil:
 		return nil
-	case errors.Is(err, nats.ErrAuthorization):
+	case badAddress:
+		return fmt.Errorf("the NATS URL is malformed: %w", err)
+	case errors.Is(err, nats.ErrAuthorization), errors.Is(err, nats.ErrAuthExpired), errors.Is(err, nats.ErrAuthRevoked):
 		return fmt.Errorf("the server refused the credentials: %w", err)
+	case untrusted, errors.Is(err, nats.ErrSecureConnWanted):
+		return fmt.Errorf("the NATS server is not trusted: %w", err)
 	}
-	return fmt.Errorf("cannot reach the NATS server: %w", err)
+	return fmt.Errorf("%w: %w", errUnreachable, err)
 }

@@ -36,25 +36,32 @@ type session struct {
 	slots chan struct{}
 	seeds cache[*search.Seeds]
 	pools cache[*search.Pool]
+	// sending lets one report at a time onto the link.
+	sending sync.Mutex
 }
 
-// Work runs tasks until ctx ends. It waits for a server that is not there yet, or no longer.
+// Work runs tasks until ctx ends. It waits for a server that it cannot reach, whatever the reason.
 func (w Worker) Work(ctx context.Context, c Connection) error {
-	conn, err := c.connect()
-	if errors.Is(err, nats.ErrNoServers) {
-		w.Log("no server yet; waiting for one")
-	}
-	for errors.Is(err, nats.ErrNoServers) {
-		if !sleep(ctx, heartbeat/4) {
+	defer shard.Ballast(w.Jobs)()
+	for told := false; ; {
+		conn, err := c.connect()
+		if err == nil {
+			told, err = false, w.serve(ctx, conn)
+		}
+		if !errors.Is(err, errUnreachable) {
+			return err
+		}
+		if !told {
+			w.Log("no server yet; waiting for one (" + err.Error() + ")")
+		}
+		if told = true; !sleep(ctx, heartbeat/4) {
 			return nil
 		}
-		conn, err = c.connect()
 	}
-	if err != nil {
-		return err
-	}
+}
+
+func (w Worker) serve(ctx context.Context, conn *nats.Conn) (err error) {
 	defer conn.Close()
-	defer shard.Ballast(w.Jobs)()
 	s := &session{Worker: w, conn: conn, slots: make(chan struct{}, w.Jobs)}
 	s.seeds.size, s.seeds.decode = 1, decodeSeeds
 	s.pools.size, s.pools.decode = 3*len(w.Versions), search.UnmarshalPool
@@ -168,12 +175,11 @@ func (s *session) handle(ctx context.Context, m jetstream.Msg) (settle func() er
 		s.Log(refusal(a.Task.Target))
 		return m.Term, nil
 	}
-	// An object is missing if the task was answered long ago, or if the server lost it and will send both again.
-	if a.Task.Seeds, err = s.seeds.get(ctx, s.js, a.Seeds); err != nil {
-		return m.Term, nil
+	if a.Task.Seeds, err = s.seeds.get(ctx, s.conn, a.Seeds); err == nil {
+		a.Task.Pool, err = s.pools.get(ctx, s.conn, a.Pool)
 	}
-	if a.Task.Pool, err = s.pools.get(ctx, s.js, a.Pool); err != nil {
-		return m.Term, nil
+	if err != nil {
+		return settlement(m, err), nil
 	}
 	report, err := s.Run(ctx, a.Task)
 	free()
@@ -182,35 +188,25 @@ func (s *session) handle(ctx context.Context, m jetstream.Msg) (settle func() er
 		return m.Nak, nil
 	case err != nil:
 		return m.Nak, err
-	case s.deliver(ctx, m.Headers().Get(idHeader), report) != nil:
-		return func() error { return m.NakWithDelay(heartbeat) }, nil
 	}
-	return m.Ack, nil
+	return settlement(m, s.deliver(ctx, m.Headers().Get(idHeader), report)), nil
 }
 
-// headroom is what a message's headers may take of its size.
-const headroom = 1 << 10
+// settlement takes a task off the queue unless a transfer failed. If the server still waits for an unwanted one,
+// it sends that again.
+func settlement(m jetstream.Msg, transfer error) func() error {
+	if transfer == nil || errors.Is(transfer, errUnwanted) {
+		return m.Ack
+	}
+	return func() error { return m.NakWithDelay(heartbeat) }
+}
 
 func (s *session) deliver(ctx context.Context, id string, report shard.Report) error {
 	data, err := json.Marshal(report)
 	if err != nil {
 		return err
 	}
-	m := &nats.Msg{Subject: reportSubject, Header: nats.Header{idHeader: {id}}, Data: data}
-	if int64(len(data)) > s.conn.MaxPayload()-headroom {
-		bucket, err := s.js.ObjectStore(ctx, bucketName)
-		if err != nil {
-			return err
-		}
-		name := "report-" + digest([]byte(s.Name+id))
-		if _, err := bucket.PutBytes(ctx, name, data); err != nil {
-			return err
-		}
-		m.Header.Set(objectHeader, name)
-		m.Data = nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, silence)
-	defer cancel()
-	_, err = s.conn.RequestMsgWithContext(ctx, m)
-	return err
+	s.sending.Lock()
+	defer s.sending.Unlock()
+	return upload(ctx, s.conn, id, data)
 }

@@ -2,10 +2,12 @@
 package distill
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/fixpoint/fixpoint/fuzz/internal/probe"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
@@ -92,12 +94,29 @@ func Recheck(ctx context.Context, target *oracle.Target, program string, earlier
 	}
 	p := judge.Program{Name: "the case", Text: []byte(program)}
 	outcome, err := judged.Check(ctx, p, options)
-	// Against a hang or a crash it is enough to finish, even if behaviour cannot be judged.
-	if err == nil && outcome.Verdict == verdict.Unknown && (earlier.Verdict == verdict.Hang || earlier.Verdict == verdict.Crash) {
-		options.Effort = judge.Skip
-		outcome, err = judged.Check(ctx, p, options)
+	if err != nil || outcome.Judged && outcome.Verdict != verdict.Unknown || outcome.Verdict.IsFailure() {
+		return outcome.Result, err
 	}
-	return outcome.Result, err
+	switch earlier.Verdict {
+	case verdict.Miscompile:
+		return verdict.Result{Verdict: verdict.Unknown, Reason: cmp.Or(outcome.Reason, "its behaviour was not compared")}, nil
+	case verdict.Hang, verdict.Crash:
+		return finishes(ctx, judged, p, options)
+	}
+	return outcome.Result, nil
+}
+
+// finishes judges a program by whether it is compiled, which is enough against a hang or a crash.
+func finishes(ctx context.Context, target judge.Target, p judge.Program, options judge.Options) (verdict.Result, error) {
+	options.Effort = judge.Skip
+	outcome, err := target.Check(ctx, p, options)
+	if err != nil || !Clears(outcome.Result, verdict.Hang) {
+		return outcome.Result, err
+	}
+	if prints, err := probe.PrintsOutput(ctx, target, p); !prints {
+		return verdict.Result{Verdict: verdict.Unknown, Reason: target.Profile().Words[0] + " prints no compiled program"}, err
+	}
+	return outcome.Result, nil
 }
 
 // Clears reports whether the result of Recheck shows a compiler to be free of a failure.

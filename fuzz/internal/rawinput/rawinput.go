@@ -22,7 +22,7 @@ import (
 const maxSize = 16 << 20
 
 // Check judges the program that an input stands for. It returns the program's text only if it fails.
-func Check(ctx context.Context, target judge.Target, input []byte) (verdict.Result, []byte, error) {
+func Check(ctx context.Context, target judge.Target, input []byte) (judge.Outcome, []byte, error) {
 	abilities := target.Abilities()
 	if abilities.Family == judge.Filter {
 		// An input must mean the same for a Go function and for the command that wraps it.
@@ -31,12 +31,12 @@ func Check(ctx context.Context, target judge.Target, input []byte) (verdict.Resu
 	program := gen.FromBytes(input, abilities)
 	outcome, err := target.Check(ctx, judge.Program{Name: "the input", Module: program}, judge.Options{Effort: judge.Quick})
 	if errors.Is(err, judge.ErrRejected) {
-		return verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, nil, nil
+		return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, Refused: true}, nil, nil
 	}
 	if err != nil || !outcome.Verdict.IsFailure() {
-		return outcome.Result, nil, err
+		return outcome, nil, err
 	}
-	return outcome.Result, llvm.Print(program), nil
+	return outcome, llvm.Print(program), nil
 }
 
 // Read returns the inputs in files and folders, as `go test -fuzz` and go-fuzz write them.

@@ -12,7 +12,7 @@ import (
 
 const (
 	// seedPrefix starts the text of a seed, and placeholder the name of each function that it defines.
-	seedPrefix    = "// seed\n"
+	seedPrefix  = "// seed\n"
 	placeholder = "@seed."
 )
 

@@ -25,19 +25,19 @@ type observer struct {
 	seen     map[hash]bool
 	// features holds those of every program, and failed counts the failures with each.
 	features      [][]hash
-	failed        map[hash]record
+	failed        map[hash]stats
 	before, after []hash
 }
 
 func newObserver(pool *Pool, batch int) *observer {
-	return &observer{pool: pool, batch: batch, seen: map[hash]bool{}, failed: map[hash]record{}}
+	return &observer{pool: pool, batch: batch, seen: map[hash]bool{}, failed: map[hash]stats{}}
 }
 
 func (o *observer) observe(c candidate, outcome judge.Outcome) {
 	o.features = append(o.features, c.features)
 	if cost := o.costOf(outcome); cost > 0 {
 		for _, feature := range c.features {
-			o.failed[feature] = o.failed[feature].plus(record{Failed: 1, Cost: cost})
+			o.failed[feature] = o.failed[feature].plus(stats{Failed: 1, Cost: cost})
 		}
 		return
 	}
@@ -94,11 +94,11 @@ func (o *observer) keep(m *ir.Module) {
 }
 
 // suspects counts the programs so far with each feature that has ever failed.
-func (o *observer) suspects() map[hash]record {
+func (o *observer) suspects() map[hash]stats {
 	if len(o.failed)+len(o.pool.Suspects) == 0 {
 		return nil
 	}
-	counted := map[hash]record{}
+	counted := map[hash]stats{}
 	for _, features := range o.features {
 		for _, feature := range features {
 			if r := o.failed[feature]; r.Failed > 0 || o.pool.Suspects[feature].Failed > 0 {

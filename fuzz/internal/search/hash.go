@@ -10,7 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// hash is a hash of a program, or of something in it or about it.
+// hash stands for a program, or for something in it or about it.
 type hash uint64
 
 func hashText(text string) hash { return hash(xxhash.Sum64String(text)) }
@@ -94,7 +94,7 @@ func featuresOf(m *ir.Module, parent hash) []hash {
 		}
 	}
 	slices.Sort(features)
-	return slices.Compact(features)
+	return slices.Clone(slices.Compact(features)) // they outlive the batch
 }
 
 // filter is a Bloom filter. The zero value is empty.

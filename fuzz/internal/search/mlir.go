@@ -18,7 +18,7 @@ func drawsRegions(p judge.Profile, shard Shard) bool {
 	switch seeds := shard.Seeds.Texts(); {
 	case p.Family != judge.Builtin && p.Family != judge.Filter:
 		return p.Family == judge.MLIROpt
-	case len(seeds) > 0:
+	case len(seeds) > 0 && (!shard.Settings.Explore || shard.Index%regionsEvery == 0):
 		return regions.IsSeed(seeds[choose.Mix(shard.Seed, uint64(shard.Index))%uint64(len(seeds))])
 	case p.Family == judge.Filter:
 		return false
@@ -37,15 +37,18 @@ type regionSource struct {
 	writer *regions.Writer
 	// replays are the seeds that are yet to be run as they stand.
 	seeds, replays []string
+	focused        bool
+	fresh          choose.Percent
 }
 
 func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionSource {
-	r := &regionSource{writer: regions.NewWriter(c, p)}
+	r := &regionSource{writer: regions.NewWriter(c, p), fresh: shard.freshShare()}
 	for _, text := range shard.Seeds.Texts() {
 		if regions.IsSeed(text) {
 			r.seeds = append(r.seeds, text)
 		}
 	}
+	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore
 	share := ShardSize(p.Profile) / replayEvery
 	r.replays = r.seeds[min(len(r.seeds), shard.Index*share):min(len(r.seeds), (shard.Index+1)*share)]
 	return r
@@ -59,7 +62,7 @@ func (r *regionSource) next(c *choose.Chooser, pool *Pool, name string) candidat
 		case len(r.replays) > 0:
 			origin, r.replays = r.replays[0], r.replays[1:]
 			m = r.writer.FromSeed(origin, name, 0)
-		case len(r.seeds) > 0 && tries < maxRedraws && (len(r.seeds) <= fewSeeds || !c.Chance(freshShare)):
+		case len(r.seeds) > 0 && tries < maxRedraws && (r.focused || !c.Chance(r.fresh)):
 			origin = choose.From(c, r.seeds)
 			m = r.writer.FromSeed(origin, name, c.Between(1, 4))
 		default:

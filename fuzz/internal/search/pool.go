@@ -21,32 +21,34 @@ const (
 // minFailures keeps the features that one or two failures happened to have from being avoided.
 const minFailures = 3
 
-// Pool is what earlier shards taught about one target. It never changes, and nil is an empty one.
+// Pool is what earlier shards learned about one target. It never changes, and nil is an empty one.
 // Its fields are exported only to be stored.
 type Pool struct {
 	// Kept holds the programs that earned a place, the newest last.
 	Kept []string
 	// Seen holds what the compiler has been seen to do, and Tried the mutants of a few seeds.
 	Seen, Tried filter
-	Suspects    map[hash]record
+	Suspects    map[hash]stats
+	// Programs and Hangs give the rate of hangs so far.
+	Programs, Hangs int
 }
 
-// record counts the programs with one feature. Cost is the time that their failures took, in programs.
-type record struct{ Failed, Cost, Tried int }
+// stats counts the programs with one feature. Cost is the time that their failures took, in programs.
+type stats struct{ Failed, Cost, Tried int }
 
-func (r record) plus(s record) record {
-	return record{r.Failed + s.Failed, r.Cost + s.Cost, r.Tried + s.Tried}
+func (r stats) plus(s stats) stats {
+	return stats{r.Failed + s.Failed, r.Cost + s.Cost, r.Tried + s.Tried}
 }
 
 // avoided reports whether a feature's failures take more time than its programs.
-func (r record) avoided() bool { return r.Failed >= minFailures && r.Cost > r.Tried }
+func (r stats) avoided() bool { return r.Failed >= minFailures && r.Cost > r.Tried }
 
 // Feedback is what one shard learned.
 type Feedback struct {
-	Kept     []keptProgram   `json:"kept,omitempty"`
-	Seen     []hash          `json:"seen,omitempty"`
-	Tried    []hash          `json:"tried,omitempty"`
-	Suspects map[hash]record `json:"suspects,omitempty"`
+	Kept     []keptProgram  `json:"kept,omitempty"`
+	Seen     []hash         `json:"seen,omitempty"`
+	Tried    []hash         `json:"tried,omitempty"`
+	Suspects map[hash]stats `json:"suspects,omitempty"`
 }
 
 // keptProgram is a program worth keeping, unless another shard has shown the same thing first.
@@ -70,11 +72,12 @@ func (p *Pool) Merge(results ...Result) *Pool {
 		*next = *p
 	}
 	next.Kept = slices.Clip(next.Kept)
-	suspects := make(map[hash]record, len(next.Suspects))
+	suspects := make(map[hash]stats, len(next.Suspects))
 	maps.Copy(suspects, next.Suspects)
 	next.Suspects = suspects
 	for _, result := range results {
 		next.learn(result.Feedback)
+		next.Programs, next.Hangs = next.Programs+result.Programs, next.Hangs+result.Hangs
 	}
 	return next
 }
@@ -92,18 +95,18 @@ func (p *Pool) learn(l Feedback) {
 	}
 	// The features that failed least often go first.
 	for least := 2; len(p.Suspects) > maxSuspects; least *= 2 {
-		maps.DeleteFunc(p.Suspects, func(_ hash, r record) bool { return r.Failed < least })
+		maps.DeleteFunc(p.Suspects, func(_ hash, r stats) bool { return r.Failed < least })
 	}
 }
 
 // avoids turns down most programs with a feature that keeps failing, so that one frequent bug, or something that
 // the compiler does not support, cannot eat the campaign's time. Some always pass, which lets a feature that was
-// only in bad company clear its name.
+// only present by chance recover.
 func (p *Pool) avoids(c *choose.Chooser, features []hash) bool {
 	if len(p.Suspects) == 0 {
 		return false
 	}
-	worst := record{Tried: 1}
+	worst := stats{Tried: 1}
 	for _, feature := range features {
 		if r := p.Suspects[feature]; r.avoided() && r.Cost*worst.Tried > worst.Cost*r.Tried {
 			worst = r

@@ -13,6 +13,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -24,6 +25,8 @@ type Settings struct {
 	Only []verdict.Kind `json:"only,omitempty"`
 	// Vary names what changes in the target's command from shard to shard.
 	Vary []string `json:"vary,omitempty"`
+	// Explore keeps most programs fresh however few the seeds are.
+	Explore bool `json:"explore,omitempty"`
 }
 
 // Wants reports whether a verdict is a finding.
@@ -38,7 +41,7 @@ type Shard struct {
 	Index int
 	// Count is how many programs to draw.
 	Count int
-	// MayEndEarly lets the shard end early at a hang, in a campaign that is not bound to a number of programs.
+	// MayEndEarly lets the shard end before Count if it is slow, in a campaign that is not bound to a number of programs.
 	MayEndEarly bool
 	Settings    Settings
 	// Seeds and Pool may be nil.
@@ -50,10 +53,10 @@ type Shard struct {
 
 // Result is what a shard gives back.
 type Result struct {
-	// Programs falls short of the shard's Count only where a hasty one meets a hang before there is a pool.
-	Programs int `json:"programs"`
-	// Judged counts the programs whose behaviour was compared on a well-defined input.
-	Judged int `json:"judged"`
+	// The tally's Programs may fall short of the shard's Count: see endsEarly.
+	record.Tally
+	// Hangs counts the programs that ran out of time, whether or not hangs are findings.
+	Hangs int `json:"hangs,omitempty"`
 	// Findings has one entry for each signature.
 	Findings []Finding `json:"findings,omitempty"`
 	Feedback Feedback  `json:"lessons"`
@@ -85,60 +88,54 @@ func ShardSize(p judge.Profile) int {
 	return 2500
 }
 
-// Run draws and judges the programs of one shard.
-func Run(ctx context.Context, target judge.Target, shard Shard) (Result, error) {
-	target, err := varied(ctx, target, shard)
-	if err != nil {
-		return Result{}, err
+// Run draws and judges the programs of one shard. With an error it returns what the batches before it gave.
+func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, err error) {
+	if target, err = varied(ctx, target, shard); err != nil {
+		return result, err
 	}
 	profile := target.Profile()
+	options := shard.options(profile)
 	source := newSource(target.Abilities(), shard, 0)
-	observer := newObserver(source.pool, shard.batchSize(profile, shard.Count))
-	result := Result{Programs: shard.Count}
-	for left := shard.Count; left > 0; {
-		batch := source.draw(min(left, shard.batchSize(profile, shard.Count-left)))
-		left -= len(batch)
-		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), shard.options(profile))
+	observer := newObserver(source.pool, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}}))
+	for ops := 0; result.Programs < shard.Count; {
+		batch, size := source.draw(min(shard.Count-result.Programs, shard.batchSize(profile, result)))
+		ops += size
+		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), options)
 		if err != nil {
-			return Result{}, err
+			return result, err
 		}
 		for i, outcome := range outcomes {
-			if outcome.Judged {
-				result.Judged++
-			}
+			result.Count(outcome)
 			if shard.Settings.Wants(outcome.Verdict) {
 				result.add(batch[i].module, outcome, profile.Words)
 			}
 			observer.observe(batch[i], outcome)
 		}
-		if shard.Pool != nil || profile.Family == judge.Builtin {
+		if profile.Family == judge.Builtin {
+			if shard.MayEndEarly && ops >= maxShardOps && !source.hasReplays() {
+				break
+			}
 			continue
 		}
-		// A hang this early means many more, which would keep the first from being reported for minutes.
-		if shard.MayEndEarly && slices.ContainsFunc(result.Findings, func(f Finding) bool { return f.Result.Verdict == verdict.Hang }) {
-			result.Programs -= left
+		if shard.Pool == nil && result.Judged == 0 && result.Compiled > 0 && options.Effort != judge.Skip {
+			if err := result.diagnose(ctx, target, batch, outcomes); err != nil {
+				return result, err
+			}
+		}
+		if !source.hasReplays() && shard.endsEarly(result, ops) {
 			break
 		}
-		source.pool = shard.Pool.Merge(Result{Feedback: Feedback{Suspects: observer.suspects()}})
+		if shard.Pool == nil {
+			source.pool = shard.Pool.Merge(Result{Feedback: Feedback{Suspects: observer.suspects()}})
+		}
 	}
 	result.Feedback = observer.feedback
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
 	return result, nil
 }
 
-// batchSize says how many programs to judge next. The built-in compiler's should stay in the cache, while any
-// other compiler pays for each start. But a shard that has no pool to warn it feels its way, lest it send off
-// hundreds of programs that hang alike.
-func (s Shard) batchSize(p judge.Profile, done int) int {
-	const few = 50
-	switch {
-	case p.Family == judge.Builtin:
-		return few
-	case s.Pool == nil:
-		return min(s.Count, max(2*few, 6*done))
-	}
-	return s.Count
-}
+// isFocused reports whether the shard stays near its seeds.
+func (s Shard) isFocused() bool { return s.Seeds.AreFew() && !s.Settings.Explore }
 
 // Logging each step halves the speed of opt, so only one of its shards in loggedEvery asks for feedback. The
 // others still learn from the outputs that they read anyway.
@@ -186,7 +183,8 @@ func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
 		if !all.MLIR {
 			source.regions = nil // one module has one spelling
 		}
-		for _, m := range modulesOf(source.draw(min(size, count-first))) {
+		for range min(size, count-first) {
+			m := source.one().module
 			all.Globals = appendNew(all.Globals, m.Globals, declared, func(g *ir.Global) string { return g.Name })
 			all.Funcs = appendNew(all.Funcs, m.Funcs, declared, func(f *ir.Func) string { return f.Name })
 		}

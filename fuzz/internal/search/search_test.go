@@ -191,3 +191,28 @@ func TestModuleOfMLIRReachesItsLastProgram(t *testing.T) {
 		t.Error("the module ends early")
 	}
 }
+
+// largest notes the size of its largest batch.
+type largest struct {
+	recorder
+	ops int
+}
+
+func (l *largest) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
+	ops := 0
+	for _, m := range programs {
+		ops += m.Size()
+	}
+	l.ops, l.programs = max(l.ops, ops), nil
+	return l.recorder.CheckBatch(ctx, programs, o)
+}
+
+func TestLargeSeedMakesSmallBatches(t *testing.T) {
+	const size = 5000
+	seed := "define void @f(ptr %p) {\n" + strings.Repeat("  store i8 1, ptr %p\n", size) + "  ret void\n}\n"
+	target := &largest{}
+	results, _ := rounds(t, target, Shard{Count: 30, Seeds: seedsOf(t, seed), Pool: &Pool{}}, 1)
+	if results[0].Programs != 30 || target.ops > maxBatchOps+2*size {
+		t.Errorf("%d programs, with up to %d instructions at once", results[0].Programs, target.ops)
+	}
+}

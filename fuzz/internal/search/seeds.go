@@ -51,6 +51,9 @@ func (s *Seeds) Texts() []string {
 // Len returns the number of seeds.
 func (s *Seeds) Len() int { return len(s.Texts()) }
 
+// AreFew reports whether there are seeds, and so few that one shard runs them all as they stand.
+func (s *Seeds) AreFew() bool { return s.Len() > 0 && s.Len() <= fewSeeds }
+
 // LoadSeeds reads files, the .ll and .mlir files below folders, and texts. A file that cannot be used is passed to skipped.
 // It returns nil if it is given nothing, and an error if a path is missing or nothing given can be used.
 // MLIR in the syntax of a foreign dialect is read by the first of the tools that can.

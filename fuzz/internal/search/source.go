@@ -24,6 +24,8 @@ const (
 	fewSeeds = 100
 	// Among many seeds, which cover only what someone thought of, this share is still fresh.
 	freshShare choose.Percent = 40
+	// Beside a few stored findings, which say little of where the next bug is, this share is.
+	exploreShare choose.Percent = 75
 	// keptShare descends from programs that feedback kept.
 	keptShare choose.Percent = 20
 	// One program in replayEvery is a seed as it stands, until each has been run.
@@ -62,6 +64,7 @@ type source struct {
 	// seeds are those that were written for the machine, and replays those to be run as they stand.
 	seeds, replays []string
 	focused        bool
+	fresh          choose.Percent
 	// drawn counts the programs so far, and names the next.
 	drawn int
 	names names
@@ -80,6 +83,7 @@ type source struct {
 func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	c := choose.Seeded(shard.Seed, uint64(shard.Index))
 	s := &source{c: c, writer: gen.NewWriter(c, p), pool: shard.Pool, drawn: firstName, names: names{}, tried: map[hash]bool{}}
+	s.fresh = shard.freshShare()
 	s.mutator = mutate.New(c, p)
 	if s.pool == nil {
 		s.pool = &Pool{}
@@ -89,7 +93,7 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 		return s
 	}
 	if all := shard.Seeds.Texts(); len(all) > 0 {
-		s.focused = len(all) <= fewSeeds
+		s.focused = shard.isFocused()
 		if s.seeds = all; !namesMachine(p.Words) {
 			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
 		}
@@ -113,18 +117,37 @@ func isOption(word, name string) bool {
 	return given == "-"+name || given == "--"+name
 }
 
-func (s *source) draw(count int) []candidate {
-	batch := make([]candidate, count)
-	for i := range batch {
-		name := "f" + strconv.Itoa(s.drawn)
-		if s.regions != nil {
-			batch[i] = s.regions.next(s.c, s.pool, name)
-		} else if batch[i] = s.replay(name); batch[i].module == nil {
-			batch[i] = s.next(name)
-		}
-		s.drawn++
+// freshShare is the share of programs that come from the generator, unless the shard is focused.
+func (s Shard) freshShare() choose.Percent {
+	if s.Seeds.AreFew() {
+		return exploreShare
 	}
-	return batch
+	return freshShare
+}
+
+// draw returns up to count programs, and the number of their instructions.
+func (s *source) draw(count int) (batch []candidate, ops int) {
+	for len(batch) < count && ops < maxBatchOps {
+		c := s.one()
+		batch, ops = append(batch, c), ops+c.module.Size()
+	}
+	return batch, ops
+}
+
+func (s *source) one() candidate {
+	name := "f" + strconv.Itoa(s.drawn)
+	s.drawn++
+	if s.regions != nil {
+		return s.regions.next(s.c, s.pool, name)
+	}
+	if c := s.replay(name); c.module != nil {
+		return c
+	}
+	return s.next(name)
+}
+
+func (s *source) hasReplays() bool {
+	return len(s.replays) > 0 || s.regions != nil && len(s.regions.replays) > 0
 }
 
 // replay returns the next seed that is to be run as it stands, if there is one.
@@ -184,7 +207,7 @@ func (s *source) chooseParent(fresh bool) {
 	case fresh:
 	case s.pool.Len() > 0 && s.c.Chance(keptShare):
 		texts = s.pool.Kept
-	case s.focused || !s.c.Chance(freshShare):
+	case s.focused || !s.c.Chance(s.fresh):
 		texts = s.seeds
 	}
 	if s.parent != nil {

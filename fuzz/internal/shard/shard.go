@@ -26,6 +26,8 @@ type Task struct {
 	// can do that later. It can only for its own Version of the compiler.
 	Settled []string `json:"settled,omitempty"`
 	Version string   `json:"version"`
+	// Limits are the campaign's. Under tighter ones a failure would be taken for a hang that does not confirm.
+	Limits judge.Limits `json:"limits"`
 
 	Seeds *search.Seeds `json:"-"`
 	Pool  *search.Pool  `json:"-"`
@@ -77,7 +79,7 @@ func Ballast(jobs int) (release func()) {
 	return func() { runtime.KeepAlive(ballast) }
 }
 
-// Run runs a task on this machine.
+// Run runs a task on this machine. If ctx ends first, the report has what was found until then.
 func Run(ctx context.Context, target judge.Target, t Task) (report Report, err error) {
 	report.Version = target.Profile().Version
 	defer Recover(func(defect error) { report.Defect = defect.Error() })

@@ -1,0 +1,51 @@
+package campaign
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/record"
+)
+
+// askBaseline reports whether the baseline fails on a case's smallest program as the target does. Only that
+// shows a failure to be old. If the baseline neither does that nor gets the program right, doubt says why.
+func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo bool, doubt string) {
+	if c.Baseline == nil {
+		return false, ""
+	}
+	program, _ := bug.Smallest()
+	result, err := distill.Recheck(ctx, c.Baseline, program, bug.Result)
+	switch {
+	case err != nil:
+		return false, err.Error()
+	case distill.Clears(result, bug.Result.Verdict):
+		return false, ""
+	case result.Verdict != bug.Result.Verdict:
+		return false, cmp.Or(result.Signature, result.Reason, string(result.Verdict))
+	case result.Signature != bug.Result.Signature && c.baselineIsBroken(ctx, program, bug):
+		return false, "it fails even on an empty function: " + result.Signature
+	}
+	return true, ""
+}
+
+func (c *campaign) baselineIsBroken(ctx context.Context, program string, bug record.Case) bool {
+	empty := "define void @f() {\n  ret void\n}\n"
+	if irtext.IsMLIR("", []byte(program)) {
+		empty = "func.func @f() {\n  return\n}\n"
+	}
+	bug.Result.Witness = nil
+	result, err := distill.Recheck(ctx, c.Baseline, empty, bug.Result)
+	return err == nil && result.Verdict == bug.Result.Verdict
+}
+
+// noteBaseline adds to an explanation what the baseline makes of the reduced program, unless it gets that right.
+func (c *campaign) noteBaseline(ctx context.Context, bug *record.Case) error {
+	if failsToo, doubt := c.askBaseline(ctx, *bug); failsToo {
+		bug.Explanation += "\nThe baseline fails on the reduced program too, but not in this way on the original.\n"
+	} else if doubt != "" {
+		bug.Explanation += "\nThe baseline cannot tell whether this failure is new: " + doubt + "\n"
+	}
+	return ctx.Err()
+}
