@@ -76,18 +76,20 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	}
 	c.update(func(tx record.Tx) { c.open(tx, s.name(source), began) })
 
-	timed := ctx
+	timed, late := ctx, ctx
 	if s.For > 0 {
-		var cancel context.CancelFunc
-		timed, cancel = context.WithDeadline(ctx, c.origin.Add(s.For))
-		defer cancel()
+		var stopTimed, stopLate context.CancelFunc
+		late, stopLate = context.WithDeadline(ctx, c.origin.Add(s.For+s.overtime()))
+		defer stopLate()
+		timed, stopTimed = context.WithDeadline(ctx, c.origin.Add(s.For))
+		defer stopTimed()
 	}
 	c.checkSeeds(timed)
-	c.loop(timed)
+	c.loop(timed, late)
 	if outOfTime := timed.Err() != nil; ctx.Err() == nil {
 		c.update(c.countRest)
 		if outOfTime {
-			c.confirmLate(ctx)
+			c.confirmLate(late)
 		}
 		c.update(func(tx record.Tx) { c.finish(tx, outOfTime) })
 	} else {
@@ -96,20 +98,25 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	return c.summary()
 }
 
-// confirmLate goes on past the deadline while the campaign's answer rests on suspects, for as long as it takes to
+// overtime is how long a campaign may go on past its deadline while its answer rests on suspects. It is enough to
 // confirm one hang. Otherwise a campaign that saw a hang in its last seconds would end as clean.
-func (c *campaign) confirmLate(ctx context.Context) {
+func (s Settings) overtime() time.Duration {
 	var limit time.Duration
-	for _, t := range c.Targets {
+	for _, t := range s.Targets {
 		limit = max(limit, profile(t).Limits.CPU)
 	}
-	ctx, cancel := context.WithTimeout(ctx, 3*limit+5*time.Second)
-	defer cancel()
+	return 3*limit + 5*time.Second
+}
+
+// confirmLate checks the suspects that the deadline left, until one is a finding.
+func (c *campaign) confirmLate(ctx context.Context) {
 	for _, j := range slices.Clone(c.jobs) {
-		if j.isOpenSuspect() && len(c.state.Met) == 0 && c.err == nil && ctx.Err() == nil {
+		if j.isOpenSuspect() && c.err == nil && ctx.Err() == nil {
+			if c.update(c.fileLeftovers); len(c.state.Met) > 0 {
+				return
+			}
 			c.begin(j)
 			c.endJob(c.work(ctx, j, 1))
-			c.update(c.fileLeftovers)
 		}
 	}
 }
@@ -168,8 +175,11 @@ func (c *campaign) open(tx record.Tx, name string, now time.Time) {
 	}
 }
 
-// loop keeps every job slot busy until there is nothing left to start and nothing under way.
-func (c *campaign) loop(ctx context.Context) {
+// loop keeps every job slot busy until there is nothing left to start and nothing under way. A suspect that is
+// being confirmed when ctx ends has until late does, unless there is a finding.
+func (c *campaign) loop(ctx, late context.Context) {
+	late, stopLate := context.WithCancel(late)
+	defer stopLate()
 	ctx, stopAll := context.WithCancel(ctx)
 	defer stopAll()
 	searching, stopSearch := context.WithCancel(ctx)
@@ -183,7 +193,10 @@ func (c *campaign) loop(ctx context.Context) {
 		} else if c.hasEnough() || c.isFutile() {
 			stopSearch()
 		}
-		c.startJobs(ctx)
+		if c.err != nil || ctx.Err() != nil && len(c.state.Met) > 0 {
+			stopLate()
+		}
+		c.startJobs(ctx, late)
 		c.startShards(searching)
 		if c.runningShards+c.runningJobs == 0 {
 			return

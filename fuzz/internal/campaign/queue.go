@@ -155,7 +155,7 @@ func (q *queue) begin(j *job) {
 	q.runningJobs++
 }
 
-func (c *campaign) startJobs(ctx context.Context) {
+func (c *campaign) startJobs(ctx, late context.Context) {
 	searching := !c.hasEnough() && !c.exhausted(c.state.Shards)
 	slices.SortStableFunc(c.jobs, byPriority)
 	for _, j := range c.jobs {
@@ -174,6 +174,10 @@ func (c *campaign) startJobs(ctx context.Context) {
 			width = c.Jobs
 		}
 		c.begin(j)
-		go func() { c.jobDone <- c.work(ctx, j, width) }()
+		until := ctx
+		if j.isOpenSuspect() {
+			until = late
+		}
+		go func() { c.jobDone <- c.work(until, j, width) }()
 	}
 }
