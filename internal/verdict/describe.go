@@ -3,6 +3,8 @@ package verdict
 import (
 	"fmt"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Describe returns the verdict and its reason on one line, and the details on indented lines below.
@@ -38,4 +40,22 @@ func (r Result) Describe() string {
 	}
 	detail("signature", r.Signature)
 	return b.String()
+}
+
+// Counted returns r with a reason that says how many functions were compared, after the given words.
+// It leaves a finding as it is, and an ok for a single function.
+func (r Result) Counted(first string) Result {
+	if r.Functions == 0 || r.Verdict != Unknown && (r.Verdict != OK || r.Functions == 1) {
+		return r
+	}
+	count := fmt.Sprintf("%scompared %d of %s", first, r.Compared, english.Plural(r.Functions, "function", ""))
+	switch {
+	case r.Reason == "":
+		r.Reason = count
+	case r.Verdict == OK:
+		r.Reason = count + "; " + r.Reason
+	default:
+		r.Reason += " (" + count + ")"
+	}
+	return r
 }

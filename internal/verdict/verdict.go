@@ -65,6 +65,10 @@ type Result struct {
 	Reason string `json:"reason,omitempty"`
 	// Judged says that behaviour was compared on at least one well-defined input.
 	Judged bool `json:"judged"`
+	// Functions counts those that the program defines, once the compiler has finished. Compared counts those that came
+	// out unchanged or whose behaviour was compared, be it through a caller.
+	Functions int `json:"functions,omitempty"`
+	Compared  int `json:"compared"`
 	// Orders lists the worklist orders that fail.
 	Orders []string `json:"orders,omitempty"`
 	// Pass and Function say where the compiler went wrong, as far as that is known.
