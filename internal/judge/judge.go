@@ -110,6 +110,8 @@ type Options struct {
 	Hints []*verdict.Witness
 	// Costs asks for the order and slow verdicts, which take extra work.
 	Costs bool
+	// Generated says that no part of the programs comes from a file, so their machine code may run unconfined.
+	Generated bool
 	// Feedback asks for Outcome.Rules and Outcome.Visits.
 	Feedback bool
 	// Settled, if set, is asked about a suspect in a batch, which has the signature of a single short run.

@@ -1,4 +1,4 @@
-// Package proc runs other programs under watchdogs, each in a process group that never outlives Fixpoint.
+// Package proc runs other programs under watchdogs, confined if need be, so that none outlives Fixpoint.
 package proc
 
 import (
@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"runtime"
 	"syscall"
 	"time"
 )
@@ -18,7 +19,7 @@ type Command struct {
 	Env   []string // added to this process's own
 	Stdin []byte
 	CPU   time.Duration
-	// Memory bounds the resident size of the whole group, in bytes.
+	// Memory bounds the resident size of the process and its descendants, in bytes.
 	Memory uint64
 	// Stdout and Stderr say how many bytes to keep of each. Of a longer stream, both ends are kept.
 	Stdout, Stderr int
@@ -62,41 +63,40 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	if c.Confine != nil {
-		return Result{}, r.CanConfine()
-	}
 	stdout, err := newStream(c.Stdout, len(c.Stdin))
 	if err != nil {
 		return Result{}, err
 	}
-	defer stdout.inlet.Close()
+	defer stdout.writeEnd.Close()
 	stderr, err := newStream(c.Stderr, 0)
 	if err != nil {
 		return Result{}, err
 	}
-	defer stderr.inlet.Close()
+	defer stderr.writeEnd.Close()
 	cmd := exec.Command(c.Path, c.Args...)
 	cmd.Env = append(os.Environ(), c.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Stdin), stdout.inlet, stderr.inlet
-	cmd.SysProcAttr = ownGroup()
-	cmd.WaitDelay = strayPatience
-	if err := cmd.Start(); err != nil {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Stdin), stdout.writeEnd, stderr.writeEnd
+	cmd.SysProcAttr, cmd.WaitDelay = ownSession(), drainTimeout
+	forks := isScript(cmd.Path) || c.Confine != nil && c.Confine.Children
+	start := cmd.Start
+	if c.Confine != nil && cmd.Err == nil {
+		var temporary string
+		if forks {
+			if temporary, err = r.Scratch(); err != nil {
+				return Result{}, err
+			}
+			defer os.RemoveAll(temporary)
+		}
+		start = func() error { return startConfined(cmd, c.Confine.prepare(cmd, temporary)) }
+	}
+
+	// The run keeps its thread: the parent-death signal comes when that thread ends, and a tracer is a thread too.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := start(); err != nil {
 		return Result{}, err
 	}
-	pid := cmd.Process.Pid
-	r.enlist(pid)
-	noCoreDump(pid)
-
-	exited := make(chan struct{})
-	var waitErr error
-	go func() {
-		defer close(exited)
-		waitErr = waitAndSweep(cmd)
-	}()
-	result := watch(ctx, pid, c, exited, stderr.written)
-	<-exited
-	r.discharge(pid)
-
+	result, waitErr := r.supervise(ctx, cmd, c, forks, stderr.written)
 	var exit *exec.ExitError
 	if waitErr != nil && !errors.As(waitErr, &exit) && !errors.Is(waitErr, exec.ErrWaitDelay) {
 		return Result{}, waitErr
@@ -113,6 +113,18 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	return result, ctx.Err()
 }
 
-func signalGroup(pid int, signal syscall.Signal) {
-	_ = syscall.Kill(-pid, signal) // fails only if the group is already gone
+// supervise watches a started command to its end, and kills what it leaves behind.
+func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, c Command, forks bool, written func() int64) (Result, error) {
+	t := r.newTree(cmd.Process.Pid, forks)
+	noCoreDump(t.root)
+	exited := make(chan struct{})
+	var reap func() error
+	go func() {
+		defer close(exited)
+		reap = awaitExit(cmd)
+	}()
+	result := watch(ctx, t, c, exited, written)
+	t.kill(result.Watchdog == None && ctx.Err() == nil)
+	<-exited
+	return result, reap()
 }

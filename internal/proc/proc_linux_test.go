@@ -17,7 +17,7 @@ func shell(script string) Command {
 	return Command{Path: "/bin/sh", Args: []string{"-c", script}, CPU: 100 * time.Millisecond, Memory: 1 << 30, Stdout: 1000, Stderr: 1000}
 }
 
-func newRunner(t *testing.T) *Runner {
+func newRunner(t testing.TB) *Runner {
 	r, err := NewRunner()
 	if err != nil {
 		t.Fatal(err)
@@ -52,18 +52,23 @@ func TestWatchdogs(t *testing.T) {
 	const spin = "while :; do :; done"
 	hungry := shell(`x=x; while :; do x=$x$x; done`)
 	hungry.CPU, hungry.Memory = time.Minute, 32<<20
+	wrapped := hungry
+	wrapped.Args = []string{"-c", "timeout 1000 sh -c 'x=x; for i in $(seq 26); do x=$x$x; done; sleep 1000'; true"}
 	deaf := shell("trap '' ABRT TERM; " + spin)
 	deaf.Abort = true
 	for name, test := range map[string]struct {
 		command Command
 		want    Watchdog
 	}{
-		"spins":           {shell(spin), CPUTime},
-		"child spins":     {shell("(" + spin + "); true"), CPUTime},
-		"ignores signals": {deaf, CPUTime},
-		"grows":           {hungry, Memory},
-		"sleeps":          {shell("exec sleep 1000"), Idle},
-		"is suspended":    {shell("(sleep 3; kill -CONT $$) & kill -STOP $$"), None},
+		"spins":                  {shell(spin), CPUTime},
+		"child spins":            {shell("(" + spin + "); true"), CPUTime},
+		"spins in a new group":   {shell("timeout 1000 sh -c '" + spin + "'; true"), CPUTime},
+		"spins in a new session": {shell("setsid -w sh -c '" + spin + "'; true"), CPUTime},
+		"grows in a new group":   {wrapped, Memory},
+		"ignores signals":        {deaf, CPUTime},
+		"grows":                  {hungry, Memory},
+		"sleeps":                 {shell("exec sleep 1000"), Idle},
+		"is suspended":           {shell("(sleep 3; kill -CONT $$) & kill -STOP $$"), None},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -91,12 +96,22 @@ func TestForkedChildEndsWithItsParent(t *testing.T) {
 	await(gone(string(r.Stdout)))
 }
 
+func TestAbortReachesTheCompilerBehindAWrapper(t *testing.T) {
+	c := shell(`timeout 1000 sh -c 'echo $$; trap "echo dump >&2" ABRT; while :; do :; done'; true`)
+	c.Abort = true
+	r := run(t, c)
+	if r.Watchdog != CPUTime || string(r.Stderr) != "dump\n" {
+		t.Errorf("watchdog %d, stderr %q", r.Watchdog, r.Stderr)
+	}
+	await(gone(string(r.Stdout)))
+}
+
 func TestNothingSurvivesKill9(t *testing.T) {
 	const victimVariable = "PROC_TEST_VICTIM"
 	if pidFile := os.Getenv(victimVariable); pidFile != "" {
 		r := newRunner(t)
 		fmt.Println(r.scratch)
-		c := shell(`sleep 1000 & echo $! > "$` + victimVariable + `"; wait`)
+		c := shell(`timeout 1000 sh -c 'echo $$ > "$` + victimVariable + `"; exec sleep 1000'; true`)
 		c.CPU = time.Hour
 		_, err := r.Run(context.WithoutCancel(t.Context()), c)
 		t.Fatalf("the victim was not killed: %v", err)

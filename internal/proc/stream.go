@@ -10,8 +10,8 @@ import (
 const (
 	// pipeSize is how much a process can write before it has to wait for its reader.
 	pipeSize = 64 << 10
-	// strayPatience is how long a descendant that has left the group may hold a pipe open.
-	strayPatience = 5 * time.Second
+	// drainTimeout is how long a daemon that has left the tree may hold a pipe open.
+	drainTimeout = 5 * time.Second
 )
 
 // stream keeps the start and the end of what a process writes, where tools put what matters.
@@ -19,9 +19,9 @@ const (
 // Tools write a page or a word at a time, and waking a thread for each write costs both sides more than the content.
 // So the pipe is kept from the runtime's poller, and a long stream is read at intervals.
 type stream struct {
-	inlet   *os.File
-	drained chan struct{}
-	limit   int
+	writeEnd *os.File
+	drained  chan struct{}
+	limit    int
 
 	mu    sync.Mutex
 	data  []byte
@@ -37,15 +37,15 @@ func newStream(limit, expected int) (*stream, error) {
 	}
 	syscall.CloseOnExec(fds[0])
 	syscall.CloseOnExec(fds[1])
-	outlet := os.NewFile(uintptr(fds[0]), "outlet")
-	s := &stream{inlet: os.NewFile(uintptr(fds[1]), "inlet"), drained: make(chan struct{}), limit: limit}
+	readEnd := os.NewFile(uintptr(fds[0]), "readEnd")
+	s := &stream{writeEnd: os.NewFile(uintptr(fds[1]), "writeEnd"), drained: make(chan struct{}), limit: limit}
 	s.data = make([]byte, 0, min(limit, expected))
 	go func() {
 		defer close(s.drained)
-		defer outlet.Close()
+		defer readEnd.Close()
 		buffer := make([]byte, pipeSize)
 		for {
-			n, err := outlet.Read(buffer)
+			n, err := readEnd.Read(buffer)
 			if err != nil {
 				return
 			}
@@ -79,10 +79,10 @@ func (s *stream) written() int64 {
 
 // finish returns what was kept of a process that has ended, and whether its middle is missing.
 func (s *stream) finish() (data []byte, cut bool) {
-	s.inlet.Close()
+	s.writeEnd.Close()
 	select {
 	case <-s.drained:
-	case <-time.After(strayPatience):
+	case <-time.After(drainTimeout):
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

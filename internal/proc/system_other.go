@@ -8,16 +8,18 @@ import (
 	"time"
 )
 
-func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
 func noCoreDump(int) {}
 
-func waitAndSweep(cmd *exec.Cmd) error {
-	defer signalGroup(cmd.Process.Pid, syscall.SIGKILL)
-	return cmd.Wait()
+func awaitExit(cmd *exec.Cmd) (reap func() error) {
+	err := cmd.Wait()
+	return func() error { return err }
 }
 
-// usageOf has no /proc to read, so elapsed time stands in for CPU time and memory is not watched.
-func usageOf(_ int, elapsed time.Duration) usage { return usage{cpu: elapsed, busy: true} }
+// readProcess has no /proc to read, so elapsed time stands in for CPU time and memory is not watched.
+func readProcess(pid int, elapsed time.Duration) (process, bool) {
+	return process{pid: pid, session: pid, usage: usage{cpu: elapsed, busy: true}}, true
+}
 
-func followersOf(int) usage { return usage{} }
+func allProcesses() []int { return nil }

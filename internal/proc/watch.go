@@ -2,15 +2,14 @@ package proc
 
 import (
 	"context"
-	"syscall"
 	"time"
 )
 
 const (
 	longestPause  = 25 * time.Millisecond
 	shortestPause = time.Millisecond
-	// groupPause is how often the whole group is measured, which takes a walk over every process.
-	groupPause = 200 * time.Millisecond
+	// scanPause is how often new descendants are looked for, which takes a walk over every process.
+	scanPause = 200 * time.Millisecond
 	// leastIdle keeps a short CPU limit from ending a tool that waits briefly for something.
 	leastIdle = 2 * time.Second
 	// dumpCPU is how much more CPU time a tool gets to print its stack. Some go on spinning instead.
@@ -27,23 +26,26 @@ type usage struct {
 	busy bool
 }
 
-// meter follows the usage of a process group.
+// meter follows the usage of a process tree.
 type meter struct {
-	pid    int
-	others usage
-	walked time.Time
-	last   usage
-	idle   time.Duration
-	peak   uint64
+	tree    *tree
+	scanned time.Time
+	last    usage
+	idle    time.Duration
+	peak    uint64
 }
 
 // read takes a reading after a pause. It counts the pause, not the clock, so a suspended machine adds nothing.
 func (m *meter) read(pause time.Duration) usage {
-	if time.Since(m.walked) >= groupPause {
-		m.others, m.walked = followersOf(m.pid), time.Now()
+	if time.Since(m.scanned) >= scanPause {
+		m.tree.scan()
+		m.scanned = time.Now()
 	}
-	leader := usageOf(m.pid, m.last.cpu+pause)
-	now := usage{leader.cpu + m.others.cpu, leader.resident + m.others.resident, leader.busy || m.others.busy}
+	var now usage
+	for _, p := range m.tree.read(m.last.cpu + pause) {
+		now = usage{now.cpu + p.cpu, now.resident + p.resident, now.busy || p.busy}
+	}
+	now.cpu = max(now.cpu, m.last.cpu) // an orphan takes its time with it when it ends
 	if !now.busy {
 		m.idle += max(0, pause-(now.cpu-m.last.cpu))
 	}
@@ -76,13 +78,16 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 	}
 }
 
-// watch returns once the process has exited or has been sent SIGKILL.
-func watch(ctx context.Context, pid int, c Command, exited <-chan struct{}, written func() int64) Result {
-	m := &meter{pid: pid, walked: time.Now()}
+// watch returns once the process has exited or is to be killed.
+func watch(ctx context.Context, t *tree, c Command, exited <-chan struct{}, written func() int64) Result {
+	m := &meter{tree: t}
+	if !t.forks {
+		m.scanned = time.Now()
+	}
 	tripped := m.until(ctx, exited, c.CPU, c.Memory, max(leastIdle, c.CPU))
 	result := Result{Watchdog: tripped, CPU: m.last.cpu, PeakMemory: m.peak}
 	if tripped != None && c.Abort {
-		signalGroup(pid, syscall.SIGABRT)
+		t.abort()
 		// A dump is written without a pause, so one that has begun and stopped growing is complete.
 		for deadline, before := m.last.cpu+dumpCPU, written(); m.last.cpu < deadline; {
 			seen := written()
@@ -90,11 +95,6 @@ func watch(ctx context.Context, pid int, c Command, exited <-chan struct{}, writ
 				break
 			}
 		}
-	}
-	select {
-	case <-exited:
-	default:
-		signalGroup(pid, syscall.SIGKILL)
 	}
 	return result
 }

@@ -145,8 +145,9 @@ func (s Shard) options(p judge.Profile) judge.Options {
 	wants := s.Settings.Wants
 	o := judge.Options{
 		Orders: s.Settings.Orders, Effort: judge.Quick, Settled: s.Settled,
-		Feedback: p.Family == judge.Builtin || s.Index%loggedEvery == loggedEvery-1,
-		Costs:    wants(verdict.Order) || wants(verdict.Slow),
+		Feedback:  p.Family == judge.Builtin || s.Index%loggedEvery == loggedEvery-1,
+		Costs:     wants(verdict.Order) || wants(verdict.Slow),
+		Generated: s.Seeds.Len() == 0,
 	}
 	if !wants(verdict.Miscompile) && (!wants(verdict.Order) || p.Family == judge.Llc) {
 		o.Effort = judge.Skip

@@ -98,14 +98,21 @@ func (n *native) object(ctx context.Context, compiled *ir.Module) ([]byte, error
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, "code.o")
+	confinement := machine.Confine(n.processes, dir)
+	if confinement != nil {
+		confinement.Children = true // cc starts the assembler
+	}
 	result, err := n.processes.Run(ctx, proc.Command{
 		Path: n.cc, Args: []string{"-c", "-x", "assembler", "-", "-o", path}, Env: []string{"LC_ALL=C"}, Stdin: text,
-		CPU: 10 * n.limits.CPU, Memory: n.limits.Memory, Stderr: 4096,
+		CPU: 10 * n.limits.CPU, Memory: n.limits.Memory, Stderr: 4096, Confine: confinement,
 	})
 	if err != nil {
 		return nil, err
 	}
-	// Only a message about a line of the input is about the compiler: the disk may be full too.
+	if err := machine.DiskError(result.Stderr); err != nil {
+		return nil, err
+	}
+	// Only a message about a line of the input is about the compiler.
 	for line := range strings.Lines(string(result.Stderr)) {
 		if place, message, ok := strings.Cut(line, ": Error: "); ok && strings.HasPrefix(place, "{standard input}:") {
 			return nil, fmt.Errorf("%w: %s", errAssembler, strings.TrimSpace(message))
@@ -139,10 +146,18 @@ func (n *native) run(ctx context.Context, builds []build, o judge.Options) error
 	for len(queue) > 0 {
 		var p *pack.Pack
 		p, queue = pack.First(modules, queue, packSize)
-		for i, r := range n.runPack(ctx, builds, p, o) {
+		results, err := n.runPack(ctx, builds, p, o)
+		if err != nil {
+			return err
+		}
+		for i, r := range results {
 			if len(p.Members) > 1 && r.Verdict.IsFailure() {
 				alone, _ := pack.First(modules, p.Members[i:i+1], 1)
-				r = n.runPack(ctx, builds, alone, o)[0]
+				again, err := n.runPack(ctx, builds, alone, o)
+				if err != nil {
+					return err
+				}
+				r = again[0]
 			}
 			builds[p.Members[i]].record(r)
 		}
@@ -151,7 +166,7 @@ func (n *native) run(ctx context.Context, builds []build, o judge.Options) error
 }
 
 // runPack returns a result for each member. If the pack does not assemble, that is the result for all.
-func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o judge.Options) (results []verdict.Result) {
+func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o judge.Options) (results []verdict.Result, err error) {
 	sources := make([]*ir.Module, len(p.Members))
 	for i, member := range p.Members {
 		sources[i] = builds[member].src
@@ -160,16 +175,18 @@ func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o ju
 	runner, err := n.runner(ctx, p.Module.DataLayout)
 	if err == nil {
 		if object, err = n.object(ctx, p.Module); errors.Is(err, errAssembler) {
-			return slices.Repeat([]verdict.Result{{Verdict: verdict.Crash, Reason: err.Error()}}, len(sources))
+			return slices.Repeat([]verdict.Result{{Verdict: verdict.Crash, Reason: err.Error()}}, len(sources)), nil
 		}
 	}
 	if err == nil {
 		results, err = runner.Judge(ctx, sources, object, o)
 	}
-	if err != nil {
-		return slices.Repeat([]verdict.Result{machine.NotRun(err.Error())}, len(sources))
+	if err = machine.Classify(err); errors.Is(err, machine.ErrSetup) {
+		return nil, err
+	} else if err != nil {
+		return slices.Repeat([]verdict.Result{machine.NotRun(err.Error())}, len(sources)), nil
 	}
-	return results
+	return results, nil
 }
 
 func (b build) record(r verdict.Result) {

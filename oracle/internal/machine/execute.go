@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"syscall"
 	"time"
 
@@ -25,10 +26,10 @@ const (
 
 // execute runs the scripts in one process, and starts another after each function that does not return.
 func (r *Runner) execute(ctx context.Context, command proc.Command, e *executable, jobs []*job) error {
-	// A greeting shows that the program works at all, so that its death can be laid on a function.
-	greeting := script{replies: []int{0}}
-	greeting.show(e.symbols["fixpoint.arena"].Value, 1)
-	greeting.order(flushOrder, 0, 0)
+	// A handshake shows that the program works at all, so that its death can be laid on a function.
+	handshake := script{replies: []int{0}}
+	handshake.show(e.symbols["fixpoint.arena"].Value, 1)
+	handshake.order(flushOrder, 0, 0)
 	var orders []byte
 	replies := 0
 	for _, j := range jobs {
@@ -37,16 +38,16 @@ func (r *Runner) execute(ctx context.Context, command proc.Command, e *executabl
 			replies += size
 		}
 	}
-	orders = append(make([]byte, len(greeting.orders)), orders...)
+	orders = append(make([]byte, len(handshake.orders)), orders...)
 	for len(jobs) > 0 {
-		copy(orders, greeting.orders)
+		copy(orders, handshake.orders)
 		command.Stdin, command.Stdout, command.CPU = orders, 2*replies+pageSize, runCPU
 		result, err := r.config.Processes.Run(ctx, command)
 		if err != nil {
 			return err
 		}
 		if len(result.Stdout) == 0 || result.Flooded {
-			return errors.New("the linked program does not start")
+			return errors.New(strings.TrimSuffix("the linked program does not start: "+firstLine(result), ": "))
 		}
 		for output, first := result.Stdout[1:], true; len(jobs) > 0; first = false {
 			j := jobs[0]

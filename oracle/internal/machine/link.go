@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"debug/elf"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc"
@@ -39,42 +39,35 @@ const (
 	doubleFloatABI = 4
 )
 
-// link joins the runtime, the thunks and the code under test. A call that the libraries cannot serve ends the
-// program in a way of its own, so that it spoils only the function that makes it.
-func (r *Runner) link(ctx context.Context, dir string, objects ...[]byte) (*executable, error) {
+// symbolName matches what can be given to --defsym, which takes an expression.
+var symbolName = regexp.MustCompile(`^[\w.$]+$`)
+
+// link joins the runtime with the thunks and the code under test, in that order. A call that the libraries cannot
+// serve ends the program in a way of its own, so that it spoils only the function that makes it.
+func (r *Runner) link(ctx context.Context, dir string, objects []object) (*executable, error) {
 	var paths, called []string
 	unusable := r.config.Unusable
-	for i, object := range objects {
-		file, err := elf.NewFile(bytes.NewReader(object))
-		if err != nil {
-			return nil, errors.New("the compiler did not write an ELF object")
-		}
-		if r.platform.arch == "riscv64" && object[elfFlagsOffset]&floatABIMask != doubleFloatABI {
-			object = bytes.Clone(object)
-			object[elfFlagsOffset] = object[elfFlagsOffset]&^floatABIMask | doubleFloatABI
+	for i, o := range slices.Concat([]object{{content: r.runtime}}, objects) {
+		content := o.content
+		if r.platform.arch == "riscv64" && content[elfFlagsOffset]&floatABIMask != doubleFloatABI {
+			content = bytes.Clone(content)
+			content[elfFlagsOffset] = content[elfFlagsOffset]&^floatABIMask | doubleFloatABI
 			unusable = func(name string) bool { return !integerHelper.MatchString(name) }
 		}
-		symbols, _ := file.Symbols() // an object without symbols calls nothing
-		for _, s := range symbols {
-			if i == len(objects)-1 && s.Section == elf.SHN_UNDEF && s.Name != "" {
-				called = append(called, s.Name)
-			}
-		}
-		paths = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o"))
-		if err := os.WriteFile(paths[i], object, 0o600); err != nil {
+		paths, called = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o")), o.undefined
+		if err := os.WriteFile(paths[i], content, 0o600); err != nil {
 			return nil, err
 		}
 	}
-	variables := definedIn(objects[1])
-	missing := slices.DeleteFunc(called, func(name string) bool {
+	missing := slices.DeleteFunc(slices.Clone(called), func(name string) bool {
 		_, known := r.missing.Load(name)
-		return variables[name] || !known && (unusable == nil || !unusable(name))
+		return !symbolName.MatchString(name) || !known && (unusable == nil || !unusable(name))
 	})
 	output := filepath.Join(dir, "program")
 	for retried := false; ; retried = true {
 		result, err := r.config.Processes.Run(ctx, proc.Command{
 			Path: r.platform.linker, Args: r.platform.linkerOptions(output, paths, missing),
-			CPU: time.Minute, Memory: 4 << 30, Stderr: 1 << 20,
+			CPU: time.Minute, Memory: 4 << 30, Stderr: 1 << 20, Env: []string{"LC_ALL=C"}, Confine: Confine(r.config.Processes, dir),
 		})
 		if err != nil {
 			return nil, err
@@ -82,9 +75,15 @@ func (r *Runner) link(ctx context.Context, dir string, objects ...[]byte) (*exec
 		if result.Succeeded() {
 			return open(output, missing)
 		}
+		if err := DiskError(result.Stderr); err != nil {
+			return nil, err
+		}
+		if result.Signal == syscall.SIGBUS || result.Signal == syscall.SIGXFSZ { // lld writes through a mapping
+			return nil, setupError(fmt.Errorf("the linker could not write to %s: %s", os.TempDir(), result.Signal))
+		}
 		undefined := undefinedSymbol.FindAllSubmatch(result.Stderr, -1)
 		if retried || len(undefined) == 0 {
-			return nil, fmt.Errorf("linking failed: %s", diagnose.ReadMessage(string(result.Stderr)).Text)
+			return nil, fmt.Errorf("linking failed: %s", firstLine(result))
 		}
 		for _, match := range undefined {
 			r.missing.Store(string(match[1]), true)
@@ -93,21 +92,10 @@ func (r *Runner) link(ctx context.Context, dir string, objects ...[]byte) (*exec
 	}
 }
 
-func definedIn(object []byte) map[string]bool {
-	defined := map[string]bool{}
-	if file, err := elf.NewFile(bytes.NewReader(object)); err == nil {
-		symbols, _ := file.Symbols()
-		for _, s := range symbols {
-			defined[s.Name] = s.Section != elf.SHN_UNDEF
-		}
-	}
-	return defined
-}
+func firstLine(result proc.Result) string { return diagnose.ReadMessage(string(result.Stderr)).Text }
 
-// linkerOptions put the libraries before the code under test, so that code which defines a function that the
-// runtime needs fails to link instead of replacing it.
 func (p platform) linkerOptions(output string, objects, missing []string) []string {
-	options := []string{"-static", "--no-demangle", "--wrap=main", "-o", output, "-L", p.libc, "-L", p.libgcc}
+	options := []string{"-static", "--no-demangle", "-o", output, "-L", p.libc, "-L", p.libgcc}
 	if strings.Contains(filepath.Base(p.linker), "lld") {
 		options = append(options, "--error-limit=0", "--threads=1")
 	}
@@ -124,6 +112,10 @@ func (p platform) linkerOptions(output string, objects, missing []string) []stri
 }
 
 func open(path string, missing []string) (*executable, error) {
+	// A confined linker cannot change the mode of its output.
+	if err := os.Chmod(path, 0o700); err != nil {
+		return nil, err
+	}
 	content, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -146,7 +138,7 @@ func open(path string, missing []string) (*executable, error) {
 
 // initial returns the address of a variable and what it holds when the program starts.
 func (e *executable) initial(name string) (address uint64, content []byte, ok bool) {
-	s := e.symbols[name]
+	s := e.symbols[testedPrefix+name]
 	if s.Value == 0 || int(s.Section) >= len(e.file.Sections) || elf.ST_TYPE(s.Info) == elf.STT_TLS || s.Size > arenaSize {
 		return 0, nil, false
 	}

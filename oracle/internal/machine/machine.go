@@ -5,13 +5,17 @@
 package machine
 
 import (
+	"bytes"
+	"cmp"
 	"context"
+	"debug/elf"
 	_ "embed"
+	"errors"
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -51,13 +55,20 @@ type Runner struct {
 	missing sync.Map
 	// carried holds, for each type that was tested, whether thunks pass it unharmed.
 	carried sync.Map
+	// works is set once the runtime alone has been linked and started.
+	works atomic.Bool
+	// unconfined says why the kernel does not confine the code, if it does not.
+	unconfined error
 }
 
 // New compiles the runtime. Its error says why code for the triple cannot be run on this machine.
 func New(ctx context.Context, config Config) (r *Runner, err error) {
-	r = &Runner{config: config}
+	r = &Runner{config: config, unconfined: config.Processes.CanConfine()}
 	if r.platform, err = findPlatform(config.Triple); err != nil {
 		return nil, err
+	}
+	if r.unconfined != nil && !errors.Is(r.unconfined, proc.ErrCannotConfine) {
+		return nil, setupError(r.unconfined)
 	}
 	if r.layout, err = layout.Parse(config.DataLayout); err != nil {
 		return nil, err
@@ -67,8 +78,13 @@ func New(ctx context.Context, config Config) (r *Runner, err error) {
 		return nil, err
 	}
 	runtime.Triple = config.Triple
-	r.runtime, err = config.Runtime(ctx, runtime)
-	return r, err
+	if r.runtime, err = config.Runtime(ctx, runtime); err != nil {
+		return nil, Classify(err)
+	}
+	if _, err := elf.NewFile(bytes.NewReader(r.runtime)); err != nil {
+		return nil, errNotELF
+	}
+	return r, nil
 }
 
 // job is the running of one function.
@@ -91,43 +107,54 @@ func NotRun(why string) verdict.Result {
 }
 
 // Judge runs programs that were compiled together into one object, and gives each its verdict.
-// The programs use opaque pointers. It fails only if ctx ends.
+// The programs use opaque pointers. It fails only if ctx ends or with ErrSetup, and even then has a result for each.
 func (r *Runner) Judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) ([]verdict.Result, error) {
-	results := r.judge(ctx, programs, object, o)
+	results, err := r.judge(ctx, programs, object, o)
 	for i, result := range results {
 		if result.Verdict != verdict.Miscompile {
 			continue
 		}
 		f := programs[i].Func(result.Function)
 		for _, t := range append(ir.TypesOf(f.Params), f.Ret) {
-			if !r.carries(ctx, t, programs[i].Types) {
+			if unharmed, failure := r.carries(ctx, t, programs[i].Types); !unharmed {
+				err = cmp.Or(err, failure)
 				results[i] = NotRun("the code generator garbles a " + t.String() + " in the harness itself")
 			}
 		}
 	}
-	return results, ctx.Err()
+	return results, cmp.Or(ctx.Err(), err)
 }
 
 // carries tests a thunk on the identity function, so that its faults are not laid on the function that it calls.
-func (r *Runner) carries(ctx context.Context, t ir.Type, named []ir.Type) bool {
+func (r *Runner) carries(ctx context.Context, t ir.Type, named []ir.Type) (bool, error) {
 	if !t.IsVector() && !t.IsAggregate() && t.Bits() <= 64 && t.Kind() != ir.HalfKind && t.Kind() != ir.BFloatKind {
-		return true
+		return true, nil
 	}
 	if known, ok := r.carried.Load(t); ok {
-		return known == true
+		return known == true, nil
 	}
 	identity := ir.NewFunc("identity", t)
 	ir.At(identity.Body.NewBlock("")).Op(ir.Ret, ir.Void(), identity.AddParam(t, "x"))
 	m := &ir.Module{Triple: r.config.Triple, Types: named, Funcs: []*ir.Func{identity}}
 	object, err := r.config.Thunks(ctx, m)
-	unharmed := err == nil && r.judge(ctx, []*ir.Module{m}, object, judge.Options{Effort: judge.Thorough})[0].Verdict != verdict.Miscompile
+	if err = Classify(err); errors.Is(err, ErrSetup) {
+		return false, err
+	}
+	unharmed := err == nil
+	if unharmed {
+		results, err := r.judge(ctx, []*ir.Module{m}, object, judge.Options{Effort: judge.Thorough, Generated: true})
+		if err != nil {
+			return false, err
+		}
+		unharmed = results[0].Verdict != verdict.Miscompile
+	}
 	if ctx.Err() == nil {
 		r.carried.Store(t, unharmed)
 	}
-	return unharmed
+	return unharmed, nil
 }
 
-func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) []verdict.Result {
+func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) (_ []verdict.Result, setup error) {
 	checker := refine.New(o.Effort)
 	jobs := r.plan(checker, programs, o)
 	runnable := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.skipped != "" })
@@ -135,6 +162,9 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte
 		if err := r.runAll(ctx, runnable, programs, object); err != nil {
 			for _, j := range runnable {
 				j.observations, j.skipped = nil, err.Error()
+			}
+			if errors.Is(err, ErrSetup) {
+				setup = err
 			}
 		}
 	}
@@ -155,7 +185,7 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte
 			results[i] = NotRun("no function can be called from outside the module")
 		}
 	}
-	return results
+	return results, setup
 }
 
 // How many inputs a function gets. Thorough ones are shared among the functions of a program.
@@ -168,13 +198,17 @@ func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Op
 		entries := slices.DeleteFunc(slices.Collect(m.Definitions()), func(f *ir.Func) bool {
 			return interp.IsInternal(f.Attrs.Lead) || f.Attrs.Lead.Has("available_externally")
 		})
+		refusal := unrunnable(&m)
+		if r.unconfined != nil && !o.Generated {
+			refusal = "machine code from a file is run only under confinement, and " + r.unconfined.Error()
+		}
 		for _, f := range entries {
 			n := quickSamples
 			// A witness cannot be tried by itself, but the thorough samples begin with the quick ones.
 			if o.Effort == judge.Thorough || o.Hint != nil {
 				n = max(n, thoroughSamples/len(entries))
 			}
-			j := &job{program: i, module: &m, fn: f, skipped: unrunnable(&m)}
+			j := &job{program: i, module: &m, fn: f, skipped: refusal}
 			if j.skipped == "" {
 				j.samples, j.skipped = checker.Samples(&m, f, n)
 			}
@@ -184,51 +218,61 @@ func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Op
 	return jobs
 }
 
-// unrunnable names what makes a module's code differ from its IR by design, or depend on the processor.
-func unrunnable(m *ir.Module) string {
-	for _, g := range m.Globals {
-		if g.Lead.Has("available_externally") || g.Lead.Has("extern_weak") {
-			return "@" + g.Name + " is defined elsewhere"
-		}
+func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module, compiled []byte) error {
+	harness, err := r.config.Thunks(ctx, r.harness(jobs, programs))
+	if err != nil {
+		return Classify(err)
 	}
-	for f := range m.Definitions() {
-		for _, a := range f.Attrs.Fn {
-			relaxed := a.Arg() == `"true"` && (strings.HasSuffix(a.Name(), `fp-math"`) || a.Name() == `"use-soft-float"`)
-			if relaxed || a.Name() == "vscale_range" || a == "naked" || strings.Contains(a.Arg(), "soft-float") {
-				return "a function has the attribute " + a.Name()
-			}
-		}
+	thunks, err := isolate(harness, nil)
+	if err != nil {
+		return err
 	}
-	return ""
+	tested, err := isolate(compiled, thunks.defined)
+	if err != nil {
+		return err
+	}
+	err = r.withProgram(ctx, []object{thunks, tested}, func(command proc.Command, e *executable) error {
+		return r.execute(ctx, command, e, writeScripts(jobs, e, compiled))
+	})
+	if err != nil && !errors.Is(err, ErrSetup) {
+		return cmp.Or(r.checkSetup(ctx), err)
+	}
+	return err
 }
 
-func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module, object []byte) error {
-	thunks, err := r.config.Thunks(ctx, r.harness(jobs, programs))
-	if err != nil {
-		return err
-	}
+// withProgram links objects to the runtime, and gives use the command that runs the result.
+func (r *Runner) withProgram(ctx context.Context, objects []object, use func(proc.Command, *executable) error) error {
 	dir, err := r.config.Processes.Scratch()
 	if err != nil {
-		return err
+		return setupError(err)
 	}
 	defer os.RemoveAll(dir)
-	e, err := r.link(ctx, dir, r.runtime, thunks, object)
+	e, err := r.link(ctx, dir, objects)
 	if err != nil {
-		return err
+		return Classify(err)
 	}
-	command := proc.Command{Path: e.path, Memory: 2 << 30, Stderr: 4096}
+	command := proc.Command{Path: e.path, Memory: 2 << 30, Stderr: 4096, Confine: Confine(r.config.Processes)}
 	if r.platform.emulator != "" {
-		options, err := r.platform.emulatorOptions(object)
+		last := r.runtime
+		if len(objects) > 0 {
+			last = objects[len(objects)-1].content
+		}
+		options, err := r.platform.emulatorOptions(last)
 		if err != nil {
 			return err
 		}
 		command.Path, command.Args = r.platform.emulator, slices.Concat(options, []string{e.path})
 	}
+	return Classify(use(command, e))
+}
+
+// writeScripts returns the jobs that can be run.
+func writeScripts(jobs []*job, e *executable, object []byte) []*job {
 	var ready []*job
 	// Each of these would cost a start of the emulator.
-	doomed := callersOf(object, e.missing)
+	unserved := callersOf(object, e.missing)
 	for _, j := range jobs {
-		if doomed[j.fn.Name] {
+		if unserved[j.fn.Name] {
 			j.skipped = lacksHelper
 		} else if err := j.writeScript(e); err != nil {
 			j.skipped = err.Error()
@@ -236,7 +280,7 @@ func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module,
 			ready = append(ready, j)
 		}
 	}
-	return r.execute(ctx, command, e, ready)
+	return ready
 }
 
 // harness returns a thunk for each signature, and a definition of each variable that is only declared.

@@ -27,8 +27,7 @@ define void @fixpoint.trapped(i32 %signal) {
   unreachable
 }
 
-; The linker puts this in the place of main, which the code under test may define too.
-define i32 @__wrap_main() {
+define i32 @main() {
 start:
   %order = alloca [3 x i64]
   %second = getelementptr i64, ptr %order, i64 1

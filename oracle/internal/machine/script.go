@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
@@ -54,7 +55,7 @@ func (s *script) show(address uint64, size int) {
 }
 
 func (j *job) writeScript(e *executable) error {
-	function, thunk, arena := e.symbols[j.fn.Name].Value, e.symbols[j.thunk].Value, e.symbols["fixpoint.arena"].Value
+	function, thunk, arena := e.symbols[testedPrefix+j.fn.Name].Value, e.symbols[testedPrefix+j.thunk].Value, e.symbols["fixpoint.arena"].Value
 	if function == 0 {
 		return errors.New("the function has no symbol")
 	}
@@ -62,7 +63,7 @@ func (j *job) writeScript(e *executable) error {
 	addresses := map[string]uint64{}
 	j.sizes = map[string]int{}
 	for _, g := range j.module.Globals {
-		if g.Keyword != "global" {
+		if g.Keyword != "global" || strings.HasPrefix(g.Name, "llvm.") {
 			continue
 		}
 		address, content, ok := e.initial(g.Name)

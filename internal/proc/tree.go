@@ -1,0 +1,111 @@
+package proc
+
+import (
+	"cmp"
+	"slices"
+	"syscall"
+	"time"
+)
+
+// process is a reading of one process.
+type process struct {
+	pid, parent, session int
+	zombie               bool
+	usage
+	// reaped is the part of the CPU time that its finished children used.
+	reaped time.Duration
+}
+
+// tree is a process and its descendants: all that are in its session, which a new process group does not leave,
+// and in any session that one of them is seen to start.
+type tree struct {
+	runner *Runner
+	root   int
+	// sessions are registered with the supervisor.
+	sessions map[int]bool
+	// members has the root first. Parents precede children, so that a child's time is not counted again once reaped.
+	members []int
+	// unrelated holds the other processes of the last scan, which need not be read again.
+	unrelated map[int]bool
+	// forks says that it has had descendants, or is likely to.
+	forks bool
+}
+
+func (r *Runner) newTree(root int, forks bool) *tree {
+	r.register(root)
+	return &tree{runner: r, root: root, sessions: map[int]bool{root: true}, members: []int{root}, forks: forks}
+}
+
+// scan finds the members among all processes.
+func (t *tree) scan() {
+	var candidates []process
+	unrelated := map[int]bool{}
+	for _, pid := range allProcesses() {
+		if t.unrelated[pid] {
+			unrelated[pid] = true
+		} else if p, ok := readProcess(pid, 0); ok && pid != t.root && !p.zombie {
+			candidates, unrelated[pid] = append(candidates, p), true
+		}
+	}
+	t.members, t.unrelated = []int{t.root}, unrelated
+	inUse := map[int]bool{t.root: true}
+	for known := 0; known < len(t.members); {
+		known = len(t.members)
+		for _, p := range candidates {
+			if !unrelated[p.pid] || !t.sessions[p.session] && !slices.Contains(t.members, p.parent) {
+				continue
+			}
+			delete(unrelated, p.pid)
+			t.members, t.forks, inUse[p.session] = append(t.members, p.pid), true, true
+			if !t.sessions[p.session] {
+				t.sessions[p.session] = true
+				t.runner.register(p.session)
+			}
+		}
+	}
+	for session := range t.sessions {
+		if !inUse[session] { // its number may be given to another
+			delete(t.sessions, session)
+			t.runner.unregister(session)
+		}
+	}
+}
+
+// read returns the members that still exist. Elapsed time stands in where CPU time cannot be read.
+func (t *tree) read(elapsed time.Duration) (members []process) {
+	for _, pid := range t.members {
+		if p, ok := readProcess(pid, elapsed); ok && t.sessions[p.session] {
+			members = append(members, p)
+		}
+	}
+	return members
+}
+
+// abort sends SIGABRT to the member that did the work. Its wrappers live on to pass along what it prints.
+func (t *tree) abort() {
+	t.scan()
+	if members := t.read(0); len(members) > 0 {
+		busiest := slices.MaxFunc(members, func(a, b process) int { return cmp.Compare(a.cpu-a.reaped, b.cpu-b.reaped) })
+		_ = syscall.Kill(busiest.pid, syscall.SIGABRT) // fails only if it is already gone
+	}
+}
+
+// kill ends all members. The root must not have been reaped, so that its number is still its own.
+func (t *tree) kill(exited bool) {
+	// A scan reads every process of the machine, which is too slow for the usual compiler that just finished.
+	if t.forks || !exited {
+		t.scan()
+	}
+	_ = syscall.Kill(-t.root, syscall.SIGKILL) // fails only if the group is already gone
+	killed := map[int]bool{t.root: true}
+	for slices.ContainsFunc(t.members, func(pid int) bool { return !killed[pid] }) {
+		for _, pid := range t.members {
+			killed[pid] = true
+			_ = syscall.Kill(pid, syscall.SIGKILL)
+		}
+		t.scan() // one may have forked meanwhile
+	}
+	for session := range t.sessions {
+		t.runner.unregister(session)
+	}
+}
