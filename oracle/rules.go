@@ -16,8 +16,8 @@ import (
 type RuleReport = rulelab.Report
 
 // CheckRules tests the rules in the given files, or with no file the built-in rules. It tries each rule on every
-// input at small widths, then looks for loops with all the other rules in several worklist orders.
-// A malformed file is an error that gives line and column.
+// input at small widths and on samples at 8 to 64 bits, then looks for loops with all the other rules in several
+// worklist orders. A malformed file is an error that gives line and column.
 func CheckRules(ctx context.Context, files ...string) ([]RuleReport, error) {
 	c, err := compiler.New(compiler.Options{RuleFiles: files})
 	if err != nil {

@@ -33,6 +33,8 @@ type Rule struct {
 	Place string
 	// Instances yields functions of small widths that the rule applies to, before and after it does.
 	Instances iter.Seq2[*ir.Module, *ir.Module]
+	// Samples does the same at the widths that programs have, for those among so many functions that it applies to.
+	Samples func(attempts int) iter.Seq2[*ir.Module, *ir.Module]
 	// Program draws a function made of the rule's pattern and of as many patterns of other rules.
 	Program func(random *rand.Rand, others int) *ir.Module
 	// Pass is the one pass that has the rule.

@@ -24,13 +24,30 @@ func numbers(width int) (all []int64) {
 	return []int64{0, 1, 2, 3, 4, 5, 7, 8, 15, 16, -1, -2, -8, w / 2, w - 1, w, 1<<(w/2) - 1, sign, sign - 1, 0x55}
 }
 
+// boundaryNumbers adds to numbers those at which a rule is most likely to go wrong: around the ones that it
+// names, and around the limits of the narrower types.
+func boundaryNumbers(literals []int64) func(width int) []int64 {
+	return func(width int) []int64 {
+		all := numbers(width)
+		for _, n := range slices.Concat(literals, []int64{1 << 7, 1 << 8, 1 << 15, 1 << 16, 1 << 31, 1 << 32}) {
+			all = append(all, n-1, n, n+1, -n)
+		}
+		spare := max(0, 64-width)
+		for i, n := range all {
+			all[i] = n << spare >> spare
+		}
+		slices.Sort(all)
+		return slices.Compact(all)
+	}
+}
+
 // formsOf lists the values to try for a leaf: a parameter, and whatever can make the guard's facts true of it.
-func formsOf(leaf rules.Leaf, t rules.Typing) (forms []form) {
+func formsOf(leaf rules.Leaf, t rules.Typing, constants func(width int) []int64) (forms []form) {
 	if !leaf.Number {
 		forms = append(forms, plain)
 	}
 	if leaf.Number || leaf.Interest&rules.InConstant != 0 {
-		for _, n := range numbers(leaf.Width) {
+		for _, n := range constants(leaf.Width) {
 			forms = append(forms, func(program, rules.Leaf) *ir.Value { return ir.IntConst(ir.Int(leaf.Width), n) })
 		}
 	}

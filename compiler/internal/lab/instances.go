@@ -18,65 +18,97 @@ const (
 )
 
 // Instances yields each function that one of the rules, which share a name, applies to at widths of up to four
-// bits, before and after the rewrite. If there is none, as for bswap, it goes on to the usual widths.
+// bits, before and after the rewrite. A typing with too many is left out if a smaller one has been tried, and
+// otherwise sampled evenly.
 func Instances(variants []*rules.Rule) iter.Seq2[*ir.Module, *ir.Module] {
 	return func(yield func(before, after *ir.Module) bool) {
 		for _, r := range variants {
-			set, found := rules.NewSet([]*rules.Rule{r}), false
-			for _, widths := range [][]int{{1, 2, 3, 4}, {1, 8, 16, 32, 64}} {
-				for before := range examples(r, widths) {
-					if after := rewritten(before, set); after != nil {
-						if found = true; !yield(moduleOf(before), moduleOf(after)) {
-							return
-						}
-					}
+			set := rules.NewSet([]*rules.Rule{r})
+			for tried, t := range r.Typings([]int{1, 2, 3, 4}) {
+				s := newSpace(r, set, t, numbers)
+				if tried > 0 && (s.size > maxInstances || s.size*s.inputs > maxInputs) {
+					continue
 				}
-				if found {
-					break
+				for n := 0; n < s.size; n += 1 + s.size/(maxInstances+1) {
+					if !s.try(n, yield) {
+						return
+					}
 				}
 			}
 		}
 	}
 }
 
-func moduleOf(f *ir.Func) *ir.Module { return &ir.Module{Funcs: []*ir.Func{f}} }
-
-// examples yields the pattern with each choice of form for each leaf. A typing with too many is left out if
-// a smaller one has been tried, and otherwise sampled evenly.
-func examples(r *rules.Rule, widths []int) iter.Seq[*ir.Func] {
-	return func(yield func(*ir.Func) bool) {
-		for tried, t := range r.Typings(widths) {
-			leaves := r.Leaves(t)
-			forms, instances, inputs := make([][]form, len(leaves)), 1, 1
-			for i, leaf := range leaves {
-				forms[i] = formsOf(leaf, t)
-				instances = min(instances*len(forms[i]), 1<<40)
-				if !leaf.Number {
-					inputs = min(inputs<<min(leaf.Width, 4), 1<<20)
-				}
-			}
-			if tried > 0 && widths[len(widths)-1] <= 4 && (instances > maxInstances || instances*inputs > maxInputs) {
-				continue
-			}
-			branched := slices.ContainsFunc(leaves, func(l rules.Leaf) bool { return l.Interest&rules.InBranch != 0 })
-			for n := 0; n < instances; n += 1 + instances/(maxInstances+1) {
-				p, values, rest := newProgram(), make([]*ir.Value, len(leaves)), n
-				for i, leaf := range leaves {
-					values[i], rest = forms[i][rest%len(forms[i])](p, leaf), rest/len(forms[i])
-				}
-				root := r.Example(p.Builder, t, values)
-				if branched && !r.IsBranch() && root.Type == ir.Bool() {
-					f := p.fn.Clone()
-					if !yield(program{f, ir.At(f.Entry())}.finish(f.Entry().Last().Result(), true)) {
-						return
-					}
-				}
-				if !yield(p.finish(root, r.IsBranch())) {
-					return
+// Samples is Instances for the widths that programs have. It takes the typings in turn, so that the first few
+// samples cover them all, and builds at most so many functions to find those that the rules apply to.
+func Samples(variants []*rules.Rule, attempts int) iter.Seq2[*ir.Module, *ir.Module] {
+	return func(yield func(before, after *ir.Module) bool) {
+		var spaces []space
+		for _, r := range variants {
+			set, constants := rules.NewSet([]*rules.Rule{r}), boundaryNumbers(r.Literals())
+			for _, t := range r.Typings([]int{1, 8, 16, 32, 64}) {
+				if slices.Max(t) > 1 {
+					spaces = append(spaces, newSpace(r, set, t, constants))
 				}
 			}
 		}
+		// A prime that is larger than any list of forms visits each function of a space once, in a scattered order.
+		const stride = 2654435761
+		for round, left := 0, attempts; len(spaces) > 0 && left > 0; round++ {
+			for _, s := range spaces {
+				if !s.try(round*stride%s.size, yield) {
+					return
+				}
+			}
+			left -= len(spaces)
+			spaces = slices.DeleteFunc(spaces, func(s space) bool { return s.size == round+1 })
+		}
 	}
+}
+
+func moduleOf(f *ir.Func) *ir.Module { return &ir.Module{Funcs: []*ir.Func{f}} }
+
+// space numbers the functions that a pattern gives at one typing, with each choice of form for each leaf.
+type space struct {
+	typed
+	set    *rules.Set
+	leaves []rules.Leaf
+	forms  [][]form
+	// size counts the functions, and inputs those of one function at small widths.
+	size, inputs int
+}
+
+func newSpace(r *rules.Rule, set *rules.Set, t rules.Typing, constants func(width int) []int64) space {
+	s := space{typed: typed{r, t}, set: set, leaves: r.Leaves(t), size: 1, inputs: 1}
+	for _, leaf := range s.leaves {
+		forms := formsOf(leaf, t, constants)
+		s.forms, s.size = append(s.forms, forms), min(s.size*len(forms), 1<<40)
+		if !leaf.Number {
+			s.inputs = min(s.inputs<<min(leaf.Width, 4), 1<<20)
+		}
+	}
+	return s
+}
+
+// try yields function n before and after the rule, if the rule applies. It returns false once yield does.
+func (s space) try(n int, yield func(before, after *ir.Module) bool) bool {
+	offer := func(before *ir.Func) bool {
+		after := rewritten(before, s.set)
+		return after == nil || yield(moduleOf(before), moduleOf(after))
+	}
+	p, values := newProgram(), make([]*ir.Value, len(s.leaves))
+	for i, leaf := range s.leaves {
+		values[i], n = s.forms[i][n%len(s.forms[i])](p, leaf), n/len(s.forms[i])
+	}
+	root := s.rule.Example(p.Builder, s.typing, values)
+	branched := slices.ContainsFunc(s.leaves, func(l rules.Leaf) bool { return l.Interest&rules.InBranch != 0 })
+	if branched && !s.rule.IsBranch() && root.Type == ir.Bool() {
+		f := p.fn.Clone()
+		if !offer(program{f, ir.At(f.Entry())}.finish(f.Entry().Last().Result(), true)) {
+			return false
+		}
+	}
+	return offer(p.finish(root, s.rule.IsBranch()))
 }
 
 // rewritten returns a copy of f in which the set's rule has been applied to the last operation that it fits, or nil.

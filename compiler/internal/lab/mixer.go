@@ -85,7 +85,7 @@ func (x *mix) pattern(t typed, input *ir.Value) *ir.Value {
 		default:
 			// Other rules' patterns and guards may want a constant where this one takes any value.
 			leaf.Number = leaf.Number || x.random.IntN(6) == 0
-			values[i] = oneOf(x.random, formsOf(leaf, t.typing))(x.program, leaf)
+			values[i] = oneOf(x.random, formsOf(leaf, t.typing, numbers))(x.program, leaf)
 		}
 	}
 	return t.rule.Example(x.Builder, t.typing, values)

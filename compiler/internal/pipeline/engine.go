@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"iter"
 	"math/rand/v2"
 	"slices"
 
@@ -48,6 +49,7 @@ func (p *Pipeline) Rules(onlyAdded bool) (list []engine.Rule) {
 			}
 			list = append(list, engine.Rule{
 				Name: first.Name, Place: first.At.String(), Instances: lab.Instances(variants), Pass: alone,
+				Samples: func(attempts int) iter.Seq2[*ir.Module, *ir.Module] { return lab.Samples(variants, attempts) },
 				Program: func(random *rand.Rand, others int) *ir.Module { return mixer.Program(first.Name, random, others) },
 			})
 		}

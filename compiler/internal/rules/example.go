@@ -35,6 +35,19 @@ func (r *Rule) Typings(widths []int) []Typing {
 	})
 }
 
+// Literals returns the numbers that are written in the rule.
+func (r *Rule) Literals() (all []int64) {
+	for _, term := range []*node{r.pattern, r.replacement, r.guard} {
+		_ = term.walk(func(n *node) error {
+			if n.kind == literal {
+				all = append(all, n.n)
+			}
+			return nil
+		})
+	}
+	return all
+}
+
 // Interest says what a guard or a replacement wants to know about a value.
 type Interest uint8
 

@@ -23,6 +23,16 @@ const (
 	maxPatterns   = 4
 )
 
+// At the widths that programs have, the rules share totalAttempts functions, within bounds for each. The first
+// samples of a rule get thousands of inputs, and the rest a few.
+const (
+	totalAttempts = 200_000
+	minAttempts   = 1000
+	maxAttempts   = 50_000
+	// attemptsPerThorough gives the number of those first samples.
+	attemptsPerThorough = 200
+)
+
 var orders = [...]string{judge.Topological, judge.Reverse, "random:1", "random:2"}
 
 // Report is what the lab found out about one rule.
@@ -67,22 +77,37 @@ type trial struct {
 }
 
 func (t *trial) checkSound(ctx context.Context) {
-	checker := refine.New(judge.Thorough)
+	thorough, quick := refine.New(judge.Thorough), refine.New(judge.Quick)
 	for before, after := range t.rule.Instances {
-		if t.Instances++; t.Instances < minPrograms || t.Instances%minPrograms == 0 {
-			t.applied = append(t.applied, before)
-		}
-		r := checker.Check(ctx, before, nil, after)[0]
-		t.Judged = t.Judged || r.Judged
-		if r.Verdict == verdict.Miscompile {
-			t.Program = string(llvm.Print(before))
-			r.Rules, r.Steps = []string{t.Name}, []verdict.Step{{IR: t.Program}, {Rule: t.Name, IR: string(llvm.Print(after))}}
-			t.Result = verdict.Signed(r)
-		}
-		if r.Verdict == verdict.Miscompile || ctx.Err() != nil {
+		if !t.refines(ctx, thorough, before, after) {
 			return
 		}
 	}
+	attempts, sampled := min(maxAttempts, max(minAttempts, totalAttempts/len(t.Rules))), 0
+	for before, after := range t.rule.Samples(attempts) {
+		checker := thorough
+		if sampled++; sampled > attempts/attemptsPerThorough {
+			checker = quick
+		}
+		if !t.refines(ctx, checker, before, after) {
+			return
+		}
+	}
+}
+
+// refines compares one instance, and records a miscompile. It also reports false once the context ends.
+func (t *trial) refines(ctx context.Context, checker *refine.Checker, before, after *ir.Module) bool {
+	if t.Instances++; t.Instances < minPrograms || t.Instances%minPrograms == 0 {
+		t.applied = append(t.applied, before)
+	}
+	r := checker.Check(ctx, before, nil, after)[0]
+	t.Judged = t.Judged || r.Judged
+	if r.Verdict == verdict.Miscompile {
+		t.Program = string(llvm.Print(before))
+		r.Rules, r.Steps = []string{t.Name}, []verdict.Step{{IR: t.Program}, {Rule: t.Name, IR: string(llvm.Print(after))}}
+		t.Result = verdict.Signed(r)
+	}
+	return r.Verdict != verdict.Miscompile && ctx.Err() == nil
 }
 
 func (t *trial) seekLoop(ctx context.Context) {
