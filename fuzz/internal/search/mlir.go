@@ -51,6 +51,7 @@ func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionS
 	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore
 	share := ShardSize(p.Profile) / replayEvery
 	r.replays = r.seeds[min(len(r.seeds), shard.Index*share):min(len(r.seeds), (shard.Index+1)*share)]
+	r.seeds = parents(r.seeds)
 	return r
 }
 

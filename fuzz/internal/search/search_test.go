@@ -216,3 +216,17 @@ func TestLargeSeedMakesSmallBatches(t *testing.T) {
 		t.Errorf("%d programs, with up to %d instructions at once", results[0].Programs, target.ops)
 	}
 }
+
+func TestHugeSeedIsRunOnce(t *testing.T) {
+	var warning error
+	seed := "define void @f(ptr %p) {\n" + strings.Repeat("  store i8 1, ptr %p\n", 30_000) + "  ret void\n}\n"
+	seeds, err := LoadSeeds(t.Context(), nil, []string{seed}, func(err error) { warning = err })
+	if err != nil || warning == nil {
+		t.Fatalf("the error is %v, and the warning %v", err, warning)
+	}
+	target := &recorder{}
+	rounds(t, target, Shard{Count: 20, Seeds: seeds}, 2)
+	if huge := slices.DeleteFunc(target.programs, func(m *ir.Module) bool { return m.Size() < 1000 }); len(huge) != 1 {
+		t.Errorf("%d programs are huge", len(huge))
+	}
+}

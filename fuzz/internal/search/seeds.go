@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
+
 	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -20,6 +22,19 @@ import (
 
 // maxSeedBytes bounds the memory that seeds take. LLVM's own tests fit.
 const maxSeedBytes = 512 << 20
+
+// maxParentBytes is the size of about 3,500 instructions. A larger seed is only run as it stands: each job would hold
+// a dozen copies of it, to try a few mutants a second.
+const maxParentBytes = 128 << 10
+
+// parents returns the seeds that are small enough to mutate.
+func parents(texts []string) []string {
+	isLarge := func(text string) bool { return len(text) > maxParentBytes }
+	if !slices.ContainsFunc(texts, isLarge) {
+		return texts
+	}
+	return slices.DeleteFunc(slices.Clone(texts), isLarge)
+}
 
 // Seeds are the programs that a user gave, one for each function. They never change, and nil is none.
 type Seeds struct {
@@ -54,7 +69,7 @@ func (s *Seeds) Len() int { return len(s.Texts()) }
 // AreFew reports whether there are seeds, and so few that one shard runs them all as they stand.
 func (s *Seeds) AreFew() bool { return s.Len() > 0 && s.Len() <= fewSeeds }
 
-// LoadSeeds reads files, the .ll and .mlir files below folders, and texts. A file that cannot be used is passed to skipped.
+// LoadSeeds reads files, the .ll and .mlir files below folders, and texts. What cannot be used, or not mutated, is told to skipped.
 // It returns nil if it is given nothing, and an error if a path is missing or nothing given can be used.
 // MLIR in the syntax of a foreign dialect is read by the first of the tools that can.
 func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error), tools ...judge.Tool) (*Seeds, error) {
@@ -130,7 +145,11 @@ func (l *loader) add(ctx context.Context, name string, text []byte) {
 	if m.MLIR {
 		split = regions.Seeds
 	}
-	for _, program := range split(m) {
+	programs := split(m)
+	if large := len(programs) - len(parents(programs)); large > 0 {
+		l.skipped(fmt.Errorf("%s: %s over %d KiB will be compiled, but not mutated", name, english.Plural(large, "function", ""), maxParentBytes>>10))
+	}
+	for _, program := range programs {
 		l.programs, l.bytes = append(l.programs, program), l.bytes+len(program)
 	}
 }

@@ -97,6 +97,8 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 		if s.seeds = all; !namesMachine(p.Words) {
 			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
 		}
+		s.seeds = parents(s.seeds)
+		s.focused = s.focused && len(s.seeds) > 0
 		share := ShardSize(p.Profile) / replayEvery
 		s.replays = all[min(len(all), shard.Index*share):min(len(all), (shard.Index+1)*share)]
 	}
