@@ -105,7 +105,7 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 		fmt.Fprintf(out, row, "ID", "STATUS", "SEEN", "LAST SEEN", "SIGNATURE")
 	}
 	for _, f := range findings {
-		fmt.Fprint(out, plain(fmt.Sprintf(row, f.ID, f.Status, f.Count, f.LastSeen.Local().Format(time.DateOnly), f.Signature+marks(f))))
+		fmt.Fprint(out, plain(fmt.Sprintf(row, f.ID, f.Status, f.Count, f.LastSeen.Local().Format(time.DateOnly), f.Signature+labels(f))))
 	}
 	return out.Flush()
 }
@@ -117,7 +117,7 @@ func showFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.C
 			Case corpus.Case `json:"case"`
 		}{f, bug})
 	}
-	text := fmt.Sprintf("%s %s  %s%s\noccurrences: %d, from %s to %s; found with seed %d\n", f.Status, f.ID, f.Signature, marks(f),
+	text := fmt.Sprintf("%s %s  %s%s\noccurrences: %d, from %s to %s; found with seed %d\n", f.Status, f.ID, f.Signature, labels(f),
 		f.Count, f.FirstSeen.Local().Format(time.DateTime), f.LastSeen.Local().Format(time.DateTime), bug.Seed)
 	for _, b := range f.Builds {
 		text += fmt.Sprintf("%s on %s (%s)\n", map[bool]string{true: "fails", false: "passes"}[b.Fails], b.Target, b.Version)
@@ -156,6 +156,6 @@ func ignoreFinding(c *cli.Context, store *corpus.Store, f corpus.Finding, _ corp
 	if c.Bool("json") {
 		return printJSON(c, f)
 	}
-	_, err = fmt.Fprintln(c.App.Writer, plain(f.ID+"  "+f.Signature+marks(f)))
+	_, err = fmt.Fprintln(c.App.Writer, plain(f.ID+"  "+f.Signature+labels(f)))
 	return err
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irtext"
 )
 
-func marks(f corpus.Finding) (text string) {
+func labels(f corpus.Finding) (text string) {
 	if f.Undef {
 		text += "  [rests on undef]"
 	}

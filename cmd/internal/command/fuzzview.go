@@ -95,7 +95,7 @@ func encounterHeading(e fuzz.Encounter) string {
 	if e.Novelty == fuzz.BackAgain {
 		novelty = "back again"
 	}
-	return fmt.Sprintf("%s %s  %s%s\n", novelty, e.ID, e.Signature, marks(e.Finding))
+	return fmt.Sprintf("%s %s  %s%s\n", novelty, e.ID, e.Signature, labels(e.Finding))
 }
 
 func (v *campaignView) found(e fuzz.Encounter) {

@@ -80,6 +80,6 @@ func printReplayed(c *cli.Context, r fuzz.Replayed) error {
 	case r.Was == corpus.Fixed:
 		outcome = "back again"
 	}
-	_, err := fmt.Fprintln(c.App.Writer, plain(fmt.Sprintf("%-13s  %s  %s%s%s", outcome, r.ID, r.Signature, marks(r.Finding), why)))
+	_, err := fmt.Fprintln(c.App.Writer, plain(fmt.Sprintf("%-13s  %s  %s%s%s", outcome, r.ID, r.Signature, labels(r.Finding), why)))
 	return err
 }

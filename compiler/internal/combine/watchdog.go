@@ -28,13 +28,13 @@ const (
 // and saves a new one after twice as long. States are compared whole, so a repeat is a proof.
 type watchdog struct {
 	size, rewrites int
-	// since lists the rules fired after the saved state; patience is how long it may get.
-	since    []string
-	patience int
-	budget   int
-	summary  summary
-	saved    []byte
-	current  []byte
+	// since lists the rules fired after the saved state; window is how long it may get.
+	since   []string
+	window  int
+	budget  int
+	summary summary
+	saved   []byte
+	current []byte
 }
 
 // summary is a cheap part of the state, which mostly saves encoding the rest.
@@ -84,9 +84,9 @@ func (w *watchdog) step(rule string, f *ir.Func, work *worklist) *pass.Loop {
 			return &pass.Loop{Evidence: verdict.Timeout, Rules: slices.Clone(recent)}
 		}
 	}
-	if len(w.since) > w.patience {
+	if len(w.since) > w.window {
 		w.summary, w.saved = now, appendState(w.saved[:0], f, work)
-		w.since, w.patience, w.budget = w.since[:0], 2*w.patience+recentRules/2, compareBase+compareFactor*w.size
+		w.since, w.window, w.budget = w.since[:0], 2*w.window+recentRules/2, compareBase+compareFactor*w.size
 	}
 	return nil
 }

@@ -137,7 +137,7 @@ func campaigns(from reader) ([]record.Campaign, error) {
 	return all, err
 }
 
-// Amend changes a finding's status or marks, even while another process holds the store.
+// Amend changes a finding's status or flags, even while another process holds the store.
 func (s Store) Amend(id string, change func(*record.Finding)) (record.Finding, error) {
 	for {
 		old, err := resolve[json.RawMessage](s.DB, findingKey, id)

@@ -66,7 +66,7 @@ func TestIDsSurviveReduction(t *testing.T) {
 	s := mustOpen(t, vfs.NewMem())
 	first := add(t, s, miscompile("gvn"))
 	if again := add(t, s, miscompile("gvn")); first.Novelty != record.New || again != (record.Met{ID: first.ID, Novelty: record.Known}) {
-		t.Fatalf("two showings gave %v and %v", first, again)
+		t.Fatalf("two occurrences gave %v and %v", first, again)
 	}
 	if met := revise(t, s, first.ID, miscompile("gvn", "add")); met != first {
 		t.Fatalf("a new signature turned %v into %v", first, met)
@@ -74,7 +74,7 @@ func TestIDsSurviveReduction(t *testing.T) {
 
 	second := add(t, s, miscompile("gvn"))
 	if second.ID == first.ID || second.Novelty != record.New {
-		t.Fatalf("an unreduced showing was taken for the reduced finding: %v", second)
+		t.Fatalf("an unreduced occurrence was taken for the reduced finding: %v", second)
 	}
 	if met := revise(t, s, second.ID, miscompile("gvn", "add")); met != (record.Met{ID: first.ID, Novelty: record.Known}) {
 		t.Fatalf("merging gave %v", met)
@@ -101,7 +101,7 @@ func TestFixedFindingComesBack(t *testing.T) {
 	variant.Original = "what the fix missed"
 	met := apply(t, s, func(tx record.Tx) record.Met {
 		if family := tx.Family("miscompile: gvn: value"); len(family) > 0 {
-			t.Errorf("a fixed finding could take the credit for a showing: %v", family)
+			t.Errorf("a fixed finding could take the credit for an occurrence: %v", family)
 		}
 		return tx.Add(variant)
 	})

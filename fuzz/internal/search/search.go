@@ -59,7 +59,8 @@ type Result struct {
 	Hangs int `json:"hangs,omitempty"`
 	// Findings has one entry for each signature.
 	Findings []Finding `json:"findings,omitempty"`
-	Feedback Feedback  `json:"lessons"`
+	// Feedback has the key that format 1 of the store gave it.
+	Feedback Feedback `json:"lessons"`
 }
 
 // Finding is the smallest of a shard's programs that fail with one signature.
