@@ -82,7 +82,18 @@ type CompileOptions struct {
 	Assembly bool
 }
 
-// Result is a verdict, as in package oracle.
+// Result is a verdict. It is the same type as oracle.Result, which describes each of its fields:
+//
+//   - Verdict oracle.Verdict
+//   - Evidence oracle.Evidence
+//   - Signature, Reason string
+//   - Judged bool
+//   - Functions, Compared int
+//   - Orders []string
+//   - Pass, Function string
+//   - Rules, Frames, Opcodes []string
+//   - Steps []oracle.Step
+//   - Witness *oracle.Witness
 type Result = verdict.Result
 
 // Output is what a compilation gave.

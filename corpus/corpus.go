@@ -13,16 +13,42 @@ import (
 	"github.com/fixpoint/fixpoint/internal/sealed"
 )
 
-type (
-	// Finding is one bug: its ID, verdict, signature, status, count and times, and the builds it was seen on.
-	Finding = record.Finding
-	// Case is the program that shows a bug, as found and as reduced, with its target and its explanation.
-	Case = record.Case
-	// Build is one version of one target, and whether a finding fails on it.
-	Build = record.Build
-	// Status is what became of a finding.
-	Status = record.Status
-)
+// Finding is one bug. Its fields are:
+//
+//   - ID string: valid for good, even when reduction changes the signature or shows the bug to be another's
+//   - Verdict oracle.Verdict
+//   - Signature string
+//   - Status Status
+//   - Ignored bool: it fails no campaign and no replay
+//   - Undef bool: the miscompile rests on undef
+//   - Opcodes []string: what reduction left, where that is part of the signature
+//   - Count int64: how often the bug occurred
+//   - FirstSeen, LastSeen time.Time
+//   - Builds []Build: the compilers on which it was last seen or replayed, the latest last
+type Finding = record.Finding
+
+// Case is the program that shows a bug, as found and as reduced. Its fields are:
+//
+//   - Result oracle.Result: the verdict on the smallest program here
+//   - Target, Version string: the compiler on which Original failed
+//   - Seed uint64: that of the campaign that found it
+//   - Original string
+//   - Reduced string: empty until reduction has removed something
+//   - ReducedTarget string: the command on which Reduced fails, which may name fewer passes than Target
+//   - Minimal bool: reduction ran to its end
+//   - Explanation string
+//
+// Its method Smallest returns the smallest program and the target on which that fails.
+type Case = record.Case
+
+// Build is one version of one target. Its fields are:
+//
+//   - Target, Version string
+//   - Fails bool: the finding fails on it
+type Build = record.Build
+
+// Status is what became of a finding.
+type Status = record.Status
 
 // The statuses.
 const (

@@ -13,19 +13,56 @@ import (
 	"github.com/fixpoint/fixpoint/internal/record"
 )
 
-type (
-	// Settings describe a campaign: its targets, when it ends, its seeds, and callbacks for what it finds.
-	// Only Targets is required.
-	Settings = campaign.Settings
-	// Encounter is a finding with its case, and whether it was new to the store.
-	Encounter = campaign.Encounter
-	// Progress holds a campaign's counters.
-	Progress = campaign.Progress
-	// Summary is the last Progress and every finding that the campaign met.
-	Summary = campaign.Summary
-	// Novelty is what a finding meant to the campaign that met it.
-	Novelty = record.Novelty
-)
+// Settings describe a campaign. Only Targets is required. The fields are:
+//
+//   - Targets []*oracle.Target
+//   - Baseline *oracle.Target: drops every failure that it shows too
+//   - For time.Duration: the campaign ends after this time; zero is no limit
+//   - Count, StopAfter int: it ends after this many programs, or this many findings; zero is no limit
+//   - Seed *uint64: chooses the programs; if nil, the first is 1 and a campaign that ran out its time takes the next
+//   - Seeds []string: files, folders and stores whose programs are mutated
+//   - Orders []string: worklist orders; by default, those of each target
+//   - Only []oracle.Verdict: the verdicts that are findings; by default hang, crash and miscompile
+//   - Vary []string: what else changes from shard to shard: "passes", "pipelines", "triples", "cpus"
+//   - NoReduce bool
+//   - Jobs int: how many compilers run at once; by default, one for each core
+//   - HTTP string: where to serve the live report and /metrics; a bare port means loopback
+//   - Found func(Encounter): called once for each finding that the campaign meets, when it is on disk
+//   - Reduced func(Encounter): called for each of those when the campaign will make it no smaller
+//   - Progress func(Progress): called a few times a second
+//   - Warn func(error): told of trouble that does not end the campaign
+type Settings = campaign.Settings
+
+// Encounter is a finding as one campaign met it. Its fields are:
+//
+//   - Finding (embedded corpus.Finding)
+//   - Novelty Novelty
+//   - Case corpus.Case
+type Encounter = campaign.Encounter
+
+// Progress holds a campaign's counters. Its fields are:
+//
+//   - Seed uint64
+//   - Elapsed time.Duration
+//   - Programs int64
+//   - Judged int64: the programs that were compared on at least one well-defined input
+//   - Shards int
+//   - Met int: the findings so far
+//   - Queued int: the reductions that have not ended
+//   - Resumed bool: the campaign was under way before this run
+//   - URL string: where the live report is served, if it is
+type Progress = campaign.Progress
+
+// Summary is the outcome of a run. Its fields are:
+//
+//   - Progress (embedded): the last counters
+//   - Finished bool: false if the run was interrupted; the same settings then resume the campaign
+//   - Findings []Encounter
+//   - Untested error: set if a target has compiled nothing, and says why
+type Summary = campaign.Summary
+
+// Novelty is what a finding meant to the campaign that met it.
+type Novelty = record.Novelty
 
 // The novelties.
 const (

@@ -2,19 +2,46 @@ package oracle
 
 import "github.com/fixpoint/fixpoint/internal/verdict"
 
-type (
-	// Result is the verdict on one program with all that backs it.
-	Result = verdict.Result
-	// Verdict is what a compiler did with a program.
-	Verdict = verdict.Kind
-	// Evidence refines a verdict: "cycle", "growth" or "timeout" for a hang; "value", "poison", "ub" or
-	// "memory" for a miscompile; "cost" or "fixpoint" for an order.
-	Evidence = verdict.Evidence
-	// Witness is an input on which a compiled program does something that its source may not do.
-	Witness = verdict.Witness
-	// Step is the state of a function after one rewrite of a loop.
-	Step = verdict.Step
-)
+// Result is the verdict on one program with all that backs it. Its fields are:
+//
+//   - Verdict Verdict
+//   - Evidence Evidence
+//   - Signature string: names the bug, on every verdict but ok and unknown
+//   - Reason string: one line for people; on a crash, the compiler's own message
+//   - Judged bool: behaviour was compared on at least one well-defined input
+//   - Functions, Compared int: how many functions the program defines, and how many came out unchanged or were compared
+//   - Orders []string: the worklist orders that fail
+//   - Pass, Function string: where the compiler went wrong, as far as that is known
+//   - Rules []string: the built-in compiler's rules that loop, in order, or the one that miscompiles
+//   - Frames []string: the top of a crash's stack, or the frames that samples of a hang share, innermost first
+//   - Opcodes []string: the distinct opcodes left after reduction, sorted
+//   - Steps []Step: the states of a loop; for a cycle, the last equals the first
+//   - Witness *Witness: the input that shows a miscompile
+//
+// Its method Describe returns all this as text for people.
+type Result = verdict.Result
+
+// Verdict is what a compiler did with a program. It is a string, and its method IsFailure reports whether it is a
+// hang, a crash or a miscompile.
+type Verdict = verdict.Kind
+
+// Evidence refines a verdict: "cycle", "growth" or "timeout" for a hang; "value", "poison", "ub" or
+// "memory" for a miscompile; "cost" or "fixpoint" for an order.
+type Evidence = verdict.Evidence
+
+// Witness is an input on which a compiled program does something that its source may not do. Its fields are:
+//
+//   - Args []string: one argument for each parameter, spelled as [Call] takes it
+//   - Setting string: any other part of the input, such as what an unknown function returned
+//   - Source, Output string: what each program did
+//   - Undef bool: the finding rests on undef
+type Witness = verdict.Witness
+
+// Step is the state of a function after one rewrite of a loop. Its fields are:
+//
+//   - Rule string: the rewrite, or nothing for the state that the loop starts from
+//   - IR string
+type Step = verdict.Step
 
 // The verdicts.
 const (

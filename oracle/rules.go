@@ -12,7 +12,15 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/rulelab"
 )
 
-// RuleReport is the verdict on one rewrite rule of the built-in compiler, with a program that shows any finding.
+// RuleReport is the verdict on one rewrite rule of the built-in compiler. Its fields are:
+//
+//   - Name string
+//   - Place string: the file, line and column of the rule
+//   - Result (embedded): a miscompile for an unsound rule, a hang for one that loops, and unknown for one that
+//     applied to nothing
+//   - Program string: a program that shows the finding
+//   - Instances int: how many functions were compared before and after the rule
+//   - Programs int: how many were compiled in search of a loop
 type RuleReport = rulelab.Report
 
 // CheckRules tests the rules in the given files, or with no file the built-in rules. It tries each rule on every
