@@ -105,12 +105,12 @@ func TestProbing(t *testing.T) {
 		has, lacks ir.Syntax
 		counter    string
 	}{
-		"opt-14 -O2":                          {ir.ShlExpr | ir.ScalableVectors, ir.MemoryAttr | ir.IsFPClass.Syntax(), ""},
-		"opt-19 -O2":                          {ir.RangeAttr | ir.SCmp.Syntax(), ir.CapturesAttr | ir.MinimumNum.Syntax(), ""},
-		"opt-22 -O2":                          {ir.CapturesAttr | ir.SplatConst | ir.MinimumNum.Syntax(), ir.ShlExpr | ir.MulExpr, "instcombine-visit"},
+		"opt-14 -O2":                          {ir.ShlExpr | ir.ScalableVectors, ir.Attr("memory").Syntax() | ir.IsFPClass.Syntax(), ""},
+		"opt-19 -O2":                          {ir.Attr("range").Syntax() | ir.SCmp.Syntax(), ir.Attr("captures").Syntax() | ir.MinimumNum.Syntax(), ""},
+		"opt-22 -O2":                          {ir.Attr("captures").Syntax() | ir.SplatConst | ir.MinimumNum.Syntax(), ir.ShlExpr | ir.MulExpr, "instcombine-visit"},
 		"mlir-opt-16 --cse":                   {0, ir.MLIROverflow | ir.MLIRIntegerLoops, ""},
 		"mlir-opt-22 --cse":                   {ir.MLIROverflow | ir.MLIRExact | ir.MLIRIntegerLoops, 0, ""},
-		"llc-16":                              {ir.MemoryAttr | ir.IsFPClass.Syntax(), ir.ScalableVectors | ir.Ldexp.Syntax(), ""},
+		"llc-16":                              {ir.Attr("memory").Syntax() | ir.IsFPClass.Syntax(), ir.ScalableVectors | ir.Ldexp.Syntax(), ""},
 		"llc-22 -mtriple=aarch64 -mattr=+sve": {ir.ScalableVectors | ir.MinimumNum.Syntax(), ir.ShlExpr, "dagcombine"},
 	} {
 		t.Run(spec, func(t *testing.T) {

@@ -38,6 +38,28 @@ func (a Attr) split() (name, arg string) {
 	return s[:i], s[i+1:]
 }
 
+// recentAttrs lists the attributes that LLVM 14 lacks, and the words that were added to their arguments later.
+var recentAttrs = [...]struct {
+	name, word, sample string
+	age                Traits
+}{
+	{"allocalign", "", "(i64 allocalign)", Recent},
+	{"allockind", "", `() allockind("free")`, Recent},
+	{"allocptr", "", "(ptr allocptr)", Recent},
+	{"captures", "", "(ptr captures(none))", Recent},
+	{"dead_on_return", "", "(ptr dead_on_return)", Recent},
+	{"dead_on_unwind", "", "(ptr dead_on_unwind)", Recent},
+	{"denormal_fpenv", "", "() denormal_fpenv(preservesign)", Trunk},
+	{"initializes", "", "(ptr initializes((0, 4)))", Recent},
+	{"memory", "", "() memory(none)", Recent},
+	{"memory", "errnomem", "() memory(errnomem: write)", Recent},
+	{"memory", "target_mem", "() memory(target_mem0: write)", Recent},
+	{"nocreateundeforpoison", "", "() nocreateundeforpoison", Recent},
+	{"nofpclass", "", "(float nofpclass(nan))", Recent},
+	{"range", "", "(i8 range(i8 0, 4))", Recent},
+	{"writable", "", "(ptr writable)", Recent},
+}
+
 // Attrs is a list of attributes. Attribute groups are expanded into it.
 type Attrs []Attr
 

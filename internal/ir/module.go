@@ -23,10 +23,12 @@ type Module struct {
 	Funcs   []*Func
 	// Metadata holds numbered and named nodes.
 	Metadata []Metadata
-	// Extra holds whole lines that are only carried along: comdats and module-level assembly.
+	// Extra holds whole lines that are only carried along: comdats, module-level assembly and unknown ones.
 	Extra []string
 	// SplatSyntax says that the text spelled `splat (...)`, so that its readers understand it.
 	SplatSyntax bool
+	// NewFloats says that floating-point constants are spelled as after LLVM 22, which cannot read them.
+	NewFloats bool
 	// BareIntrinsics says that the text calls an intrinsic with neither a declaration nor type suffixes.
 	// Its readers then declare all missing intrinsics themselves.
 	BareIntrinsics bool
@@ -59,7 +61,7 @@ type Global struct {
 	Name string
 	// Lead holds linkage, visibility, address space and the like.
 	Lead Attrs
-	// Keyword is "global", "constant", "alias" or "ifunc".
+	// Keyword is "global", "constant", "alias", "ifunc" or an unknown word.
 	Keyword string
 	Type    Type
 	// Init is the initializer or the aliasee, or nil for a declaration.

@@ -52,6 +52,7 @@ type shape struct {
 	name    string
 	count   uint64
 	marked  bool // packed struct, or variadic function
+	unknown bool // see UnknownType
 	elem    Type
 	members unique.Handle[member]
 }
@@ -133,7 +134,7 @@ func ScalableVector(lanes int, lane Type) Type {
 
 // Array returns an array type.
 func Array(count uint64, elem Type) Type {
-	return shaped(ArrayKind, 0, shape{count: count, elem: elem})
+	return shaped(ArrayKind, 0, shape{count: count, elem: elem, unknown: elem.IsUnknown()})
 }
 
 // Struct returns a literal struct type.
@@ -141,7 +142,8 @@ func Struct(fields ...Type) Type { return NamedStruct("", false, fields) }
 
 // NamedStruct returns a struct type. Its name is spelled with its sigil, or empty for a literal struct.
 func NamedStruct(name string, packed bool, fields []Type) Type {
-	return shaped(StructKind, 0, shape{name: name, marked: packed, count: uint64(len(fields)), members: memberList(fields)})
+	unknown := slices.ContainsFunc(fields, Type.IsUnknown)
+	return shaped(StructKind, 0, shape{name: name, marked: packed, unknown: unknown, count: uint64(len(fields)), members: memberList(fields)})
 }
 
 // FuncType returns the type of a function.

@@ -12,10 +12,25 @@ func (op *Op) CheckTypes() error {
 			return fmt.Errorf("cannot carry the flag %s", name)
 		}
 	}
-	if !op.wellTyped() {
+	if !op.wellTyped() && !op.takesUnknownType() {
 		return fmt.Errorf("cannot take operands of types %v and give %v", TypesOf(op.Args), op.Type())
 	}
 	return nil
+}
+
+// takesUnknownType reports whether op is an arithmetic instruction or a cast on a type whose rules are not known.
+func (op *Op) takesUnknownType() bool {
+	form, operands := op.Code.Form(), 1
+	switch {
+	case op.Code.Is(Intrinsic):
+		return false
+	case form == IntBinary || form == FloatBinary || form == Compare:
+		operands = 2
+	case form != Cast && form != FloatUnary:
+		return false
+	}
+	return len(op.Args) == operands && allOfType(op.Args, op.Args[0].Type) &&
+		(op.Args[0].Type.IsUnknown() || form == Cast && op.Type().IsUnknown())
 }
 
 // AllowedFlags returns the flags that op may carry, given its opcode and its result type.
@@ -27,7 +42,7 @@ func (op *Op) AllowedFlags() Flags {
 	for t.IsAggregate() {
 		t = t.Member(0)
 	}
-	if t.IsFloat() {
+	if t.IsFloat() || t.IsUnknown() {
 		return op.Code.Flags()
 	}
 	return op.Code.Flags() &^ FastMath

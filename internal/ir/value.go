@@ -31,7 +31,7 @@ const (
 	ConstExpr
 	// ConstBlockAddress is the address of the block called Name in the function Elems[0].
 	ConstBlockAddress
-	// ConstText is known only by its spelling, Name: inline assembly, metadata, an fp128 literal.
+	// ConstText is known only by its spelling, Name: inline assembly, metadata, an fp128 literal, an unknown constant.
 	ConstText
 )
 

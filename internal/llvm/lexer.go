@@ -167,10 +167,12 @@ func (l *lexer) scanWord(i int) (kind tokenKind, text string, end int) {
 		return label, text, end + 1
 	case c == '$':
 		return l.scanName(comdat, i)
-	case !isDigit(c) && c != '-' && c != '+':
+	case !isDigit(c) && c != '-' && c != '+' && !strings.HasPrefix(text, bitsPrefix):
 		return word, text, end
-	case l.byteAt(end) == '+' && l.src[end-1]|0x20 == 'e':
+	case l.byteAt(end) == '+' && (l.src[end-1]|0x20 == 'e' || l.src[end-1]|0x20 == 'p'):
 		end = l.nameEnd(end + 1)
+	case l.byteAt(end) == '(' && strings.HasSuffix(text, "nan") && l.byteAt(l.nameEnd(end+1)) == ')':
+		end = l.nameEnd(end+1) + 1
 	}
 	return number, l.src[i:end], end
 }
@@ -206,6 +208,9 @@ func (l *lexer) take() string {
 	l.next()
 	return text
 }
+
+// atLineStart reports whether the current token is the first of its line, and not indented.
+func (l *lexer) atLineStart() bool { return l.tok.startsLine && l.src[l.tok.start-1] == '\n' }
 
 // since returns the source from start to the end of the last token consumed.
 func (l *lexer) since(start int) string { return l.src[start:max(start, l.prevEnd)] }

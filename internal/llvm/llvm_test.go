@@ -22,9 +22,11 @@ import (
 )
 
 // samples returns the files of testdata/modules, which are all spelled as the printer spells them.
-func samples(t testing.TB) map[string][]byte {
+func samples(t testing.TB) map[string][]byte { return filesIn(t, "modules") }
+
+func filesIn(t testing.TB, folder string) map[string][]byte {
 	t.Helper()
-	paths, err := filepath.Glob("testdata/modules/*.ll")
+	paths, err := filepath.Glob(filepath.Join("testdata", folder, "*.ll"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no samples: %v", err)
 	}
@@ -189,8 +191,10 @@ define i8 @g(i8 %x) {
 // FuzzParse checks that no text makes the reader panic, and that whatever it accepts prints as text that it
 // accepts and prints the same.
 func FuzzParse(f *testing.F) {
-	for _, text := range samples(f) {
-		f.Add(text)
+	for _, folder := range []string{"modules", "newer"} {
+		for _, text := range filesIn(f, folder) {
+			f.Add(text)
+		}
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		m, err := llvm.Parse("in.ll", text)

@@ -36,6 +36,11 @@ func itemsOf(m *ir.Module) []item {
 	for _, node := range m.Metadata {
 		items = append(items, item{node.Name, !isNumber(node.Name[1:]), func(p *printer) { p.put(node.Name, " ", node.Text) }})
 	}
+	for _, line := range m.Extra {
+		if !strings.ContainsAny(line[:1], "$^") {
+			items = append(items, item{"", true, func(p *printer) { p.put(line) }})
+		}
+	}
 	return items
 }
 

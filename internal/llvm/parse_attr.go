@@ -26,6 +26,10 @@ func (p *parser) attribute() ir.Attr {
 		return ir.Attr("alignstack(" + p.expectKind(number, "a number") + ")")
 	case name == "align" && (p.accept("=") || p.tok.kind == number), name == "cc":
 		return ir.Attr(name + " " + p.expectKind(number, "a number"))
+	case p.is("=") && p.tok.start == p.prevEnd:
+		p.next()
+		p.carriedToken()
+		return ir.Attr(p.since(start))
 	case p.is("("):
 		gap := p.tok.start != p.prevEnd
 		if arg := p.balanced(); gap {
@@ -37,8 +41,8 @@ func (p *parser) attribute() ir.Attr {
 }
 
 // paramAttrs reads the attributes between a type and its value.
-func (p *parser) paramAttrs() (attrs ir.Attrs) {
-	for p.tok.kind == quoted || p.tok.kind == word && !p.atValue() {
+func (p *parser) paramAttrs(needsValue bool) (attrs ir.Attrs) {
+	for p.tok.kind == quoted || p.tok.kind == word && !p.atValue() && (!needsValue || !p.atLastWord()) {
 		attrs = append(attrs, p.attribute())
 	}
 	return attrs
@@ -55,7 +59,7 @@ func isReturnAttr(a ir.Attr) bool {
 
 // leadingAttrs reads what stands before the return type of a function or call.
 func (p *parser) leadingAttrs(set *ir.AttrSet) {
-	for p.tok.kind == quoted || p.tok.kind == word && !p.atType() {
+	for p.tok.kind == quoted || p.tok.kind == word && !p.atType() && !p.atUnknownReturnType() {
 		if a := p.attribute(); len(set.Ret) > 0 || isReturnAttr(a) {
 			set.Ret = append(set.Ret, a)
 		} else {

@@ -18,6 +18,8 @@ type bodyState struct {
 	nextNumber int
 	// starts holds where each operation starts, by its ID.
 	starts []int
+	// guessed holds the results of unknown instructions, which are void until a use spells their type.
+	guessed map[*ir.Value]ir.Type
 }
 
 // binding is a value or a block. Until it is defined, a value is a stand-in that collects its uses.
@@ -74,6 +76,9 @@ func (p *parser) define(name token, b binding) (string, binding) {
 func (p *parser) defineValue(v *ir.Value, name token) {
 	var earlier binding
 	if v.Name, earlier = p.define(name, binding{value: v}); earlier.value != nil {
+		if v.Type.IsVoid() {
+			v.Type = earlier.value.Type
+		}
 		p.checkUse(v, earlier.value.Type, earlier.firstUse)
 		earlier.value.ReplaceWith(v)
 	}
@@ -145,7 +150,7 @@ func (p *parser) functionBody(start int) {
 		s.block = bound.block
 		blocks = append(blocks, s.block)
 		for done := false; !done; {
-			done = p.statement().Code.Is(ir.Terminator)
+			done = p.endsBlock(p.statement())
 		}
 	}
 	for p.is("uselistorder") {
@@ -153,6 +158,7 @@ func (p *parser) functionBody(start int) {
 	}
 	p.expect("}")
 	p.checkLocalUses()
+	s.settleTypes()
 	s.fn.Body.Blocks = blocks
 	var invalid *ir.InvalidError
 	if errors.As(s.fn.Verify(), &invalid) {
@@ -163,6 +169,11 @@ func (p *parser) functionBody(start int) {
 	}
 }
 
+// endsBlock takes an unknown instruction for a terminator if it names blocks, or if it is the last of its own.
+func (p *parser) endsBlock(op *ir.Op) bool {
+	return op.Code.Is(ir.Terminator) || op.Code == ir.Unknown && op.Result() == nil && (p.is("}") || p.tok.kind == label) || len(op.Succs) > 0
+}
+
 func (p *parser) statement() *ir.Op {
 	name := token{start: p.tok.start}
 	if p.tok.kind == local {
@@ -171,6 +182,9 @@ func (p *parser) statement() *ir.Op {
 	}
 	op := p.instruction(name.text != "")
 	p.body.starts = append(p.body.starts, name.start)
+	if p.atSuffix() {
+		op.Meta = append(op.Meta, p.suffix())
+	}
 	for p.accept(",") {
 		op.Meta = append(op.Meta, p.attachment())
 	}

@@ -18,7 +18,10 @@ func (p *parser) call(named bool) *ir.Op {
 	} else {
 		p.expect("call")
 	}
-	flags := p.flags()
+	var flags ir.Flags // unknown ones pass for attributes
+	for p.tok.kind == word && ir.FlagNamed(p.tok.text)&ir.FastMath != 0 {
+		flags |= ir.FlagNamed(p.take())
+	}
 	p.leadingAttrs(&info.AttrSet)
 	ret := p.parseType()
 	if ret.Kind() == ir.FuncKind {
@@ -74,7 +77,7 @@ func (p *parser) arguments(info *ir.CallInfo) (args []*ir.Value, plain bool) {
 		}
 		t := p.valueType()
 		if !isMetadata(t) {
-			addParamAttrs(&info.AttrSet, len(args)-1, p.paramAttrs())
+			addParamAttrs(&info.AttrSet, len(args)-1, p.paramAttrs(true))
 			args = append(args, p.value(t))
 			continue
 		}

@@ -3,8 +3,8 @@ package llvm
 import (
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
@@ -14,20 +14,15 @@ func isHexInt(text string) bool {
 }
 
 // atValue tells a value from an attribute, after a type.
-func (p *parser) atValue() bool {
-	switch p.tok.kind {
+func (l *lexer) atValue() bool {
+	switch l.tok.kind {
 	case local, global, number:
 		return true
 	case punct:
-		return p.tok.nesting() > 0 && !p.is("(")
+		return l.tok.nesting() > 0 && !l.is("(")
 	case word:
-		switch p.tok.text {
-		case "true", "false", "null", "undef", "poison", "zeroinitializer", "none", "c", "splat", "asm",
-			"blockaddress", "dso_local_equivalent", "no_cfi", "ptrauth":
-			return true
-		}
-		_, isOpcode := instructionNamed(p.tok.text)
-		return isOpcode || isHexInt(p.tok.text)
+		_, isOpcode := instructionNamed(l.tok.text)
+		return isOpcode || isHexInt(l.tok.text) || slices.Contains(constantKeywords, l.tok.text)
 	}
 	return false
 }
@@ -35,12 +30,16 @@ func (p *parser) atValue() bool {
 func (p *parser) typedConstant() *ir.Value { return p.constant(p.valueType()) }
 
 func (p *parser) constant(t ir.Type) *ir.Value {
-	start := p.tok.start
+	start := p.lexer
 	p.nest()
 	v := p.literal(t)
+	if v == nil && (start.tok.kind != punct || t.Kind() == ir.OpaqueKind && !t.IsVector()) {
+		p.lexer = start
+		v = p.unknownConstant(t)
+	}
 	p.depth--
 	if v == nil {
-		p.failAt(start, "expected a constant of type "+t.String())
+		p.failAt(start.tok.start, "expected a constant of type "+t.String())
 	}
 	return v
 }
@@ -53,7 +52,7 @@ func (p *parser) literal(t ir.Type) *ir.Value {
 			return integer(t, p.take())
 		}
 		if t.IsFloat() && !t.IsVector() {
-			return float(t, p.take())
+			return p.float(t)
 		}
 	case global:
 		if p.useGlobal(); t.IsPointer() && !t.IsVector() {
@@ -88,31 +87,14 @@ func integer(t ir.Type, text string) *ir.Value {
 	return ir.BigConst(t, n)
 }
 
-func float(t ir.Type, text string) *ir.Value {
-	if t.Kind() == ir.WideFloatKind {
-		return &ir.Value{Kind: ir.ConstText, Type: t, Name: text}
+func (p *parser) float(t ir.Type) *ir.Value {
+	text := p.take()
+	if v := oldFloat(t, text); v != nil {
+		return v
 	}
-	var double uint64
-	var err error
-	switch {
-	case strings.HasPrefix(text, "0xH") && t == ir.Half(), strings.HasPrefix(text, "0xR") && t == ir.BFloat():
-		if bits, err := strconv.ParseUint(text[3:], 16, 16); err == nil {
-			return ir.FloatConst(t, bits)
-		}
-		return nil
-	case strings.HasPrefix(text, "0x"):
-		double, err = strconv.ParseUint(text[2:], 16, 64)
-	default:
-		var f float64
-		if f, err = strconv.ParseFloat(text, 64); math.IsInf(f, 0) {
-			err = nil
-		}
-		double = math.Float64bits(f)
-	}
-	if bits, exact := narrow(double, t); exact && err == nil {
-		return ir.FloatConst(t, bits)
-	}
-	return nil
+	v := newFloat(t, text)
+	p.module.NewFloats = p.module.NewFloats || v != nil
+	return v
 }
 
 func (p *parser) listConstant(t ir.Type) *ir.Value {
@@ -245,7 +227,7 @@ func (p *parser) untypedConstant() *ir.Value {
 func (p *parser) expression(code ir.Opcode, t ir.Type, start int) *ir.Value {
 	v := ir.Expr(code, t)
 	op := v.Def
-	op.Flags = p.flags()
+	op.Flags, op.Meta = p.allFlags(code)
 	if code.Form() == ir.Compare {
 		op.Pred = p.predicate(code)
 	}

@@ -12,18 +12,6 @@ func instructionNamed(name string) (ir.Opcode, bool) {
 	return code, ok && !code.Is(ir.Intrinsic) && code.Form() != ir.Structured && code != ir.Unknown && code != ir.Debug && code != ir.CondBr
 }
 
-func (p *parser) flags() (flags ir.Flags) {
-	for p.tok.kind == word {
-		flag := ir.FlagNamed(p.tok.text)
-		if flag == 0 {
-			break
-		}
-		flags |= flag
-		p.next()
-	}
-	return flags
-}
-
 func (p *parser) predicate(code ir.Opcode) ir.Predicate {
 	pred := ir.PredicateNamed(code, p.tok.text)
 	if pred == ir.NoPredicate {
@@ -37,8 +25,10 @@ func (p *parser) emit(code ir.Opcode, t ir.Type, args ...*ir.Value) *ir.Op {
 	return ir.At(p.body.block).Op(code, t, args...)
 }
 
-// more consumes a comma, unless metadata follows it.
-func (p *parser) more() bool { return p.is(",") && p.peek().kind != meta && p.accept(",") }
+// more consumes a comma, unless metadata or an unknown word follows it.
+func (p *parser) more() bool {
+	return p.is(",") && p.peek().kind != meta && !p.atSuffix() && p.accept(",")
+}
 
 func (p *parser) nextValue() *ir.Value {
 	p.expect(",")
@@ -55,15 +45,17 @@ func (p *parser) instruction(named bool) *ir.Op {
 	switch {
 	case p.atTailMarker() || p.is("call") || p.is("invoke"):
 		return p.call(named)
+	case p.tok.kind == word && !known && p.carry("an instruction"):
+		return p.unknownInstruction(named)
 	case p.tok.kind != word || !known:
 		p.expected("an instruction")
 	case code.Form() == ir.Spelled:
 		return p.spelled(code, named)
 	}
 	p.next()
-	flags := p.flags()
+	flags, unknown := p.allFlags(code)
 	op := p.operands(code, flags)
-	op.Flags = flags
+	op.Flags, op.Meta = flags, unknown
 	return op
 }
 

@@ -11,6 +11,7 @@ import (
 func (p *parser) parseModule() {
 	for ; p.tok.kind != endOfFile; p.items++ {
 		p.item()
+		p.doubt = doubt{}
 	}
 	p.groups.expand()
 	inlinePlainTuples(p.module)
@@ -38,7 +39,8 @@ func (p *parser) item() {
 		p.groupDefinition()
 	case p.accept("source_filename"):
 		m.SourceName = p.assignedString()
-	case p.accept("target"):
+	case p.is("target") && (p.peek().text == "triple" || p.peek().text == "datalayout" || p.tolerance != carryAll):
+		p.next()
 		if p.accept("triple") {
 			m.Triple = p.assignedString()
 		} else {
@@ -47,7 +49,7 @@ func (p *parser) item() {
 		}
 	case p.is("uselistorder") || p.is("uselistorder_bb"):
 		p.moduleUseList()
-	case p.carriedLine():
+	case p.carriedLine() || p.unknownLine():
 		m.Extra = append(m.Extra, p.since(start))
 	case p.items == 0:
 		p.expected("LLVM IR, but this file is not LLVM IR: it should start with something like `define`")
@@ -66,8 +68,12 @@ func (p *parser) carriedLine() bool {
 		p.expectKind(word, "a selection kind")
 	case p.is("module") && p.peek().text == "asm":
 		p.next()
-		p.next()
-		p.expectKind(quoted, "assembly text")
+		if p.next(); p.is("(") {
+			p.balanced()
+		}
+		for p.expectKind(quoted, "assembly text"); p.tok.kind == quoted; {
+			p.next()
+		}
 	case p.accept("^"):
 		p.expectKind(number, "a number")
 		p.expect("=")
@@ -83,13 +89,7 @@ func (p *parser) carriedLine() bool {
 	return true
 }
 
-func (p *parser) atItem() bool {
-	switch p.tok.text {
-	case "define", "declare", "attributes", "source_filename", "target", "module", "uselistorder", "uselistorder_bb":
-		return true
-	}
-	return false
-}
+func (p *parser) atItem() bool { return slices.Contains(itemKeywords, p.tok.text) }
 
 func (p *parser) assignedString() string {
 	p.expect("=")
@@ -124,8 +124,12 @@ func (p *parser) variable() {
 	g := &ir.Global{Name: p.defineGlobal()}
 	p.expect("=")
 	for !p.is("global") && !p.is("constant") && !p.is("alias") && !p.is("ifunc") {
-		if p.tok.kind != word {
-			p.expected(`"global", "constant" or "alias"`)
+		const keywords = `"global", "constant" or "alias"`
+		if after := p.afterWord(); p.tok.kind == word && after.atType() && p.carry(keywords) {
+			break
+		}
+		if p.tok.kind != word || p.atType() {
+			p.expected(keywords)
 		}
 		g.Lead = append(g.Lead, p.attribute())
 	}
@@ -165,12 +169,17 @@ func (p *parser) trailItem() ir.Attr {
 	if p.tok.kind != word {
 		p.expected("a property such as align")
 	}
-	return p.attribute()
+	item := p.attribute()
+	if (p.tok.kind == quoted || p.tok.kind == number) && !p.tok.startsLine && item.Arg() == "" && item != "comdat" {
+		item += ir.Attr(" " + p.take())
+	}
+	return item
 }
 
 func (p *parser) atFunctionTrail() bool {
 	return p.tok.kind == word &&
-		slices.Contains([]string{"section", "partition", "comdat", "align", "prefalign", "gc", "prefix", "prologue"}, p.tok.text)
+		slices.Contains([]string{"section", "partition", "comdat", "align", "prefalign", "gc", "prefix", "prologue"}, p.tok.text) ||
+		p.tok.kind == word && !p.atLineStart() && p.peek().kind == number
 }
 
 func (p *parser) function() {
@@ -189,7 +198,9 @@ func (p *parser) function() {
 		f.Place = append(f.Place, p.attribute())
 	}
 	for {
-		p.functionAttrs(&f.Attrs.Fn, func() bool { return p.atItem() || p.atFunctionTrail() || p.is("personality") })
+		p.functionAttrs(&f.Attrs.Fn, func() bool {
+			return p.atItem() || p.atFunctionTrail() || p.is("personality") || !hasBody && p.atLineStart()
+		})
 		if !p.atFunctionTrail() {
 			break
 		}
@@ -217,7 +228,7 @@ func (p *parser) parameters(f *ir.Func) {
 			return
 		}
 		param := f.AddParam(p.valueType(), "")
-		addParamAttrs(&f.Attrs, len(f.Params)-1, p.paramAttrs())
+		addParamAttrs(&f.Attrs, len(f.Params)-1, p.paramAttrs(false))
 		name := token{start: p.tok.start}
 		if p.tok.kind == local {
 			name.text = p.take()

@@ -1,6 +1,8 @@
 package llvm
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -20,28 +22,57 @@ type spelling struct {
 	awaiting bool
 	depth    int
 	groups   bool
+	// unknown says that the instruction has never been heard of, and converted that it has `to` and a type.
+	unknown, converted bool
 }
 
 func (p *parser) spelled(code ir.Opcode, named bool) *ir.Op {
 	start := p.tok.start
 	s := &spelling{text: []byte(p.take())}
 	if code == ir.AtomicRMW {
-		// Its operation is spelled like an instruction, which would end the text.
-		for p.tok.kind == word && !p.atType() {
-			s.text = append(append(s.text, ' '), p.take()...)
-		}
+		p.spellKeywords(s)
 	}
 	isCall := code == ir.CallBr || code == ir.Unknown || code == ir.Debug && s.text[0] != '#'
+	p.spellOperands(s, isCall)
+	t := s.resultType(code)
+	if named && t.IsVoid() && code.Is(ir.Reads) {
+		p.failAt(start, "cannot tell the type of this "+code.String())
+	}
+	return p.emitSpelled(code, t, s)
+}
+
+// unknownInstruction leaves the type of its result to the uses.
+func (p *parser) unknownInstruction(named bool) *ir.Op {
+	s := &spelling{text: []byte(p.take()), unknown: true}
+	p.spellKeywords(s)
+	p.spellOperands(s, slices.Contains(strings.Fields(string(s.text)), "call"))
+	op := p.emitSpelled(ir.Unknown, ir.Void(), s)
+	if body := &p.body; named {
+		if body.guessed == nil {
+			body.guessed = map[*ir.Value]ir.Type{}
+		}
+		body.guessed[body.fn.AddResult(op, ir.Void())] = s.resultType(ir.Unknown)
+	}
+	return op
+}
+
+// spellKeywords takes the words before the first type. One that is spelled like an instruction would end the text.
+func (p *parser) spellKeywords(s *spelling) {
+	for p.tok.kind == word && !p.atType() && !p.tok.startsLine {
+		s.text = append(append(s.text, ' '), p.take()...)
+	}
+}
+
+func (p *parser) spellOperands(s *spelling, isCall bool) {
 	for s.depth > 0 || !p.endsSpelling(s) {
 		if p.tok.start > p.prevEnd {
 			s.text = append(s.text, ' ')
 		}
 		p.spellPart(s, isCall && !s.sawType)
 	}
-	t := s.resultType(code)
-	if named && t.IsVoid() && code.Is(ir.Reads) {
-		p.failAt(start, "cannot tell the type of this "+code.String())
-	}
+}
+
+func (p *parser) emitSpelled(code ir.Opcode, t ir.Type, s *spelling) *ir.Op {
 	op := p.emit(code, t, s.args...)
 	op.Text = string(s.text)
 	for _, succ := range s.succs {
@@ -83,15 +114,20 @@ func (p *parser) spellPart(s *spelling, beforeCallee bool) {
 	case p.tok.kind == local && s.awaiting:
 		s.hole(ir.BareHole, p.value(s.awaited))
 		return
-	case p.atType():
+	case p.tok.kind == local && s.unknown && !p.namesType(p.tok):
+		s.hole(ir.BareHole, p.value(ir.Void()))
+		return
+	case p.atType(), p.tok.kind == word && bytes.HasSuffix(s.text, []byte(", ")) && p.peek().kind == local && !s.unknown:
 		p.spellTyped(s, beforeCallee)
 		return
-	case p.is("within") || p.is("from"):
+	case p.is("to"):
+		s.converted = s.depth == 0
+	case (p.is("within") || p.is("from")) && !s.unknown:
 		s.awaited, s.awaiting = ir.OpaqueType("token"), true
 	case p.is("!") && p.peek().text == "{":
 		p.next()
 		s.depth++
-	case p.tok.kind == word && p.peek().text == "(":
+	case p.tok.kind == word && p.peek().text == "(" && !s.unknown:
 		p.next()
 		s.text = append(s.text, withoutHoles(p.src[start:p.tok.start]+p.balanced())...)
 		return
@@ -116,11 +152,11 @@ func (p *parser) spellTyped(s *spelling, beforeCallee bool) {
 		}
 		s.last = t
 	}
-	s.awaited, s.awaiting = t, !isMetadata(t)
+	s.awaited, s.awaiting = t, !isMetadata(t) && !s.unknown
 	switch {
 	case beforeCallee:
 		s.awaited = ir.Void()
-	case !isMetadata(t) && !t.IsVoid() && p.atValue() && (s.depth > 0 || !p.tok.startsLine):
+	case !isMetadata(t) && !t.IsVoid() && p.atValue() && (s.depth > 0 || !p.tok.startsLine) && !(s.unknown && p.tok.nesting() > 0 && !t.IsVector() && !t.IsAggregate()):
 		s.hole(ir.TypedHole, p.value(t))
 		return
 	}
@@ -140,6 +176,9 @@ func (s *spelling) resultType(code ir.Opcode) ir.Type {
 	case ir.AtomicRMW, ir.VAArg:
 		return s.last
 	case ir.LandingPad, ir.CallBr, ir.Unknown:
+		if s.converted && s.unknown {
+			return s.last
+		}
 		if s.first.Kind() == ir.FuncKind {
 			return s.first.Elem()
 		}

@@ -25,6 +25,9 @@ func simpleType(name string) (ir.Type, bool) {
 		bits, err := strconv.Atoi(name[1:])
 		return ir.Int(bits), err == nil && bits > 0 && bits <= ir.MaxIntBits
 	}
+	if len(name) > 1 && name[0] == 'b' && isNumber(name[1:]) {
+		return ir.UnknownType(name), true // bytes, whose bits may each be poison or part of a pointer
+	}
 	switch name {
 	case "void":
 		return ir.Void(), true
@@ -48,15 +51,20 @@ func simpleType(name string) (ir.Type, bool) {
 	return ir.Void(), false
 }
 
-func (p *parser) atType() bool {
-	switch p.tok.kind {
+func (l *lexer) atType() bool {
+	switch l.tok.kind {
 	case word:
-		_, simple := simpleType(p.tok.text)
-		return simple || p.is("target") && p.peek().text == "("
+		_, simple := simpleType(l.tok.text)
+		return simple || l.is("target") && l.peek().text == "("
 	case punct:
-		return p.is("{") || p.is("<") || p.is("[") && p.peek().kind == number
+		if !l.is("<") && !l.is("[") {
+			return l.is("{")
+		}
+		inside := *l
+		inside.next()
+		return inside.peek().text == "x" && inside.tok.kind != local || l.is("<") && inside.is("{")
 	}
-	return p.tok.kind == local
+	return l.tok.kind == local
 }
 
 func (p *parser) parseType() ir.Type {
@@ -163,6 +171,8 @@ func (p *parser) baseType() ir.Type {
 		t := ir.Array(count, p.shallowType())
 		p.expect("]")
 		return t
+	case p.tok.kind == word && !p.atValue() && !p.atItem() && p.carry("a type"):
+		return ir.UnknownType(p.unknownWord())
 	case !p.accept("<"):
 		p.expected("a type")
 	}

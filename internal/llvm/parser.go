@@ -9,15 +9,21 @@ import (
 )
 
 // Parse reads and verifies a module. Typed pointers keep their spelling unless the text also has `ptr`.
-func Parse(name string, text []byte) (*ir.Module, error) {
-	first, err := parseOpaque(name, text)
+// An unknown word is carried along, unless it is nearly a known one: with no tool to ask, that is taken for a typo.
+func Parse(name string, text []byte) (*ir.Module, error) { return parse(name, text, carryUnlessTypo) }
+
+// ParseAny is Parse for text that a tool has printed or will judge, so that nothing is taken for a typo.
+func ParseAny(name string, text []byte) (*ir.Module, error) { return parse(name, text, carryAll) }
+
+func parse(name string, text []byte, tolerance tolerance) (*ir.Module, error) {
+	first, err := parseOpaque(name, text, tolerance)
 	if err != nil {
 		return nil, err
 	}
 	if first.sawTypedPointer && !first.sawOpaquePointer {
 		// Newer LLVM ignores pointees, so text in which they disagree is still good as opaque pointers.
 		typed := newParser(name, first.src)
-		typed.keepPointees = true
+		typed.keepPointees, typed.tolerance = true, tolerance
 		if typed.run() == nil {
 			return typed.module, nil
 		}
@@ -27,14 +33,14 @@ func Parse(name string, text []byte) (*ir.Module, error) {
 
 // ParseOpaque is Parse with every typed pointer turned into `ptr`.
 func ParseOpaque(name string, text []byte) (*ir.Module, error) {
-	p, err := parseOpaque(name, text)
+	p, err := parseOpaque(name, text, carryUnlessTypo)
 	if err != nil {
 		return nil, err
 	}
 	return p.module, nil
 }
 
-func parseOpaque(name string, text []byte) (*parser, error) {
+func parseOpaque(name string, text []byte, tolerance tolerance) (*parser, error) {
 	if irfile.IsBitcode(text) {
 		return nil, fmt.Errorf("%s is bitcode, not LLVM IR text: convert it with llvm-dis, or name an LLVM tool as the target", name)
 	}
@@ -43,7 +49,7 @@ func parseOpaque(name string, text []byte) (*parser, error) {
 		return nil, err
 	}
 	p := newParser(name, string(text))
-	if p.tok.kind == endOfFile {
+	if p.tolerance = tolerance; p.tok.kind == endOfFile {
 		return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 	}
 	return p, p.run()
@@ -92,6 +98,10 @@ type parser struct {
 	depth  int
 	items  int
 
+	tolerance tolerance
+	// doubt is about the first unknown word of the current item, which is the likely cause if that fails.
+	doubt doubt
+
 	keepPointees, sawTypedPointer, sawOpaquePointer bool
 
 	types  typeTable
@@ -118,17 +128,24 @@ func (p *parser) run() error {
 	return nil
 }
 
-func (p *parser) failAt(pos int, message string) { panic(irfile.ErrorAt(p.file, p.src, pos, message)) }
+func (p *parser) failAt(pos int, message string) {
+	if p.doubt.message != "" {
+		pos, message = p.doubt.pos, p.doubt.message
+	}
+	panic(irfile.ErrorAt(p.file, p.src, pos, message))
+}
 
 func (p *parser) fail(message string) { p.failAt(p.tok.start, message) }
 
-func (p *parser) expected(what string) {
+func (p *parser) expected(what string) { p.fail(p.unexpected(what)) }
+
+func (p *parser) unexpected(what string) string {
 	const longest = 40
 	found := "the end of the text"
 	if p.tok.kind != endOfFile {
 		found = strconv.Quote(p.src[p.tok.start:min(p.tok.end, p.tok.start+longest)])
 	}
-	p.fail("expected " + what + ", found " + found)
+	return "expected " + what + ", found " + found
 }
 
 func (p *parser) expect(text string) {

@@ -214,10 +214,12 @@ func appendAttrs(b []byte, attrs ir.Attrs) []byte {
 
 func (p *printer) attrs(attrs ir.Attrs) { p.b = appendAttrs(p.b, attrs) }
 
+func needsGroup(a ir.Attr) bool { return a[0] == '"' || strings.Contains(a.Name(), "=") }
+
 // functionAttrs makes a group of a list that would be long to repeat.
 func (p *printer) functionAttrs(attrs ir.Attrs) {
 	const longestInPlace = 3
-	if p.inline || len(attrs) <= longestInPlace && !slices.ContainsFunc(attrs, func(a ir.Attr) bool { return a[0] == '"' }) {
+	if p.inline || len(attrs) <= longestInPlace && !slices.ContainsFunc(attrs, needsGroup) {
 		p.attrs(attrs)
 		return
 	}
@@ -236,6 +238,9 @@ func (p *printer) functionAttrs(attrs ir.Attrs) {
 
 func (p *printer) attachments(separator string, attachments ir.Attachments) {
 	for _, a := range attachments {
+		if a.IsKeyword() {
+			continue
+		}
 		p.put(separator, "!", a.Kind, " ")
 		if !p.inline && strings.HasPrefix(a.Node, "!{") {
 			p.put("!")

@@ -24,6 +24,7 @@ func (p *printer) statement(op *ir.Op) {
 		p.opening(op)
 		p.instruction(op)
 	}
+	p.keywords(op, ir.Suffix, "")
 	p.attachments(", ", op.Meta)
 	p.put("\n")
 }
@@ -38,10 +39,21 @@ func (p *printer) flags(flags ir.Flags) {
 	}
 }
 
+// keywords prints the unknown words of one kind.
+func (p *printer) keywords(op *ir.Op, kind, separator string) {
+	for _, a := range op.Meta {
+		if a.Kind == kind {
+			p.put(separator, a.Node)
+		}
+	}
+}
+
 // opening prints the opcode, the flags, the predicate and a space.
 func (p *printer) opening(op *ir.Op) {
 	p.put(op.Code.String())
+	p.keywords(op, ir.FlagBefore, " ")
 	p.flags(op.Flags)
+	p.keywords(op, ir.FlagAfter, " ")
 	if op.Code.Form() == ir.Compare {
 		p.put(" ", op.Pred.String())
 	}
@@ -131,16 +143,21 @@ func (p *printer) target(b *ir.Block) {
 }
 
 func (p *printer) terminator(op *ir.Op) {
+	if op.Code == ir.CondBr {
+		p.put("br")
+	} else {
+		p.put(op.Code.String())
+	}
+	p.keywords(op, ir.FlagAfter, " ")
 	switch op.Code {
 	case ir.Unreachable:
-		p.put("unreachable")
 	case ir.Ret:
-		p.put("ret ")
+		p.put(" ")
 		if p.typedValues(op.Args); len(op.Args) == 0 {
 			p.put("void")
 		}
 	case ir.Switch:
-		p.put("switch ")
+		p.put(" ")
 		for i, succ := range op.Succs {
 			p.typedValue(op.Args[i])
 			p.put(", ")
@@ -153,7 +170,7 @@ func (p *printer) terminator(op *ir.Op) {
 		}
 		p.put("]")
 	default:
-		p.put("br ")
+		p.put(" ")
 		p.typedValues(op.Args)
 		for i, succ := range op.Succs {
 			p.comma(i + len(op.Args))

@@ -26,7 +26,7 @@ func (p *printer) value(v *ir.Value) {
 	case ir.ConstInt:
 		p.integer(v)
 	case ir.ConstFloat:
-		p.b = appendFloat(p.b, v.Type, v.Bits)
+		p.b = appendFloat(p.b, v.Type, v.Bits, p.module.NewFloats)
 	case ir.ConstZero:
 		p.zero(v.Type)
 	case ir.ConstUndef:
@@ -48,7 +48,11 @@ func (p *printer) value(v *ir.Value) {
 		p.name(v.Name, p.addressedBlock(v.Elems[0].Name, v.Name))
 		p.put(")")
 	case ir.ConstText:
-		p.put(v.Name)
+		if p.module.NewFloats {
+			p.put(respellWide(v))
+		} else {
+			p.put(v.Name)
+		}
 	}
 }
 

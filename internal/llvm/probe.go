@@ -19,12 +19,13 @@ type Probe struct {
 func Probes() []Probe {
 	probes := []Probe{
 		{ir.SplatConst, "@NAME = global <2 x i8> splat (i8 1)", ""},
+		{ir.OldFloats, "@NAME = global half 0xH7C00", ""},
+		{ir.NewFloats, "@NAME = global half f0x7C00", ""},
 		{ir.ShlExpr, "@NAME = global i64 shl (i64 ptrtoint (ptr @NAME to i64), i64 1)", ""},
 		{ir.MulExpr, "@NAME = global i64 mul (i64 ptrtoint (ptr @NAME to i64), i64 3)", ""},
-		{ir.RangeAttr, "declare void @NAME(i8 range(i8 0, 4))", ""},
-		{ir.NoFPClassAttr, "declare void @NAME(float nofpclass(nan))", ""},
-		{ir.MemoryAttr, "declare void @NAME() memory(none)", ""},
-		{ir.CapturesAttr, "declare void @NAME(ptr captures(none))", ""},
+	}
+	for _, row := range ir.RecentAttrs() {
+		probes = append(probes, Probe{row.Feature, "declare void @NAME" + row.Sample, ""})
 	}
 	for _, row := range ir.RecentFlags() {
 		probes = append(probes, probeOf(row.Feature, row.Code, row.Flags))

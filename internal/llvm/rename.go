@@ -44,6 +44,9 @@ func Rename(m *ir.Module, newName func(old string) string) {
 			}
 		}
 	}
+	for i, line := range m.Extra {
+		m.Extra[i] = r.text(line)
+	}
 	for i, node := range m.Metadata {
 		m.Metadata[i].Text = r.text(node.Text)
 	}

@@ -87,7 +87,7 @@ func Name(op *ir.Op) string {
 
 // Flags returns the flags that MLIR can spell on an opcode.
 func Flags(code ir.Opcode) ir.Flags {
-	if byCode[code].name == "" || code == ir.Select || code == ir.Call {
+	if byCode[code].name == "" || code == ir.Select || code == ir.Call || code == ir.SIToFP || code == ir.UIToFP {
 		return 0
 	}
 	return code.Flags() & (ir.NSW | ir.NUW | ir.Exact | ir.FastMath)

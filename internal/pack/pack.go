@@ -83,6 +83,7 @@ func (p *Pack) add(m *ir.Module, place int) bool {
 		p.Module.Funcs = append(p.Module.Funcs, f)
 		p.Size += f.Size()
 	}
+	p.Module.NewFloats = p.Module.NewFloats || m.NewFloats
 	p.Members = append(p.Members, place)
 	return true
 }

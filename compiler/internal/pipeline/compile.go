@@ -21,7 +21,7 @@ func (p *Pipeline) Compile(ctx context.Context, src *ir.Module, run engine.Run) 
 	out := engine.Compiled{Module: src.ShallowClone()}
 	out.Module.RefCounted = src.RefCounted || p.has(asyncEnd)
 	for i, f := range src.Funcs {
-		if f.IsDeclaration() || len(p.steps) == 0 {
+		if f.IsDeclaration() || len(p.steps) == 0 || !src.MLIR && f.HasUnknown() {
 			continue
 		}
 		if err := ctx.Err(); err != nil {

@@ -26,10 +26,10 @@ func (w *Writer) Attribute(t ir.Type) ir.Attr {
 	case w.c.Intn(3) == 0:
 	case t.IsPointer() && !t.IsVector():
 		return choose.Of[ir.Attr](w.c, "nonnull", "dereferenceable(8)", "align 4", "noalias")
-	case t.IsFloat() && w.reads(ir.NoFPClassAttr):
+	case t.IsFloat() && w.reads(ir.Attr("nofpclass").Syntax()):
 		return choose.Of[ir.Attr](w.c, "nofpclass(nan)", "nofpclass(inf)", "nofpclass(nan inf)", "nofpclass(nzero)", "nofpclass(zero)",
 			"nofpclass(ninf nnorm nsub nzero)")
-	case t.IsInt() && t.Bits() > 1 && t.Bits() <= 64 && w.reads(ir.RangeAttr):
+	case t.IsInt() && t.Bits() > 1 && t.Bits() <= 64 && w.reads(ir.Attr("range").Syntax()):
 		lane := t.Scalar()
 		low, high := ir.IntConst(lane, choose.Of[int64](w.c, 0, 0, 1, -1)), w.intLane(lane)
 		if low.Bits != high.Bits {

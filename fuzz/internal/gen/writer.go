@@ -51,7 +51,7 @@ func (w *Writer) Program(name string) *ir.Module {
 	w.drawPalette()
 	t := w.resultType()
 	w.fn = ir.NewFunc(name, t)
-	w.module = &ir.Module{Funcs: []*ir.Func{w.fn}}
+	w.module = &ir.Module{Funcs: []*ir.Func{w.fn}, NewFloats: w.target.Reads.NeedsNewFloats()}
 	w.at = ir.At(w.fn.Body.NewBlock(""))
 	w.scope, w.numbers, w.focus = w.scope[:0], w.numbers[:0], nil
 	write := (*Writer).value

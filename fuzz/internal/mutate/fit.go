@@ -11,7 +11,7 @@ import (
 // Fit drops from a module the flags and attributes that the target does not know. It reports false if the
 // module defines nothing, or has an operation or a constant that the target lacks.
 func (m *Mutator) Fit(module *ir.Module) bool {
-	module.SplatSyntax = false
+	module.SplatSyntax, module.NewFloats = false, m.target.Reads.NeedsNewFloats()
 	for _, g := range module.Globals {
 		if g.Init != nil && m.unreadable(g.Init) {
 			return false
@@ -21,13 +21,16 @@ func (m *Mutator) Fit(module *ir.Module) bool {
 }
 
 func (m *Mutator) fitFunc(f *ir.Func) bool {
+	if !m.target.Reads.IsTrunk() && f.HasUnknown() {
+		return false
+	}
 	f.Attrs = m.fitAttrs(f.Attrs)
 	for op := range f.Ops() {
 		if !m.writer.Knows(op.Code) || slices.ContainsFunc(op.Args, m.unreadable) || m.cannotLower(op) {
 			return false
 		}
 		op.Flags &= m.writer.Flags(op) | ir.Atomic | ir.Volatile
-		if op.Call != nil && !m.reads(ir.CapturesAttr) {
+		if op.Call != nil {
 			op.Call = new(*op.Call)
 			op.Call.AttrSet = m.fitAttrs(op.Call.AttrSet)
 		}
@@ -84,26 +87,9 @@ func (m *Mutator) unreadable(v *ir.Value) (found bool) {
 	return found
 }
 
-// fitAttrs drops the attributes that the target does not know. One that has no probe of its own goes by the
-// syntax that came with it or soon after.
+// fitAttrs drops the attributes that the target does not know.
 func (m *Mutator) fitAttrs(set ir.AttrSet) ir.AttrSet {
-	unknown := func(a ir.Attr) bool {
-		switch a.Name() {
-		case "range":
-			return !m.reads(ir.RangeAttr)
-		case "nofpclass":
-			return !m.reads(ir.NoFPClassAttr)
-		case "memory":
-			return !m.reads(ir.MemoryAttr) || strings.Contains(a.Arg(), "errnomem") && !m.reads(ir.CapturesAttr)
-		case "allockind", "allocptr", "allocalign":
-			return !m.reads(ir.MemoryAttr)
-		case "writable", "dead_on_unwind", "initializes":
-			return !m.reads(ir.RangeAttr)
-		case "captures", "dead_on_return", "nocreateundeforpoison":
-			return !m.reads(ir.CapturesAttr)
-		}
-		return false
-	}
+	unknown := func(a ir.Attr) bool { return !m.reads(a.Syntax()) }
 	known := func(attrs ir.Attrs) ir.Attrs { return slices.DeleteFunc(slices.Clone(attrs), unknown) }
 	set.Ret, set.Fn, set.Params = known(set.Ret), known(set.Fn), slices.Clone(set.Params)
 	for i, attrs := range set.Params {

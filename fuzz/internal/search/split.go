@@ -78,7 +78,7 @@ func bare(f *ir.Func) *ir.Func {
 	f = f.Clone()
 	f.Meta, f.UseOrders, f.Trail = nil, nil, f.Trail.Without("comdat")
 	for op := range f.Ops() {
-		op.Meta = slices.DeleteFunc(slices.Clone(op.Meta), func(a ir.Attachment) bool { return !strings.HasPrefix(a.Node, "!{") })
+		op.Meta = slices.DeleteFunc(slices.Clone(op.Meta), func(a ir.Attachment) bool { return !a.IsKeyword() && !strings.HasPrefix(a.Node, "!{") })
 		if op.Code == ir.Debug {
 			op.Erase()
 		}
