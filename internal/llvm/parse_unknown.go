@@ -45,7 +45,7 @@ var knownWords = func() []string {
 func isTypo(word string) bool {
 	letters := func(s string) []byte { return slices.Sorted(slices.Values([]byte(s))) }
 	word = strings.ToLower(word)
-	return isReturnAttr(ir.Attr(word)) || slices.ContainsFunc(knownWords, func(known string) bool {
+	return slices.ContainsFunc(knownWords, func(known string) bool {
 		return len(word) <= len(known)+1 &&
 			(smetrics.WagnerFischer(word, known, 1, 1, 1) <= 1 || slices.Equal(letters(word), letters(known)))
 	})
@@ -63,6 +63,7 @@ func (p *parser) carry(expected string) bool {
 		return p.tolerance == carryAll
 	}
 	if p.tok.kind != word || isTypo(p.tok.text) {
+		p.doubt = doubt{} // this is the likelier cause
 		return false
 	}
 	if p.doubt.message == "" {

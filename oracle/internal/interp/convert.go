@@ -55,7 +55,14 @@ func (m *Machine) intToFloat(in *instr, r []Cell, i int32) Cell {
 	if in.flags.Has(ir.NNeg) {
 		n.state |= Poison*State(bit(negative)) | MayPoison*State(bit(n.loose))
 	}
-	return m.derived(value, f.All()*bit(n.loose), n.state)
+	result := m.derived(value, f.All()*bit(n.loose), n.state)
+	if !in.flags.Has(ir.FastMath) {
+		return result
+	}
+	if result = m.floatResult(f, in.flags, result); in.flags.Has(approximate) {
+		result = m.blur(result, in.toWidth, approximateLiberty)
+	}
+	return result
 }
 
 func (m *Machine) floatToInt(in *instr, r []Cell, i int32) {

@@ -92,7 +92,11 @@ func (t *translator) statement(op *ir.Op) {
 	if result := op.Result(); result != nil {
 		dst, cells = t.home(result), t.shape(result.Type).cells()
 	}
-	t.operation(op, dst)
+	if what := op.Unknown(); what == "" || op.Code == ir.Unknown && len(op.Args)+len(op.Succs) == 0 {
+		t.operation(op, dst)
+	} else {
+		t.refused = what
+	}
 	switch {
 	case t.refused != "":
 		t.code, t.prologue = t.code[:start], t.prologue[:prologue]
