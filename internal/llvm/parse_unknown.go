@@ -154,9 +154,14 @@ func (p *parser) atLastWord() bool {
 	return after.is(",") || after.is(")")
 }
 
+// atIntType spares the commonest word after an opcode every other test.
+func (l *lexer) atIntType() bool {
+	return len(l.tok.text) > 1 && l.tok.text[0] == 'i' && isDigit(l.tok.text[1])
+}
+
 // allFlags reads the flags of an instruction or of a constant expression, known or not.
 func (p *parser) allFlags(code ir.Opcode) (flags ir.Flags, unknown ir.Attachments) {
-	for p.tok.kind == word {
+	for p.tok.kind == word && !p.atIntType() {
 		flag := ir.FlagNamed(p.tok.text)
 		switch {
 		case flag != 0 && (flag&^code.Flags() == 0 || p.tolerance != carryAll):
