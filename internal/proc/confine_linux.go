@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
-	"runtime"
 
 	"golang.org/x/sys/unix"
 )
@@ -41,22 +40,6 @@ func startUnder(landlock int, cmd *exec.Cmd, c Confinement) error {
 		}
 		return cmd.Start()
 	})
-}
-
-// onDisposableThread calls f on a thread that runs nothing afterwards.
-func onDisposableThread(f func() error) error {
-	done := make(chan error)
-	go func() {
-		runtime.LockOSThread()
-		if unix.Gettid() != os.Getpid() {
-			done <- f()
-			return
-		}
-		// The main thread never ends. While it is held here, the next goroutine gets another.
-		defer runtime.UnlockOSThread()
-		done <- onDisposableThread(f)
-	}()
-	return <-done
 }
 
 func restrictThread(ruleset int, filter []unix.SockFilter) error {

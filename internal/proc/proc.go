@@ -2,12 +2,12 @@
 package proc
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"os"
 	"os/exec"
 	"runtime"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -27,6 +27,10 @@ type Command struct {
 	Abort bool
 	// Confine, if set, has the kernel confine the process. Where the kernel cannot, the run fails.
 	Confine *Confinement
+	// Observe, if set, runs beside the watchdogs and may trace the command. Run waits for it to return.
+	Observe func(*Process)
+	// HoldInput keeps Stdin back until Observe has called SendInput or has returned.
+	HoldInput bool
 }
 
 // Watchdog names the limit that ended a run.
@@ -39,6 +43,8 @@ const (
 	Memory
 	// Idle ends a run that sleeps. Time spent waiting for a core or a disk, or suspended, does not count.
 	Idle
+	// Observer says that Command.Observe had seen enough.
+	Observer
 )
 
 // Result is what a run did.
@@ -75,7 +81,8 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	defer stderr.writeEnd.Close()
 	cmd := exec.Command(c.Path, c.Args...)
 	cmd.Env = append(os.Environ(), c.Env...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(c.Stdin), stdout.writeEnd, stderr.writeEnd
+	input := newInput(c.Stdin, c.HoldInput && c.Observe != nil)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, stdout.writeEnd, stderr.writeEnd
 	cmd.SysProcAttr, cmd.WaitDelay = ownSession(), drainTimeout
 	forks := isScript(cmd.Path) || c.Confine != nil && c.Confine.Children
 	start := cmd.Start
@@ -90,13 +97,13 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 		start = func() error { return startConfined(cmd, c.Confine.prepare(cmd, temporary)) }
 	}
 
-	// The run keeps its thread: the parent-death signal comes when that thread ends, and a tracer is a thread too.
+	// The run keeps its thread: the parent-death signal comes when that thread ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := start(); err != nil {
 		return Result{}, err
 	}
-	result, waitErr := r.supervise(ctx, cmd, c, forks, stderr.written)
+	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks), input: input}, stderr.written)
 	var exit *exec.ExitError
 	if waitErr != nil && !errors.As(waitErr, &exit) && !errors.Is(waitErr, exec.ErrWaitDelay) {
 		return Result{}, waitErr
@@ -114,17 +121,35 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 }
 
 // supervise watches a started command to its end, and kills what it leaves behind.
-func (r *Runner) supervise(ctx context.Context, cmd *exec.Cmd, c Command, forks bool, written func() int64) (Result, error) {
-	t := r.newTree(cmd.Process.Pid, forks)
+func supervise(ctx context.Context, cmd *exec.Cmd, c Command, p *Process, written func() int64) (Result, error) {
+	t := p.tree
 	noCoreDump(t.root)
-	exited := make(chan struct{})
+	var ended atomic.Bool
+	over, finish := context.WithCancel(ctx)
+	p.over, p.end = over, func() {
+		ended.Store(true)
+		finish()
+	}
+	observed, exited := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(observed)
+		defer p.SendInput()
+		if c.Observe != nil {
+			c.Observe(p)
+		}
+	}()
 	var reap func() error
 	go func() {
 		defer close(exited)
-		reap = awaitExit(cmd)
+		reap = awaitExit(cmd, observed)
 	}()
-	result := watch(ctx, t, c, exited, written)
+	result := watch(over, t, c, exited, written)
+	if ended.Load() && result.Watchdog == None {
+		result.Watchdog = Observer
+	}
 	t.kill(result.Watchdog == None && ctx.Err() == nil)
+	finish()
+	<-observed
 	<-exited
 	return result, reap()
 }

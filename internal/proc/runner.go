@@ -7,6 +7,8 @@ import (
 	"os/exec"
 	"sync"
 	"syscall"
+
+	"github.com/fixpoint/fixpoint/internal/proc/elfimage"
 )
 
 // supervisor outlives Fixpoint, even a kill -9 of it: when its input closes, it kills the sessions that are still
@@ -40,6 +42,7 @@ type Runner struct {
 	requests   io.WriteCloser
 	gone       chan struct{}
 	canConfine func() error
+	images     elfimage.Cache
 }
 
 // NewRunner starts the supervisor of a new runner.

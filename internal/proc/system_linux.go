@@ -22,13 +22,20 @@ func noCoreDump(pid int) {
 }
 
 // awaitExit leaves the process a zombie, whose id cannot be reused, and returns what reaps it.
-func awaitExit(cmd *exec.Cmd) (reap func() error) {
-	var info unix.Siginfo
-	for errors.Is(unix.Waitid(unix.P_PID, cmd.Process.Pid, &info, unix.WEXITED|unix.WNOWAIT, nil), unix.EINTR) {
-		continue
+func awaitExit(cmd *exec.Cmd, observed <-chan struct{}) (reap func() error) {
+	const trapped = 4 // CLD_TRAPPED
+	for {
+		var info unix.Siginfo
+		err := unix.Waitid(unix.P_PID, cmd.Process.Pid, &info, unix.WEXITED|unix.WNOWAIT, nil)
+		if err == nil && info.Code == trapped {
+			<-observed // every thread of a tracer hears of the stops, and the tracer will notice an exit
+		} else if !errors.Is(err, unix.EINTR) {
+			return cmd.Wait
+		}
 	}
-	return cmd.Wait
 }
+
+func isMainThread() bool { return unix.Gettid() == os.Getpid() }
 
 // tick is the unit of the times in /proc.
 const tick = 10 * time.Millisecond

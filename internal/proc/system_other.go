@@ -12,7 +12,9 @@ func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: tru
 
 func noCoreDump(int) {}
 
-func awaitExit(cmd *exec.Cmd) (reap func() error) {
+func isMainThread() bool { return false }
+
+func awaitExit(cmd *exec.Cmd, _ <-chan struct{}) (reap func() error) {
 	err := cmd.Wait()
 	return func() error { return err }
 }

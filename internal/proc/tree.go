@@ -1,8 +1,9 @@
 package proc
 
 import (
-	"cmp"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -21,6 +22,8 @@ type process struct {
 type tree struct {
 	runner *Runner
 	root   int
+	// mu is for the watchdogs and an observer, who share the rest.
+	mu sync.Mutex
 	// sessions are registered with the supervisor.
 	sessions map[int]bool
 	// members has the root first. Parents precede children, so that a child's time is not counted again once reaped.
@@ -28,16 +31,24 @@ type tree struct {
 	// unrelated holds the other processes of the last scan, which need not be read again.
 	unrelated map[int]bool
 	// forks says that it has had descendants, or is likely to.
-	forks bool
+	forks atomic.Bool
 }
 
 func (r *Runner) newTree(root int, forks bool) *tree {
 	r.register(root)
-	return &tree{runner: r, root: root, sessions: map[int]bool{root: true}, members: []int{root}, forks: forks}
+	t := &tree{runner: r, root: root, sessions: map[int]bool{root: true}, members: []int{root}}
+	t.forks.Store(forks)
+	return t
 }
 
 // scan finds the members among all processes.
 func (t *tree) scan() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.scanLocked()
+}
+
+func (t *tree) scanLocked() {
 	var candidates []process
 	unrelated := map[int]bool{}
 	for _, pid := range allProcesses() {
@@ -56,7 +67,8 @@ func (t *tree) scan() {
 				continue
 			}
 			delete(unrelated, p.pid)
-			t.members, t.forks, inUse[p.session] = append(t.members, p.pid), true, true
+			t.members, inUse[p.session] = append(t.members, p.pid), true
+			t.forks.Store(true)
 			if !t.sessions[p.session] {
 				t.sessions[p.session] = true
 				t.runner.register(p.session)
@@ -73,6 +85,8 @@ func (t *tree) scan() {
 
 // read returns the members that still exist. Elapsed time stands in where CPU time cannot be read.
 func (t *tree) read(elapsed time.Duration) (members []process) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	for _, pid := range t.members {
 		if p, ok := readProcess(pid, elapsed); ok && t.sessions[p.session] {
 			members = append(members, p)
@@ -85,16 +99,17 @@ func (t *tree) read(elapsed time.Duration) (members []process) {
 func (t *tree) abort() {
 	t.scan()
 	if members := t.read(0); len(members) > 0 {
-		busiest := slices.MaxFunc(members, func(a, b process) int { return cmp.Compare(a.cpu-a.reaped, b.cpu-b.reaped) })
-		_ = syscall.Kill(busiest.pid, syscall.SIGABRT) // fails only if it is already gone
+		_ = syscall.Kill(busiest(members).pid, syscall.SIGABRT) // fails only if it is already gone
 	}
 }
 
 // kill ends all members. The root must not have been reaped, so that its number is still its own.
 func (t *tree) kill(exited bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
 	// A scan reads every process of the machine, which is too slow for the usual compiler that just finished.
-	if t.forks || !exited {
-		t.scan()
+	if t.forks.Load() || !exited {
+		t.scanLocked()
 	}
 	_ = syscall.Kill(-t.root, syscall.SIGKILL) // fails only if the group is already gone
 	killed := map[int]bool{t.root: true}
@@ -103,9 +118,10 @@ func (t *tree) kill(exited bool) {
 			killed[pid] = true
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 		}
-		t.scan() // one may have forked meanwhile
+		t.scanLocked() // one may have forked meanwhile
 	}
 	for session := range t.sessions {
 		t.runner.unregister(session)
 	}
+	clear(t.sessions)
 }

@@ -81,7 +81,7 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 // watch returns once the process has exited or is to be killed.
 func watch(ctx context.Context, t *tree, c Command, exited <-chan struct{}, written func() int64) Result {
 	m := &meter{tree: t}
-	if !t.forks {
+	if !t.forks.Load() {
 		m.scanned = time.Now()
 	}
 	tripped := m.until(ctx, exited, c.CPU, c.Memory, max(leastIdle, c.CPU))

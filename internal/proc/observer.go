@@ -1,0 +1,163 @@
+package proc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+)
+
+// Process is a running command, as Command.Observe is given it. The watchdogs go on beside it.
+type Process struct {
+	tree  *tree
+	input *heldInput
+	// over ends with the run, and end ends the run.
+	over context.Context
+	end  func()
+}
+
+// Await returns true once the command has used some CPU time, or false if it ends first.
+func (p *Process) Await(cpu time.Duration) bool {
+	start := time.Now()
+	for used := time.Duration(0); p.pause(min(scanPause, cpu-used)); {
+		used = 0
+		for _, member := range p.members(time.Since(start)) {
+			used += member.cpu
+		}
+		if used >= cpu {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Process) pause(d time.Duration) bool {
+	select {
+	case <-p.over.Done():
+		return false
+	case <-time.After(max(shortestPause, d)):
+		return true
+	}
+}
+
+// members reads the process and its descendants, or only the process while that is working and is no script.
+func (p *Process) members(elapsed time.Duration) []process {
+	root, ok := readProcess(p.tree.root, elapsed)
+	if !ok {
+		return nil
+	}
+	if root.busy && !p.tree.forks.Load() {
+		return []process{root}
+	}
+	p.tree.scan()
+	return p.tree.read(elapsed)
+}
+
+// End kills the command, whose result then has the watchdog Observer.
+func (p *Process) End() { p.end() }
+
+// SendInput ends the wait that Command.HoldInput asks for.
+func (p *Process) SendInput() { p.input.release() }
+
+// Attach traces the process that has done the most work, which behind a wrapper is the real tool, while f runs.
+// Its error is that of f, or wraps ptrace.ErrCannotTrace or ptrace.ErrEnded.
+func (p *Process) Attach(f func(*ptrace.Tracee) error) error {
+	members := p.members(0)
+	if len(members) == 0 {
+		return ptrace.ErrEnded
+	}
+	space, err := ptrace.ReadSpace(busiest(members).pid, &p.tree.runner.images)
+	if err != nil {
+		return err
+	}
+	return trace(space, f)
+}
+
+// AttachAtStart is Attach for a command that has HoldInput set. It waits until one of its processes has loaded a
+// symbol, and traces that one before it has seen any input. f calls SendInput once it has set its breakpoints.
+func (p *Process) AttachAtStart(symbol string, f func(*ptrace.Tracee) error) error {
+	const readingsAsleep = 50
+	for asleep := 0; asleep < readingsAsleep; {
+		members := p.members(0)
+		for _, member := range members {
+			// The loader maps each library in steps, so look only when it has mapped them all.
+			if member.busy && member.cpu < loadingCPU {
+				continue
+			}
+			space, err := ptrace.ReadSpace(member.pid, &p.tree.runner.images)
+			if err != nil {
+				return err
+			}
+			if space.Address(symbol) != 0 {
+				return trace(space, f)
+			}
+		}
+		if asleep++; slices.ContainsFunc(members, func(member process) bool { return member.busy }) {
+			asleep = 0
+		}
+		if !p.pause(2 * shortestPause) {
+			return ptrace.ErrEnded
+		}
+	}
+	return fmt.Errorf("%w, because the command waits for its input and has no symbol %s", ptrace.ErrCannotTrace, symbol)
+}
+
+// loadingCPU is more than mapping a tool's libraries takes, and less than starting it.
+const loadingCPU = 6 * time.Millisecond
+
+func trace(space *ptrace.Space, f func(*ptrace.Tracee) error) error {
+	return onDisposableThread(func() error { return ptrace.Trace(space, f) })
+}
+
+func busiest(members []process) process {
+	return slices.MaxFunc(members, func(a, b process) int { return cmp.Compare(a.cpu-a.reaped, b.cpu-b.reaped) })
+}
+
+// onDisposableThread calls f on a thread that runs nothing afterwards.
+func onDisposableThread(f func() error) error {
+	done := make(chan error)
+	go func() {
+		runtime.LockOSThread()
+		if !isMainThread() {
+			done <- f()
+			return
+		}
+		// The main thread never ends. While it is held here, the next goroutine gets another.
+		defer runtime.UnlockOSThread()
+		done <- onDisposableThread(f)
+	}()
+	return <-done
+}
+
+// heldInput gives nothing until it is released.
+type heldInput struct {
+	data     *bytes.Reader
+	released chan struct{}
+	release  func()
+}
+
+func newInput(data []byte, hold bool) *heldInput {
+	in := &heldInput{data: bytes.NewReader(data), released: make(chan struct{})}
+	if in.release = sync.OnceFunc(func() { close(in.released) }); !hold {
+		in.release()
+	}
+	return in
+}
+
+func (in *heldInput) Read(p []byte) (int, error) {
+	<-in.released
+	return in.data.Read(p)
+}
+
+// WriteTo saves copying in pieces.
+func (in *heldInput) WriteTo(w io.Writer) (int64, error) {
+	<-in.released
+	return in.data.WriteTo(w)
+}

@@ -1,0 +1,197 @@
+package proc
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/internal/testenv"
+)
+
+func buildSpin(t *testing.T) string {
+	testenv.Need(t, "gcc")
+	path := filepath.Join(t.TempDir(), "spin")
+	if output, err := exec.Command("gcc", "-O1", "-pthread", "-o", path, "testdata/spin.c").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return path
+}
+
+func spinning(path, input string) Command {
+	return Command{Path: path, Stdin: []byte(input), CPU: time.Minute, Memory: 1 << 30, Stdout: 1000, Stderr: 1000}
+}
+
+// fromStart traces a command before it reads its input.
+func fromStart(t *testing.T, c Command, f func(*Process, *ptrace.Tracee) error) Result {
+	var err error
+	c.HoldInput, c.Observe = true, func(p *Process) {
+		err = p.AttachAtStart("triple", func(tracee *ptrace.Tracee) error { return f(p, tracee) })
+	}
+	result := run(t, c)
+	if errors.Is(err, ptrace.ErrCannotTrace) && !testenv.Required() {
+		t.Skip(err)
+	}
+	if err != nil && !errors.Is(err, ptrace.ErrEnded) {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func toTheEnd(p *Process, tracee *ptrace.Tracee) error {
+	p.SendInput()
+	_, err := tracee.Next(ptrace.Forever)
+	return err
+}
+
+func TestTracing(t *testing.T) {
+	spin := buildSpin(t)
+
+	wrapped, confined := spinning("/bin/sh", "10"), spinning(spin, "10")
+	wrapped.Args = []string{"-c", `timeout 1000 "$0"; true`, spin}
+	if newRunner(t).CanConfine() == nil {
+		confined.Confine = &Confinement{}
+	}
+	for name, c := range map[string]Command{"alone": spinning(spin, "10"), "wrapped": wrapped, "confined": confined} {
+		t.Run("a hook calls and changes an argument, "+name, func(t *testing.T) {
+			r := fromStart(t, c, func(p *Process, tracee *ptrace.Tracee) error {
+				// Each thread starts work once, so the other cannot slip past while it steps.
+				return errors.Join(tracee.Hook(tracee.Address("work"), func() error {
+					tripled, err := tracee.Call(time.Second, tracee.Address("triple"), 100)
+					return errors.Join(err, tracee.SetWord(tracee.Arg(0), tripled))
+				}), toTheEnd(p, tracee))
+			})
+			if got := string(r.Stdout); !r.Succeeded() || got != "345 345\n" && got != "345 45\n" && got != "45 345\n" {
+				t.Errorf("%+v printed %q", r, got)
+			}
+		})
+	}
+
+	t.Run("one-shot breakpoints", func(t *testing.T) {
+		var hit []string
+		r := fromStart(t, spinning(spin, "1000"), func(p *Process, tracee *ptrace.Tracee) error {
+			m, _ := tracee.ModuleAt(tracee.Address("tally"))
+			addresses := []uint64{m.Lookup("tally")[0].Address, m.Lookup("work")[0].Address, m.Lookup("triple")[0].Address}
+			slices.Sort(addresses)
+			err := tracee.BreakOnce(m, addresses, func(i int) { hit = append(hit, tracee.NameAt(m.Bias+addresses[i])) })
+			return errors.Join(err, toTheEnd(p, tracee))
+		})
+		if !r.Succeeded() || string(r.Stdout) != "499500 499500\n" || !slices.Equal(hit, []string{"work", "tally"}) {
+			t.Errorf("hit %v: %+v", hit, r)
+		}
+	})
+
+	t.Run("failed calls and detaching leave it unharmed", func(t *testing.T) {
+		r := fromStart(t, spinning(spin, "300000"), func(p *Process, tracee *ptrace.Tracee) error {
+			err := tracee.Break(tracee.Address("tally"))
+			p.SendInput()
+			for range 50 {
+				if _, err := tracee.Next(ptrace.Forever); err != nil {
+					return err
+				}
+			}
+			var names []string
+			frames, whole := tracee.Stack(100)
+			for _, frame := range frames {
+				names = append(names, tracee.NameAt(frame.Function))
+			}
+			if !whole || names[0] != "tally" || names[1] != "work" {
+				t.Errorf("the stack is %q, whole %v", names, whole)
+			}
+			if text, _ := tracee.CString(tracee.Address("greeting"), 100); text != "hello" {
+				t.Errorf("read %q", text)
+			}
+			for _, function := range []string{"crash", "forever"} {
+				if _, err := tracee.Call(5*time.Millisecond, tracee.Address(function)); !errors.Is(err, ptrace.ErrCallFailed) {
+					t.Errorf("%s: %v", function, err)
+				}
+			}
+			return err
+		})
+		if !r.Succeeded() || string(r.Stdout) != "44999850000 44999850000\n" {
+			t.Errorf("%+v", r)
+		}
+	})
+
+	t.Run("the watchdogs go on", func(t *testing.T) {
+		c := spinning(spin, "")
+		c.CPU, c.Abort = 100*time.Millisecond, true
+		r := fromStart(t, c, func(p *Process, tracee *ptrace.Tracee) error {
+			return errors.Join(tracee.Hook(tracee.Address("tally"), func() error { return nil }), toTheEnd(p, tracee))
+		})
+		if r.Watchdog != CPUTime {
+			t.Errorf("%+v", r)
+		}
+	})
+
+	t.Run("attaching late and ending", func(t *testing.T) {
+		c := spinning("/bin/sh", "")
+		c.Args = []string{"-c", `"$0"; true`, spin}
+		var function string
+		var err error
+		c.Observe = func(p *Process) {
+			defer p.End()
+			p.Await(30 * time.Millisecond)
+			err = p.Attach(func(tracee *ptrace.Tracee) error {
+				_, err := tracee.Next(tracee.CPU() + time.Millisecond)
+				function = tracee.NameAt(tracee.Registers.RIP)
+				return err
+			})
+		}
+		r := run(t, c)
+		if errors.Is(err, ptrace.ErrCannotTrace) && !testenv.Required() {
+			t.Skip(err)
+		}
+		if err != nil || r.Watchdog != Observer || function != "tally" && function != "work" {
+			t.Errorf("stopped in %q: %v, %+v", function, err, r)
+		}
+	})
+}
+
+func TestToolWithoutTheSymbolGetsItsInput(t *testing.T) {
+	c := spinning("cat", "text")
+	var err error
+	c.HoldInput, c.Observe = true, func(p *Process) { err = p.AttachAtStart("no_such_symbol", nil) }
+	if r := run(t, c); !errors.Is(err, ptrace.ErrCannotTrace) || string(r.Stdout) != "text" {
+		t.Errorf("%v, %+v", err, r)
+	}
+}
+
+func TestNoStoppedProcessSurvivesKill9(t *testing.T) {
+	const victimVariable = "PROC_TEST_TRACER"
+	if spin := os.Getenv(victimVariable); spin != "" {
+		fromStart(t, spinning(spin, ""), func(p *Process, tracee *ptrace.Tracee) error {
+			if err := errors.Join(tracee.Break(tracee.Address("work")), toTheEnd(p, tracee)); err != nil {
+				return err
+			}
+			fmt.Println(tracee.Thread())
+			time.Sleep(time.Hour)
+			return nil
+		})
+		return
+	}
+	victim := exec.Command(os.Args[0], "-test.run=^TestNoStoppedProcessSurvivesKill9$")
+	victim.Env = append(os.Environ(), victimVariable+"="+buildSpin(t))
+	stdout, err := victim.StdoutPipe()
+	if err != nil || victim.Start() != nil {
+		t.Fatal("cannot start the victim", err)
+	}
+	line, _ := bufio.NewReader(stdout).ReadString('\n')
+	if _, err := strconv.Atoi(line[:max(0, len(line)-1)]); err != nil {
+		if victim.Wait() != nil {
+			t.Fatal(line)
+		}
+		t.Skip("tracing is forbidden here")
+	}
+	if err := victim.Process.Kill(); err != nil || victim.Wait() == nil {
+		t.Fatal("the victim was not killed", err)
+	}
+	await(gone(line))
+}

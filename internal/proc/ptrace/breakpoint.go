@@ -1,0 +1,224 @@
+package ptrace
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"syscall"
+)
+
+const int3 = 0xcc
+
+type breakpoints struct {
+	// set keeps those that were cleared too, since another thread may have reached one just before.
+	set  map[uint64]breakpoint
+	once []onceSet
+	// onBreakpoint says that the stopped thread has just trapped, and was not merely stopped in front of a breakpoint.
+	onBreakpoint bool
+	firstHit     func()
+}
+
+type breakpoint struct {
+	// code is what the file has at the address.
+	code  [4]byte
+	stops bool
+	hooks []func() error
+}
+
+func (b breakpoint) active() bool { return b.stops || len(b.hooks) > 0 }
+
+// onceSet holds breakpoints that go at their first hit. There may be a million, so it shares the caller's list.
+type onceSet struct {
+	module    Module
+	addresses []uint64
+	gone      []bool
+	hit       func(i int)
+}
+
+// Break sets a breakpoint at the start of an instruction, at which Next returns.
+func (t *Tracee) Break(address uint64) error {
+	return t.change(address, func(b *breakpoint) { b.stops = true })
+}
+
+// Clear undoes Break.
+func (t *Tracee) Clear(address uint64) error {
+	return t.change(address, func(b *breakpoint) { b.stops = false })
+}
+
+// Hook has Next call f whenever a thread reaches an address, and then go on, unless f fails. The thread is stopped
+// while f runs. So several users can share one process, of whom one calls Next.
+func (t *Tracee) Hook(address uint64, f func() error) error {
+	return t.change(address, func(b *breakpoint) { b.hooks = append(b.hooks, f) })
+}
+
+func (t *Tracee) change(address uint64, edit func(*breakpoint)) error {
+	b, known := t.set[address]
+	if !known {
+		if err := t.readOriginal(b.code[:], address); err != nil {
+			return err
+		}
+	}
+	edit(&b)
+	t.set[address] = b
+	if set, i := t.findOnce(address); b.active() || set != nil && !set.gone[i] {
+		return t.Write(address, []byte{int3})
+	}
+	return t.Write(address, b.code[:1])
+}
+
+// BreakOnce has Next call hit, with a place in addresses, the first time that a thread gets there. The addresses are
+// those of the module's file, in ascending order, and must stay as they are while the process is traced.
+func (t *Tracee) BreakOnce(m Module, addresses []uint64, hit func(i int)) error {
+	set := onceSet{m, addresses, make([]bool, len(addresses)), hit}
+	t.once = append(t.once, set)
+	return t.patch(set, true)
+}
+
+// patch arms or disarms a set, with one write for all breakpoints that lie close together.
+func (t *Tracee) patch(set onceSet, arm bool) error {
+	const gap, longest = 4096, 1 << 20
+	var code []byte
+	for rest := set.addresses; len(rest) > 0; {
+		first, n := rest[0], 1
+		for n < len(rest) && rest[n]-rest[n-1] < gap && rest[n]-first < longest {
+			n++
+		}
+		size := int(rest[n-1] - first + 1)
+		code = slices.Grow(code[:0], size)[:size]
+		var err error
+		if arm {
+			err = t.Read(code, set.module.Bias+first)
+			for _, address := range rest[:n] {
+				code[address-first] = int3
+			}
+		} else {
+			err = set.module.ReadAt(code, first)
+		}
+		if err != nil {
+			return err
+		}
+		if err := t.Write(set.module.Bias+first, code); err != nil {
+			return err
+		}
+		rest = rest[n:]
+	}
+	return nil
+}
+
+func (t *Tracee) clearAll() error {
+	for _, set := range t.once {
+		for i := range set.gone {
+			set.gone[i] = true
+		}
+		if err := t.patch(set, false); err != nil {
+			return err
+		}
+	}
+	for address := range t.set {
+		if err := t.change(address, func(b *breakpoint) { b.stops, b.hooks = false, nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tracee) findOnce(address uint64) (*onceSet, int) {
+	for i := range t.once {
+		set := &t.once[i]
+		if place, found := slices.BinarySearch(set.addresses, address-set.module.Bias); found {
+			return set, place
+		}
+	}
+	return nil, 0
+}
+
+// reached reports whether a breakpoint, even one that is now gone, made the stopped thread trap. If so, it puts
+// the thread back on that address.
+func (t *Tracee) reached() bool {
+	address := t.Registers.RIP - 1
+	b, known := t.set[address]
+	set, i := t.findOnce(address)
+	if !known && set == nil {
+		return false
+	}
+	t.Registers.RIP, t.onBreakpoint, t.firstHit = address, b.active(), nil
+	if set != nil && !set.gone[i] {
+		set.gone[i], t.firstHit = true, func() { set.hit(i) }
+		if !b.active() && t.readOriginal(b.code[:1], address) == nil {
+			_ = t.Write(address, b.code[:1]) // fails only if the process is gone
+		}
+	}
+	return true
+}
+
+// runHooks serves the breakpoint that was just reached, and returns its address if Next is to return.
+func (t *Tracee) runHooks() (uint64, error) {
+	address := t.Registers.RIP
+	if t.firstHit != nil {
+		t.firstHit()
+	}
+	for _, hook := range t.set[address].hooks {
+		if err := hook(); err != nil {
+			return 0, err
+		}
+	}
+	if !t.set[address].stops {
+		return 0, nil
+	}
+	return address, nil
+}
+
+// stepOver takes the stopped thread past the breakpoint that it is on, if any.
+func (t *Tracee) stepOver() error {
+	address := t.Registers.RIP
+	b := t.set[address]
+	if !b.active() || !t.onBreakpoint || t.emulate(b.code) {
+		return nil
+	}
+	// Another thread can pass unseen meanwhile.
+	if err := t.Write(address, b.code[:1]); err != nil {
+		return err
+	}
+	if err := t.flushRegisters(); err != nil {
+		return err
+	}
+	for {
+		if err := stepThread(t.stopped); err != nil {
+			return err
+		}
+		s, err := t.awaitOwn()
+		if err != nil {
+			return err
+		}
+		if s.is(syscall.SIGTRAP) {
+			break
+		}
+		if t.postpone(s); s.isFault() {
+			break
+		}
+	}
+	if err := t.hold(t.stopped); err != nil {
+		return err
+	}
+	return t.Write(address, []byte{int3})
+}
+
+// emulate does the work of the instructions that most functions start with, which saves a second stop.
+func (t *Tracee) emulate(code [4]byte) bool {
+	const endbr64, push, extended = "\xf3\x0f\x1e\xfa", 0x50, 0x41
+	r := &t.Registers
+	if bytes.Equal(code[:], []byte(endbr64)) {
+		r.RIP += uint64(len(endbr64))
+		return true
+	}
+	values, size := [8]uint64{r.RAX, r.RCX, r.RDX, r.RBX, r.RSP, r.RBP, r.RSI, r.RDI}, uint64(1)
+	if code[0] == extended {
+		values, size = [8]uint64{r.R8, r.R9, r.R10, r.R11, r.R12, r.R13, r.R14, r.R15}, 2
+	}
+	register := code[size-1] - push
+	if int(register) >= len(values) || t.Write(r.RSP-8, binary.LittleEndian.AppendUint64(nil, values[register])) != nil {
+		return false
+	}
+	r.RSP, r.RIP = r.RSP-8, r.RIP+size
+	return true
+}

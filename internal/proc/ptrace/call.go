@@ -1,0 +1,78 @@
+package ptrace
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"syscall"
+	"time"
+)
+
+// ErrCallFailed says that a called function crashed or did not return. The thread is put back as it was.
+var ErrCallFailed = errors.New("a call in the traced process failed")
+
+// redZone is what a function may use below its stack pointer.
+const redZone = 128
+
+// Push copies data to the unused stack of the stopped thread, for calls to use. It stays there until Next.
+func (t *Tracee) Push(data []byte) (address uint64, err error) {
+	address = (t.Registers.RSP - redZone - t.scratch - uint64(len(data))) &^ 15
+	t.scratch = t.Registers.RSP - redZone - address
+	return address, t.Write(address, data)
+}
+
+// Call runs a function on the stopped thread, for at most some CPU time, and returns the word that it returns.
+// It takes up to six words, and passes breakpoints unreported. It is safe at the entry of a function; elsewhere
+// the thread may hold a lock or be halfway through a change.
+func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uint64, error) {
+	var vectors vectorRegisters
+	if err := getVectors(t.stopped, &vectors); err != nil {
+		return 0, err
+	}
+	saved, scratch, onBreakpoint, thread := t.Registers, t.scratch, t.onBreakpoint, t.stopped
+	// The function returns to address 0, and the fault stops it.
+	top := (saved.RSP-redZone-scratch)&^15 - 8
+	if err := t.Write(top, binary.LittleEndian.AppendUint64(nil, 0)); err != nil {
+		return 0, err
+	}
+	r := &t.Registers
+	r.RIP, r.RSP, r.RAX, r.Syscall, t.onBreakpoint = function, top, 0, ^uint64(0), false
+	for i, arg := range args {
+		*r.arguments()[i] = arg
+	}
+	deadline := t.CPU() + limit
+	cancel := t.alarm(deadline, func() int { return thread })
+	err := t.finishCall(deadline)
+	cancel()
+	result := r.RAX
+	t.Registers, t.scratch, t.onBreakpoint = saved, scratch, onBreakpoint
+	return result, errors.Join(err, setVectors(thread, &vectors))
+}
+
+func (t *Tracee) finishCall(deadline time.Duration) error {
+	for {
+		if err := errors.Join(t.stepOver(), t.flushRegisters(), continueThread(t.stopped, 0)); err != nil {
+			return err
+		}
+		s, err := t.awaitOwn()
+		if err == nil {
+			err = t.hold(t.stopped)
+		}
+		switch {
+		case err != nil:
+			return err
+		case s.is(syscall.SIGSEGV) && t.Registers.RIP == 0:
+			return nil
+		case s.isFault() || s.is(syscall.SIGABRT) && sentByItself(t.pid, t.stopped):
+			return fmt.Errorf("%w: %v", ErrCallFailed, s.signal)
+		case s.is(alarmSignal) && t.CPU() >= deadline:
+			return fmt.Errorf("%w: it did not return", ErrCallFailed)
+		case s.is(syscall.SIGTRAP):
+			if !t.reached() {
+				return fmt.Errorf("%w: %v", ErrCallFailed, s.signal)
+			}
+		default:
+			t.postpone(s)
+		}
+	}
+}

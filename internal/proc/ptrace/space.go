@@ -1,0 +1,125 @@
+package ptrace
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/proc/elfimage"
+)
+
+// Space is the code that a process had loaded at one moment.
+type Space struct {
+	pid int
+	// Modules has the largest file first, which is where a compiler keeps what is looked for.
+	Modules []Module
+}
+
+// Module is a loaded file.
+type Module struct {
+	*elfimage.Image
+	// Bias is added to an address of the file to give that in the process.
+	Bias       uint64
+	start, end uint64
+}
+
+// ReadSpace lists the code of a process. It does not trace it yet.
+func ReadSpace(pid int, images *elfimage.Cache) (*Space, error) {
+	if err := supported(); err != nil {
+		return nil, err
+	}
+	s := &Space{pid: pid}
+	maps, err := os.ReadFile(s.procFile("maps"))
+	if os.IsPermission(err) {
+		return nil, fmt.Errorf("%w, because the system hides the process's memory", ErrCannotTrace)
+	}
+	for line := range strings.Lines(string(maps)) {
+		// START-END r-xp OFFSET DEVICE INODE PATH
+		fields := strings.SplitN(line, " ", 4)
+		_, path, isFile := strings.Cut(line, " /")
+		if !isFile || !strings.Contains(fields[1], "x") {
+			continue
+		}
+		image, err := images.Open("/" + strings.TrimSuffix(path, "\n"))
+		if err != nil {
+			continue // it has been deleted, or is for another processor
+		}
+		start, end, _ := strings.Cut(fields[0], "-")
+		if address, ok := image.CodeAddress(hex(fields[2])); ok {
+			s.Modules = append(s.Modules, Module{image, hex(start) - address, hex(start), hex(end)})
+		}
+	}
+	slices.SortStableFunc(s.Modules, func(a, b Module) int { return cmp.Compare(b.Size, a.Size) })
+	return s, nil
+}
+
+func hex(digits string) uint64 {
+	n, _ := strconv.ParseUint(digits, 16, 64) // the kernel wrote them
+	return n
+}
+
+func (s *Space) procFile(name string) string { return "/proc/" + strconv.Itoa(s.pid) + "/" + name }
+
+// state returns the letter that the kernel gives a thread, or 0 if it is gone.
+func (s *Space) state(thread int) byte {
+	line, _ := os.ReadFile(s.procFile("task/" + strconv.Itoa(thread) + "/stat"))
+	if i := bytes.LastIndexByte(line, ')') + 2; i < len(line) {
+		return line[i]
+	}
+	return 0
+}
+
+// Lookup returns the symbols whose mangled names start with a prefix, from the first module that has any,
+// with their addresses in the process.
+func (s *Space) Lookup(prefix string) []elfimage.Symbol {
+	for _, m := range s.Modules {
+		if found := slices.Clone(m.Lookup(prefix)); len(found) > 0 {
+			for i := range found {
+				found[i].Address += m.Bias
+			}
+			return found
+		}
+	}
+	return nil
+}
+
+// Address returns that of the first symbol that Lookup finds, or 0. A whole name sorts before longer ones.
+func (s *Space) Address(prefix string) uint64 {
+	if found := s.Lookup(prefix); len(found) > 0 {
+		return found[0].Address
+	}
+	return 0
+}
+
+// ModuleAt returns the module whose code holds an address.
+func (s *Space) ModuleAt(address uint64) (Module, bool) {
+	for _, m := range s.Modules {
+		if m.start <= address && address < m.end {
+			return m, true
+		}
+	}
+	return Module{}, false
+}
+
+// NameAt returns the mangled name of the function that holds an address, or "" if it has no symbol.
+func (s *Space) NameAt(address uint64) string {
+	m, ok := s.ModuleAt(address)
+	if !ok {
+		return ""
+	}
+	symbol, _ := m.SymbolAt(address - m.Bias)
+	return symbol.Name
+}
+
+// readOriginal reads code as it is without breakpoints.
+func (s *Space) readOriginal(p []byte, address uint64) error {
+	m, ok := s.ModuleAt(address)
+	if !ok {
+		return fmt.Errorf("the traced process has no code at %#x", address)
+	}
+	return m.ReadAt(p, address-m.Bias)
+}

@@ -1,0 +1,56 @@
+package ptrace
+
+import "encoding/binary"
+
+// Frame is a call in progress.
+type Frame struct {
+	// PC is where the function is, or where it goes on when the function that it has called returns.
+	PC uint64
+	// Function is its entry, or 0 if that is not known.
+	Function uint64
+	// End is the stack pointer as it will be after the function has returned.
+	End uint64
+}
+
+// Stack returns up to most frames of the stopped thread, innermost first. It needs no frame pointers or symbols.
+// whole says that it got to the start of the thread.
+func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
+	pc, sp, bp := t.Registers.RIP, t.Registers.RSP, t.Registers.RBP
+	word := t.stackReader()
+	// A return address may lie past the end of its function.
+	for inside := pc; len(frames) < most; inside = pc - 1 {
+		m, ok := t.ModuleAt(inside)
+		if !ok {
+			break
+		}
+		rule := m.Unwind(inside - m.Bias)
+		frame := Frame{PC: pc, End: sp + uint64(rule.Offset)}
+		if rule.Start != 0 {
+			frame.Function = rule.Start + m.Bias
+		}
+		if rule.FromRBP {
+			frame.End = bp + uint64(rule.Offset)
+		}
+		if frames = append(frames, frame); rule.Last || frame.End <= sp {
+			return frames, len(frames) > 2
+		}
+		if rule.SavedRBP != 0 {
+			bp = word(frame.End + uint64(rule.SavedRBP))
+		}
+		pc, sp = word(frame.End-8), frame.End
+	}
+	return frames, false
+}
+
+// stackReader reads words a page at a time. What cannot be read is 0.
+func (t *Tracee) stackReader() func(address uint64) uint64 {
+	page, start := make([]byte, pageSize), uint64(1)
+	return func(address uint64) uint64 {
+		if wanted := address &^ (pageSize - 1); wanted != start {
+			if start = wanted; t.Read(page, start) != nil {
+				clear(page)
+			}
+		}
+		return binary.LittleEndian.Uint64(page[(address-start)&^7:])
+	}
+}
