@@ -117,6 +117,7 @@ const (
 	FShr
 	SCmp
 	UCmp
+	Clmul
 
 	FAbs
 	Sqrt
@@ -312,6 +313,7 @@ var opcodes = [NumOpcodes]struct {
 	FShr:         {"fshr", IntTernary, 0, Intrinsic},
 	SCmp:         {"scmp", ThreeWay, 0, Intrinsic | Recent},
 	UCmp:         {"ucmp", ThreeWay, 0, Intrinsic | Recent},
+	Clmul:        {"clmul", IntBinary, 0, Intrinsic | Commutative | Recent},
 
 	FAbs:         {"fabs", FloatUnary, FastMath, Intrinsic},
 	Sqrt:         {"sqrt", FloatUnary, FastMath, Intrinsic},

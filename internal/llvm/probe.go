@@ -40,7 +40,7 @@ func Probes() []Probe {
 
 func probeOf(feature ir.Syntax, code ir.Opcode, flags ir.Flags) Probe {
 	p := &printer{module: &ir.Module{}, intrinsics: map[string]string{}}
-	f := sample(code, flags)
+	f := Sample(code, flags)
 	p.function(f)
 	if op := f.Entry().First(); code.Is(ir.Intrinsic) {
 		return Probe{feature, strings.TrimSpace(p.intrinsics[string(appendIntrinsicName(nil, op))]), intrinsicPrefix + code.String()}
@@ -48,8 +48,8 @@ func probeOf(feature ir.Syntax, code ir.Opcode, flags ir.Flags) Probe {
 	return Probe{feature, strings.Join(strings.Fields(string(p.b)), " "), ""}
 }
 
-// sample returns a function with one operation, on the first types that suit it.
-func sample(code ir.Opcode, flags ir.Flags) *ir.Func {
+// Sample returns a function with one operation, on the first types that suit it.
+func Sample(code ir.Opcode, flags ir.Flags) *ir.Func {
 	types := []ir.Type{ir.Int(32), ir.Int(64), ir.Bool(), ir.Float(), ir.Double(), ir.Ptr(), ir.Vector(2, ir.Int(32)), ir.Vector(2, ir.Float())}
 	f := ir.NewFunc("NAME", ir.Void())
 	for _, from := range types {

@@ -46,18 +46,21 @@ func expand(s *sweep, op *ir.Op) *ir.Value {
 		return s.reverse(x, 1)
 	case ir.FShl, ir.FShr:
 		return s.funnel(op.Code, x, y, args[2])
-	}
-	result, overflowed := s.checked(op.Code, x, y)
-	switch op.Code {
 	case ir.UAddSat, ir.UShlSat:
+		result, overflowed := s.checked(op.Code, x, y)
 		return s.choose(overflowed, ir.IntConst(t, -1), result)
 	case ir.USubSat:
+		result, overflowed := s.checked(op.Code, x, y)
 		return s.choose(overflowed, ir.Zero(t), result)
 	case ir.SAddSat, ir.SSubSat, ir.SShlSat:
+		result, overflowed := s.checked(op.Code, x, y)
 		limit := s.binary(ir.Xor, s.withConst(ir.AShr, x, t.Bits()-1), lowOnes(t, t.Bits()-1))
 		return s.choose(overflowed, limit, result)
 	}
-	return s.pair(result, overflowed)
+	if op.Code.Form() != ir.IntOverflow {
+		return nil // instruction selection refuses it
+	}
+	return s.pair(s.checked(op.Code, x, y))
 }
 
 func (b builder) negative(x *ir.Value) *ir.Value { return b.Compare(ir.SLT, x, ir.Zero(x.Type)) }

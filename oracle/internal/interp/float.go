@@ -272,8 +272,10 @@ func (m *Machine) evalFloat(in *instr, x *[3]Cell) Cell {
 	case ir.FMulAdd:
 		c := f.Value(x[2].Bits)
 		return m.either(f, f.FMA(a, b, c), f.Round(f.Value(f.Round(a*b))+c), "fmuladd")
-	default:
+	case ir.MinNum, ir.MaxNum, ir.Minimum, ir.Maximum, ir.MinimumNum, ir.MaximumNum:
 		return m.extremum(in.code, f, x[0], x[1])
+	default:
+		panic("no semantics for " + in.code.String())
 	}
 	return Cell{Bits: f.Round(v)}
 }

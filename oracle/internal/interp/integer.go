@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math/big"
 	"math/bits"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -136,8 +137,13 @@ func evalIntrinsic(in *instr, a, b, c uint64) (value uint64, poison bool) {
 		return bit(signedMulWraps(a, b, w)), false
 	case ir.UMulOverflow:
 		return bit(unsignedMulWraps(a, b, w)), false
+	case ir.SAddSat, ir.UAddSat, ir.SSubSat, ir.USubSat, ir.SShlSat, ir.UShlSat,
+		ir.SAddOverflow, ir.UAddOverflow, ir.SSubOverflow, ir.USubOverflow:
+		return evalOverflowing(in.code, a, b, w)
 	}
-	return evalOverflowing(in.code, a, b, w)
+	// The rest are too rare to need a fast form.
+	n, poison := evalWide(in, new(big.Int).SetUint64(a), new(big.Int).SetUint64(b), new(big.Int).SetUint64(c))
+	return n.And(n, new(big.Int).SetUint64(Mask(in.toWidth))).Uint64(), poison
 }
 
 // evalOverflowing computes the saturating operations, and the overflow bit of an addition or subtraction.

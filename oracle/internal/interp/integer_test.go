@@ -11,7 +11,7 @@ import (
 // randomInstr returns an integer operation with random widths and flags.
 func randomInstr(r *rand.Rand, widest uint32) *instr {
 	for {
-		code := ir.Opcode(r.IntN(int(ir.UCmp) + 1))
+		code := ir.Opcode(r.IntN(int(ir.NumOpcodes)))
 		w := 1 + r.Uint32N(widest)
 		in := &instr{code: code, width: w, toWidth: w, flags: ir.Flags(r.Uint32()&r.Uint32()) & code.Flags()}
 		switch form := code.Form(); {

@@ -113,9 +113,12 @@ func arity(code ir.Opcode) int {
 	return 2
 }
 
-// isFloatCode, like the tables in compute and reduce, relies on the order of the opcodes.
 func isFloatCode(code ir.Opcode) bool {
-	return code >= ir.FNeg && code <= ir.FRem || code == ir.FCmp || code >= ir.FAbs && code <= ir.IsFPClass
+	switch code.Form() {
+	case ir.FloatUnary, ir.FloatBinary, ir.FloatTernary, ir.FloatScale, ir.FloatClass:
+		return true
+	}
+	return code == ir.FCmp
 }
 
 func (t *translator) arithmetic(in instr) {

@@ -159,8 +159,10 @@ func (w width) exactly(code ir.Opcode, a, b *big.Int, signed bool) (exact, clamp
 		exact.Sub(a, b)
 	case ir.Mul, ir.SMulOverflow, ir.UMulOverflow:
 		exact.Mul(a, b)
-	default:
+	case ir.Shl, ir.SShlSat, ir.UShlSat:
 		exact.Lsh(a, amount)
+	default:
+		panic("no semantics for " + code.String())
 	}
 	clamped, wraps = w.clamp(exact, signed)
 	return exact, clamped, wraps
@@ -258,6 +260,13 @@ func (w width) intrinsic(in *instr, a, b, c *big.Int) (value *big.Int, poison bo
 			amount = uint(w) - amount
 		}
 		return z.Lsh(a, uint(w)).Or(z, b).Rsh(z, amount), false
+	case ir.Clmul:
+		for i := range int(w) {
+			if b.Bit(i) == 1 {
+				z.Xor(z, new(big.Int).Lsh(a, uint(i)))
+			}
+		}
+		return z, false
 	}
 	_, clamped, wraps := w.exactly(in.code, a, b, signed)
 	if in.code.Form() == ir.IntOverflow {
