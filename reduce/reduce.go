@@ -113,7 +113,7 @@ func parse(ctx context.Context, target judge.Target, name string, text []byte) (
 	if tool, ok := target.(judge.Tool); ok {
 		return tool.Read(ctx, judge.Program{Name: name, Text: text})
 	}
-	return irtext.Parse(name, text)
+	return irtext.ParseAny(name, text)
 }
 
 func (o Options) report(c Case) {

@@ -39,6 +39,14 @@ func ParseOpaque(name string, text []byte) (*ir.Module, error) {
 	return parse(name, text, llvm.ParseOpaque)
 }
 
+// ParseAny is Parse for a program that only some unknown tool can judge. See [mlir.ParseAny].
+func ParseAny(name string, text []byte) (*ir.Module, error) {
+	if decoded, err := irfile.Decode(name, text); err == nil && IsMLIR(name, decoded) {
+		return mlir.ParseAny(name, decoded)
+	}
+	return Parse(name, text)
+}
+
 func parse(name string, text []byte, parseLLVM func(string, []byte) (*ir.Module, error)) (*ir.Module, error) {
 	text, err := irfile.Decode(name, text)
 	if err != nil {

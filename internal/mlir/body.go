@@ -43,6 +43,8 @@ type parameter struct {
 	reference
 	typ ir.Type
 	loc ir.Attachments
+	// guessed says that a carried operation spells it.
+	guessed bool
 }
 
 func newBody(f *ir.Func) *body { return &body{fn: f, pending: map[string]standIn{}} }
@@ -109,25 +111,39 @@ func (p *parser) bracketed(open, closing string) []reference {
 	return refs
 }
 
-func (p *parser) resolve(r reference, t ir.Type) *ir.Value {
-	b := p.body
-	var v *ir.Value
+// lookUp returns the value in scope that has a name, or nil.
+func (b *body) lookUp(name string) (v *ir.Value) {
 	for i := len(b.scopes) - 1; i >= 0 && v == nil; i-- {
-		v = b.scopes[i].values[r.name]
+		v = b.scopes[i].values[name]
 	}
-	if v == nil {
-		if v = b.pending[r.name].value; v == nil {
-			v = &ir.Value{Type: t}
-			b.pending[r.name] = standIn{v, r.pos}
-		}
-	}
-	p.checkUse(r, v.Type, t)
 	return v
 }
 
-func (p *parser) checkUse(r reference, has, spelled ir.Type) {
-	if has != spelled {
-		p.failAt(r.pos, "%"+r.name+" has type "+Spell(has)+", not "+Spell(spelled))
+// standIn returns the stand-in for a value that is not defined yet.
+func (p *parser) standIn(r reference, t ir.Type, guessed bool) *ir.Value {
+	v := p.body.pending[r.name].value
+	if v == nil {
+		v = &ir.Value{Type: t}
+		p.body.pending[r.name], p.guessed[v] = standIn{v, r.pos}, guessed
+	}
+	return v
+}
+
+func (p *parser) resolve(r reference, t ir.Type) *ir.Value {
+	v := p.body.lookUp(r.name)
+	if v == nil {
+		v = p.standIn(r, t, false)
+	}
+	p.checkUse(r, v, t)
+	return v
+}
+
+func (p *parser) checkUse(r reference, v *ir.Value, spelled ir.Type) {
+	if p.guessed[v] {
+		v.Type, p.guessed[v] = spelled, false
+	}
+	if v.Type != spelled {
+		p.failAt(r.pos, "%"+r.name+" has type "+Spell(v.Type)+", not "+Spell(spelled))
 	}
 }
 
@@ -147,7 +163,9 @@ func (p *parser) define(r reference, v *ir.Value) {
 	}
 	s.values[r.name] = v
 	if early, used := b.pending[r.name]; used {
-		p.checkUse(reference{r.name, early.pos}, v.Type, early.value.Type)
+		if !p.guessed[early.value] {
+			p.checkUse(reference{r.name, early.pos}, v, early.value.Type)
+		}
 		early.value.ReplaceWith(v)
 		delete(b.pending, r.name)
 		s.forward = true
@@ -183,7 +201,9 @@ func (p *parser) enter(block *ir.Block, params []parameter) {
 		} else {
 			v = block.AddParam(param.typ)
 		}
-		v.Name = param.name
+		if v.Name = param.name; param.guessed {
+			p.guessed[v] = true
+		}
 		p.define(param.reference, v)
 		if len(param.loc) > 0 {
 			if b.fn.Locations == nil {
@@ -257,7 +277,7 @@ func (p *parser) operation() {
 	if p.at(`"`) {
 		types = p.generic(op)
 	} else {
-		types = p.custom(op)
+		types = p.custom(op, len(results))
 	}
 	op.Meta = p.location(op.Meta)
 	if len(results) != len(types) && len(results) > 0 {
@@ -265,7 +285,9 @@ func (p *parser) operation() {
 	}
 	for i, t := range types {
 		if v := p.body.fn.AddResult(op, t); len(results) > 0 {
-			v.Name = results[i].name
+			if v.Name = results[i].name; IsCarried(op) {
+				p.guessed[v] = true
+			}
 			p.define(results[i], v)
 		}
 	}

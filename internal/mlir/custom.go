@@ -8,13 +8,30 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// custom reads an operation in custom form as if it were generic, and returns its result types.
-func (p *parser) custom(op *ir.Op) []ir.Type {
-	start := p.pos
-	op.Text = p.word("an operation")
+// custom reads an operation in custom form that has so many named results, and returns its result types.
+func (p *parser) custom(op *ir.Op, results int) []ir.Type {
+	start, written := p.pos, p.word("an operation")
+	op.Text = written
 	if short, ok := map[string]string{"return": "func.return", "call": "func.call", "module": "builtin.module"}[op.Text]; ok {
 		op.Text = short
 	}
+	if p.asText == nil {
+		return p.known(op, start)
+	}
+	if _, known := byName[op.Text]; !known || p.asText.names[op.Text] || p.asText.starts[start] {
+		return p.carry(op, written, results)
+	}
+	p.reading, p.inCustomForm[op] = append(p.reading, op.Text), start
+	types := p.known(op, start)
+	if len(types) != results && results > 0 || !(&carrier{parser: p}).ends("") && !p.onNewLine() {
+		p.expected("the end of " + op.Text)
+	}
+	p.reading = p.reading[:len(p.reading)-1]
+	return types
+}
+
+// known reads an operation after its name as if it were generic.
+func (p *parser) known(op *ir.Op, start int) []ir.Type {
 	switch op.Text {
 	case "builtin.module":
 		op.Meta = p.moduleHeader()

@@ -5,6 +5,8 @@
 // one with a name and attributes, and gets its opcode only if all of it is understood. Known operations print
 // in custom form, which is the same in MLIR 16 and 22, and the rest in generic form as they were read.
 //
+// [ParseAny] also reads the custom form of any other dialect, as text with holes for its values, blocks and regions.
+//
 // In the Meta of an operation, an attribute's Kind is its name, a property's is its name after [propertyMark],
 // and the location's is [location].
 package mlir

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 // signature is the custom form of func.func up to its body.
@@ -54,8 +53,7 @@ func (p *parser) describe(f *ir.Func, start int) {
 		spelled = aliased
 	}
 	var params, results []ir.Type
-	inner := &parser{scanner: scanner{src: spelled}, aliases: p.aliases, types: p.types}
-	if name == "" || irfile.CatchSyntaxError(func() { params, results = inner.functionType() }) != nil {
+	if name == "" || !p.reread(spelled, func(inner *parser) { params, results = inner.functionType() }) {
 		p.failAt(start, "func.func needs a sym_name and a function_type")
 	}
 	f.Name, f.Ret = unquote(name), returnType(results)

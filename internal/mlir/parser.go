@@ -20,30 +20,66 @@ type parser struct {
 	body  *body
 	// starts holds where each operation starts.
 	starts map[*ir.Op]int
+	// asText is nil unless custom syntax may be carried as text.
+	asText *asText
+	// reading holds the names of the known operations whose custom form is being read, the innermost last.
+	reading []string
+	// inCustomForm holds where the name stands of each known operation that was read in custom form.
+	inCustomForm map[*ir.Op]int
+	// guessed holds the values whose types only a carried operation has suggested so far.
+	guessed map[*ir.Value]bool
+}
+
+// asText lists the operations with known names that an earlier attempt has found it must carry as text.
+type asText struct {
+	names  map[string]bool
+	starts map[int]bool
+}
+
+func (t *asText) size() int {
+	if t == nil {
+		return 0
+	}
+	return len(t.names) + len(t.starts)
 }
 
 // Parse reads and verifies a module. A dialect's own syntax is an error: its tool can print the generic form.
-func Parse(name string, text []byte) (*ir.Module, error) {
+func Parse(name string, text []byte) (*ir.Module, error) { return parse(name, text, nil) }
+
+// ParseAny is Parse for when there is no tool to ask. It carries custom syntax along as text, where it can only
+// guess at types, so whether an edit of the module is valid is for some tool to say.
+func ParseAny(name string, text []byte) (*ir.Module, error) {
+	return parse(name, text, &asText{map[string]bool{}, map[int]bool{}})
+}
+
+func parse(name string, text []byte, carried *asText) (*ir.Module, error) {
 	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}
 	// A file is one module operation, or else the body of one.
-	for wrapped := true; ; wrapped = false {
+	for wrapped := true; ; {
 		p := &parser{
 			scanner: scanner{file: name, src: string(text)}, module: &ir.Module{MLIR: true},
 			aliases: map[string]string{}, types: map[string]ir.Type{}, funcs: map[string]*ir.Func{},
-			starts: map[*ir.Op]int{},
+			starts: map[*ir.Op]int{}, asText: carried, inCustomForm: map[*ir.Op]int{}, guessed: map[*ir.Value]bool{},
 		}
 		if p.advance(0); p.atEnd() {
 			return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 		}
-		whole := false
-		if failure := irfile.CatchSyntaxError(func() { whole = p.parseFile(wrapped) }); failure != nil {
-			return nil, failure
+		whole, before := false, carried.size()
+		failure := irfile.CatchSyntaxError(func() { whole = p.parseFile(wrapped) })
+		if carried != nil && len(p.reading) > 0 {
+			carried.names[p.reading[len(p.reading)-1]] = true
 		}
-		if whole {
+		switch {
+		case carried.size() > before:
+		case failure != nil:
+			return nil, failure
+		case whole:
 			return p.module, nil
+		default:
+			wrapped = false
 		}
 	}
 }
@@ -161,7 +197,13 @@ func (p *parser) finish() {
 	r := recognizer{aliases: p.aliases, funcs: p.funcs}
 	for _, f := range p.module.Funcs {
 		r.region(f.Body)
+	}
+	if p.asText != nil && p.carryUnrecognized() {
+		return
+	}
+	for _, f := range p.module.Funcs {
 		markIsolated(f)
+		shapeCarried(f)
 		if invalid, ok := errors.AsType[*ir.InvalidError](f.Verify()); ok {
 			p.failAt(p.starts[invalid.Op], invalid.Error())
 		}
@@ -171,4 +213,15 @@ func (p *parser) finish() {
 			}
 		}
 	}
+}
+
+// carryUnrecognized keeps in custom form what would print in generic form, and reports whether there was any.
+func (p *parser) carryUnrecognized() bool {
+	before := p.asText.size()
+	for op, start := range p.inCustomForm {
+		if op.Code == ir.Unknown {
+			p.asText.starts[start] = true
+		}
+	}
+	return p.asText.size() > before
 }

@@ -1,7 +1,9 @@
 package mlir
 
 import (
+	"bytes"
 	"cmp"
+	"maps"
 	"strconv"
 	"strings"
 
@@ -20,6 +22,8 @@ func (p *printer) operation(op *ir.Op) {
 		p.put(p.list(op.Results), " = ")
 	}
 	switch {
+	case IsCarried(op):
+		p.carried(op)
 	case e.name == "":
 		p.generic(op)
 	case e.layout != own:
@@ -70,6 +74,41 @@ func (p *printer) generic(op *ir.Op) {
 	}
 	p.dictionary(" ", op.Meta, false)
 	p.put(" : ", operationType(op.Args, op.Results))
+}
+
+// carried fills the holes in the text of an operation.
+func (p *printer) carried(op *ir.Op) {
+	// Some dialects take the names of a function's parameters for the names of its ports, so each keeps its own.
+	if len(op.Args) == 0 && len(op.Regions) == 1 && op.Regions[0].Isolated {
+		defer func(taken map[string]bool) { p.taken = taken }(p.taken)
+		p.taken = maps.Clone(p.taken)
+	}
+	args, succs, regions, params := op.Args, op.Succs, op.Regions, 0
+	for _, c := range []byte(op.Text) {
+		switch string(c) {
+		case textMark:
+		case operandHole:
+			p.put(p.value(args[0]))
+			args = args[1:]
+		case successorHole:
+			p.put(p.block(succs[0]))
+			succs = succs[1:]
+		case parameterHole:
+			if blocks := regions[0].Blocks; len(blocks) > 0 {
+				p.put(p.value(blocks[0].Params[params]))
+			} else {
+				p.put(p.claim("%", "", ""))
+			}
+			params++
+		case regionHole:
+			p.b = bytes.TrimSuffix(p.b, []byte(" "))
+			r := regions[0]
+			p.region(r, params == 0 && len(r.Blocks) > 0 && (len(r.Blocks[0].Params) > 0 || r.Blocks[0].Name != ""))
+			regions, params = regions[1:], 0
+		default:
+			p.b = append(p.b, c)
+		}
+	}
 }
 
 func operationType(args, results []*ir.Value) string {

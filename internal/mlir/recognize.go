@@ -26,7 +26,9 @@ func (r recognizer) region(region *ir.Region) {
 					nested.Graph = false
 				}
 			}
-			op.AdoptEdgeArgs()
+			if !IsCarried(op) { // its operands must stay as many as its holes
+				op.AdoptEdgeArgs()
+			}
 		}
 	}
 	// An unknown operation may need no terminator.

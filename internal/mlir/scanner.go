@@ -35,6 +35,8 @@ func (s *scanner) advance(n int) {
 
 func (s *scanner) atEnd() bool { return s.pos == len(s.src) }
 
+func (s *scanner) onNewLine() bool { return strings.Contains(s.src[s.end:s.pos], "\n") }
+
 func (s *scanner) at(prefix string) bool { return strings.HasPrefix(s.src[s.pos:], prefix) }
 
 func (s *scanner) accept(punctuation string) bool {
@@ -185,7 +187,7 @@ func (s *scanner) until(stops string) string {
 // restOfLine returns the text up to the end of the line, or beyond if brackets are open there.
 func (s *scanner) restOfLine() string {
 	start := s.pos
-	for s.piece(); !s.atEnd() && !strings.Contains(s.src[s.end:s.pos], "\n"); {
+	for s.piece(); !s.atEnd() && !s.onNewLine(); {
 		s.piece()
 	}
 	return s.src[start:s.end]

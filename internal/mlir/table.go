@@ -2,6 +2,7 @@ package mlir
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
@@ -80,7 +81,8 @@ var byName, byCode = func() (names map[string]entry, codes [ir.NumOpcodes]entry)
 // Name returns the name of an operation in MLIR, or "" if MLIR has no spelling for it.
 func Name(op *ir.Op) string {
 	if op.Code == ir.Unknown {
-		return op.Text
+		name, _, _ := strings.Cut(op.Text, textMark)
+		return name
 	}
 	return byCode[op.Code].name
 }

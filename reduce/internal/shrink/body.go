@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
 // A body is a draft's own copy of a function.
@@ -18,6 +19,8 @@ type body struct {
 	// stranded holds the blocks that were unreachable from the start. A failure may need them.
 	stranded map[*ir.Block]bool
 	standIns map[*ir.Value]*ir.Value
+	// trimmed holds the part that each carried operation lost last.
+	trimmed map[*ir.Op]mlir.Part
 	// rewired says that edges have changed, so that blocks may be cut off and uses out of scope.
 	rewired bool
 }
@@ -53,6 +56,9 @@ func (f *body) fresh(t ir.Type) *ir.Value {
 
 // standIn returns the one fresh value that takes the place of v.
 func (f *body) standIn(v *ir.Value) *ir.Value {
+	if f.standIns[v] == nil && f.Name == ir.TopLevel && len(v.Uses()) > 0 {
+		f.standIns[v] = mlir.AddParam(v.Uses()[0].Op, v.Type)
+	}
 	if f.standIns[v] == nil {
 		f.standIns[v] = f.fresh(v.Type)
 		if f.isFree() && isWellDefined(v) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
 // An edit changes a draft. It names its place by the subject's own operations and blocks, and does nothing if
@@ -29,7 +30,7 @@ func (d *draft) body(original *ir.Func) *body {
 	f := &body{
 		Func: original.Clone(), draft: d, original: original,
 		ops: make([]*ir.Op, original.NumOps()), blocks: make([]*ir.Block, original.NumBlocks()),
-		stranded: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{},
+		stranded: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{}, trimmed: map[*ir.Op]mlir.Part{},
 	}
 	for op := range f.Ops() {
 		f.ops[op.ID] = op

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
 // largestSearched bounds the functions on which passes try pairs of places.
@@ -34,7 +35,11 @@ func (f *body) keepEdge(op *ir.Op, index int) {
 			v.ReplaceWith(call.Results[i])
 		}
 	}
-	f.release(op.Results)
+	if f.release(op.Results); mlir.IsCarried(op) {
+		ir.Before(op).Br(op.Succs[index], mlir.SuccessorOperands(op, index)...)
+		op.Erase()
+		return
+	}
 	ir.Edge{Op: op, Index: index}.KeepOnly()
 }
 

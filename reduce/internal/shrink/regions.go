@@ -6,6 +6,38 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
+// keepNest empties a block but for one operation that has regions, the outermost first. It does for the functions
+// and loops of any dialect what isolate does for the IR's own functions.
+func keepNest(s *subject) (edits []edit) {
+	for _, b := range s.blocks() {
+		var nests []*ir.Op
+		for op := range b.Ops() {
+			if len(op.Regions) > 0 {
+				nests = append(nests, op)
+			}
+		}
+		// Of many, a half is kept.
+		width := 1
+		if len(nests) > mostIsolated {
+			width = (len(nests) + 1) / 2
+		}
+		for kept := range slices.Chunk(nests, width) {
+			var others []*ir.Op
+			for op := range b.Ops() {
+				if deletable(op) && !slices.Contains(kept, op) {
+					others = append(others, op)
+				}
+			}
+			edits = append(edits, func(d *draft) {
+				for _, op := range slices.Backward(others) {
+					deleteOp(op)(d)
+				}
+			})
+		}
+	}
+	return edits
+}
+
 // emptyRegions leaves an operation with an empty region, which some dialects allow.
 func emptyRegions(s *subject) (edits []edit) {
 	for op := range s.ops() {

@@ -1,4 +1,4 @@
-// Package shrink makes a module smaller while a test holds. It knows no compiler and no text format.
+// Package shrink makes a module smaller while a test holds. It knows no compiler.
 //
 // The search is one lazy stream of candidates: each pass lists edits, and the stream tries them in chunks that
 // halve, pass after pass, until it has gone all the way round. The first candidate that holds becomes the new
@@ -55,6 +55,8 @@ func passes() []pass {
 		{dropDebug, single, false},
 		{dropDefinitions, grouped, false},
 		{isolate, ranked, false},
+		{keepNest, ranked, false},
+		{dropCarriedResults, grouped, false},
 		{keepSlice, ranked, true},
 		{keepWindow, ranked, true},
 		{keepOneKind, ranked, false},
@@ -79,6 +81,7 @@ func passes() []pass {
 		{operandsToParams, grouped, false},
 		{dropParams, grouped, false},
 		{dropResults, grouped, false},
+		{trimCarried, grouped, false},
 		{narrowTypes, single, false},
 		{simplifyConstants(0), grouped, false},
 		{simplifyConstants(1), grouped, false},

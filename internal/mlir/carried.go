@@ -1,0 +1,183 @@
+package mlir
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// The Text of an operation that is carried as text is its name, textMark, and its syntax with a hole for each
+// operand, successor, region and parameter. A parameter belongs to the entry of the next region.
+const (
+	textMark      = "\n"
+	operandHole   = string(ir.BareHole)
+	successorHole = string(ir.LabelHole)
+	regionHole    = "\x04"
+	parameterHole = "\x05"
+	holes         = operandHole + successorHole + regionHole + parameterHole
+)
+
+// IsCarried reports whether op is in a custom syntax that is only carried along as text.
+func IsCarried(op *ir.Op) bool { return op.Code == ir.Unknown && strings.Contains(op.Text, textMark) }
+
+// definesSymbol matches the text of such operations as llvm.func and gpu.module, and of calls.
+var definesSymbol = regexp.MustCompile(`^[^\n]*\n(?: [a-z_]\w*)* ?@(?:"[^"]*"|[\w.$-]+)`)
+
+const (
+	valueName  = `%[\w.$-]+`
+	assignment = valueName + `(?:\s*:\s*\d+)?(?:\s*,\s*` + valueName + `(?:\s*:\s*\d+)?)*\s*=\s*`
+	fullName   = `(?:[A-Za-z_]\w*\.[A-Za-z_]|"[^"\n]*"\s*\(\s*[%)])`
+)
+
+// Only the dialect knows where its operation ends, so these go by what the next one looks like. Within its own
+// regions, a dialect may leave its name off.
+var (
+	startsOperation = regexp.MustCompile(`^(?:(?:` + assignment + `)?` + fullName + `|return\b|\{-#)`)
+	startsLine      = regexp.MustCompile(`^(?:` + assignment + `[A-Za-z_]|(?:call|yield|module)\b|[#!][\w.$-]+\s*=|\^[\w.$-]+\s*(?::|\(\s*%[^{}^]*?\)\s*:))`)
+	dictionaryEntry = regexp.MustCompile(`^(?:"[^"\n]*"|[\w.$]+)(?:\s*[=,]|[ \t]*\})`)
+)
+
+// carrier reads one operation as text.
+type carrier struct {
+	*parser
+	op   *ir.Op
+	text []string
+	// open holds the brackets that are not yet closed.
+	open []byte
+	// names holds the values named since the last region.
+	names []mention
+}
+
+// mention is a value in the text, which may be an operand or a parameter.
+type mention struct {
+	reference
+	// place is its index in the text, and next the character that follows it.
+	place int
+	next  byte
+}
+
+// carry reads an operation after its name, without knowing its syntax.
+func (p *parser) carry(op *ir.Op, name string, results int) []ir.Type {
+	c := &carrier{parser: p, op: op, text: []string{name + textMark}}
+	for last := ""; !c.ends(last); last = c.text[len(c.text)-1] {
+		if p.pos > p.end {
+			c.text = append(c.text, " ")
+		}
+		c.token(last)
+	}
+	if len(c.open) > 0 {
+		p.expected("a closing bracket")
+	}
+	c.settle(false)
+	op.Text = strings.Join(c.text, "")
+	p.learnOperandTypes(op)
+	return p.guessResults(op, results)
+}
+
+func (c *carrier) ends(last string) bool {
+	rest := c.src[c.pos:]
+	switch {
+	case c.atEnd():
+		return true
+	case len(c.open) > 0:
+		return false
+	case c.at("}") || c.at("loc("):
+		return true
+	case c.pos == c.end || slices.Contains([]string{",", ":", "=", "->"}, last):
+		return false
+	}
+	return startsOperation.MatchString(rest) || c.onNewLine() && startsLine.MatchString(rest)
+}
+
+func (c *carrier) token(last string) {
+	start, first := c.pos, c.src[c.pos]
+	switch {
+	case first < ' ':
+		c.expected("an operation")
+	case first == '%' && c.wordAt(1, true) != "":
+		m := mention{reference: c.reference(), place: len(c.text)}
+		if !c.atEnd() && !c.at("==") {
+			m.next = c.src[c.pos]
+		}
+		c.names = append(c.names, m)
+	case first == '^' && c.wordAt(1, true) != "":
+		c.op.AddSucc(c.blockName())
+		c.text = append(c.text, successorHole)
+		return
+	case first == '{' && c.atRegion(last):
+		c.region(c.body.fn.NewRegion(c.op), c.settle(true), true)
+		c.text = append(c.text, regionHole)
+		return
+	case first == '"':
+		if strings.ContainsAny(c.quoted(), holes) {
+			c.failAt(start, "expected an escape in place of the control character in this string")
+		}
+	default:
+		n := tokenLength(c.src[start:])
+		c.open = afterBracket(c.open, c.src, start, n)
+		c.advance(n)
+	}
+	c.text = append(c.text, c.src[start:c.end])
+}
+
+// atRegion tells a region from a dictionary, and from values in braces.
+func (c *carrier) atRegion(last string) bool {
+	inner := c.scanner
+	inner.advance(1)
+	rest := inner.src[inner.pos:]
+	switch {
+	case last == "=" || last == "attributes" || slices.Contains(c.open, '<') || dictionaryEntry.MatchString(rest):
+		return false
+	case inner.at("}"):
+		return len(c.open) == 0
+	}
+	return startsOperation.MatchString(rest) || startsLine.MatchString(rest) || inner.onNewLine() && inner.wordAt(0, false) != "" && !isDigit(rest[0])
+}
+
+// settle sorts the values named so far into operands and, if a region follows, its parameters.
+func (c *carrier) settle(beforeRegion bool) (params []parameter) {
+	symbol := len(c.names) > 0 && definesSymbol.MatchString(strings.Join(c.text[:c.names[0].place], ""))
+	for i, m := range c.names {
+		v := c.body.lookUp(m.name)
+		declared := m.next == '=' || m.next == ':' && symbol
+		switch {
+		case beforeRegion && (v == nil || declared):
+			param := parameter{reference: m.reference, typ: ir.Index(), guessed: true}
+			if t, ok := c.typeAt(strings.TrimPrefix(strings.TrimSpace(strings.Join(c.text[m.place+1:], "")), ":")); ok && m.next == ':' {
+				param.typ = t
+			} else if m.next == '=' && i+1 < len(c.names) && c.names[i+1].place <= m.place+4 && c.body.lookUp(c.names[i+1].name) != nil {
+				param.typ = c.body.lookUp(c.names[i+1].name).Type
+			}
+			params, c.text[m.place] = append(params, param), parameterHole
+		case v == nil && declared: // a parameter of a declaration stays as it is
+		default:
+			if v == nil {
+				v = c.standIn(m.reference, untyped(), true)
+			}
+			c.op.AddArg(v)
+			c.text[m.place] = operandHole
+		}
+	}
+	c.names = nil
+	return params
+}
+
+// terminatorName matches what dialects call their terminators. A block that ends otherwise may have an implicit one.
+var terminatorName = regexp.MustCompile(`(?i)(?:yield|return|returnvalue|terminator|unreachable|condition|in_parallel)$`)
+
+// shapeCarried says of the regions of carried operations what their text suggests.
+func shapeCarried(f *ir.Func) {
+	for op := range f.Ops() {
+		if !IsCarried(op) {
+			continue
+		}
+		for _, r := range op.Regions {
+			r.Isolated = r.Isolated && definesSymbol.MatchString(op.Text)
+			if last := r.Blocks[0].Last(); len(r.Blocks) == 1 && last != nil && !terminatorName.MatchString(Name(last)) {
+				r.Graph = true
+			}
+		}
+	}
+}
