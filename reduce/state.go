@@ -41,7 +41,7 @@ func (s state) asCase() Case {
 // countInstructions counts what a reader sees: in MLIR, a constant is printed as an operation.
 func countInstructions(m *ir.Module) int {
 	if m.MLIR {
-		if printed, err := irtext.Parse(".mlir", irtext.Print(m)); err == nil {
+		if printed, err := irtext.ParseAny(".mlir", irtext.Print(m)); err == nil {
 			return printed.Size()
 		}
 	}

@@ -23,7 +23,7 @@ const (
 func IsCarried(op *ir.Op) bool { return op.Code == ir.Unknown && strings.Contains(op.Text, textMark) }
 
 // definesSymbol matches the text of such operations as llvm.func and gpu.module, and of calls.
-var definesSymbol = regexp.MustCompile(`^[^\n]*\n(?: [a-z_]\w*)* ?@(?:"[^"]*"|[\w.$-]+)`)
+var definesSymbol = regexp.MustCompile(`^[^\n]*\n(?: [a-z_]\w*| "\w+")* ?@(?:"[^"]*"|[\w.$-]+)`)
 
 const (
 	valueName  = `%[\w.$-]+`
@@ -154,7 +154,7 @@ func (c *carrier) settle(beforeRegion bool) (params []parameter) {
 		case v == nil && declared: // a parameter of a declaration stays as it is
 		default:
 			if v == nil {
-				v = c.standIn(m.reference, untyped(), true)
+				v = c.standIn(m.reference, Untyped(), true)
 			}
 			c.op.AddArg(v)
 			c.text[m.place] = operandHole
@@ -166,6 +166,18 @@ func (c *carrier) settle(beforeRegion bool) (params []parameter) {
 
 // terminatorName matches what dialects call their terminators. A block that ends otherwise may have an implicit one.
 var terminatorName = regexp.MustCompile(`(?i)(?:yield|return|returnvalue|terminator|unreachable|condition|in_parallel)$`)
+
+// MayEndBlock reports whether op is a terminator, or stands and looks like one.
+func MayEndBlock(op *ir.Op) bool {
+	return op.Next() == nil && (!op.Block().Region().Graph || terminatorName.MatchString(Name(op)))
+}
+
+// DefinesSymbol reports whether a foreign operation looks like a function, a global or a module.
+func DefinesSymbol(op *ir.Op) bool {
+	meta := op.Meta
+	_, named := take(&meta, "sym_name")
+	return named || Name(op) == "builtin.module" || len(op.Args)+len(op.Results) == 0 && definesSymbol.MatchString(op.Text)
+}
 
 // shapeCarried says of the regions of carried operations what their text suggests.
 func shapeCarried(f *ir.Func) {

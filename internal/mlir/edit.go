@@ -1,6 +1,7 @@
 package mlir
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -61,6 +62,29 @@ func Drop(op *ir.Op, part Part) {
 		v.Block.RemoveInput(v)
 	}
 	op.Text = op.Text[:part.start] + op.Text[part.end:]
+}
+
+// In returns the text of a part of op.
+func (part Part) In(op *ir.Op) string { return op.Text[part.start:part.end] }
+
+// Replace puts other text in the place of one of the Numbers of op.
+func Replace(op *ir.Op, part Part, text string) {
+	op.Text = op.Text[:part.start] + text + op.Text[part.end:]
+}
+
+// numberOrSkipped captures a number, and passes over strings, dictionaries, types and attributes other than splats.
+var numberOrSkipped = regexp.MustCompile(`"[^"]*"|\{[^}]*\}|dense<|<[^>]*>|(\d+(?:\.\d*(?:[eE][-+]?\d+)?)?)\b|[\w.$]+`)
+
+// Numbers lists the numbers in the syntax of a carried operation, such as its bounds and sizes.
+func Numbers(op *ir.Op) (parts []Part) {
+	if IsCarried(op) {
+		for _, match := range numberOrSkipped.FindAllStringSubmatchIndex(op.Text, -1) {
+			if match[2] >= 0 {
+				parts = append(parts, Part{match[2], match[3]})
+			}
+		}
+	}
+	return parts
 }
 
 // Precedes reports whether a part ends before another starts.
@@ -124,8 +148,25 @@ func DropResults(op *ir.Op) {
 	}
 }
 
-// SuccessorOperands returns the operands that a carried operation spells in parentheses after successor i.
-func SuccessorOperands(op *ir.Op, i int) []*ir.Value {
+// Return puts a return without operands in the place of a branch in a carried function.
+func Return(branch *ir.Op) {
+	dialect, _, _ := strings.Cut(Name(branch.Block().Region().Parent), ".")
+	ir.Before(branch).Op(ir.Unknown, ir.Void()).Text = dialect + ".return" + textMark
+	branch.Erase()
+}
+
+// KeepSuccessor puts a plain branch to successor i in the place of a carried one. It stays in its dialect if that
+// names its branches as cf does, since the tool may lack cf.
+func KeepSuccessor(op *ir.Op, i int) {
+	branch := ir.Before(op).Br(op.Succs[i], successorOperands(op, i)...)
+	if dialect, name, _ := strings.Cut(Name(op), "."); slices.Contains([]string{"br", "cond_br", "switch"}, name) {
+		branch.Text = dialect + ".br"
+	}
+	op.Erase()
+}
+
+// successorOperands returns the operands that a carried operation spells in parentheses after successor i.
+func successorOperands(op *ir.Op, i int) []*ir.Value {
 	before := strings.Join(strings.SplitAfter(op.Text, successorHole)[:i+1], "")
 	rest := pieces(op.Text, len(before), len(op.Text))
 	if len(rest) == 0 || !rest[0].opens("(") {

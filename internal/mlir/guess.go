@@ -12,8 +12,8 @@ import (
 // The types of a carried operation's values are guessed from the habits of custom syntax, until a use spells them.
 // The operation prints as it was read whatever they are, so a wrong guess only spoils an edit that replaces the value.
 
-// untyped is the type of a value for which there is no guess.
-func untyped() ir.Type { return ir.OpaqueType("none") }
+// Untyped is the type of a value for which there is no guess.
+func Untyped() ir.Type { return ir.OpaqueType("none") }
 
 // reread runs a parser of types on some other text, and reports whether that went well.
 func (p *parser) reread(text string, read func(*parser)) bool {
@@ -62,10 +62,11 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 	name, all := Name(op), syntaxOf(op.Text)
 	colon := slices.IndexFunc(all, func(one piece) bool { return one.text == ":" })
 	types := p.typesAfter(op.Text, all, "->")
-	if types == nil && colon >= 0 {
-		types = p.typesAfter(op.Text, all[colon:], "to", "into")
-	}
 	if types != nil {
+		// A token that comes first often goes unspelled.
+		return slices.Concat(slices.Repeat([]ir.Type{Untyped()}, max(0, count-len(types))), types)[:count]
+	}
+	if types = p.typesAfter(op.Text, all[max(0, colon):], "to", "into"); types != nil && colon >= 0 {
 		return lastOf(types, count)
 	}
 	switch types = p.typesAfter(op.Text, all, ":"); {
@@ -89,7 +90,7 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 // lastOf returns the last of some types, since those of operands come first. One type may stand for several.
 func lastOf(types []ir.Type, count int) []ir.Type {
 	if len(types) == 0 {
-		types = []ir.Type{untyped()}
+		types = []ir.Type{Untyped()}
 	}
 	return slices.Concat(slices.Repeat(types[:1], count), types)[len(types):]
 }

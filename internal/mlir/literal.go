@@ -34,6 +34,14 @@ func literal(attribute string, t ir.Type) *ir.Value {
 	return nil
 }
 
+// FloatConstant returns a decimal such as "0.5" in every lane of a floating-point type that can hold it.
+func FloatConstant(decimal string, t ir.Type) *ir.Value {
+	if t.IsVector() {
+		decimal = "dense<" + decimal + ">"
+	}
+	return literal(decimal, t)
+}
+
 func scalarLiteral(text string, t ir.Type) *ir.Value {
 	base := 10
 	if strings.Contains(text, "0x") {

@@ -32,19 +32,22 @@ func parse(t *testing.T, text []byte) *ir.Module {
 	return m
 }
 
+func run(t *testing.T, text []byte, name, option string) []byte {
+	t.Helper()
+	tool := exec.CommandContext(t.Context(), name, option)
+	tool.Stdin = bytes.NewReader(text)
+	out, err := tool.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s\n%s", out, text)
+	}
+	return out
+}
+
 func TestMeansTheSameToMLIR(t *testing.T) {
 	for _, test := range [][2]string{{"mlir-opt-22", "known"}, {"mlir-opt-16", "known"}, {"mlir-opt-22", "foreign"}} {
 		t.Run(test[0]+" "+test[1], func(t *testing.T) {
 			testenv.Need(t, test[0])
-			generic := func(text []byte) []byte {
-				tool := exec.Command(test[0], "--mlir-print-op-generic")
-				tool.Stdin = bytes.NewReader(text)
-				out, err := tool.CombinedOutput()
-				if err != nil {
-					t.Fatalf("%s\n%s", out, text)
-				}
-				return out
-			}
+			generic := func(text []byte) []byte { return run(t, text, test[0], "--mlir-print-op-generic") }
 			want := generic(sample(t, test[1]))
 			for _, text := range [][]byte{sample(t, test[1]), want} {
 				if got := generic(mlir.Print(parse(t, text).Clone())); !bytes.Equal(got, want) {
@@ -57,6 +60,46 @@ func TestMeansTheSameToMLIR(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func parseAny(t *testing.T, text []byte) *ir.Module {
+	t.Helper()
+	m, err := irtext.ParseAny("in", text)
+	if err != nil {
+		t.Fatalf("%v\n%s", err, text)
+	}
+	return m
+}
+
+// Each sample is read as it was written, and as the tool prints it with a location on everything.
+func TestCustomSyntaxMeansTheSame(t *testing.T) {
+	testenv.Need(t, "mlir-opt-22")
+	for _, name := range []string{"custom", "dialects", "known"} {
+		want := run(t, sample(t, name), "mlir-opt-22", "--mlir-print-op-generic")
+		for _, text := range [][]byte{sample(t, name), run(t, want, "mlir-opt-22", "--mlir-print-debuginfo")} {
+			if got := run(t, mlir.Print(parseAny(t, text).Clone()), "mlir-opt-22", "--mlir-print-op-generic"); !bytes.Equal(got, want) {
+				t.Error(udiff.Unified(name, "got", string(want), string(got)))
+			}
+		}
+	}
+}
+
+// Two operations that were taken for one would print as they were read, so only a count shows it.
+func TestFindsWhereOperationsEnd(t *testing.T) {
+	for text, want := range map[string]string{
+		"acme.a %x = acme.b : i8 acme.c %x":                                     "acme.a acme.b acme.c",
+		"%x = acme.a\n  : i8\nacme.b %x,\n  %x {k = \"}\"} // acme.c\n":            "acme.a acme.b",
+		"acme.a {\n  inner\n  %y = other 1\n  yield %y\n} else {\n  acme.b\n}": "acme.a inner other yield acme.b",
+		"\xef\xbb\xbfacme.a #acme.b<c.d> loc(unknown)\r\nacme.e {f.g}\r\n":       "acme.a acme.e",
+	} {
+		var names []string
+		for op := range parseAny(t, []byte(text)).Funcs[0].Ops() {
+			names = append(names, mlir.Name(op))
+		}
+		if got := strings.Join(names, " "); got != want {
+			t.Errorf("got %s from\n%s", got, text)
+		}
 	}
 }
 
@@ -97,9 +140,13 @@ func TestErrors(t *testing.T) {
 func FuzzParse(f *testing.F) {
 	f.Add(sample(f, "known"))
 	f.Add(sample(f, "foreign"))
+	f.Add(sample(f, "custom"))
+	f.Add(sample(f, "dialects"))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		if m, err := mlir.Parse("in.mlir", text); err == nil && len(mlir.Print(m)) == 0 {
-			t.Error("a module prints as nothing")
+		for _, read := range []func(string, []byte) (*ir.Module, error){mlir.Parse, mlir.ParseAny} {
+			if m, err := read("in.mlir", text); err == nil && len(mlir.Print(m)) == 0 {
+				t.Error("a module prints as nothing")
+			}
 		}
 	})
 }

@@ -30,6 +30,9 @@ func (p *printer) operation(op *ir.Op) {
 		p.regular(op, e)
 	case op.Code == ir.Constant:
 		p.put(constantText(op.Args[0]))
+	case op.Code == ir.Br:
+		p.put(cmp.Or(op.Text, e.name))
+		p.special(op)
 	default:
 		p.put(e.name)
 		p.special(op)

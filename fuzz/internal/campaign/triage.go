@@ -71,7 +71,7 @@ func resembled(related []record.Finding, bug record.Case) (best *record.Finding)
 		return &related[0]
 	}
 	var has []string // what cannot be read resembles only the unreduced
-	if m, err := irtext.Parse("", []byte(bug.Original)); err == nil {
+	if m, err := irtext.ParseAny("", []byte(bug.Original)); err == nil {
 		has = irtext.ReducibleTo(m)
 	}
 	for i, f := range related {

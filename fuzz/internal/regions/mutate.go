@@ -9,11 +9,14 @@ import (
 	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
-// FromSeed returns a seed under a new name, after some edits that keep it valid. It is nil if it cannot be read.
+// FromSeed returns a seed under a new name, after some edits. It is nil if that is known not to be valid.
 func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
-	m, err := mlir.Parse(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
+	m, err := mlir.ParseAny(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
 	if err != nil {
 		return nil
+	}
+	if slices.ContainsFunc(operations(m), isForeign) {
+		return w.mutateForeign(m, text, edits)
 	}
 	f, ok := choose.Where(w.c, m.Funcs, func(f *ir.Func) bool { return f.Size() > 0 })
 	if !ok {
@@ -29,6 +32,43 @@ func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
 		return nil
 	}
 	return m
+}
+
+// mutateForeign is FromSeed for a program with operations that Fixpoint does not know.
+func (w *Writer) mutateForeign(m *ir.Module, seed string, edits int) *ir.Module {
+	if edits == 0 {
+		return m
+	}
+	original, changesTypes := string(mlir.Print(m)), w.c.Chance(40)
+	if changesTypes {
+		edits--
+	}
+	for tries := 0; edits > 0 && tries < 50; tries++ {
+		if op := choose.From(w.c, operations(m)); w.editForeign(op.Block().Func(), op, seed) {
+			edits--
+		}
+	}
+	if m.Verify() != nil {
+		return nil
+	}
+	text := string(mlir.Print(m))
+	if changesTypes && w.c.Chance(65) {
+		text = w.resize(m, text)
+	} else if changesTypes {
+		text = w.retype(text)
+	}
+	m, err := mlir.ParseAny("mutant", []byte(text))
+	if err != nil || text == original || slices.ContainsFunc(operations(m), stepsBackwards) {
+		return nil
+	}
+	return m
+}
+
+func operations(m *ir.Module) (ops []*ir.Op) {
+	for _, f := range m.Funcs {
+		ops = slices.AppendSeq(ops, f.Ops())
+	}
+	return ops
 }
 
 // stepsBackwards reports whether op is a loop that MLIR 16 refuses for its constant step.
@@ -60,6 +100,8 @@ func related(code ir.Opcode) []ir.Opcode {
 // edit changes an operation's constant, opcode, predicate, successor or operand, and reports whether it could.
 func (w *Writer) edit(f *ir.Func, op *ir.Op) bool {
 	switch t := op.Type(); {
+	case op.Code == ir.Constant && t.IsFloat():
+		op.SetArg(0, mlir.FloatConstant(choose.Of(w.c, "0.0", "-0.0", "1.0", "-1.0", "2.0", "0.5"), t))
 	case op.Code == ir.Constant:
 		if !t.IsInt() || t.IsVector() {
 			return false
@@ -86,12 +128,25 @@ func (w *Writer) edit(f *ir.Func, op *ir.Op) bool {
 
 func (w *Writer) replaceOperand(f *ir.Func, op *ir.Op, i int) bool {
 	old, scope, values := op.Args[i], ir.NewScope(f), slices.Clone(f.Params)
+	// A foreign region that looks like a graph may only have an implied terminator, so later values are left out.
+	ordered := op.Block().Region().Parent != nil
 	for other := range f.Ops() {
+		if other == op && ordered {
+			values = slices.DeleteFunc(append(values, op.Block().Params...), func(v *ir.Value) bool { return encloses(v.Def, op) })
+			break
+		}
 		values = append(append(values, other.Results...), other.Block().Params...)
 	}
-	v, ok := choose.Where(w.c, values, func(v *ir.Value) bool { return v != old && v.Type == old.Type && scope.VisibleAt(v, op) })
+	v, ok := choose.Where(w.c, values, func(v *ir.Value) bool { return canReplace(v, old, op) && scope.VisibleAt(v, op) })
 	if ok = ok && !old.IsConst(); ok {
 		op.SetArg(i, v)
 	}
 	return ok
+}
+
+func encloses(outer, op *ir.Op) bool {
+	for op != nil && op != outer {
+		op = op.Block().Region().Parent
+	}
+	return op != nil
 }

@@ -22,7 +22,11 @@ var symbolPattern = regexp.MustCompile(`@[\w.$-]+`)
 func IsSeed(text string) bool { return strings.HasPrefix(text, seedPrefix) }
 
 // Seeds returns a program for each function of a module, with all that the function mentions.
+// A module with a transform script stays whole, since the script works on functions that it does not name.
 func Seeds(m *ir.Module) (texts []string) {
+	if slices.ContainsFunc(operations(m), func(op *ir.Op) bool { return strings.HasPrefix(mlir.Name(op), "transform.") }) {
+		return []string{seedPrefix + string(mlir.Print(m))}
+	}
 	funcs := map[string]*ir.Func{}
 	for _, f := range m.Funcs {
 		funcs["@"+f.Name] = f

@@ -134,7 +134,7 @@ func (l *loader) add(ctx context.Context, name string, text []byte) {
 	m, err := irtext.ParseOpaque(name, text)
 	for _, tool := range l.tools {
 		if err != nil && irtext.IsMLIR(name, text) {
-			m, err = tool.Read(ctx, judge.Program{Name: name, Text: text})
+			m, err = readCustom(ctx, tool, name, text)
 		}
 	}
 	if err != nil {
@@ -152,6 +152,19 @@ func (l *loader) add(ctx context.Context, name string, text []byte) {
 	for _, program := range programs {
 		l.programs, l.bytes = append(l.programs, program), l.bytes+len(program)
 	}
+}
+
+// readCustom keeps MLIR that a tool accepts in its custom syntax. The generic form differs between versions, and
+// shows parts of an operation that its syntax implies and that a mutant must not change.
+func readCustom(ctx context.Context, tool judge.Tool, name string, text []byte) (*ir.Module, error) {
+	generic, err := tool.Read(ctx, judge.Program{Name: name, Text: text})
+	if err != nil {
+		return nil, err
+	}
+	if custom, err := irtext.ParseAny(name, text); err == nil {
+		return custom, nil
+	}
+	return generic, nil
 }
 
 // machine is what all the programs of a shard say about where they run.

@@ -37,6 +37,22 @@ module attributes {gpu.container_module, transform.with_named_sequence} {
       gpu.return
     }
   }
+  module @inner {
+    func.func private @other(i8) -> i8
+    func.func private @same(%x: i8) -> i8 {
+      %y = call @other(%x) : (i8) -> i8
+      return %y : i8
+    }
+  }
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %g = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tiled, %loop = transform.structured.tile_using_for %g tile_sizes [2]
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.apply_patterns to %loop {
+      transform.apply_patterns.canonicalization
+    } : !transform.any_op
+    transform.yield
+  }
   func.func @launch(%m: memref<8xf32>, %n: index) {
     gpu.launch_func @kernels::@scale blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%m : memref<8xf32>)
     gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
@@ -108,21 +124,5 @@ module attributes {gpu.container_module, transform.with_named_sequence} {
       async.yield
     }
     return %k : f32
-  }
-  module @inner {
-    func.func private @other(i8) -> i8
-    func.func private @same(%x: i8) -> i8 {
-      %y = call @other(%x) : (i8) -> i8
-      return %y : i8
-    }
-  }
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %g = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
-    %tiled, %loop = transform.structured.tile_using_for %g tile_sizes [2]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.apply_patterns to %loop {
-      transform.apply_patterns.canonicalization
-    } : !transform.any_op
-    transform.yield
   }
 }

@@ -144,7 +144,7 @@ func unmodelled(f *ir.Func) string {
 			}
 		}
 		if op.Code == ir.Unknown {
-			return op.Text
+			return mlir.Name(op)
 		}
 	}
 	return ""

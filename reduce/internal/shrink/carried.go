@@ -29,3 +29,17 @@ func dropCarriedResults(s *subject) (edits []edit) {
 	}
 	return edits
 }
+
+// returnFromCarried ends a block of another dialect's function with a return in place of its branch.
+func returnFromCarried(s *subject) (edits []edit) {
+	for op := range s.ops() {
+		if parent := op.Block().Region().Parent; len(op.Succs) > 0 && parent != nil && mlir.IsCarried(parent) {
+			edits = append(edits, onOp(op, func(f *body, op *ir.Op) {
+				f.release(op.Results)
+				mlir.Return(op)
+				f.rewired = true
+			}))
+		}
+	}
+	return edits
+}

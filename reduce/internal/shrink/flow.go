@@ -36,8 +36,7 @@ func (f *body) keepEdge(op *ir.Op, index int) {
 		}
 	}
 	if f.release(op.Results); mlir.IsCarried(op) {
-		ir.Before(op).Br(op.Succs[index], mlir.SuccessorOperands(op, index)...)
-		op.Erase()
+		mlir.KeepSuccessor(op, index)
 		return
 	}
 	ir.Edge{Op: op, Index: index}.KeepOnly()

@@ -57,6 +57,7 @@ func passes() []pass {
 		{isolate, ranked, false},
 		{keepNest, ranked, false},
 		{dropCarriedResults, grouped, false},
+		{returnFromCarried, single, false},
 		{keepSlice, ranked, true},
 		{keepWindow, ranked, true},
 		{keepOneKind, ranked, false},
