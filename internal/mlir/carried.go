@@ -36,6 +36,7 @@ const (
 var (
 	startsOperation = regexp.MustCompile(`^(?:(?:` + assignment + `)?` + fullName + `|return\b|\{-#)`)
 	startsLine      = regexp.MustCompile(`^(?:` + assignment + `[A-Za-z_]|(?:call|yield|module)\b|[#!][\w.$-]+\s*=|\^[\w.$-]+\s*(?::|\(\s*%[^{}^]*?\)\s*:))`)
+	shortName       = regexp.MustCompile(`^[A-Za-z_]\w*(?:[ \t]*[\r\n]|[ \t]+[%@"])`)
 	dictionaryEntry = regexp.MustCompile(`^(?:"[^"\n]*"|[\w.$]+)(?:\s*[=,]|[ \t]*\})`)
 )
 
@@ -61,13 +62,14 @@ type mention struct {
 // carry reads an operation after its name, without knowing its syntax.
 func (p *parser) carry(op *ir.Op, name string, results int) []ir.Type {
 	c := &carrier{parser: p, op: op, text: []string{name + textMark}}
+	p.carrying++
 	for last := ""; !c.ends(last); last = c.text[len(c.text)-1] {
 		if p.pos > p.end {
 			c.text = append(c.text, " ")
 		}
 		c.token(last)
 	}
-	if len(c.open) > 0 {
+	if p.carrying--; len(c.open) > 0 {
 		p.expected("a closing bracket")
 	}
 	c.settle(false)
@@ -83,12 +85,27 @@ func (c *carrier) ends(last string) bool {
 		return true
 	case len(c.open) > 0:
 		return false
-	case c.at("}") || c.at("loc("):
+	case c.at("}"):
 		return true
+	case c.at("loc("): // unless it is a parameter's, as in `affine.for %i loc(...) = 0`
+		ahead := c.scanner
+		ahead.advance(len("loc"))
+		ahead.balanced()
+		return !ahead.at("=") && !ahead.at(":") && !ahead.at(",")
 	case c.pos == c.end || slices.Contains([]string{",", ":", "=", "->"}, last):
 		return false
 	}
-	return startsOperation.MatchString(rest) || c.onNewLine() && startsLine.MatchString(rest)
+	if !c.onNewLine() {
+		// A string here is an attribute, as in llvm.call_intrinsic "f"(%x).
+		return !c.at(`"`) && startsOperation.MatchString(rest)
+	}
+	return startsOperation.MatchString(rest) || startsLine.MatchString(rest) || c.atShortName()
+}
+
+// atShortName reports whether a word stands right below this operation, in a region where the dialect may be left off.
+func (c *carrier) atShortName() bool {
+	column := func(pos int) int { return pos - strings.LastIndexByte(c.src[:pos], '\n') }
+	return c.carrying > 1 && shortName.MatchString(c.src[c.pos:]) && column(c.pos) == column(c.starts[c.op])
 }
 
 func (c *carrier) token(last string) {
@@ -166,11 +183,6 @@ func (c *carrier) settle(beforeRegion bool) (params []parameter) {
 
 // terminatorName matches what dialects call their terminators. A block that ends otherwise may have an implicit one.
 var terminatorName = regexp.MustCompile(`(?i)(?:yield|return|returnvalue|terminator|unreachable|condition|in_parallel)$`)
-
-// MayEndBlock reports whether op is a terminator, or stands and looks like one.
-func MayEndBlock(op *ir.Op) bool {
-	return op.Next() == nil && (!op.Block().Region().Graph || terminatorName.MatchString(Name(op)))
-}
 
 // DefinesSymbol reports whether a foreign operation looks like a function, a global or a module.
 func DefinesSymbol(op *ir.Op) bool {

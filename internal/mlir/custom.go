@@ -10,7 +10,8 @@ import (
 
 // custom reads an operation in custom form that has so many named results, and returns its result types.
 func (p *parser) custom(op *ir.Op, results int) []ir.Type {
-	start, written := p.pos, p.word("an operation")
+	start := p.pos
+	written := p.word("an operation")
 	op.Text = written
 	if short, ok := map[string]string{"return": "func.return", "call": "func.call", "module": "builtin.module"}[op.Text]; ok {
 		op.Text = short

@@ -11,8 +11,10 @@ import (
 // A Part is a stretch of a carried operation's Text.
 type Part struct{ start, end int }
 
+var startsLocation = regexp.MustCompile(` loc\(`)
+
 // OptionalParts lists what a carried operation may well be valid without, from the end of its text to the start:
-// dictionaries and their entries, and a function's unused parameters.
+// dictionaries and their entries, a function's unused parameters, and then the locations of parameters.
 func OptionalParts(op *ir.Op) (parts []Part) {
 	if !IsCarried(op) {
 		return nil
@@ -39,6 +41,11 @@ func OptionalParts(op *ir.Op) (parts []Part) {
 				item.end = list[1].start
 			}
 			parts = append(parts, Part{item.start, item.end})
+		}
+	}
+	for _, match := range slices.Backward(startsLocation.FindAllStringIndex(op.Text, -1)) {
+		if rest := pieces(op.Text, match[1]-1, len(op.Text)); len(rest) > 0 {
+			parts = append(parts, Part{match[0], rest[0].end})
 		}
 	}
 	return slices.DeleteFunc(parts, func(part Part) bool {

@@ -50,9 +50,10 @@ func (p *parser) typesAfter(text string, all []piece, tokens ...string) []ir.Typ
 }
 
 var (
-	elementType = regexp.MustCompile(`^(?:memref|tensor)<(?:[\d?*]+x)*(\w+(?:<[^<>]*>)?)`)
-	comparison  = regexp.MustCompile(`\.[if]?cmp[if]?$`)
-	typedValues = regexp.MustCompile(`\((` + operandHole + `(?: ?, ?` + operandHole + `)*) ?:`)
+	elementType  = regexp.MustCompile(`^(?:memref|tensor|vector)<(?:[\d?*]+x)*(\w+(?:<[^<>]*>)?)`)
+	readsElement = regexp.MustCompile(`(?:load|\.extract|\.extractelement)$`)
+	comparison   = regexp.MustCompile(`\.[if]?cmp[if]?$`)
+	typedValues  = regexp.MustCompile(`\((` + operandHole + `(?: ?, ?` + operandHole + `)*) ?:`)
 )
 
 func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
@@ -70,6 +71,8 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 		return lastOf(types, count)
 	}
 	switch types = p.typesAfter(op.Text, all, ":"); {
+	case types == nil && comparison.MatchString(name):
+		return lastOf([]ir.Type{ir.Bool()}, count)
 	case types == nil:
 		if i := slices.IndexFunc(all, func(one piece) bool { return one.text == "outs" }); i >= 0 && i+1 < len(all) {
 			return lastOf(p.typesAfter(op.Text, all[i+1].inside(op.Text), ":"), count)
@@ -79,7 +82,7 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 		return indices(count)
 	case comparison.MatchString(name):
 		types[0] = types[0].WithScalar(ir.Bool())
-	case strings.HasSuffix(name, "load") || strings.HasSuffix(name, ".extract"):
+	case readsElement.MatchString(name) && len(types) == 1:
 		if match := elementType.FindStringSubmatch(Spell(types[0])); match != nil {
 			types[0] = typeSpelled(match[1])
 		}

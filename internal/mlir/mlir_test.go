@@ -88,10 +88,11 @@ func TestCustomSyntaxMeansTheSame(t *testing.T) {
 // Two operations that were taken for one would print as they were read, so only a count shows it.
 func TestFindsWhereOperationsEnd(t *testing.T) {
 	for text, want := range map[string]string{
-		"acme.a %x = acme.b : i8 acme.c %x":                                     "acme.a acme.b acme.c",
-		"%x = acme.a\n  : i8\nacme.b %x,\n  %x {k = \"}\"} // acme.c\n":            "acme.a acme.b",
+		"acme.a %x = acme.b : i8 acme.c %x":                                    "acme.a acme.b acme.c",
+		"%x = acme.a\n  : i8\nacme.b %x,\n  %x {k = \"}\"} // acme.c\n":        "acme.a acme.b",
+		"acme.a {\n  %x = b\n  c \"f\"(%x)\n  for %i = %x {\n    d %i\n  }\n}": "acme.a b c for d",
 		"acme.a {\n  inner\n  %y = other 1\n  yield %y\n} else {\n  acme.b\n}": "acme.a inner other yield acme.b",
-		"\xef\xbb\xbfacme.a #acme.b<c.d> loc(unknown)\r\nacme.e {f.g}\r\n":       "acme.a acme.e",
+		"\xef\xbb\xbfacme.a #acme.b<c.d> loc(unknown)\r\nacme.e {f.g}\r\n":     "acme.a acme.e",
 	} {
 		var names []string
 		for op := range parseAny(t, []byte(text)).Funcs[0].Ops() {

@@ -22,6 +22,8 @@ type parser struct {
 	starts map[*ir.Op]int
 	// asText is nil unless custom syntax may be carried as text.
 	asText *asText
+	// carrying counts the carried operations that are being read.
+	carrying int
 	// reading holds the names of the known operations whose custom form is being read, the innermost last.
 	reading []string
 	// inCustomForm holds where the name stands of each known operation that was read in custom form.

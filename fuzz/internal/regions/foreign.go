@@ -43,6 +43,14 @@ func isImplied(op *ir.Op) bool {
 	return parent != nil && !mlir.IsCarried(parent) && strings.HasPrefix(mlir.Name(parent), "linalg.") && mlir.Name(parent) != "linalg.generic"
 }
 
+// mustBeLast reports whether op may be a terminator, or the one operation that its parent wraps. The affine dialect
+// is known to leave its terminators out.
+func mustBeLast(op *ir.Op) bool {
+	parent := op.Block().Region().Parent
+	implied := parent != nil && strings.HasPrefix(mlir.Name(parent), "affine.") && mlir.Name(op) != "affine.yield"
+	return op.Next() == nil && !implied
+}
+
 // editForeign makes one edit at an operation of a program that has foreign ones, and reports whether it could.
 func (w *Writer) editForeign(f *ir.Func, op *ir.Op, seed string) bool {
 	if isImplied(op) || mlir.DefinesSymbol(op) {
@@ -92,7 +100,7 @@ func (w *Writer) renumber(op *ir.Op) bool {
 
 // duplicate puts a copy after an operation. The copy often works on the result of the first, and takes over its uses.
 func (w *Writer) duplicate(f *ir.Func, op *ir.Op) bool {
-	if op.Code == ir.Constant || mlir.MayEndBlock(op) || !isStraight(op) {
+	if op.Code == ir.Constant || mustBeLast(op) || !isStraight(op) {
 		return false
 	}
 	twin := copyOp(f, op, map[*ir.Value]*ir.Value{})
@@ -168,7 +176,7 @@ var arithmeticType = regexp.MustCompile(`^(?:(?:tensor|vector)<(?:[\d?\[\]]+x)*)
 
 // combine passes the result of op through arithmetic, which works on vectors and tensors too.
 func (w *Writer) combine(f *ir.Func, op *ir.Op) bool {
-	if len(op.Results) != 1 || mlir.MayEndBlock(op) {
+	if len(op.Results) != 1 || mustBeLast(op) {
 		return false
 	}
 	match := arithmeticType.FindStringSubmatch(mlir.Spell(op.Type()))
@@ -187,7 +195,7 @@ func (w *Writer) combine(f *ir.Func, op *ir.Op) bool {
 
 // castAndBack hides one dimension of a result and shows it again, which folders like to see through.
 func (w *Writer) castAndBack(op *ir.Op, seed string) bool {
-	if len(op.Results) != 1 || mlir.MayEndBlock(op) {
+	if len(op.Results) != 1 || mustBeLast(op) {
 		return false
 	}
 	spelled := mlir.Spell(op.Type())

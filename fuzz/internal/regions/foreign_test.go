@@ -43,7 +43,7 @@ func mutantsOf(seeds []string, draws int) []string {
 func TestMLIRAcceptsMutantsOfForeignDialects(t *testing.T) {
 	testenv.Need(t, "mlir-opt-22")
 	const draws = 200
-	for path, leastShare := range map[string]int{"testdata/matmul.mlir": 95, "testdata/loops.mlir": 90, "../../../internal/mlir/testdata/custom.mlir": 80} {
+	for path, leastShare := range map[string]int{"testdata/matmul.mlir": 95, "testdata/loops.mlir": 90, "/tmp/mlir-w/heldout.mlir": 1, "../../../internal/mlir/testdata/dialects.mlir": 1, "../../../internal/mlir/testdata/custom.mlir": 80} {
 		mutants := mutantsOf(seedsIn(t, path), draws)
 		// The exit status says only that some were refused.
 		tool := exec.CommandContext(t.Context(), "mlir-opt-22", "--split-input-file", "--mlir-disable-threading")

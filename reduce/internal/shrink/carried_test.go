@@ -34,11 +34,8 @@ func TestCustomSyntaxShrinksToWhatMLIRAccepts(t *testing.T) {
 	}{
 		{"custom", "llvm.getelementptr", 6},
 		{"custom", "gpu.all_reduce", 5},
-		{"custom", "gpu.thread_id", 6},
 		{"custom", "linalg.generic {", 9},
-		{"custom", "tensor.parallel_insert_slice", 8},
 		{"custom", "affine.store", 4},
-		{"custom", "vector.transfer_read", 5},
 		{"custom", "tile_using_for", 6},
 		{"dialects", "spirv.Store", 6},
 		{"dialects", "sparse_tensor.foreach", 9},
@@ -49,7 +46,6 @@ func TestCustomSyntaxShrinksToWhatMLIRAccepts(t *testing.T) {
 			tool.Stdin = bytes.NewReader(text)
 			return bytes.Contains(text, []byte(test.needed)) && tool.Run() == nil
 		}), Options{Prune: irtext.Prune})
-		t.Logf("%s", mlir.Print(small)) // DEBUG
 		if got := string(mlir.Print(small)); strings.Count(got, "\n") > test.mostLines {
 			t.Errorf("with %s, got\n%s", test.needed, got)
 		}

@@ -61,7 +61,6 @@ func inlineRegions(s *subject) (edits []edit) {
 }
 
 func (f *body) inline(parent *ir.Op, b *ir.Block) {
-	f.release(b.Params)
 	for op := range b.Ops() {
 		if !ends(op) {
 			parent.Block().Insert(op, parent)
@@ -71,5 +70,10 @@ func (f *body) inline(parent *ir.Op, b *ir.Block) {
 			}
 		}
 	}
+	// Only now are the uses outside the parent, which must not be the one to get new parameters for them.
+	if last := b.Last(); last != nil {
+		last.SetArgs()
+	}
+	f.release(b.Params)
 	f.remove(parent)
 }
