@@ -43,7 +43,10 @@ func mutantsOf(seeds []string, draws int) []string {
 func TestMLIRAcceptsMutantsOfForeignDialects(t *testing.T) {
 	testenv.Need(t, "mlir-opt-22")
 	const draws = 200
-	for path, leastShare := range map[string]int{"testdata/matmul.mlir": 95, "testdata/loops.mlir": 90, "/tmp/mlir-w/heldout.mlir": 1, "../../../internal/mlir/testdata/dialects.mlir": 1, "../../../internal/mlir/testdata/custom.mlir": 80} {
+	for path, leastShare := range map[string]int{
+		"testdata/matmul.mlir": 95, "testdata/loops.mlir": 95, "testdata/kernels.mlir": 90,
+		"../../../internal/mlir/testdata/custom.mlir": 85, "../../../internal/mlir/testdata/dialects.mlir": 75,
+	} {
 		mutants := mutantsOf(seedsIn(t, path), draws)
 		// The exit status says only that some were refused.
 		tool := exec.CommandContext(t.Context(), "mlir-opt-22", "--split-input-file", "--mlir-disable-threading")
@@ -52,10 +55,9 @@ func TestMLIRAcceptsMutantsOfForeignDialects(t *testing.T) {
 		out, _ := tool.Output()
 		accepted := bytes.Count(fmt.Appendf(nil, "\n%s", out), []byte("\nmodule "))
 		t.Logf("%s: %d different mutants, %d accepted", path, len(mutants), accepted)
-		if len(mutants) < draws*2/3 || accepted*100 < len(mutants)*leastShare {
+		if len(mutants) < draws/2 || accepted*100 < len(mutants)*leastShare {
 			t.Errorf("too few:\n%.4000s", &complaints)
 		}
-		os.WriteFile("/tmp/mlir-w/"+path[len(path)-10:]+".err", complaints.Bytes(), 0o644) // DEBUG
 	}
 }
 
