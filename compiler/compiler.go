@@ -90,7 +90,7 @@ type CompileOptions struct {
 //   - Judged bool
 //   - Functions, Compared int
 //   - Orders []string
-//   - Pass, Function string
+//   - Machine, Pass, Function string
 //   - Rules, Frames, Opcodes []string
 //   - Steps []oracle.Step
 //   - Witness *oracle.Witness

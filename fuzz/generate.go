@@ -8,6 +8,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -20,7 +21,7 @@ func Generate(target *oracle.Target, seed uint64, count int) ([]byte, error) {
 	if count < 1 || count > maxGenerated {
 		return nil, fmt.Errorf("the count must be from 1 to %d, not %d", maxGenerated, count)
 	}
-	abilities := judge.Abilities{Profile: judge.Profile{Family: judge.Opt}, Reads: ir.AllSyntax &^ (ir.ShlExpr | ir.MulExpr)}
+	abilities := judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt), ShardSize: 2500}, Reads: ir.AllSyntax &^ (ir.ShlExpr | ir.MulExpr)}
 	if target != nil {
 		abilities = sealed.Open(target).Abilities()
 	}

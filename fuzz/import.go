@@ -29,14 +29,14 @@ func Import(ctx context.Context, store *corpus.Store, s Settings, paths []string
 	profile := target.Profile()
 	run := func(ctx context.Context, t shard.Task) (shard.Report, error) {
 		report := shard.Report{Version: profile.Version}
-		for _, input := range all[t.Index*search.ShardSize(profile):][:t.Count] {
+		for _, input := range all[t.Index*profile.ShardSize:][:t.Count] {
 			outcome, program, err := rawinput.Check(ctx, target, input)
 			if err != nil {
 				return report, err
 			}
 			report.Result.Count(outcome)
 			if program != nil {
-				report.Result.Findings = append(report.Result.Findings, search.Finding{Text: string(program), Words: profile.Words, Result: outcome.Result, Count: 1})
+				report.Result.Findings = append(report.Result.Findings, search.NewFinding(program, outcome, profile))
 			}
 		}
 		return report, nil

@@ -87,7 +87,7 @@ func TestMachineCodeIsRunWhileCostsAreCounted(t *testing.T) {
 
 func TestSettledSuspectIsNotConfirmed(t *testing.T) {
 	programs := append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll")))
-	options := judge.Options{Effort: judge.Quick, Feedback: true, Settled: func(r oracle.Result) bool { return r.Pass == "instcombine" }}
+	options := judge.Options{Effort: judge.Quick, Feedback: true, SkipConfirm: func(r oracle.Result) bool { return r.Pass == "instcombine" }}
 	outcomes, err := sealed.Open(newTarget(t, "opt-22 -passes=instcombine")).CheckBatch(t.Context(), programs, options)
 	if err != nil {
 		t.Fatal(err)

@@ -64,9 +64,9 @@ func TestFailuresAreLocated(t *testing.T) {
 	for _, test := range []struct{ spec, name, pass, function, frame string }{
 		{"opt-22 -O2", "hangs/instcombine-freeze-invoke-sink.ll", "instcombine", "poll", "InstCombinePass::run"},
 		{"opt-14 -passes=nary-reassociate", "hangs/nary-reassociate-minmax.ll", "nary-reassociate", "bound", "NaryReassociatePass::run"},
-		{"opt-16 -passes=sroa,instcombine", "hangs/instcombine-nested-select-ashr.ll", "InstCombinePass", "pick_then_halve", "InstCombinePass::run"},
-		{"llc-22 -mtriple=riscv64", "hangs/riscv-setcc-sext-inreg.ll", "RISC-V DAG->DAG Pattern Instruction Selection", "low_half_set", "SelectionDAG::Combine"},
-		{"llc-16 -mtriple=aarch64", "crashes/crash-a64-one-lane-half.ll", "AArch64 Instruction Selection", "f", "SelectionDAG::getNode"},
+		{"opt-16 -passes=sroa,instcombine", "hangs/instcombine-nested-select-ashr.ll", "instcombine", "pick_then_halve", "InstCombinePass::run"},
+		{"llc-22 -mtriple=riscv64", "hangs/riscv-setcc-sext-inreg.ll", "isel", "low_half_set", "SelectionDAG::Combine"},
+		{"llc-16 -mtriple=aarch64", "crashes/crash-a64-one-lane-half.ll", "isel", "f", "SelectionDAG::getNode"},
 		{"opt-22 -passes=sroa,instcombine<no-verify-fixpoint>,adce", "crashes/crash-select-bits-vector.ll", "instcombine", "", ""},
 		{"opt-22 -O2", "miscompiles/clamp-zero-fpext.ll", "instcombine", "f", ""},
 	} {

@@ -3,17 +3,12 @@ package oracle
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
-
-	"github.com/kballard/go-shellquote"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
-	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/builtin"
 	"github.com/fixpoint/fixpoint/oracle/internal/external"
 	"github.com/fixpoint/fixpoint/oracle/internal/wave"
@@ -25,6 +20,9 @@ type Limits struct {
 	CPU time.Duration
 	// Memory is in bytes, and 2 GiB if zero.
 	Memory uint64
+	// Confined has the kernel keep the compiler from writing files, opening sockets and starting programs. Where the
+	// kernel cannot, only options and passes that are known to be harmless are taken.
+	Confined bool
 }
 
 type engine = sealed.Box[judge.Target]
@@ -39,36 +37,23 @@ type Target struct {
 // "builtin --fault brcond-freeze". It is split into words, with quotes honoured, and never given to a shell.
 // A missing tool or an unknown option is an error.
 func NewTarget(ctx context.Context, spec string, limits Limits) (*Target, error) {
-	words, err := shellquote.Split(spec)
+	command, err := toolcmd.Split(spec)
 	if err != nil {
-		return nil, fmt.Errorf("target %q: %w", spec, err)
+		return nil, err
 	}
-	if len(words) == 0 {
-		return nil, errors.New("the target is empty: name a compiler, such as builtin or 'opt -O2'")
-	}
-	watchdogs := judge.Limits{CPU: cmp.Or(limits.CPU, 10*time.Second), Memory: cmp.Or(limits.Memory, 2<<30)}
+	limits.CPU, limits.Memory = cmp.Or(limits.CPU, 10*time.Second), cmp.Or(limits.Memory, 2<<30)
 	var target judge.Target
-	if words[0] == string(judge.Builtin) {
-		target, err = builtin.New(words, watchdogs)
+	if command.Tool.InProcess {
+		target, err = builtin.New(command, judge.Limits(limits))
 	} else {
-		target, err = newExternal(ctx, words, watchdogs)
+		var tool judge.Tool
+		tool, err = external.New(ctx, command, judge.Limits(limits))
+		target = wave.Wrap(tool, command)
 	}
 	if err != nil {
 		return nil, err
 	}
 	return &Target{sealed.New(target), spec}, nil
-}
-
-func newExternal(ctx context.Context, words []string, limits judge.Limits) (judge.Target, error) {
-	tool, err := external.New(ctx, words, limits)
-	if err != nil {
-		return nil, err
-	}
-	// The first test spares other targets the runs that a profile takes.
-	if strings.Contains(strings.Join(words, " "), wave.Printer) && wave.Wraps(tool.Profile()) {
-		return wave.NewTarget(tool), nil
-	}
-	return tool, nil
 }
 
 // String returns the command line that the target was made from.
@@ -87,7 +72,7 @@ type CheckOptions struct {
 	Orders []string
 	// Costs asks for the order verdict, between all the target's orders unless Orders names some.
 	Costs bool
-	// Baseline turns a failure into Unknown unless the baseline gets the program right.
+	// Baseline turns a failure into Unknown if the baseline fails on the same functions.
 	Baseline *Target
 }
 
@@ -98,22 +83,15 @@ func (t *Target) Check(ctx context.Context, name string, text []byte, options Ch
 	if err != nil {
 		return Result{}, err
 	}
-	program := judge.Program{Name: name, Text: text}
+	target, program := sealed.Open(t), judge.Program{Name: name, Text: text}
 	if options.Costs && len(options.Orders) == 0 {
-		options.Orders = sealed.Open(t).Profile().Orders
+		options.Orders = target.Profile().Orders
 	}
 	// Otherwise costs are compared only between orders that the user chose.
-	outcome, err := sealed.Open(t).Check(ctx, program, judge.Options{Orders: options.Orders, Costs: options.Costs || len(options.Orders) > 1})
+	o := judge.Options{Orders: options.Orders, Costs: options.Costs || len(options.Orders) > 1}
+	outcome, err := target.Check(ctx, program, o)
 	if err != nil || options.Baseline == nil || !outcome.Verdict.IsFailure() {
 		return outcome.Result, err
 	}
-	if outcome.Failing != nil {
-		program = judge.Program{Name: name, Module: outcome.Failing}
-	}
-	base, err := sealed.Open(options.Baseline).Check(ctx, program, judge.Options{Hint: outcome.Witness})
-	if err == nil && base.Verdict.IsFailure() {
-		reason := fmt.Sprintf("%s, but the baseline fails too: %s", outcome.Verdict, base.Signature)
-		return Result{Verdict: verdict.Unknown, Reason: reason, Judged: outcome.Judged}, nil
-	}
-	return outcome.Result, err
+	return regression{target, sealed.Open(options.Baseline), o}.find(ctx, program, outcome)
 }

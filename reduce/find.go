@@ -2,28 +2,20 @@ package reduce
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
-	"github.com/fixpoint/fixpoint/internal/irtext"
-	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
-	"github.com/fixpoint/fixpoint/reduce/internal/installed"
 )
 
-// An Attempt is what one target made of a program.
-type Attempt struct {
-	Target string `json:"target"`
-	// Verdict is unknown if the target could not be run, or refused the program.
-	Verdict oracle.Verdict `json:"verdict"`
-	Reason  string         `json:"reason,omitempty"`
-}
+// An Attempt is what one target made of a program. Its fields are:
+//   - Target string
+//   - Verdict oracle.Verdict: unknown if the target could not be run, or refused the program
+//   - Reason string
+type Attempt = oracle.Attempt
 
 // Found is a target on which a program fails.
 type Found struct {
@@ -44,25 +36,22 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 	if err != nil {
 		return Found{}, err
 	}
-	commands, err := runline.Read(text)
-	if errors.Is(err, runline.ErrNone) {
-		if commands, err = usualCommands(irtext.IsMLIR(name, text)), nil; !irfile.IsBitcode(text) && !irtext.IsMLIR(name, text) {
-			_, err = llvm.Parse(name, text) // or each of them would say the same
-		}
-	} else if err != nil {
-		err = fmt.Errorf("%s: %w", name, err)
-	}
+	commands, fromFile, err := runline.Choose(name, text)
+	limits.Confined = limits.Confined || fromFile
 	if err != nil {
 		return Found{}, err
 	}
 	var attempts []Attempt
 	var answers []string
 	for _, command := range commands {
+		if strings.Contains(command.Order, ",") {
+			command.Order = "" // a list is compared, and no one order fails
+		}
 		found, err := attempt(ctx, command, text, limits, Options{Name: name, Order: command.Order})
 		if err != nil && (ctx.Err() != nil || len(commands) == 1) {
 			return Found{}, err
 		}
-		tried := attemptOf(command.Target(), found.Result, err)
+		tried := attemptOf(command.String(), found.Result, err)
 		if attempts = append(attempts, tried); err == nil {
 			found.Attempts = attempts
 			return found, nil
@@ -76,7 +65,7 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 }
 
 func attempt(ctx context.Context, command runline.Command, program []byte, limits oracle.Limits, o Options) (_ Found, err error) {
-	target, err := oracle.NewTarget(ctx, command.Target(), limits)
+	target, err := oracle.NewTarget(ctx, command.String(), limits)
 	if err != nil {
 		return Found{}, err
 	}
@@ -85,35 +74,19 @@ func attempt(ctx context.Context, command runline.Command, program []byte, limit
 			target.Close()
 		}
 	}()
-	s, err := read(ctx, sealed.Open(target), program, o)
+	c, err := read(ctx, sealed.Open(target), program, o)
 	if err == nil {
-		s, err = establish(ctx, s, o)
+		c, err = establish(ctx, c, o)
 	}
-	if err == nil && !s.failure.Result.Verdict.IsFailure() {
-		err = s.noFailure(o)
+	if err == nil && !c.Result.Verdict.IsFailure() {
+		err = noFailure(c)
 	}
-	return Found{Target: target, Order: s.failure.Order, Result: s.failure.Result}, err
+	return Found{Target: target, Order: c.Order, Result: c.Result}, err
 }
 
 func attemptOf(target string, r oracle.Result, err error) Attempt {
 	if r.Verdict == "" {
-		return Attempt{target, oracle.Unknown, err.Error()}
+		return Attempt{Target: target, Verdict: oracle.Unknown, Reason: err.Error()}
 	}
-	return Attempt{target, r.Verdict, r.Reason}
-}
-
-// usualCommands lists the targets to try when nothing names one. A lone InstCombine comes before the whole
-// pipeline, whose earlier passes may tidy away what makes it loop.
-func usualCommands(mlir bool) []runline.Command {
-	commands := []runline.Command{{Words: []string{string(judge.Builtin)}}}
-	usuals := [][]string{{"opt", "-passes=instcombine"}, {"opt", "-O2"}, {"llc"}}
-	if mlir {
-		usuals = [][]string{{"mlir-opt", "--canonicalize"}}
-	}
-	for _, usual := range usuals {
-		for _, tool := range installed.Versions(usual[0]) {
-			commands = append(commands, runline.Command{Words: slices.Concat([]string{tool}, usual[1:])})
-		}
-	}
-	return commands
+	return Attempt{Target: target, Verdict: r.Verdict, Reason: r.Reason}
 }

@@ -4,14 +4,12 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
-	"github.com/fixpoint/fixpoint/reduce/internal/trial"
 )
 
 // NoFailureError is the error for a program that shows no failure to begin with.
@@ -77,21 +75,22 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	if err != nil {
 		return Reduction{}, err
 	}
-	s, err := reduceAhead(ctx, input, o)
-	if s == nil {
+	r := Reduction{Original: input.Module.Size()}
+	if input, err = establish(ctx, input, o); err != nil {
 		return Reduction{}, err
 	}
-	r := Reduction{Original: input.module.Size()}
+	s := &session{options: o, history: []judge.Case{input}}
+	err = s.run(ctx)
 	if err == nil {
 		r.Others, err = s.confirmOthers(ctx)
 	}
 	if err == nil && !o.NoExplain {
-		r.Explanation, err = explainFailure(ctx, s.best().failure, s.best().text, o)
+		r.Explanation, err = explainFailure(ctx, s.best(), o)
 	}
 	if err != nil && ctx.Err() == nil {
 		return Reduction{}, err
 	}
-	r.Case, r.Candidates, r.Flaky, r.Interrupted = s.best().signed(), s.tried, s.flaky, err != nil
+	r.Case, r.Candidates, r.Flaky, r.Interrupted = signed(s.best()), s.tried, s.flaky, err != nil
 	if r.Explanation != nil {
 		r.Explanation.Opcodes, r.Explanation.Signature = r.Result.Opcodes, r.Result.Signature
 		r.Result = r.Explanation.Result
@@ -99,21 +98,21 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	return r, nil
 }
 
-// read returns a program's first state, whose failure has only its target so far.
-func read(ctx context.Context, target judge.Target, program []byte, o Options) (s state, err error) {
-	if s.text, err = textOf(ctx, target, o.name(), program); err == nil {
-		s.module, err = parse(ctx, target, o.name(), s.text)
+// read returns a program as a case that has no result yet. A tool helps with bitcode and with syntax that only it knows.
+func read(ctx context.Context, target judge.Target, program []byte, o Options) (c judge.Case, err error) {
+	c.Name, c.Target = o.name(), target
+	if c.Text, err = irfile.Decode(c.Name, program); err != nil {
+		return c, err
 	}
-	s.failure.Target = target
-	return s, err
-}
-
-// parse lets a tool spell out the custom syntax that only it knows.
-func parse(ctx context.Context, target judge.Target, name string, text []byte) (*ir.Module, error) {
 	if tool, ok := target.(judge.Tool); ok {
-		return tool.Read(ctx, judge.Program{Name: name, Text: text})
+		c.Module, err = tool.Read(ctx, c.Program)
+	} else {
+		c.Module, err = irtext.ParseAny(c.Name, c.Text)
 	}
-	return irtext.ParseAny(name, text)
+	if err == nil && irfile.IsBitcode(c.Text) {
+		c = withModule(c, c.Module)
+	}
+	return c, err
 }
 
 func (o Options) report(c Case) {
@@ -129,56 +128,36 @@ func (o Options) name() string {
 	return o.Name
 }
 
-// textOf decodes a program. Bitcode goes through the tools of the target's own installation.
-func textOf(ctx context.Context, target judge.Target, name string, program []byte) ([]byte, error) {
-	if !irfile.IsBitcode(program) {
-		return irfile.Decode(name, program)
-	}
-	tool, ok := target.(judge.Tool)
-	if !ok {
-		return nil, fmt.Errorf("%s is bitcode, which needs an opt or llc target; llvm-dis turns it into text", name)
-	}
-	text, err := tool.Sibling(ctx, "llvm-dis", nil, program)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return text, nil
-}
-
-// establish gives a state its failure. If only the permuted program fails, that takes the place of the written one.
-func establish(ctx context.Context, s state, o Options) (state, error) {
-	f, outcome := trial.Failure{Target: s.failure.Target, Order: o.Order}, judge.Outcome{}
-	if o.Known != nil && o.Order != judge.Permuted {
+// establish gives a case its result. If only the permuted program fails, that takes the place of the written one.
+func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err error) {
+	var outcome judge.Outcome
+	if c.Order = o.Order; o.Known != nil && o.Order != judge.Permuted {
 		outcome.Result = *o.Known
-	} else {
-		var err error
-		if outcome, err = f.Target.Check(ctx, judge.Program{Name: o.name(), Text: s.text}, f.Options(judge.Thorough)); err != nil {
-			return s, err
-		}
+	} else if outcome, err = c.Target.Check(ctx, c.Program, c.Options(judge.Thorough)); err != nil {
+		return c, err
 	}
-	f.Result = outcome.Result
-	f.Result.Opcodes = nil
-	if f.Order == "" && len(f.Result.Orders) > 0 {
-		f.Order = f.Result.Orders[0]
+	c.Result = outcome.Result
+	c.Result.Opcodes = nil
+	if c.Order == "" && len(c.Result.Orders) > 0 {
+		c.Order = c.Result.Orders[0]
 	}
 	// The order of a tool lies in its command line or in the text.
-	if tool, ok := f.Target.(judge.Tool); ok && f.Result.Verdict != verdict.Order {
-		f.Target, f.Order = tool.InOrder(f.Order), ""
+	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Verdict != verdict.Order {
+		c.Target, c.Order = tool.InOrder(c.Order), ""
 	}
-	if s.failure = f; outcome.Failing != nil {
-		s.module, s.text = outcome.Failing, irtext.Print(outcome.Failing)
+	if outcome.Failing != nil {
+		c = withModule(c, outcome.Failing)
 	}
-	if kind := f.Result.Verdict; kind == verdict.OK || kind == verdict.Unknown || kind == verdict.Slow && o.Known == nil {
-		return s, s.noFailure(o)
+	if kind := c.Result.Verdict; kind == verdict.OK || kind == verdict.Unknown || kind == verdict.Slow && o.Known == nil {
+		return c, noFailure(c)
 	}
-	return s, nil
+	return c, nil
 }
 
-func (s state) noFailure(o Options) error {
-	r := s.failure.Result
-	message := fmt.Sprintf("%s is %s on %s", o.name(), r.Verdict, commandOf(s.failure).Target())
-	if r.Reason != "" {
-		message += ": " + r.Reason
+func noFailure(c judge.Case) error {
+	message := fmt.Sprintf("%s is %s on %s", c.Name, c.Result.Verdict, c.Target.Profile().Command)
+	if c.Result.Reason != "" {
+		message += ": " + c.Result.Reason
 	}
-	return &NoFailureError{r, message}
+	return &NoFailureError{c.Result, message}
 }

@@ -4,17 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
-	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
-	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
 	"github.com/fixpoint/fixpoint/reduce/internal/trial"
@@ -30,7 +28,7 @@ func While(ctx context.Context, test Test, program []byte, o Options) (Reduction
 	if err != nil {
 		return Reduction{}, err
 	}
-	m, text := input.module, input.text
+	m, text := input.Module, input.Text
 	if holds, err := test(ctx, text); err != nil {
 		return Reduction{}, err
 	} else if !holds {
@@ -67,17 +65,25 @@ func WithScript(ctx context.Context, script string, program []byte, o Options) (
 	if _, err := exec.LookPath(path); err != nil {
 		return Reduction{}, fmt.Errorf("cannot run the test %s: %w", script, errors.Unwrap(err))
 	}
-	// As a target, the script gets a process group that does not outlive this process. The shell in between keeps
-	// a script called opt.sh from being taken for opt.
-	command := shellquote.Join("/bin/sh", "-c", `exec "$0" "$1" >/dev/null 2>&1`, path, "{}")
-	target, err := oracle.NewTarget(ctx, command, oracle.Limits{CPU: 1000 * time.Hour, Memory: 1 << 46})
+	processes, err := proc.NewRunner()
 	if err != nil {
 		return Reduction{}, err
 	}
-	defer target.Close()
-	tool := sealed.Open(target).(judge.Tool)
+	defer processes.Close()
 	return While(ctx, func(ctx context.Context, candidate []byte) (bool, error) {
-		run, err := tool.Run(ctx, judge.Invocation{Input: candidate})
-		return err == nil && run.Ending == judge.Finished, err
+		dir, err := processes.Scratch()
+		if err != nil {
+			return false, err
+		}
+		defer os.RemoveAll(dir)
+		file := filepath.Join(dir, "input"+irtext.Extension(candidate))
+		if err := os.WriteFile(file, candidate, 0o600); err != nil {
+			return false, err
+		}
+		// The shell runs a script that has no #! line, as llvm-reduce's users expect.
+		result, err := processes.Run(ctx, proc.Command{
+			Path: "/bin/sh", Args: []string{"-c", `exec "$0" "$1" >/dev/null 2>&1`, path, file}, CPU: 1000 * time.Hour, Memory: 1 << 46,
+		})
+		return result.Succeeded(), err
 	}, program, o)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -24,19 +25,6 @@ type Target interface {
 	CheckBatch(ctx context.Context, programs []*ir.Module, o Options) ([]Outcome, error)
 }
 
-// Family is a kind of compiler.
-type Family string
-
-// The families.
-const (
-	Builtin Family = "builtin"
-	Opt     Family = "opt"
-	Llc     Family = "llc"
-	MLIROpt Family = "mlir-opt"
-	// Filter is any other command. It prints IR on standard output.
-	Filter Family = "filter"
-)
-
 // The orders. The built-in compiler also has "random:SEED".
 const (
 	Topological = "topological"
@@ -47,13 +35,17 @@ const (
 
 // Profile is what is known of a target, from its command line and from probing.
 type Profile struct {
-	Family Family
-	// Words is the command line as the user gave it.
-	Words []string
+	// Command is the command line as the user gave it, with the traits of its tool.
+	toolcmd.Command
 	// Version tells builds of the tool apart.
 	Version string
-	// Triple is the machine that code is generated for, if the command line or the tool names one.
-	Triple string
+	// Machine is the triple that code is generated for, if the command line or the tool names one.
+	Machine string
+	// ShardSize is how many generated programs the target judges in about a second.
+	ShardSize int
+	// Capacity is how many instructions take as long to compile as the tool takes to start. It is 0 if a run that
+	// fails does not say in which function.
+	Capacity int
 	// Orders lists what a campaign tries. A single check of a tool with no order switch tries only Written.
 	Orders []string
 	// PointerFlag is the option, if any, that the tool needs in order to read `ptr`. Fixpoint adds it itself.
@@ -76,6 +68,8 @@ type Abilities struct {
 type Limits struct {
 	CPU    time.Duration
 	Memory uint64 // bytes
+	// Confined keeps the compiler from writing files, opening sockets and starting programs.
+	Confined bool
 }
 
 // Program is one input. At least one of Text and Module is set; Text goes to an external tool as it is.
@@ -114,15 +108,19 @@ type Options struct {
 	Generated bool
 	// Feedback asks for Outcome.Rules and Outcome.Visits.
 	Feedback bool
-	// Settled, if set, is asked about a suspect in a batch, which has the signature of a single short run.
+	// SkipConfirm, if set, is asked about a suspect in a batch, which has the signature of a single short run.
 	// If it answers true the suspect is returned unconfirmed, so that a frequent known bug costs little.
-	Settled func(suspect verdict.Result) bool
+	SkipConfirm func(suspect verdict.Result) bool
+	// Until, if set, ends a tool's batch at the first suspect that it accepts. Other programs may then have no verdict.
+	Until func(suspect verdict.Result) bool
+	// Slack says how often the short time limits of a batch are multiplied by four.
+	Slack int
 }
 
 // Outcome is what a check learned.
 type Outcome struct {
 	verdict.Result
-	// Unconfirmed marks a suspect that Options.Settled waved through. It must not become a new finding.
+	// Unconfirmed marks a suspect that Options.SkipConfirm let through. It must not become a new finding.
 	Unconfirmed bool
 	// Refused marks a program of a batch that the tool would not read or compile.
 	Refused bool

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // ErrRejected marks input that a compiler refuses to read.
@@ -26,15 +28,17 @@ type Tool interface {
 	Run(ctx context.Context, in Invocation) (Execution, error)
 	// Read parses a program, with the tool's help if it is bitcode or has the syntax of a foreign dialect.
 	Read(ctx context.Context, p Program) (*ir.Module, error)
-	// With returns the same binary, with the same limits, under other options. It does not probe again.
-	With(options []string) Tool
-	// Lenient returns the tool without InstCombine's check that a second run changes nothing, if it has that check.
-	Lenient() Tool
+	// Respell returns a printed module as the tool's users would write it, which is mostly as it is.
+	Respell(ctx context.Context, text []byte) ([]byte, error)
+	// With returns the same binary, with the same limits, under another command line. It does not probe again.
+	With(toolcmd.Command) Tool
 	// InOrder returns the tool with its order switch set, so that Run and RUN lines have the order too.
 	InOrder(order string) Tool
-	// Sibling runs another tool of the same installation, such as "llvm-dis", on an input file and returns
-	// what it prints.
-	Sibling(ctx context.Context, name string, options []string, input []byte) ([]byte, error)
+	// Passes lists the passes that the tool runs, if it can be told to run others.
+	Passes(ctx context.Context) ([]toolcmd.Pass, error)
+	WithPasses([]toolcmd.Pass) Tool
+	// Isolate finds the pass at which a program fails, and returns what that pass was given, or nil if it cannot.
+	Isolate(ctx context.Context, p Program, failure verdict.Result) (pass string, input *ir.Module, err error)
 }
 
 // Invocation is one run of a tool.
@@ -48,7 +52,24 @@ type Invocation struct {
 	Dump bool
 	// Discard drops the tool's output, which saves printing it.
 	Discard bool
+	// Object asks a code generator for an object file in place of assembly.
+	Object bool
+	// CountVisits asks how many steps the combiner takes on each function, where that is cheap to know.
+	CountVisits bool
+	Fixpoint    FixpointCheck
 }
+
+// FixpointCheck says what becomes of InstCombine's check that a second iteration changes nothing, which ends a run.
+type FixpointCheck uint8
+
+// The choices.
+const (
+	AsWritten FixpointCheck = iota
+	// OneIteration drops the check, and the iteration with it.
+	OneIteration
+	// TwoIterations keeps the second iteration, which may be the one to fail.
+	TwoIterations
+)
 
 // Ending is how a run ended.
 type Ending uint8

@@ -32,8 +32,8 @@ type Tx interface {
 	// Finding follows an ID to the finding that now stands for it.
 	Finding(id string) Finding
 	Case(id string) Case
-	// Family lists the findings that are not fixed and that an occurrence with this signature has led to.
-	Family(unreduced string) []Finding
+	// InGroup lists the findings that are not fixed and that an occurrence in this [verdict.Group] has led to.
+	InGroup(group string) []Finding
 	// Add counts a case for the finding with its signature, which it makes if there is none.
 	Add(c Case) Met
 	// Credit counts more occurrences for a finding.

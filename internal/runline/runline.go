@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,45 +13,37 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // Command is what a RUN line runs.
 type Command struct {
-	// Words is a target: a command line without input and output.
-	Words []string
-	// Order is the worklist order that fails, or empty for the target's own.
+	toolcmd.Command
+	// Order is the worklist order that fails, a list of orders to compare, or empty for the target's own.
 	Order string
 	// FailOn is the verdict order or slow, which fails `fixpoint check` only if it is named.
 	FailOn string
 }
 
-// Target spells the command as --target takes it.
-func (c Command) Target() string { return join(c.Words) }
-
-// String returns the command as lit runs it, with %s for the file. An LLVM tool is called directly, so that
+// Line returns the command as lit runs it, with %s for the file. An LLVM tool is called directly, so that
 // its maintainers need nothing else; whatever needs an order or the built-in compiler goes through `fixpoint check`.
-func (c Command) String() string {
-	family := familyOf(c.Words[0])
-	if c.ordered() || family == judge.Builtin || family == judge.Filter {
+func (c Command) Line() string {
+	if c.ordered() || !c.Tool.Standard {
 		return c.Check()
 	}
-	words := withoutFiles(c.Words)
-	if family == judge.Opt {
-		words = append(words, "-S")
-	}
-	return escape(join(words)) + " < %s"
+	return escape(c.WithoutFiles().Plus(strings.Fields(c.Tool.Text)...).String()) + " < %s"
 }
 
 // Check returns the command that has Fixpoint judge the file, and so fails on a miscompile too.
 func (c Command) Check() string {
-	flags := []string{"--target", c.Target()}
+	flags := []string{"--target", c.String()}
 	if c.ordered() {
 		flags = append(flags, "--orders", c.Order)
 	}
 	if c.FailOn != "" {
 		flags = append(flags, "--fail-on", c.FailOn)
 	}
-	return "fixpoint check %s " + escape(join(flags))
+	return "fixpoint check %s " + escape(toolcmd.Quote(flags...))
 }
 
 // ordered reports whether the order lies in the command rather than in the text.
@@ -64,19 +55,15 @@ func escape(line string) string {
 	return strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(line)
 }
 
-var (
-	runPattern   = regexp.MustCompile(`(?m)^[ \t]*(?:;+|//)[ \t]*RUN:(.*)\n?`)
-	toolPattern  = regexp.MustCompile(`^(opt|llc|mlir-opt)(?:-[0-9]+(?:\.[0-9]+)*)?$`)
-	plainPattern = regexp.MustCompile(`^[-\w+=,./:@]+$`)
-)
+var runPattern = regexp.MustCompile(`(?m)^[ \t]*(?:;+|//)[ \t]*RUN:(.*)\n?`)
 
 // Prepend returns text with c as its first line, and no other RUN line.
 func Prepend(text []byte, c Command) []byte {
 	comment := ";"
-	if text = Strip(text); familyOf(c.Words[0]) == judge.MLIROpt || irtext.IsMLIR("", text) {
+	if text = Strip(text); c.Tool.MLIR || irtext.IsMLIR("", text) {
 		comment = "//"
 	}
-	return slices.Concat([]byte(comment+" RUN: "+c.String()+"\n"), text)
+	return slices.Concat([]byte(comment+" RUN: "+c.Line()+"\n"), text)
 }
 
 // Strip returns text without its RUN lines.
@@ -91,8 +78,8 @@ func Strip(text []byte) []byte {
 var ErrNone = errors.New("no RUN line")
 
 // Read returns the commands of the RUN lines that are safe to run, in order. The text is untrusted: only opt,
-// llc and mlir-opt from PATH and the built-in compiler are honoured, with options that neither load code nor
-// write files. If there is no such line, the error is ErrNone or says why the first was refused.
+// llc and mlir-opt from PATH and the built-in compiler are honoured, with options that load no code. The
+// caller must have them confined. If there is no such line, the error is ErrNone or says why the first was refused.
 func Read(text []byte) ([]Command, error) {
 	var commands []Command
 	refusal := ErrNone
@@ -138,17 +125,27 @@ func parse(line string) (Command, error) {
 	for len(words) > 0 && (words[0] == "not" || words[0] == "--crash") {
 		words = words[1:]
 	}
-	words = withoutFiles(words)
-	var c Command
-	if c.Words = words; len(words) > 1 && words[0] == "fixpoint" && words[1] == "check" {
+	if words = withoutFiles(words); len(words) == 0 {
+		return Command{}, errors.New("it names no command")
+	}
+	c := Command{Command: toolcmd.New(words[0], words[1:]...).WithoutFiles()}
+	if len(words) > 1 && words[0] == "fixpoint" && words[1] == "check" {
 		if c, err = parseCheck(words[2:]); err != nil {
 			return Command{}, err
 		}
 	}
-	if len(c.Words) == 0 {
-		return Command{}, errors.New("it names no command")
+	return c, vet(c.Command)
+}
+
+// vet says why a command from an untrusted file must not be run even when it is confined, or returns nil.
+func vet(c toolcmd.Command) error {
+	switch {
+	case c.Tool.InProcess:
+		return nil // its options only choose among rules and passes, which are data
+	case c.Unversioned() != c.Tool.Name || !c.Tool.Standard || strings.Contains(c.Program, "/"):
+		return fmt.Errorf("%q is not opt, llc or mlir-opt from PATH", c.Program)
 	}
-	return c, vet(c.Words)
+	return c.LoadsCode()
 }
 
 // withoutFiles drops what names the input and the output, and undoes lit's escape.
@@ -157,9 +154,7 @@ func withoutFiles(words []string) (kept []string) {
 		switch word := words[i]; {
 		case word == "-o" || word == "<" || word == ">" || word == "2>":
 			i++
-		case slices.Contains([]string{"%s", "{}", "-", "-S", "-disable-output", "--disable-output"}, word):
-		case strings.HasPrefix(word, "<") || strings.HasPrefix(word, ">") || strings.HasPrefix(word, "2>") ||
-			strings.HasPrefix(word, "-o=") || strings.HasPrefix(word, "-o-"):
+		case word == "%s" || word == "-o-" || strings.HasPrefix(word, "<") || strings.HasPrefix(word, ">") || strings.HasPrefix(word, "2>"):
 		default:
 			kept = append(kept, strings.ReplaceAll(word, "%%", "%"))
 		}
@@ -168,17 +163,15 @@ func withoutFiles(words []string) (kept []string) {
 }
 
 func parseCheck(flags []string) (c Command, err error) {
-	c.Words = []string{string(judge.Builtin)}
+	c.Command = toolcmd.New(toolcmd.Builtin)
 	for ; len(flags) > 0; flags = flags[2:] {
 		switch {
 		case len(flags) > 1 && flags[0] == "--target":
-			if c.Words, err = shellquote.Split(flags[1]); err != nil {
-				return c, fmt.Errorf("its target cannot be split into words (%w)", err)
+			if c.Command, err = toolcmd.Split(flags[1]); err != nil {
+				return c, err
 			}
 		case len(flags) > 1 && flags[0] == "--orders":
-			if !strings.Contains(flags[1], ",") { // a list is compared, and no one order fails
-				c.Order = flags[1]
-			}
+			c.Order = flags[1]
 		case len(flags) > 1 && flags[0] == "--fail-on":
 			c.FailOn = flags[1]
 		default:
@@ -186,25 +179,4 @@ func parseCheck(flags []string) (c Command, err error) {
 		}
 	}
 	return c, nil
-}
-
-func familyOf(tool string) judge.Family {
-	if match := toolPattern.FindStringSubmatch(filepath.Base(tool)); match != nil {
-		return judge.Family(match[1])
-	}
-	if tool == string(judge.Builtin) {
-		return judge.Builtin
-	}
-	return judge.Filter
-}
-
-// join quotes whole words, which reads better than the library's backslashes.
-func join(words []string) string {
-	quoted := slices.Clone(words)
-	for i, word := range words {
-		if !plainPattern.MatchString(word) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
 }

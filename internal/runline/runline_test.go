@@ -5,17 +5,19 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 func TestWrittenLinesReadBack(t *testing.T) {
 	for line, c := range map[string]Command{
-		"; RUN: opt-22 -passes=instcombine -S < %s":       {Words: []string{"opt-22", "-passes=instcombine"}},
-		"; RUN: opt '-passes=a<b;c>,function(d)' -S < %s": {Words: []string{"opt", "-passes=a<b;c>,function(d)"}},
-		"; RUN: llc -mtriple=riscv64 -mattr=+v,+zbb < %s": {Words: []string{"llc", "-mtriple=riscv64", "-mattr=+v,+zbb"}},
-		"// RUN: mlir-opt-22 --canonicalize < %s":         {Words: []string{"mlir-opt-22", "--canonicalize"}},
-		"; RUN: fixpoint check %s --target builtin":       {Words: []string{"builtin"}},
+		"; RUN: opt-22 -passes=instcombine -S < %s":       {Command: toolcmd.New("opt-22", "-passes=instcombine")},
+		"; RUN: opt '-passes=a<b;c>,function(d)' -S < %s": {Command: toolcmd.New("opt", "-passes=a<b;c>,function(d)")},
+		"; RUN: llc -mtriple=riscv64 -mattr=+v,+zbb < %s": {Command: toolcmd.New("llc", "-mtriple=riscv64", "-mattr=+v,+zbb")},
+		"// RUN: mlir-opt-22 --canonicalize < %s":         {Command: toolcmd.New("mlir-opt-22", "--canonicalize")},
+		"; RUN: fixpoint check %s --target builtin":       {Command: toolcmd.New("builtin")},
 		`; RUN: fixpoint check %s --target 'builtin --rules '\''5%%s a'\''' --orders random:7`: {
-			Words: []string{"builtin", "--rules", "5%s a"}, Order: "random:7",
+			Command: toolcmd.New("builtin", "--rules", "5%s a"), Order: "random:7",
 		},
 	} {
 		text := Prepend([]byte("; RUN: old\nbody\n"), c)
@@ -23,7 +25,7 @@ func TestWrittenLinesReadBack(t *testing.T) {
 			t.Errorf("wrote %q, want %q", text, line)
 		}
 		if got, err := Read(text); err != nil || !reflect.DeepEqual(got, []Command{c}) {
-			t.Errorf("%s: read %q, %v", line, got, err)
+			t.Errorf("%s: read %v, %v", line, got, err)
 		}
 	}
 }
@@ -37,8 +39,8 @@ func TestReadsLitTests(t *testing.T) {
 		"; RUN: llvm-as %s\n; RUN: opt -O2 %s -o %t; echo done":           "opt -O2",
 		"; RUN: opt '-passes=require<profile-summary>,loop-load-elim' %s": "opt '-passes=require<profile-summary>,loop-load-elim'",
 	} {
-		if got, err := Read([]byte(text)); err != nil || got[0].Target() != want {
-			t.Errorf("%q: read %q, %v; want %s", text, got, err, want)
+		if got, err := Read([]byte(text)); err != nil || got[0].String() != want {
+			t.Errorf("%q: read %v, %v; want %s", text, got, err, want)
 		}
 	}
 }
@@ -52,13 +54,6 @@ func TestRefuses(t *testing.T) {
 		"opt --load a.so %s":               "--load",
 		"opt @options %s":                  "@options",
 		"opt other.ll":                     "other.ll",
-		"opt -stats-file=1 %s":             "-stats-file",
-		"opt --o=x %s":                     "--o",
-		"opt -time-trace %s":               "-time-trace",
-		"opt -passes=dot-cfg %s":           "dot-cfg",
-		"opt -passes dot-cfg %s":           "-passes",
-		"llc -some-new-option=name %s":     "-some-new-option",
-		"llc -mcpu=$(hostname) %s":         "-mcpu",
 		"opt '-O2 %s":                      "split",
 		"fixpoint check %s --target ./cc":  "./cc",
 		"fixpoint check %s --db somewhere": "--db",
@@ -66,7 +61,7 @@ func TestRefuses(t *testing.T) {
 		"":                                 "no command",
 	} {
 		if got, err := Read([]byte("; RUN: " + line)); err == nil || !strings.Contains(err.Error(), culprit) {
-			t.Errorf("%s: read %q, %v; want a refusal that names %s", line, got, err, culprit)
+			t.Errorf("%s: read %v, %v; want a refusal that names %s", line, got, err, culprit)
 		}
 	}
 	if _, err := Read([]byte(`@s = constant [6 x i8] c"RUN: x"`)); !errors.Is(err, ErrNone) {

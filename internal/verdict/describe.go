@@ -23,6 +23,7 @@ func (r Result) Describe() string {
 			fmt.Fprintf(&b, "  %-10s %s\n", label+":", text)
 		}
 	}
+	detail("machine", r.Machine)
 	detail("pass", r.Pass)
 	if r.Function != "" {
 		detail("function", "@"+r.Function)

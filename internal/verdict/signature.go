@@ -7,7 +7,7 @@ import (
 )
 
 // SignatureVersion changes whenever Signed would name a stored result differently.
-const SignatureVersion = 2
+const SignatureVersion = 3
 
 // signedFrames is how many frames a signature holds: enough to tell two bugs in one pass apart, and few
 // enough that one bug reached along two paths stays one.
@@ -21,40 +21,79 @@ func IsInvalidOutput(r Result) bool {
 	return r.Verdict == Crash && strings.HasPrefix(r.Reason, InvalidOutput)
 }
 
-// Signed returns r with the signature that its other fields give.
-func Signed(r Result) Result {
-	r.Signature = ""
-	if r.Verdict == OK || r.Verdict == Unknown {
-		return r
-	}
-	frames := strings.Join(r.Frames[:min(signedFrames, len(r.Frames))], " < ")
-	opcodes := strings.Join(r.Opcodes, ",")
-	parts := []string{string(r.Verdict), r.Pass}
+// bug is what tells one bug from another. Signatures, groups and SameBug all come from it.
+type bug struct {
+	kind          Kind
+	machine, pass string
+	// cause is known from the first run that fails: a message, the rewrites of a cycle, a wrong rule.
+	cause string
+	// frames are those that samples of a hang share, and opcodes those that reduction leaves. Both are empty where
+	// the cause is enough, and both narrow as more is learned.
+	frames, opcodes []string
+}
+
+func bugOf(r Result) bug {
+	b := bug{kind: r.Verdict, machine: r.Machine, pass: r.Pass}
 	switch {
 	case r.Verdict == Hang && len(r.Rules) > 0:
-		parts = []string{string(Hang), strings.Join(canonicalRotation(r.Rules), " > ")}
+		b.pass, b.cause = "", strings.Join(canonicalRotation(r.Rules), " > ")
 	case r.Verdict == Hang || r.Verdict == Slow:
-		parts = append(parts, frames, opcodes)
+		b.frames, b.opcodes = r.Frames, r.Opcodes
 	case IsInvalidOutput(r):
 		// There is no stack, and the verifier's few messages do not tell bugs apart.
-		parts = append(parts, anonymous(r.Reason), opcodes)
+		b.cause, b.opcodes = anonymous(r.Reason), r.Opcodes
 	case r.Verdict == Crash:
-		parts = append(parts, anonymous(r.Reason), frames)
+		b.cause = join(anonymous(r.Reason), top(r.Frames))
 	case len(r.Rules) > 0:
 		// One wrong rule shows as a wrong value here and as poison there.
-		parts = append(parts, strings.Join(r.Rules, " > "))
+		b.cause = strings.Join(r.Rules, " > ")
 	default:
-		parts = append(parts, string(r.Evidence), opcodes)
+		b.cause, b.opcodes = string(r.Evidence), r.Opcodes
 	}
-	r.Signature = strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")
+	return b
+}
+
+func (b bug) group() string { return join(string(b.kind), b.machine, b.pass, b.cause) }
+
+func top(frames []string) string { return strings.Join(frames[:min(signedFrames, len(frames))], " < ") }
+
+func join(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")
+}
+
+// Signed returns r with the signature that its other fields give.
+func Signed(r Result) Result {
+	if r.Signature = ""; r.Verdict != OK && r.Verdict != Unknown {
+		b := bugOf(r)
+		r.Signature = join(b.group(), top(b.frames), strings.Join(b.opcodes, ","))
+	}
 	return r
 }
 
-// Unreduced returns the signature that r had before reduction added its opcodes. Reduction must keep it,
-// and findings that share it may be one bug.
-func Unreduced(r Result) string {
-	r.Opcodes = nil
-	return Signed(r).Signature
+// Group returns the part of the signature that one short run gives. Results in different groups are different bugs.
+func Group(r Result) string { return bugOf(r).group() }
+
+// IsFinal reports whether reduction leaves the signature as it is.
+func IsFinal(r Result) bool {
+	r.Opcodes = []string{"any"}
+	return bugOf(r).opcodes == nil
+}
+
+// SameBug reports whether two results can be one bug, as far as both are known. A pass that is not known matches any.
+// Fewer samples leave more frames and less reduction more opcodes, so one list need only lie within the other.
+func SameBug(x, y Result) bool {
+	a, b := bugOf(x), bugOf(y)
+	if a.pass == "" || b.pass == "" {
+		a.pass = b.pass
+	}
+	return a.group() == b.group() && nested(a.frames, b.frames) && nested(a.opcodes, b.opcodes)
+}
+
+func nested(a, b []string) bool {
+	if len(a) > len(b) {
+		a, b = b, a
+	}
+	return !slices.ContainsFunc(a, func(item string) bool { return !slices.Contains(b, item) })
 }
 
 // canonicalRotation returns one period of a cycle, starting where it sorts first.
@@ -77,7 +116,7 @@ var (
 	numberPattern = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
 )
 
-// anonymous drops the names and numbers that differ between two showings of one bug.
+// anonymous drops the names and numbers that differ between two occurrences of one bug.
 func anonymous(message string) string {
 	message = numberPattern.ReplaceAllString(namePattern.ReplaceAllString(message, "_"), "N")
 	return strings.Join(strings.Fields(message), " ")

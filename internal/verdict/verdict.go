@@ -71,6 +71,8 @@ type Result struct {
 	Compared  int `json:"compared"`
 	// Orders lists the worklist orders that fail.
 	Orders []string `json:"orders,omitempty"`
+	// Machine names the back end, for a failure of a code generator.
+	Machine string `json:"machine,omitempty"`
 	// Pass and Function say where the compiler went wrong, as far as that is known.
 	Pass     string `json:"pass,omitempty"`
 	Function string `json:"function,omitempty"`

@@ -18,7 +18,7 @@ func checkCommand() *cli.Command {
 		Description: "Example:\n   fixpoint check crash.ll --target 'opt-22 -passes=instcombine'\n\n" +
 			"Exit status is 1 for a hang, crash or miscompile, and 2 if a file could not be checked.",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "target", Value: "builtin", Usage: "the compiler, as a `COMMAND` without input and output"},
+			&cli.StringFlag{Name: "target", Usage: "the compiler, as a `COMMAND` without input and output", DefaultText: "the RUN lines, or else builtin and the tools on PATH"},
 			&cli.StringFlag{Name: "baseline", Usage: "report only what this other `TARGET` gets right"},
 			&cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as written,permuted"},
 			&cli.StringFlag{
@@ -40,11 +40,10 @@ func check(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")
 	}
-	target, err := newTarget(c, c.String("target"))
+	limits, err := limitsFrom(c)
 	if err != nil {
 		return err
 	}
-	defer target.Close()
 	options := oracle.CheckOptions{Orders: listFrom(c, "orders"), Costs: c.String("fail-on") == string(oracle.Order)}
 	if c.IsSet("baseline") {
 		if options.Baseline, err = newTarget(c, c.String("baseline")); err != nil {
@@ -52,9 +51,23 @@ func check(c *cli.Context) error {
 		}
 		defer options.Baseline.Close()
 	}
+	judge := func(file string, text []byte) (oracle.Checked, error) {
+		return oracle.CheckFile(c.Context, file, text, limits, options)
+	}
+	if c.IsSet("target") {
+		target, err := newTarget(c, c.String("target"))
+		if err != nil {
+			return err
+		}
+		defer target.Close()
+		judge = func(file string, text []byte) (oracle.Checked, error) {
+			result, err := target.Check(c.Context, file, text, options)
+			return oracle.Checked{Target: target.String(), Result: result, Finding: result.Verdict.IsFailure()}, err
+		}
+	}
 	var outcome error
 	for _, file := range c.Args().Slice() {
-		err := checkFile(c, target, file, options)
+		err := checkFile(c, file, judge)
 		switch {
 		case c.Err() != nil:
 			return c.Err()
@@ -69,25 +82,38 @@ func check(c *cli.Context) error {
 	return outcome
 }
 
-func checkFile(c *cli.Context, target *oracle.Target, file string, options oracle.CheckOptions) error {
+func checkFile(c *cli.Context, file string, judge func(string, []byte) (oracle.Checked, error)) error {
 	text, err := irfile.Read(file)
 	if err != nil {
 		return err
 	}
-	result, err := target.Check(c.Context, file, text, options)
+	result, err := judge(file, text)
 	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
 		err = printJSON(c, struct {
 			File string `json:"file"`
-			oracle.Result
+			oracle.Checked
 		}{file, result})
 	} else {
-		_, err = fmt.Fprint(c.App.Writer, plain(file+": "+result.Describe()))
+		_, err = fmt.Fprint(c.App.Writer, plain(file+": "+result.Describe()+chosenTargets(result)))
 	}
-	if err == nil && (result.Verdict.IsFailure() || string(result.Verdict) == c.String("fail-on")) {
+	if err == nil && (result.Finding || string(result.Verdict) == c.String("fail-on")) {
 		return errFinding
 	}
 	return err
+}
+
+// chosenTargets names the target of a verdict, and the others that were tried, if the user did not choose it.
+func chosenTargets(c oracle.Checked) (lines string) {
+	if len(c.Attempts) > 0 {
+		lines = "  target:    " + c.Target + "\n"
+	}
+	for _, a := range c.Attempts {
+		if a.Target != c.Target && !c.Finding {
+			lines += fmt.Sprintf("  also:      %s on %s\n", a.Verdict, a.Target)
+		}
+	}
+	return lines
 }

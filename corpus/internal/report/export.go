@@ -14,6 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -22,11 +23,11 @@ var randomOrder = regexp.MustCompile(`random:\d+`)
 // commandOf returns the command on which the smallest program of a case fails.
 func commandOf(c record.Case) runline.Command {
 	_, target := c.Smallest()
-	words, err := shellquote.Split(target)
-	if err != nil || len(words) == 0 {
-		words = []string{target}
+	parsed, err := toolcmd.Split(target)
+	if err != nil {
+		parsed = toolcmd.New(target)
 	}
-	command := runline.Command{Words: words}
+	command := runline.Command{Command: parsed}
 	if kind := c.Result.Verdict; kind == verdict.Order || kind == verdict.Slow {
 		command.FailOn = string(kind)
 	}
@@ -38,8 +39,8 @@ func commandOf(c record.Case) runline.Command {
 		// An order verdict takes all the target's own orders, and the random ones that were best or worst.
 		command.Order = strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
 	}
-	// That is mlir-opt's own order, so its maintainers can run it without Fixpoint.
-	if command.Order == judge.Topological && strings.Contains(words[0], "mlir-opt") && !strings.Contains(target, "top-down") {
+	// That is the tool's own order, so its maintainers can run it without Fixpoint.
+	if command.Order == judge.Topological && parsed.Tool.MLIR && !strings.Contains(target, "top-down") {
 		command.Order = ""
 	}
 	return command
@@ -69,7 +70,7 @@ func shellCommands(c record.Case, file string) []string {
 
 func runLines(c record.Case) []string {
 	command := commandOf(c)
-	lines := []string{command.String()}
+	lines := []string{command.Line()}
 	if kind := c.Result.Verdict; kind != verdict.Hang && kind != verdict.Crash && command.Check() != lines[0] {
 		lines = append(lines, command.Check())
 	}

@@ -22,17 +22,17 @@ func (t *tx) Case(id string) record.Case {
 	return c
 }
 
-func familyOf(unreduced string) string { return familyKey + unreduced + "\x00" }
+func groupPrefix(group string) string { return groupKey + group + "\x00" }
 
-func (t *tx) Family(unreduced string) (family []record.Finding) {
+func (t *tx) InGroup(group string) (findings []record.Finding) {
 	seen := map[string]bool{}
-	for pair, err := range pairs(t.batch, familyOf(unreduced)) {
+	for pair, err := range pairs(t.batch, groupPrefix(group)) {
 		t.check(err)
-		if f := t.Finding(strings.TrimPrefix(pair.Key, familyOf(unreduced))); f.Status != record.Fixed && !seen[f.ID] {
-			seen[f.ID], family = true, append(family, f)
+		if f := t.Finding(strings.TrimPrefix(pair.Key, groupPrefix(group))); f.Status != record.Fixed && !seen[f.ID] {
+			seen[f.ID], findings = true, append(findings, f)
 		}
 	}
-	return family
+	return findings
 }
 
 func (t *tx) Add(c record.Case) record.Met {
@@ -114,7 +114,7 @@ func (t *tx) write(f record.Finding, c record.Case) {
 	put(t, findingKey+f.ID, f)
 	put(t, caseKey+f.ID, c)
 	put(t, signatureKey+f.Signature, f.ID)
-	put(t, familyOf(verdict.Unreduced(c.Result))+f.ID, true)
+	put(t, groupPrefix(verdict.Group(c.Result))+f.ID, true)
 }
 
 // freeID derives an ID from a signature, so that two stores mostly give one bug one ID.
@@ -127,23 +127,4 @@ func (t *tx) freeID(signature string) string {
 			return id
 		}
 	}
-}
-
-// MigrateSignatures computes every signature again, if another version computed the stored ones.
-func (s Store) MigrateSignatures() error {
-	return s.update(func(t *tx) {
-		if version, _ := get[int](t, versionKey); version == verdict.SignatureVersion {
-			return
-		}
-		findings, err := loadAll[record.Finding](t.batch, findingKey)
-		t.check(err)
-		t.check(t.batch.DeleteAll(signatureKey))
-		t.check(t.batch.DeleteAll(familyKey))
-		for _, f := range findings {
-			c := t.Case(f.ID)
-			c.Result = verdict.Signed(c.Result)
-			t.refile(f, c)
-		}
-		put(t, versionKey, verdict.SignatureVersion)
-	})
 }

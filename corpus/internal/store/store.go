@@ -27,7 +27,7 @@ const (
 	caseKey      = "case/"
 	mergedKey    = "merged/"
 	signatureKey = "signature/"
-	familyKey    = "family/"
+	groupKey     = "family/"
 	jobKey       = "job/"
 	campaignKey  = "campaign/"
 	seedKey      = "seed/"

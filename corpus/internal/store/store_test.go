@@ -100,8 +100,8 @@ func TestFixedFindingComesBack(t *testing.T) {
 	variant := miscompile("gvn", "add")
 	variant.Original = "what the fix missed"
 	met := apply(t, s, func(tx record.Tx) record.Met {
-		if family := tx.Family("miscompile: gvn: value"); len(family) > 0 {
-			t.Errorf("a fixed finding could take the credit for an occurrence: %v", family)
+		if group := tx.InGroup("miscompile: gvn: value"); len(group) > 0 {
+			t.Errorf("a fixed finding could take the credit for an occurrence: %v", group)
 		}
 		return tx.Add(variant)
 	})

@@ -97,7 +97,7 @@ func BenchmarkCount(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	size := search.ShardSize(profile(target))
+	size := profile(target).ShardSize
 	report, err := shard.Run(b.Context(), sealed.Open(target), shard.Task{Count: size})
 	if err != nil {
 		b.Fatal(err)

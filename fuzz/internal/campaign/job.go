@@ -7,12 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -61,17 +59,19 @@ func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) 
 		return j.owner.target, nil
 	}
 	given := profile(j.owner.target)
-	words, err := shellquote.Split(spec)
-	if err != nil || len(words) == 0 || words[0] != given.Words[0] {
+	command, err := toolcmd.Split(spec)
+	if err != nil || command.Program != given.Program {
 		return nil, fmt.Errorf("%q is not a form of the target %q", spec, j.Owner)
 	}
-	if added := slices.DeleteFunc(words, func(w string) bool { return slices.Contains(given.Words, w) }); len(added) > 0 {
-		probe := runline.Command{Words: append([]string{string(given.Family)}, added...)}
-		if _, err := runline.Read(runline.Prepend(nil, probe)); err != nil {
-			return nil, fmt.Errorf("%q adds options to the target %q that may not be harmless", spec, j.Owner)
-		}
+	command.Tool = given.Tool
+	added := command.Where(func(o toolcmd.Option) bool {
+		return !slices.ContainsFunc(given.Options, func(own toolcmd.Option) bool { return slices.Equal(o, own) })
+	})
+	if added.LoadsCode() != nil || given.Tool.IsFilter() && len(added.Options) > 0 {
+		return nil, fmt.Errorf("%q adds options to the target %q that may not be harmless", spec, j.Owner)
 	}
-	return oracle.NewTarget(ctx, spec, oracle.Limits{CPU: given.Limits.CPU, Memory: given.Limits.Memory})
+	given.Limits.Confined = given.Limits.Confined || added.Unvetted() != ""
+	return oracle.NewTarget(ctx, spec, oracle.Limits(given.Limits))
 }
 
 // confirm returns a suspect's case with the verdict of a full check, or nil if it is no finding.

@@ -14,7 +14,6 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -91,7 +90,7 @@ type Summary struct {
 }
 
 // Spec spells a target as the user would type it.
-func Spec(t *oracle.Target) string { return runline.Command{Words: profile(t).Words}.Target() }
+func Spec(t *oracle.Target) string { return profile(t).String() }
 
 func profile(t *oracle.Target) judge.Profile { return sealed.Open(t).Profile() }
 

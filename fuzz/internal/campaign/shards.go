@@ -9,14 +9,13 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
-	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
-// maxSettled bounds the kinds of suspect that each task carries.
-const maxSettled = 256
+// maxKnown bounds the kinds of suspect that each task carries.
+const maxKnown = 256
 
 // targetState is one target's share of a campaign. The shards go to the targets in turn.
 type targetState struct {
@@ -24,10 +23,10 @@ type targetState struct {
 	// size is how many programs a shard holds.
 	size int
 	rounds
-	settled []string
+	known []string
 }
 
-func (t *targetState) isBuiltin() bool { return profile(t.target).Family == judge.Builtin }
+func (t *targetState) isBuiltin() bool { return profile(t.target).Tool.InProcess }
 
 // shards is the state of the search.
 type shards struct {
@@ -64,7 +63,7 @@ func newShards(seeds *search.Seeds, remote shard.Runner) shards {
 
 func (s Settings) newStates() (targets []*targetState) {
 	for i, t := range s.Targets {
-		targets = append(targets, &targetState{target: t, size: search.ShardSize(profile(t)), rounds: rounds{key: strconv.Itoa(i)}})
+		targets = append(targets, &targetState{target: t, size: profile(t).ShardSize, rounds: rounds{key: strconv.Itoa(i)}})
 	}
 	return targets
 }
@@ -95,7 +94,7 @@ func (c *campaign) task(l *targetState, index, count int, pool *search.Pool) sha
 	settings.Explore = c.explore
 	return shard.Task{
 		Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
-		Settled: l.settled, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: pool,
+		Known: l.known, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: pool,
 	}
 }
 
@@ -155,8 +154,8 @@ func (c *campaign) endShard(done shardEnd) {
 		c.reports[done.number] = done.report
 		l, _, _ := c.place(done.number)
 		for _, kind := range done.report.Tried {
-			if len(l.settled) < maxSettled && !slices.Contains(l.settled, kind) {
-				l.settled = append(l.settled, kind)
+			if len(l.known) < maxKnown && !slices.Contains(l.known, kind) {
+				l.known = append(l.known, kind)
 			}
 		}
 	}
@@ -207,7 +206,7 @@ func (c *campaign) count(tx record.Tx, number int) {
 func (c *campaign) triageAll(tx record.Tx, l *targetState, report shard.Report) {
 	for _, f := range report.Result.Findings {
 		if !c.hasEnough() {
-			c.triage(tx, c.occurrenceOf(l, report.Version, f))
+			c.triage(tx, c.occurrenceOf(l, f))
 		}
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -20,16 +19,16 @@ type occurrence struct {
 	confirmed bool
 }
 
-func (c *campaign) occurrenceOf(l *targetState, version string, f search.Finding) occurrence {
-	bug := record.Case{Result: f.Result, Target: runline.Command{Words: f.Words}.Target(), Version: version, Seed: c.state.Seed, Original: f.Text}
-	return occurrence{Job: record.Job{Owner: Spec(l.target), Suspect: f.Unconfirmed || c.Baseline != nil, Case: bug}, times: max(f.Count, 1)}
+func (c *campaign) occurrenceOf(l *targetState, f search.Finding) occurrence {
+	f.Seed = c.state.Seed
+	return occurrence{Job: record.Job{Owner: Spec(l.target), Suspect: f.Unconfirmed || c.Baseline != nil, Case: f.Case}, times: max(f.Count, 1)}
 }
 
 // triage decides what an occurrence is. A signature that reduction adds nothing to says so outright. Otherwise only
 // reduction can tell, so the occurrence counts for the bug it resembles unless it is picked to be reduced.
 func (c *campaign) triage(tx record.Tx, s occurrence) {
-	related := tx.Family(verdict.Unreduced(s.Case.Result))
-	similar := resembled(related, s.Case)
+	related := tx.InGroup(verdict.Group(s.Case.Result))
+	similar := likeliest(related, s.Case)
 	if s.Suspect && similar != nil && !c.hasMet(similar.ID) {
 		similar = nil
 	}
@@ -38,14 +37,14 @@ func (c *campaign) triage(tx record.Tx, s occurrence) {
 		return
 	}
 	if similar == nil {
-		c.consider(tx, s, shard.Kind(s.Case.Result), 0)
+		c.consider(tx, s, verdict.Group(s.Case.Result), 0)
 		return
 	}
 	if !s.Suspect {
 		c.meet(tx, record.Met{ID: similar.ID, Novelty: record.Known})
 		c.reduceIfNeeded(tx, similar.ID, s)
 	}
-	if isComplete(s.Case.Result) || c.NoReduce || !c.consider(tx, s, similar.ID, 1) {
+	if verdict.IsFinal(s.Case.Result) || c.NoReduce || !c.consider(tx, s, similar.ID, 1) {
 		tx.Credit(similar.ID, s.build(), s.times)
 	} else if s.times > 1 {
 		tx.Credit(similar.ID, s.build(), s.times-1)
@@ -56,18 +55,12 @@ func (s occurrence) build() record.Build {
 	return record.Build{Target: s.Case.Target, Version: s.Case.Version, Fails: true}
 }
 
-// isComplete reports whether a signature names its bug with no help from reduction.
-func isComplete(r verdict.Result) bool {
-	r.Opcodes = []string{"any"}
-	return verdict.Signed(r).Signature == verdict.Unreduced(r)
-}
-
-// resembled returns the finding with the most opcodes among those whose opcodes the program all has.
-func resembled(related []record.Finding, bug record.Case) (best *record.Finding) {
+// likeliest returns the finding with the most opcodes among those whose opcodes the program all has.
+func likeliest(related []record.Finding, bug record.Case) (best *record.Finding) {
 	if len(related) == 0 {
 		return nil
 	}
-	if isComplete(bug.Result) {
+	if verdict.IsFinal(bug.Result) {
 		return &related[0]
 	}
 	var has []string // what cannot be read resembles only the unreduced
@@ -90,7 +83,7 @@ func (c *campaign) file(tx record.Tx, s occurrence) {
 	c.meet(tx, met)
 	c.reduceIfNeeded(tx, met.ID, s)
 	if s.confirmed && met.Novelty != record.Known {
-		c.backoffFor(shard.Kind(s.Case.Result)).reward()
+		c.backoffFor(verdict.Group(s.Case.Result)).reward()
 	}
 }
 
@@ -127,7 +120,7 @@ func (c *campaign) fileLeftovers(tx record.Tx) {
 		if j.Finding != "" || j.Suspect || j.inherited || c.hasEnough() {
 			continue
 		}
-		if !slices.ContainsFunc(tx.Family(verdict.Unreduced(j.Case.Result)), func(f record.Finding) bool { return c.hasMet(f.ID) }) {
+		if !slices.ContainsFunc(tx.InGroup(verdict.Group(j.Case.Result)), func(f record.Finding) bool { return c.hasMet(f.ID) }) {
 			c.dequeue(tx, j)
 			c.file(tx, occurrence{Job: j.Job, times: 1})
 		}

@@ -38,7 +38,7 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	smaller := bug
 	smaller.Reduced, smaller.ReducedTarget = string(runline.Strip(r.Text)), r.Target
 	switch {
-	case r.Interrupted && bug.Result.Verdict == verdict.Hang && profile.Family != judge.Builtin:
+	case r.Interrupted && bug.Result.Verdict == verdict.Hang && !profile.Tool.InProcess:
 		return nil, nil, ctx.Err() // it may only be slow
 	case r.Interrupted:
 		smaller.Result.Witness, smaller.Result.Steps = r.Result.Witness, r.Result.Steps
@@ -47,7 +47,7 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	case r.Flaky && r.Instructions == r.Original:
 		return nil, nil, ErrPasses
 	}
-	if kind := r.Result.Verdict; (kind == verdict.Crash || kind == verdict.Miscompile) && profile.Family != judge.Builtin {
+	if kind := r.Result.Verdict; (kind == verdict.Crash || kind == verdict.Miscompile) && !profile.Tool.InProcess {
 		if text, wrong := firstWrongValue(ctx, target, r); wrong != nil {
 			options.Known = wrong
 			if cause, err := reduce.Reduce(ctx, target, text, options); err == nil && !cause.Interrupted && !cause.Flaky {
@@ -114,7 +114,7 @@ func finishes(ctx context.Context, target judge.Target, p judge.Program, options
 		return outcome.Result, err
 	}
 	if prints, err := probe.PrintsOutput(ctx, target, p); !prints {
-		return verdict.Result{Verdict: verdict.Unknown, Reason: target.Profile().Words[0] + " prints no compiled program"}, err
+		return verdict.Result{Verdict: verdict.Unknown, Reason: target.Profile().Program + " prints no compiled program"}, err
 	}
 	return outcome.Result, nil
 }

@@ -8,14 +8,15 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 var profiles = map[string]judge.Abilities{
-	"newest opt": {Profile: judge.Profile{Family: judge.Opt}, Reads: ir.AllSyntax},
-	"oldest opt": {Profile: judge.Profile{Family: judge.Opt}},
-	"builtin":    {Profile: judge.Profile{Family: judge.Builtin}, Reads: ir.AllSyntax},
-	"llc":        {Profile: judge.Profile{Family: judge.Llc}, Reads: ir.AllSyntax, RunsCode: true},
-	"gpu":        {Profile: judge.Profile{Family: judge.Opt, Triple: "amdgcn--"}, Reads: ir.AllSyntax},
+	"newest opt": {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}, Reads: ir.AllSyntax},
+	"oldest opt": {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}},
+	"builtin":    {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Builtin)}, Reads: ir.AllSyntax},
+	"llc":        {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Llc)}, Reads: ir.AllSyntax, RunsCode: true},
+	"gpu":        {Profile: judge.Profile{Command: toolcmd.New("opt"), Machine: "amdgcn--"}, Reads: ir.AllSyntax},
 }
 
 func TestProgramsVerifyAndReadBack(t *testing.T) {

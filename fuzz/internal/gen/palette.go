@@ -3,7 +3,6 @@ package gen
 import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
 // palette holds the few types of one program, the main one of each kind first.
@@ -61,7 +60,7 @@ func (w *Writer) VectorOf(lane ir.Type) ir.Type {
 		return ir.ScalableVector(choose.Of(w.c, 2, 4, 8, 1, 16), lane)
 	case w.has[oddWidths] && w.c.Coin():
 		return ir.Vector(choose.Of(w.c, 1, 3, 3, 5, 6, 7), lane)
-	case w.target.Family == judge.Llc && w.c.Coin(): // one that fills a register
+	case w.target.Tool.MachineCode && w.c.Coin(): // one that fills a register
 		return ir.Vector(min(64, max(2, choose.Of(w.c, 128, 128, 64, 256, 512)/max(8, lane.Bits()))), lane)
 	}
 	return ir.Vector(choose.Of(w.c, 2, 2, 2, 4, 4, 8), lane)

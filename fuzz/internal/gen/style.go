@@ -1,11 +1,9 @@
 package gen
 
 import (
-	"strings"
-
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // feature is something that a style may leave out.
@@ -174,11 +172,11 @@ func (w *Writer) Restyle() {
 
 // fitFeatures leaves out what the target cannot compile, and adds what it is about.
 func (w *Writer) fitFeatures() {
-	backEnd := w.target.Family == judge.Llc
-	gpu := strings.HasPrefix(w.target.Triple, "amdgcn")
+	backEnd := w.target.Tool.MachineCode
+	gpu := toolcmd.MachineOf(w.target.Machine).GPU
 	w.has[basics] = true
-	w.has[threads] = gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Family == judge.Builtin
-	w.has[scalable] = w.has[scalable] && w.reads(ir.ScalableVectors) && w.target.Family != judge.Builtin
+	w.has[threads] = gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Tool.InProcess
+	w.has[scalable] = w.has[scalable] && w.reads(ir.ScalableVectors) && !w.target.Tool.InProcess
 	w.has[exceptions] = w.has[exceptions] && !gpu
 	w.has[loops] = w.has[loops] || w.has[exceptions] && w.c.Coin()
 	if w.has[threads] {

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
 // Fit drops from a module the flags and attributes that the target does not know. It reports false if the
@@ -42,7 +41,7 @@ func (m *Mutator) fitFunc(f *ir.Func) bool {
 func (m *Mutator) cannotLower(op *ir.Op) bool {
 	// A code generator makes a node of each member of an aggregate, and is slow on many by design.
 	const mostMembers = 256
-	return m.target.Family == judge.Llc && (strings.HasPrefix(op.Callee(), "llvm.matrix.") ||
+	return m.target.Tool.MachineCode && (strings.HasPrefix(op.Callee(), "llvm.matrix.") ||
 		members(op.Type()) > mostMembers || slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return members(v.Type) > mostMembers }))
 }
 

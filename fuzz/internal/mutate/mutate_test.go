@@ -12,9 +12,10 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
-var newest = judge.Abilities{Profile: judge.Profile{Family: judge.Opt}, Reads: ir.AllSyntax}
+var newest = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}, Reads: ir.AllSyntax}
 
 func parse(t *testing.T, text string) *ir.Module {
 	t.Helper()
@@ -86,7 +87,7 @@ func TestMutantsAreValidAndLeaveTheirParents(t *testing.T) {
 }
 
 func TestFitToAnOldCompiler(t *testing.T) {
-	m := New(choose.Seeded(1, 0), judge.Abilities{Profile: judge.Profile{Family: judge.Opt}})
+	m := New(choose.Seeded(1, 0), judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}})
 	module := parse(t, `define i8 @f(i8 noundef range(i8 0, 9) %x, ptr captures(none) %p) memory(none) {
   %a = or disjoint i8 %x, 16
   %b = add nsw i8 %a, 1

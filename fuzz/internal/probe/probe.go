@@ -21,7 +21,7 @@ func PrintsOutput(ctx context.Context, target judge.Target, p judge.Program) (bo
 	if !ok {
 		return true, nil // the output of a compiler in this process has been verified
 	}
-	run, err := tool.Lenient().Run(ctx, judge.Invocation{Input: p.Text})
+	run, err := tool.Run(ctx, judge.Invocation{Input: p.Text, Fixpoint: judge.OneIteration})
 	if err != nil || run.Ending != judge.Finished {
 		return false, err
 	}

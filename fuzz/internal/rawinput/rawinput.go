@@ -15,6 +15,7 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -24,9 +25,9 @@ const maxSize = 16 << 20
 // Check judges the program that an input stands for. It returns the program's text only if it fails.
 func Check(ctx context.Context, target judge.Target, input []byte) (judge.Outcome, []byte, error) {
 	abilities := target.Abilities()
-	if abilities.Family == judge.Filter {
+	if abilities.Tool.IsFilter() {
 		// An input must mean the same for a Go function and for the command that wraps it.
-		abilities = judge.Abilities{Profile: judge.Profile{Family: judge.Filter}}
+		abilities = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Filter)}}
 	}
 	program := gen.FromBytes(input, abilities)
 	outcome, err := target.Check(ctx, judge.Program{Name: "the input", Module: program}, judge.Options{Effort: judge.Quick})

@@ -6,7 +6,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
 // region writes the inside of a region, which sees the values around it.
@@ -137,7 +136,7 @@ func (w *Writer) mayBranch() bool { return w.nesting == 0 && w.depth < maxDepth 
 func (w *Writer) fork(ways int, terminator func(edges []string)) {
 	types := w.someTypes(2)
 	// mlir-opt's own pass refuses a branch that passes an async value.
-	if w.async && w.target.Family == judge.Builtin && w.c.Chance(30) {
+	if w.async && w.target.Tool.InProcess && w.c.Chance(30) {
 		types = append(types, w.asyncType())
 	}
 	join, edges := w.newBlock(types...), make([]string, ways)

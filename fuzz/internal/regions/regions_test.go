@@ -12,12 +12,13 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/mlir"
 	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 func TestProgramsAndMutantsVerify(t *testing.T) {
 	for tool, reads := range map[string]ir.Syntax{"mlir-opt-16": 0, "mlir-opt-22": ir.AllSyntax} {
 		t.Run(tool, func(t *testing.T) {
-			w := NewWriter(choose.Seeded(1, 1), judge.Abilities{Profile: judge.Profile{Family: judge.Builtin}, Reads: reads})
+			w := NewWriter(choose.Seeded(1, 1), judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Builtin)}, Reads: reads})
 			var all []byte
 			changed := 0
 			for i := range 300 {

@@ -116,7 +116,7 @@ func (w *Writer) chooseStyle() {
 	topic(3, w.affine)
 	topic(3, w.floating)
 	// A pass that counts references has nothing else to do.
-	counts := slices.ContainsFunc(w.target.Words, func(word string) bool { return strings.Contains(word, "ref-counting") })
+	counts := strings.Contains(w.target.String(), "ref-counting")
 	if w.async = w.c.Chance(asyncShare) || counts && w.c.Coin(); w.async {
 		w.bareEdges = counts
 		add(30, w.runtime)

@@ -18,7 +18,7 @@ func (s Shard) batchSize(p judge.Profile, done Result) int {
 	const few = 50
 	size, programs, hangs := s.Count, done.Programs, done.Hangs
 	switch {
-	case p.Family == judge.Builtin:
+	case p.Tool.InProcess:
 		return few
 	case s.Pool != nil:
 		programs, hangs = programs+s.Pool.Programs, hangs+s.Pool.Hangs

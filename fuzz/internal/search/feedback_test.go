@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -34,7 +35,7 @@ func BenchmarkFeedback(b *testing.B) {
 	for spec, programs := range map[string]int{"builtin --passes combine": 300_000, "opt-19 -passes=instcombine": 150_000} {
 		for _, keeps := range []bool{false, true} {
 			b.Run(fmt.Sprintf("%s/keeps=%t", spec, keeps), func(b *testing.B) {
-				if tool, _, _ := strings.Cut(spec, " "); tool != string(judge.Builtin) {
+				if tool, _, _ := strings.Cut(spec, " "); tool != toolcmd.Builtin {
 					testenv.Need(b, tool)
 				}
 				target, err := oracle.NewTarget(b.Context(), spec, oracle.Limits{})
@@ -54,7 +55,7 @@ func BenchmarkFeedback(b *testing.B) {
 
 func explore(b *testing.B, target judge.Target, programs int, keeps bool) {
 	profile := target.Profile()
-	shard := Shard{Seed: 1, Count: ShardSize(profile), Pool: &Pool{}, Settled: func(verdict.Result) bool { return true }}
+	shard := Shard{Seed: 1, Count: profile.ShardSize, Pool: &Pool{}, SkipConfirm: func(verdict.Result) bool { return true }}
 	shard.Settings.Orders = profile.Orders[:1]
 	for ; shard.Index*shard.Count < programs; shard.Index++ {
 		result, err := Run(b.Context(), target, shard)

@@ -2,12 +2,12 @@ package search
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // One of the built-in compiler's shards in regionsEvery is MLIR.
@@ -16,17 +16,18 @@ const regionsEvery = 5
 // drawsRegions reports whether a shard's programs are MLIR. A target that may take either follows its seeds.
 func drawsRegions(p judge.Profile, shard Shard) bool {
 	switch seeds := shard.Seeds.Texts(); {
-	case p.Family != judge.Builtin && p.Family != judge.Filter:
-		return p.Family == judge.MLIROpt
+	case p.Tool.Standard:
+		return p.Tool.MLIR
 	case len(seeds) > 0 && (!shard.Settings.Explore || shard.Index%regionsEvery == 0):
 		return regions.IsSeed(seeds[choose.Mix(shard.Seed, uint64(shard.Index))%uint64(len(seeds))])
-	case p.Family == judge.Filter:
+	case p.Tool.IsFilter():
 		return false
 	}
 	// Of the built-in passes, only refcount needs MLIR and only those in this list care about regions.
-	i := slices.IndexFunc(p.Words, func(word string) bool { return isOption(word, "passes") })
-	passes := strings.Join(p.Words[max(i, 0):], " ")
-	if i >= 0 && !slices.ContainsFunc([]string{"cse", "dce", "simplifycfg", "refcount"}, func(pass string) bool { return strings.Contains(passes, pass) }) {
+	usesRegions := func(pass toolcmd.Pass) bool {
+		return slices.Contains([]string{"cse", "dce", "simplifycfg", "refcount"}, pass.Name())
+	}
+	if passes := p.Pipeline(); len(passes) > 0 && !slices.ContainsFunc(passes, usesRegions) {
 		return false
 	}
 	return shard.Index%regionsEvery == regionsEvery-2
@@ -49,7 +50,7 @@ func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionS
 		}
 	}
 	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore
-	share := ShardSize(p.Profile) / replayEvery
+	share := p.ShardSize / replayEvery
 	r.replays = r.seeds[min(len(r.seeds), shard.Index*share):min(len(r.seeds), (shard.Index+1)*share)]
 	r.seeds = parents(r.seeds)
 	return r

@@ -47,8 +47,8 @@ type Shard struct {
 	// Seeds and Pool may be nil.
 	Seeds *Seeds
 	Pool  *Pool
-	// Settled is passed on as [judge.Options.Settled].
-	Settled func(suspect verdict.Result) bool
+	// SkipConfirm is passed on as [judge.Options.SkipConfirm].
+	SkipConfirm func(suspect verdict.Result) bool
 }
 
 // Result is what a shard gives back.
@@ -65,28 +65,12 @@ type Result struct {
 
 // Finding is the smallest of a shard's programs that fail with one signature.
 type Finding struct {
-	Text string `json:"text"`
-	// Words is the command that failed, which differs from the target's under [Settings.Vary].
-	Words  []string       `json:"words"`
-	Result verdict.Result `json:"result"`
+	// The case's Target differs from the campaign's under [Settings.Vary].
+	record.Case `json:"case"`
 	// Count is how many programs failed so.
 	Count int `json:"count"`
-	// Unconfirmed says that Settled waved all of them through, so they can only count towards a known finding.
+	// Unconfirmed says that SkipConfirm accepted all of them, so they can only count towards a known finding.
 	Unconfirmed bool `json:"unconfirmed,omitempty"`
-}
-
-// ShardSize returns how many programs a shard should hold: enough that starting the compiler is a small part
-// of its time, and few enough that it ends within about a second.
-func ShardSize(p judge.Profile) int {
-	switch {
-	case p.Family == judge.Builtin:
-		return 1000
-	case p.Family != judge.Opt:
-		return 400
-	case runsPipeline(p.Words):
-		return 1000
-	}
-	return 2500
 }
 
 // Run draws and judges the programs of one shard. With an error it returns what the batches before it gave.
@@ -108,11 +92,11 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		for i, outcome := range outcomes {
 			result.Count(outcome)
 			if shard.Settings.Wants(outcome.Verdict) {
-				result.add(batch[i].module, outcome, profile.Words)
+				result.add(batch[i].module, outcome, profile)
 			}
 			observer.observe(batch[i], outcome)
 		}
-		if profile.Family == judge.Builtin {
+		if profile.Tool.InProcess {
 			if shard.MayEndEarly && ops >= maxShardOps && !source.hasReplays() {
 				break
 			}
@@ -145,22 +129,28 @@ const loggedEvery = 16
 func (s Shard) options(p judge.Profile) judge.Options {
 	wants := s.Settings.Wants
 	o := judge.Options{
-		Orders: s.Settings.Orders, Effort: judge.Quick, Settled: s.Settled,
-		Feedback:  p.Family == judge.Builtin || s.Index%loggedEvery == loggedEvery-1,
+		Orders: s.Settings.Orders, Effort: judge.Quick, SkipConfirm: s.SkipConfirm,
+		Feedback:  p.Tool.InProcess || s.Index%loggedEvery == loggedEvery-1,
 		Costs:     wants(verdict.Order) || wants(verdict.Slow),
 		Generated: s.Seeds.Len() == 0,
 	}
-	if !wants(verdict.Miscompile) && (!wants(verdict.Order) || p.Family == judge.Llc) {
+	if !wants(verdict.Miscompile) && (!wants(verdict.Order) || p.Tool.MachineCode) {
 		o.Effort = judge.Skip
 	}
 	return o
 }
 
-func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
+// NewFinding returns the finding of one program that failed on a target.
+func NewFinding(program []byte, outcome judge.Outcome, p judge.Profile) Finding {
+	bug := record.Case{Result: outcome.Result, Target: p.String(), Version: p.Version, Original: string(program)}
+	return Finding{Case: bug, Count: 1, Unconfirmed: outcome.Unconfirmed}
+}
+
+func (r *Result) add(m *ir.Module, outcome judge.Outcome, p judge.Profile) {
 	if outcome.Failing != nil {
 		m = outcome.Failing
 	}
-	found := Finding{Text: string(irtext.Print(m)), Words: words, Result: outcome.Result, Count: 1, Unconfirmed: outcome.Unconfirmed}
+	found := NewFinding(irtext.Print(m), outcome, p)
 	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Result.Signature == outcome.Signature })
 	if i < 0 {
 		r.Findings = append(r.Findings, found)
@@ -168,7 +158,7 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
 	}
 	best := &r.Findings[i]
 	best.Count++
-	if !found.Unconfirmed && (best.Unconfirmed || len(found.Text) < len(best.Text)) {
+	if !found.Unconfirmed && (best.Unconfirmed || len(found.Original) < len(best.Original)) {
 		found.Count = best.Count
 		*best = found
 	}
@@ -177,9 +167,9 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, words []string) {
 // Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
 // Unlike a pack, it goes on past programs that disagree: the first meaning of a name stands.
 func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
-	all := &ir.Module{MLIR: a.Family == judge.MLIROpt}
+	all := &ir.Module{MLIR: a.Tool.MLIR}
 	declared := map[string]bool{}
-	size := ShardSize(a.Profile)
+	size := a.ShardSize
 	for first := 0; first < count; first += size {
 		source := newSource(a, Shard{Seed: seed, Index: first / size}, first)
 		if !all.MLIR {

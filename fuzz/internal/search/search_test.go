@@ -11,6 +11,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -25,7 +26,7 @@ type recorder struct {
 func (r *recorder) Profile() judge.Profile { return r.Abilities().Profile }
 
 func (r *recorder) Abilities() judge.Abilities {
-	return judge.Abilities{Profile: judge.Profile{Family: judge.Opt, Words: []string{"opt"}}, Reads: ir.AllSyntax}
+	return judge.Abilities{Profile: judge.Profile{Command: toolcmd.New("opt"), ShardSize: 2500}, Reads: ir.AllSyntax}
 }
 
 func (r *recorder) CheckBatch(_ context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
@@ -186,7 +187,7 @@ define void @f1() {
 }
 
 func TestModuleOfMLIRReachesItsLastProgram(t *testing.T) {
-	target := judge.Abilities{Profile: judge.Profile{Family: judge.MLIROpt, Words: []string{"mlir-opt", "--canonicalize"}}, Reads: ir.AllSyntax}
+	target := judge.Abilities{Profile: judge.Profile{Command: toolcmd.New("mlir-opt", "--canonicalize"), ShardSize: 400}, Reads: ir.AllSyntax}
 	if Module(target, 1, 3000).Func("f2999") == nil {
 		t.Error("the module ends early")
 	}

@@ -1,9 +1,7 @@
 package search
 
 import (
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -94,29 +92,19 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	}
 	if all := shard.Seeds.Texts(); len(all) > 0 {
 		s.focused = shard.isFocused()
-		if s.seeds = all; !namesMachine(p.Words) {
+		if s.seeds = all; p.Triple() == "" {
 			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
 		}
 		s.seeds = parents(s.seeds)
 		s.focused = s.focused && len(s.seeds) > 0
-		share := ShardSize(p.Profile) / replayEvery
+		share := p.ShardSize / replayEvery
 		s.replays = all[min(len(all), shard.Index*share):min(len(all), (shard.Index+1)*share)]
 	}
-	s.machine.fixed = namesMachine(p.Words)
-	if s.machine == (machine{}) && p.Family == judge.Opt && c.Chance(nativeShare) {
+	s.machine.fixed = p.Triple() != ""
+	if s.machine == (machine{}) && p.Tool.OptimizesLLVM() && c.Chance(nativeShare) {
 		s.machine.layout = nativeLayout
 	}
 	return s
-}
-
-// namesMachine reports whether a command line overrides the triple of its input.
-func namesMachine(words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return isOption(word, "mtriple") || isOption(word, "march") })
-}
-
-func isOption(word, name string) bool {
-	given, _, _ := strings.Cut(word, "=")
-	return given == "-"+name || given == "--"+name
 }
 
 // freshShare is the share of programs that come from the generator, unless the shard is focused.

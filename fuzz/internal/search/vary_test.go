@@ -8,12 +8,13 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
 func TestVariedOptionsReplaceOnlyTheirOwn(t *testing.T) {
-	opt := judge.Profile{Family: judge.Opt, Words: strings.Fields("opt -O2 -passes instcombine -keep")}
-	llc := judge.Profile{Family: judge.Llc, Words: strings.Fields("llc -mtriple=aarch64 --mattr=+mine -keep"), Triple: "aarch64"}
+	opt := judge.Profile{Command: toolcmd.New("opt", "-O2", "-passes", "instcombine", "-keep")}
+	llc := judge.Profile{Command: toolcmd.New("llc", "-mtriple=aarch64", "--mattr=+mine", "-keep"), Machine: "aarch64"}
 	for _, test := range []struct {
 		profile      judge.Profile
 		vary, prefix string
@@ -25,7 +26,7 @@ func TestVariedOptionsReplaceOnlyTheirOwn(t *testing.T) {
 	} {
 		c, drawn := choose.Seeded(1, 0), map[string]bool{}
 		for range 50 {
-			options := strings.Join(drawOptions(c, test.profile, []string{test.vary}), " ")
+			options := strings.Join(drawCommand(c, test.profile, []string{test.vary}).Arguments(), " ")
 			if drawn[options] = true; !strings.HasPrefix(options, test.prefix) || strings.Contains(options, "mine") {
 				t.Fatalf("varying %s gave %s", test.vary, options)
 			}
@@ -49,7 +50,7 @@ func TestOptKnowsEverySinglePass(t *testing.T) {
 	}
 	defer target.Close()
 	variant, err := varied(t.Context(), sealed.Open(target), Shard{Settings: Settings{Vary: []string{"passes"}}})
-	if err != nil || strings.Contains(variant.Profile().Words[1], ",") {
+	if err != nil || strings.Contains(variant.Profile().String(), ",") {
 		t.Errorf("got %v, %v; want a single pass", variant, err)
 	}
 }

@@ -22,9 +22,9 @@ type Task struct {
 	Count       int             `json:"count"`
 	MayEndEarly bool            `json:"may_end_early,omitempty"`
 	Settings    search.Settings `json:"settings"`
-	// Settled lists the kinds of suspect (see Kind) that the shard need not stop to confirm, since the campaign
+	// Known lists the groups of suspects that the shard need not stop to confirm, since the campaign
 	// can do that later. It can only for its own Version of the compiler.
-	Settled []string `json:"settled,omitempty"`
+	Known   []string `json:"known,omitempty"`
 	Version string   `json:"version"`
 	// Limits are the campaign's. Under tighter ones a failure would be taken for a hang that does not confirm.
 	Limits judge.Limits `json:"limits"`
@@ -53,14 +53,6 @@ func IsCostly(suspect verdict.Result) bool {
 	return suspect.Verdict == verdict.Hang || suspect.Verdict == verdict.Slow
 }
 
-// Kind groups suspects that may be one bug. A hang's frames are left out, since one sample of them is random.
-func Kind(suspect verdict.Result) string {
-	if IsCostly(suspect) {
-		suspect.Frames = nil
-	}
-	return verdict.Unreduced(suspect)
-}
-
 // Recover turns a panic into an error when deferred. A campaign is deterministic, so one that died of a program
 // would die of it again each time it was resumed.
 func Recover(note func(error)) {
@@ -84,14 +76,14 @@ func Run(ctx context.Context, target judge.Target, t Task) (report Report, err e
 	report.Version = target.Profile().Version
 	defer Recover(func(defect error) { report.Defect = defect.Error() })
 	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, MayEndEarly: t.MayEndEarly, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
-	// What is settled depends on timing, and the built-in compiler's results must not.
-	if target.Profile().Family != judge.Builtin {
+	// What is known depends on timing, and the built-in compiler's results must not.
+	if !target.Profile().Tool.InProcess {
 		var mu sync.Mutex
-		s.Settled = func(suspect verdict.Result) bool {
+		s.SkipConfirm = func(suspect verdict.Result) bool {
 			mu.Lock()
 			defer mu.Unlock()
-			kind := Kind(suspect)
-			later := t.Version == report.Version && (IsCostly(suspect) || slices.Contains(t.Settled, kind))
+			kind := verdict.Group(suspect)
+			later := t.Version == report.Version && (IsCostly(suspect) || slices.Contains(t.Known, kind))
 			if later || slices.Contains(report.Tried, kind) {
 				return true
 			}

@@ -17,6 +17,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 type target struct {
@@ -30,8 +31,8 @@ type target struct {
 
 // New returns the target for a command line whose first word is "builtin".
 // The compiler is bounded by steps, so the limits apply only to the assembler.
-func New(words []string, limits judge.Limits) (judge.Target, error) {
-	options, assembly, err := parseFlags(words[1:])
+func New(command toolcmd.Command, limits judge.Limits) (judge.Target, error) {
+	options, assembly, err := parseFlags(command.Arguments())
 	if err != nil {
 		return nil, fmt.Errorf("builtin: %w; it takes --fault NAME, --rules FILE, --passes LIST and --emit ir or asm", err)
 	}
@@ -40,7 +41,7 @@ func New(words []string, limits judge.Limits) (judge.Target, error) {
 		return nil, err
 	}
 	profile := judge.Profile{
-		Family: judge.Builtin, Words: words, Version: "builtin", Limits: limits,
+		Command: command, ShardSize: 1000, Version: "builtin", Limits: limits,
 		Orders: []string{judge.Topological, judge.Reverse},
 	}
 	if info, ok := debug.ReadBuildInfo(); ok {

@@ -39,7 +39,7 @@ func mentions(output string, words ...string) bool {
 // isLog recognizes the lines that a tool was asked to log.
 func isLog(text string) bool {
 	text = strings.TrimLeft(text, " ")
-	return slices.ContainsFunc([]string{"DebugCounter ", "Running pass", "Running analysis", "Invalidating ", "Clearing ", "BISECT: "},
+	return slices.ContainsFunc([]string{"DebugCounter ", "Running pass", "Running analysis", "Invalidating ", "Clearing ", "Verifying ", "BISECT: "},
 		func(start string) bool { return strings.HasPrefix(text, start) })
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
@@ -17,13 +18,14 @@ import (
 
 // batch is the compiling of many programs in one order.
 type batch struct {
-	// tool runs packs, and alone runs single programs exactly as the user would.
-	tool, alone *Tool
-	options     judge.Options
-	programs    []*ir.Module
-	outcomes    []judge.Outcome
+	tool     *Tool
+	options  judge.Options
+	programs []*ir.Module
+	outcomes []judge.Outcome
 	// confirmed marks the programs that have been judged alone.
 	confirmed []bool
+	// ended says that the suspect has been found that Options.Until asks for.
+	ended bool
 }
 
 // CheckBatch judges many small programs, as many in one process as will go.
@@ -32,7 +34,7 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 	if err != nil {
 		return nil, err
 	}
-	if t.changesMeaning() != "" {
+	if t.changesMeaning() != nil {
 		o.Effort = judge.Skip
 	}
 	batches := make([]*batch, len(orders))
@@ -60,14 +62,14 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 			merged[place], _ = t.costlier(orders, each, merged[place])
 		}
 	}
-	if o.Costs && t.family != judge.Llc {
+	if o.Costs && !t.traits().MachineCode {
 		err = t.compileAgain(ctx, orders[0], merged)
 	}
 	return merged, err
 }
 
 func (t *Tool) newBatch(order string, programs []*ir.Module, o judge.Options) *batch {
-	b := &batch{tool: t.inOrder(order).withoutFixpointCheck(), alone: t.inOrder(order), options: o, programs: programs}
+	b := &batch{tool: t.inOrder(order), options: o, programs: programs}
 	b.outcomes, b.confirmed = make([]judge.Outcome, len(programs)), make([]bool, len(programs))
 	if order == judge.Permuted {
 		b.programs = make([]*ir.Module, len(programs))
@@ -82,7 +84,7 @@ func (t *Tool) newBatch(order string, programs []*ir.Module, o judge.Options) *b
 func (b *batch) skipFailed(earlier *batch) {
 	for place, o := range earlier.outcomes {
 		if o.Refused || o.Unconfirmed {
-			b.outcomes[place].Result = unknown(o.Reason)
+			b.outcomes[place] = judge.Outcome{Result: unknown(o.Reason), Refused: o.Refused}
 		}
 	}
 }
@@ -103,9 +105,9 @@ const leastPack = 64
 
 // compileAll sizes packs by how far the last one got, since a restart reads the whole pack again.
 func (b *batch) compileAll(ctx context.Context, queue []int) error {
-	for most := len(queue); len(queue) > 0; {
+	for most := len(queue); len(queue) > 0 && !b.ended; {
 		p, left := pack.First(b.programs, queue, most)
-		culprit, err := b.compilePack(ctx, p)
+		culprit, r, err := b.compilePack(ctx, p)
 		if err != nil {
 			return err
 		}
@@ -117,7 +119,7 @@ func (b *batch) compileAll(ctx context.Context, queue []int) error {
 			err = errors.Join(b.compileAll(ctx, p.Members[:half]), b.compileAll(ctx, p.Members[half:]))
 			queue = left
 		default:
-			err = b.suspect(ctx, p.Members[culprit])
+			err = b.suspect(ctx, p.Members[culprit], r)
 			// Those before the culprit are known to compile, so they ride along for nothing.
 			queue, most = append(slices.Delete(p.Members, culprit, culprit+1), left...), culprit+max(leastPack, culprit)
 			if culprit >= leastPack && err == nil {
@@ -137,63 +139,82 @@ const (
 	nobodyNamed = -2
 )
 
+// invocation returns a run that is cut short once it is far past its expected cost.
+func (b *batch) invocation(input []byte, slack int) judge.Invocation {
+	o := b.options
+	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !o.Costs && !o.Feedback}
+	if in.CPU = b.tool.pace.budget(input, o.Slack+slack); o.Until != nil {
+		in.Fixpoint = judge.TwoIterations
+	} else {
+		// Most programs of a campaign finish, so a false suspect costs it more than the wait for a true one.
+		in.CPU = b.tool.pace.budget(input, o.Slack) + startup
+	}
+	in.CPU = min(in.CPU, b.tool.driver.Limits().CPU+b.tool.pace.budget(input, 0))
+	return in
+}
+
 // compilePack runs the tool once, and returns the member at which it failed.
-func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, err error) {
-	t, o := b.tool, b.options
-	in := judge.Invocation{Input: irtext.Print(p.Module), CPU: t.pace.budget(p.Size), Dump: true}
-	in.Discard = o.Effort == judge.Skip && !o.Costs && !o.Feedback
+func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r driver.Run, err error) {
+	t, o, m := b.tool, b.options, p.Module
+	if len(p.Members) == 1 {
+		m = b.programs[p.Members[0]]
+	}
+	in := b.invocation(irtext.Print(m), 0)
 	var runner *machine.Runner
-	if t.family == judge.Llc {
+	if in.CountVisits = o.Feedback; t.traits().MachineCode {
 		if o.Effort != judge.Skip {
 			// Without a runner the programs are still checked for hangs and crashes.
-			runner, _ = t.machineFor(ctx, p.Module.Triple)
+			runner, _ = t.runner(ctx, m.Triple)
 		}
-		in.Discard = runner == nil && !o.Costs
+		in.Discard, in.Object = runner == nil && !o.Costs, runner != nil && !o.Costs
 	}
-	if runner != nil && !o.Costs {
-		t = t.forObjects()
+	if r, err = t.driver.Run(ctx, in); err != nil {
+		return 0, r, err
 	}
-	// The log of a whole pipeline takes several times as long as the pipeline.
-	countsVisits := o.Feedback && t.onlyPass() == "instcombine" && t.abilities().counter() != ""
-	if countsVisits {
-		in.Extra = visitOptions(t.abilities().counter())
-	} else if t.family == judge.Opt && t.onlyPass() != "" && t.silentDumps.Load() {
-		in.Extra = []string{logPassesOption}
+	if r.Ending != judge.Finished || !b.accept(ctx, p, r, in.Discard) {
+		culprit, err = b.locate(ctx, p, in, r)
+		return culprit, r, err
 	}
-	r, err := t.run(ctx, in)
-	if err != nil {
-		return 0, err
+	if t.pace.learn(in.Input, r.CPU); runner == nil {
+		return allCompiled, r, nil
 	}
-	if r.Ending == judge.Finished && b.accept(ctx, p, r, in.Discard) {
-		t.pace.learn(p.Size, r.CPU)
-		if countsVisits {
-			b.countVisits(p, r.Stderr)
+	if o.Costs {
+		// Costs are counted in assembly, so the object takes a second run.
+		if r.Stdout, err = driver.Object(ctx, t.driver, in.Input, 2*in.CPU); err != nil {
+			return allCompiled, r, ctx.Err()
 		}
-		if runner != nil && o.Costs {
-			// Costs are counted in assembly, so the object takes a second run.
-			if r.Stdout, err = t.compileObject(ctx, in.Input, 2*in.CPU); err != nil {
-				return allCompiled, ctx.Err()
-			}
-		}
-		if runner != nil {
-			err = b.runPack(ctx, runner, p, r.Stdout)
-		}
-		return allCompiled, err
 	}
-	return b.locate(ctx, p, in, r)
+	return allCompiled, r, b.runPack(ctx, runner, p, r.Stdout)
+}
+
+// locate finds the member at which a run failed, by the function that the tool names.
+func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r driver.Run) (int, error) {
+	if len(p.Members) == 1 {
+		return 0, nil
+	}
+	function, err := b.tool.driver.Culprit(ctx, in, r)
+	if owner, ok := p.Owners[function]; ok {
+		return owner, err
+	}
+	return nobodyNamed, err
 }
 
 // accept records the output of a pack, and reports whether it could be read.
-func (b *batch) accept(ctx context.Context, p *pack.Pack, r run, discarded bool) bool {
+func (b *batch) accept(ctx context.Context, p *pack.Pack, r driver.Run, discarded bool) bool {
 	var outputs []*ir.Module
-	if b.tool.family == judge.Llc && b.options.Costs {
+	if b.tool.traits().MachineCode && b.options.Costs {
 		b.countAssembly(p, r.Stdout)
-	} else if !discarded && b.tool.family != judge.Llc {
+	} else if !discarded && !b.tool.traits().MachineCode {
 		output, _ := b.tool.readOutput(ctx, r)
 		if output == nil {
 			return false
 		}
 		outputs = p.Unpack(b.programs, output)
+	}
+	for function, visits := range r.Visits {
+		if owner, ok := p.Owners[function]; ok {
+			b.outcomes[p.Members[owner]].Visits += visits
+		}
 	}
 	for i, place := range p.Members {
 		if b.outcomes[place].Verdict = verdict.OK; outputs != nil {

@@ -5,37 +5,39 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
 // behaviour compares what a finished run made of one program with that program.
-func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options) (out judge.Outcome, err error) {
+func (t *Tool) behaviour(ctx context.Context, p judge.Program, r driver.Run, o judge.Options) (out judge.Outcome, err error) {
 	out.Verdict = verdict.OK
 	switch {
 	case o.Effort == judge.Skip && !o.Costs:
-	case s.module == nil:
+	case p.Module == nil:
 		out.Result = machine.NotRun("the input could not be read")
-	case t.family == judge.Llc:
+	case t.traits().MachineCode:
 		if o.Costs {
 			out.Cost = countInstructions(r.Stdout)
 		}
 		if o.Effort != judge.Skip {
-			out.Result, err = t.runCode(ctx, s, o)
+			out.Result, err = t.runCode(ctx, p, o)
 		}
 	default:
 		out.Output, out.Result = t.readOutput(ctx, r)
-		if reason := t.changesMeaning(); out.Output != nil && reason != "" {
-			out.Result = machine.NotRun(reason)
+		if reason := t.changesMeaning(); out.Output != nil && reason != nil {
+			out.Result = machine.NotRun(reason.Error())
 		} else if out.Output != nil && o.Effort != judge.Skip {
-			out.Result = refine.New(o.Effort).Check(ctx, s.module, o.Hint, out.Output)[0]
+			out.Result = refine.New(o.Effort).Check(ctx, p.Module, o.Hint, out.Output)[0]
 		}
 		if out.Output != nil && o.Costs {
 			out.Cost = out.Output.Size()
@@ -44,39 +46,56 @@ func (t *Tool) behaviour(ctx context.Context, s subject, r run, o judge.Options)
 	return out, cmp.Or(err, ctx.Err())
 }
 
-var (
-	// instruments matches the passes of opt whose job is to change what a program does.
-	instruments = regexp.MustCompile(`\b(\w*san(cov|md)?|memprof\S*|instrprof|pgo-instr-gen|insert-gcov-profiling|\S*ee-instrument|` +
-		`bounds-checking|kcfi|safe-stack|stack-protector|lower-?invoke|metarenamer|extract-blocks|\S*-safepoints|rewrite-statepoints-for-gc)\b|` +
-		`fp-math|force-attribute`)
-	// relaxes matches the options of llc under which correct code may differ from the IR, or from the libraries.
-	relaxes = regexp.MustCompile(`fp-math|fp-contract=fast|soft|vector-bits|[=,]-(sse|fp-armv8|neon|x87)`)
-)
-
 // changesMeaning says why the output need not behave as the input does, if there is a reason.
-func (t *Tool) changesMeaning() string {
-	for _, option := range t.options {
-		if t.family == judge.Opt && instruments.MatchString(option) || t.family == judge.Llc && relaxes.MatchString(option) {
-			return option + " changes what a program means"
+func (t *Tool) changesMeaning() error {
+	if effect, name := t.driver.Command().Effect(); effect == toolcmd.Changes {
+		return errors.New(name + " changes what a program means")
+	}
+	return nil
+}
+
+// doubted turns a miscompile into unknown if one of the command's options or passes may allow the difference.
+func (t *Tool) doubted(m *ir.Module, r verdict.Result) verdict.Result {
+	if r.Verdict != verdict.Miscompile {
+		return r
+	}
+	doubt := verdict.Result{Verdict: verdict.Unknown, Function: r.Function, Functions: r.Functions, Compared: max(0, r.Compared-1)}
+	switch effect, name := t.driver.Command().Effect(); {
+	case effect == toolcmd.Unlisted:
+		doubt.Reason = fmt.Sprintf("behaviour differs, but %s is not known to preserve it; if it must, use the filter: env %s",
+			name, t.driver.Command().Plus(strings.Fields(t.traits().Text)...))
+	case effect == toolcmd.RelaxesFloats && usesFloats(m):
+		doubt.Reason = fmt.Sprintf("behaviour differs, but %s lets floating-point results change", name)
+	default:
+		return r
+	}
+	return doubt
+}
+
+func usesFloats(m *ir.Module) bool {
+	for f := range m.Definitions() {
+		for op := range f.Ops() {
+			if slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return v.Type.Scalar().IsFloat() }) {
+				return true
+			}
 		}
 	}
-	return ""
+	return false
 }
 
 // readOutput returns no module, and the verdict that follows from that, if the tool printed no good IR.
-func (t *Tool) readOutput(ctx context.Context, r run) (*ir.Module, verdict.Result) {
-	if r.flooded {
-		return nil, unknown(t.name + " printed too much output to read")
+func (t *Tool) readOutput(ctx context.Context, r driver.Run) (*ir.Module, verdict.Result) {
+	if r.Flooded {
+		return nil, unknown(t.name() + " printed too much output to read")
 	}
 	output, err := t.Read(ctx, judge.Program{Name: "output", Text: r.Stdout})
 	if err == nil {
-		output.RefCounted = output.MLIR && strings.Contains(strings.Join(t.options, " "), "async-runtime-ref-counting")
+		output.RefCounted = output.MLIR && strings.Contains(t.driver.Command().String(), "async-runtime-ref-counting")
 		return output, verdict.Result{Verdict: verdict.OK}
 	}
-	// opt has verified its own output, so there the fault can only be the reader's.
-	var syntax *irfile.SyntaxError
-	if errors.As(err, &syntax) && syntax.Invalid && t.family == judge.Filter {
+	// A standard tool has verified its own output, so there the fault can only be the reader's.
+	if syntax, ok := errors.AsType[*irfile.SyntaxError](err); ok && syntax.Invalid && !t.traits().Standard {
 		return nil, verdict.Result{Verdict: verdict.Crash, Reason: verdict.InvalidOutput + syntax.Message}
 	}
-	return nil, unknown(fmt.Sprintf("cannot read what %s printed: %v", t.name, err))
+	return nil, unknown(fmt.Sprintf("cannot read what %s printed: %v", t.name(), err))
 }

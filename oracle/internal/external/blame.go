@@ -2,58 +2,102 @@ package external
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strconv"
+	"time"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 )
-
-var bisectLine = regexp.MustCompile(`(?m)^BISECT: running pass \(\d+\) (.*?) on `)
 
 // requiredPasses is blamed for what goes wrong even with every optional pass off.
 const requiredPasses = "required passes"
 
-// blame names the first pass after which the tool goes wrong, by letting ever fewer of its passes run.
-// It returns "" if the tool cannot do that.
-func (t *Tool) blame(ctx context.Context, s subject, goesWrong func(*Tool) (bool, error)) (string, error) {
-	if only := t.onlyPass(); only != "" || t.family == judge.Filter {
+// blame names the first pass after which a program fails as it does. It returns "" if the tool cannot tell.
+func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Result) (string, error) {
+	if only := t.driver.OnlyPass(); only != "" {
 		return only, nil
 	}
-	passes, limited, err := t.optionalPasses(ctx, s)
-	if err != nil || len(passes) == 0 {
-		return "", err
+	_, pass, err := t.guiltyStep(ctx, p, failure)
+	return pass, err
+}
+
+// Isolate implements judge.Tool.
+func (t *Tool) Isolate(ctx context.Context, p judge.Program, failure verdict.Result) (string, *ir.Module, error) {
+	number, pass, err := t.guiltyStep(ctx, p, failure)
+	if err != nil || number == 0 {
+		return "", nil, err
 	}
-	// With a limit of n, passes[n] is the last to run.
-	passes = slices.Insert(passes, 0, requiredPasses)
-	good, bad := -1, len(passes)-1
-	for bad-good > 1 {
-		limit := nextLimit(passes, good, bad, t.lastBlamed.Load())
-		wrong, err := goesWrong(limited(limit))
-		if err != nil {
-			return "", err
+	r, err := t.driver.FirstSteps(number-1).Run(ctx, judge.Invocation{Input: p.Text, Fixpoint: judge.TwoIterations})
+	if err != nil || r.Ending != judge.Finished {
+		return "", nil, err
+	}
+	input, _ := t.readOutput(ctx, r)
+	return pass, input, ctx.Err()
+}
+
+// guiltyStep lets ever fewer steps run, to find the first after which the program fails. Steps count from 1.
+func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.Result) (number int, pass string, err error) {
+	steps, cpu, err := t.steps(ctx, p, failure)
+	if err != nil || len(steps) == 0 {
+		return 0, "", err
+	}
+	// With a limit of n, steps[n] is the last to run.
+	steps = slices.Insert(steps, 0, requiredPasses)
+	good, bad := -1, len(steps)-1
+	// A run that does not finish mostly stops in the guilty step.
+	stops := failure.Verdict != verdict.Miscompile && !verdict.IsInvalidOutput(failure)
+	for first := true; bad-good > 1; first = false {
+		limit := nextLimit(steps, good, bad, t.lastBlamed.Load())
+		if first && stops {
+			limit = bad - 1
 		}
-		if wrong {
+		fails, err := t.using(t.driver.FirstSteps(limit)).failsLike(ctx, p, failure, cpu)
+		if err != nil {
+			return 0, "", err
+		}
+		if fails {
 			bad = limit
 		} else {
 			good = limit
 		}
 	}
-	t.lastBlamed.Store(&passes[bad])
-	return passes[bad], nil
+	t.lastBlamed.Store(&steps[bad])
+	return bad, steps[bad], nil
 }
 
-// optionalPasses lists the passes that run on a program, with a way to run only the first of them.
-func (t *Tool) optionalPasses(ctx context.Context, s subject) (passes []string, limited func(n int) *Tool, err error) {
-	if t.family == judge.MLIROpt {
-		return t.mlirPasses(), t.withFirstPasses, nil
+// steps lists the steps of a run, with a CPU time that is ample for those that end.
+func (t *Tool) steps(ctx context.Context, p judge.Program, failure verdict.Result) (steps []string, cpu time.Duration, err error) {
+	limit := t.driver.Limits().CPU
+	if failure.Verdict != verdict.Hang {
+		steps, err = t.driver.Steps(ctx, p.Text, limit)
+		return steps, limit, err
 	}
-	limited = func(n int) *Tool { return t.plus("-opt-bisect-limit=" + strconv.Itoa(n)) }
-	listing, err := limited(-1).run(ctx, judge.Invocation{Input: s.text, Discard: true})
-	for _, match := range bisectLine.FindAllSubmatch(listing.Stderr, -1) {
-		passes = append(passes, string(match[1]))
+	// A hang has been reached once more time takes the run no further.
+	for cpu = min(limit, t.pace.budget(p.Text, 0)); ; cpu *= 2 {
+		before := len(steps)
+		if steps, err = t.driver.Steps(ctx, p.Text, cpu); err != nil || len(steps) == before && before > 0 || cpu >= limit {
+			return steps, cpu, err
+		}
 	}
-	return passes, limited, err
+}
+
+// failsLike reports whether one run gives the verdict of a failure.
+func (t *Tool) failsLike(ctx context.Context, p judge.Program, failure verdict.Result, cpu time.Duration) (bool, error) {
+	wrong := failure.Verdict == verdict.Miscompile
+	var r driver.Run
+	var err error
+	if !wrong || !t.traits().MachineCode {
+		if r, err = t.driver.Run(ctx, judge.Invocation{Input: p.Text, CPU: cpu, Discard: !wrong, Fixpoint: judge.TwoIterations}); err != nil {
+			return false, err
+		}
+	}
+	if !wrong || r.Ending != judge.Finished {
+		return suspected(r).Verdict == failure.Verdict, nil
+	}
+	seen, err := t.behaviour(ctx, p, r, judge.Options{Effort: judge.Quick, Hint: failure.Witness})
+	return seen.Verdict == verdict.Miscompile, err
 }
 
 // nextLimit halves what is left, but tries around the pass that was blamed last first: a reduction asks

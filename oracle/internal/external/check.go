@@ -12,9 +12,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 )
@@ -26,16 +26,16 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 		return judge.Outcome{}, err
 	}
 	written, unreadable := t.read(ctx, p)
-	if unreadable != nil && (errors.Is(unreadable, irfile.ErrEmpty) || t.family == judge.Filter || slices.Contains(orders, judge.Permuted)) {
+	if unreadable != nil && (errors.Is(unreadable, irfile.ErrEmpty) || !t.traits().Standard || slices.Contains(orders, judge.Permuted)) {
 		return judge.Outcome{}, judge.Reject(unreadable)
 	}
 	outcomes := make([]judge.Outcome, len(orders))
 	for i, order := range orders {
-		s := written
+		given := written
 		if order == judge.Permuted {
-			s = printed(permute.Module(written.module))
+			given = printed(permute.Module(written.Module))
 		}
-		outcomes[i], err = t.inOrder(order).checkAlone(ctx, s, o)
+		outcomes[i], err = t.inOrder(order).checkAlone(ctx, given, o)
 		if errors.Is(err, judge.ErrRejected) {
 			// Fixpoint's own reader gives the column, and says when a file is not IR at all.
 			err = judge.Reject(cmp.Or(unreadable, fmt.Errorf("%s%w", p.Name, err)))
@@ -44,7 +44,7 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 			return judge.Outcome{}, err
 		}
 		if order == judge.Permuted {
-			outcomes[i].Failing = s.module
+			outcomes[i].Failing = given.Module
 		}
 	}
 	outcome := gravest(orders, outcomes)
@@ -57,89 +57,74 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 	return outcome, nil
 }
 
-func printed(m *ir.Module) subject { return subject{irtext.Print(m), m} }
+func printed(m *ir.Module) judge.Program { return judge.Program{Text: irtext.Print(m), Module: m} }
 
 // read gives a program both its forms. The text is good for the tool even when Fixpoint cannot read it.
-func (t *Tool) read(ctx context.Context, p judge.Program) (subject, error) {
+func (t *Tool) read(ctx context.Context, p judge.Program) (_ judge.Program, err error) {
 	if p.Text == nil && p.Module != nil {
 		return printed(p.Module), nil
 	}
-	m, err := t.Read(ctx, p)
-	return subject{p.Text, m}, err
-}
-
-// Read parses a program, with the tool's help if it is bitcode or has the syntax of a foreign dialect.
-func (t *Tool) Read(ctx context.Context, p judge.Program) (*ir.Module, error) {
-	switch {
-	case p.Module != nil:
-		return p.Module, nil
-	case t.family == judge.MLIROpt:
-		return t.parseMLIR(ctx, p.Name, p.Text)
-	case t.family == judge.Filter:
-		return irtext.Parse(p.Name, p.Text)
-	case irtext.IsMLIR("", p.Text):
-		return nil, fmt.Errorf("%s is MLIR, which %s does not read", p.Name, t.name)
-	case !irfile.IsBitcode(p.Text):
-		return llvm.Parse(p.Name, p.Text)
-	}
-	text, err := t.Sibling(ctx, "llvm-dis", nil, p.Text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", p.Name, err)
-	}
-	return llvm.Parse(p.Name, text)
+	p.Module, err = t.Read(ctx, p)
+	return p, err
 }
 
 // checkAlone judges a program in one order, in a process of its own.
-func (t *Tool) checkAlone(ctx context.Context, s subject, o judge.Options) (judge.Outcome, error) {
-	r, err := t.run(ctx, judge.Invocation{Input: s.text, Dump: true, Discard: !o.Costs && (t.family == judge.Llc || o.Effort == judge.Skip)})
+func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
+	in := judge.Invocation{Input: p.Text, Dump: true, Discard: !o.Costs && (t.traits().MachineCode || o.Effort == judge.Skip)}
+	r, err := t.driver.Run(ctx, in)
+	changesAgain, function := r.Complaint.Kind == diagnose.NoFixpoint, r.Function
+	if in.Fixpoint = judge.OneIteration; changesAgain && err == nil {
+		r, err = t.driver.Run(ctx, in)
+	}
 	var out judge.Outcome
 	switch {
-	case err != nil:
-	case r.message.Kind == diagnose.NoFixpoint:
-		return t.checkWithoutFixpoint(ctx, s, o, r)
-	case r.Ending == judge.Rejected && r.message.Line > 0:
-		err = judge.Reject(fmt.Errorf(":%d: %s refuses it: %s", r.message.Line, t.name, r.Message))
+	case err != nil || r.Complaint.Kind == diagnose.NoFixpoint:
+	case r.Ending == judge.Rejected && r.Complaint.Line > 0:
+		err = judge.Reject(fmt.Errorf(":%d: %s refuses it: %s", r.Complaint.Line, t.name(), r.Message))
 	case r.Ending == judge.Rejected:
-		err = judge.Reject(fmt.Errorf(": %s refuses it: %s", t.name, r.Message))
+		err = judge.Reject(fmt.Errorf(": %s refuses it: %s", t.name(), r.Message))
 	case r.Ending == judge.Unsupported:
-		out.Result, out.Refused = unknown(t.name+" cannot compile it: "+r.Message), true
+		out.Result, out.Refused = unknown(t.name()+" cannot compile it: "+r.Message), true
 	case r.Ending == judge.Stalled:
-		out.Result = unknown(t.name + " did not finish: " + r.Message)
+		out.Result, out.Refused = unknown(t.name()+" did not finish: "+r.Message), true
 	case r.Ending == judge.Crashed:
-		out.Result, err = t.judgeCrash(ctx, s, r)
+		out.Result = t.judgeCrash(p, r)
 		out.Refused = out.Verdict == verdict.Unknown
 	case r.Ending == judge.OutOfTime:
-		out.Result, err = t.judgeTimeout(ctx, s, r)
+		out.Result, err = t.judgeTimeout(ctx, p, r)
 	case r.Ending == judge.OutOfMemory:
-		out.Result, err = t.judgeGrowth(ctx, s, r)
+		out.Result, err = t.judgeGrowth(ctx, p, r)
 	default:
-		out, err = t.judgeFinished(ctx, s, r, o)
+		out, err = t.judgeFinished(ctx, p, r, o)
+	}
+	if changesAgain && !verdict.Graver(out.Verdict, verdict.Order) {
+		out.Result = noFixpoint("instcombine", out.Result)
+		out.Function = function
+	}
+	if out.Verdict != verdict.OK && out.Verdict != verdict.Unknown {
+		out.Machine = t.driver.BackEnd(p.Text)
+	}
+	if err == nil && out.Verdict.IsFailure() && out.Pass == "" {
+		out.Pass, err = t.blame(ctx, p, out.Result)
 	}
 	return out, err
 }
 
+func (t *Tool) judgeCrash(p judge.Program, r driver.Run) verdict.Result {
+	if lacking := t.driver.Lacks(p.Text, r); lacking != "" {
+		return unknown(t.name() + " cannot compile it: " + lacking)
+	}
+	return located(verdict.Crash, r)
+}
+
 // judgeFinished judges a run that ended well.
-func (t *Tool) judgeFinished(ctx context.Context, s subject, r run, o judge.Options) (out judge.Outcome, err error) {
-	if out, err = t.behaviour(ctx, s, r, o); err != nil {
+func (t *Tool) judgeFinished(ctx context.Context, p judge.Program, r driver.Run, o judge.Options) (out judge.Outcome, err error) {
+	if out, err = t.behaviour(ctx, p, r, o); err != nil {
 		return out, err
 	}
-	switch {
-	case out.Verdict == verdict.Miscompile:
-		narrowed := judge.Options{Effort: judge.Quick, Hint: out.Witness}
-		out.Pass, err = t.blame(ctx, s, func(limited *Tool) (bool, error) {
-			var again run
-			if t.family != judge.Llc {
-				if again, err = limited.run(ctx, judge.Invocation{Input: s.text}); err != nil || again.Ending != judge.Finished {
-					return false, err
-				}
-			}
-			seen, err := limited.behaviour(ctx, s, again, narrowed)
-			return seen.Verdict == verdict.Miscompile, err
-		})
-	case !out.Verdict.IsFailure() && r.CPU > slowAfter(s.size("")):
-		judged := out.Judged
-		out.Result = slow(r, fmt.Sprintf("took %v of CPU time for %d instructions", r.CPU.Round(10*time.Millisecond), s.size("")))
-		out.Pass, out.Judged = t.onlyPass(), judged
+	if out.Result = t.doubted(p.Module, out.Result); !out.Verdict.IsFailure() && r.CPU > slowAfter(size(p, "")) {
+		out.Verdict, out.Pass = verdict.Slow, t.driver.OnlyPass()
+		out.Reason = fmt.Sprintf("took %v of CPU time for %d instructions", r.CPU.Round(10*time.Millisecond), size(p, ""))
 	}
 	return out, err
 }

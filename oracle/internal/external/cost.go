@@ -11,11 +11,10 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-func noFixpoint(pass string, judged bool) verdict.Result {
-	return verdict.Result{
-		Verdict: verdict.Order, Evidence: verdict.NoFixpoint, Pass: pass, Judged: judged,
-		Reason: "a second run still changes the output",
-	}
+// noFixpoint gives the order verdict to a program that was otherwise compiled as r says.
+func noFixpoint(pass string, r verdict.Result) verdict.Result {
+	r.Verdict, r.Evidence, r.Pass, r.Reason = verdict.Order, verdict.NoFixpoint, pass, "a second run still changes the output"
+	return r
 }
 
 // costlier gives the order verdict if one order left more instructions than another.
@@ -36,7 +35,7 @@ func (t *Tool) costlier(orders []string, outcomes []judge.Outcome, merged judge.
 		return merged, false
 	}
 	merged.Result = verdict.Signed(verdict.Result{
-		Verdict: verdict.Order, Evidence: verdict.Costlier, Pass: t.onlyPass(), Judged: merged.Judged, Orders: orders[worst : worst+1],
+		Verdict: verdict.Order, Evidence: verdict.Costlier, Pass: t.driver.OnlyPass(), Judged: merged.Judged, Orders: orders[worst : worst+1],
 		Reason: fmt.Sprintf("%d instructions in %s order, but %d in %s order",
 			outcomes[worst].Cost, orders[worst], outcomes[best].Cost, orders[best]),
 	})
@@ -46,7 +45,7 @@ func (t *Tool) costlier(orders []string, outcomes []judge.Outcome, merged judge.
 // improved gives the order verdict if compiling the output again made it smaller.
 func (t *Tool) improved(order string, first, second judge.Outcome) judge.Outcome {
 	if second.Cost > 0 && second.Cost < first.Cost {
-		result := noFixpoint(t.onlyPass(), first.Judged)
+		result := noFixpoint(t.driver.OnlyPass(), first.Result)
 		result.Orders = []string{order}
 		result.Reason = fmt.Sprintf("a second run shrinks the output from %d instructions to %d", first.Cost, second.Cost)
 		first.Result = verdict.Signed(result)
@@ -72,7 +71,7 @@ func (t *Tool) compileAgain(ctx context.Context, order string, merged []judge.Ou
 			outputs, places = append(outputs, out.Output), append(places, place)
 		}
 	}
-	second := t.newBatch(judge.Written, outputs, judge.Options{Effort: judge.Skip, Costs: true, Settled: func(verdict.Result) bool { return true }})
+	second := t.newBatch(judge.Written, outputs, judge.Options{Effort: judge.Skip, Costs: true, SkipConfirm: func(verdict.Result) bool { return true }})
 	err := second.compile(ctx)
 	for i, place := range places {
 		merged[place] = t.improved(order, merged[place], second.outcomes[i])

@@ -14,6 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 )
 
 const (
@@ -26,31 +27,25 @@ const (
 	// A frame belongs to the loop once this many samples in a row agree on it.
 	agreeingSamples = 5
 	mostSamples     = 12
-	// tangled is the number of pieces of one value from which a scheduler's quadratic work on them dominates.
-	tangled = 50
+	// quadraticFrom is the number of pieces of one value from which a scheduler's quadratic work on them dominates.
+	quadraticFrom = 50
 	// bytesPerOp sizes text that could not be read.
 	bytesPerOp = 60
 )
 
-// subject is a program as it goes to the tool. Its module is nil if Fixpoint could not read the text.
-type subject struct {
-	text   []byte
-	module *ir.Module
-}
-
 // size counts the instructions of the named function, or of the whole program if there is no such function.
-func (s subject) size(function string) (size int) {
-	if s.module == nil {
-		return len(s.text) / bytesPerOp
+func size(p judge.Program, function string) (size int) {
+	if p.Module == nil {
+		return len(p.Text) / bytesPerOp
 	}
-	funcs := s.module.Funcs
-	if f := s.module.Func(function); f != nil {
+	funcs := p.Module.Funcs
+	if f := p.Module.Func(function); f != nil {
 		funcs = []*ir.Func{f}
 	}
 	for _, f := range funcs {
 		for op := range f.Ops() {
 			n := members(op.Type())
-			size += n + n*n/tangled
+			size += n + n*n/quadraticFrom
 		}
 	}
 	return size
@@ -68,46 +63,39 @@ func members(t ir.Type) (n int) {
 	return max(1, min(most, n), t.Lanes()/lanesAtOnce)
 }
 
-// logsPasses reports whether the tool must be asked to log its passes, since its dump did not name the place.
-func (t *Tool) logsPasses(r run) bool { return t.family == judge.Opt && r.Function == "" }
-
 // sample stops the tool after some CPU time to see where it is.
-func (t *Tool) sample(ctx context.Context, s subject, cpu time.Duration, logPasses bool) (run, error) {
-	in := judge.Invocation{Input: s.text, CPU: cpu, Dump: true, Discard: true}
-	if logPasses {
-		in.Extra = []string{logPassesOption}
-	}
-	return t.run(ctx, in)
+func (t *Tool) sample(ctx context.Context, p judge.Program, cpu time.Duration) (driver.Run, error) {
+	return t.driver.Run(ctx, judge.Invocation{Input: p.Text, CPU: cpu, Dump: true, Discard: true})
 }
 
 // samePlace compares what both dumps tell. One that came out empty tells nothing.
-func samePlace(a, b run) bool {
+func samePlace(a, b driver.Run) bool {
 	if a.Function != "" && b.Function != "" {
-		return a.Function == b.Function && a.Pass == b.Pass
+		return a.Function == b.Function && strings.Contains(b.Pass, a.Pass)
 	}
 	return len(a.Frames) == 0 || len(b.Frames) == 0 || a.Frames[len(a.Frames)-1] == b.Frames[len(b.Frames)-1]
 }
 
 // judgeTimeout tells a hang from slow progress: a hang stays in one pass on one function for at least half
 // the time limit, which must be far more than that function's size explains.
-func (t *Tool) judgeTimeout(ctx context.Context, s subject, last run) (verdict.Result, error) {
-	if t.family == judge.Filter {
-		return t.stuck(s, last), nil
+func (t *Tool) judgeTimeout(ctx context.Context, p judge.Program, last driver.Run) (verdict.Result, error) {
+	if !t.traits().Standard {
+		return t.stuck(p, last), nil
 	}
-	limit, logPasses := t.limits.CPU, t.logsPasses(last)
-	for at := min(limit/2, startup+time.Duration(s.size(""))*onePassPerOp/4); ; {
-		early, err := t.sample(ctx, s, at, logPasses)
+	limit := t.driver.Limits().CPU
+	for at := min(limit/2, startup+time.Duration(size(p, ""))*onePassPerOp/4); ; {
+		early, err := t.sample(ctx, p, at)
 		switch {
 		case err != nil:
 			return verdict.Result{}, err
 		case early.Ending == judge.Finished:
 			return slow(last, fmt.Sprintf("time ran out after %v, but another run finished", limit)), nil
-		case early.Ending == judge.OutOfTime && samePlace(early, last) && (early.dumped && (early.Pass != "" || len(early.Frames) > 0) || at >= limit/2):
-			if last.Function == "" {
+		case early.Ending == judge.OutOfTime && samePlace(early, last) && (early.Dumped && (early.Pass != "" || len(early.Frames) > 0) || at >= limit/2):
+			if last.Function == "" || strings.Contains(last.Pass, ",") {
 				last.Pass, last.Function = cmp.Or(early.Pass, last.Pass), early.Function
 			}
-			last.Frames, err = t.sharedFrames(ctx, s, min(at, limit), early, last)
-			return t.stuck(s, last), err
+			last.Frames, err = t.sharedFrames(ctx, p, min(at, limit), early, last)
+			return t.stuck(p, last), err
 		case at > limit:
 			return slow(last, fmt.Sprintf("time ran out after %v while it was still making progress", limit)), nil
 		case at >= limit/2:
@@ -119,10 +107,10 @@ func (t *Tool) judgeTimeout(ctx context.Context, s subject, last run) (verdict.R
 }
 
 // sharedFrames samples until the frames that all samples share have settled. The top of a loop's stack is chance.
-func (t *Tool) sharedFrames(ctx context.Context, s subject, at time.Duration, early, last run) ([]string, error) {
-	shared, known := last.Frames, last.dumped
+func (t *Tool) sharedFrames(ctx context.Context, p judge.Program, at time.Duration, early, last driver.Run) ([]string, error) {
+	shared, known := last.Frames, last.Dumped
 	for n, agreed, next := 1, 0, early; ; n++ {
-		if next.Ending == judge.OutOfTime && samePlace(next, last) && next.dumped {
+		if next.Ending == judge.OutOfTime && samePlace(next, last) && next.Dumped {
 			narrowed := next.Frames
 			if known {
 				narrowed = diagnose.Shared(shared, next.Frames)
@@ -137,16 +125,16 @@ func (t *Tool) sharedFrames(ctx context.Context, s subject, at time.Duration, ea
 			return slices.Clip(shared), nil
 		}
 		var err error
-		if next, err = t.sample(ctx, s, at+time.Duration(n)*time.Millisecond, false); err != nil {
+		if next, err = t.sample(ctx, p, at+time.Duration(n)*time.Millisecond); err != nil {
 			return nil, err
 		}
 	}
 }
 
-func (t *Tool) stuck(s subject, r run) verdict.Result {
-	limit, size := t.limits.CPU, s.size(r.Function)
-	if limit/2 < time.Duration(size)*onePassPerOp || limit < 2*startup {
-		return slow(r, fmt.Sprintf("time ran out after %v, which is too little for %d instructions: raise --timeout", limit, size))
+func (t *Tool) stuck(p judge.Program, r driver.Run) verdict.Result {
+	limit, n := t.driver.Limits().CPU, size(p, r.Function)
+	if limit/2 < time.Duration(n)*onePassPerOp || limit < 2*startup {
+		return slow(r, fmt.Sprintf("time ran out after %v, which is too little for %d instructions: raise --timeout", limit, n))
 	}
 	result := located(verdict.Hang, r)
 	result.Evidence, result.Reason = verdict.Timeout, fmt.Sprintf("still running after %v of CPU time", limit)
@@ -154,18 +142,18 @@ func (t *Tool) stuck(s subject, r run) verdict.Result {
 }
 
 // judgeGrowth judges a run that reached the memory limit.
-func (t *Tool) judgeGrowth(ctx context.Context, s subject, last run) (verdict.Result, error) {
-	limit := humanize.IBytes(t.limits.Memory)
+func (t *Tool) judgeGrowth(ctx context.Context, p judge.Program, last driver.Run) (verdict.Result, error) {
+	limit := humanize.IBytes(t.driver.Limits().Memory)
 	const toolItself = 128 << 20
-	if size := s.size(""); t.limits.Memory < toolItself+uint64(size)*memoryPerOp && last.message.Kind != diagnose.OutOfMemory {
-		return unknown(fmt.Sprintf("%s of memory is too little for %d instructions: raise --memory", limit, size)), nil
+	if n := size(p, ""); t.driver.Limits().Memory < toolItself+uint64(n)*memoryPerOp && last.Complaint.Kind != diagnose.OutOfMemory {
+		return unknown(fmt.Sprintf("%s of memory is too little for %d instructions: raise --memory", limit, n)), nil
 	}
 	var err error
-	if at := min(last.CPU/2, 4*startup); at > startup && t.family != judge.Filter {
-		var early run
-		if early, err = t.sample(ctx, s, at, t.logsPasses(last)); err == nil && samePlace(early, last) {
+	if at := min(last.CPU/2, 4*startup); at > startup && t.traits().Standard {
+		var early driver.Run
+		if early, err = t.sample(ctx, p, at); err == nil && samePlace(early, last) {
 			last.Pass, last.Function = cmp.Or(early.Pass, last.Pass), cmp.Or(early.Function, last.Function)
-			last.Frames, err = t.sharedFrames(ctx, s, at, early, last)
+			last.Frames, err = t.sharedFrames(ctx, p, at, early, last)
 		}
 	}
 	result := located(verdict.Hang, last)
@@ -173,11 +161,11 @@ func (t *Tool) judgeGrowth(ctx context.Context, s subject, last run) (verdict.Re
 	return result, err
 }
 
-func located(kind verdict.Kind, r run) verdict.Result {
+func located(kind verdict.Kind, r driver.Run) verdict.Result {
 	return verdict.Result{Verdict: kind, Reason: r.Message, Pass: r.Pass, Function: r.Function, Frames: r.Frames}
 }
 
-func slow(r run, reason string) verdict.Result {
+func slow(r driver.Run, reason string) verdict.Result {
 	return verdict.Result{Verdict: verdict.Slow, Reason: reason, Pass: r.Pass, Function: r.Function}
 }
 

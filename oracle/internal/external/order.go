@@ -3,27 +3,18 @@ package external
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// orders lists what a campaign tries.
-func (t *Tool) orders() []string {
-	if t.canonicalizes() || t.abilities().hasOrderFlag() {
-		return []string{judge.Topological, judge.Reverse}
-	}
-	return []string{judge.Written, judge.Permuted}
-}
-
 // chooseOrders checks the orders that were asked for. A lone program is by default not permuted.
 func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
-	own := t.orders()
+	own := t.driver.Orders()
 	for _, order := range asked {
 		if !slices.Contains(own, order) && order != judge.Written {
-			return nil, fmt.Errorf("%s has no order %q: its orders are %s", t.name, order, strings.Join(own, " and "))
+			return nil, fmt.Errorf("%s has no order %q: its orders are %s", t.name(), order, strings.Join(own, " and "))
 		}
 	}
 	switch {
@@ -36,17 +27,14 @@ func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
 }
 
 // InOrder implements judge.Tool.
-func (t *Tool) InOrder(order string) judge.Tool { return t.With(t.inOrder(order).options) }
+func (t *Tool) InOrder(order string) judge.Tool { return t.inOrder(order) }
 
 // inOrder returns the tool with its order switch set. The permuted order changes the program instead.
 func (t *Tool) inOrder(order string) *Tool {
-	switch {
-	case order != judge.Topological && order != judge.Reverse:
+	if order != judge.Topological && order != judge.Reverse {
 		return t
-	case t.family == judge.MLIROpt:
-		return t.withTopDown(order == judge.Topological)
 	}
-	return t.plus(orderFlag + "=" + strconv.FormatBool(order == judge.Topological))
+	return t.using(t.driver.InOrder(order == judge.Topological))
 }
 
 // gravest merges the outcomes of one program in each order, and lists the orders that fail in that way.
@@ -58,6 +46,9 @@ func gravest(orders []string, outcomes []judge.Outcome) judge.Outcome {
 		}
 	}
 	worst.Judged, worst.Output, worst.Visits = judged, outcomes[0].Output, outcomes[0].Visits
+	if worst.Verdict == "" {
+		return worst // its batch ended before it
+	}
 	if worst.Verdict != verdict.OK && worst.Verdict != verdict.Unknown {
 		worst.Orders = nil
 		for i, o := range outcomes {

@@ -5,49 +5,52 @@ import (
 	"time"
 )
 
-// pace learns how much CPU time a tool needs for an instruction, so that a hang in a batch is noticed early.
+// pace learns from the runs that finish how long a run should take, and so when to suspect a hang.
+// Overrunning costs a retry, never a finding.
 type pace struct {
-	mu    sync.Mutex
-	perOp time.Duration
+	mu sync.Mutex
+	// start is what starting the tool costs, and perKiB what its input does.
+	start, perKiB time.Duration
+	learned       bool
 }
 
 const (
-	// unknownPerOp is generous even for a code generator.
-	unknownPerOp = 150 * time.Microsecond
-	// slack is how many times the usual pace a batch may take. Overrunning costs a retry, never a finding.
-	slack = 2
+	// unknownPerKiB is generous even for a code generator.
+	unknownPerKiB = 3 * time.Millisecond
+	leastPerKiB   = 100 * time.Microsecond
 	// leastLearned is the size below which starting the tool hides its pace.
-	leastLearned = 500
+	leastLearned = 16 << 10
 )
 
-// budget returns the CPU time for a run on that many instructions.
-func (p *pace) budget(size int) time.Duration {
+func newPace(start time.Duration) *pace { return &pace{start: start, perKiB: unknownPerKiB} }
+
+// budget returns twice the CPU time that an input should take. Each degree of slack allows four times as much.
+func (p *pace) budget(input []byte, slack int) time.Duration {
+	const jitter = 15 * time.Millisecond
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	perOp := p.perOp
-	if perOp == 0 {
-		perOp = unknownPerOp
-	}
-	return 2*startup + slack*perOp*time.Duration(size)
+	return (2*(p.start+p.perKiB*time.Duration(len(input))>>10) + jitter) << (2 * slack)
 }
 
-// learn takes in a run that finished.
-func (p *pace) learn(size int, cpu time.Duration) {
-	if size < leastLearned {
-		return
-	}
+// learn follows a slow run at once and fast ones by degrees, because too short a limit is the costlier mistake.
+func (p *pace) learn(input []byte, cpu time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	seen := cpu / time.Duration(size)
-	if p.perOp == 0 {
-		p.perOp = seen
+	follow := func(old, seen time.Duration) time.Duration { return max(seen, (2*old+seen)/3) }
+	if len(input) < leastLearned {
+		p.start = follow(p.start, cpu)
+		return
 	}
-	p.perOp = (3*p.perOp + seen) / 4
+	seen := max(leastPerKiB, (cpu-p.start)<<10/time.Duration(len(input)))
+	if !p.learned {
+		p.perKiB, p.learned = seen, true
+	}
+	p.perKiB = follow(p.perKiB, seen)
 }
 
 // relax takes in a run that was stopped although nothing in it hangs.
 func (p *pace) relax() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.perOp += p.perOp / 2
+	p.perKiB += p.perKiB / 2
 }

@@ -1,106 +1,78 @@
 package external
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"errors"
 
-	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
-	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 )
 
-// locate finds the member at which a run failed, by the function or the line that the tool names.
-func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r run) (int, error) {
-	if len(p.Members) == 1 {
-		return 0, nil
-	}
-	function := r.Function
-	switch {
-	case r.message.Line > 0:
-		function = functionAt(in.Input, r.message.Line)
-	case function != "" || b.tool.family != judge.Opt || r.Ending == judge.Finished || r.Ending == judge.Rejected:
-	case r.message.Kind == diagnose.InvalidOutput:
-		// The verifier names no function, and -verify-each takes quadratic time. Fixpoint's reader gives a line.
-		in.Extra, in.Discard = []string{"-disable-verify"}, false
-		again, err := b.tool.run(ctx, in)
-		if err != nil {
-			return 0, err
-		}
-		_, err = llvm.Parse("output", again.Stdout)
-		if invalid, ok := errors.AsType[*irfile.SyntaxError](err); ok {
-			function = functionAt(again.Stdout, invalid.Line)
-		}
-	default:
-		if len(in.Extra) == 0 {
-			b.tool.silentDumps.Store(true)
-			in.Extra, in.CPU = []string{logPassesOption}, 2*in.CPU
-		}
-		again, err := b.tool.run(ctx, in)
-		if err != nil {
-			return 0, err
-		}
-		function = again.Function
-	}
-	if owner, ok := p.Owners[function]; ok {
-		return owner, nil
-	}
-	return nobodyNamed, nil
-}
-
-// functionAt names the function whose definition holds a line of a printed module.
-func functionAt(text []byte, line int) (name string) {
-	for content := range bytes.Lines(text) {
-		if bytes.HasPrefix(content, []byte("define ")) || bytes.HasPrefix(content, []byte("func.func ")) {
-			_, rest, _ := bytes.Cut(content, []byte("@"))
-			before, _, _ := bytes.Cut(rest, []byte("("))
-			name = string(before)
-		}
-		if line--; line == 0 {
-			return name
-		}
-		if bytes.HasPrefix(content, []byte("}")) {
-			name = ""
-		}
-	}
-	return ""
-}
-
-// suspect judges alone a program at which a pack failed. A short run comes first, to see if it is a known bug.
-func (b *batch) suspect(ctx context.Context, place int) error {
-	s := printed(b.programs[place])
-	in := judge.Invocation{Input: s.text, CPU: min(b.tool.limits.CPU, b.tool.pace.budget(s.size(""))), Dump: true}
-	r, err := b.tool.run(ctx, in)
-	if err != nil {
-		return err
-	}
-	glimpse := located(verdict.Crash, r)
+// suspected returns the verdict that one run suggests.
+func suspected(r driver.Run) verdict.Result {
 	switch r.Ending {
-	case judge.Finished:
-		b.tool.pace.relax()
-	case judge.Rejected, judge.Unsupported:
-		b.outcomes[place] = judge.Outcome{Result: unknown(b.tool.name + " refuses it: " + r.Message), Refused: true}
-		return nil
-	case judge.OutOfTime, judge.OutOfMemory:
-		glimpse.Verdict = verdict.Hang
-		fallthrough
 	case judge.Crashed:
-		if glimpse = verdict.Signed(glimpse); b.options.Settled != nil && b.options.Settled(glimpse) {
-			b.outcomes[place] = judge.Outcome{Result: glimpse, Unconfirmed: true}
-			return nil
-		}
+		return located(verdict.Crash, r)
+	case judge.OutOfTime, judge.OutOfMemory:
+		return located(verdict.Hang, r)
+	}
+	return unknown(r.Message)
+}
+
+// suspect judges a program at which a pack failed. A short run of it alone comes first, to see if it is a known bug.
+func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error {
+	if b.ends(place, suspected(inPack)) {
+		return nil
+	}
+	t, in := b.tool, b.invocation(irtext.Print(b.programs[place]), 1)
+	r, err := t.driver.Run(ctx, in)
+	switch {
+	case err != nil:
+		return err
+	case r.Ending == judge.Rejected || r.Ending == judge.Unsupported:
+		b.outcomes[place] = judge.Outcome{Result: unknown(t.name() + " refuses it: " + r.Message), Refused: true}
+		return nil
+	case r.Ending == judge.Finished:
+		t.pace.learn(in.Input, r.CPU)
+		t.pace.relax()
+	case r.Ending != judge.Stalled && (b.ends(place, suspected(r)) || b.skipsConfirming(place, suspected(r))):
+		return nil
 	}
 	return b.confirm(ctx, place, nil)
+}
+
+// placed signs a suspect with what the command says of where it failed.
+func (b *batch) placed(place int, suspect verdict.Result) verdict.Result {
+	suspect.Pass = cmp.Or(suspect.Pass, b.tool.driver.OnlyPass())
+	suspect.Machine = b.tool.driver.BackEnd(irtext.Print(&ir.Module{Triple: b.programs[place].Triple}))
+	return verdict.Signed(suspect)
+}
+
+// ends reports whether a suspect is the one that the batch was looking for.
+func (b *batch) ends(place int, suspect verdict.Result) bool {
+	if suspect = b.placed(place, suspect); b.options.Until != nil && b.options.Until(suspect) {
+		b.outcomes[place].Result, b.outcomes[place].Unconfirmed, b.ended = suspect, true, true
+	}
+	return b.ended
+}
+
+func (b *batch) skipsConfirming(place int, suspect verdict.Result) bool {
+	if suspect = b.placed(place, suspect); b.options.SkipConfirm == nil || !b.options.SkipConfirm(suspect) {
+		return false
+	}
+	b.outcomes[place].Result, b.outcomes[place].Unconfirmed = suspect, true
+	return true
 }
 
 // confirm replaces a program's outcome by that of a check on its own.
 func (b *batch) confirm(ctx context.Context, place int, hint *verdict.Witness) (err error) {
 	o := b.options
 	o.Hint = hint
-	out, err := b.alone.checkAlone(ctx, printed(b.programs[place]), o)
+	out, err := b.tool.checkAlone(ctx, printed(b.programs[place]), o)
 	if errors.Is(err, judge.ErrRejected) {
 		out, err = judge.Outcome{Result: unknown("program" + err.Error()), Refused: true}, nil
 	}
@@ -113,12 +85,8 @@ func (b *batch) confirm(ctx context.Context, place int, hint *verdict.Witness) (
 
 // judged records a verdict on behaviour. A miscompile counts only if it shows again outside its pack.
 func (b *batch) judged(ctx context.Context, place int, result verdict.Result) error {
-	if b.outcomes[place].Result = result; result.Verdict != verdict.Miscompile {
-		return nil
-	}
-	result.Pass = b.tool.onlyPass()
-	if result = verdict.Signed(result); b.options.Settled != nil && b.options.Settled(result) {
-		b.outcomes[place].Result, b.outcomes[place].Unconfirmed = result, true
+	result = b.tool.doubted(b.programs[place], result)
+	if b.outcomes[place].Result = result; result.Verdict != verdict.Miscompile || b.skipsConfirming(place, result) {
 		return nil
 	}
 	return b.confirm(ctx, place, result.Witness)

@@ -9,6 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
@@ -33,7 +34,7 @@ func (t Target) Abilities() judge.Abilities { return judge.Abilities{Profile: t.
 
 // Profile makes it a command of unknown kind.
 func (t Target) Profile() judge.Profile {
-	return judge.Profile{Family: judge.Filter, Words: []string{t.name}, Version: "in process", Orders: []string{judge.Written}, Limits: judge.Limits{CPU: t.limit}}
+	return judge.Profile{Command: toolcmd.Command{Program: t.name}, ShardSize: 400, Version: "in process", Orders: []string{judge.Written}, Limits: judge.Limits{CPU: t.limit}}
 }
 
 // Check judges one program.

@@ -3,28 +3,27 @@ package wave
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // Printer is the pass of opt that prints LLVM's uniformity analysis.
 const Printer = "print<uniformity>"
 
-// Wraps reports whether a command line runs only the Printer, and for AMDGPU.
-func Wraps(p judge.Profile) bool {
-	return p.Family == judge.Opt && strings.HasPrefix(p.Triple, "amdgcn") &&
-		slices.ContainsFunc(p.Words, func(w string) bool { return w == Printer || strings.HasSuffix(w, "-passes="+Printer) })
-}
-
 // target judges what an opt prints of its uniformity analysis. Hangs and crashes are left to the tool.
 type target struct{ judge.Tool }
 
-// NewTarget takes a tool for which Wraps holds.
-func NewTarget(tool judge.Tool) judge.Tool { return target{tool} }
+// Wrap returns a tool as it is, unless its command runs only the Printer, and for a GPU.
+func Wrap(tool judge.Tool, c toolcmd.Command) judge.Tool {
+	if toolcmd.MachineOf(c.Triple()).GPU && toolcmd.SpellPipeline(c.Pipeline()) == Printer {
+		return target{tool}
+	}
+	return tool
+}
 
 func (t target) Profile() judge.Profile {
 	p := t.Tool.Profile()
@@ -38,13 +37,7 @@ func (t target) Abilities() judge.Abilities {
 	return a
 }
 
-func (t target) With(options []string) judge.Tool {
-	tool := t.Tool.With(options)
-	if Wraps(tool.Profile()) {
-		return target{tool}
-	}
-	return tool
-}
+func (t target) With(c toolcmd.Command) judge.Tool { return Wrap(t.Tool.With(c), c) }
 
 func (t target) InOrder(string) judge.Tool { return t }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/external"
 )
@@ -87,9 +88,9 @@ end:
 func TestReadsWhatOptClaims(t *testing.T) {
 	for _, opt := range []string{"opt-19", "opt-22"} {
 		testenv.Need(t, opt)
-		tool, err := external.New(t.Context(), []string{opt, "-mtriple=amdgcn--", "-passes=" + Printer}, judge.Limits{CPU: time.Minute, Memory: 2 << 30})
-		if err != nil || !Wraps(tool.Profile()) {
-			t.Fatalf("%s is not wrapped: %v", opt, err)
+		tool, err := external.New(t.Context(), toolcmd.New(opt, "-mtriple=amdgcn--", "-passes="+Printer), judge.Limits{CPU: time.Minute, Memory: 2 << 30})
+		if err != nil {
+			t.Fatal(err)
 		}
 		t.Cleanup(tool.Close)
 		m := parse(t, nestedLoops)
@@ -105,7 +106,7 @@ func TestReadsWhatOptClaims(t *testing.T) {
 				t.Errorf("%s: read the wrong claim about %s", opt, v.Name)
 			}
 		}
-		out, err := NewTarget(tool).Check(t.Context(), judge.Program{Module: m}, judge.Options{})
+		out, err := Wrap(tool, tool.Profile().Command).Check(t.Context(), judge.Program{Module: m}, judge.Options{})
 		if err != nil || out.Verdict != verdict.OK || !out.Judged {
 			t.Errorf("%s: %v %s", opt, err, out.Describe())
 		}

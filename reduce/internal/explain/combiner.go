@@ -13,7 +13,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/reduce/internal/trial"
 )
 
 const (
@@ -25,8 +24,8 @@ const (
 	periods = 3
 	// shownChanges is how many steps are shown of a loop whose states do not repeat.
 	shownChanges = 3
-	// patience is ample for the visits that show a loop to be in the combiner.
-	patience = 2 * time.Second
+	// ample is ample for the visits that show a loop to be in the combiner.
+	ample = 2 * time.Second
 )
 
 // combiner stops a tool's combiner after a chosen number of visits, through its debug counter.
@@ -40,24 +39,24 @@ type combiner struct {
 // explain says whether the loop is in the combiner. For opt it also gives r the states of the loop.
 func (c combiner) explain(ctx context.Context, r *verdict.Result) (string, error) {
 	name, lines := "InstCombine", bytes.Count(c.text, []byte("\n"))
-	if c.tool.Profile().Family == judge.Llc {
+	if c.tool.Profile().Tool.MachineCode {
 		name = "the DAG combiner"
 	}
 	// No program that finishes comes near this many visits.
 	many := 20_000 + 200*lines
-	run, err := c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: trial.StopAfter(c.counter, many), Discard: true, CPU: patience})
+	run, err := c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{c.option(many), "-debug-counter-break-on-last"}, Discard: true, CPU: ample, Fixpoint: judge.OneIteration})
 	if err != nil {
 		return "", err
 	}
-	if !trial.OverBudget(run) {
-		return fmt.Sprintf("In %v the run does not reach %d visits of %s: the time goes elsewhere, or into single visits.", patience, many, name), nil
+	if !bytes.Contains(run.Stderr, []byte("DebugCounter::shouldExecute")) {
+		return fmt.Sprintf("In %v the run does not reach %d visits of %s: the time goes elsewhere, or into single visits.", ample, many, name), nil
 	}
 	note := fmt.Sprintf("The loop is in %s: it is still at work after %d visits", name, many)
 	if run, err = c.stopped(ctx, many); err != nil || run.Ending != judge.Finished {
 		return note + ".", err
 	}
 	note += fmt.Sprintf(", and the run finishes if it is stopped there with %s.", c.option(many))
-	if c.tool.Profile().Family == judge.Llc {
+	if c.tool.Profile().Tool.MachineCode {
 		return note, nil
 	}
 	more, err := c.trace(ctx, r, 100+20*lines)
@@ -69,7 +68,7 @@ func (c combiner) option(visits int) string {
 }
 
 func (c combiner) stopped(ctx context.Context, visits int) (judge.Execution, error) {
-	return c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{c.option(visits)}, CPU: patience})
+	return c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{c.option(visits)}, CPU: ample, Fixpoint: judge.OneIteration})
 }
 
 // A state is the function after some visit. Its key ignores names, which rewrites keep numbering afresh.

@@ -11,22 +11,21 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/reduce/internal/narrow"
-	"github.com/fixpoint/fixpoint/reduce/internal/trial"
 )
 
 // Failure returns the result with what was learned added, and notes on the rest. The built-in compiler has
 // already told all that there is.
-func Failure(ctx context.Context, f trial.Failure, text []byte, jobs int) (verdict.Result, []string, error) {
+func Failure(ctx context.Context, f judge.Case, jobs int) (verdict.Result, []string, error) {
 	tool, external := f.Target.(judge.Tool)
 	switch {
 	case external && f.Result.Verdict == verdict.Hang:
-		return hang(ctx, tool, f.Result, text, jobs)
+		return hang(ctx, tool, f.Result, f.Text, jobs)
 	case external && f.Result.Verdict == verdict.Miscompile:
-		alone, before, err := narrow.ToPass(ctx, f, text)
-		if before == nil {
+		alone, found, err := narrow.ToPass(ctx, f)
+		if !found {
 			return f.Result, nil, err
 		}
-		words := alone.Target.Profile().Words
+		words := alone.Target.Profile().Arguments()
 		return f.Result, []string{fmt.Sprintf("The first pass that breaks refinement does so alone too: %s.", words[len(words)-1])}, nil
 	}
 	return f.Result, nil, nil
@@ -35,7 +34,7 @@ func Failure(ctx context.Context, f trial.Failure, text []byte, jobs int) (verdi
 func hang(ctx context.Context, tool judge.Tool, r verdict.Result, text []byte, jobs int) (verdict.Result, []string, error) {
 	var notes []string
 	if counter := tool.Profile().Counter; counter != "" {
-		c := combiner{tool.Lenient(), counter, text, jobs}
+		c := combiner{tool, counter, text, jobs}
 		note, err := c.explain(ctx, &r)
 		if notes = append(notes, note); err != nil || r.Evidence == verdict.Cycle {
 			return r, notes, err

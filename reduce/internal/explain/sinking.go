@@ -20,7 +20,7 @@ func (c combiner) withinVisit(ctx context.Context, r *verdict.Result, steady []s
 	if err != nil {
 		return "", err
 	}
-	marking := c.tool.With([]string{"-strip-debug", "-passes=debugify,instcombine<no-verify-fixpoint>", c.option(steady[0].visit)})
+	marking := c.tool.With(c.tool.Profile().With().Plus("-strip-debug", "-passes=debugify,instcombine<no-verify-fixpoint>", c.option(steady[0].visit)))
 	if run, err = marking.Run(ctx, judge.Invocation{Input: run.Stdout}); err != nil {
 		return "", err
 	}
@@ -32,7 +32,7 @@ func (c combiner) withinVisit(ctx context.Context, r *verdict.Result, steady []s
 	if stripDebug(f); moved == nil || string(f.AppendKey(nil)) != steady[0].key {
 		return "", nil
 	}
-	run, err = c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{"-instcombine-code-sinking=false"}, Discard: true, CPU: patience})
+	run, err = c.tool.Run(ctx, judge.Invocation{Input: c.text, Extra: []string{"-instcombine-code-sinking=false"}, Discard: true, CPU: ample, Fixpoint: judge.OneIteration})
 	if err != nil || run.Ending != judge.Finished {
 		return "", err
 	}

@@ -38,7 +38,7 @@ func isolate(s *subject) (edits []edit) {
 func (d *draft) keepOnly(kept *ir.Func) {
 	for i, f := range d.Funcs {
 		if f != kept && !f.IsDeclaration() {
-			d.Funcs[i] = declarationOf(f)
+			d.Funcs[i] = f.Declaration()
 		}
 	}
 	for _, g := range d.Globals {
@@ -48,7 +48,7 @@ func (d *draft) keepOnly(kept *ir.Func) {
 	}
 	// With its callers gone, a local function would be dead.
 	f := d.body(kept)
-	f.Attrs.Lead = withoutLinkage(f.Attrs.Lead)
+	f.Attrs.Lead = f.Attrs.Lead.WithoutLinkage()
 }
 
 // pointsInto reports whether a constant holds the address of a block of f, which makes it a part of f's control flow.
@@ -66,20 +66,10 @@ func dropDefinitions(s *subject) (edits []edit) {
 	}
 	for i, f := range s.Funcs {
 		if !f.IsDeclaration() {
-			edits = append(edits, func(d *draft) { d.Funcs[i] = declarationOf(f) })
+			edits = append(edits, func(d *draft) { d.Funcs[i] = f.Declaration() })
 		}
 	}
 	return edits
-}
-
-func declarationOf(f *ir.Func) *ir.Func {
-	declared := ir.NewFunc(f.Name, f.Ret)
-	for _, p := range f.Params {
-		declared.AddParam(p.Type, "")
-	}
-	declared.Variadic, declared.Attrs, declared.Place = f.Variadic, f.Attrs, f.Place
-	declared.Attrs.Lead = withoutLinkage(f.Attrs.Lead)
-	return declared
 }
 
 func declare(g *ir.Global) {
@@ -87,7 +77,7 @@ func declare(g *ir.Global) {
 		return
 	}
 	g.Init, g.Meta, g.Trail = nil, nil, g.Trail.Without("comdat")
-	g.Lead = append(ir.Attrs{"external"}, withoutLinkage(g.Lead)...)
+	g.Lead = append(ir.Attrs{"external"}, g.Lead.WithoutLinkage()...)
 	if g.Keyword != "constant" {
 		g.Keyword = "global"
 	}
@@ -109,17 +99,6 @@ func (d *draft) declareStrandedAliases() {
 			}
 		})
 	}
-}
-
-func withoutLinkage(lead ir.Attrs) ir.Attrs {
-	return slices.DeleteFunc(slices.Clone(lead), func(a ir.Attr) bool {
-		switch a {
-		case "private", "internal", "available_externally", "linkonce", "linkonce_odr", "weak", "weak_odr",
-			"common", "appending", "external":
-			return true
-		}
-		return false
-	})
 }
 
 // dropParams removes unused parameters, and what calls pass for them.

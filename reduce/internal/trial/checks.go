@@ -10,27 +10,47 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// checks judges candidates by the oracle's whole verdict.
+// checks judges candidates by asking the oracle.
 type checks struct {
-	failure Failure
-	// batched says that candidates share a process. Machine code then goes without a hint.
+	failure judge.Case
+	// batched says that candidates are judged as in a campaign: by short runs that many may share. A candidate that
+	// hangs or crashes then ends its batch, and machine code goes without a hint.
 	batched bool
-	// vague is how many undefined operands the best program has. A miscompile must gain none.
-	vague int
+	// undefined is how many undefined operands the best program has. A miscompile must gain none.
+	undefined int
 	// arguments holds the witness by parameter ID, which lasts while parameters come and go.
 	arguments map[int32]string
 }
 
-func newChecks(ctx context.Context, f Failure, best candidate) (*checks, error) {
-	c := &checks{failure: f}
-	c.accept(best, f.Result)
-	if _, external := f.Target.(judge.Tool); !external || best.module.MLIR || f.Result.Verdict != verdict.Miscompile {
-		return c, nil
+// New returns the cheapest trial that can tell the failure of a case.
+func New(ctx context.Context, failure judge.Case, jobs int) (*Trial, error) {
+	c, best := &checks{failure: failure}, candidate{module: failure.Module, text: failure.Text}
+	c.accept(best, failure.Result)
+	kind := failure.Result.Verdict
+	if _, external := failure.Target.(judge.Tool); !external {
+		jobs = 1 // a check in this process is over before a second one could start
+	} else if c.batched = kind.IsFailure() && (kind != verdict.Miscompile || !best.module.MLIR); c.batched && kind != verdict.Hang {
+		outcomes, err := c.outcomes(ctx, []candidate{best}, 0)
+		if err != nil {
+			return nil, err
+		}
+		c.batched = c.holds(outcomes[0].Result)
 	}
-	c.batched = true
-	outcomes, err := c.outcomes(ctx, []candidate{best})
-	c.batched = err == nil && c.holds(outcomes[0].Result)
-	return c, err
+	return newTrial(c, failure.Result, jobs), nil
+}
+
+// Suggests reports whether a case seems to fail as it says. Unlike its Confirm, it does not wait out a hang.
+func Suggests(ctx context.Context, c judge.Case) (bool, error) {
+	if c.Result.Verdict != verdict.Hang {
+		_, same, err := c.Confirm(ctx)
+		return same, err
+	}
+	t, err := New(ctx, c, 1)
+	if err != nil {
+		return false, err
+	}
+	first, err := t.First(ctx, slices.Values([]*ir.Module{c.Module}))
+	return first == 0, err
 }
 
 func ignoreRejection(err error) error {
@@ -41,17 +61,20 @@ func ignoreRejection(err error) error {
 }
 
 func (c *checks) capacity() int {
-	if c.batched {
+	switch {
+	case !c.batched:
+		return 0
+	case c.failure.Result.Verdict == verdict.Miscompile:
 		return 1000
 	}
-	return 0
+	return c.failure.Target.Profile().Capacity
 }
 
-func (c *checks) examine(ctx context.Context, batch []candidate, _ int) (r ruling, err error) {
+func (c *checks) examine(ctx context.Context, batch []candidate, slack int) (r answer, err error) {
 	if c.failure.Result.Verdict == verdict.Miscompile {
-		batch = slices.DeleteFunc(slices.Clone(batch), func(next candidate) bool { return vagueness(next.module) > c.vague })
+		batch = slices.DeleteFunc(slices.Clone(batch), func(next candidate) bool { return undefinedOperands(next.module) > c.undefined })
 	}
-	outcomes, err := c.outcomes(ctx, batch)
+	outcomes, err := c.outcomes(ctx, batch, slack)
 	for i, outcome := range outcomes {
 		if c.holds(outcome.Result) {
 			// A batch does not look for the guilty pass.
@@ -61,14 +84,16 @@ func (c *checks) examine(ctx context.Context, batch []candidate, _ int) (r rulin
 			}
 			break
 		}
-		if outcome.Verdict.IsFailure() && !SameBug(outcome.Result, c.failure.Result) {
-			r.others = append(r.others, Sighting{batch[i].text, outcome.Result})
+		if outcome.Verdict.IsFailure() && !verdict.SameBug(outcome.Result, c.failure.Result) {
+			other := c.failure
+			other.Text, other.Module, other.Result = batch[i].text, batch[i].module, outcome.Result
+			r.others = append(r.others, other)
 		}
 	}
 	return r, ignoreRejection(err)
 }
 
-func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outcome, error) {
+func (c *checks) outcomes(ctx context.Context, batch []candidate, slack int) ([]judge.Outcome, error) {
 	o := c.failure.Options(judge.Quick)
 	if len(batch) == 0 {
 		return nil, nil
@@ -80,20 +105,22 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate) ([]judge.Outco
 	}
 	programs := make([]*ir.Module, len(batch))
 	for i, next := range batch {
-		programs[i], o.Hints = tagged(next.module, i), append(o.Hints, c.hintFor(next.module))
+		if programs[i], o.Hints = next.module, append(o.Hints, c.hintFor(next.module)); len(batch) > 1 {
+			programs[i] = tagged(next.module, i)
+		}
 	}
 	// The final check confirms the last suspect, and that is enough.
-	o.Hint, o.Settled = nil, func(verdict.Result) bool { return true }
+	o.Hint, o.Slack, o.Until, o.SkipConfirm = nil, slack, c.holds, func(verdict.Result) bool { return true }
 	return c.failure.Target.CheckBatch(ctx, programs, o)
 }
 
 func (c *checks) holds(r verdict.Result) bool {
 	was := c.failure.Result
-	return SameBug(r, was) && (r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
+	return verdict.SameBug(r, was) && (r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
 }
 
 func (c *checks) accept(winner candidate, r verdict.Result) {
-	c.vague = vagueness(winner.module)
+	c.undefined = undefinedOperands(winner.module)
 	f := witnessed(winner.module, r.Function)
 	if r.Witness == nil || r.Witness == c.failure.Result.Witness && c.arguments != nil || f == nil {
 		return
@@ -129,8 +156,8 @@ func witnessed(m *ir.Module, name string) *ir.Func {
 	return nil
 }
 
-// vagueness counts the undef and poison operands of m, and its uses of null as an address.
-func vagueness(m *ir.Module) (n int) {
+// undefinedOperands counts the undef and poison operands of m, and its uses of null as an address.
+func undefinedOperands(m *ir.Module) (n int) {
 	for _, f := range m.Funcs {
 		for op := range f.Ops() {
 			for _, arg := range op.Args {

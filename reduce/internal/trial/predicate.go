@@ -11,16 +11,16 @@ type Predicate func(ctx context.Context, text []byte) (bool, error)
 
 // Of returns the trial that asks a predicate.
 func Of(holds Predicate, jobs int) *Trial {
-	return newTrial(holds, verdict.Result{}, func() int { return max(1, jobs) })
+	return newTrial(holds, verdict.Result{}, jobs)
 }
 
 func (Predicate) capacity() int { return 0 }
 
 func (Predicate) accept(candidate, verdict.Result) {}
 
-func (p Predicate) examine(ctx context.Context, batch []candidate, _ int) (ruling, error) {
+func (p Predicate) examine(ctx context.Context, batch []candidate, _ int) (answer, error) {
 	if holds, err := p(ctx, batch[0].text); err != nil || !holds {
-		return ruling{}, err
+		return answer{}, err
 	}
-	return ruling{winner: &batch[0]}, nil
+	return answer{winner: &batch[0]}, nil
 }

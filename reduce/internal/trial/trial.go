@@ -13,29 +13,24 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // A Trial judges the candidates of one reduction. Its First method is a shrink.Test.
 type Trial struct {
 	examiner examiner
-	jobs     func() int
+	jobs     int
 	cleared  map[digest]bool
-	// doubts counts the results that were not confirmed.
-	doubts int
+	// refuted counts the results that were not confirmed.
+	refuted int
 
 	// Result is the latest that is known of the failure.
 	Result verdict.Result
 	// Others holds a candidate for each different failure that was met, unconfirmed.
-	Others []Sighting
+	Others []judge.Case
 	// Tried counts the candidates that were judged.
 	Tried int
-}
-
-// A Sighting is a program with the failure that it seemed to show.
-type Sighting struct {
-	Text   []byte
-	Result verdict.Result
 }
 
 type digest [sha256.Size]byte
@@ -53,37 +48,37 @@ type examiner interface {
 	// capacity is how much work may share a process. With 0, each candidate runs alone.
 	capacity() int
 	// examine may be called from several goroutines.
-	examine(ctx context.Context, batch []candidate, doubts int) (ruling, error)
+	examine(ctx context.Context, batch []candidate, slack int) (answer, error)
 	// accept is told of each winner, while no batch is running.
 	accept(winner candidate, r verdict.Result)
 }
 
-// A ruling is what became of a batch.
-type ruling struct {
+// An answer is what became of a batch.
+type answer struct {
 	// winner is the first candidate that shows the failure, or nil.
 	winner *candidate
 	// result is the winner's, if the examiner learned more of it than that it fails.
 	result verdict.Result
-	others []Sighting
+	others []judge.Case
 }
 
-func newTrial(e examiner, known verdict.Result, jobs func() int) *Trial {
-	return &Trial{examiner: e, jobs: jobs, cleared: map[digest]bool{}, Result: known}
+func newTrial(e examiner, known verdict.Result, jobs int) *Trial {
+	return &Trial{examiner: e, jobs: max(1, jobs), cleared: map[digest]bool{}, Result: known}
 }
 
 // Distrust records that a program which passed for failing does not fail. Later answers take more care.
 func (t *Trial) Distrust(texts ...[]byte) {
-	t.doubts++
+	t.refuted++
 	for _, text := range texts {
 		t.cleared[sha256.Sum256(text)] = true
 	}
 }
 
-// A flight is a batch that is being examined.
-type flight struct {
+// A pending batch is one that is being examined.
+type pending struct {
 	batch  []candidate
 	done   chan struct{}
-	ruling ruling
+	answer answer
 	err    error
 }
 
@@ -101,45 +96,45 @@ func (t *Trial) First(ctx context.Context, candidates iter.Seq[*ir.Module]) (int
 	return r.winner.place, nil
 }
 
-func (t *Trial) race(ctx context.Context, candidates iter.Seq[*ir.Module]) (ruling, error) {
+func (t *Trial) race(ctx context.Context, candidates iter.Seq[*ir.Module]) (answer, error) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	var flights []*flight
+	var queue []*pending
 	for batch := range t.batches(candidates) {
-		f := &flight{batch: batch, done: make(chan struct{})}
+		f := &pending{batch: batch, done: make(chan struct{})}
 		running.Go(func() {
 			defer close(f.done)
-			f.ruling, f.err = t.examiner.examine(ctx, batch, t.doubts)
+			f.answer, f.err = t.examiner.examine(ctx, batch, t.refuted)
 		})
-		for flights = append(flights, f); len(flights) >= t.jobs(); flights = flights[1:] {
-			if t.settle(flights[0]) {
-				return flights[0].ruling, flights[0].err
+		for queue = append(queue, f); len(queue) >= t.jobs; queue = queue[1:] {
+			if t.await(queue[0]) {
+				return queue[0].answer, queue[0].err
 			}
 		}
 	}
-	for _, f := range flights {
-		if t.settle(f) {
-			return f.ruling, f.err
+	for _, f := range queue {
+		if t.await(f) {
+			return f.answer, f.err
 		}
 	}
-	return ruling{}, ctx.Err()
+	return answer{}, ctx.Err()
 }
 
-// settle waits for a flight and reports whether it ends the race.
-func (t *Trial) settle(f *flight) bool {
+// await waits for a batch and reports whether it ends the race.
+func (t *Trial) await(f *pending) bool {
 	if <-f.done; f.err != nil {
 		return true
 	}
-	for _, other := range f.ruling.others {
-		if !slices.ContainsFunc(t.Others, func(s Sighting) bool { return SameBug(s.Result, other.Result) }) {
+	for _, other := range f.answer.others {
+		if !slices.ContainsFunc(t.Others, func(s judge.Case) bool { return verdict.SameBug(s.Result, other.Result) }) {
 			t.Others = append(t.Others, other)
 		}
 	}
 	for _, c := range f.batch {
-		if t.Tried++; f.ruling.winner != nil && c.place == f.ruling.winner.place {
+		if t.Tried++; f.answer.winner != nil && c.place == f.answer.winner.place {
 			return true
 		}
 		t.cleared[c.digest] = true
@@ -152,7 +147,7 @@ func (t *Trial) settle(f *flight) bool {
 func (t *Trial) batches(candidates iter.Seq[*ir.Module]) iter.Seq[[]candidate] {
 	return func(yield func([]candidate) bool) {
 		capacity := t.examiner.capacity()
-		if t.doubts > 1 {
+		if t.refuted > 1 {
 			capacity = 0
 		}
 		var batch []candidate
@@ -190,23 +185,4 @@ func work(m *ir.Module) int {
 		n += perFunction
 	}
 	return n
-}
-
-// SameBug reports whether two results have one signature, apart from opcodes. The frames that a hang's samples
-// share may by chance go deeper than the loop, so there one list need only lie within the other. A pass that is not
-// known matches any.
-func SameBug(a, b verdict.Result) bool {
-	if a.Verdict == verdict.Hang && (within(a.Frames, b.Frames) || within(b.Frames, a.Frames)) {
-		a.Frames, b.Frames = nil, nil
-	}
-	if samePass(a.Pass, b.Pass) {
-		a.Pass, b.Pass = "", ""
-	}
-	return a.Verdict == b.Verdict && verdict.Unreduced(a) == verdict.Unreduced(b)
-}
-
-func samePass(a, b string) bool { return a == b || a == "" || b == "" }
-
-func within(frames, stack []string) bool {
-	return !slices.ContainsFunc(frames, func(frame string) bool { return !slices.Contains(stack, frame) })
 }

@@ -1,9 +1,6 @@
 package reduce
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -11,30 +8,29 @@ import (
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
-	"github.com/fixpoint/fixpoint/reduce/internal/trial"
 )
 
-// A state is a program and a command that a reduction has passed through.
-type state struct {
-	failure trial.Failure
-	module  *ir.Module
-	text    []byte
+func commandOf(c judge.Case) runline.Command {
+	return runline.Command{Command: c.Target.Profile().Command, Order: c.Order}
 }
 
-func commandOf(f trial.Failure) runline.Command {
-	return runline.Command{Words: f.Target.Profile().Words, Order: f.Order}
-}
-
-func (s state) asCase() Case {
-	command := commandOf(s.failure)
-	if s.failure.Result.Verdict == verdict.Order {
+// exported spells a case as text.
+func exported(c judge.Case) Case {
+	command := commandOf(c)
+	if c.Result.Verdict == verdict.Order {
 		command.Order = "" // it takes all of them
 	}
-	c := Case{Instructions: countInstructions(s.module), Target: command.Target(), Order: command.Order, Result: s.failure.Result}
-	if flag := s.failure.Target.Profile().PointerFlag; flag != "" && !slices.Contains(command.Words, flag) && llvm.HasOpaquePointers(s.text) {
-		command.Words = append(slices.Clip(command.Words), flag)
+	out := Case{Instructions: countInstructions(c.Module), Target: command.String(), Order: command.Order, Result: c.Result}
+	if flag := c.Target.Profile().PointerFlag; flag != "" && !command.Has("opaque-pointers") && llvm.HasOpaquePointers(c.Text) {
+		command.Command = command.Plus(flag)
 	}
-	c.Text = runline.Prepend(s.text, command)
+	out.Text = runline.Prepend(c.Text, command)
+	return out
+}
+
+// withModule returns the case with another program.
+func withModule(c judge.Case, m *ir.Module) judge.Case {
+	c.Module, c.Text = m, irtext.Print(m)
 	return c
 }
 
@@ -49,11 +45,10 @@ func countInstructions(m *ir.Module) int {
 }
 
 // signed returns the case with the signature of a reduced finding.
-func (s state) signed() Case {
-	c := s.asCase()
-	c.Result.Opcodes = irtext.Opcodes(s.module)
+func signed(c judge.Case) Case {
+	c.Result.Opcodes = irtext.Opcodes(c.Module)
 	c.Result = verdict.Signed(c.Result)
-	return c
+	return exported(c)
 }
 
 // shrinkOptions tells the core about the spelling of a module.
@@ -71,5 +66,5 @@ func shrinkOptions(m *ir.Module, typedPointers bool) shrink.Options {
 
 // needsTriple reports whether the machine that a command compiles for would fall back to the host's.
 func needsTriple(p judge.Profile) bool {
-	return p.Family == judge.Llc && !slices.ContainsFunc(p.Words, func(word string) bool { return strings.Contains(word, "-mtriple") })
+	return p.Tool.MachineCode && !p.Has("mtriple")
 }

@@ -1,0 +1,45 @@
+package store
+
+import (
+	"cmp"
+	"runtime"
+
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// MigrateSignatures computes every signature again, if another version computed the stored ones.
+func (s Store) MigrateSignatures() error {
+	return s.update(func(t *tx) {
+		if version, _ := get[int](t, versionKey); version == verdict.SignatureVersion {
+			return
+		}
+		findings, err := loadAll[record.Finding](t.batch, findingKey)
+		t.check(err)
+		t.check(t.batch.DeleteAll(signatureKey))
+		t.check(t.batch.DeleteAll(groupKey))
+		for _, f := range findings {
+			t.refile(f, migrated(t.Case(f.ID)))
+		}
+		for _, j := range t.Jobs() {
+			j.Case = migrated(j.Case)
+			t.PutJob(j)
+		}
+		put(t, versionKey, verdict.SignatureVersion)
+	})
+}
+
+// migrated signs a case anew, with what format 1 did not record: the one name of its pass, and its machine.
+func migrated(c record.Case) record.Case {
+	program, target := c.Smallest()
+	command, _ := toolcmd.Split(target) // what cannot be split names neither
+	if c.Result.Pass = toolcmd.PassName(c.Result.Pass); c.Result.Pass == "pass-pipeline" {
+		c.Result.Pass = command.OnlyPass()
+	}
+	if command.Tool.MachineCode && c.Result.Machine == "" {
+		c.Result.Machine = toolcmd.MachineOf(cmp.Or(command.TripleFor([]byte(program)), runtime.GOARCH)).Name
+	}
+	c.Result = verdict.Signed(c.Result)
+	return c
+}

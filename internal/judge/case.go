@@ -1,0 +1,43 @@
+package judge
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Case is a program with the way in which it fails. The store keeps one as a record.Case.
+type Case struct {
+	Program
+	Target Target
+	// Order is the order that fails, or empty for the target's own.
+	Order  string
+	Result verdict.Result
+}
+
+// Options returns the options of a check that looks for this failure and no further.
+func (c Case) Options(effort Effort) Options {
+	kind := c.Result.Verdict
+	o := Options{Effort: effort, Hint: c.Result.Witness, Costs: !kind.IsFailure()}
+	if kind == verdict.Hang || kind == verdict.Crash {
+		o.Effort = Skip
+	}
+	switch _, external := c.Target.(Tool); {
+	case kind == verdict.Order: // it shows only when all orders run
+	case c.Order != "":
+		o.Orders = []string{c.Order}
+	case external && kind != "":
+		o.Orders = []string{Written}
+	}
+	return o
+}
+
+// Confirm checks the program under the full limits, and reports whether it shows the same bug.
+func (c Case) Confirm(ctx context.Context) (verdict.Result, bool, error) {
+	outcome, err := c.Target.Check(ctx, c.Program, c.Options(Thorough))
+	if errors.Is(err, ErrRejected) {
+		return outcome.Result, false, nil
+	}
+	return outcome.Result, err == nil && verdict.SameBug(outcome.Result, c.Result), err
+}

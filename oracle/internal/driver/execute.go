@@ -1,0 +1,117 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/proc"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+)
+
+const (
+	// Output may be this much larger than the input, and then some, before it counts as a flood.
+	outputGrowth = 16
+	leastOutput  = 32 << 20
+	keptStderr   = 16 << 20
+	probeCPU     = 2 * time.Second
+)
+
+// execute runs a command that has all its options but the invocation's extra ones.
+func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.Invocation) (Run, error) {
+	c := f.process(f.path, in.Input)
+	c.Args, c.CPU, c.Abort = command.Plus(in.Extra...).Arguments(), cmp.Or(in.CPU, c.CPU), in.Dump
+	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
+		dir, err := f.processes.Scratch()
+		if err != nil {
+			return Run{}, err
+		}
+		defer os.RemoveAll(dir)
+		path := filepath.Join(dir, "input"+irtext.Extension(in.Input))
+		if err := os.WriteFile(path, in.Input, 0o600); err != nil {
+			return Run{}, err
+		}
+		for i, arg := range c.Args {
+			c.Args[i] = strings.ReplaceAll(arg, toolcmd.InputFile, path)
+		}
+	}
+	result, err := f.processes.Run(ctx, c)
+	if err := cmp.Or(ctx.Err(), f.unchanged(), err); err != nil {
+		return Run{}, err
+	}
+	r := classify(result, command.Tool)
+	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
+		r.Pass = only
+	}
+	return r, nil
+}
+
+func (b *binary) process(path string, input []byte) proc.Command {
+	c := proc.Command{
+		Path: path, Stdin: input, CPU: b.limits.CPU, Memory: b.limits.Memory,
+		Stdout: leastOutput + outputGrowth*len(input), Stderr: keptStderr,
+		// A symbolizer takes seconds, and release builds have only the symbols that are printed anyway.
+		Env: []string{"LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1"},
+	}
+	if b.confined() {
+		c.Confine = &proc.Confinement{}
+	}
+	return c
+}
+
+// toOutput returns the option that sends a standard tool's output where an invocation wants it.
+func toOutput(in judge.Invocation) []string {
+	if in.Discard {
+		return []string{"-o", os.DevNull}
+	}
+	return []string{"-o", "-"}
+}
+
+// probe runs the tool once under other options, and remembers. One that cannot run finds nothing; the check that
+// follows it reports why.
+func (f filter) probe(c toolcmd.Command, program string) Run {
+	return f.probes.get(c.String()+"\n"+program, func() Run {
+		r, err := f.With(c).Run(f.probing, judge.Invocation{Input: []byte(program), CPU: probeCPU})
+		if err != nil {
+			r.Ending = judge.Stalled
+		}
+		return r
+	})
+}
+
+// bare returns the tool with only these options.
+func (f filter) bare(options ...string) toolcmd.Command { return f.command.With().Plus(options...) }
+
+var versionLine = regexp.MustCompile(`(?m)^\s*(.*LLVM version .*\S)`)
+
+// banner returns a part of what a standard tool says of its version.
+func (f filter) banner(part *regexp.Regexp) string {
+	return firstGroup(part, f.probe(f.bare("--version"), "").Stdout)
+}
+
+func firstGroup(pattern *regexp.Regexp, text []byte) string {
+	if match := pattern.FindSubmatch(text); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// refusal returns the error for a trivial program that the tool did not take, or nil.
+func (f filter) refusal(r Run) error {
+	if f.startup = r.CPU; r.Ending != judge.Rejected && r.Ending != judge.Unsupported {
+		return nil
+	}
+	_, complaint, prefixed := strings.Cut(r.Message, f.name+": ")
+	if !prefixed {
+		complaint = r.Message
+	}
+	return fmt.Errorf("%s: %s", f.name, complaint)
+}

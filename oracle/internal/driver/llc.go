@@ -1,0 +1,155 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/machine"
+)
+
+// orderFlag makes the DAG combiner visit nodes in topological order, in builds of llc that have it.
+const orderFlag = "combiner-topological-sorting"
+
+var (
+	defaultTripleLine = regexp.MustCompile(`Default target: (\S+)`)
+	layoutLine        = regexp.MustCompile(`target datalayout = "(.*)"`)
+	// codegenError matches an error about a function that was read well, such as one in its inline assembly.
+	codegenError = regexp.MustCompile(`(?m)^error: |<inline asm>`)
+)
+
+type llc struct{ llvmTool }
+
+func (t llc) start(ctx context.Context) error {
+	r, err := t.tryTrivial(ctx)
+	for line := range strings.Lines(string(r.Stderr)) {
+		// It only warns of these, and would go on for another machine than the one that was meant.
+		if complaint, _, _ := strings.Cut(line, " (ignoring"); strings.Contains(line, "is not a recognized") {
+			return fmt.Errorf("%s: %s", t.name, complaint)
+		}
+	}
+	return cmp.Or(err, t.refusal(r))
+}
+
+func (t llc) Profile() judge.Profile {
+	p := t.profile(t.banner(versionLine))
+	p.Machine, p.Counter, p.Capacity = t.machine(nil), t.counter("dagcombine"), 800
+	return p
+}
+
+// machine returns the triple that a program is compiled for.
+func (t llc) machine(text []byte) string {
+	if triple := t.triple(text); triple != "" {
+		return triple
+	}
+	return t.banner(defaultTripleLine)
+}
+
+func (t llc) BackEnd(text []byte) string { return toolcmd.MachineOf(t.machine(text)).Name }
+
+// printing makes the tool print the module as it read it.
+func printing(c toolcmd.Command) toolcmd.Command { return c.Plus("-O0", "-stop-after=verify") }
+
+func (t llc) Syntax() ir.Syntax {
+	reads := t.syntax(printing(t.bare()))
+	if t.probe(t.command, scalableProgram).Ending == judge.Finished {
+		reads |= ir.ScalableVectors
+	}
+	return reads
+}
+
+func (t llc) Orders() []string {
+	if !t.command.Has(orderFlag) && t.probe(t.bare("-"+orderFlag), plainProgram).Ending == judge.Finished {
+		return []string{judge.Topological, judge.Reverse}
+	}
+	return t.filter.Orders()
+}
+
+func (t llc) InOrder(topological bool) Driver {
+	return t.With(t.command.Plus("-" + orderFlag + "=" + strconv.FormatBool(topological)))
+}
+
+func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
+	c := t.reading(in).Plus(toOutput(in)...)
+	if in.Object {
+		c = c.Without("filetype").Plus("-filetype=obj")
+	}
+	r, err := t.execute(ctx, c, in)
+	switch kind := r.Complaint.Kind; {
+	case r.Ending == judge.Crashed && kind == diagnose.Fatal && diagnose.OnlyUnsupported(r.Message),
+		r.Ending == judge.Rejected && kind == diagnose.Plain && codegenError.Match(r.Stderr):
+		r.Ending = judge.Unsupported
+	}
+	return r, err
+}
+
+func (t llc) Lacks(text []byte, r Run) string {
+	m := toolcmd.MachineOf(t.machine(text))
+	// A function may switch features on for itself.
+	if usesScalable(text) && (!m.Scalable || !bytes.Contains(text, []byte(`"target-features"`))) &&
+		t.probe(t.command, tripleText(toolcmd.TripleOf(text))+scalableProgram).Ending != judge.Finished {
+		return noScalable
+	}
+	// This is how type legalization meets an intrinsic whose feature is off.
+	if name := firstOwn(text, m); strings.HasPrefix(name, "@") && strings.HasPrefix(r.Message, "Do not know how to") {
+		return name + " may need a feature that is off"
+	}
+	return foreign(text, m)
+}
+
+type runnerOrReason struct {
+	runner *machine.Runner
+	reason error
+}
+
+func (t llc) Runner(_ context.Context, triple string) (*machine.Runner, error) {
+	// Thunks are compiled with only the options that may change a calling convention.
+	calling := t.command.Only("mtriple", "march", "mcpu", "mattr", "target-abi")
+	found := t.runners.get(calling.String()+"\n"+triple, func() (found runnerOrReason) {
+		found.runner, found.reason = t.newRunner(calling, triple)
+		return found
+	})
+	return found.runner, found.reason
+}
+
+func (t llc) newRunner(calling toolcmd.Command, triple string) (*machine.Runner, error) {
+	plain := calling.Only("mtriple", "march")
+	printed := t.probe(printing(plain), tripleText(triple)).Stdout
+	config := machine.Config{
+		Processes: t.processes, DataLayout: firstGroup(layoutLine, printed), Triple: cmp.Or(toolcmd.TripleOf(printed), t.machine(nil)),
+		Thunks: compiler(t.With(calling)), Runtime: compiler(t.With(plain)),
+	}
+	// Old code generators for x86 pass half in integer registers, and libgcc's helpers take it in others.
+	const halfProgram = "define float @f(half %x) {\n  %y = fpext half %x to float\n  ret float %y\n}\n"
+	if toolcmd.MachineOf(config.Triple).Name == "x86" && bytes.Contains(t.probe(plain, halfProgram).Stdout, []byte("__gnu_h2f_ieee")) {
+		config.Unusable = func(symbol string) bool { return strings.HasPrefix(symbol, "__") && strings.Contains(symbol, "hf") }
+	}
+	return machine.New(t.probing, config)
+}
+
+func compiler(d Driver) machine.Compile {
+	return func(ctx context.Context, m *ir.Module) ([]byte, error) {
+		const perInstruction = 300 * time.Microsecond
+		return Object(ctx, d, llvm.Print(m), probeCPU+perInstruction*time.Duration(m.Size()))
+	}
+}
+
+// Object compiles a program to an object file.
+func Object(ctx context.Context, d Driver, text []byte, cpu time.Duration) ([]byte, error) {
+	r, err := d.Run(ctx, judge.Invocation{Input: text, CPU: cpu, Object: true})
+	if err == nil && r.Ending != judge.Finished {
+		err = errors.New("compiling it to run failed: " + cmp.Or(r.Message, "it passed a limit"))
+	}
+	return r.Stdout, err
+}

@@ -1,0 +1,164 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+)
+
+const (
+	logPasses    = "-debug-pass-manager=quiet"
+	instCombine  = "instcombine"
+	visitCounter = "instcombine-visit"
+	// A log of every pass costs a long pipeline several times its own time, unless the input is smaller than this.
+	smallInput = 32 << 10
+)
+
+type opt struct{ llvmTool }
+
+func (t opt) start(ctx context.Context) error {
+	r, err := t.tryTrivial(ctx)
+	// Some passes exist only for modules that name a machine.
+	for _, arch := range []string{"x86_64", "amdgcn", "aarch64", "riscv64", "nvptx64"} {
+		if err == nil && t.refusal(r) != nil {
+			r, err = t.tryOn(ctx, tripleText(arch)+plainProgram)
+		}
+	}
+	return cmp.Or(err, t.refusal(r))
+}
+
+func (t opt) Profile() judge.Profile {
+	p := t.profile(t.banner(versionLine))
+	p.Counter, p.Capacity, p.ShardSize = t.visitCounter(), 2400, 2500
+	if t.command.HasDefaultPipeline() {
+		p.ShardSize = 1000
+	}
+	return p
+}
+
+func (t opt) visitCounter() string { return t.counter(visitCounter, "-passes="+instCombine) }
+
+func (t opt) Syntax() ir.Syntax { return t.syntax(t.bare()) | ir.ScalableVectors }
+
+// Run has the tool log its passes where its stack dump does not name the pass and the function.
+func (t opt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
+	c := t.withoutFixpointCheck(t.reading(in), in.Fixpoint).Plus("-S")
+	if in.Discard {
+		c = c.Without("S").Plus("-disable-output")
+	}
+	if in.CountVisits && t.OnlyPass() == instCombine && t.visitCounter() != "" {
+		// The counter's range is never used up.
+		r, err := t.execute(ctx, c.Plus("-debug-counter="+visitCounter+"=0-4000000000", "-print-debug-counter-queries", logPasses), in)
+		r.Visits = countVisits(r.Stderr)
+		return r, err
+	}
+	logged := c.Without("debug-pass-manager").Plus(logPasses)
+	if in.Dump && (len(in.Input) < smallInput && t.OnlyPass() == "" || t.silentDumps.Load() && t.OnlyPass() != "") {
+		return t.execute(ctx, logged, in)
+	}
+	r, err := t.execute(ctx, c, in)
+	// A dump names all the passes of a loop pipeline at once.
+	if err != nil || !in.Dump || !r.Dumped || r.Complaint.Kind == diagnose.InvalidOutput || r.Function != "" && !strings.Contains(r.Pass, ",") {
+		return r, err
+	}
+	if t.silentDumps.Store(r.Function == ""); in.CPU == 0 && r.Ending != judge.Crashed {
+		return r, nil // the samples that follow will tell
+	}
+	in.CPU *= 2
+	again, err := t.execute(ctx, logged, in)
+	if again.Ending == r.Ending {
+		return again, err
+	}
+	return r, err
+}
+
+func (t opt) withoutFixpointCheck(c toolcmd.Command, check judge.FixpointCheck) toolcmd.Command {
+	const unchecked = "no-verify-fixpoint"
+	passes, changed := c.Pipeline(), false
+	for i, p := range passes {
+		if check == judge.AsWritten || p.Name() != instCombine || strings.Contains(p.Parameters(), unchecked) {
+			continue
+		}
+		parameters := p.Parameters() + ";" + unchecked
+		if check == judge.TwoIterations && !strings.Contains(parameters, "max-iterations") {
+			parameters += ";max-iterations=2"
+		}
+		passes[i].Text, changed = instCombine+"<"+strings.TrimPrefix(parameters, ";")+">", true
+	}
+	if !changed || t.probe(t.bare("-passes="+instCombine+"<"+unchecked+">"), plainProgram).Ending != judge.Finished {
+		return c
+	}
+	return withPipeline(c, passes)
+}
+
+// countVisits credits each logged step to the function that was logged before it.
+func countVisits(log []byte) map[string]int {
+	visits, function := map[string]int{}, ""
+	for line := range bytes.Lines(log) {
+		if bytes.HasPrefix(line, []byte("DebugCounter ")) {
+			visits[function]++
+		} else if _, place, ok := bytes.Cut(line, []byte(" on ")); ok {
+			name, _, _ := bytes.Cut(place, []byte(" ("))
+			function = llvm.SpellName(string(bytes.TrimSpace(name)))
+		}
+	}
+	return visits
+}
+
+func (t opt) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error) {
+	if r.Complaint.Kind != diagnose.InvalidOutput {
+		return t.filter.Culprit(ctx, in, r)
+	}
+	// The verifier names no function, and -verify-each takes quadratic time. Fixpoint's reader gives a line.
+	in.Extra, in.Discard = []string{"-disable-verify"}, false
+	again, err := t.Run(ctx, in)
+	_, unread := llvm.Parse("output", again.Stdout)
+	if invalid, ok := errors.AsType[*irfile.SyntaxError](unread); ok {
+		return functionAt(again.Stdout, invalid.Line), err
+	}
+	return "", err
+}
+
+func (t opt) Lacks(text []byte, _ Run) string {
+	triple := t.triple(text)
+	switch m := toolcmd.MachineOf(triple); {
+	case len(m.Arches) == 0:
+		return ""
+	case usesScalable(text) && !m.Scalable:
+		return noScalable
+	default:
+		return foreign(text, m)
+	}
+}
+
+func (t opt) OnlyPass() string { return t.command.OnlyPass() }
+
+func (t opt) Passes(ctx context.Context) ([]toolcmd.Pass, error) {
+	if !t.command.HasDefaultPipeline() {
+		return t.command.Pipeline(), nil
+	}
+	r, err := t.Run(ctx, judge.Invocation{Input: []byte("\n"), Extra: []string{"-print-pipeline-passes"}})
+	printed, _, _ := strings.Cut(string(r.Stdout), "\n")
+	if strings.HasPrefix(printed, ";") {
+		printed = "" // the legacy pass manager ignores the option
+	}
+	return slices.DeleteFunc(toolcmd.ParsePipeline(printed), func(p toolcmd.Pass) bool {
+		return slices.Contains([]string{"verify", "print", "BitcodeWriterPass", "PrintModulePass"}, p.Text) // opt adds these
+	}), err
+}
+
+func (t opt) WithPasses(passes []toolcmd.Pass) Driver { return t.With(withPipeline(t.command, passes)) }
+
+func withPipeline(c toolcmd.Command, passes []toolcmd.Pass) toolcmd.Command {
+	return c.Where(func(o toolcmd.Option) bool { return !o.IsPipeline() && !o.IsLevel() }).Plus("-passes=" + toolcmd.SpellPipeline(passes))
+}
