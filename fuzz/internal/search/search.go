@@ -57,6 +57,8 @@ type Result struct {
 	record.Tally
 	// Hangs counts the programs that ran out of time, whether or not hangs are findings.
 	Hangs int `json:"hangs,omitempty"`
+	// NewBlocks counts the basic blocks of the compiler that ran and that the shard's pool did not know.
+	NewBlocks int `json:"new_blocks,omitempty"`
 	// Findings has one entry for each signature.
 	Findings []Finding `json:"findings,omitempty"`
 	// Feedback has the key that format 1 of the store gave it.
