@@ -33,7 +33,7 @@ func Compare(ctx context.Context, sourceName string, source []byte, outputName s
 	case len(before) == 1 && len(after) == 1:
 		return verdict.Signed(checker.CheckPair(ctx, from, before[0], to, after[0])), ctx.Err()
 	}
-	return verdict.Signed(checker.Check(ctx, from, nil, to)[0]), ctx.Err()
+	return verdict.Signed(checker.Check(ctx, from, nil, to)[0]).Counted(""), ctx.Err()
 }
 
 // ComparePair is [Compare] for one file, in which @tgt is held against @src.

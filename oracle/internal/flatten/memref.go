@@ -40,7 +40,12 @@ func (b *builder) memory(op *ir.Op, args []*ir.Value) []*ir.Value {
 		return nil
 	case ir.MemLoad:
 		load := b.Op(ir.Load, cell(op.Type()), b.element(op.Args[0].Type, args))
-		return []*ir.Value{b.resize(ir.ZExt, load.Result(), flatType(op.Type()))}
+		value := b.resize(ir.ZExt, load.Result(), flatType(op.Type()))
+		if value != load.Result() {
+			// No store leaves other bits above the element, so an input that has some says nothing.
+			value.Def.Flags |= ir.NUW
+		}
+		return []*ir.Value{value}
 	case ir.MemStore:
 		place := b.element(op.Args[1].Type, args[1:])
 		b.Op(ir.Store, ir.Void(), b.resize(ir.ZExt, args[0], cell(args[0].Type)), place)

@@ -35,11 +35,9 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 		m.undefinedBy(p, "memory access through a pointer to no object")
 	case !o.contains(address, a.size):
 		m.undefinedBy(p, "memory access out of bounds")
-	case o.dead && !a.write && !m.source && id.Class() == Local && !o.heap:
+	case o.dead && !a.write && !(o.released && m.source) && id.Class() == Local && !o.heap:
 		// The LangRef lets a load outside a lifetime give poison.
-		bytes := m.spareBytes(int(a.size))
-		fill(bytes, Byte{Poison: 0xff})
-		return bytes
+		return m.poisonBytes(a.size)
 	case o.dead:
 		m.undefined("access to a dead object")
 	case address&(a.align-1) != 0, m.alignedByLuck(id, a.align):
@@ -54,16 +52,35 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 	return nil
 }
 
+func (m *Machine) poisonBytes(size uint64) []Byte {
+	if size > maxObject {
+		m.stop(Unsupported, TooLarge)
+		return nil
+	}
+	bytes := m.spareBytes(int(size))
+	fill(bytes, Byte{Poison: 0xff})
+	return bytes
+}
+
 func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
-	if len(m.active) > 0 || a.tags != (accessTags{}) || m.tagged {
-		m.checkAccess(via, id, offset, a)
+	if (len(m.active) > 0 || a.tags != (accessTags{}) || m.tagged || via != id) && m.checkAccess(via, id, offset, a) && m.Ending == running {
+		// What a function may only write is poison to it until it has done so.
+		if !m.object(id).dirty {
+			m.ReadWriteOnly = true
+			return m.poisonBytes(a.size)
+		}
+		if m.source {
+			m.doubt("a read of memory that may only be written")
+		}
 	}
 	bytes := m.content(id)
 	if a.write {
 		bytes = m.writable(id)
 	}
-	if bytes == nil {
-		m.stop(Unsupported, "the content of a very large object, of a function or of an unusual initializer")
+	if bytes == nil && m.object(id).size > maxObject {
+		m.stop(Unsupported, TooLarge)
+	} else if bytes == nil {
+		m.stop(Unsupported, "the content of a function or of an unusual initializer")
 	}
 	if m.Ending != running {
 		return nil
@@ -90,6 +107,7 @@ func (m *Machine) load(in *instr, r []Cell) {
 	}
 	if in.flags.Has(ir.Volatile) {
 		m.volatile(in, p, nil)
+		m.fromDevice(in.shape, p, value)
 	}
 }
 
@@ -137,12 +155,16 @@ func (m *Machine) store(in *instr, r []Cell) {
 	if bytes == nil {
 		return
 	}
+	if in.limits != 0 {
+		value = m.cells.clone(value)
+		m.lend(&promise{limits: in.limits}, value)
+	}
 	in.shape.Encode(bytes, value)
 	if in.shape.ragged && m.source {
 		unspecifySpare(in.shape, bytes)
 	}
 	if in.shape.pointers && len(m.borrows) > 0 {
-		m.checkCapture(value, p.Object)
+		m.noteCapture(value, p.Object)
 	}
 	if in.flags.Has(ir.Volatile) {
 		m.volatile(in, p, value)

@@ -31,22 +31,29 @@ type promise struct {
 	// byValue is the type that the call copies.
 	byValue *Shape
 	// initializes holds pairs of offsets.
-	initializes  []*big.Int
-	deadOnReturn bool
-	// obscure names an attribute that is not modelled.
+	initializes            []*big.Int
+	deadOnReturn, writable bool
+	// allocAlign and allocPointer mark the parameters of an allocator.
+	allocAlign, allocPointer bool
+	// obscure names an attribute with which a function cannot be run.
 	obscure string
 }
 
 // limits are what may not be done through a pointer.
-type limits uint8
+type limits uint16
 
 const (
 	noRead limits = 1 << iota
 	noWrite
 	noAlias
-	noCapture
-	noReturning
 	noFree
+	// noCapture says that no copy which outlives the call may access memory, noStoring that there is no such copy,
+	// and keptReadOnly that it may only read. noReturning and returnedReadOnly say the last two of the result.
+	noCapture
+	noStoring
+	keptReadOnly
+	noReturning
+	returnedReadOnly
 )
 
 // effects is a set of ways to access memory: reading and writing each of three places.
@@ -71,13 +78,28 @@ const (
 type signature struct {
 	ret    promise
 	params []promise
-	// barred lists the accesses that do not happen.
-	barred                                               effects
-	noReturn, willReturn, noFree, noUnwind, speculatable bool
+	// barred lists the accesses that do not happen, but for those to errno that errno lists.
+	barred, errno                                                                                  effects
+	noReturn, willReturn, mustProgress, noFree, noUnwind, noRecurse, speculatable, createsNoPoison bool
 	// tail says that the callee leaves the caller's stack alone.
 	tail bool
-	// allocates says that LLVM may treat the function as it treats malloc or free.
-	allocates bool
+	// managing says that the function allocates, frees or returns twice.
+	managing bool
+	// These hold the arguments of the attributes of their names.
+	allocKind, allocSize, vscaleRange string
+	modes
+	// unlisted names an attribute or keyword that is not understood.
+	unlisted string
+	// owner is set on the signature of a function.
+	owner *ir.Func
+}
+
+// modes say how the body of a function is to be read.
+type modes struct {
+	// nullIsValid says that address zero may hold an object, flushes that subnormal numbers may count as zero.
+	nullIsValid, flushes bool
+	// floatFlags go on every operation.
+	floatFlags ir.Flags
 }
 
 // signature reads an attribute set. It returns nil if there is nothing in it.
@@ -86,18 +108,36 @@ func (p *Program) signature(set *ir.AttrSet, params int) *signature {
 		return nil
 	}
 	s := p.emptySignature(params)
-	p.readPromise(&s.ret, set.Ret)
+	p.readPromise(s, &s.ret, set.Ret)
 	for i := range s.params {
-		p.readPromise(&s.params[i], set.Param(i))
-		s.allocates = s.allocates || set.Param(i).Has("allocalign") || set.Param(i).Has("allocptr")
+		p.readPromise(s, &s.params[i], set.Param(i))
+		s.managing = s.managing || s.params[i].allocAlign || s.params[i].allocPointer
 		if s.params[i].limits&noAlias != 0 && p.side == Source {
 			p.loader.Facts.Aliasing = true
 		}
 	}
 	for _, a := range set.Fn {
-		s.read(a)
+		if read := s.lookUp(a).function; read != nil {
+			read(s, a.Arg())
+		}
 	}
 	return s
+}
+
+func (p *Program) readPromise(s *signature, to *promise, attrs ir.Attrs) {
+	for _, a := range attrs {
+		if read := s.lookUp(a).value; read != nil {
+			read(to, a.Arg(), p)
+		}
+	}
+}
+
+func (s *signature) lookUp(a ir.Attr) attribute {
+	meaning, listed := attributes[a.Name()]
+	if !listed && !strings.HasPrefix(string(a), `"no-builtin-`) {
+		s.unlisted = "the attribute " + a.Name()
+	}
+	return meaning
 }
 
 func (p *Program) emptySignature(params int) *signature {
@@ -118,83 +158,69 @@ func (p *Program) siteSignature(op *ir.Op, params int) *signature {
 	return s
 }
 
-func (s *signature) read(a ir.Attr) {
-	switch a.Name() {
-	case "memory":
-		s.barred |= ^allowedBy(a.Arg()) & (reading | writing)
-	case "readnone":
-		s.barred |= reading | writing
-	case "readonly":
-		s.barred |= writing
-	case "writeonly":
-		s.barred |= reading
-	case "argmemonly":
-		s.barred |= onHidden | onOther
-	case "inaccessiblememonly":
-		s.barred |= onArgs | onOther
-	case "inaccessiblemem_or_argmemonly":
-		s.barred |= onOther
-	case "noreturn":
-		s.noReturn = true
-	case "willreturn":
-		s.willReturn = true
-	case "nounwind":
-		s.noUnwind = true
-	case "speculatable":
-		s.speculatable = true
-	case "nofree":
-		s.noFree = true
-	case "allockind", "allocsize", `"alloc-family"`, "returns_twice":
-		s.allocates = true
+func barring(accesses effects) func(*signature, string) {
+	return func(to *signature, _ string) { to.barred |= accesses }
+}
+
+func flagging(flags ir.Flags) func(*signature, string) {
+	return func(to *signature, arg string) {
+		if arg == `"true"` {
+			to.floatFlags |= flags
+		}
 	}
 }
 
-// allowedBy reads the argument of a memory attribute, in which the default comes first.
-func allowedBy(text string) (allowed effects) {
+func (s *signature) readDenormal(arg string) {
+	s.flushes = s.flushes || strings.Trim(strings.ReplaceAll(arg, "ieee", ""), `",`) != ""
+}
+
+// readMemory reads the argument of a memory attribute, in which the default comes first.
+func (s *signature) readMemory(text string) {
+	var allowed effects
 	for part := range strings.SplitSeq(text, ",") {
 		place, access, named := strings.Cut(part, ":")
-		where := reading | writing
-		switch place = strings.TrimSpace(place); {
-		case !named:
-			access = place
-		case place == "argmem":
-			where = onArgs
-		case place == "inaccessiblemem":
-			where = onHidden
+		if !named {
+			place, access = "", place
+		}
+		kinds := reading*effects(bit(strings.Contains(access, "read"))) | writing*effects(bit(strings.Contains(access, "write")))
+		switch place = strings.TrimSpace(place); place {
+		case "":
+			allowed = kinds
+		case "argmem":
+			allowed = allowed&^onArgs | kinds&onArgs
+		case "inaccessiblemem":
+			allowed = allowed&^onHidden | kinds&onHidden
+		case "errnomem":
+			s.errno = kinds
+		case "target_mem0", "target_mem1": // only intrinsics that are not modelled touch these
 		default:
-			continue
-		}
-		allowed &^= where
-		if strings.Contains(access, "read") {
-			allowed |= where & reading
-		}
-		if strings.Contains(access, "write") {
-			allowed |= where & writing
+			s.unlisted = "the memory location " + place
 		}
 	}
-	return allowed
+	s.barred |= ^allowed & (reading | writing)
 }
 
-func (p *Program) readPromise(to *promise, attrs ir.Attrs) {
-	for _, a := range attrs {
-		switch name := a.Name(); name {
-		case "byval":
-			if to.byValue = p.shapeNamed(a.Arg()); to.byValue == nil {
-				to.obscure = string(a)
-			}
-		case "sret", "byref":
-			// These imply that the pointer is fit for the type, but LLVM relies on that only in places.
-			if shape := p.shapeNamed(a.Arg()); shape == nil {
-				to.obscure = string(a)
-			} else if p.side == Source {
-				to.binds, to.dereferenceable = true, max(to.dereferenceable, shape.allocSize)
-				to.align = cmp.Or(to.align, shape.align)
-			}
-		case "inalloca", "preallocated", "swifterror":
-			to.obscure = name
-		default:
-			to.read(name, a.Arg())
-		}
+func limiting(l limits) func(*promise, string, *Program) {
+	return func(to *promise, _ string, _ *Program) { to.limits |= l }
+}
+
+func refusing(name string) func(*promise, string, *Program) {
+	return func(to *promise, _ string, _ *Program) { to.obscure = name }
+}
+
+func (p *promise) readByValue(typ string, program *Program) {
+	if p.byValue = program.shapeNamed(typ); p.byValue == nil {
+		p.obscure = "byval(" + typ + ")"
+	}
+}
+
+// readPointee reads sret and byref. They imply that the pointer is fit for the type, but LLVM relies on that only in places.
+func (p *promise) readPointee(typ string, program *Program) {
+	if shape := program.shapeNamed(typ); shape == nil {
+		p.obscure = "sret or byref of " + typ
+	} else if program.side == Source {
+		p.binds, p.dereferenceable = true, max(p.dereferenceable, shape.allocSize)
+		p.align = cmp.Or(p.align, shape.align)
 	}
 }
 
@@ -209,63 +235,39 @@ func (p *Program) shapeNamed(spelling string) *Shape {
 	return nil
 }
 
-// read takes in an attribute, or the metadata of the same name.
-func (p *promise) read(name, arg string) {
-	switch name {
-	case "noundef":
-		p.noUndef = true
-	case "nonnull":
-		p.nonNull = true
-	case "align":
-		p.align = powerOfTwo(lastWord(arg))
-	case "dereferenceable":
-		size, _ := strconv.ParseUint(lastWord(arg), 10, 64)
-		p.dereferenceable = max(p.dereferenceable, size)
-	case "dereferenceable_or_null":
-		p.orNull, _ = strconv.ParseUint(lastWord(arg), 10, 64)
-	case "range":
-		p.ranges = numbersIn(arg)
-	case "nofpclass":
-		for word := range strings.FieldsSeq(arg) {
-			p.noClass |= classNamed(word)
-		}
-	default:
-		p.readUse(name, arg)
-		return
-	}
-	p.binds = true
+func (p *promise) readAlign(arg string, _ *Program) {
+	p.binds, p.align = true, powerOfTwo(lastWord(arg))
 }
 
-// readUse takes in an attribute that says what is done with a parameter.
-func (p *promise) readUse(name, arg string) {
-	switch name {
-	case "readnone":
-		p.limits |= noRead | noWrite
-	case "readonly":
-		p.limits |= noWrite
-	case "writeonly":
-		p.limits |= noRead
-	case "noalias":
-		p.limits |= noAlias
-	case "nofree":
-		p.limits |= noFree
-	case "nocapture":
-		p.limits |= noCapture | noReturning
-	case "captures":
-		elsewhere, returned, _ := strings.Cut(arg, "ret:")
-		if !strings.Contains(elsewhere, "provenance") {
-			p.limits |= noCapture
-		}
-		if arg == "none" || strings.TrimSpace(returned) == "none" {
-			p.limits |= noReturning
-		}
-	case "returned":
-		p.returned = true
-	case "initializes":
-		p.initializes = numbersIn(arg)
-	case "dead_on_return":
-		p.deadOnReturn = true
+func (p *promise) readDereferenceable(arg string, _ *Program) {
+	p.binds, p.dereferenceable = true, max(p.dereferenceable, numberIn(arg))
+}
+
+func (p *promise) readOrNull(arg string, _ *Program) { p.binds, p.orNull = true, numberIn(arg) }
+
+func (p *promise) readClasses(arg string, _ *Program) {
+	p.binds = true
+	for word := range strings.FieldsSeq(arg) {
+		p.noClass |= classNamed(word)
 	}
+}
+
+// captureLimits reads the argument of a captures attribute.
+func captureLimits(arg string) limits {
+	elsewhere, returned, named := strings.Cut(arg, "ret:")
+	if !named {
+		returned = elsewhere
+	}
+	// address_is_null tells too little for a copy of the pointer.
+	copies := func(parts string) bool {
+		return strings.Contains(strings.ReplaceAll(parts, "address_is_null", ""), "address") || strings.Contains(parts, "provenance")
+	}
+	writes := func(parts string) bool {
+		return strings.Count(parts, "provenance") > strings.Count(parts, "read_provenance")
+	}
+	when := func(holds bool, l limits) limits { return l * limits(bit(holds)) }
+	return when(!strings.Contains(elsewhere, "provenance"), noCapture) | when(!copies(elsewhere), noStoring) |
+		when(!writes(elsewhere), keptReadOnly) | when(!copies(returned), noReturning) | when(!writes(returned), returnedReadOnly)
 }
 
 func alignmentIn(attrs ir.Attrs) uint64 {
@@ -285,6 +287,12 @@ func powerOfTwo(text string) uint64 {
 }
 
 func lastWord(text string) string { return text[strings.LastIndexByte(text, ' ')+1:] }
+
+// numberIn returns the number that ends a text such as `i64 8`, or 0.
+func numberIn(text string) uint64 {
+	n, _ := strconv.ParseUint(lastWord(text), 10, 64)
+	return n
+}
 
 // numbersIn returns the integers in a list such as `i8 0, i8 -3`.
 func numbersIn(text string) (numbers []*big.Int) {
@@ -312,29 +320,4 @@ func classNamed(word string) floats.Class {
 		return floats.Class(n)
 	}
 	return class
-}
-
-// metadataPromise reads what metadata says of a result. It returns nil if that is nothing.
-func (p *Program) metadataPromise(meta ir.Attachments) *promise {
-	var result promise
-	for _, a := range meta {
-		switch a.Kind {
-		case "noundef", "nonnull", "align", "dereferenceable", "dereferenceable_or_null", "range", "nofpclass":
-			result.read(a.Kind, strings.Trim(p.node(a.Node), "!{} "))
-		}
-	}
-	if !result.binds {
-		return nil
-	}
-	return p.loader.pools.promises.put(result)
-}
-
-// node returns the text of a metadata node.
-func (p *Program) node(reference string) string {
-	if !strings.HasPrefix(reference, "!{") {
-		if i := slices.IndexFunc(p.module.Metadata, func(m ir.Metadata) bool { return m.Name == reference }); i >= 0 {
-			return strings.TrimPrefix(p.module.Metadata[i].Text, "distinct ")
-		}
-	}
-	return reference
 }

@@ -2,9 +2,6 @@ package interp
 
 import (
 	"slices"
-	"strings"
-
-	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
 const maxDepth = 200
@@ -38,6 +35,10 @@ func (m *Machine) call(in *instr, r []Cell) {
 		// The callee copies what it takes by value, but after a tail call it cannot read the caller's stack to do so.
 		g = m.enter(in.signature, in.args, args, in.signature.tail || !takesByValue(callee))
 	}
+	outer := m.callTags
+	if in.tags != (accessTags{}) {
+		m.callTags, m.tagged = in.tags.within(outer), true
+	}
 	switch m.depth++; {
 	case m.Ending != running:
 	case in.builtin != nil:
@@ -47,6 +48,7 @@ func (m *Machine) call(in *instr, r []Cell) {
 	default:
 		m.callOut(in, callee, r[in.a], args, result)
 	}
+	m.callTags = outer
 	if m.depth--; in.signature != nil {
 		m.leave(g, in.shape, result)
 	}
@@ -59,9 +61,6 @@ func takesByValue(f *Function) bool {
 // callee returns the function that a pointer names, or nil for one that is known only by its address.
 func (m *Machine) callee(in *instr, p Cell) *Function {
 	address, id := m.fixed(p, "call through poison or undef"), m.Root(p.Object)
-	if _, listed := in.op.Meta.Get("callees"); listed && m.source {
-		m.doubt("callees metadata")
-	}
 	switch {
 	case id.Class() == Global && m.program.globals[id.Index()].function != nil && m.object(id).address == address:
 	case address == 0 && !m.fn.nullIsValid:
@@ -80,17 +79,4 @@ func (m *Machine) callee(in *instr, p Cell) *Function {
 		m.stop(Unsupported, "a call with another type or convention than its callee's")
 	}
 	return f
-}
-
-func convention(lead ir.Attrs) ir.Attr {
-	for _, a := range lead {
-		if a != "ccc" && (strings.Contains(string(a), "cc") || strings.Contains(string(a), "_") && !isLinkage(a)) {
-			return a
-		}
-	}
-	return ""
-}
-
-func isLinkage(a ir.Attr) bool {
-	return strings.HasPrefix(string(a), "dso_") || strings.HasSuffix(string(a), "_odr") || a == "available_externally" || a == "extern_weak"
 }

@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -74,7 +73,7 @@ func wideFloatLiteral(to []Cell, v *ir.Value) bool {
 	return true
 }
 
-// address writes a pointer to a global. It reports false for an alias or anything else.
+// address writes a pointer to a global. It reports false for an alias, for what may be null, and for anything else.
 func (p *Program) address(to []Cell, v *ir.Value) bool {
 	if v.Kind != ir.ConstGlobal {
 		return false
@@ -82,7 +81,7 @@ func (p *Program) address(to []Cell, v *ir.Value) bool {
 	id := p.symbol(v.Name)
 	g := &p.globals[id]
 	to[0] = Cell{Bits: g.address, Object: NewObject(Global, id)}
-	return g.variable != nil || g.function != nil
+	return (g.variable != nil || g.function != nil) && !p.loader.symbols[id].optional
 }
 
 // constant returns the registers that hold v. Expressions are computed when the function is entered.
@@ -124,6 +123,13 @@ func (t *translator) computed(at int32, v *ir.Value) {
 			t.copy(at, t.constant(g.Init), 1)
 			return
 		}
+		// An initializer is worked out once, so it cannot depend on the surroundings.
+		if t.loader.symbols[t.program.symbol(v.Name)].optional && t.fn.IR.Name != "" {
+			var present [1]Cell
+			t.program.address(present[:], v)
+			t.emit(instr{kind: doResolve, dst: at, a: t.cell(present[0])})
+			return
+		}
 		t.refuse("@" + v.Name)
 	case ir.ConstBlockAddress:
 		t.refuse("blockaddress")
@@ -135,7 +141,7 @@ func (t *translator) computed(at int32, v *ir.Value) {
 // initialize works out the content of a variable.
 func (p *Program) initialize(id int) {
 	g := p.globals[id]
-	if g.unreadable || g.variable.Init == nil || slices.Contains(g.variable.Lead, "externally_initialized") {
+	if g.unreadable || g.variable.Init == nil || hasLinkage(g.variable.Lead, preset) {
 		return
 	}
 	content := p.loader.pools.bytes.take(int(g.size))
@@ -152,7 +158,7 @@ func (p *Program) writeConstant(to []Byte, v *ir.Value) bool {
 	l := p.loader
 	shape := l.Shape(v.Type)
 	switch {
-	case v.Kind == ir.ConstZero:
+	case v.Kind == ir.ConstZero || shape.Size == 0:
 		clear(to[:shape.Size])
 		return true
 	case v.Type.IsAggregate() && v.Kind != ir.ConstExpr && v.Kind != ir.ConstText:

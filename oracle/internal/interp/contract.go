@@ -7,7 +7,9 @@ type contract struct {
 	known                                  bool
 	barred                                 effects
 	noReturn, willReturn, noFree, noUnwind bool
-	allocates, speculatable                bool
+	managing, speculatable                 bool
+	// defined says that the result is never poison.
+	defined bool
 	// fresh says that the result points to a new object.
 	fresh bool
 	// returned is the argument that the function returns, plus one.
@@ -27,11 +29,12 @@ func (c *contract) narrow(s *signature) {
 		return
 	}
 	c.barred |= s.barred
-	c.noReturn, c.willReturn, c.allocates = c.noReturn || s.noReturn, c.willReturn || s.willReturn, c.allocates || s.allocates
+	c.noReturn, c.willReturn, c.managing = c.noReturn || s.noReturn, c.willReturn || s.willReturn, c.managing || s.managing
 	c.noFree, c.noUnwind = c.noFree || s.noFree || s.barred&writing == writing, c.noUnwind || s.noUnwind
 	if s.speculatable {
 		c.barred, c.speculatable = reading|writing, true
 	}
+	c.defined = c.defined || s.createsNoPoison
 	c.fresh = c.fresh || s.ret.limits&noAlias != 0
 	for i := range s.params {
 		p := &s.params[i]

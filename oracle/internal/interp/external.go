@@ -19,8 +19,10 @@ type Event struct {
 	Target Cell
 	// Volatile says that the event is an access to Target. A store has its bytes as the only Memory.
 	Volatile bool
-	Shapes   []*Shape
-	Args     []Cell
+	// Prints says that the event writes the only Memory to the stream Target, which is null for standard output.
+	Prints bool
+	Shapes []*Shape
+	Args   []Cell
 	// Memory holds the objects that the callee may read.
 	Memory      []Snapshot
 	Result      []Cell
@@ -52,7 +54,10 @@ func (m *Machine) callOut(in *instr, callee *Function, target Cell, args, result
 		if m.Supply != nil && m.Supply(s.name, args, result) {
 			return
 		}
-		if !s.contract.known || s.contract.allocates || s.contract.library == managing {
+		if m.write(in, s.name, args, result) {
+			return
+		}
+		if !s.contract.known || s.contract.managing || s.contract.library == managing {
 			m.stop(Unsupported, "a call to @"+s.name)
 			return
 		}
@@ -83,6 +88,11 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 	m.useMemory(call, visible)
 	if !visible {
 		call.Optional = call.speculatable || call.library != notLibrary
+		if m.input.Seed&Exits == Exits && !call.willReturn && !call.Optional && !m.loader.progresses {
+			m.Stalled = true
+			m.stop(Exited, "")
+			return
+		}
 		m.answer(call, result, true)
 		if len(m.answers) < MaxAnswers {
 			m.answers = append(m.answers, call.Event)
@@ -189,6 +199,9 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 		}
 	default:
 		m.arbitraryValue(result, call.ResultShape, call.key)
+		if call.defined || call.library != notLibrary {
+			unpoison(result)
+		}
 	}
 	for i := 0; i < len(result) && vague; i++ {
 		result[i] = m.blur(result[i], call.ResultShape.Slots[i].Width, "the result of @"+call.Callee)
@@ -198,7 +211,7 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 
 // echoes reports whether a function returns its pointer argument this time.
 func (m *Machine) echoes(call *outsideCall, param int, pure bool) bool {
-	return !pure && !call.fresh && call.ResultShape.pointers && call.limitsOf(param)&(noCapture|noReturning) == 0 &&
+	return !pure && !call.fresh && call.ResultShape.pointers && call.limitsOf(param)&(noCapture|noReturning|returnedReadOnly) == 0 &&
 		m.input.Seed != 0 && mix(m.input.Seed&^Habits, call.key+uint64(param))%4 == 0
 }
 

@@ -24,6 +24,12 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 			m.scramble(m.writable(id), nil, mix(call.key, uint64(len(m.Events))))
 		}
 	}
+	// Only later calls can use a copy that this one keeps without the limits of its parameter.
+	for _, u := range uses {
+		if o := m.object(u.Object); u.passed && u.limits&noCapture == 0 {
+			o.escaped, o.exposed = true, o.exposed || (u.limits|m.limitsOf(u.Object))&(keptReadOnly) == 0
+		}
+	}
 }
 
 // use is a pointer that an unknown function has.
@@ -49,7 +55,8 @@ func (m *Machine) usable(call *outsideCall, uses []use) []use {
 	if !m.loader.Facts.Aliasing && call.library == notLibrary && call.barred&onOther != onOther {
 		l := noRead*limits(bit(call.barred&readsOther != 0)) | noWrite*limits(bit(call.barred&writesOther != 0))
 		for id := range m.reachable {
-			uses = append(uses, use{Cell{Object: id}, l, false})
+			readOnly := noWrite * limits(bit(id.Class() == Local && !m.object(id).exposed))
+			uses = append(uses, use{Cell{Object: id}, l | readOnly, false})
 		}
 	}
 	return uses
@@ -100,9 +107,6 @@ func (m *Machine) passPointer(c Cell, l limits) bool {
 			m.doubt("whether an unknown function captures a pointer")
 		}
 	}
-	if o != nil && l&noCapture == 0 {
-		o.escaped = true
-	}
 	return o != nil
 }
 
@@ -126,8 +130,8 @@ func (m *Machine) touch(call *outsideCall, via Object, write bool) bool {
 	if o.dead || o.size == 0 || o.size > maxObject || id.Class() == Global && m.program.globals[id.Index()].unreadable {
 		return false
 	}
-	if call.library == notLibrary {
-		m.checkAccess(via, id, 0, access{size: o.size, write: write})
+	if call.library == notLibrary && m.checkAccess(via, id, 0, access{size: o.size, write: write}) {
+		m.undefined("a call reads memory that may only be written")
 	}
 	return true
 }

@@ -14,8 +14,7 @@ type Function struct {
 	// registers is the frame as a call finds it: room for the arguments, then constants and temporaries.
 	registers []Cell
 	argCells  int
-	// nullIsValid says that address zero may hold an object, flushes that subnormal numbers may count as zero.
-	nullIsValid, flushes bool
+	modes
 }
 
 func (p *Program) function(f *ir.Func) *Function {
@@ -26,6 +25,16 @@ func (p *Program) function(f *ir.Func) *Function {
 		fn.argCells += len(fn.Params[i].Slots)
 	}
 	fn.signature = p.signature(&f.Attrs, len(f.Params))
+	if word := unlisted(f.Meta, f.Place, f.Trail); word != "" && !p.module.MLIR {
+		if fn.signature == nil {
+			fn.signature = p.emptySignature(len(f.Params))
+		}
+		fn.signature.unlisted = word
+	}
+	if s := fn.signature; s != nil {
+		s.owner, fn.modes = f, s.modes
+		l.progresses = l.progresses || p.side == Source && !f.IsDeclaration() && (s.mustProgress || s.willReturn)
+	}
 	if !f.IsDeclaration() {
 		p.pending = append(p.pending, fn)
 	}

@@ -12,8 +12,10 @@ type guards struct {
 	active  []guard
 	borrows []borrow
 	// log lists the accesses made under noalias or with aliasing metadata; tagged says that one had metadata.
-	log    []logged
+	log    []logEntry
 	tagged bool
+	// callTags are the aliasing metadata of the calls in progress.
+	callTags accessTags
 }
 
 // guard is one signature in force.
@@ -24,6 +26,8 @@ type guard struct {
 	// The borrows from firstBorrow up to endBorrow are the call's arguments, and the log from firstLogged on is its own.
 	firstBorrow, endBorrow, firstLogged int
 	exclusive                           bool
+	// definedArgs says that no argument is poison or undef, and stored that one which may not be kept was put in memory.
+	definedArgs, stored bool
 	// returned is the argument that the call promises to return.
 	returned []Cell
 }
@@ -36,21 +40,9 @@ type borrow struct {
 	deadOnReturn bool
 }
 
-// accessTags are the aliasing metadata of an access.
-type accessTags struct {
-	typ                         string
-	scoped, excludes, invariant bool
-}
-
-type logged struct {
-	via, id    Object
-	start, end uint64
-	write      bool
-	tags       accessTags
-}
-
 func (g *guards) resetGuards() {
 	g.active, g.borrows, g.log, g.tagged = g.active[:0], g.borrows[:0], g.log[:0], false
+	g.callTags = accessTags{}
 }
 
 // Root returns the object behind a provenance.
@@ -82,6 +74,13 @@ func (m *Machine) argument(g *guard, o Object) *borrow {
 // enter puts a signature in force and applies it to the arguments. If copies is set, it copies those passed by value.
 func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool) int {
 	g := guard{signature: s, callerStart: m.frameStart, firstLocal: len(m.locals), firstBorrow: len(m.borrows), firstLogged: len(m.log)}
+	if s.unlisted != "" {
+		m.doubt(s.unlisted)
+	}
+	if s.noRecurse && s.owner != nil && slices.ContainsFunc(m.active, func(g guard) bool { return g.owner == s.owner }) {
+		m.undefined("a norecurse function calls itself")
+	}
+	all := args
 	for i, shape := range shapes[:min(len(shapes), len(s.params))] {
 		p, arg := &s.params[i], args[:len(shape.Slots)]
 		args = args[len(arg):]
@@ -107,8 +106,30 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 		}
 	}
 	g.endBorrow = len(m.borrows)
-	m.active = append(m.active, g)
+	g.definedArgs = s.createsNoPoison && !slices.ContainsFunc(all[:len(all)-len(args)], func(c Cell) bool { return c.Is(Poison | Undef) })
+	if m.active = append(m.active, g); m.source {
+		m.writeBack(s, shapes, all)
+	}
 	return len(m.active) - 1
+}
+
+// writeBack makes the stores that writable stands for. They change no byte, but may be undefined.
+func (m *Machine) writeBack(s *signature, shapes []*Shape, args []Cell) {
+	for i, shape := range shapes[:min(len(shapes), len(s.params))] {
+		if p := &s.params[i]; p.writable && p.dereferenceable > 0 && shape.pointers && m.Ending == running {
+			if o := m.object(args[0].Object); o != nil && o.constant {
+				m.undefined("a writable argument is constant")
+			} else if o != nil {
+				m.checkAccess(args[0].Object, m.Root(args[0].Object), args[0].Bits-o.address, access{size: p.dereferenceable, write: true})
+			}
+		}
+		args = args[len(shape.Slots):]
+	}
+}
+
+// afterCall returns what may not be done, once a call has returned, through the copies of an argument that it kept.
+func (l limits) afterCall() limits {
+	return noWrite*limits(bit(l&keptReadOnly != 0)) | (noRead|noWrite)*limits(bit(l&noCapture != 0))
 }
 
 func (m *Machine) lend(p *promise, arg []Cell) {
@@ -159,11 +180,20 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 	if g.noReturn {
 		m.undefined("a noreturn function returns")
 	}
+	if g.stored {
+		m.checkKept(g)
+	}
 	for i, c := range result {
 		if b := m.argument(g, c.Object); b != nil {
-			if result[i].Object = b.from; b.limits&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
+			l := b.limits
+			if result[i].Object = b.from; l&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
 				m.undefined("a pointer that may not be captured is returned")
+			} else if l&returnedReadOnly != 0 && m.source {
+				m.lend(&promise{limits: noWrite}, result[i:i+1])
 			}
+		}
+		if g.definedArgs {
+			m.require(c, "a nocreateundeforpoison function gives poison or undef")
 		}
 		if i < len(g.returned) {
 			m.checkReturned(g.returned[i], c)
@@ -180,7 +210,7 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 		if o := m.object(b.root); b.deadOnReturn && m.source && o != nil && !o.constant {
 			fill(m.writable(b.root), Byte{Poison: 0xff})
 		}
-		b.limits = 0
+		b.limits = b.limits.afterCall() * limits(bit(m.source))
 	}
 }
 
@@ -207,22 +237,28 @@ func (m *Machine) isNewer(o Object, first int) bool {
 }
 
 // checkAccess holds an access to object id, through a pointer with provenance via, against the guards.
-func (m *Machine) checkAccess(via, id Object, offset uint64, a access) {
+// It reports whether the access is a read of what may only be written, which is allowed but must not show.
+func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden bool) {
 	kind, limit := reading, noRead
 	if a.write {
 		kind, limit = writing, noWrite
 	}
 	// An output may know better what a pointer without provenance is based on.
 	if m.Root(via).Class() == Wild && !m.source {
-		return
+		return false
 	}
-	if m.limitsOf(via)&limit != 0 {
-		m.undefined("an access breaks readonly, writeonly or readnone")
+	constant := m.object(id).constant
+	switch l := m.limitsOf(via); {
+	case l&limit == 0:
+	case l&noWrite == 0:
+		hidden = true
+	default:
+		m.undefined("an access breaks readonly or readnone")
 	}
-	if m.object(id).constant {
-		return
+	if constant {
+		return hidden && m.source
 	}
-	entry, exclusive := logged{via, id, offset, offset + a.size, a.write, a.tags}, false
+	exclusive := false
 	for i := range m.active {
 		g := &m.active[i]
 		if m.isNewer(id, g.firstLocal) {
@@ -232,81 +268,52 @@ func (m *Machine) checkAccess(via, id Object, offset uint64, a access) {
 		if g.barred != 0 && m.argument(g, via) != nil {
 			place = onArgs
 		}
-		if g.barred&kind&place != 0 {
+		const errnoSize = 4
+		switch {
+		case g.barred&kind&place == 0:
+		case g.errno&kind != 0 && a.size <= errnoSize && id.Class() != Local:
+			if m.source {
+				m.doubt("which variable is errno")
+			}
+		case g.barred&writing&place == 0:
+			hidden = true
+		default:
 			m.undefined("an access breaks a memory attribute")
 		}
 		if g.tail && m.isNewer(id, g.callerStart) && !m.object(id).heap {
 			m.undefined("a tail call accesses its caller's stack")
 		}
-		if g.exclusive {
-			exclusive = true
-			m.checkExclusive(g, &entry)
-		}
+		exclusive = exclusive || g.exclusive
 	}
-	if m.tagged = m.tagged || a.tags != (accessTags{}); m.tagged {
-		m.checkTags(&entry)
+	if m.tagged = m.tagged || a.tags != (accessTags{}); exclusive || m.tagged {
+		m.checkAliasing(id, logged{via, offset, offset + a.size, a.write, a.tags.within(m.callTags)})
 	}
-	if exclusive || m.tagged {
-		m.record(entry)
-	}
+	return hidden
 }
 
-func (m *Machine) record(entry logged) {
-	const longestLog = 512
-	since := 0
-	for _, g := range m.active {
-		if g.exclusive {
-			since = g.firstLogged
-		}
-	}
-	switch m.steps -= len(m.log) / 8; {
-	case slices.Contains(m.log[since:], entry):
-	case len(m.log) == longestLog:
-		m.doubt("aliasing rules over that many accesses")
-	default:
-		m.log = append(m.log, entry)
-	}
-}
-
-func (e *logged) conflicts(other *logged) bool {
-	return e.id == other.id && e.start < other.end && other.start < e.end && (e.write || other.write)
-}
-
-func (m *Machine) checkExclusive(g *guard, entry *logged) {
-	owner := func(via Object) *borrow {
-		if b := m.argument(g, via); b != nil && b.limits&noAlias != 0 {
-			return b
-		}
-		return nil
-	}
-	for i := g.firstLogged; i < len(m.log); i++ {
-		if entry.conflicts(&m.log[i]) && owner(entry.via) != owner(m.log[i].via) {
-			m.undefined("accesses overlap in spite of noalias")
-		}
-	}
-}
-
-// checkTags doubts a source in which accesses overlap that its metadata may keep apart.
-func (m *Machine) checkTags(entry *logged) {
-	a := entry.tags
-	for i := range m.log {
-		b := m.log[i].tags
-		if entry.conflicts(&m.log[i]) &&
-			(a.typ != b.typ && a.typ != "" && b.typ != "" || a.scoped && b.excludes || a.excludes && b.scoped || a.invariant || b.invariant) {
-			m.doubt("aliasing metadata")
-		}
-	}
-	if a.invariant && m.object(entry.id).dirty {
-		m.doubt("aliasing metadata")
-	}
-}
-
-// checkCapture ends a run that stores a pointer which may not be captured where it outlives the call.
-func (m *Machine) checkCapture(value []Cell, into Object) {
+// noteCapture remembers that a pointer which may not be kept was stored where it could outlive the call.
+func (m *Machine) noteCapture(value []Cell, into Object) {
 	for i := range m.active {
+		g := &m.active[i]
 		for _, c := range value {
-			if b := m.argument(&m.active[i], c.Object); b != nil && b.limits&noCapture != 0 && !m.isNewer(into, m.active[i].firstLocal) {
-				m.undefined("a pointer that may not be captured is stored")
+			if b := m.argument(g, c.Object); b != nil && b.limits&noStoring != 0 && !m.isNewer(into, g.firstLocal) {
+				g.stored = true
+			}
+		}
+	}
+}
+
+// checkKept ends a run in which a call returns while its caller can still read such a pointer.
+func (m *Machine) checkKept(g *guard) {
+	for _, objects := range [...][]object{m.given, m.globals, m.locals[:g.firstLocal]} {
+		for i := range objects {
+			if o := &objects[i]; o.dirty && !o.dead {
+				m.steps -= len(o.bytes) / 8
+				for _, held := range o.bytes {
+					if b := m.argument(g, held.Object); b != nil && b.limits&noStoring != 0 {
+						m.undefined("a pointer that may not be captured is stored")
+					}
+				}
 			}
 		}
 	}

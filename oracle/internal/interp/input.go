@@ -111,3 +111,27 @@ func mix(a, b uint64) uint64 {
 	x = (x ^ x>>27) * 0x94d049bb133111eb
 	return x ^ x>>31
 }
+
+// resolve returns the address of an extern_weak global, or null if these surroundings lack it.
+func (m *Machine) resolve(present Cell) Cell {
+	if seed := m.input.Seed; seed&Scrambles != 0 && mix(seed&^Habits, m.loader.symbols[present.Object.Index()].hash)%2 == 0 {
+		return Cell{}
+	}
+	return present
+}
+
+// fromDevice lets the surroundings decide what a volatile load from shared memory gives.
+func (m *Machine) fromDevice(shape *Shape, p Cell, value []Cell) {
+	id := m.Root(p.Object)
+	shared := id.Class() == Given || id.Class() == Global && m.loader.symbols[id.Index()].shared
+	if m.input.Seed&Clobbers != 0 && shared && !shape.pointers {
+		m.arbitraryValue(value, shape, uint64(len(m.Events)))
+		unpoison(value)
+	}
+}
+
+func unpoison(value []Cell) {
+	for i := range value {
+		value[i].State = 0
+	}
+}

@@ -34,6 +34,8 @@ const (
 	doLoad
 	doStore
 	doCall
+	doDoubt
+	doResolve
 	doJump
 	doBranch
 	doSwitch
@@ -76,6 +78,8 @@ type detail struct {
 	// dormant marks an alloca that is dead until its lifetime starts.
 	dormant bool
 	tags    accessTags
+	// limits go with the pointer that a store writes.
+	limits limits
 
 	// The rest describes a call.
 	args      []*Shape

@@ -75,80 +75,55 @@ func (in *instr) takes(kinds string) bool {
 	return true
 }
 
+// intrinsicModels has a row for each family of intrinsics that is no opcode of the IR. The first that fits is taken.
+var intrinsicModels = []struct {
+	names []string
+	fits  func(*instr) bool
+	model builtin
+}{
+	{strings.Fields("memcpy"), taking("vppii"), copying(false)},
+	{strings.Fields("memmove"), taking("vppii"), copying(true)},
+	{strings.Fields("memset"), taking("vpiii"), (*Machine).memset},
+	{strings.Fields("lifetime.start"), taking("vip", "vp"), lifetime(true)},
+	{strings.Fields("lifetime.end"), taking("vip", "vp"), lifetime(false)},
+	{strings.Fields("stacksave"), taking("p"), func(m *Machine, _ *instr, _, result []Cell) { result[0] = m.allocate(0, 1, false) }},
+	{strings.Fields("stackrestore"), taking("vp"), (*Machine).restoreStack},
+	{strings.Fields("load.relative"), taking("ppi"), (*Machine).loadRelative},
+	{strings.Fields("trap ubsantrap"), taking("v", "vi"), (*Machine).trap},
+	{
+		strings.Fields("expect ssa.copy annotation ptr.annotation arithmetic.fence threadlocal.address"),
+		func(in *instr) bool { return len(in.args) > 0 && in.args[0] == in.shape },
+		func(_ *Machine, _ *instr, args, result []Cell) { copy(result, args) },
+	},
+	{
+		strings.Fields("ptrmask"),
+		func(in *instr) bool {
+			return len(in.args) == 2 && in.args[0] == in.shape && in.args[1].cells() == in.shape.cells()
+		},
+		(*Machine).ptrmask,
+	},
+	{strings.Fields("is.constant objectsize allow.runtime.check allow.ubsan.check"), nil, (*Machine).anyResult},
+	{
+		strings.Fields(`pow powi exp exp2 exp10 log log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh sincos frexp modf
+			lround llround lrint llrint`),
+		nil, (*Machine).inexact,
+	},
+}
+
+func taking(kinds ...string) func(*instr) bool {
+	return func(in *instr) bool { return slices.ContainsFunc(kinds, in.takes) }
+}
+
 func intrinsicModel(name string, in *instr) builtin {
-	switch {
-	case isIntrinsic(name, "memcpy", "memmove") && in.takes("vppii") && !strings.Contains(name, "element"):
-		return copying(isIntrinsic(name, "memmove"))
-	case isIntrinsic(name, "memset") && in.takes("vpiii") && !strings.Contains(name, "element"):
-		return (*Machine).memset
-	case isIntrinsic(name, "lifetime") && (in.takes("vip") || in.takes("vp")):
-		return lifetime(isIntrinsic(name, "lifetime.start"))
-	case isIntrinsic(name, "stacksave") && in.takes("p"):
-		return func(m *Machine, _ *instr, _, result []Cell) { result[0] = m.allocate(0, 1, false) }
-	case isIntrinsic(name, "stackrestore") && in.takes("vp"):
-		return (*Machine).restoreStack
-	case isIntrinsic(name, "trap", "ubsantrap"):
-		return (*Machine).trap
-	case isIntrinsic(name, "expect", "ssa.copy", "annotation", "arithmetic.fence", "threadlocal.address") && len(in.args) > 0 && in.args[0] == in.shape:
-		return func(_ *Machine, _ *instr, args, result []Cell) { copy(result, args) }
-	case isIntrinsic(name, "ptrmask") && len(in.args) == 2 && in.args[0] == in.shape && in.args[1].cells() == in.shape.cells():
-		return (*Machine).ptrmask
-	case isIntrinsic(name, "is.constant", "objectsize", "allow.runtime.check", "allow.ubsan.check"):
-		return (*Machine).anyResult
-	case isIntrinsic(name, "pow", "powi", "exp", "exp2", "exp10", "log", "log2", "log10", "sin", "cos", "tan", "asin", "acos", "atan",
-		"atan2", "sinh", "cosh", "tanh", "sincos", "frexp", "modf", "lround", "llround", "lrint", "llrint"):
-		return (*Machine).inexact
+	for _, row := range intrinsicModels {
+		if isIntrinsic(name, row.names...) && !strings.Contains(name, ".element.") && (row.fits == nil || row.fits(in)) {
+			return row.model
+		}
 	}
 	if model := vectorModel(name, in); model != nil {
 		return model
 	}
 	return x86Model(name, in)
-}
-
-func (t *translator) assume(in instr) {
-	in.builtin = func(m *Machine, _ *instr, args, _ []Cell) {
-		if m.fixed(args[0], "assume of poison or undef") == 0 {
-			m.undefinedBy(args[0], "an assumption is false")
-		}
-	}
-	if !in.takes("vi") {
-		t.refuse("a malformed assume")
-	}
-	t.emit(in)
-	operands := in.op.Args[1+len(in.args):]
-	for _, bundle := range in.op.Call.Bundles {
-		t.assumeBundle(in.op, strings.Trim(bundle.Tag, `"`), operands[:bundle.Args])
-		operands = operands[bundle.Args:]
-	}
-}
-
-func (t *translator) assumeBundle(op *ir.Op, tag string, operands []*ir.Value) {
-	if tag == "ignore" || tag == "cold" {
-		return
-	}
-	known := (tag == "nonnull" || tag == "noundef") && len(operands) == 1 ||
-		(tag == "align" && len(operands) == 3 || (tag == "align" || tag == "dereferenceable") && len(operands) == 2) &&
-			operands[0].Type.IsPointer() && !operands[0].Type.IsVector()
-	in := t.callTo(op, operands)
-	if !known || len(operands) > 1 && int(in.lanes) != len(operands) {
-		t.refuse("this form of the assume bundle " + tag)
-	}
-	in.builtin = func(m *Machine, in *instr, args, _ []Cell) {
-		p := promise{noUndef: true, nonNull: tag == "nonnull"}
-		switch tag {
-		case "align":
-			if p.align = m.fixed(args[1], "an assumed alignment is poison or undef"); p.align&(p.align-1) != 0 {
-				m.stop(Unsupported, "an assumed alignment that is no power of two")
-			}
-			if len(args) == 3 {
-				args[0].Bits -= uint64(Signed(m.fixed(args[2], "an assumed offset is poison or undef"), in.args[2].laneBits))
-			}
-		case "dereferenceable":
-			p.dereferenceable = m.fixed(args[1], "an assumed size is poison or undef")
-		}
-		m.keep(&p, in.args[0], args)
-	}
-	t.emit(in)
 }
 
 func (m *Machine) trap(in *instr, _, _ []Cell) {

@@ -1,6 +1,10 @@
 package interp
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
 
 // span checks the access of a memory intrinsic or function through its argument i.
 func (m *Machine) span(in *instr, args []Cell, i int, size uint64, write bool) []Byte {
@@ -75,5 +79,17 @@ func (m *Machine) restoreStack(_ *instr, args, _ []Cell) {
 		m.releaseStack(m.Root(mark).Index(), m.nextLocal)
 	} else {
 		m.stop(Unsupported, "llvm.stackrestore of a foreign pointer")
+	}
+}
+
+// loadRelative reads a table whose entries are distances from its start.
+func (m *Machine) loadRelative(in *instr, args, result []Cell) {
+	table := args[0]
+	args[0].Bits += uint64(Signed(m.fixed(args[1], "the offset is poison or undef"), in.args[1].laneBits))
+	entry := m.loader.Shape(ir.Int(32))
+	if bytes := m.span(in, args, 0, entry.Size, false); bytes != nil {
+		entry.Decode(result, bytes)
+		address := (table.Bits + uint64(Signed(m.fixed(result[0], "the entry is poison or undef"), 32))) & Mask(in.shape.laneBits)
+		result[0] = Cell{Bits: address, Object: m.objectAt(address)}
 	}
 }

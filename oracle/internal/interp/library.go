@@ -1,7 +1,6 @@
 package interp
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -9,35 +8,16 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 )
 
-// mallocAlign is what compilers assume of the heap at most.
-const mallocAlign = 16
-
-// libraryModel returns the model of a function of the C library, if the call has its type.
-func libraryModel(name string, in *instr) builtin {
+// libraryModel returns the model of a function that is declared as an allocator or named as in the C library.
+func libraryModel(name string, in *instr, declaration *signature) builtin {
+	if declaration != nil && declaration.allocKind != "" && libraryFunctions[name].model == nil {
+		return allocatorModel(declaration, in)
+	}
 	if in.op.Call.Fn.Has("nobuiltin") {
 		return nil
 	}
-	switch {
-	case name == "malloc" && in.takes("pi"), name == "calloc" && in.takes("pii"):
-		return (*Machine).malloc
-	case name == "free" && in.takes("vp"):
-		return (*Machine).free
-	case name == "realloc" && in.takes("ppi"):
-		return (*Machine).realloc
-	case (name == "memcpy" || name == "memmove") && in.takes("pppi"):
-		return copying(name == "memmove")
-	case name == "memset" && in.takes("ppii"):
-		return (*Machine).memset
-	case (name == "memcmp" || name == "bcmp") && in.takes("ippi"):
-		return (*Machine).memcmp
-	case name == "strlen" && in.takes("ip"):
-		return (*Machine).strlen
-	case (name == "ffs" || name == "ffsl" || name == "ffsll") && in.takes("ii"):
-		return counting(func(n uint64) int { return (bits.TrailingZeros64(n) + 1) % 65 })
-	case (name == "fls" || name == "flsl" || name == "flsll") && in.takes("ii"):
-		return counting(bits.Len64)
-	case (name == "abs" || name == "labs" || name == "llabs") && in.takes("ii") && in.args[0] == in.shape:
-		return (*Machine).abs
+	if f, ok := libraryFunctions[name]; ok && f.model != nil && in.takes(f.kinds) {
+		return f.model
 	}
 	return mathModel(name, in)
 }
@@ -83,6 +63,9 @@ func counting(count func(uint64) int) builtin {
 }
 
 func (m *Machine) abs(in *instr, args, result []Cell) {
+	if in.args[0] != in.shape {
+		m.stop(Unsupported, "abs with two types")
+	}
 	operation := instr{code: ir.Abs, flags: poisonAtEdge, width: in.shape.laneBits, toWidth: in.shape.laneBits}
 	result[0] = m.looseInteger(&operation, args[0], args[0], args[0])
 }
@@ -90,61 +73,6 @@ func (m *Machine) abs(in *instr, args, result []Cell) {
 // libraryArgument reads an argument that LLVM may mark noundef.
 func (m *Machine) libraryArgument(c Cell) uint64 {
 	return m.fixed(c, "a library function is given poison or undef")
-}
-
-// malloc is calloc too. It fails only if the size overflows.
-func (m *Machine) malloc(in *instr, args, result []Cell) {
-	size := m.libraryArgument(args[0])
-	if m.source {
-		m.useHidden(onHidden, notLibrary)
-	}
-	if len(args) == 2 {
-		if unsignedMulWraps(size, m.libraryArgument(args[1]), in.args[0].laneBits) {
-			result[0] = Cell{}
-			return
-		}
-		size *= args[1].Bits
-	}
-	if result[0] = m.allocate(size, mallocAlign, true); len(args) == 2 && m.Ending == running {
-		clear(m.writable(result[0].Object))
-	}
-}
-
-func (m *Machine) free(_ *instr, args, _ []Cell) {
-	address, id := m.libraryArgument(args[0]), m.Root(args[0].Object)
-	switch o := m.object(id); {
-	case address == 0:
-	case id.Class() == Wild:
-		m.stop(Unsupported, "free of a pointer made from an integer")
-	case o == nil || o.dead || o.address != address || !o.heap && id.Class() != Given:
-		m.undefined("free of what is no live heap object")
-	default:
-		for _, g := range m.active {
-			if m.isNewer(id, g.firstLocal) {
-				continue
-			}
-			if g.noFree || m.limitsOf(args[0].Object)&noFree != 0 {
-				m.undefined("a nofree function frees memory")
-			}
-			// LLVM takes such an argument to stay dereferenceable.
-			if slices.ContainsFunc(g.params, func(p promise) bool { return p.dereferenceable+p.orNull > 0 }) {
-				m.doubt("free of an argument that may be dereferenceable")
-			}
-		}
-		m.checkAccess(args[0].Object, id, 0, access{size: o.size, write: true})
-		o.dead = true
-	}
-}
-
-func (m *Machine) realloc(in *instr, args, result []Cell) {
-	size := m.libraryArgument(args[1])
-	if size == 0 {
-		m.doubt("realloc to size zero")
-	}
-	m.free(in, args, nil)
-	if result[0] = m.allocate(size, mallocAlign, true); m.Ending == running && args[0].Bits != 0 {
-		copy(m.writable(result[0].Object), m.Final(args[0].Object))
-	}
 }
 
 // character reads a byte that decides what a library function does.
@@ -160,17 +88,6 @@ func (m *Machine) character(b Byte) uint8 {
 		m.doubt("a library function that reads bytes which are not fixed")
 	}
 	return b.Bits
-}
-
-func (m *Machine) strlen(in *instr, args, result []Cell) {
-	for n := uint64(0); m.Ending == running; n++ {
-		if bytes := m.span(in, args, 0, 1, false); bytes != nil && m.character(bytes[0]) == 0 {
-			result[0] = Cell{Bits: n & Mask(in.shape.laneBits)}
-			return
-		}
-		args[0].Bits++
-		m.steps--
-	}
 }
 
 func (m *Machine) memcmp(in *instr, args, result []Cell) {

@@ -1,6 +1,9 @@
 package interp
 
-import "strings"
+import (
+	"math/bits"
+	"strings"
+)
 
 // libraryClass says how much a compiler may know of a function from its name alone.
 type libraryClass uint8
@@ -16,6 +19,54 @@ const (
 	// managing functions allocate, free or transfer control.
 	managing
 )
+
+// libraryFunction is a function that is modelled, if it is called with these kinds of value; see [instr.takes].
+type libraryFunction struct {
+	kinds string
+	model builtin
+}
+
+// libraryFunctions lists the modelled functions, but for exact mathematics and for output.
+var libraryFunctions = func() map[string]libraryFunction {
+	table := map[string]libraryFunction{}
+	for names, f := range map[string]libraryFunction{
+		"malloc _Znwm _Znam _Znwj _Znaj":            {"pi", allocator{size: 1}.call},
+		"_ZnwmSt11align_val_t _ZnamSt11align_val_t": {"pii", allocator{size: 1, align: 2}.call},
+		"_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t":   {"pip", allocator{size: 1}.call},
+		"aligned_alloc memalign":                    {"pii", allocator{size: 2, align: 1}.call},
+		"calloc":                                    {"pii", allocator{size: 1, count: 2, zeroed: true}.call},
+		"realloc":                                   {"ppi", allocator{old: 1, size: 2}.call},
+		"free _ZdlPv _ZdaPv":                        {"vp", allocator{old: 1}.call},
+		"_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t": {"vpi", allocator{old: 1}.call},
+		"_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t":                               {"vpii", allocator{old: 1}.call},
+
+		"memcpy":      {"pppi", copying(false)},
+		"memmove":     {"pppi", copying(true)},
+		"memset":      {"ppii", (*Machine).memset},
+		"memcmp bcmp": {"ippi", (*Machine).memcmp},
+		"memchr":      {"ppii", (*Machine).memchr},
+		"strlen":      {"ip", (*Machine).strlen},
+		"strnlen":     {"ipi", (*Machine).strlen},
+		"strcmp":      {"ipp", (*Machine).strcmp},
+		"strncmp":     {"ippi", (*Machine).strcmp},
+		"strchr":      {"ppi", searching(false)},
+		"strrchr":     {"ppi", searching(true)},
+		"strcpy":      {"ppp", (*Machine).strcpy},
+		"stpcpy":      {"ppp", (*Machine).stpcpy},
+		"strcat":      {"ppp", (*Machine).strcat},
+		"strncpy":     {"pppi", (*Machine).strncpy},
+		"strdup":      {"pp", (*Machine).strdup},
+
+		"abs labs llabs": {"ii", (*Machine).abs},
+		"ffs ffsl ffsll": {"ii", counting(func(n uint64) int { return (bits.TrailingZeros64(n) + 1) % 65 })},
+		"fls flsl flsll": {"ii", counting(bits.Len64)},
+	} {
+		for name := range strings.FieldsSeq(names) {
+			table[name] = f
+		}
+	}
+	return table
+}()
 
 // The names that LLVM's TargetLibraryInfo recognizes, in groups. Mathematical ones also have forms ending in f and l.
 const (

@@ -36,6 +36,10 @@ type Loader struct {
 	nextGlobal uint64
 	// indirect is what the source assumes of functions that it knows only by their address.
 	indirect contract
+	// progresses says that a function of the source promises to end or to have an effect.
+	progresses bool
+	// copies says that the source has a body for a function of another module.
+	copies bool
 
 	translator translator
 	pools      pools
@@ -94,7 +98,9 @@ type symbol struct {
 	// base is a very aligned address. Each program adds the alignment that it declares, and so gets no more.
 	base uint64
 	// shared marks a variable that code outside the module can read and write.
-	shared   bool
+	shared bool
+	// optional marks a name that may be null.
+	optional bool
 	contract contract
 }
 
@@ -114,6 +120,7 @@ func (l *Loader) Reset(dataLayout string) error {
 	l.pools.reset()
 	l.programs, l.symbols = l.programs[:0], l.symbols[:0]
 	clear(l.symbolIDs)
+	l.progresses, l.copies = false, false
 	l.Facts, l.indirect, l.nextGlobal = Facts{Accessed: l.Facts.Accessed[:0]}, contract{}, 1<<(l.addressBits-2)
 	return nil
 }

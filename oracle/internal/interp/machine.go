@@ -18,6 +18,8 @@ const (
 	// Undefined is undefined behaviour.
 	Undefined
 	OutOfSteps
+	// Endless is a run that came back to an earlier state.
+	Endless
 	// Unsupported is a run that met something which is not modelled.
 	Unsupported
 )
@@ -28,6 +30,8 @@ const PageSize = 4096
 // Plan bounds a run and says how it chooses.
 type Plan struct {
 	Steps int
+	// RepeatsAfter, if not zero, is the number of steps after which the run looks out for a state that repeats.
+	RepeatsAfter int
 	// Picks decide the first choices, and Variant the others. Variant 0 always picks zero.
 	Picks   []Pick
 	Variant uint64
@@ -54,6 +58,14 @@ type Machine struct {
 	Events  []Event
 	// Doubt, if not empty, says why this run may not stand for all that the program can do on its input.
 	Doubt string
+	// Mistyped says that accesses overlapped whose !tbaa tags forbid it: a compiler need not keep what the run did.
+	Mistyped bool
+	// ReadWriteOnly says that the run read memory that it may only write, and got poison.
+	ReadWriteOnly bool
+	// Stalled says that the run Exited in a function without effects.
+	Stalled bool
+	// Called lists the definitions that the run called.
+	Called []*ir.Func
 	// Choices lists the first choices that the run met. Liberty names the last thing that left bits loose.
 	Choices []Choice
 	Liberty string
@@ -66,6 +78,11 @@ type Machine struct {
 	source bool
 	steps  int
 	chosen int
+	// With fewer steps left than checkBelow, each jump is checked.
+	checkBelow int
+	milestone  milestone
+	// activation tells the running call of a definition from all others, of which there have been activations.
+	activation, activations int
 
 	fn     *Function
 	depth  int
@@ -95,6 +112,11 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	m.Events, m.Choices, m.answers, m.history = m.Events[:0], m.Choices[:0], m.answers[:0], 0
 	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
 	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
+	m.Mistyped, m.Stalled, m.Called, m.checkBelow, m.milestone.span = false, false, m.Called[:0], 0, 0
+	if plan.RepeatsAfter > 0 {
+		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
+	}
+	m.Doubt, m.ReadWriteOnly = f.program.unlisted, false
 	m.cells.reset()
 	m.resetMemory()
 	m.resetGuards()
@@ -126,12 +148,16 @@ func (m *Machine) frame(depth, size int) []Cell {
 
 // invoke runs a definition whose arguments are at the start of its frame.
 func (m *Machine) invoke(f *Function, frame, result []Cell) {
-	caller, callerStart, stack := m.fn, m.frameStart, m.nextLocal
-	m.fn, m.frameStart = f, len(m.locals)
+	caller, callerStart, stack, activation := m.fn, m.frameStart, m.nextLocal, m.activation
+	m.activations++
+	m.fn, m.frameStart, m.activation = f, len(m.locals), m.activations
+	if m.depth > 0 && !slices.Contains(m.Called, f.IR) {
+		m.Called = append(m.Called, f.IR)
+	}
 	copy(frame[f.argCells:], f.registers[f.argCells:])
 	var g int
 	if f.signature != nil {
-		if g = m.enter(f.signature, f.Params, frame, true); f.signature.allocates && m.source {
+		if g = m.enter(f.signature, f.Params, frame, true); f.signature.managing && m.source {
 			m.doubt("the attributes of an allocator")
 		}
 	}
@@ -141,7 +167,7 @@ func (m *Machine) invoke(f *Function, frame, result []Cell) {
 	if f.signature != nil {
 		m.leave(g, f.Result, result)
 	}
-	m.fn, m.frameStart = caller, callerStart
+	m.fn, m.frameStart, m.activation = caller, callerStart, activation
 }
 
 func (m *Machine) execute(code []instr, r, result []Cell) {
@@ -240,6 +266,10 @@ func (m *Machine) step(in *instr, r []Cell) {
 		m.store(in, r)
 	case doCall:
 		m.call(in, r)
+	case doDoubt:
+		m.doubt(in.reason)
+	case doResolve:
+		r[in.dst] = m.resolve(r[in.a])
 	case doUnreachable:
 		m.undefined("unreachable is reached")
 	default:
@@ -249,12 +279,6 @@ func (m *Machine) step(in *instr, r []Cell) {
 
 // take gives the phis and parameters of a block their values, all at once, and returns where the block starts.
 func (m *Machine) take(e *edge, r []Cell) int32 {
-	if m.steps < 0 {
-		m.stop(OutOfSteps, "")
-	}
-	if len(e.moves) == 0 {
-		return e.pc
-	}
 	values := m.scratch[:0]
 	for _, mv := range e.moves {
 		values = append(values, r[mv.src:mv.src+mv.cells]...)
@@ -265,6 +289,9 @@ func (m *Machine) take(e *edge, r []Cell) int32 {
 		if m.Watch != nil && mv.phi != nil {
 			m.Watch(m.depth, mv.phi, r[mv.dst:mv.dst+mv.cells])
 		}
+	}
+	if m.steps < m.checkBelow {
+		m.checkRepeat(e.pc, r)
 	}
 	return e.pc
 }

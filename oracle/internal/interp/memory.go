@@ -10,6 +10,9 @@ import (
 // maxObject is the size in bytes of the largest object that can be accessed.
 const maxObject = 1 << 20
 
+// TooLarge is the reason for which a run that needs a larger object is Unsupported.
+const TooLarge = "an object of more than 1 MiB"
+
 // maxMemory bounds the bytes that one run may set up.
 const maxMemory = 16 * maxObject
 
@@ -20,6 +23,7 @@ type memory struct {
 	charged                int
 	bytes                  pool[Byte]
 	spare                  []Byte
+	text                   []byte
 	snapshots              pool[Snapshot]
 }
 
@@ -82,7 +86,7 @@ func (m *Machine) objectAt(address uint64) Object {
 func (m *Machine) allocate(size, align uint64, heap bool) Cell {
 	address := (m.nextLocal+2*align-1)/(2*align)*(2*align) + align
 	if end := uint64(1) << m.loader.addressBits; size >= end || address+size >= end {
-		m.stop(Unsupported, "an allocation that large")
+		m.stop(Unsupported, TooLarge)
 		return Cell{}
 	}
 	const bookkeeping = 16
@@ -96,7 +100,7 @@ func (m *Machine) allocate(size, align uint64, heap bool) Cell {
 func (m *Machine) releaseStack(first int, nextLocal uint64) {
 	for i := first; i < len(m.locals); i++ {
 		if o := &m.locals[i]; !o.heap {
-			o.dead = true
+			o.dead, o.released = true, true
 		} else {
 			nextLocal = m.nextLocal
 		}

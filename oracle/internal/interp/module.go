@@ -7,6 +7,9 @@ type Module struct {
 	*ir.Module
 	funcs   map[string]*ir.Func
 	globals map[string]*ir.Global
+	// nodes and typeTags are filled as they are needed.
+	nodes    map[string]string
+	typeTags map[string]typeTag
 }
 
 // Index prepares a module for loading any number of its functions.
@@ -15,7 +18,7 @@ func Index(m *ir.Module) Module {
 	if len(m.Funcs)+len(m.Globals) <= searchable {
 		return Module{Module: m}
 	}
-	indexed := Module{m, make(map[string]*ir.Func, len(m.Funcs)), make(map[string]*ir.Global, len(m.Globals))}
+	indexed := Module{Module: m, funcs: make(map[string]*ir.Func, len(m.Funcs)), globals: make(map[string]*ir.Global, len(m.Globals))}
 	for _, f := range m.Funcs {
 		indexed.funcs[f.Name] = f
 	}
@@ -39,4 +42,15 @@ func (m *Module) Global(name string) *ir.Global {
 		return m.Module.Global(name)
 	}
 	return m.globals[name]
+}
+
+// node returns the text of the metadata with that name.
+func (m *Module) node(name string) string {
+	if m.nodes == nil {
+		m.nodes = make(map[string]string, len(m.Metadata))
+		for _, node := range m.Metadata {
+			m.nodes[node.Name] = node.Text
+		}
+	}
+	return m.nodes[name]
 }

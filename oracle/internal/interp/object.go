@@ -40,9 +40,12 @@ type object struct {
 	dirty bool
 	// dead objects have been freed, or are outside their lifetime.
 	dead, constant, mergeable bool
-	heap                      bool
-	// escaped says that unknown functions know the address.
-	escaped bool
+	// released says that the frame of a stack object is gone.
+	heap, released bool
+	// escaped says that unknown functions may read the object, and exposed that they may write it too.
+	escaped, exposed bool
+	// lastLogged is the position in the log of the last access.
+	lastLogged int
 	// The run needed the addresses from low up to high.
 	low, high uint64
 }

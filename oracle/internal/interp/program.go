@@ -1,7 +1,7 @@
 package interp
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
@@ -13,6 +13,8 @@ type Program struct {
 	side    Side
 	globals []global
 	pending []*Function
+	// unlisted names what is not understood about a variable.
+	unlisted string
 }
 
 func (p *Program) link() (progress bool) {
@@ -74,18 +76,25 @@ func (p *Program) declareNext() {
 	l := p.loader
 	s := &l.symbols[len(p.globals)]
 	g := global{size: 1, align: 1}
-	if f := p.module.Func(s.name); f != nil {
+	if f := p.functionNamed(s.name); f != nil {
+		s.optional = s.optional || p.side == Source && hasLinkage(f.Attrs.Lead, optional)
 		g.function, g.constant, g.mergeable = p.function(f), true, true
+		l.copies = l.copies || hasLinkage(f.Attrs.Lead, copied)
 		g.align = max(4, alignmentIn(f.Trail))
 		if p.side == Source && f.IsDeclaration() {
 			s.contract.declare(g.function)
 		}
 	} else if v := p.variableNamed(s.name); v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
 		g = l.variable(v)
+		s.optional = s.optional || p.side == Source && hasLinkage(v.Lead, optional)
+		if !p.module.MLIR {
+			p.unlisted = cmp.Or(p.unlisted, unlisted(v.Meta, v.Lead, v.Trail, v.Attrs))
+		}
 		if p.side == Source && !g.constant && !IsInternal(v.Lead) {
 			s.shared, l.Facts.Surroundings = true, true
 		}
 	}
+	l.Facts.Surroundings = l.Facts.Surroundings || s.optional
 	if s.base == 0 {
 		grain := max(2*g.align, l.BufferAddress(0)/16)
 		s.base = (l.nextGlobal + grain - 1) / grain * grain
@@ -96,15 +105,27 @@ func (p *Program) declareNext() {
 	p.globals = append(p.globals, g)
 }
 
-// variableNamed falls back on the source's definition, since a variable stays visible to others when an output drops it.
+// variableNamed falls back on the source's definition, since a variable stays visible to others when an output
+// drops it, and keeps its content when an output leaves that to another module.
 func (p *Program) variableNamed(name string) *ir.Global {
-	if v := p.module.Global(name); v != nil {
-		return v
+	own, source := p.module.Global(name), p.loader.programs[0].module.Global(name)
+	if source != nil && (own == nil && !IsInternal(source.Lead) || own != nil && own.Init == nil && hasLinkage(source.Lead, copied)) {
+		return source
 	}
-	if v := p.loader.programs[0].module.Global(name); v != nil && !IsInternal(v.Lead) {
-		return v
+	return own
+}
+
+// functionNamed falls back on the source for a body that the output leaves to another module, and for what that calls.
+func (p *Program) functionNamed(name string) *ir.Func {
+	own, first := p.module.Func(name), p.loader.programs[0]
+	if p == first || own != nil && !own.IsDeclaration() {
+		return own
 	}
-	return nil
+	source := first.module.Func(name)
+	if source != nil && (hasLinkage(source.Attrs.Lead, copied) || own == nil && p.loader.copies && !IsInternal(source.Attrs.Lead)) {
+		return source
+	}
+	return own
 }
 
 func (l *Loader) variable(v *ir.Global) global {
@@ -125,9 +146,4 @@ func (l *Loader) variable(v *ir.Global) global {
 		g.size = unknownSize
 	}
 	return g
-}
-
-// IsInternal reports whether a linkage hides its function or variable from other modules.
-func IsInternal(lead ir.Attrs) bool {
-	return slices.Contains(lead, "internal") || slices.Contains(lead, "private")
 }

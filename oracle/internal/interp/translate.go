@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -35,10 +36,11 @@ func (t *translator) function(fn *Function) {
 	t.loader, t.program, t.fn = fn.program.loader, fn.program, fn
 	t.code, t.prologue, t.registers = t.code[:0], t.prologue[:0], t.registers[:0]
 	t.homes, t.starts = zeroed(t.homes, f.NumValues()), zeroed(t.starts, f.NumBlocks())
-	t.readModes(f.Attrs.Fn)
+	doubt := t.readModes()
 	for _, param := range f.Params {
 		t.home(param)
 	}
+	t.doubt(nil, doubt)
 	for _, b := range f.Body.Blocks {
 		t.starts[b.ID] = int32(len(t.code))
 		for op := b.First(); op != nil; op = op.Next() {
@@ -57,32 +59,18 @@ func (t *translator) function(fn *Function) {
 	fn.registers = t.loader.pools.cells.clone(t.registers)
 }
 
-func (t *translator) readModes(attrs ir.Attrs) {
-	t.floatFlags = 0
-	for _, a := range attrs {
-		switch name, arg := a.Name(), a.Arg(); {
-		case name == "null_pointer_is_valid":
-			t.fn.nullIsValid = true
-		case strings.Contains(name, "denormal"):
-			t.fn.flushes = t.fn.flushes || strings.Trim(strings.ReplaceAll(arg, "ieee", ""), `",`) != ""
-		case arg == `"true"` && t.program.side == Source:
-			t.floatFlags |= flagsOfMode(name)
+// readModes finds the flags that every operation has. It returns a property of a loop that is not understood, if any.
+func (t *translator) readModes() (unlisted string) {
+	if t.floatFlags = 0; t.program.side != Source {
+		return ""
+	}
+	t.floatFlags = t.fn.floatFlags
+	for _, b := range t.fn.IR.Body.Blocks {
+		if last := b.Last(); last != nil && len(last.Meta) > 0 {
+			unlisted = cmp.Or(t.readLoop(last), unlisted)
 		}
 	}
-}
-
-func flagsOfMode(name string) ir.Flags {
-	switch name {
-	case `"no-nans-fp-math"`:
-		return ir.NNaN
-	case `"no-infs-fp-math"`:
-		return ir.NInf
-	case `"no-signed-zeros-fp-math"`:
-		return ir.NSZ
-	case `"unsafe-fp-math"`, `"approx-func-fp-math"`:
-		return ir.Reassoc | ir.NSZ
-	}
-	return 0
+	return unlisted
 }
 
 func (t *translator) statement(op *ir.Op) {
@@ -91,6 +79,9 @@ func (t *translator) statement(op *ir.Op) {
 	var dst, cells int32
 	if result := op.Result(); result != nil {
 		dst, cells = t.home(result), t.shape(result.Type).cells()
+	}
+	if len(op.Meta) > 0 || op.Call != nil {
+		t.doubtUnlisted(op)
 	}
 	if what := op.Unknown(); what == "" || op.Code == ir.Unknown && len(op.Args)+len(op.Succs) == 0 {
 		t.operation(op, dst)
@@ -133,7 +124,10 @@ func (t *translator) shape(typ ir.Type) *Shape {
 
 func (t *translator) useVScale() {
 	t.loader.Facts.Scalable = true
-	arg, _ := t.fn.IR.Attrs.Fn.Get("vscale_range")
+	if t.fn.signature == nil {
+		return
+	}
+	arg := t.fn.signature.vscaleRange
 	if bounds := numbersIn(arg + "," + arg); len(bounds) > 0 && (bounds[0].Int64() > vscale || bounds[1].Int64() == 1) {
 		t.refuse("a vscale other than 2")
 	}

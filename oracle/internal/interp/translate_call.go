@@ -18,8 +18,6 @@ func (t *translator) call(op *ir.Op, dst int32) {
 	case t.refused != "":
 	case strings.HasPrefix(name, "llvm."):
 		t.intrinsic(in, name)
-	case len(op.Call.Bundles) > 0:
-		t.refuse("the operand bundle " + op.Call.Bundles[0].Tag)
 	default:
 		in.a = t.home(op.Args[0])
 		t.noteCall(&in, name)
@@ -51,7 +49,7 @@ func (t *translator) noteCall(in *instr, name string) {
 		if callee == nil || !callee.IR.IsDeclaration() {
 			return
 		}
-		if in.builtin = libraryModel(name, in); in.builtin != nil {
+		if in.builtin = libraryModel(name, in, callee.signature); in.builtin != nil {
 			if callee.signature != nil && t.program.side == Source {
 				in.builtin = declared(in.builtin, callee.signature)
 			}

@@ -2,6 +2,7 @@ package interp
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -45,7 +46,11 @@ func startsLater(pointer *ir.Value) bool {
 
 func (t *translator) access(op *ir.Op, dst int32) {
 	if op.Code == ir.Store {
-		t.emit(t.accessOf(op, doStore, t.home(op.Args[0]), op.Args[1], op.Args[0].Type))
+		in := t.accessOf(op, doStore, t.home(op.Args[0]), op.Args[1], op.Args[0].Type)
+		if node, ok := t.nodeSaying(op, saysCaptures); ok {
+			in.limits = captureLimits(strings.Join(t.program.module.operands(node), ",")).afterCall()
+		}
+		t.emit(in)
 		return
 	}
 	in := t.accessOf(op, doLoad, dst, op.Args[0], op.Type())
@@ -57,11 +62,19 @@ func (t *translator) access(op *ir.Op, dst int32) {
 func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value, typ ir.Type) instr {
 	shape := t.shape(typ)
 	d := detail{align: op.Align, tags: t.tagsOf(op)}
+	if _, spelled, ok := strings.Cut(op.Text, ", align "); ok {
+		spelled, _, _ = strings.Cut(spelled, ",")
+		d.align = powerOfTwo(strings.TrimSpace(spelled))
+	}
+	if d.align == 0 && op.Code != ir.Load && op.Code != ir.Store {
+		d.align = powerOfTwo(strconv.FormatUint(shape.Size, 10))
+	}
 	if d.align == 0 {
 		d.align = shape.align
 	}
 	if facts := &t.loader.Facts; t.program.side == Source && shape.Size > 0 {
 		facts.LoadsPointers = facts.LoadsPointers || k == doLoad && shape.pointers
+		facts.Surroundings = facts.Surroundings || k == doLoad && op.Flags.Has(ir.Volatile)
 		if !slices.Contains(facts.Accessed, shape) {
 			facts.Accessed = append(facts.Accessed, shape)
 		}
@@ -70,26 +83,6 @@ func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value,
 		kind: k, op: op, flags: op.Flags, dst: value, a: t.home(pointer), b: int32(pointer.Type.AddrSpace()),
 		shape: shape, detail: t.detail(d),
 	}
-}
-
-func (t *translator) tagsOf(op *ir.Op) (tags accessTags) {
-	if t.program.side != Source {
-		return tags
-	}
-	for _, a := range op.Meta {
-		switch a.Kind {
-		case "tbaa", "tbaa.struct":
-			tags.typ = a.Node
-		case "alias.scope":
-			tags.scoped = true
-		case "noalias":
-			tags.excludes = true
-		case "invariant.load", "invariant.group":
-			tags.invariant = true
-		}
-	}
-	t.loader.Facts.Aliasing = t.loader.Facts.Aliasing || tags != accessTags{}
-	return tags
 }
 
 func (t *translator) gep(op *ir.Op, dst int32) {
@@ -103,13 +96,21 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 			typ = typ.Member(field)
 			continue
 		}
+		inVector := i > 0 && typ.IsVector()
 		if i > 0 {
 			typ = typ.Member(0)
+		}
+		scale := t.sized(typ).allocSize
+		if inVector {
+			// Lanes have no padding between them.
+			if scale = t.sized(typ).Size; t.sized(typ).laneBits%8 != 0 {
+				t.refuse("getelementptr into lanes that are no whole bytes")
+			}
 		}
 		if index.Type.Bits() > 64 {
 			t.refuse("getelementptr with a wide index")
 		}
-		steps[i] = gepStep{t.home(index), int32(bit(index.Type.IsVector())), uint32(index.Type.Bits()), t.sized(typ).allocSize}
+		steps[i] = gepStep{t.home(index), int32(bit(index.Type.IsVector())), uint32(index.Type.Bits()), scale}
 	}
 	flags := op.Flags
 	if flags.Has(ir.InBounds) {
@@ -125,20 +126,26 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 // atomic translates atomicrmw and cmpxchg as one thread sees them: a load, a computation and a store.
 func (t *translator) atomic(op *ir.Op, dst int32) {
 	words := strings.Fields(op.Text)
-	if len(op.Args) < 2 || slices.Contains(words, "volatile") || slices.Contains(words, "weak") {
-		t.refuse("a volatile or weak " + op.Code.String())
+	if len(op.Args) < 2 || slices.Contains(words, "volatile") {
+		t.refuse("a volatile " + op.Code.String())
 		return
+	}
+	if slices.Contains(words, "weak") && t.program.side == Source {
+		t.doubt(op, "a weak cmpxchg that fails")
 	}
 	typ := op.Args[1].Type
 	shape, operand := t.shape(typ), t.home(op.Args[1])
 	t.emit(t.accessOf(op, doLoad, dst, op.Args[0], typ))
 	stored := t.reserve(shape)
 	switch code, known := atomicCode(words); {
-	case op.Code == ir.CmpXchg && typ.IsInt():
+	case op.Code == ir.CmpXchg:
 		success := dst + shape.cells()
 		equal := t.lanewise(op, ir.ICmp, typ, t.shape(ir.Bool()), success, [3]int32{dst, operand})
-		equal.pred = ir.EQ
-		t.arithmetic(equal)
+		if equal.pred, equal.kind = ir.EQ, doComparePointers; typ.IsPointer() {
+			t.emit(equal)
+		} else {
+			t.arithmetic(equal)
+		}
 		t.emit(instr{kind: doSelect, op: op, dst: stored, a: success, b: t.home(op.Args[2]), c: dst, lanes: 1, shape: shape})
 	case slices.Contains(words, "xchg"):
 		stored = operand

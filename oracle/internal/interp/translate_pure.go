@@ -14,6 +14,9 @@ func (t *translator) pure(op *ir.Op, dst int32) {
 	if op.Call != nil {
 		sig = t.program.signature(&op.Call.AttrSet, len(op.Args))
 	}
+	if sig != nil {
+		t.doubt(op, sig.unlisted)
+	}
 	for i, arg := range op.Args[:min(len(op.Args), len(operands))] {
 		operands[i] = t.home(arg)
 		if shape := t.shape(arg.Type); sig != nil && sig.params[i].binds {
@@ -52,10 +55,8 @@ func (t *translator) lanewise(op *ir.Op, code ir.Opcode, from ir.Type, result *S
 	if from.IsFloat() {
 		in.flags |= t.floatFlags & code.Flags()
 	}
-	if len(op.Meta) > 0 && t.program.side == Source {
-		if _, inexact := op.Meta.Get("fpmath"); inexact {
-			in.flags |= ir.AFn
-		}
+	if _, inexact := t.nodeSaying(op, saysAccuracy); inexact {
+		in.flags |= ir.AFn
 	}
 	return in
 }

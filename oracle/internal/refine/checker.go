@@ -61,6 +61,7 @@ type Checker struct {
 	modules  []interp.Module
 	fn       *interp.Function
 	subjects []subject
+	files    []fileTally
 	loaded   []*interp.Function
 	print    fingerprint
 	// spent counts the steps taken for the current function.
@@ -73,12 +74,19 @@ type subject struct {
 	ir     *ir.Func
 	print  fingerprint
 	// fn is nil if the subject need not be run: its result is known, or is that of its twin, or it is the source.
-	fn        *interp.Function
-	twin      *subject
-	unchanged bool
-	result    verdict.Result
+	fn   *interp.Function
+	twin *subject
+	// skipped says that the function is gone from the output, or that another one is already wrong there.
+	unchanged, skipped bool
+	result             verdict.Result
 	// undecided counts the inputs on which the search gave up.
 	undecided int
+	// differs says that on one of them the output was seen to behave in another way, which may or may not be allowed.
+	differs bool
+	// longRuns counts the runs that were repeated with more steps. Once one was endless, all get extraSteps.
+	longRuns, extraSteps int
+	// called lists the source's functions that took part in a run which the subject matched.
+	called []*ir.Func
 }
 
 // New returns a checker that spends the given effort.
@@ -97,30 +105,38 @@ func New(effort judge.Effort) *Checker {
 func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witness, outputs ...*ir.Module) []verdict.Result {
 	src, outputs = flatten.Pair(src, outputs)
 	c.index(src, outputs)
-	results, count := make([]verdict.Result, len(outputs)), 0
+	functions, entries := 0, 0
 	for f := range src.Definitions() {
-		if isEntry(f) {
-			count++
+		if f.Name != ir.TopLevel {
+			functions++
+		}
+		if interp.IsEntry(f) {
+			entries++
 		}
 	}
-	if count == 0 {
-		return slices.Repeat([]verdict.Result{unknown("no function can be called from outside the module")}, len(outputs))
+	c.files = slices.Grow(c.files[:0], len(outputs))[:len(outputs)]
+	for i := range c.files {
+		c.files[i].reset()
 	}
 	for f := range src.Definitions() {
-		if !isEntry(f) {
+		if !interp.IsEntry(f) {
 			continue
 		}
 		c.enlist(func(m *interp.Module) *ir.Func { return m.Func(f.Name) })
-		for i := range results {
-			if s := &c.subjects[i]; results[i].Verdict == verdict.Miscompile || s.ir == nil && isDiscardable(f) {
-				s.result = results[i]
-				s.result.Verdict = cmp.Or(s.result.Verdict, verdict.OK)
+		for i := range c.subjects {
+			s := &c.subjects[i]
+			if s.skipped = c.files[i].worst.Verdict == verdict.Miscompile || s.ir == nil && interp.IsDiscardable(f); s.skipped {
+				s.result.Verdict = verdict.OK
 			}
 		}
-		c.checkFunction(ctx, f, hint, max(c.budget.steps/count, c.budget.leastSteps))
-		for i := range results {
-			results[i] = graver(results[i], c.subjects[i].result)
+		c.checkFunction(ctx, f, hint, max(c.budget.steps/entries, c.budget.leastSteps))
+		for i := range c.files {
+			c.files[i].add(f, &c.subjects[i])
 		}
+	}
+	results := make([]verdict.Result, len(outputs))
+	for i := range results {
+		results[i] = c.files[i].result(functions, ctx.Err() != nil)
 	}
 	return results
 }
@@ -132,15 +148,11 @@ func (c *Checker) CheckPair(ctx context.Context, src *ir.Module, from *ir.Func, 
 	c.index(src, outputs)
 	c.enlist(func(*interp.Module) *ir.Func { return to })
 	c.checkFunction(ctx, from, nil, c.budget.steps)
-	return c.subjects[0].result
-}
-
-func isEntry(f *ir.Func) bool {
-	return !interp.IsInternal(f.Attrs.Lead) && !slices.Contains(f.Attrs.Lead, "available_externally")
-}
-
-func isDiscardable(f *ir.Func) bool {
-	return slices.Contains(f.Attrs.Lead, "linkonce") || slices.Contains(f.Attrs.Lead, "linkonce_odr")
+	var file fileTally
+	file.reset()
+	c.subjects[0].called = nil
+	file.add(from, &c.subjects[0])
+	return file.result(1, ctx.Err() != nil)
 }
 
 // The reasons for an unknown verdict that hold of IR and of machine code alike.
@@ -181,6 +193,9 @@ func (c *Checker) enlist(find func(*interp.Module) *ir.Func) {
 
 // checkFunction gives each subject that has no result yet its result.
 func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.Witness, steps int) {
+	if !slices.ContainsFunc(c.subjects, func(s subject) bool { return !s.skipped }) {
+		return
+	}
 	if reason := c.loadSource(f); reason != "" {
 		for i := range c.subjects {
 			c.subjects[i].result = graver(c.subjects[i].result, unknown(reason))
@@ -191,8 +206,11 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 	}
 	for i := range c.subjects {
 		s := &c.subjects[i]
+		if s.unchanged && c.loader.Symbols() > 0 {
+			s.called = slices.Collect(c.fn.Reached)
+		}
 		if s.twin != nil {
-			s.result = s.twin.result
+			s.result, s.differs, s.called = s.twin.result, s.twin.differs, s.twin.called
 		}
 		if s.result.Verdict != verdict.OK && s.result.Function == "" {
 			s.result.Function = f.Name

@@ -72,13 +72,14 @@ func (c *comparison) excused(excuse string) {
 func (c *comparison) grade(source *interp.Machine) grade {
 	c.source, c.pairs, c.worst, c.excuse = source, c.pairs[:0], same, ""
 	// After events that may differ, the surroundings may have answered differently.
-	if len(source.Events)+len(c.output.Events) > 0 {
+	if len(source.Events)+len(c.output.Events) > 0 && !source.Stalled && !c.output.Stalled {
 		c.events()
 	}
-	if c.worst == same {
+	// A compiler may move a call without effects past other calls, but nothing undefined before it.
+	if c.worst == same && (c.output.Ending == interp.Undefined || !source.Stalled && !c.output.Stalled) {
 		c.ending()
 	}
-	if c.worst == same {
+	if c.worst == same && !source.Stalled {
 		c.speculation()
 	}
 	if source.Doubt != "" || c.output.Doubt != "" {
@@ -224,6 +225,10 @@ func (c *comparison) bytes(want, got []interp.Byte) {
 			continue
 		}
 		c.at.offset = i
+		if g.Poison&^w.Poison != 0 && c.output.ReadWriteOnly && c.untouched(w, i) {
+			c.excused("writing back what was read from memory that may only be written")
+			continue
+		}
 		if p, size := inputs.PointerAt(c.loader, want[i:]); size > 0 {
 			var other [1]interp.Cell
 			c.loader.Shape(ir.Ptr()).Decode(other[:], got[i:])
@@ -237,6 +242,11 @@ func (c *comparison) bytes(want, got []interp.Byte) {
 		}
 		c.number(wanted, found)
 	}
+}
+
+// untouched reports whether the source has a byte of the current object as it was at the start.
+func (c *comparison) untouched(b interp.Byte, offset int) bool {
+	return c.at.object != 0 && c.source.Initial(c.at.object)[offset] == b
 }
 
 // byteCell returns some bits of a byte as a lane.

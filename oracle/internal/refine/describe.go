@@ -37,6 +37,8 @@ func endingText(m *interp.Machine) string {
 	switch m.Ending {
 	case interp.Undefined:
 		return "has undefined behaviour: " + m.Reason + located(m.At)
+	case interp.Endless:
+		return "never ends: its state repeats"
 	case interp.Exited:
 		return "does not return"
 	}
@@ -63,6 +65,12 @@ func located(op *ir.Op) string {
 
 func eventText(m *interp.Machine, e *interp.Event) string {
 	switch {
+	case e.Prints:
+		text := plainBytes(e.Memory[0].Bytes)
+		if e.Target == (interp.Cell{}) {
+			return fmt.Sprintf("prints %.80q", text)
+		}
+		return fmt.Sprintf("prints %.80q to %s", text, pointerText(m)(e.Target))
 	case !e.Volatile:
 		return "calls " + callText(m, e)
 	case len(e.Memory) == 0:

@@ -10,7 +10,7 @@ import (
 const libraryExcuse = "the dropping or rewriting of a call"
 
 func sameKind(a, b interp.Event) bool {
-	return a.Callee == b.Callee && a.Volatile == b.Volatile && slices.EqualFunc(a.Shapes, b.Shapes, sameLanes) &&
+	return a.Callee == b.Callee && a.Volatile == b.Volatile && a.Prints == b.Prints && slices.EqualFunc(a.Shapes, b.Shapes, sameLanes) &&
 		(!a.Volatile || len(a.Memory) == len(b.Memory))
 }
 
@@ -32,7 +32,7 @@ func (c *comparison) events() {
 			return
 		case slices.ContainsFunc(want[min(i, len(want)):], isOptional) || slices.ContainsFunc(got[min(i, len(got)):], isOptional):
 			c.excused(libraryExcuse)
-		case i < min(len(want), len(got)) && !want[i].Volatile && !got[i].Volatile && (want[i].Callee == "" || want[i].Callee == got[i].Callee):
+		case i < min(len(want), len(got)) && !want[i].Volatile && !got[i].Volatile && (want[i].Callee == "" && !want[i].Prints || want[i].Callee == got[i].Callee):
 			c.excused("a call through a pointer, or with another type")
 		default:
 			c.differ()
@@ -42,6 +42,14 @@ func (c *comparison) events() {
 
 func (c *comparison) event(want, got *interp.Event) {
 	c.pointer(want.Target, got.Target)
+	if want.Prints {
+		if len(want.Memory[0].Bytes) != len(got.Memory[0].Bytes) {
+			c.differ()
+		} else {
+			c.bytes(want.Memory[0].Bytes, got.Memory[0].Bytes)
+		}
+		return
+	}
 	if want.Volatile {
 		if want.ResultShape.Size != got.ResultShape.Size {
 			c.excused("a volatile access that was split")

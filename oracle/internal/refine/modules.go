@@ -86,15 +86,24 @@ func keepsVariable(source, output *interp.Function, to *ir.Module, id interp.Obj
 }
 
 func holdsPointers(t ir.Type) bool {
-	if t.Kind() == ir.ArrayKind {
-		return holdsPointers(t.Elem())
-	}
-	for _, field := range t.Fields() {
-		if holdsPointers(field) {
-			return true
+	// Named types may mention each other any number of times, so each is looked at once.
+	seen := map[ir.Type]bool{}
+	var search func(ir.Type) bool
+	search = func(t ir.Type) bool {
+		if !t.IsAggregate() || seen[t] {
+			return t.IsPointer()
 		}
+		if seen[t] = true; t.Kind() == ir.ArrayKind {
+			return search(t.Elem())
+		}
+		for _, field := range t.Fields() {
+			if search(field) {
+				return true
+			}
+		}
+		return false
 	}
-	return t.IsPointer()
+	return search(t)
 }
 
 // loads reports whether a module loads directly from a variable.

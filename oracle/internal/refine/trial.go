@@ -21,6 +21,9 @@ const attemptsPerInput = 3
 // leastDefined is how many inputs a long function gets even if that overdraws its steps.
 const leastDefined = 4
 
+// mostLongRuns is how often a function that runs out of steps is given many more.
+const mostLongRuns = 2
+
 // tally is what the runs of the source have shown so far.
 type tally struct {
 	// telling counts the inputs on which the source is defined and gives more than poison.
@@ -28,7 +31,9 @@ type tally struct {
 	// longRuns counts the runs that were repeated with longSteps.
 	longRuns, longSteps int
 	outOfSteps          bool
-	unsupported         string
+	// tooLarge says that an input needed too much memory. Like one that needs too many steps, it is only skipped.
+	tooLarge    bool
+	unsupported string
 }
 
 // test runs the source and the loaded subjects on a series of inputs.
@@ -112,7 +117,6 @@ func (c *Checker) run(m *interp.Machine, f *interp.Function, in *interp.Input, p
 
 // try judges every subject on input number n.
 func (c *Checker) try(in *interp.Input, t *tally, n int) {
-	const mostLongRuns = 2
 	c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.runSteps})
 	if c.source.Ending == interp.OutOfSteps && t.longRuns < mostLongRuns && t.defined == 0 {
 		t.longRuns++
@@ -123,7 +127,11 @@ func (c *Checker) try(in *interp.Input, t *tally, n int) {
 		t.outOfSteps = true
 		return
 	case interp.Unsupported:
-		t.unsupported = cmp.Or(t.unsupported, c.source.Reason)
+		if c.source.Reason == interp.TooLarge {
+			t.tooLarge = true
+		} else {
+			t.unsupported = cmp.Or(t.unsupported, c.source.Reason)
+		}
 		return
 	case interp.Undefined:
 		return
@@ -151,10 +159,14 @@ func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 			s.result = c.accuse(s, in, variant)
 			return
 		case grade == same:
-			s.result.Judged = true
+			s.result.Judged = s.result.Judged || !c.source.Stalled
+			c.noteCalled(s)
+		case c.source.Mistyped:
+			return
 		case i == 0:
 			// Later variants only hunt: the search often cannot match their arbitrary values.
 			s.undecided++
+			s.differs = s.differs || c.output.Ending != interp.Unsupported
 			s.result.Reason = cmp.Or(s.result.Reason, c.whyUndecided())
 		}
 		if len(c.output.Choices) == 0 {
@@ -166,7 +178,17 @@ func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 // judge runs a subject, and grades what it does against everything that the source may do.
 func (c *Checker) judge(s *subject, in *interp.Input, variant uint64) grade {
 	// A compiled loop may take more steps than its source, as when it is vectorized or unrolled.
-	c.run(&c.output, s.fn, in, interp.Plan{Steps: 8*c.source.Steps() + c.budget.runSteps, Variant: variant})
+	plan := interp.Plan{Steps: 8*c.source.Steps() + c.budget.runSteps, Variant: variant}
+	plan.RepeatsAfter = 2*c.source.Steps() + c.budget.runSteps/8
+	plan.Steps += s.extraSteps
+	c.run(&c.output, s.fn, in, plan)
+	if c.output.Ending == interp.OutOfSteps && s.longRuns < mostLongRuns && c.source.Doubt == "" {
+		s.longRuns++
+		plan.Steps += c.budget.longSteps / 2
+		if c.run(&c.output, s.fn, in, plan); c.output.Ending == interp.Endless {
+			s.extraSteps = plan.Steps
+		}
+	}
 	if c.output.Ending == interp.OutOfSteps || c.output.Ending == interp.Unsupported {
 		return possible
 	}
@@ -203,11 +225,14 @@ func (s *subject) conclude(t *tally, complete bool, interrupted error) {
 		r.Verdict, r.Judged = verdict.OK, t.defined > 0
 	case interrupted != nil:
 		r.Reason = "interrupted"
+	case s.differs:
 	case t.unsupported != "":
 		r.Reason = notModelled(t.unsupported)
 	case s.undecided > 0:
-	case r.Judged || complete && !t.outOfSteps:
+	case r.Judged || complete && !t.outOfSteps && !t.tooLarge:
 		r.Verdict = verdict.OK
+	case t.tooLarge:
+		r.Reason = notModelled(interp.TooLarge)
 	case t.outOfSteps:
 		r.Reason = sourceTooLong
 	default:

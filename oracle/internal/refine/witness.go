@@ -21,7 +21,7 @@ func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.R
 			c.comparison.evidence == evidence && c.comparison.onUndef == onUndef
 	}
 	spent := c.spent
-	small := inputs.Shrink(c.fn, in, min(c.budget.shrinkTries, c.budget.longSteps*8/plan.Steps), fails)
+	small := inputs.Shrink(c.fn, in, min(c.budget.shrinkTries, c.budget.longSteps*8/(plan.Steps+s.extraSteps)), fails)
 	fails(small)
 	witness := witnessOf(c.comparison.source, small)
 	where := c.comparison.where
@@ -33,10 +33,14 @@ func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.R
 	if len(c.comparison.source.Choices) > 0 {
 		witness.Source += ", among other choices"
 	}
+	result := miscompile(evidence, witness)
+	if c.output.Ending == interp.Endless {
+		result.Reason = "the output never ends where the source does"
+	}
 	// Other subjects still need the source's run on the input as it was.
 	c.run(&c.source, c.fn, in, plan)
 	c.spent = spent
-	return miscompile(evidence, witness)
+	return result
 }
 
 func miscompile(evidence verdict.Evidence, w *verdict.Witness) verdict.Result {

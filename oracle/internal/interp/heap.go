@@ -1,0 +1,108 @@
+package interp
+
+import (
+	"slices"
+	"strings"
+)
+
+// mallocAlign is what compilers assume of the heap at most.
+const mallocAlign = 16
+
+// allocator describes a function that makes, frees or moves heap objects. It fails only if the size overflows.
+type allocator struct {
+	// These count the parameters from one, and are zero where there is none. The size is multiplied by the count.
+	old, size, count, align int
+	zeroed                  bool
+}
+
+// allocatorModel reads the attributes of an allocator. It returns nil if they leave open what it does.
+func allocatorModel(s *signature, in *instr) builtin {
+	a := allocator{
+		old:    1 + slices.IndexFunc(s.params, func(p promise) bool { return p.allocPointer }),
+		align:  1 + slices.IndexFunc(s.params, func(p promise) bool { return p.allocAlign }),
+		zeroed: strings.Contains(s.allocKind, "zeroed"),
+	}
+	if size, count, both := strings.Cut(s.allocSize, ","); size != "" {
+		a.size, a.count = 1+int(numberIn(size)), (1+int(numberIn(count)))*int(bit(both))
+	}
+	frees, moves := strings.Contains(s.allocKind, "free"), strings.Contains(s.allocKind, "realloc")
+	kinds := []byte("p" + strings.Repeat("i", len(in.args)))
+	if frees {
+		kinds[0] = 'v'
+	}
+	if max(a.old, a.size, a.count, a.align) > len(in.args) || (a.old != 0) != (frees || moves) || (a.size == 0) != frees ||
+		!frees && !a.zeroed && !moves && !strings.Contains(s.allocKind, "uninitialized") {
+		return nil
+	}
+	if a.old != 0 {
+		kinds[a.old] = 'p'
+	}
+	if !in.takes(string(kinds)) {
+		return nil
+	}
+	return a.call
+}
+
+func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
+	if a.size == 0 {
+		m.free(args[a.old-1])
+		return
+	}
+	size, align := m.libraryArgument(args[a.size-1]), uint64(mallocAlign)
+	if m.source {
+		m.useHidden(onHidden, notLibrary)
+	}
+	if a.count != 0 {
+		if unsignedMulWraps(size, m.libraryArgument(args[a.count-1]), in.args[a.size-1].laneBits) {
+			result[0] = Cell{}
+			return
+		}
+		size *= args[a.count-1].Bits
+	}
+	if a.align != 0 {
+		if align = m.libraryArgument(args[a.align-1]); align == 0 || align&(align-1) != 0 || align > maxObject {
+			result[0] = Cell{}
+			return
+		}
+	}
+	if a.old != 0 {
+		if m.free(args[a.old-1]); size == 0 {
+			m.doubt("realloc to size zero")
+		}
+	}
+	if result[0] = m.allocate(size, align, true); m.Ending != running {
+		return
+	}
+	if a.zeroed {
+		clear(m.writable(result[0].Object))
+	}
+	if a.old != 0 && args[a.old-1].Bits != 0 {
+		copy(m.writable(result[0].Object), m.Final(args[a.old-1].Object))
+	}
+}
+
+func (m *Machine) free(p Cell) {
+	address, id := m.libraryArgument(p), m.Root(p.Object)
+	switch o := m.object(id); {
+	case address == 0:
+	case id.Class() == Wild:
+		m.stop(Unsupported, "free of a pointer made from an integer")
+	case o == nil || o.dead || o.address != address || !o.heap && id.Class() != Given:
+		m.undefined("free of what is no live heap object")
+	default:
+		for _, g := range m.active {
+			if m.isNewer(id, g.firstLocal) {
+				continue
+			}
+			if g.noFree || m.limitsOf(p.Object)&noFree != 0 {
+				m.undefined("a nofree function frees memory")
+			}
+			// LLVM takes such an argument to stay dereferenceable.
+			if slices.ContainsFunc(g.params, func(p promise) bool { return p.dereferenceable+p.orNull > 0 }) {
+				m.doubt("free of an argument that may be dereferenceable")
+			}
+		}
+		m.checkAccess(p.Object, id, 0, access{size: o.size, write: true})
+		o.dead = true
+	}
+}

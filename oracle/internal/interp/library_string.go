@@ -1,0 +1,139 @@
+package interp
+
+import (
+	"bytes"
+	"math"
+)
+
+const unbounded = math.MaxUint64
+
+// scan reads the characters at argument i, up to the first that equals end and at most limit of them.
+// The result lacks that character, and lasts until the next scan.
+func (m *Machine) scan(in *instr, args []Cell, i int, end uint8, limit uint64) []byte {
+	start := args[i]
+	for m.text = m.text[:0]; uint64(len(m.text)) < limit && m.Ending == running; args[i].Bits++ {
+		m.steps--
+		next := m.span(in, args, i, 1, false)
+		if next == nil || m.character(next[0]) == end {
+			break
+		}
+		m.text = append(m.text, next[0].Bits)
+	}
+	args[i] = start
+	return m.text
+}
+
+// bound reads argument i, which limits a string function that has it.
+func (m *Machine) bound(args []Cell, i int) uint64 {
+	if i < len(args) {
+		return m.libraryArgument(args[i])
+	}
+	return unbounded
+}
+
+func advanced(p Cell, n int) Cell {
+	p.Bits += uint64(n)
+	return p
+}
+
+func (m *Machine) strlen(in *instr, args, result []Cell) {
+	result[0] = Cell{Bits: uint64(len(m.scan(in, args, 0, 0, m.bound(args, 1)))) & Mask(in.shape.laneBits)}
+}
+
+func (m *Machine) strcmp(in *instr, args, result []Cell) {
+	result[0] = Cell{}
+	limit := m.bound(args, 2)
+	if m.source {
+		// A compiler may take both to be strings, though the comparison ends at their first difference.
+		m.scan(in, args, 0, 0, limit)
+		m.scan(in, args, 1, 0, limit)
+	}
+	for ; limit > 0; limit-- {
+		a, b := m.span(in, args, 0, 1, false), m.span(in, args, 1, 1, false)
+		if m.steps--; m.Ending != running {
+			return
+		}
+		x, y := m.character(a[0]), m.character(b[0])
+		if x != y {
+			result[0] = m.ordering(int(x)-int(y), in.shape.laneBits, false)
+		}
+		if x != y || x == 0 {
+			return
+		}
+		args[0].Bits++
+		args[1].Bits++
+	}
+}
+
+func (m *Machine) memchr(in *instr, args, result []Cell) {
+	limit := m.bound(args, 2)
+	if m.source && limit > 0 {
+		// LLVM takes all the bytes to be dereferenceable.
+		m.span(in, args, 0, limit, false)
+	}
+	result[0] = Cell{}
+	if n := len(m.scan(in, args, 0, uint8(m.libraryArgument(args[1])), limit)); uint64(n) < limit {
+		result[0] = advanced(args[0], n)
+	}
+}
+
+func searching(last bool) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		text, wanted := append(m.scan(in, args, 0, 0, unbounded), 0), uint8(m.libraryArgument(args[1]))
+		at := bytes.IndexByte(text, wanted)
+		if last {
+			at = bytes.LastIndexByte(text, wanted)
+		}
+		if result[0] = (Cell{}); at >= 0 {
+			result[0] = advanced(args[0], at)
+		}
+	}
+}
+
+// putString writes text and zeros, size bytes in all, at the first argument. They must not overlap the second.
+func (m *Machine) putString(in *instr, args []Cell, text []byte, size uint64) {
+	if args[0].Bits-args[1].Bits <= uint64(len(text)) || args[1].Bits-args[0].Bits < size {
+		m.undefined("the operands of a string function overlap")
+	}
+	if size > 0 {
+		setText(m.span(in, args, 0, size, true), text)
+	}
+}
+
+func setText(to []Byte, text []byte) {
+	clear(to)
+	for i := range min(len(to), len(text)) {
+		to[i].Bits = text[i]
+	}
+}
+
+func (m *Machine) stpcpy(in *instr, args, result []Cell) {
+	text := m.scan(in, args, 1, 0, unbounded)
+	m.putString(in, args, text, uint64(len(text))+1)
+	result[0] = advanced(args[0], len(text))
+}
+
+func (m *Machine) strcpy(in *instr, args, result []Cell) {
+	m.stpcpy(in, args, result)
+	result[0] = args[0]
+}
+
+func (m *Machine) strcat(in *instr, args, result []Cell) {
+	start := args[0]
+	args[0] = advanced(start, len(m.scan(in, args, 0, 0, unbounded)))
+	m.stpcpy(in, args, result)
+	result[0] = start
+}
+
+func (m *Machine) strncpy(in *instr, args, result []Cell) {
+	size := m.bound(args, 2)
+	m.putString(in, args, m.scan(in, args, 1, 0, size), size)
+	result[0] = args[0]
+}
+
+func (m *Machine) strdup(in *instr, args, result []Cell) {
+	text := m.scan(in, args, 0, 0, unbounded)
+	if result[0] = m.allocate(uint64(len(text))+1, mallocAlign, true); m.Ending == running {
+		setText(m.writable(result[0].Object), text)
+	}
+}

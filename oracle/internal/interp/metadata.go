@@ -1,0 +1,182 @@
+package interp
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
+
+// doubt makes every run that gets here record a doubt.
+func (t *translator) doubt(op *ir.Op, reason string) {
+	if reason != "" {
+		t.emit(instr{kind: doDoubt, op: op, detail: t.detail(detail{reason: reason})})
+	}
+}
+
+// doubtUnlisted casts doubt on an operation whose metadata or bundles are not understood.
+func (t *translator) doubtUnlisted(op *ir.Op) {
+	if t.program.module.MLIR {
+		return // its attachments are attributes of MLIR, which flattening has dealt with
+	}
+	t.doubt(op, unlisted(op.Meta))
+	if op.Call != nil && op.Callee() != "llvm.assume" {
+		for _, bundle := range op.Call.Bundles {
+			if _, listed := bundles[bundle.Tag]; !listed {
+				t.doubt(op, "the operand bundle "+bundle.Tag)
+			}
+		}
+	}
+}
+
+// metadataPromise reads what metadata says of a result. It returns nil if that is nothing.
+func (p *Program) metadataPromise(meta ir.Attachments) *promise {
+	var result *promise
+	for _, a := range meta {
+		if metadataKinds[a.Kind] == saysValue {
+			if result == nil {
+				result = p.loader.pools.promises.put(promise{})
+			}
+			attributes[a.Kind].value(result, strings.Join(p.module.operands(a.Node), ", "), p)
+		}
+	}
+	return result
+}
+
+// nodeSaying returns the metadata of an operation that has a role. Such metadata only gives a program more
+// behaviours, so an output is run without it.
+func (t *translator) nodeSaying(op *ir.Op, role metadataRole) (node string, ok bool) {
+	for _, a := range op.Meta {
+		if t.program.side == Source && metadataKinds[a.Kind] == role {
+			return a.Node, true
+		}
+	}
+	return "", false
+}
+
+// readLoop takes in the properties of the loop that a branch closes.
+func (t *translator) readLoop(branch *ir.Op) (unlisted string) {
+	loop, ok := t.nodeSaying(branch, saysLoop)
+	if !ok {
+		return ""
+	}
+	for _, property := range t.program.module.operands(loop) {
+		words := t.program.module.operands(property)
+		if len(words) == 0 || !strings.HasPrefix(words[0], `!"`) {
+			continue // the loop itself, or a source location
+		}
+		name := strings.Trim(words[0], `!"`)
+		family, _, _ := strings.Cut(strings.TrimPrefix(name, "llvm.loop."), ".")
+		reorders, listed := loopProperties[family]
+		if !listed && name != "llvm.licm.disable" {
+			unlisted = "the loop property " + name
+		}
+		if last := words[len(words)-1]; reorders && last != "i1 false" && last != "i32 1" {
+			t.floatFlags |= ir.Reassoc
+		}
+	}
+	return unlisted
+}
+
+func (t *translator) tagsOf(op *ir.Op) (tags accessTags) {
+	if t.program.side != Source {
+		return tags
+	}
+	for _, a := range op.Meta {
+		switch metadataKinds[a.Kind] {
+		case saysType:
+			tag := t.program.module.typeTag(a.Node)
+			if tags.path, tags.exact = tag.path, tag.exact; tag.immutable {
+				t.doubt(op, "a !tbaa tag for constant memory")
+			}
+		case saysFields:
+			if tags.path == "" {
+				tags.path = a.Node
+			}
+		case saysScope:
+			tags.scoped = true
+		case saysOtherScope:
+			tags.excludes = true
+		case saysInvariant:
+			tags.invariant = true
+		case saysParallel:
+			tags.parallel = true
+		}
+	}
+	t.loader.Facts.Aliasing = t.loader.Facts.Aliasing || tags != accessTags{}
+	return tags
+}
+
+// typeTag is a !tbaa tag.
+type typeTag struct {
+	// path lists the types and offsets from the tag's base type down to its root. Two accesses may overlap if the
+	// path of one ends that of the other. Unless exact is set, it is only the name of the tag.
+	path             string
+	exact, immutable bool
+}
+
+func (m *Module) typeTag(node string) typeTag {
+	tag, ok := m.typeTags[node]
+	if !ok {
+		if m.typeTags == nil {
+			m.typeTags = map[string]typeTag{}
+		}
+		tag = m.readTypeTag(node)
+		m.typeTags[node] = tag
+	}
+	return tag
+}
+
+func (m *Module) readTypeTag(node string) typeTag {
+	const deepest = 64
+	words := m.operands(node)
+	if len(words) < 3 || strings.HasPrefix(words[0], `!"`) {
+		return typeTag{path: node, immutable: len(words) == 3 && numberIn(words[2]) != 0}
+	}
+	fields := m.operands(words[0])
+	if len(fields) > 0 && !strings.HasPrefix(fields[0], `!"`) {
+		// The newer format, in which a size comes before the flag.
+		return typeTag{path: node, immutable: len(words) > 4 && numberIn(words[4]) != 0}
+	}
+	tag := typeTag{exact: true, immutable: len(words) > 3 && numberIn(words[3]) != 0}
+	typ, offset := words[0], numberIn(words[2])
+	for range deepest {
+		tag.path += " " + typ + "+" + strconv.FormatUint(offset, 10)
+		if fields = m.operands(typ); len(fields) < 2 {
+			break
+		}
+		start := uint64(0)
+		typ = fields[1]
+		for i := 1; i+1 < len(fields) && numberIn(fields[i+1]) <= offset; i += 2 {
+			typ, start = fields[i], numberIn(fields[i+1])
+		}
+		offset -= start
+	}
+	return tag
+}
+
+// operands returns those of a tuple, given by its name or its text, and nothing for any other node.
+func (m *Module) operands(node string) (operands []string) {
+	if !strings.HasPrefix(node, "!{") {
+		node = strings.TrimPrefix(m.node(node), "distinct ")
+	}
+	list, ok := strings.CutPrefix(node, "!{")
+	if !ok {
+		return nil
+	}
+	start, depth, quoted := 0, 0, false
+	for i := range len(list) {
+		switch c := list[i]; {
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '(':
+			depth++
+		case depth > 0 && (c == '}' || c == ')'):
+			depth--
+		case depth == 0 && (c == ',' || c == '}') && i > start:
+			operands, start = append(operands, strings.TrimSpace(list[start:i])), i+1
+		}
+	}
+	return operands
+}

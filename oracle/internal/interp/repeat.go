@@ -1,0 +1,54 @@
+package interp
+
+import "slices"
+
+// milestone is a state of a run. If the run comes back to it, it can go round for ever.
+type milestone struct {
+	// age counts the jumps since the state was saved, and span how many there may be: Brent's way to find a cycle.
+	age, span int
+
+	pc                        int32
+	depth, activation, events int
+	nextLocal                 uint64
+	registers                 []Cell
+	objects                   []object
+	bytes                     pool[Byte]
+}
+
+// checkRepeat looks at a run that has taken suspiciously long, at a jump to pc.
+func (m *Machine) checkRepeat(pc int32, r []Cell) {
+	s := &m.milestone
+	switch s.age++; {
+	case m.steps < 0:
+		m.stop(OutOfSteps, "")
+	case s.age > s.span || m.depth < s.depth:
+		s.age, s.span = 0, s.span+min(s.age, s.span+1)
+		s.pc, s.depth, s.activation, s.events, s.nextLocal = pc, m.depth, m.activation, len(m.Events), m.nextLocal
+		s.registers, s.objects = append(s.registers[:0], r...), append(append(append(s.objects[:0], m.given...), m.globals...), m.locals...)
+		s.bytes.reset()
+		for i := range s.objects {
+			if o := &s.objects[i]; o.dirty && !o.dead {
+				o.bytes = s.bytes.clone(o.bytes)
+				m.steps -= len(o.bytes) / 16
+			}
+		}
+	case pc == s.pc && m.activation == s.activation && len(m.Events) == s.events && m.nextLocal == s.nextLocal &&
+		slices.Equal(r, s.registers) && m.sameMemory(s.objects):
+		m.stop(Endless, "")
+	}
+}
+
+// sameMemory reports whether the objects that were saved are as they were. Nothing can point to newer ones then.
+func (m *Machine) sameMemory(saved []object) bool {
+	for _, objects := range [...][]object{m.given, m.globals, m.locals} {
+		for i := range objects[:min(len(objects), len(saved))] {
+			now, before := &objects[i], &saved[i]
+			m.steps -= len(now.bytes) / 64
+			if now.dead != before.dead || now.dirty != before.dirty || now.dirty && !now.dead && !slices.Equal(now.bytes, before.bytes) {
+				return false
+			}
+		}
+		saved = saved[min(len(objects), len(saved)):]
+	}
+	return true
+}
