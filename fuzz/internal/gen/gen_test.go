@@ -38,6 +38,22 @@ func TestProgramsVerifyAndReadBack(t *testing.T) {
 	}
 }
 
+func TestLeaveOut(t *testing.T) {
+	w := NewWriter(choose.Seeded(1, 0), profiles["llc"])
+	for _, unwanted := range []Constructs{Vectors | Floats, Divisions | ManyParams, AllConstructs} {
+		for _, left := range []Constructs{0, unwanted} {
+			var used Constructs
+			for range 200 {
+				w.LeaveOut(left)
+				used |= ConstructsOf(w.Program("f"))
+			}
+			if (used&unwanted == 0) != (left != 0) {
+				t.Errorf("with %b left out, programs use %b", left, used)
+			}
+		}
+	}
+}
+
 func TestAnyBytesGiveAValidProgram(t *testing.T) {
 	c := choose.Seeded(2, 0)
 	for range 2000 {

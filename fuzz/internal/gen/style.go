@@ -153,6 +153,9 @@ func (w *Writer) Restyle() {
 		w.has[f] = w.c.Chance(chance)
 	}
 	w.fitFeatures()
+	for f, needed := range needs {
+		w.has[f] = w.has[f] && needed&w.unwanted == 0
+	}
 	for _, p := range productions(&w.ratios.weights) {
 		switch {
 		case !w.has[p.needs]:

@@ -15,6 +15,7 @@ type Writer struct {
 	target judge.Abilities
 	ratios *ratios
 	style
+	unwanted Constructs
 	declared map[declaration]*ir.Func
 
 	// The function being written.
@@ -48,6 +49,19 @@ func FromBytes(data []byte, target judge.Abilities) *ir.Module {
 
 // Program returns a module that defines one function. Its declarations are shared and must not be edited.
 func (w *Writer) Program(name string) *ir.Module {
+	// Styles avoid most of what is left out, and drawing again is the simplest way to avoid the rest.
+	const triesPerStyle = 8
+	for tries := 1; ; tries++ {
+		if m := w.program(name); w.Allows(m) {
+			return m
+		}
+		if tries%triesPerStyle == 0 {
+			w.Restyle()
+		}
+	}
+}
+
+func (w *Writer) program(name string) *ir.Module {
 	w.drawPalette()
 	t := w.resultType()
 	w.fn = ir.NewFunc(name, t)

@@ -44,6 +44,9 @@ func New(c *choose.Chooser, target judge.Abilities) *Mutator {
 	return m
 }
 
+// LeaveOut keeps some constructs out of the mutants that follow, and makes Fit refuse a program that has one.
+func (m *Mutator) LeaveOut(unwanted gen.Constructs) { m.writer.LeaveOut(unwanted) }
+
 // Mutant returns an edited copy of parent, or nil if the edits came to nothing valid. The donor may be nil, and
 // may lend a part. The mutant shares declarations with both.
 func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
@@ -60,7 +63,7 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 	}
 	m.fn = choose.Of(m.c, bodies[0], choose.From(m.c, bodies))
 	params, ret := len(m.fn.Params), m.fn.Ret
-	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) {
+	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) || !m.writer.Allows(m.module) {
 		return nil
 	}
 	// A guaranteed tail call ties its function to the signature of its callee.
