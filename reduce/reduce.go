@@ -109,7 +109,7 @@ func read(ctx context.Context, target judge.Target, program []byte, o Options) (
 	} else {
 		c.Module, err = irtext.ParseAny(c.Name, c.Text)
 	}
-	if err == nil && irfile.IsBitcode(c.Text) {
+	if err == nil && irfile.FormatOf("", c.Text).IsBinary() {
 		c = withModule(c, c.Module)
 	}
 	return c, err

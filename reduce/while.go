@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/proc"
@@ -76,7 +77,7 @@ func WithScript(ctx context.Context, script string, program []byte, o Options) (
 			return false, err
 		}
 		defer os.RemoveAll(dir)
-		file := filepath.Join(dir, "input"+irtext.Extension(candidate))
+		file := filepath.Join(dir, "input"+irfile.FormatOf("", candidate).Extension())
 		if err := os.WriteFile(file, candidate, 0o600); err != nil {
 			return false, err
 		}

@@ -1,4 +1,4 @@
-// Package irfile is what the readers of LLVM IR and MLIR share: a file's bytes as text, limits, and errors with a place.
+// Package irfile is what the readers of LLVM IR and MLIR share: a file's format, its bytes as text, limits, and errors with a place.
 package irfile
 
 import (
@@ -17,8 +17,6 @@ const (
 	MaxSize    = 512 << 20
 	MaxNesting = 1000
 )
-
-const mlirBytecode = "ML\xefR"
 
 // Read returns the decoded content of a file, or of standard input for "-". Bitcode is left as it is.
 func Read(path string) ([]byte, error) {
@@ -50,7 +48,7 @@ func Decode(name string, data []byte) ([]byte, error) {
 	if len(data) > MaxSize {
 		return nil, tooLarge(name)
 	}
-	if IsBitcode(data) || bytes.HasPrefix(data, []byte(mlirBytecode)) {
+	if isBitcode(data) || isBytecode(data) {
 		return data, nil
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -61,9 +59,4 @@ func Decode(name string, data []byte) ([]byte, error) {
 		return text, nil
 	}
 	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
-}
-
-// IsBitcode reports whether data starts as LLVM bitcode does, bare or in its wrapper.
-func IsBitcode(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
 }

@@ -2,9 +2,9 @@
 package irtext
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -12,48 +12,31 @@ import (
 	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
-// mlirStart matches the first thing in MLIR text, after comments: an operation or an alias.
-var mlirStart = regexp.MustCompile(`^(?:\s|//[^\n]*)*(?:` +
-	`(?:%[^=\n]+=\s*)?(?:"\w+\.[\w.]+"\s*\(|[a-z_]\w*\.[a-z_][\w.]*[\s(<])|` +
-	`module\s*(?:[{@]|attributes)|#[\w.$-]+\s*=|![\w.$-]+\s*=\s*(?:[a-ce-z(]|![a-z]))`)
-
-// IsMLIR reports whether a file is MLIR, by its name or else by how its decoded text starts.
-func IsMLIR(name string, text []byte) bool {
-	const enough = 1 << 16
-	return strings.HasSuffix(name, ".mlir") || mlirStart.Match(text[:min(len(text), enough)])
-}
-
-// Extension returns the usual ending of a file that holds the text.
-func Extension(text []byte) string {
-	if IsMLIR("", text) {
-		return ".mlir"
-	}
-	return ".ll"
-}
-
 // Parse reads and verifies a module.
-func Parse(name string, text []byte) (*ir.Module, error) { return parse(name, text, llvm.Parse) }
+func Parse(name string, text []byte) (*ir.Module, error) {
+	return parse(name, text, llvm.Parse, mlir.Parse)
+}
 
 // ParseOpaque is Parse with LLVM's typed pointers turned into `ptr`.
 func ParseOpaque(name string, text []byte) (*ir.Module, error) {
-	return parse(name, text, llvm.ParseOpaque)
+	return parse(name, text, llvm.ParseOpaque, mlir.Parse)
 }
 
-// ParseAny is Parse for a program that only some unknown tool can judge. See [mlir.ParseAny].
+// ParseAny is Parse for a program that only some unknown tool can judge. See [llvm.ParseAny] and [mlir.ParseAny].
 func ParseAny(name string, text []byte) (*ir.Module, error) {
-	if decoded, err := irfile.Decode(name, text); err == nil && IsMLIR(name, decoded) {
-		return mlir.ParseAny(name, decoded)
-	}
-	return Parse(name, text)
+	return parse(name, text, llvm.ParseAny, mlir.ParseAny)
 }
 
-func parse(name string, text []byte, parseLLVM func(string, []byte) (*ir.Module, error)) (*ir.Module, error) {
+func parse(name string, text []byte, parseLLVM, parseMLIR func(string, []byte) (*ir.Module, error)) (*ir.Module, error) {
 	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return nil, err
 	}
-	if IsMLIR(name, text) {
-		return mlir.Parse(name, text)
+	switch format := irfile.FormatOf(name, text); format {
+	case irfile.MLIR:
+		return parseMLIR(name, text)
+	case irfile.MLIRBytecode:
+		return nil, fmt.Errorf("%s is %v, not text: convert it with mlir-opt, or name an MLIR tool as the target", name, format)
 	}
 	return parseLLVM(name, text)
 }

@@ -41,12 +41,15 @@ func ParseOpaque(name string, text []byte) (*ir.Module, error) {
 }
 
 func parseOpaque(name string, text []byte, tolerance tolerance) (*parser, error) {
-	if irfile.IsBitcode(text) {
-		return nil, fmt.Errorf("%s is bitcode, not LLVM IR text: convert it with llvm-dis, or name an LLVM tool as the target", name)
-	}
 	text, err := irfile.Decode(name, text)
 	if err != nil {
 		return nil, err
+	}
+	switch irfile.FormatOf("", text) {
+	case irfile.Bitcode:
+		return nil, fmt.Errorf("%s is bitcode, not LLVM IR text: convert it with llvm-dis, or name an LLVM tool as the target", name)
+	case irfile.MIR:
+		return nil, fmt.Errorf("%s is machine IR, which can only be checked for hangs and crashes, with llc as the target", name)
 	}
 	p := newParser(name, string(text))
 	if p.tolerance = tolerance; p.tok.kind == endOfFile {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/irfile"
-	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
@@ -20,8 +19,9 @@ func Choose(name string, text []byte) (commands []Command, fromFile bool, err er
 	} else if !errors.Is(err, ErrNone) {
 		return nil, true, fmt.Errorf("%s: %w", name, err)
 	}
-	mlir := irtext.IsMLIR(name, text)
-	if !mlir && !irfile.IsBitcode(text) {
+	format := irfile.FormatOf(name, text)
+	mlir := format.IsMLIR()
+	if !mlir && !format.IsBinary() {
 		if _, err := llvm.Parse(name, text); err != nil {
 			return nil, false, err // or each of them would say the same
 		}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
@@ -55,13 +55,17 @@ func escape(line string) string {
 	return strings.NewReplacer("%", "%%", "\n", " ", "\r", " ").Replace(line)
 }
 
-var runPattern = regexp.MustCompile(`(?m)^[ \t]*(?:;+|//)[ \t]*RUN:(.*)\n?`)
+var runPattern = regexp.MustCompile(`(?m)^[ \t]*(?:;+|//|#)[ \t]*RUN:(.*)\n?`)
 
 // Prepend returns text with c as its first line, and no other RUN line.
 func Prepend(text []byte, c Command) []byte {
 	comment := ";"
-	if text = Strip(text); c.Tool.MLIR || irtext.IsMLIR("", text) {
+	text = Strip(text)
+	switch format := irfile.FormatOf("", text); {
+	case c.Tool.MLIR || format.IsMLIR():
 		comment = "//"
+	case format == irfile.MIR:
+		comment = "#"
 	}
 	return slices.Concat([]byte(comment+" RUN: "+c.Line()+"\n"), text)
 }

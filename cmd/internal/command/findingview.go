@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/corpus"
-	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 func labels(f corpus.Finding) (text string) {
@@ -41,7 +41,7 @@ func describeCase(bug corpus.Case, maxLines int) string {
 
 // nextSteps says what to type next, in the way that this program was started.
 func nextSteps(c *cli.Context, f corpus.Finding, bug corpus.Case) string {
-	self, db, file := shellquote.Join(os.Args[0]), "", f.ID+irtext.Extension([]byte(bug.Original))
+	self, db, file := shellquote.Join(os.Args[0]), "", f.ID+irfile.FormatOf("", []byte(bug.Original)).Extension()
 	if strings.Contains(self, "/go-build") {
 		self = "go run ./cmd/fixpoint"
 	}

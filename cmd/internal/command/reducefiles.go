@@ -10,7 +10,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
-	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/reduce"
 )
 
@@ -31,8 +30,9 @@ type reduceOutput struct {
 
 func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduceOutput, error) {
 	o := &reduceOutput{c: c, path: path, named: path != "", stem: "reduced", extension: ".ll"}
-	if irtext.IsMLIR(input, program) {
-		o.extension = ".mlir"
+	format := irfile.FormatOf(input, program)
+	if format.IsMLIR() {
+		o.extension = irfile.MLIR.Extension()
 	}
 	extension := o.extension
 	var err error
@@ -40,7 +40,7 @@ func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduc
 		o.input, err = os.Stdin.Stat()
 	} else {
 		o.input, err = os.Stat(input)
-		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !irfile.IsBitcode(program) {
+		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !format.IsBinary() {
 			extension = filepath.Ext(input)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
-	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -46,13 +46,15 @@ func commandOf(c record.Case) runline.Command {
 	return command
 }
 
-func fileName(id string, c record.Case) string { return id + irtext.Extension([]byte(c.Original)) }
+func fileName(id string, c record.Case) string {
+	return id + irfile.FormatOf("", []byte(c.Original)).Extension()
+}
 
 // spelling follows the program and not the target, since the built-in compiler reads both.
 type spelling struct{ language, comment string }
 
 func spellingOf(c record.Case) spelling {
-	if irtext.IsMLIR("", []byte(c.Original)) {
+	if irfile.FormatOf("", []byte(c.Original)).IsMLIR() {
 		return spelling{"mlir", "//"}
 	}
 	return spelling{"llvm", ";"}

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
-	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/record"
 )
 
@@ -32,7 +32,7 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 
 func (c *campaign) baselineIsBroken(ctx context.Context, program string, bug record.Case) bool {
 	empty := "define void @f() {\n  ret void\n}\n"
-	if irtext.IsMLIR("", []byte(program)) {
+	if irfile.FormatOf("", []byte(program)).IsMLIR() {
 		empty = "func.func @f() {\n  return\n}\n"
 	}
 	bug.Result.Witness = nil

@@ -169,7 +169,7 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, p judge.Profile) {
 // Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
 // Unlike a pack, it goes on past programs that disagree: the first meaning of a name stands.
 func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
-	all := &ir.Module{MLIR: a.Tool.MLIR}
+	all := &ir.Module{NewFloats: a.Reads.NeedsNewFloats(), MLIR: a.Tool.MLIR}
 	declared := map[string]bool{}
 	size := a.ShardSize
 	for first := 0; first < count; first += size {

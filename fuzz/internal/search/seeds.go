@@ -133,7 +133,7 @@ func (l *loader) read(ctx context.Context, path string) {
 func (l *loader) add(ctx context.Context, name string, text []byte) {
 	m, err := irtext.ParseOpaque(name, text)
 	for _, tool := range l.tools {
-		if err != nil && irtext.IsMLIR(name, text) {
+		if err != nil && irfile.FormatOf(name, text).IsMLIR() {
 			m, err = readCustom(ctx, tool, name, text)
 		}
 	}

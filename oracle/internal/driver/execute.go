@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -35,7 +35,7 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 			return Run{}, err
 		}
 		defer os.RemoveAll(dir)
-		path := filepath.Join(dir, "input"+irtext.Extension(in.Input))
+		path := filepath.Join(dir, "input"+irfile.FormatOf("", in.Input).Extension())
 		if err := os.WriteFile(path, in.Input, 0o600); err != nil {
 			return Run{}, err
 		}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -82,6 +83,9 @@ func (t llc) InOrder(topological bool) Driver {
 
 func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	c := t.reading(in).Plus(toOutput(in)...)
+	if !c.Has("x") && irfile.FormatOf("", in.Input) == irfile.MIR {
+		c = c.Plus("-x=mir") // llc goes by the name of a file, and standard input has none
+	}
 	if in.Object {
 		c = c.Without("filetype").Plus("-filetype=obj")
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
-	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -62,17 +61,17 @@ func (t llvmTool) reading(in judge.Invocation) toolcmd.Command {
 }
 
 func (t llvmTool) Read(ctx context.Context, p judge.Program) (*ir.Module, error) {
-	switch {
-	case irtext.IsMLIR("", p.Text):
-		return nil, fmt.Errorf("%s is MLIR, which %s does not read", p.Name, t.name)
-	case !irfile.IsBitcode(p.Text):
-		return llvm.Parse(p.Name, p.Text)
+	switch format := irfile.FormatOf("", p.Text); {
+	case format.IsMLIR():
+		return nil, fmt.Errorf("%s is %v, which %s does not read", p.Name, format, t.name)
+	case format != irfile.Bitcode:
+		return llvm.ParseAny(p.Name, p.Text)
 	}
 	text, err := t.disassemble(ctx, p.Text)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", p.Name, err)
 	}
-	return llvm.Parse(p.Name, text)
+	return llvm.ParseAny(p.Name, text)
 }
 
 func (t llvmTool) disassemble(ctx context.Context, bitcode []byte) ([]byte, error) {

@@ -122,7 +122,7 @@ func (t opt) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, e
 	// The verifier names no function, and -verify-each takes quadratic time. Fixpoint's reader gives a line.
 	in.Extra, in.Discard = []string{"-disable-verify"}, false
 	again, err := t.Run(ctx, in)
-	_, unread := llvm.Parse("output", again.Stdout)
+	_, unread := llvm.ParseAny("output", again.Stdout)
 	if invalid, ok := errors.AsType[*irfile.SyntaxError](unread); ok {
 		return functionAt(again.Stdout, invalid.Line), err
 	}

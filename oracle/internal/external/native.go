@@ -33,9 +33,9 @@ func (t *Tool) runCode(ctx context.Context, p judge.Program, o judge.Options) (v
 		return machine.NotRun(err.Error()), ctx.Err()
 	}
 	program := p.Module
-	if !irfile.IsBitcode(p.Text) && bytes.Contains(p.Text, []byte("*")) {
+	if irfile.FormatOf("", p.Text) == irfile.LLVM && bytes.Contains(p.Text, []byte("*")) {
 		if program, err = llvm.ParseOpaque("", p.Text); err != nil {
-			return verdict.Result{}, err
+			return machine.NotRun(err.Error()), nil
 		}
 	}
 	results, err := runner.Judge(ctx, []*ir.Module{program}, object, o)
