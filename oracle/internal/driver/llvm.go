@@ -48,7 +48,8 @@ func (t llvmTool) tryTrivial(ctx context.Context) (Run, error) {
 }
 
 func (t llvmTool) tryOn(ctx context.Context, program string) (Run, error) {
-	return t.With(t.command).Run(ctx, judge.Invocation{Input: []byte(program), CPU: probeCPU, Discard: true})
+	c := t.command.Without("x", "run-pass") // with these, llc takes only machine IR
+	return t.With(c).Run(ctx, judge.Invocation{Input: []byte(program), CPU: probeCPU, Discard: true})
 }
 
 // reading returns the command with what it needs to read the input.

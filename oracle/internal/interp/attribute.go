@@ -171,7 +171,7 @@ func flagging(flags ir.Flags) func(*signature, string) {
 }
 
 func (s *signature) readDenormal(arg string) {
-	s.flushes = s.flushes || strings.Trim(strings.ReplaceAll(arg, "ieee", ""), `",`) != ""
+	s.flushes = s.flushes || strings.Trim(strings.NewReplacer("ieee", "", "float:", "").Replace(arg), `",| `) != ""
 }
 
 // readMemory reads the argument of a memory attribute, in which the default comes first.

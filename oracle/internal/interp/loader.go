@@ -138,6 +138,9 @@ func (l *Loader) BufferLimits() (count int, size uint64) {
 func (l *Loader) Load(m *Module, f *ir.Func, side Side) *Function {
 	p := &l.pools.programs.take(1)[0]
 	*p = Program{loader: l, module: m, side: side, globals: p.globals[:0], pending: p.pending[:0]}
+	if word := m.UnknownLine(); word != "" {
+		p.unlisted = "the line that starts with " + word
+	}
 	l.programs = append(l.programs, p)
 	entry := p.function(f)
 	// Every program gets every symbol, since one may have to keep what only another one writes.

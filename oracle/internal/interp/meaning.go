@@ -61,6 +61,7 @@ var attributes = withInert(map[string]attribute{
 	"allocsize":                     {function: func(to *signature, arg string) { to.managing, to.allocSize = true, arg }},
 	"vscale_range":                  {function: func(to *signature, arg string) { to.vscaleRange = arg }},
 	"null_pointer_is_valid":         {function: func(to *signature, _ string) { to.nullIsValid = true }},
+	"denormal_fpenv":                {function: (*signature).readDenormal},
 	`"denormal-fp-math"`:            {function: (*signature).readDenormal},
 	`"denormal-fp-math-f32"`:        {function: (*signature).readDenormal},
 	`"no-nans-fp-math"`:             {function: flagging(ir.NNaN)},

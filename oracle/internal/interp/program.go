@@ -13,7 +13,7 @@ type Program struct {
 	side    Side
 	globals []global
 	pending []*Function
-	// unlisted names what is not understood about a variable.
+	// unlisted names what is not understood about a variable or the module.
 	unlisted string
 }
 
