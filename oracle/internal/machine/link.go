@@ -29,16 +29,6 @@ type executable struct {
 
 var undefinedSymbol = regexp.MustCompile("undefined (?:hidden )?(?:symbol: |reference to [`'])([\\w.$]+)")
 
-// integerHelper matches what code without floating-point registers may call in a library built with them.
-var integerHelper = regexp.MustCompile(`^(__u?(mul|div|mod|ashl|ashr|lshr|clz|ctz|popcount|bswap)[sdt]i\d|mem(cpy|move|set|cmp))$`)
-
-// Where a RISC-V object says how it passes floating-point values, and the libraries' way.
-const (
-	elfFlagsOffset = 48
-	floatABIMask   = 6
-	doubleFloatABI = 4
-)
-
 // symbolName matches what can be given to --defsym, which takes an expression.
 var symbolName = regexp.MustCompile(`^[\w.$]+$`)
 
@@ -49,10 +39,8 @@ func (r *Runner) link(ctx context.Context, dir string, objects []object) (*execu
 	unusable := r.config.Unusable
 	for i, o := range slices.Concat([]object{{content: r.runtime}}, objects) {
 		content := o.content
-		if r.platform.arch == "riscv64" && content[elfFlagsOffset]&floatABIMask != doubleFloatABI {
-			content = bytes.Clone(content)
-			content[elfFlagsOffset] = content[elfFlagsOffset]&^floatABIMask | doubleFloatABI
-			unusable = func(name string) bool { return !integerHelper.MatchString(name) }
+		if patched := r.platform.linkable(content); patched != nil {
+			content, unusable = patched, func(name string) bool { return !integerHelper.MatchString(name) }
 		}
 		paths, called = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o")), o.undefined
 		if err := os.WriteFile(paths[i], content, 0o600); err != nil {
@@ -104,7 +92,7 @@ func (p platform) linkerOptions(output string, objects, missing []string) []stri
 	}
 	start := filepath.Join(p.libc, "crti.o")
 	end := filepath.Join(p.libc, "crtn.o")
-	if p.arch == "riscv64" {
+	if p.startInLibgcc {
 		start, end = filepath.Join(p.libgcc, "crti.o"), filepath.Join(p.libgcc, "crtn.o")
 	}
 	options = append(options, filepath.Join(p.libc, "crt1.o"), start, objects[0], "--start-group", "-lc", "-lgcc", "-lgcc_eh")

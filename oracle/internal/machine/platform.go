@@ -14,7 +14,7 @@ import (
 
 // platform is what links and runs code for one architecture on this machine.
 type platform struct {
-	arch string
+	architecture
 	// linker and emulator are paths. There is no emulator for the machine's own architecture.
 	linker, emulator string
 	// libc and libgcc are the folders of those libraries.
@@ -22,13 +22,19 @@ type platform struct {
 }
 
 func findPlatform(triple string) (p platform, err error) {
-	arch, system, _ := strings.Cut(strings.NewReplacer("x86-64", "x86_64", "amd64", "x86_64", "arm64", "aarch64").Replace(triple), "-")
-	goArch, known := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "riscv64": "riscv64"}[arch]
-	if !known || runtime.GOOS != "linux" || !linuxSystem.MatchString(system) {
+	var system string
+	i := slices.IndexFunc(architectures(), func(a architecture) bool {
+		return slices.ContainsFunc(a.names, func(name string) (found bool) {
+			system, found = strings.CutPrefix(triple+"-", name+"-")
+			return found
+		})
+	})
+	if i < 0 || runtime.GOOS != "linux" || !linuxSystem.MatchString(system) {
 		return p, fmt.Errorf("code for %s cannot be run here", triple)
 	}
-	p.arch = arch
-	gnu, native := arch+"-linux-gnu", goArch == runtime.GOARCH
+	p.architecture = architectures()[i]
+	arch := p.names[0]
+	gnu, native := arch+"-linux-gnu", p.goArch == runtime.GOARCH
 	linkers := []string{"ld.lld"}
 	for version := newestLinker; version >= oldestLinker; version-- {
 		linkers = append(linkers, "ld.lld-"+strconv.Itoa(version))
@@ -71,26 +77,4 @@ func folderOf(patterns ...string) string {
 		}
 	}
 	return ""
-}
-
-var (
-	leastVectorLength = regexp.MustCompile(`_zvl(\d+)b`)
-	// These RISC-V extensions give other meanings to encodings that the emulator would run without a trap.
-	reusedEncodings = regexp.MustCompile(`_z[fdh]inx|_zcm[pt]`)
-)
-
-// emulatorOptions choose a processor that has what an object says it needs.
-func (p platform) emulatorOptions(object []byte) ([]string, error) {
-	if p.arch != "riscv64" {
-		return []string{"-cpu", "max"}, nil
-	}
-	if extension := reusedEncodings.Find(object); extension != nil {
-		return nil, fmt.Errorf("the emulator lacks %s", extension[1:])
-	}
-	length := 128
-	for _, match := range leastVectorLength.FindAllSubmatch(object, -1) {
-		n, _ := strconv.Atoi(string(match[1])) // only digits were matched
-		length = max(length, n)
-	}
-	return []string{"-cpu", "rv64,v=true,vext_spec=v1.0,elen=64,vlen=" + strconv.Itoa(length)}, nil
 }

@@ -1,0 +1,61 @@
+package toolcmd
+
+import (
+	"path"
+	"strings"
+	"testing"
+)
+
+func TestEffectPatternsAreWellFormed(t *testing.T) {
+	for line := range strings.Lines(effects) {
+		for pattern := range strings.FieldsSeq(line) {
+			if _, err := path.Match(pattern, ""); err != nil && !strings.HasPrefix(line, "#") {
+				t.Errorf("%s: %v", pattern, err)
+			}
+		}
+	}
+}
+
+func TestEffect(t *testing.T) {
+	for line, want := range map[string]Effect{
+		"opt -O2 -S -o out.ll": Preserves,
+		"opt -passes=function(loop-mssa(licm<allowspeculation>))": Preserves,
+		"llc -mtriple riscv64 -mattr=+v,+zbb -global-isel":        Preserves,
+		"mlir-opt --pass-pipeline=builtin.module(cse)":            Preserves,
+		"./mine --whatever": Preserves,
+		"opt -passes=loop-vectorize -force-vector-width=4": RelaxesFloats,
+		"opt -passes=instcombine,never-heard-of":           Unlisted,
+		"opt -O2 -print-changed=dot-cfg":                   Unlisted,
+		"opt -passes=internalize,globalopt":                Changes,
+		"llc -mattr=+avx,+soft-float":                      Changes,
+	} {
+		c, _ := Split(line)
+		if got, name := c.Effect(); got != want {
+			t.Errorf("%s: got %d because of %q, want %d", line, got, name, want)
+		}
+	}
+}
+
+func TestWhatWritesFilesIsUnvetted(t *testing.T) {
+	for _, line := range []string{
+		"opt -stats-file=1", "opt -time-trace", "opt -passes=dot-cfg", "opt -passes dot-cfg", "opt -pass-remarks-output=x",
+		"llc -some-new-option=name", "opt other.ll", "mlir-opt --transform-interpreter", "mlir-opt --snapshot-op-locations",
+		"mlir-opt --inline=default-pipeline=snapshot-op-locations",
+	} {
+		if c, _ := Split(line); c.Unvetted() == "" {
+			t.Errorf("%s passes for harmless", line)
+		}
+	}
+}
+
+func TestPassName(t *testing.T) {
+	for printed, want := range map[string]string{
+		"InstCombinePass": "instcombine", "instcombine": "instcombine", "NaryReassociatePass": "nary-reassociate",
+		"SLPVectorizerPass": "slp-vectorizer", "AArch64 Instruction Selection": "isel", "x86-isel": "isel",
+		"RISC-V DAG->DAG Pattern Instruction Selection": "isel", "Legalizer": "legalizer", "Some New Pass": "Some New Pass",
+	} {
+		if got := PassName(printed); got != want {
+			t.Errorf("%s is named %s, not %s", printed, got, want)
+		}
+	}
+}
