@@ -65,15 +65,18 @@ func unknownTypeOf(values []*Value) string {
 	return ""
 }
 
-// HasUnknown reports whether anything in a function of LLVM is new to Fixpoint. No rewrite is known to be right for it.
-func (f *Func) HasUnknown() bool {
+// Unknown names the first thing in a function of LLVM that is new to Fixpoint, or returns "".
+func (f *Func) Unknown() string {
 	for op := range f.Ops() {
-		if op.Unknown() != "" {
-			return true
+		if what := op.Unknown(); what != "" {
+			return what
 		}
 	}
-	return f.Ret.IsUnknown() || unknownTypeOf(f.Params) != ""
+	return cmp.Or(unknownType(f.Ret), unknownTypeOf(f.Params))
 }
+
+// HasUnknown reports whether anything in a function of LLVM is new to Fixpoint. No rewrite is known to be right for it.
+func (f *Func) HasUnknown() bool { return f.Unknown() != "" }
 
 func (v *Value) unknownConstant() (what string) {
 	if v.Kind < ConstSplat {

@@ -100,6 +100,9 @@ func TestFitToAnOldCompiler(t *testing.T) {
 	if !strings.Contains(text, "(i8 noundef %x, ptr %p) {") || strings.Contains(text, "disjoint") || !strings.Contains(text, "nsw") {
 		t.Errorf("got\n%s", text)
 	}
+	if m.Fit(parse(t, "define b8 @f(b8 %x) {\n  ret b8 %x\n}")) {
+		t.Error("a released LLVM is given a type that none has")
+	}
 	if m.Fit(parse(t, "define i8 @f(i8 %x) {\n  %a = call i8 @llvm.scmp.i8.i8(i8 %x, i8 1)\n  ret i8 %a\n}")) {
 		t.Error("an intrinsic that the compiler lacks was let through")
 	}

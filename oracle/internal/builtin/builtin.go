@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 
@@ -18,6 +19,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 type target struct {
@@ -112,8 +114,15 @@ func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (j
 	if err != nil {
 		return judge.Outcome{}, err
 	}
-	return outcomes[0], nil
+	outcome := outcomes[0]
+	if i := slices.IndexFunc(p.Module.Funcs, isLeftAlone); i >= 0 && outcome.Verdict == verdict.OK && !p.Module.MLIR {
+		outcome.Verdict, outcome.Function = verdict.Unknown, p.Module.Funcs[i].Name
+		outcome.Reason = "the built-in compiler does not know " + p.Module.Funcs[i].Unknown()
+	}
+	return outcome, nil
 }
+
+func isLeftAlone(f *ir.Func) bool { return !f.IsDeclaration() && f.HasUnknown() }
 
 func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
 	b, _ := t.benches[o.Effort].Get().(*bench)
