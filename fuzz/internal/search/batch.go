@@ -1,10 +1,16 @@
 package search
 
-import "github.com/fixpoint/fixpoint/internal/judge"
+import (
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
+)
 
 const (
 	// maxBatchOps bounds the instructions of one batch, and so its memory. A whole shard of generated programs fits.
 	maxBatchOps = 50_000
+	// Programs of largeProgram instructions or more may bring only maxLargeOps of them. That many already outweigh
+	// the start of a compiler, and the built-in one holds 4 kB for each until the batch is judged.
+	largeProgram, maxLargeOps = 200, 5000
 	// A batch is sized to hold about hangsPerBatch hangs. Each takes a large part of a second, and what a batch
 	// has found is lost if the campaign ends first.
 	hangsPerBatch = 4
@@ -31,6 +37,26 @@ func (s Shard) batchSize(p judge.Profile, done Result) int {
 		size = min(size, max(minBatch, hangsPerBatch*programs/hangs))
 	}
 	return min(size, s.Count)
+}
+
+// maxLegalSize is how far the mutant of any program may grow.
+const maxLegalSize = 2500
+
+// isTooWide reports whether a mutant has widened so many values of a large parent that its legalized form would
+// take hundreds of megabytes.
+func isTooWide(mutant, parent *ir.Module) bool {
+	return mutant.Size() >= largeProgram && legalSize(mutant) > max(maxLegalSize, legalSize(parent)*3/2)
+}
+
+// legalSize estimates the work left once all is scalar and of 64 bits. A wide product takes the square of its words.
+func legalSize(m *ir.Module) (n int) {
+	for f := range m.Definitions() {
+		for op := range f.Ops() {
+			words := max(1, (op.Type().Bits()+63)/64)
+			n += op.Type().Lanes() * words * words
+		}
+	}
+	return n
 }
 
 // What makes a shard too long to wait for.

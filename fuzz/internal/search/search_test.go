@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -213,8 +214,24 @@ func TestLargeSeedMakesSmallBatches(t *testing.T) {
 	seed := "define void @f(ptr %p) {\n" + strings.Repeat("  store i8 1, ptr %p\n", size) + "  ret void\n}\n"
 	target := &largest{}
 	results, _ := rounds(t, target, Shard{Count: 30, Seeds: seedsOf(t, seed), Pool: &Pool{}}, 1)
-	if results[0].Programs != 30 || target.ops > maxBatchOps+2*size {
+	if results[0].Programs != 30 || target.ops > maxLargeOps+2*size {
 		t.Errorf("%d programs, with up to %d instructions at once", results[0].Programs, target.ops)
+	}
+}
+
+func TestLargeSeedIsNotWidenedThroughout(t *testing.T) {
+	var seed strings.Builder
+	seed.WriteString("define i32 @f(i32 %v0) {\n")
+	for i := range 2000 {
+		fmt.Fprintf(&seed, "  %%v%d = mul i32 %%v%d, %%v0\n", i+1, i)
+	}
+	seed.WriteString("  ret i32 %v2000\n}\n")
+	target := &recorder{}
+	rounds(t, target, Shard{Count: 100, Seeds: seedsOf(t, seed.String()), Pool: &Pool{}}, 1)
+	for _, m := range target.programs {
+		if size := legalSize(m); size > 4000 {
+			t.Fatalf("a mutant has a legalized size of %d", size)
+		}
 	}
 }
 

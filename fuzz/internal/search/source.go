@@ -117,9 +117,12 @@ func (s Shard) freshShare() choose.Percent {
 
 // draw returns up to count programs, and the number of their instructions.
 func (s *source) draw(count int) (batch []candidate, ops int) {
-	for len(batch) < count && ops < maxBatchOps {
+	for largeOps := 0; len(batch) < count && ops < maxBatchOps && largeOps < maxLargeOps; {
 		c := s.one()
-		batch, ops = append(batch, c), ops+c.module.Size()
+		size := c.module.Size()
+		if batch, ops = append(batch, c), ops+size; size >= largeProgram {
+			largeOps += size
+		}
 	}
 	return batch, ops
 }
@@ -174,7 +177,7 @@ func (s *source) next(name string) candidate {
 		var m *ir.Module
 		if s.parent == nil {
 			m = s.writer.Program(name)
-		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || !s.untried(m) {
+		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || isTooWide(m, s.parent) || !s.untried(m) {
 			continue
 		}
 		features := featuresOf(m, s.parentHash)

@@ -129,7 +129,11 @@ func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.
 	if b == nil {
 		b = newBench(t, o.Effort)
 	}
-	defer t.benches[o.Effort].Put(b)
+	// A bench's buffers keep the programs that filled them alive, so one that has seen a large program is dropped.
+	const largeProgram = 1000
+	if !slices.ContainsFunc(programs, func(m *ir.Module) bool { return m.Size() > largeProgram }) {
+		defer t.benches[o.Effort].Put(b)
+	}
 	if err := b.configure(o); err != nil {
 		return nil, err
 	}
