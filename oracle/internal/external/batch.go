@@ -164,7 +164,9 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	if in.CountVisits = o.Feedback; t.traits().MachineCode {
 		if o.Effort != judge.Skip {
 			// Without a runner the programs are still checked for hangs and crashes.
-			runner, _ = t.runner(ctx, m.Triple)
+			if runner, err = t.runner(ctx, m.Triple); errors.Is(err, machine.ErrSetup) {
+				return 0, r, err
+			}
 		}
 		in.Discard, in.Object = runner == nil && !o.Costs, runner != nil && !o.Costs
 	}

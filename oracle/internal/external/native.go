@@ -3,6 +3,7 @@ package external
 import (
 	"bytes"
 	"context"
+	"errors"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -26,11 +27,11 @@ func (t *Tool) runner(ctx context.Context, triple string) (*machine.Runner, erro
 func (t *Tool) runCode(ctx context.Context, p judge.Program, o judge.Options) (verdict.Result, error) {
 	runner, err := t.runner(ctx, p.Module.Triple)
 	if err != nil {
-		return machine.NotRun(err.Error()), ctx.Err()
+		return notRun(ctx, err)
 	}
 	object, err := driver.Object(ctx, t.driver, p.Text, 2*t.driver.Limits().CPU)
 	if err != nil {
-		return machine.NotRun(err.Error()), ctx.Err()
+		return notRun(ctx, err)
 	}
 	program := p.Module
 	if irfile.FormatOf("", p.Text) == irfile.LLVM && bytes.Contains(p.Text, []byte("*")) {
@@ -56,4 +57,12 @@ func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack.Pac
 		err = b.judged(ctx, p.Members[i], results[i])
 	}
 	return err
+}
+
+// notRun is the verdict on code that could not be built, or an error if the set-up is at fault.
+func notRun(ctx context.Context, why error) (verdict.Result, error) {
+	if err := machine.Classify(why); errors.Is(err, machine.ErrSetup) {
+		return verdict.Result{}, err
+	}
+	return machine.NotRun(why.Error()), ctx.Err()
 }
