@@ -25,7 +25,7 @@ func (s Settings) loadSeeds(ctx context.Context) (*search.Seeds, error) {
 	}
 	var readers []judge.Tool
 	for _, t := range s.Targets {
-		if tool, ok := sealed.Open(t).(judge.Tool); ok && profile(t).Tool.MLIR {
+		if tool, ok := sealed.Open(t).(judge.Tool); ok && (profile(t).Tool.MLIR || profile(t).Tool.IsFilter()) {
 			readers = append(readers, tool)
 		}
 	}

@@ -11,7 +11,11 @@ import (
 
 // FromSeed returns a seed under a new name, after some edits. It is nil if that is known not to be valid.
 func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
-	m, err := mlir.ParseAny(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
+	read := mlir.ParseAny
+	if w.target.Tool.InProcess { // it could not read such a finding back
+		read = mlir.Parse
+	}
+	m, err := read(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
 	if err != nil {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -130,12 +131,21 @@ func (l *loader) read(ctx context.Context, path string) {
 	l.add(ctx, path, text)
 }
 
+// splitMarker separates the modules of a test for mlir-opt --split-input-file, whose names may clash.
+var splitMarker = regexp.MustCompile(`(?m)^// -----\r?$`)
+
 func (l *loader) add(ctx context.Context, name string, text []byte) {
 	m, err := irtext.ParseOpaque(name, text)
 	for _, tool := range l.tools {
 		if err != nil && irfile.FormatOf(name, text).IsMLIR() {
 			m, err = readCustom(ctx, tool, name, text)
 		}
+	}
+	if err != nil && irtext.IsMLIR(name, text) && splitMarker.Match(text) {
+		for i, part := range splitMarker.Split(string(text), -1) {
+			l.add(ctx, fmt.Sprintf("%s, part %d", name, i+1), []byte(part))
+		}
+		return
 	}
 	if err != nil {
 		l.skipped(err)

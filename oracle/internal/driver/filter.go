@@ -47,7 +47,7 @@ func (f filter) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 }
 
 func (filter) Read(_ context.Context, p judge.Program) (*ir.Module, error) {
-	return irtext.Parse(p.Name, p.Text)
+	return irtext.ParseAny(p.Name, p.Text)
 }
 
 func (filter) Respell(_ context.Context, text []byte) ([]byte, error) { return text, nil }

@@ -119,7 +119,8 @@ func (t mlirOpt) Read(ctx context.Context, p judge.Program) (*ir.Module, error) 
 		// The tool knows more syntax, so its complaint is the one to believe.
 		return nil, fmt.Errorf("%s:%d:%d: %s", p.Name, r.Complaint.Line, r.Complaint.Column, r.Message)
 	}
-	return nil, unreadable
+	// It may be the parser or the verifier that fails.
+	return mlir.ParseAny(p.Name, p.Text)
 }
 
 var genericOp = regexp.MustCompile(`"\w+\.[\w.]+"\(`)
