@@ -8,9 +8,10 @@ func tokenLength(text string) int {
 	switch {
 	case s.at(`"`):
 		for i := 1; i < len(text); i++ {
-			if text[i] == '\\' {
+			switch text[i] {
+			case '\\':
 				i++
-			} else if text[i] == '"' {
+			case '"':
 				return i + 1
 			}
 		}

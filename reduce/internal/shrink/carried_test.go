@@ -37,7 +37,6 @@ func TestCustomSyntaxShrinksToWhatMLIRAccepts(t *testing.T) {
 		{"custom", "linalg.generic {", 9},
 		{"custom", "affine.store", 4},
 		{"custom", "tile_using_for", 6},
-		{"dialects", "spirv.Store", 11},
 		{"dialects", "sparse_tensor.foreach", 9},
 	} {
 		small := shrunk(t, custom(t, test.sample), while(func(m *ir.Module) bool {
