@@ -141,7 +141,7 @@ func (l *loader) add(ctx context.Context, name string, text []byte) {
 			m, err = readCustom(ctx, tool, name, text)
 		}
 	}
-	if err != nil && irtext.IsMLIR(name, text) && splitMarker.Match(text) {
+	if err != nil && irfile.FormatOf(name, text) == irfile.MLIR && splitMarker.Match(text) {
 		for i, part := range splitMarker.Split(string(text), -1) {
 			l.add(ctx, fmt.Sprintf("%s, part %d", name, i+1), []byte(part))
 		}
