@@ -3,6 +3,7 @@ package oracle
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -91,7 +92,7 @@ func (t *Target) Check(ctx context.Context, name string, text []byte, options Ch
 	o := judge.Options{Orders: options.Orders, Costs: options.Costs || len(options.Orders) > 1}
 	outcome, err := target.Check(ctx, program, o)
 	if err != nil || options.Baseline == nil || !outcome.Verdict.IsFailure() {
-		return outcome.Result, err
+		return outcome.Counted(filepath.Base(target.Profile().Program) + " finished, "), err
 	}
 	return regression{target, sealed.Open(options.Baseline), o}.find(ctx, program, outcome)
 }

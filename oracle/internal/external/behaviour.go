@@ -43,6 +43,9 @@ func (t *Tool) behaviour(ctx context.Context, p judge.Program, r driver.Run, o j
 			out.Cost = out.Output.Size()
 		}
 	}
+	if p.Module != nil {
+		out.Functions = refine.CountFunctions(p.Module)
+	}
 	return out, cmp.Or(err, ctx.Err())
 }
 

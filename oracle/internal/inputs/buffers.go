@@ -11,6 +11,8 @@ const (
 	maxBuffers = 8
 	// usualSize is the size of a buffer unless the function asks for more; rarely it is largeSize.
 	usualSize, largeSize = 64, 1024
+	// largestStruct is the size up to which a buffer has room for any struct that the function uses.
+	largestStruct = 4096
 )
 
 // addBuffer adds a buffer of at least some size, and returns a pointer into it. With no room left it reuses one.
@@ -23,6 +25,9 @@ func (g *Generator) addBuffer(least, align uint64) interp.Cell {
 	size := max(usualSize, least)
 	for _, shape := range g.loader.Facts.Accessed {
 		size = max(size, 2*shape.Size)
+	}
+	for _, shape := range g.loader.Facts.Structs {
+		size = max(size, min(shape.Size, largestStruct))
 	}
 	if g.style.tame < 8 && g.oneIn(24) {
 		size = max(size, largeSize)
@@ -88,6 +93,11 @@ func (g *Generator) fillBuffer(i int) {
 	fresh := 16
 	if g.oneIn(8) {
 		fresh = usualSize
+	}
+	if structs := g.loader.Facts.Structs; len(structs) > 0 && g.oneIn(2) {
+		if s := structs[g.below(len(structs))]; s.Modelled && s.Size <= largeSize {
+			shape, accessed = s, nil
+		}
 	}
 	at := 0
 	for at < fresh {

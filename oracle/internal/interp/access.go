@@ -125,6 +125,11 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 				*c = m.loosen(*c, Mask(slot.Width), m.Liberty)
 			}
 		}
+		// By the LangRef one poison byte spoils the whole load, yet LLVM takes narrower loads from wider ones.
+		if c.Is(Poison) && slot.Kind == ir.IntKind && slot.Width > 8 && !slot.straddles && !shape.Type.IsVector() &&
+			slices.ContainsFunc(bytes[slot.offset:][:slot.size], func(b Byte) bool { return b.Poison == 0 }) {
+			m.doubt("a load of which only some bytes are poison")
+		}
 		if slot.spare == 0 {
 			continue
 		}

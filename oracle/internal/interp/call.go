@@ -68,6 +68,9 @@ func (m *Machine) callee(in *instr, p Cell) *Function {
 		return nil
 	case id.Class() == Given:
 		return nil
+	case id.Class() == Wild && m.source && m.objectAt(address) == 0:
+		m.undefined("call through a pointer to no object")
+		return nil
 	default:
 		m.stop(Unsupported, "a call to what is no function")
 		return nil

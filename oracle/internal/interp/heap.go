@@ -85,7 +85,7 @@ func (m *Machine) free(p Cell) {
 	address, id := m.libraryArgument(p), m.Root(p.Object)
 	switch o := m.object(id); {
 	case address == 0:
-	case id.Class() == Wild:
+	case id.Class() == Wild && (!m.source || m.objectAt(address) != 0):
 		m.stop(Unsupported, "free of a pointer made from an integer")
 	case o == nil || o.dead || o.address != address || !o.heap && id.Class() != Given:
 		m.undefined("free of what is no live heap object")

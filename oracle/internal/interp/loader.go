@@ -87,8 +87,8 @@ type Facts struct {
 	Aliasing bool
 	// Scalable says that what the source does depends on vscale.
 	Scalable bool
-	// Accessed lists the types that the source loads and stores.
-	Accessed []*Shape
+	// Accessed lists the types that the source loads and stores, and Structs those whose fields it addresses.
+	Accessed, Structs []*Shape
 }
 
 // symbol is what all programs agree on about a global name.
@@ -121,7 +121,7 @@ func (l *Loader) Reset(dataLayout string) error {
 	l.programs, l.symbols = l.programs[:0], l.symbols[:0]
 	clear(l.symbolIDs)
 	l.progresses, l.copies = false, false
-	l.Facts, l.indirect, l.nextGlobal = Facts{Accessed: l.Facts.Accessed[:0]}, contract{}, 1<<(l.addressBits-2)
+	l.Facts, l.indirect, l.nextGlobal = Facts{Accessed: l.Facts.Accessed[:0], Structs: l.Facts.Structs[:0]}, contract{}, 1<<(l.addressBits-2)
 	return nil
 }
 

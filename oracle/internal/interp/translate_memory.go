@@ -72,15 +72,19 @@ func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value,
 	if d.align == 0 {
 		d.align = shape.align
 	}
+	flags := op.Flags
+	if strings.Contains(op.Text, " volatile ") {
+		flags |= ir.Volatile
+	}
 	if facts := &t.loader.Facts; t.program.side == Source && shape.Size > 0 {
 		facts.LoadsPointers = facts.LoadsPointers || k == doLoad && shape.pointers
-		facts.Surroundings = facts.Surroundings || k == doLoad && op.Flags.Has(ir.Volatile)
+		facts.Surroundings = facts.Surroundings || k == doLoad && flags.Has(ir.Volatile)
 		if !slices.Contains(facts.Accessed, shape) {
 			facts.Accessed = append(facts.Accessed, shape)
 		}
 	}
 	return instr{
-		kind: k, op: op, flags: op.Flags, dst: value, a: t.home(pointer), b: int32(pointer.Type.AddrSpace()),
+		kind: k, op: op, flags: flags, dst: value, a: t.home(pointer), b: int32(pointer.Type.AddrSpace()),
 		shape: shape, detail: t.detail(d),
 	}
 }
@@ -89,6 +93,11 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 	base := op.Args[0].Type
 	steps := t.loader.pools.steps.take(len(op.Args) - 1)
 	typ := op.Elem
+	if facts := &t.loader.Facts; typ.Kind() == ir.StructKind && t.program.side == Source {
+		if shape := t.loader.Shape(typ); shape.Size > 0 && !slices.Contains(facts.Structs, shape) {
+			facts.Structs = append(facts.Structs, shape)
+		}
+	}
 	for i, index := range op.Args[1:] {
 		if i > 0 && typ.Kind() == ir.StructKind {
 			field := int(index.Elem(0).Bits)
@@ -126,8 +135,8 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 // atomic translates atomicrmw and cmpxchg as one thread sees them: a load, a computation and a store.
 func (t *translator) atomic(op *ir.Op, dst int32) {
 	words := strings.Fields(op.Text)
-	if len(op.Args) < 2 || slices.Contains(words, "volatile") {
-		t.refuse("a volatile " + op.Code.String())
+	if len(op.Args) < 2 {
+		t.refuse("this form of " + op.Code.String())
 		return
 	}
 	if slices.Contains(words, "weak") && t.program.side == Source {

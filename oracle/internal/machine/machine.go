@@ -168,22 +168,17 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte
 			}
 		}
 	}
-	results := make([]verdict.Result, len(programs))
+	summaries := make([]refine.Summary, len(programs))
 	for _, j := range jobs {
 		result := NotRun(j.skipped)
 		if len(j.observations) > 0 {
 			result = checker.Judge(j.module, j.fn, j.samples, j.observations)
 		}
-		if sofar := results[j.program]; sofar.Verdict == "" || verdict.Graver(result.Verdict, sofar.Verdict) {
-			results[j.program] = result
-			result = sofar
-		}
-		results[j.program].Judged = results[j.program].Judged || result.Judged
+		summaries[j.program].AddCode(j.fn, result, j.samples[:len(j.observations)])
 	}
-	for i := range results {
-		if results[i].Verdict == "" {
-			results[i] = NotRun("no function can be called from outside the module")
-		}
+	results := make([]verdict.Result, len(programs))
+	for i, program := range programs {
+		results[i] = summaries[i].Result(program, o.Hint != nil)
 	}
 	return results, setup
 }
@@ -196,7 +191,7 @@ func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Op
 		m := *program
 		m.DataLayout = r.config.DataLayout
 		entries := slices.DeleteFunc(slices.Collect(m.Definitions()), func(f *ir.Func) bool {
-			return interp.IsInternal(f.Attrs.Lead) || f.Attrs.Lead.Has("available_externally")
+			return !interp.IsEntry(f)
 		})
 		refusal := unrunnable(&m)
 		if r.unconfined != nil && !o.Generated {

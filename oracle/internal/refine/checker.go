@@ -61,7 +61,7 @@ type Checker struct {
 	modules  []interp.Module
 	fn       *interp.Function
 	subjects []subject
-	files    []fileTally
+	files    []Summary
 	loaded   []*interp.Function
 	print    fingerprint
 	// spent counts the steps taken for the current function.
@@ -103,13 +103,11 @@ func New(effort judge.Effort) *Checker {
 // Functions that only the module itself can call are judged through their callers, since a compiler may fit them
 // to those calls. The hint, which may be nil, is tried first.
 func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witness, outputs ...*ir.Module) []verdict.Result {
+	written := src
 	src, outputs = flatten.Pair(src, outputs)
 	c.index(src, outputs)
-	functions, entries := 0, 0
+	entries := 0
 	for f := range src.Definitions() {
-		if f.Name != ir.TopLevel {
-			functions++
-		}
 		if interp.IsEntry(f) {
 			entries++
 		}
@@ -136,7 +134,8 @@ func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witne
 	}
 	results := make([]verdict.Result, len(outputs))
 	for i := range results {
-		results[i] = c.files[i].result(functions, ctx.Err() != nil)
+		// With a hint the program is known to have failed, maybe in the very function that is now unknown.
+		results[i] = c.files[i].Result(written, hint != nil || ctx.Err() != nil)
 	}
 	return results
 }
@@ -148,11 +147,11 @@ func (c *Checker) CheckPair(ctx context.Context, src *ir.Module, from *ir.Func, 
 	c.index(src, outputs)
 	c.enlist(func(*interp.Module) *ir.Func { return to })
 	c.checkFunction(ctx, from, nil, c.budget.steps)
-	var file fileTally
-	file.reset()
-	c.subjects[0].called = nil
+	var file Summary
 	file.add(from, &c.subjects[0])
-	return file.result(1, ctx.Err() != nil)
+	r := file.Result(src, true)
+	r.Functions, r.Compared = 1, min(1, r.Compared)
+	return r
 }
 
 // The reasons for an unknown verdict that hold of IR and of machine code alike.
@@ -211,9 +210,6 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 		}
 		if s.twin != nil {
 			s.result, s.differs, s.called = s.twin.result, s.twin.differs, s.twin.called
-		}
-		if s.result.Verdict != verdict.OK && s.result.Function == "" {
-			s.result.Function = f.Name
 		}
 	}
 }

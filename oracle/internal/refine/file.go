@@ -7,8 +7,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// fileTally joins the results for the functions of one output.
-type fileTally struct {
+// Summary joins the results for the functions of one program. The zero Summary has none.
+type Summary struct {
 	// worst is the gravest result. Among unknown ones it is the first with a difference, if differs is set.
 	worst           verdict.Result
 	differs, passed bool
@@ -16,19 +16,28 @@ type fileTally struct {
 	compared map[*ir.Func]bool
 }
 
-func (t *fileTally) reset() {
-	if t.compared == nil {
-		t.compared = map[*ir.Func]bool{}
-	}
+func (t *Summary) reset() {
 	clear(t.compared)
-	*t = fileTally{compared: t.compared}
+	*t = Summary{compared: t.compared}
 }
 
-func (t *fileTally) add(f *ir.Func, s *subject) {
+// AddCode takes in the result for the machine code of f, which was run on the given samples.
+func (t *Summary) AddCode(f *ir.Func, r verdict.Result, ran []Sample) {
+	s := subject{result: r, differs: r.Verdict == verdict.Unknown && len(ran) > 0}
+	for _, sample := range ran {
+		s.noteCalled(sample.called)
+	}
+	t.add(f, &s)
+}
+
+func (t *Summary) add(f *ir.Func, s *subject) {
 	if s.skipped {
 		return
 	}
 	r := s.result
+	if r.Verdict != verdict.OK && r.Function == "" {
+		r.Function = f.Name
+	}
 	if s.differs && !t.differs && t.worst.Verdict == verdict.Unknown {
 		t.worst = graver(r, t.worst)
 	} else {
@@ -40,6 +49,9 @@ func (t *fileTally) add(f *ir.Func, s *subject) {
 	}
 	t.passed = t.passed || r.Verdict == verdict.OK
 	if r.Verdict != verdict.Unknown || r.Judged && !s.differs {
+		if t.compared == nil {
+			t.compared = map[*ir.Func]bool{}
+		}
 		t.compared[f] = true
 		for _, callee := range s.called {
 			t.compared[callee] = true
@@ -47,23 +59,34 @@ func (t *fileTally) add(f *ir.Func, s *subject) {
 	}
 }
 
-// result is the verdict on the file. A function that could not be run does not take away from those that passed,
-// but one that behaves in another way does.
-func (t *fileTally) result(functions int, interrupted bool) verdict.Result {
+// Result is the verdict on the program m. A function that behaves in another way makes it unknown. So does one that
+// could not be run, if every function must pass or if none did.
+func (t *Summary) Result(m *ir.Module, everyFunction bool) verdict.Result {
 	r := t.worst
 	switch {
 	case r.Verdict == "":
 		r = unknown("no function can be called from outside the module")
-	case r.Verdict == verdict.Unknown && t.passed && r.Judged && !t.differs && !interrupted:
+	case r.Verdict == verdict.Unknown && t.passed && r.Judged && !t.differs && !everyFunction:
 		r = verdict.Result{Verdict: verdict.OK, Judged: true, Reason: "@" + r.Function + " is unknown: " + r.Reason}
 	}
-	r.Functions, r.Compared = functions, min(functions, len(t.compared))
+	r.Functions = CountFunctions(m)
+	r.Compared = min(r.Functions, len(t.compared))
 	return r
 }
 
-// noteCalled gives a subject credit for the functions that the source has just called.
-func (c *Checker) noteCalled(s *subject) {
-	for _, f := range c.source.Called {
+// CountFunctions returns how many functions m defines.
+func CountFunctions(m *ir.Module) (n int) {
+	for f := range m.Definitions() {
+		if f.Name != ir.TopLevel {
+			n++
+		}
+	}
+	return n
+}
+
+// noteCalled adds to the functions that were compared through s.
+func (s *subject) noteCalled(called []*ir.Func) {
+	for _, f := range called {
 		if !slices.Contains(s.called, f) {
 			s.called = append(s.called, f)
 		}

@@ -18,8 +18,9 @@ type Sample struct {
 	// Written names the variables that the source writes.
 	Written []string
 
-	input *interp.Input
-	steps int
+	input  *interp.Input
+	steps  int
+	called []*ir.Func
 }
 
 // Argument is the value of one parameter.
@@ -114,7 +115,7 @@ func unfit(m *interp.Machine) string {
 }
 
 func (c *Checker) sample(in *interp.Input) Sample {
-	s := Sample{input: in, steps: c.source.Steps()}
+	s := Sample{input: in, steps: c.source.Steps(), called: slices.Clone(c.source.Called)}
 	cells := in.Args
 	for _, shape := range c.fn.Params {
 		arg, bytes := Argument{Buffer: -1}, make([]interp.Byte, shape.Size)

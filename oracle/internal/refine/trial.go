@@ -160,7 +160,7 @@ func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 			return
 		case grade == same:
 			s.result.Judged = s.result.Judged || !c.source.Stalled
-			c.noteCalled(s)
+			s.noteCalled(c.source.Called)
 		case c.source.Mistyped:
 			return
 		case i == 0:
