@@ -41,7 +41,7 @@ func checkCase(t *testing.T, spec, name string) oracle.Result {
 	return result
 }
 
-// TestReleasedCompilers checks each row of testdata/verdicts.tsv: a file, a target, and the verdict or "clean".
+// TestReleasedCompilers checks each row of testdata/verdicts.tsv: a file, a target, and the verdict.
 // The rows are model-labelled, and each was seen on Debian's build of its compiler.
 func TestReleasedCompilers(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(string(readCase(t, "verdicts.tsv"))), "\n")[1:] {
@@ -49,11 +49,11 @@ func TestReleasedCompilers(t *testing.T) {
 		name, spec, want := row[0], row[1], row[2]
 		t.Run(name+" "+spec, func(t *testing.T) {
 			t.Parallel()
-			if strings.HasPrefix(spec, "llc") && want == "miscompile" {
+			if strings.HasPrefix(spec, "llc") && want != "hang" && want != "crash" {
 				testenv.Need(t, "ld.lld-22", "qemu-aarch64", "qemu-riscv64")
 			}
 			got := checkCase(t, spec, name)
-			if want == "clean" && got.Verdict.IsFailure() || want != "clean" && string(got.Verdict) != want {
+			if string(got.Verdict) != want {
 				t.Errorf("want %s, got %s", want, got.Describe())
 			}
 		})

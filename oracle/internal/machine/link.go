@@ -83,7 +83,8 @@ func (r *Runner) link(ctx context.Context, dir string, objects []object) (*execu
 func firstLine(result proc.Result) string { return diagnose.ReadMessage(string(result.Stderr)).Text }
 
 func (p platform) linkerOptions(output string, objects, missing []string) []string {
-	options := []string{"-static", "--no-demangle", "-o", output, "-L", p.libc, "-L", p.libgcc}
+	// Every variable is reset between samples, so none may become read-only.
+	options := []string{"-static", "-z", "norelro", "--no-demangle", "-o", output, "-L", p.libc, "-L", p.libgcc}
 	if strings.Contains(filepath.Base(p.linker), "lld") {
 		options = append(options, "--error-limit=0", "--threads=1")
 	}
@@ -131,6 +132,9 @@ func (e *executable) initial(name string) (address uint64, content []byte, ok bo
 		return 0, nil, false
 	}
 	section, content := e.file.Sections[s.Section], make([]byte, s.Size)
+	if section.Flags&elf.SHF_WRITE == 0 {
+		return 0, nil, false
+	}
 	if section.Type != elf.SHT_NOBITS {
 		if _, err := section.ReadAt(content, int64(s.Value-section.Addr)); err != nil {
 			return 0, nil, false

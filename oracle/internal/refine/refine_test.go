@@ -2,6 +2,7 @@ package refine_test
 
 import (
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -100,6 +101,36 @@ func TestEachOutputGetsItsOwnResult(t *testing.T) {
 	}
 	if w := results[0].Witness; strings.Join(w.Args, ",") != "1" || w.Source != "returns 2" || w.Output != "returns 1" {
 		t.Errorf("the witness is not the smallest: %+v", w)
+	}
+}
+
+func TestEachFunctionIsJudgedOnItsOwn(t *testing.T) {
+	const other = "define i8 @g() {\n call void asm \"\", \"\"()\n ret i8 1\n}\n"
+	source := parse(t, increment+other)
+	output := parse(t, strings.Replace(increment, "add i32 %x, 1", "sub i32 %x, -1", 1)+strings.Replace(other, "i8 1", "i8 2", 1))
+	got := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]
+	if got.Verdict != verdict.OK || got.Functions != 2 || got.Compared != 1 || !strings.HasPrefix(got.Reason, "@g is unknown") {
+		t.Errorf("got %+v", got)
+	}
+	if got := refine.New(judge.Quick).Check(t.Context(), source, &verdict.Witness{}, output)[0]; got.Verdict != verdict.Unknown {
+		t.Errorf("a program that once failed is cleared though a function was not run: %+v", got)
+	}
+}
+
+func TestTypesThatDoubleAtEachLevelAreNotUnfolded(t *testing.T) {
+	types := "%t0 = type {i8, i8}\n"
+	for i := range 40 {
+		types += fmt.Sprintf("%%t%d = type {%%t%d, %%t%[2]d}\n", i+1, i)
+	}
+	source, output := modules(t, types+`define ptr @f(ptr %p) {
+  %q = getelementptr %t40, ptr %p, i64 1
+  ret ptr %q
+=>
+  %q = getelementptr i8, ptr %p, i64 2199023255552
+  ret ptr %q
+`)
+	if got := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]; got.Verdict != verdict.OK {
+		t.Errorf("got %s", got.Describe())
 	}
 }
 
