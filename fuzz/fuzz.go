@@ -23,7 +23,7 @@ import (
 //   - Seeds []string: files, folders and stores whose programs are mutated
 //   - Orders []string: worklist orders; by default, those of each target
 //   - Only []oracle.Verdict: the verdicts that are findings; by default hang, crash and miscompile
-//   - Vary []string: what else changes from shard to shard: "passes", "pipelines", "triples", "cpus"
+//   - Vary []string: what else changes from shard to shard: "all", "passes", "pipelines", "triples", "cpus"
 //   - NoReduce bool
 //   - Jobs int: how many compilers run at once; by default, one for each core
 //   - HTTP string: where to serve the live report and /metrics; a bare port means loopback

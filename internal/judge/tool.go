@@ -37,6 +37,8 @@ type Tool interface {
 	// Passes lists the passes that the tool runs, if it can be told to run others.
 	Passes(ctx context.Context) ([]toolcmd.Pass, error)
 	WithPasses([]toolcmd.Pass) Tool
+	// Settings asks the tool what it has of the things to vary. The caller must not change the list.
+	Settings(vary []string) []Setting
 	// Isolate finds the pass at which a program fails, and returns what that pass was given, or nil if it cannot.
 	Isolate(ctx context.Context, p Program, failure verdict.Result) (pass string, input *ir.Module, err error)
 }

@@ -17,44 +17,88 @@ type Machine struct {
 	GPU bool
 	// Scalable says that some of its processors have scalable vectors.
 	Scalable bool
-	// Triples are those that a campaign may choose among.
+	// Triples are those that a campaign may choose among, one that is listed twice more often. Without any, it takes
+	// the names that the back end registers.
 	Triples []Triple
 }
 
 // Triple is one form of a machine.
 type Triple struct {
 	Name string
-	// CPUs are options that lead to different lowerings.
-	CPUs []string
+	// CPUs has patterns for the processors that fit it. If it is empty, all do that the tool takes.
+	CPUs string
+	// Extensions has patterns for the features that may be added to any of those. A comma joins two that need each other.
+	Extensions string
 }
 
 // Machines is the table of machines. One that is missing from it is known only by its triple.
 func Machines() []Machine {
 	list := strings.Fields
+	const (
+		x86     = "ssse3 sse4* avx avx2 avx512* avx10* fma* xop bmi* tbm lzcnt popcnt movbe f16c gfni fast-* slow-* prefer-*"
+		aarch64 = "sve sve2 sve2p? fullfp16 fullfp16 bf16 dotprod i8mm cssc lse* mops rcpc* cmpbr sha3 strict-align v[89].?a"
+		riscv   = "m m,v m,v m,f m,d c a zba zbb zbs zbc zbk? zicond zfh* zfa zfbfmin v,zvfh* v,zvfbf??? v,zvb? v,zvl[25]??b m,zve* " +
+			"a,zabha a,zacas xthead* xventanacondops xandesperf short-forward-branch-* unaligned-*"
+		mips = "msa,fp64 msa,fp64 dsp dspr2"
+	)
 	return []Machine{
 		{Name: "x86", Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
-			{"x86_64-linux-gnu", list("-mcpu=x86-64 -mcpu=x86-64-v2 -mcpu=x86-64-v3 -mcpu=x86-64-v4 -mcpu=sandybridge -mcpu=bdver2 -mcpu=knl -mcpu=sapphirerapids")},
-			{"i686-linux-gnu", list("-mcpu=i686 -mcpu=pentium4 -mcpu=haswell")},
+			{Name: "x86_64-linux-gnu", Extensions: x86 + " egpr,ndd,ccmp,nf,cf"},
+			{Name: "x86_64-linux-gnu", Extensions: x86},
+			{Name: "i686-linux-gnu", Extensions: x86 + " sse2"},
 		}},
 		{Name: "aarch64", Arches: list("aarch64 arm64"), Own: list("@llvm.aarch64."), Scalable: true, Triples: []Triple{
-			{"aarch64-linux-gnu", list("-mattr=+neon -mattr=+fullfp16,+dotprod -mattr=+sve -mattr=+sve2,+bf16")},
+			{Name: "aarch64-linux-gnu", Extensions: aarch64},
+			{Name: "aarch64-linux-gnu", Extensions: aarch64},
+			{Name: "aarch64_be-linux-gnu", Extensions: aarch64},
 		}},
 		{Name: "riscv", Arches: list("riscv"), Own: list("@llvm.riscv."), Scalable: true, Triples: []Triple{
-			{"riscv64-linux-gnu", list("-mattr=+m -mattr=+m,+f,+d,+zba,+zbb,+zbs -mattr=+m,+v -mattr=+m,+v,+zbb,+zfh")},
-			{"riscv32-linux-gnu", list("-mattr=+m -mattr=+m,+zbb,+zbs -mattr=+m,+v")},
+			{Name: "riscv64-linux-gnu", Extensions: riscv},
+			{Name: "riscv64-linux-gnu", Extensions: riscv},
+			{Name: "riscv32-linux-gnu", Extensions: riscv + " xcv* xqci"},
 		}},
-		{Name: "arm", Arches: list("arm thumb"), Own: list("@llvm.arm."), Triples: []Triple{{"armv7-linux-gnueabihf", list("-mattr=-neon -mattr=+neon")}}},
-		{Name: "powerpc", Arches: list("powerpc ppc"), Own: list("@llvm.ppc. ppc_fp128"), Triples: []Triple{{"powerpc64le-linux-gnu", list("-mcpu=pwr8 -mcpu=pwr10")}}},
-		{Name: "systemz", Arches: list("s390 systemz"), Own: list("@llvm.s390."), Triples: []Triple{{"s390x-linux-gnu", list("-mcpu=z10 -mcpu=z15")}}},
-		{Name: "wasm", Arches: list("wasm"), Own: list("@llvm.wasm."), Triples: []Triple{{"wasm32-unknown-unknown", list("-mcpu=mvp -mattr=+simd128")}}},
-		{Name: "amdgpu", Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true},
-		{Name: "nvptx", Arches: list("nvptx"), Own: list("@llvm.nvvm.")},
-		{Name: "hexagon", Arches: list("hexagon"), Own: list("@llvm.hexagon.")},
-		{Name: "mips", Arches: list("mips"), Own: list("@llvm.mips.")},
-		{Name: "loongarch", Arches: list("loongarch"), Own: list("@llvm.loongarch.")},
-		{Name: "sparc", Arches: list("sparc")},
-		{Name: "bpf", Arches: list("bpf"), Own: list("@llvm.bpf.")},
-		{Name: "spirv", Arches: list("spirv"), Own: list("@llvm.spv.")},
+		{Name: "arm", Arches: list("arm thumb"), Own: list("@llvm.arm."), Triples: []Triple{
+			{Name: "arm-linux-gnueabihf"},
+			{Name: "thumb-none-eabi", CPUs: "cortex-* arm1[01]* arm7tdmi"},
+			{Name: "armebv7-linux-gnueabihf", CPUs: "cortex-a[5789] cortex-a1[257]", Extensions: "neon vfp4"},
+			{Name: "armv8.2a-linux-gnueabihf", CPUs: "generic cortex-a55 cortex-a7[5-8]", Extensions: "fullfp16 fp16fml dotprod bf16 i8mm"},
+			{Name: "thumbv8.1m.main-none-eabihf", CPUs: "generic cortex-m5[25] cortex-m85", Extensions: "mve mve.fp mve.fp,fp64 fullfp16"},
+		}},
+		{Name: "powerpc", Arches: list("powerpc ppc"), Own: list("@llvm.ppc. ppc_fp128"), Triples: []Triple{
+			{Name: "powerpc64le-linux-gnu", CPUs: "pwr[89] pwr1? future"},
+			{Name: "powerpc64-linux-gnu", CPUs: "pwr* 970 a2 e5500", Extensions: "altivec"},
+			{Name: "powerpc-linux-gnu"},
+		}},
+		{Name: "systemz", Arches: list("s390 systemz"), Own: list("@llvm.s390."), Triples: []Triple{{Name: "s390x-linux-gnu"}}},
+		{Name: "wasm", Arches: list("wasm"), Own: list("@llvm.wasm."), Triples: []Triple{
+			{Name: "wasm32", Extensions: "simd128 simd128,relaxed-simd simd128,fp16 sign-ext nontrapping-fptoint wide-arithmetic atomics,bulk-memory"},
+			{Name: "wasm64", Extensions: "simd128"},
+		}},
+		{Name: "amdgpu", Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, Triples: []Triple{
+			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*"},
+			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*"},
+		}},
+		{Name: "nvptx", Arches: list("nvptx"), Own: list("@llvm.nvvm."), Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
+		{Name: "hexagon", Arches: list("hexagon"), Own: list("@llvm.hexagon."), Triples: []Triple{
+			{Name: "hexagon", CPUs: "hexagonv[6-9]?", Extensions: "hvx,hvx-length128b"},
+		}},
+		{Name: "mips", Arches: list("mips"), Own: list("@llvm.mips."), Triples: []Triple{
+			{Name: "mips-linux-gnu", CPUs: "mips2 mips32*"},
+			{Name: "mipsel-linux-gnu", CPUs: "mips32r[256] p5600", Extensions: mips},
+			{Name: "mips64-linux-gnuabi64", CPUs: "mips[34] mips64* octeon*"},
+			{Name: "mips64el-linux-gnuabi64", CPUs: "mips64r[256] i6?00", Extensions: mips},
+		}},
+		{Name: "loongarch", Arches: list("loongarch"), Own: list("@llvm.loongarch."), Triples: []Triple{
+			{Name: "loongarch64-linux-gnu", Extensions: "lsx lasx lasx d,frecipe div32 lam*"},
+			{Name: "loongarch32", Extensions: "d 32s"},
+		}},
+		{Name: "sparc", Arches: list("sparc"), Triples: []Triple{
+			{Name: "sparc"},
+			{Name: "sparcv9", CPUs: "v9 ultrasparc* niagara*", Extensions: "vis* popc hard-quad-float"},
+		}},
+		{Name: "bpf", Arches: list("bpf"), Own: list("@llvm.bpf."), Triples: []Triple{{Name: "bpfel", CPUs: "v?"}}},
+		{Name: "spirv", Arches: list("spirv"), Own: list("@llvm.spv."), Triples: []Triple{{Name: "spirv64"}}},
+		{Name: "avr", Arches: list("avr"), Triples: []Triple{{Name: "avr", CPUs: "avr[2-6]* avrxmega*"}}},
 	}
 }
 

@@ -51,7 +51,7 @@ func campaignFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "seeds", KeepSpace: true, Usage: "mutate the programs of a file, folder or store at `PATH`; may be repeated"},
 		&cli.StringFlag{Name: "orders", Usage: "compile in the worklist orders of `LIST`", DefaultText: "both of the target's"},
 		&cli.StringFlag{Name: "only", Usage: "keep only the `VERDICTS`, of hang, crash, miscompile, order and slow", DefaultText: "the first three"},
-		&cli.StringFlag{Name: "vary", Usage: "also vary what `LIST` names: passes and pipelines of opt, triples and cpus of llc"},
+		&cli.StringFlag{Name: "vary", Usage: "also vary what `LIST` names: all that the target leaves open, or its passes, pipelines, triples or cpus"},
 		&cli.BoolFlag{Name: "no-reduce", Usage: "store findings as they were found", DisableDefaultText: true},
 		failOnFlag(), junitFlag(),
 		&cli.StringFlag{Name: "http", Usage: "serve the live report and /metrics at `ADDR`; a bare port means loopback"},

@@ -37,7 +37,7 @@ type Settings struct {
 	Orders []string
 	// Only lists the verdicts that are findings. The default is hang, crash and miscompile.
 	Only []verdict.Kind
-	// Vary lists what else changes from shard to shard: "passes", "pipelines", "triples", "cpus".
+	// Vary lists what else changes from shard to shard: "all", "passes", "pipelines", "triples", "cpus".
 	Vary     []string
 	NoReduce bool
 	// Jobs is how many compilers run at once. The default is one for each core.

@@ -31,6 +31,9 @@ type Pool struct {
 	Suspects    map[hash]stats
 	// Programs and Hangs give the rate of hangs so far.
 	Programs, Hangs int
+	// Yields and Bugs hold what each setting gave, and the groups of all their findings, if the target varies.
+	Yields map[string]yield `json:",omitempty"`
+	Bugs   []hash           `json:",omitempty"`
 }
 
 // stats counts the programs with one feature. Cost is the time that their failures took, in programs.
@@ -72,10 +75,8 @@ func (p *Pool) Merge(results ...Result) *Pool {
 		*next = *p
 	}
 	next.Kept = slices.Clip(next.Kept)
-	suspects := make(map[hash]stats, len(next.Suspects))
-	maps.Copy(suspects, next.Suspects)
-	next.Suspects = suspects
 	for _, result := range results {
+		next.learnTrial(&result)
 		next.learn(result.Feedback)
 		next.Programs, next.Hangs = next.Programs+result.Programs, next.Hangs+result.Hangs
 	}
@@ -90,13 +91,23 @@ func (p *Pool) learn(l Feedback) {
 	}
 	p.Kept = p.Kept[max(0, len(p.Kept)-maxKept):]
 	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
-	for feature, r := range l.Suspects {
-		p.Suspects[feature] = p.Suspects[feature].plus(r)
+	p.Suspects = withSuspects(p.Suspects, l.Suspects, maxSuspects)
+}
+
+// withSuspects returns the sum of two counts, for at most that many features.
+func withSuspects(known, more map[hash]stats, most int) map[hash]stats {
+	if len(more) == 0 {
+		return known
+	}
+	sum := maps.Clone(more)
+	for feature, r := range known {
+		sum[feature] = sum[feature].plus(r)
 	}
 	// The features that failed least often go first.
-	for least := 2; len(p.Suspects) > maxSuspects; least *= 2 {
-		maps.DeleteFunc(p.Suspects, func(_ hash, r stats) bool { return r.Failed < least })
+	for least := 2; len(sum) > most; least *= 2 {
+		maps.DeleteFunc(sum, func(_ hash, r stats) bool { return r.Failed < least })
 	}
+	return sum
 }
 
 // avoids turns down most programs with a feature that keeps failing, so that one frequent bug, or something that

@@ -9,6 +9,7 @@ package search
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -49,6 +50,8 @@ type Shard struct {
 	Pool  *Pool
 	// SkipConfirm is passed on as [judge.Options.SkipConfirm].
 	SkipConfirm func(suspect verdict.Result) bool
+
+	began time.Time
 }
 
 // Result is what a shard gives back.
@@ -59,6 +62,8 @@ type Result struct {
 	Hangs int `json:"hangs,omitempty"`
 	// NewBlocks counts the basic blocks of the compiler that ran and that the shard's pool did not know.
 	NewBlocks int `json:"new_blocks,omitempty"`
+	// Trial is set if the target was varied.
+	Trial *Trial `json:"trial,omitempty"`
 	// Findings has one entry for each signature.
 	Findings []Finding `json:"findings,omitempty"`
 	// Feedback has the key that format 1 of the store gave it.
@@ -77,9 +82,8 @@ type Finding struct {
 
 // Run draws and judges the programs of one shard. With an error it returns what the batches before it gave.
 func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, err error) {
-	if target, err = varied(ctx, target, shard); err != nil {
-		return result, err
-	}
+	target, setting := varied(target, shard)
+	shard.Pool, shard.began = shard.Pool.under(setting), time.Now()
 	profile := target.Profile()
 	options := shard.options(profile)
 	source := newSource(target.Abilities(), shard, 0)
@@ -112,11 +116,11 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		if !source.hasReplays() && shard.endsEarly(result, ops) {
 			break
 		}
-		if shard.Pool == nil {
+		if shard.Pool == nil || setting != "" {
 			source.pool = shard.Pool.Merge(Result{Feedback: Feedback{Suspects: observer.suspects()}})
 		}
 	}
-	result.Feedback = observer.feedback
+	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
 	return result, nil
 }
@@ -131,10 +135,16 @@ const loggedEvery = 16
 func (s Shard) options(p judge.Profile) judge.Options {
 	wants := s.Settings.Wants
 	o := judge.Options{
-		Orders: s.Settings.Orders, Effort: judge.Quick, SkipConfirm: s.SkipConfirm,
+		Orders: s.Settings.Orders, Effort: judge.Quick,
 		Feedback:  p.Tool.InProcess || s.Index%loggedEvery == loggedEvery-1,
 		Costs:     wants(verdict.Order) || wants(verdict.Slow),
 		Generated: s.Seeds.Len() == 0,
+	}
+	if s.SkipConfirm != nil {
+		o.SkipConfirm = func(suspect verdict.Result) bool {
+			// What runs out of time may turn out to be only slow.
+			return !wants(suspect.Verdict) && (suspect.Verdict != verdict.Hang || !wants(verdict.Slow)) || s.SkipConfirm(suspect)
+		}
 	}
 	if !wants(verdict.Miscompile) && (!wants(verdict.Order) || p.Tool.MachineCode) {
 		o.Effort = judge.Skip

@@ -1,105 +1,62 @@
 package search
 
 import (
-	"context"
 	"fmt"
+	"math/rand/v2"
 	"slices"
-	"strings"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
-)
-
-// What can be varied.
-const (
-	varyPasses    = "passes"
-	varyPipelines = "pipelines"
-	varyTriples   = "triples"
-	varyCPUs      = "cpus"
 )
 
 // Check returns an error if the settings do not fit a target.
 func (s Settings) Check(p judge.Profile) error {
 	for _, what := range s.Vary {
-		switch {
-		case !slices.Contains([]string{varyPasses, varyPipelines, varyTriples, varyCPUs}, what):
-			return fmt.Errorf("cannot vary %q: choose from passes, pipelines, triples and cpus", what)
-		case (what == varyPasses || what == varyPipelines) && !p.Tool.OptimizesLLVM():
-			return fmt.Errorf("only an opt target can vary its %s, and %s is none", what, p.Program)
-		case (what == varyTriples || what == varyCPUs) && !p.Tool.MachineCode:
-			return fmt.Errorf("only an llc target can vary its %s, and %s is none", what, p.Program)
+		switch what {
+		case judge.VaryAll:
+		case judge.VaryPasses, judge.VaryPipelines:
+			if !p.Tool.Standard || p.Tool.MachineCode {
+				return fmt.Errorf("only an opt or mlir-opt target can vary its %s, and %s is none", what, p.Program)
+			}
+		case judge.VaryTriples, judge.VaryCPUs:
+			if !p.Tool.MachineCode {
+				return fmt.Errorf("only an llc target can vary its %s, and %s is none", what, p.Program)
+			}
+		default:
+			return fmt.Errorf("cannot vary %q: choose from all, passes, pipelines, triples and cpus", what)
 		}
 	}
 	return nil
 }
 
-// singlePasses work on one function at a time and need no other to have run.
-var singlePasses = []string{
-	"instcombine", "instsimplify", "aggressive-instcombine", "vector-combine", "simplifycfg", "jump-threading",
-	"correlated-propagation", "constraint-elimination", "reassociate", "nary-reassociate", "slsr", "early-cse", "gvn",
-	"newgvn", "gvn-hoist", "gvn-sink", "sccp", "bdce", "adce", "dse", "sroa", "memcpyopt", "sink", "float2int",
-	"div-rem-pairs", "dfa-jump-threading", "slp-vectorizer", "loop-vectorize", "scalarizer", "indvars", "loop-rotate",
-	"loop-idiom", "loop-deletion", "loop-unroll", "loop-reduce", "simple-loop-unswitch", "loop-mssa(licm)",
-}
-
-// varied returns the target with the options that this shard draws.
-func varied(ctx context.Context, target judge.Target, shard Shard) (judge.Target, error) {
+// varied returns the target with the options that this shard draws, and the name of their setting. That is empty
+// if the target stays as it is.
+func varied(target judge.Target, shard Shard) (_ judge.Target, setting string) {
 	tool, ok := target.(judge.Tool)
 	if !ok || len(shard.Settings.Vary) == 0 {
-		return target, nil
+		return target, ""
 	}
-	c := choose.Seeded(^shard.Seed, uint64(shard.Index))
-	// A build may lack a pass or a back end, which an empty input shows.
-	const attempts = 8
-	for range attempts {
-		variant := tool.With(drawCommand(c, tool.Profile(), shard.Settings.Vary))
-		run, err := variant.Run(ctx, judge.Invocation{Input: []byte("\n"), Discard: true})
-		if err != nil {
-			return nil, err
+	random := rand.New(rand.NewPCG(shard.Seed, uint64(shard.Index)))
+	settings := slices.Clone(tool.Settings(shard.Settings.Vary))
+	for shares := shard.Pool.shares(settings); len(settings) > 0; {
+		i := weighted(random, shares)
+		if command, ok := settings[i].Draw(random); ok {
+			return tool.With(command), settings[i].Name
 		}
-		if run.Ending == judge.Finished {
-			return variant, nil
-		}
+		settings, shares = slices.Delete(settings, i, i+1), slices.Delete(shares, i, i+1)
 	}
-	return target, nil
+	return target, ""
 }
 
-func drawCommand(c *choose.Chooser, p judge.Profile, vary []string) toolcmd.Command {
-	if !p.Tool.MachineCode {
-		rest := p.Where(func(o toolcmd.Option) bool { return !o.IsPipeline() && !o.IsLevel() })
-		return rest.Plus("-passes=" + drawPasses(c, choose.From(c, vary)))
+func weighted(random *rand.Rand, shares []float64) int {
+	var sum float64
+	for _, share := range shares {
+		sum += share
 	}
-	var triples []toolcmd.Triple
-	for _, m := range toolcmd.Machines() {
-		triples = append(triples, m.Triples...)
-	}
-	arch, _, _ := strings.Cut(p.Machine, "-")
-	triple, known := choose.Where(c, triples, func(t toolcmd.Triple) bool {
-		return slices.Contains(vary, varyTriples) || strings.HasPrefix(t.Name, arch+"-")
-	})
-	if !known {
-		return p.Command
-	}
-	command := p.Without("mcpu", "mattr")
-	if slices.Contains(vary, varyTriples) {
-		command = command.Without("mtriple", "march").Plus("-mtriple=" + triple.Name)
-	}
-	if slices.Contains(vary, varyCPUs) {
-		command = command.Plus(choose.From(c, triple.CPUs))
-	}
-	return command
-}
-
-func drawPasses(c *choose.Chooser, what string) string {
-	if what == varyPipelines && c.Coin() {
-		return "default<" + choose.Of(c, "O1", "O2", "O3", "Os") + ">"
-	}
-	passes := []string{choose.From(c, singlePasses)}
-	if what == varyPipelines {
-		for range c.Between(1, 3) {
-			passes = append(passes, choose.From(c, singlePasses))
+	left := random.Float64() * sum
+	for i, share := range shares {
+		if left -= share; left < 0 {
+			return i
 		}
 	}
-	return "function(" + strings.Join(passes, ",") + ")"
+	return len(shares) - 1
 }

@@ -1,56 +1,78 @@
 package search
 
 import (
-	"strings"
+	"math/rand/v2"
 	"testing"
+	"time"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/sealed"
-	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
-	"github.com/fixpoint/fixpoint/oracle"
 )
 
-func TestVariedOptionsReplaceOnlyTheirOwn(t *testing.T) {
-	opt := judge.Profile{Command: toolcmd.New("opt", "-O2", "-passes", "instcombine", "-keep")}
-	llc := judge.Profile{Command: toolcmd.New("llc", "-mtriple=aarch64", "--mattr=+mine", "-keep"), Machine: "aarch64"}
-	for _, test := range []struct {
-		profile      judge.Profile
-		vary, prefix string
-	}{
-		{opt, "passes", "-keep -passes=function("},
-		{opt, "pipelines", "-keep -passes="},
-		{llc, "cpus", "-mtriple=aarch64 -keep -mattr=+"},
-		{llc, "triples", "-keep -mtriple="},
-	} {
-		c, drawn := choose.Seeded(1, 0), map[string]bool{}
-		for range 50 {
-			options := strings.Join(drawCommand(c, test.profile, []string{test.vary}).Arguments(), " ")
-			if drawn[options] = true; !strings.HasPrefix(options, test.prefix) || strings.Contains(options, "mine") {
-				t.Fatalf("varying %s gave %s", test.vary, options)
-			}
-		}
-		if len(drawn) < 4 {
-			t.Errorf("varying %s gave only %v", test.vary, drawn)
-		}
+// varying is a tool with named settings, of which the build lacks the one called "missing".
+type varying struct {
+	judge.Tool
+	names []string
+}
+
+func (v varying) With(toolcmd.Command) judge.Tool { return v }
+
+func (v varying) Settings([]string) (settings []judge.Setting) {
+	for _, name := range v.names {
+		settings = append(settings, judge.Setting{Name: name, Weight: 1, Draw: func(*rand.Rand) (toolcmd.Command, bool) {
+			return toolcmd.Command{}, name != "missing"
+		}})
 	}
-	for _, vary := range []string{"cpus", "colours"} {
-		if (Settings{Vary: []string{vary}}).Check(opt) == nil {
-			t.Errorf("opt agreed to vary its %s", vary)
+	return settings
+}
+
+func TestTimeGoesToSettingsThatYield(t *testing.T) {
+	tool := varying{names: []string{"spent", "blocks", "bugs", "one bug", "refusing", "slow", "missing"}}
+	shard, spent := Shard{Settings: Settings{Vary: []string{"all"}}}, map[string]time.Duration{}
+	for shard.Index = range 2000 {
+		_, setting := varied(tool, shard)
+		r := Result{Tally: record.Tally{Programs: 100, Compiled: 100}, Trial: &Trial{Setting: setting, Took: time.Second}}
+		switch setting {
+		case "blocks":
+			r.NewBlocks = 200
+		case "bugs":
+			r.Trial.Bugs = []hash{hash(shard.Index + 1)}
+		case "one bug":
+			r.Trial.Bugs = []hash{0}
+		case "refusing":
+			r.Compiled = 20
+		case "slow":
+			r.Trial.Took *= 10
 		}
+		spent[setting] += r.Trial.Took
+		shard.Pool = shard.Pool.Merge(r)
+	}
+	usual := spent["spent"]
+	if spent["blocks"] < 3*usual || spent["bugs"] < 3*usual || spent["one bug"] > 2*usual || spent["slow"] > 2*usual ||
+		spent["refusing"] == 0 || spent["refusing"] > usual/4 || spent["missing"]+spent[""] > 0 {
+		t.Errorf("the time went to %v", spent)
 	}
 }
 
-func TestOptKnowsEverySinglePass(t *testing.T) {
-	testenv.Need(t, "opt-22")
-	target, err := oracle.NewTarget(t.Context(), "opt-22 -passes=function("+strings.Join(singlePasses, ",")+")", oracle.Limits{})
+func TestEachSettingAvoidsOnlyItsOwnFailures(t *testing.T) {
+	failing := map[hash]stats{7: {Failed: 9, Cost: 900, Tried: 9}}
+	var empty *Pool
+	stored, err := empty.Merge(Result{Trial: &Trial{Setting: "avr"}, Feedback: Feedback{Suspects: failing}}).Marshal()
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer target.Close()
-	variant, err := varied(t.Context(), sealed.Open(target), Shard{Settings: Settings{Vary: []string{"passes"}}})
-	if err != nil || strings.Contains(variant.Profile().String(), ",") {
-		t.Errorf("got %v, %v; want a single pass", variant, err)
+	pool, err := UnmarshalPool(stored)
+	if err != nil || !pool.under("avr").Suspects[7].avoided() || pool.under("x86").Suspects[7].avoided() {
+		t.Errorf("got %+v, %v", pool, err)
+	}
+}
+
+func TestOnlyWhatAToolHasCanBeVaried(t *testing.T) {
+	opt := judge.Profile{Command: toolcmd.New("opt")}
+	for vary, fits := range map[string]bool{"all": true, "passes": true, "cpus": false, "colours": false} {
+		if err := (Settings{Vary: []string{vary}}).Check(opt); (err == nil) != fits {
+			t.Errorf("%s: %v", vary, err)
+		}
 	}
 }

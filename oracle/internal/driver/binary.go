@@ -29,6 +29,9 @@ type binary struct {
 	probing context.Context
 	probes  memo[Run]
 	runners memo[runnerOrReason]
+	// settings holds what campaigns may vary, and varied is set once one has asked.
+	settings memo[[]judge.Setting]
+	varied   atomic.Bool
 	// startup and pointerFlag, which is needed for text that has `ptr`, are set by start.
 	startup     time.Duration
 	pointerFlag string
@@ -37,7 +40,7 @@ type binary struct {
 }
 
 // memo computes each of its values once.
-type memo[T Run | runnerOrReason] struct {
+type memo[T Run | runnerOrReason | []judge.Setting] struct {
 	mu     sync.Mutex
 	values map[string]func() T
 }

@@ -29,6 +29,8 @@ type Driver interface {
 	Profile() judge.Profile
 	Syntax() ir.Syntax
 	Orders() []string
+	// Settings asks the tool what it has of the things to vary.
+	Settings(vary []string) []judge.Setting
 	// InOrder returns the driver with its switch set for the topological or the reverse order.
 	InOrder(topological bool) Driver
 

@@ -29,6 +29,9 @@ const (
 func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.Invocation) (Run, error) {
 	c := f.process(f.path, in.Input)
 	c.Args, c.CPU, c.Abort = command.Plus(in.Extra...).Arguments(), cmp.Or(in.CPU, c.CPU), in.Dump
+	if c.Confine == nil && f.mustConfine() {
+		c.Confine = &proc.Confinement{}
+	}
 	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
 		dir, err := f.processes.Scratch()
 		if err != nil {

@@ -120,11 +120,8 @@ func (b *batch) compileAll(ctx context.Context, queue []int) error {
 			queue = left
 		default:
 			err = b.suspect(ctx, p.Members[culprit], r)
-			// Those before the culprit are known to compile, so they ride along for nothing.
-			queue, most = append(slices.Delete(p.Members, culprit, culprit+1), left...), culprit+max(leastPack, culprit)
-			if culprit >= leastPack && err == nil {
-				err, queue, most = b.compileAll(ctx, queue[:culprit:culprit]), queue[culprit:], 2*culprit
-			}
+			// Those before the culprit are likely to compile. They go last, so that no later failure costs them again.
+			queue, most = slices.Concat(p.Members[culprit+1:], left, p.Members[:culprit]), max(leastPack, 2*culprit)
 		}
 		if err != nil {
 			return err

@@ -28,13 +28,24 @@ func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error
 	if b.ends(place, suspected(inPack)) {
 		return nil
 	}
+	// A campaign meets the same crashes and refusals over and over, and the pack's own run has said all about them.
+	if b.options.SkipConfirm != nil && inPack.Ending == judge.Unsupported {
+		b.refuse(place, inPack)
+		return nil
+	}
+	if b.options.SkipConfirm != nil && inPack.Ending == judge.Crashed {
+		if b.skipsConfirming(place, suspected(inPack)) {
+			return nil
+		}
+		return b.confirm(ctx, place, nil)
+	}
 	t, in := b.tool, b.invocation(irtext.Print(b.programs[place]), 1)
 	r, err := t.driver.Run(ctx, in)
 	switch {
 	case err != nil:
 		return err
 	case r.Ending == judge.Rejected || r.Ending == judge.Unsupported:
-		b.outcomes[place] = judge.Outcome{Result: unknown(t.name() + " refuses it: " + r.Message), Refused: true}
+		b.refuse(place, r)
 		return nil
 	case r.Ending == judge.Finished:
 		t.pace.learn(in.Input, r.CPU)
@@ -43,6 +54,10 @@ func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error
 		return nil
 	}
 	return b.confirm(ctx, place, nil)
+}
+
+func (b *batch) refuse(place int, r driver.Run) {
+	b.outcomes[place] = judge.Outcome{Result: unknown(b.tool.name() + " refuses it: " + r.Message), Refused: true}
 }
 
 // placed signs a suspect with what the command says of where it failed.

@@ -49,6 +49,9 @@ func (t *Tool) WithPasses(passes []toolcmd.Pass) judge.Tool {
 // Passes implements judge.Tool.
 func (t *Tool) Passes(ctx context.Context) ([]toolcmd.Pass, error) { return t.driver.Passes(ctx) }
 
+// Settings implements judge.Tool.
+func (t *Tool) Settings(vary []string) []judge.Setting { return t.driver.Settings(vary) }
+
 // Close implements judge.Tool.
 func (t *Tool) Close() { t.driver.Close() }
 

@@ -11,9 +11,9 @@ import (
 )
 
 // essential options say what is compiled for which machine, or how the file is read. Without them a failure might
-// remain, but only on this host.
-func essential(o toolcmd.Option) bool {
-	return o.IsPipeline() || o.Is("mtriple", "march", "opaque-pointers")
+// remain, but only on this host. Only a code generator falls back on the host's machine.
+func essential(tool toolcmd.Tool, o toolcmd.Option) bool {
+	return o.IsPipeline() || o.Is("opaque-pointers") || tool.MachineCode && o.Is("mtriple", "march")
 }
 
 // Options drops the passes, options and target features without which a case still fails. It reports whether any went.
@@ -47,9 +47,10 @@ func Options(ctx context.Context, c judge.Case) (_ judge.Case, narrowed bool, er
 		return c, narrowed, err
 	}
 	all := splitFeatures(command)
-	err = thin(slices.DeleteFunc(slices.Clone(all.Options), essential), func(kept []toolcmd.Option) (bool, error) {
+	stays := func(o toolcmd.Option) bool { return essential(command.Tool, o) }
+	err = thin(slices.DeleteFunc(slices.Clone(all.Options), stays), func(kept []toolcmd.Option) (bool, error) {
 		return adopt(tool.With(joinFeatures(all.Where(func(o toolcmd.Option) bool {
-			return essential(o) || slices.ContainsFunc(kept, func(k toolcmd.Option) bool { return slices.Equal(k, o) })
+			return stays(o) || slices.ContainsFunc(kept, func(k toolcmd.Option) bool { return slices.Equal(k, o) })
 		}))))
 	})
 	return c, narrowed, err
