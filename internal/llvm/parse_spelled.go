@@ -156,7 +156,8 @@ func (p *parser) spellTyped(s *spelling, beforeCallee bool) {
 	switch {
 	case beforeCallee:
 		s.awaited = ir.Void()
-	case !isMetadata(t) && !t.IsVoid() && p.atValue() && (s.depth > 0 || !p.tok.startsLine) && !(s.unknown && p.tok.nesting() > 0 && !t.IsVector() && !t.IsAggregate()):
+	case !isMetadata(t) && !t.IsVoid() && p.atValue() && (s.depth > 0 || !p.tok.startsLine) &&
+		(!s.unknown || p.tok.nesting() <= 0 || t.IsVector() || t.IsAggregate()):
 		s.hole(ir.TypedHole, p.value(t))
 		return
 	}

@@ -10,13 +10,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// tolerance says how much unknown syntax is carried along as text.
+// tolerance says how much unknown syntax is carried along as text. The zero value carries none.
 type tolerance uint8
 
 const (
-	carryNothing tolerance = iota
 	// carryUnlessTypo refuses a word that is nearly a known one.
-	carryUnlessTypo
+	carryUnlessTypo tolerance = iota + 1
 	carryAll
 )
 
