@@ -87,7 +87,7 @@ type CompileOptions struct {
 //   - Verdict oracle.Verdict
 //   - Evidence oracle.Evidence
 //   - Signature, Reason string
-//   - Judged bool
+//   - Judged, Imposed bool
 //   - Functions, Compared int
 //   - Orders []string
 //   - Machine, Pass, Function string

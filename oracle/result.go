@@ -11,6 +11,7 @@ import "github.com/fixpoint/fixpoint/internal/verdict"
 //   - Judged bool: behaviour was compared on at least one well-defined input
 //   - Functions, Compared int: how many functions the program defines, and how many came out unchanged or were compared
 //   - Orders []string: the worklist orders that fail
+//   - Imposed bool: the failure needs the topological order, which Fixpoint imposed on an llc that lacks the option
 //   - Machine string: the back end, for a failure of a code generator
 //   - Pass, Function string: where the compiler went wrong, as far as that is known
 //   - Rules []string: the built-in compiler's rules that loop, in order, or the one that miscompiles

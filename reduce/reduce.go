@@ -136,14 +136,25 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 	} else if outcome, err = c.Target.Check(ctx, c.Program, c.Options(judge.Thorough)); err != nil {
 		return c, err
 	}
+	// A file that is given to be reduced and does not fail may need the order that is only imposed when asked for.
+	if orders := c.Target.Profile().Orders; o.Known == nil && c.Order == "" && !outcome.Verdict.IsFailure() && orders[0] == judge.Reverse {
+		other, err := c.Target.Check(ctx, c.Program, judge.Options{Orders: orders[1:]})
+		if err != nil {
+			return c, err
+		} else if other.Verdict.IsFailure() {
+			outcome = other
+		}
+	}
 	c.Result = outcome.Result
 	c.Result.Opcodes = nil
 	if c.Order == "" && len(c.Result.Orders) > 0 {
 		c.Order = c.Result.Orders[0]
 	}
-	// The order of a tool lies in its command line or in the text.
+	// The order of a tool lies in its command line or in the text, unless it is imposed.
 	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Verdict != verdict.Order {
-		c.Target, c.Order = tool.InOrder(c.Order), ""
+		if c.Target = tool.InOrder(c.Order); !c.Result.Imposed {
+			c.Order = ""
+		}
 	}
 	if outcome.Failing != nil {
 		c = withModule(c, outcome.Failing)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -54,6 +55,8 @@ type Invocation struct {
 	Dump bool
 	// Discard drops the tool's output, which saves printing it.
 	Discard bool
+	// Setups are given the traced tool before it has read its input.
+	Setups []func(*ptrace.Tracee) error
 	// Object asks a code generator for an object file in place of assembly.
 	Object bool
 	// CountVisits asks how many steps the combiner takes on each function, where that is cheap to know.

@@ -29,6 +29,9 @@ func (r Result) Describe() string {
 		detail("function", "@"+r.Function)
 	}
 	detail("orders", strings.Join(r.Orders, ", "))
+	if r.Imposed {
+		detail("note", "Fixpoint imposed this order; an llc newer than 22 takes it with -"+OrderFlag)
+	}
 	detail("rules", strings.Join(r.Rules, " > "))
 	if w := r.Witness; w != nil {
 		detail("input", "("+strings.Join(w.Args, ", ")+")")

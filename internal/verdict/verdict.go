@@ -37,6 +37,9 @@ func ParseFinding(name string) (Kind, error) {
 	return "", fmt.Errorf("unknown verdict %q: choose from hang, crash, miscompile, order and slow", name)
 }
 
+// OrderFlag makes the DAG combiner visit nodes in topological order, in builds of llc that are newer than 22.
+const OrderFlag = "combiner-topological-sorting"
+
 // Evidence refines a verdict.
 type Evidence string
 
@@ -71,6 +74,8 @@ type Result struct {
 	Compared  int `json:"compared"`
 	// Orders lists the worklist orders that fail.
 	Orders []string `json:"orders,omitempty"`
+	// Imposed says that the failure needs the topological order, which Fixpoint imposed on an llc that lacks the option.
+	Imposed bool `json:"imposed,omitempty"`
 	// Machine names the back end, for a failure of a code generator.
 	Machine string `json:"machine,omitempty"`
 	// Pass and Function say where the compiler went wrong, as far as that is known.

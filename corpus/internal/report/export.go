@@ -39,8 +39,9 @@ func commandOf(c record.Case) runline.Command {
 		// An order verdict takes all the target's own orders, and the random ones that were best or worst.
 		command.Order = strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
 	}
-	// That is the tool's own order, so its maintainers can run it without Fixpoint.
-	if command.Order == judge.Topological && parsed.Tool.MLIR && !strings.Contains(target, "top-down") {
+	// In the tool's own order, its maintainers can run it without Fixpoint.
+	if command.Order == judge.Topological && parsed.Tool.MLIR && !strings.Contains(target, "top-down") ||
+		command.Order == judge.Reverse && parsed.Tool.MachineCode {
 		command.Order = ""
 	}
 	return command

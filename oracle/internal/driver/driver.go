@@ -31,8 +31,12 @@ type Driver interface {
 	Orders() []string
 	// Settings asks the tool what it has of the things to vary.
 	Settings(vary []string) []judge.Setting
+	// HasOrderSwitch reports whether the tool has an option for its order which the command leaves open.
+	HasOrderSwitch() bool
 	// InOrder returns the driver with its switch set for the topological or the reverse order.
 	InOrder(topological bool) Driver
+	// ImposesOrder reports whether the order is Fixpoint's doing, which the command alone does not repeat.
+	ImposesOrder() bool
 
 	Run(ctx context.Context, in judge.Invocation) (Run, error)
 	// Read parses a program, with the tool's help if need be.
@@ -74,6 +78,8 @@ type Run struct {
 	Complaint diagnose.Message
 	// Flooded says that Stdout lacks its middle.
 	Flooded bool
+	// Untraced is why the invocation's setups did not hold to the end, or nil.
+	Untraced error
 	// Dumped says that the stack was printed whole, even if it names no function.
 	Dumped bool
 	// Visits counts the combiner's steps in each function.
@@ -86,7 +92,7 @@ func Open(ctx context.Context, c toolcmd.Command, limits judge.Limits) (Driver, 
 	if err != nil {
 		return nil, err
 	}
-	if !c.Tool.Standard && builtOnMLIR(ctx, filter{b, c}) {
+	if !c.Tool.Standard && builtOnMLIR(ctx, filter{binary: b, command: c}) {
 		c.Tool = toolcmd.New(toolcmd.MLIROpt).Tool
 	}
 	d := filter{binary: b}.With(c)

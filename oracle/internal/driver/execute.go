@@ -46,11 +46,16 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 			c.Args[i] = strings.ReplaceAll(arg, toolcmd.InputFile, path)
 		}
 	}
+	var untraced error
+	if len(in.Setups) > 0 {
+		c.HoldInput, c.Observe = true, func(p *proc.Process) { untraced = trace(p, in.Setups) }
+	}
 	result, err := f.processes.Run(ctx, c)
 	if err := cmp.Or(ctx.Err(), f.unchanged(), err); err != nil {
 		return Run{}, err
 	}
 	r := classify(result, command.Tool)
+	r.Untraced = untraced
 	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
 	}
@@ -82,7 +87,7 @@ func toOutput(in judge.Invocation) []string {
 // follows it reports why.
 func (f filter) probe(c toolcmd.Command, program string) Run {
 	return f.probes.get(c.String()+"\n"+program, func() Run {
-		r, err := f.With(c).Run(f.probing, judge.Invocation{Input: []byte(program), CPU: probeCPU})
+		r, err := filter{binary: f.binary}.With(c).Run(f.probing, judge.Invocation{Input: []byte(program), CPU: probeCPU})
 		if err != nil {
 			r.Ending = judge.Stalled
 		}

@@ -17,12 +17,14 @@ import (
 type filter struct {
 	*binary
 	command toolcmd.Command
+	// imposed says that the tracer gives the tool an order for which it has no switch.
+	imposed bool
 }
 
 func (f filter) Command() toolcmd.Command { return f.command }
 
 func (f filter) With(c toolcmd.Command) Driver {
-	return constructors()[c.Tool.Name](filter{f.binary, c})
+	return constructors()[c.Tool.Name](filter{f.binary, c, f.imposed})
 }
 
 func (filter) start(context.Context) error { return nil }
@@ -40,7 +42,11 @@ func (filter) Syntax() ir.Syntax { return 0 }
 
 func (filter) Orders() []string { return []string{judge.Written, judge.Permuted} }
 
+func (f filter) HasOrderSwitch() bool { return f.With(f.command).Orders()[0] != judge.Written }
+
 func (f filter) InOrder(bool) Driver { return f.With(f.command) }
+
+func (f filter) ImposesOrder() bool { return f.imposed }
 
 func (f filter) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	return f.execute(ctx, f.command, in)

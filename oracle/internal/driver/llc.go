@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,9 +18,6 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 )
-
-// orderFlag makes the DAG combiner visit nodes in topological order, in builds of llc that have it.
-const orderFlag = "combiner-topological-sorting"
 
 var (
 	defaultTripleLine = regexp.MustCompile(`Default target: (\S+)`)
@@ -70,17 +66,6 @@ func (t llc) Syntax() ir.Syntax {
 	return reads
 }
 
-func (t llc) Orders() []string {
-	if !t.command.Has(orderFlag) && t.probe(t.bare("-"+orderFlag), plainProgram).Ending == judge.Finished {
-		return []string{judge.Topological, judge.Reverse}
-	}
-	return t.filter.Orders()
-}
-
-func (t llc) InOrder(topological bool) Driver {
-	return t.With(t.command.Plus("-" + orderFlag + "=" + strconv.FormatBool(topological)))
-}
-
 func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	c := t.reading(in).Plus(toOutput(in)...)
 	if !c.Has("x") && irfile.FormatOf("", in.Input) == irfile.MIR {
@@ -89,7 +74,7 @@ func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	if in.Object {
 		c = c.Without("filetype").Plus("-filetype=obj")
 	}
-	r, err := t.execute(ctx, c, in)
+	r, err := t.inOrder(ctx, c, in)
 	switch kind := r.Complaint.Kind; {
 	case r.Ending == judge.Crashed && kind == diagnose.Fatal && diagnose.OnlyUnsupported(r.Message),
 		r.Ending == judge.Rejected && kind == diagnose.Plain && codegenError.Match(r.Stderr):
@@ -119,6 +104,7 @@ type runnerOrReason struct {
 
 func (t llc) Runner(_ context.Context, triple string) (*machine.Runner, error) {
 	// Thunks are compiled with only the options that may change a calling convention.
+	t.imposed = false
 	calling := t.command.Only("mtriple", "march", "mcpu", "mattr", "target-abi")
 	found := t.runners.get(calling.String()+"\n"+triple, func() (found runnerOrReason) {
 		found.runner, found.reason = t.newRunner(calling, triple)

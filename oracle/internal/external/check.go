@@ -102,7 +102,7 @@ func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options)
 		out.Function = function
 	}
 	if out.Verdict != verdict.OK && out.Verdict != verdict.Unknown {
-		out.Machine = t.driver.BackEnd(p.Text)
+		out.Machine, out.Imposed = t.driver.BackEnd(p.Text), t.driver.ImposesOrder()
 	}
 	if err == nil && out.Verdict.IsFailure() && out.Pass == "" {
 		out.Pass, err = t.blame(ctx, p, out.Result)

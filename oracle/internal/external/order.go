@@ -9,19 +9,24 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// chooseOrders checks the orders that were asked for. A lone program is by default not permuted.
+// chooseOrders checks the orders that were asked for. A lone program is by default compiled only as the command
+// compiles it, unless the tool has a switch of its own.
 func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
+	inText := func(order string) bool { return order == judge.Written || order == judge.Permuted }
+	if len(asked) > 0 && !slices.ContainsFunc(asked, func(order string) bool { return !inText(order) }) {
+		return asked, nil
+	}
+	if len(asked) == 0 && !campaign && !t.driver.HasOrderSwitch() {
+		return []string{judge.Written}, nil
+	}
 	own := t.driver.Orders()
 	for _, order := range asked {
-		if !slices.Contains(own, order) && order != judge.Written {
+		if !slices.Contains(own, order) && !inText(order) {
 			return nil, fmt.Errorf("%s has no order %q: its orders are %s", t.name(), order, strings.Join(own, " and "))
 		}
 	}
-	switch {
-	case len(asked) > 0:
+	if len(asked) > 0 {
 		return asked, nil
-	case !campaign && own[0] == judge.Written:
-		return own[:1], nil
 	}
 	return own, nil
 }
@@ -53,6 +58,7 @@ func gravest(orders []string, outcomes []judge.Outcome) judge.Outcome {
 		worst.Orders = nil
 		for i, o := range outcomes {
 			if o.Verdict == worst.Verdict {
+				worst.Imposed = worst.Imposed && o.Imposed
 				worst.Orders = append(worst.Orders, orders[i])
 			}
 		}

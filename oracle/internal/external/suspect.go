@@ -64,6 +64,7 @@ func (b *batch) refuse(place int, r driver.Run) {
 func (b *batch) placed(place int, suspect verdict.Result) verdict.Result {
 	suspect.Pass = cmp.Or(suspect.Pass, b.tool.driver.OnlyPass())
 	suspect.Machine = b.tool.driver.BackEnd(irtext.Print(&ir.Module{Triple: b.programs[place].Triple}))
+	suspect.Imposed = b.tool.driver.ImposesOrder()
 	return verdict.Signed(suspect)
 }
 
