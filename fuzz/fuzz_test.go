@@ -129,6 +129,19 @@ func TestTwoBugsWithOneSignatureBeforeReduction(t *testing.T) {
 	}
 }
 
+func TestAnotherCompilersFindingIsNotCounted(t *testing.T) {
+	store := hold(t)
+	old := run(t, store, Settings{Targets: []*oracle.Target{confusing("= lshr i", "= ashr i")}, Count: 800})
+	newer := oracle.NewFuncTarget("newer", func(_ context.Context, program []byte) ([]byte, error) {
+		return bytes.ReplaceAll(program, []byte("= urem i"), []byte("= udiv i")), nil
+	}, oracle.Limits{})
+	summary := run(t, store, Settings{Targets: []*oracle.Target{newer}, Count: 2400})
+	hasShift := func(e Encounter) bool { return slices.Equal(e.Opcodes, []string{"lshr"}) }
+	if !slices.ContainsFunc(old.Findings, hasShift) || len(summary.Findings) == 0 || slices.ContainsFunc(summary.Findings, hasShift) {
+		t.Errorf("first %s\nthen %s", describe(old), describe(summary))
+	}
+}
+
 func TestBaselineKeepsOnlyRegressions(t *testing.T) {
 	summary := run(t, hold(t), Settings{Targets: []*oracle.Target{panicking("udiv", "xor")}, Baseline: panicking("udiv"), Count: 1200})
 	if len(summary.Findings) != 1 || !strings.Contains(summary.Findings[0].Signature, "cannot handle xor") || !summary.Findings[0].Case.Minimal {

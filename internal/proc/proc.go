@@ -66,6 +66,7 @@ func (r Result) Succeeded() bool { return r.Watchdog == None && r.Signal == 0 &&
 
 // Run starts a command and waits for it. It fails only if the command cannot start or ctx ends.
 func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
+	passGate(ctx)
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}

@@ -39,6 +39,7 @@ type campaign struct {
 
 	shards
 	queue
+	schedule
 	announcements
 }
 
@@ -64,7 +65,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	if err != nil {
 		return Summary{}, err
 	}
-	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), announcements: newAnnouncements()}
+	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), schedule: newSchedule(), announcements: newAnnouncements()}
 	c.explore, c.replaysFailures = slices.ContainsFunc(s.Seeds, corpus.IsStore), source.Failures
 	if s.HTTP != "" {
 		var stop func()
@@ -115,7 +116,7 @@ func (c *campaign) confirmLate(ctx context.Context) {
 			if c.update(c.fileLeftovers); len(c.state.Met) > 0 {
 				return
 			}
-			c.begin(j)
+			c.run(j)
 			c.endJob(c.work(ctx, j, 1))
 		}
 	}
@@ -197,16 +198,25 @@ func (c *campaign) loop(ctx, late context.Context) {
 			stopLate()
 		}
 		c.startJobs(ctx, late)
-		c.startShards(searching)
-		if c.runningShards+c.runningJobs == 0 {
-			return
+		if c.startShards(searching); c.runningShards+c.runningJobs == 0 {
+			if c.lead >= 0 && c.pausedJobs == 0 {
+				return
+			}
+			c.lead = 0 // the search has no use for its turn
+			continue
 		}
 		select {
 		case done := <-c.shardDone:
+			c.account()
 			c.endShard(done)
 		case done := <-c.jobDone:
+			c.account()
 			c.endJob(done)
+		case j := <-c.jobPaused:
+			c.account()
+			c.pause(j)
 		case <-ticker.C:
+			c.account()
 			p := c.progress()
 			c.latest.Store(&live.Counters{Programs: p.Programs, Judged: p.Judged, Shards: int64(p.Shards), Findings: int64(p.Met), Queued: int64(p.Queued)})
 			tell(c.Progress, p)

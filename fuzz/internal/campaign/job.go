@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
@@ -92,8 +91,7 @@ func (c *campaign) confirm(ctx context.Context, target *oracle.Target, bug recor
 func (c *campaign) endJob(done jobEnd) {
 	j := done.job
 	c.runningJobs--
-	c.spent += time.Since(j.started)
-	j.started = time.Time{}
+	j.state = waiting
 	c.update(func(tx record.Tx) {
 		if done.stopped {
 			c.keepPartial(tx, j, done.bug)

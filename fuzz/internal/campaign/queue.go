@@ -1,31 +1,19 @@
 package campaign
 
 import (
-	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
-	"time"
 
 	"github.com/fixpoint/fixpoint/internal/record"
 )
 
-const (
-	// maxQueued bounds the occurrences that wait to be confirmed or reduced.
-	maxQueued = 256
-	// reductionShare is the part of a campaign's time that may go to occurrences that are probably known bugs.
-	reductionShare = 1.0 / 3
-)
+// maxQueued bounds the occurrences that wait to be confirmed or reduced.
+const maxQueued = 256
 
 // queue holds the reductions that have not ended. The store holds them too.
 type queue struct {
-	jobs        []*job
-	runningJobs int
-	jobDone     chan jobEnd
-	// spent is the time that ended jobs took, since the run began.
-	spent time.Duration
-	began time.Time
+	jobs []*job
 	// attempted holds the findings whose reduction this run has seen to.
 	attempted map[string]bool
 	backoffs  map[string]*backoff
@@ -34,14 +22,14 @@ type queue struct {
 type job struct {
 	record.Job
 	owner *targetState
-	// started is zero unless the job is running.
-	started time.Time
+	state jobState
+	turn  *turn
 	// inherited says that an earlier campaign left the job.
 	inherited bool
 }
 
 func newQueue() queue {
-	return queue{jobDone: make(chan jobEnd), began: time.Now(), attempted: map[string]bool{}, backoffs: map[string]*backoff{}}
+	return queue{attempted: map[string]bool{}, backoffs: map[string]*backoff{}}
 }
 
 func (q *queue) backoffFor(kind string) *backoff {
@@ -104,80 +92,9 @@ func (c *campaign) admit(tx record.Tx, rank int) bool {
 		return true
 	}
 	worst := slices.MaxFunc(c.jobs, byPriority)
-	if worst.Rank <= rank || !worst.started.IsZero() {
+	if worst.Rank <= rank || worst.state != waiting {
 		return false
 	}
 	c.dequeue(tx, worst)
 	return true
-}
-
-// byPriority puts findings before occurrences, and this campaign's own before what others left.
-func byPriority(a, b *job) int {
-	lateness := func(j *job) (n int) {
-		if j.inherited {
-			n += 2
-		}
-		if j.Finding == "" {
-			n++
-		}
-		return n
-	}
-	return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(lateness(a), lateness(b)))
-}
-
-// isSynchronous reports whether a job must end before the next shard is counted. The built-in compiler's jobs are
-// short, and so they give the same findings whatever the timing.
-func (j *job) isSynchronous() bool { return j.owner.isBuiltin() }
-
-func (c *campaign) mustWaitForJobs() bool { return slices.ContainsFunc(c.jobs, (*job).isSynchronous) }
-
-// mayStart keeps jobs from eating the search's time.
-func (c *campaign) mayStart(j *job, searching bool) bool {
-	switch {
-	case !j.started.IsZero():
-		return false
-	case c.hasEnough():
-		return c.runningJobs == 0 && c.hasMet(j.Finding)
-	case j.isSynchronous():
-		return !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.isSynchronous() && !other.started.IsZero() })
-	case c.remote != nil:
-		return true // the cores here have nothing else to do
-	case !searching && j.Suspect && (c.Baseline != nil || len(c.state.Met) == 0):
-		return true // the campaign's answer may depend on it
-	case searching && c.runningJobs >= max(1, c.Jobs/2):
-		return false
-	}
-	return j.Rank == 0 && !j.inherited || float64(c.spent) <= reductionShare*float64(c.Jobs)*float64(time.Since(c.began))
-}
-
-func (q *queue) begin(j *job) {
-	j.started = time.Now()
-	q.runningJobs++
-}
-
-func (c *campaign) startJobs(ctx, late context.Context) {
-	searching := !c.hasEnough() && !c.exhausted(c.state.Shards)
-	slices.SortStableFunc(c.jobs, byPriority)
-	for _, j := range c.jobs {
-		busy := c.runningJobs
-		if c.remote == nil && searching {
-			busy += c.runningShards
-		}
-		if ctx.Err() != nil || busy >= c.Jobs {
-			return
-		}
-		if !c.mayStart(j, searching) {
-			continue
-		}
-		width := 1
-		if c.hasEnough() {
-			width = c.Jobs
-		}
-		c.begin(j)
-		until := ctx
-		if j.isOpenSuspect() {
-			until = late
-		}
-		go func() { c.jobDone <- c.work(until, j, width) }()
-	}
 }

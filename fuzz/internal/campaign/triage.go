@@ -28,7 +28,7 @@ func (c *campaign) occurrenceOf(l *targetState, f search.Finding) occurrence {
 // reduction can tell, so the occurrence counts for the bug it resembles unless it is picked to be reduced.
 func (c *campaign) triage(tx record.Tx, s occurrence) {
 	related := tx.InGroup(verdict.Group(s.Case.Result))
-	similar := likeliest(related, s.Case)
+	similar := likeliest(c.ownAmong(related, s.Case), s.Case)
 	if s.Suspect && similar != nil && !c.hasMet(similar.ID) {
 		similar = nil
 	}
@@ -49,6 +49,16 @@ func (c *campaign) triage(tx record.Tx, s occurrence) {
 	} else if s.times > 1 {
 		tx.Credit(similar.ID, s.build(), s.times-1)
 	}
+}
+
+// ownAmong keeps the findings that a case may be counted for. Unless the signature says so, it cannot be taken for one
+// that only another compiler is known to have.
+func (c *campaign) ownAmong(related []record.Finding, bug record.Case) []record.Finding {
+	return slices.DeleteFunc(slices.Clone(related), func(f record.Finding) bool {
+		return !verdict.IsFinal(bug.Result) && !c.hasMet(f.ID) && !slices.ContainsFunc(f.Builds, func(b record.Build) bool {
+			return b.Fails && b.Version == bug.Version && b.Target == bug.Target
+		})
+	})
 }
 
 func (s occurrence) build() record.Build {
