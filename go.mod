@@ -23,6 +23,8 @@ require (
 	golang.org/x/text v0.44.0
 )
 
+require golang.org/x/arch v0.34.0
+
 require (
 	github.com/DataDog/zstd v1.4.5 // indirect
 	github.com/antithesishq/antithesis-sdk-go v0.9.0-default-no-op // indirect

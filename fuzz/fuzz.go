@@ -25,6 +25,7 @@ import (
 //   - Only []oracle.Verdict: the verdicts that are findings; by default hang, crash and miscompile
 //   - Vary []string: what else changes from shard to shard: "all", "passes", "pipelines", "triples", "cpus"
 //   - NoReduce bool
+//   - NoCoverage bool: run real compilers untraced, and so keep and mutate no programs for them
 //   - Jobs int: how many compilers run at once; by default, one for each core
 //   - HTTP string: where to serve the live report and /metrics; a bare port means loopback
 //   - Found func(Encounter): called once for each finding that the campaign meets, when it is on disk
@@ -47,6 +48,7 @@ type Encounter = campaign.Encounter
 //   - Programs int64
 //   - Judged int64: the programs that were compared on at least one well-defined input
 //   - Shards int
+//   - Blocks int64: the basic blocks of real compilers that this and earlier campaigns have run
 //   - Met int: the findings so far
 //   - Queued int: the reductions that have not ended
 //   - Resumed bool: the campaign was under way before this run

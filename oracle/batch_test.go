@@ -87,7 +87,7 @@ func TestMachineCodeIsRunWhileCostsAreCounted(t *testing.T) {
 
 func TestSettledSuspectIsNotConfirmed(t *testing.T) {
 	programs := append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll")))
-	options := judge.Options{Effort: judge.Quick, Feedback: true, SkipConfirm: func(r oracle.Result) bool { return r.Pass == "instcombine" }}
+	options := judge.Options{Effort: judge.Quick, SkipConfirm: func(r oracle.Result) bool { return r.Pass == "instcombine" }}
 	outcomes, err := sealed.Open(newTarget(t, "opt-22 -passes=instcombine")).CheckBatch(t.Context(), programs, options)
 	if err != nil {
 		t.Fatal(err)
@@ -95,8 +95,8 @@ func TestSettledSuspectIsNotConfirmed(t *testing.T) {
 	if got := outcomes[3]; !got.Unconfirmed || got.Verdict != oracle.Hang {
 		t.Errorf("got %+v", got)
 	}
-	if got := outcomes[1]; got.Visits < 4 || got.Output.Func("plain1") == nil {
-		t.Errorf("no feedback: %+v", got)
+	if got := outcomes[1]; got.Output.Func("plain1") == nil {
+		t.Errorf("no output: %+v", got)
 	}
 }
 

@@ -106,8 +106,10 @@ type Options struct {
 	Costs bool
 	// Generated says that no part of the programs comes from a file, so their machine code may run unconfined.
 	Generated bool
-	// Feedback asks for Outcome.Rules and Outcome.Visits.
+	// Feedback asks for Outcome.Rules.
 	Feedback bool
+	// Trace may be set for a batch of a tool that has coverage.
+	Trace *Trace
 	// SkipConfirm, if set, is asked about a suspect in a batch, which has the signature of a single short run.
 	// If it answers true the suspect is returned unconfirmed, so that a frequent known bug costs little.
 	SkipConfirm func(suspect verdict.Result) bool
@@ -132,6 +134,6 @@ type Outcome struct {
 	Rules []string
 	// Cost counts the instructions of the output if Options.Costs asks for it, and is otherwise 0.
 	Cost int
-	// Visits is how many steps the combiner took on this program, or 0 if that is not known.
-	Visits int
+	// Reach is set if Options.Trace is, and the program compiled.
+	Reach Reach
 }

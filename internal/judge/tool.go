@@ -35,6 +35,8 @@ type Tool interface {
 	With(toolcmd.Command) Tool
 	// InOrder returns the tool with its order switch set, so that Run and RUN lines have the order too.
 	InOrder(order string) Tool
+	// Coverage returns the set of blocks that is shared with the tools that With makes, or says why there is none.
+	Coverage() (Coverage, error)
 	// Passes lists the passes that the tool runs, if it can be told to run others.
 	Passes(ctx context.Context) ([]toolcmd.Pass, error)
 	WithPasses([]toolcmd.Pass) Tool
@@ -58,10 +60,8 @@ type Invocation struct {
 	// Setups are given the traced tool before it has read its input.
 	Setups []func(*ptrace.Tracee) error
 	// Object asks a code generator for an object file in place of assembly.
-	Object bool
-	// CountVisits asks how many steps the combiner takes on each function, where that is cheap to know.
-	CountVisits bool
-	Fixpoint    FixpointCheck
+	Object   bool
+	Fixpoint FixpointCheck
 }
 
 // FixpointCheck says what becomes of InstCombine's check that a second iteration changes nothing, which ends a run.

@@ -7,6 +7,8 @@ type Ledger interface {
 	// Update makes all of the changes or none. If they add or alter a finding or a job, they are on disk when
 	// it returns. Only the process that holds the store may call it.
 	Update(change func(Tx)) error
+	// Coverage returns what has been added to a scope, or to all if it is empty, the oldest of each first.
+	Coverage(scope string) ([]Coverage, error)
 	// Amend durably changes one finding's status or flags. It may call change more than once.
 	Amend(id string, change func(*Finding)) (Finding, error)
 }
@@ -52,6 +54,8 @@ type Tx interface {
 	Seed(campaign, key string) []byte
 	PutSeed(campaign, key string, value []byte)
 	DeleteSeed(campaign, key string)
+	// AddCoverage forgets the scope that has gone longest without an addition, if there are many.
+	AddCoverage(c Coverage)
 	// StartCampaign forgets an earlier campaign of that name, and the oldest of the others if there are many.
 	StartCampaign(c Campaign)
 }

@@ -127,4 +127,6 @@ type Sample struct {
 	Programs int64         `json:"programs"`
 	Judged   int64         `json:"judged"`
 	Findings int           `json:"findings"`
+	// Blocks counts the basic blocks of its compilers that have run, in this campaign or an earlier one.
+	Blocks int64 `json:"blocks,omitempty"`
 }

@@ -27,6 +27,7 @@ func commands() []*cli.Command {
 
 		// The store.
 		findingsCommand(),
+		seedsCommand(),
 		replayCommand(),
 		reportCommand(),
 

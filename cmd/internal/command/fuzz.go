@@ -53,6 +53,7 @@ func campaignFlags() []cli.Flag {
 		&cli.StringFlag{Name: "only", Usage: "keep only the `VERDICTS`, of hang, crash, miscompile, order and slow", DefaultText: "the first three"},
 		&cli.StringFlag{Name: "vary", Usage: "also vary what `LIST` names: all that the target leaves open, or its passes, pipelines, triples or cpus"},
 		&cli.BoolFlag{Name: "no-reduce", Usage: "store findings as they were found", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "no-coverage", Usage: "do not trace real compilers to keep the programs that reach new code", DisableDefaultText: true},
 		failOnFlag(), junitFlag(),
 		&cli.StringFlag{Name: "http", Usage: "serve the live report and /metrics at `ADDR`; a bare port means loopback"},
 		jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
@@ -101,7 +102,7 @@ func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
 	s = fuzz.Settings{
 		For: c.Duration("for"), Count: c.Int("count"), StopAfter: c.Int("stop-after"), Seeds: c.StringSlice("seeds"),
 		Orders: listFrom(c, "orders"), Vary: listFrom(c, "vary"), NoReduce: c.Bool("no-reduce"), Jobs: c.Int("jobs"),
-		HTTP: c.String("http"),
+		HTTP: c.String("http"), NoCoverage: c.Bool("no-coverage"),
 	}
 	for flag, positive := range map[string]bool{"for": s.For > 0, "count": s.Count > 0, "stop-after": s.StopAfter > 0} {
 		if c.IsSet(flag) && !positive {

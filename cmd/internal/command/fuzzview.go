@@ -84,6 +84,9 @@ func (v *campaignView) status(p fuzz.Progress) string {
 	}
 	line := fmt.Sprintf("%s: %s programs, %s/s, %s", elapsed, programs,
 		humanize.Comma(int64(float64(p.Programs)/p.Elapsed.Seconds())), english.Plural(p.Met, "finding", ""))
+	if p.Blocks > 0 {
+		line += ", " + humanize.Comma(p.Blocks) + " blocks"
+	}
 	if p.Queued > 0 {
 		line += fmt.Sprintf(", %d to reduce", p.Queued)
 	}

@@ -25,7 +25,7 @@ type plot struct {
 }
 
 func plots(c record.Campaign) []plot {
-	var speed, findings []point
+	var speed, findings, blocks []point
 	var last, counted record.Sample
 	for _, s := range append(slices.Clip(c.Timeline), c.Sample) {
 		from, to := last.Elapsed.Seconds(), s.Elapsed.Seconds()
@@ -38,12 +38,16 @@ func plots(c record.Campaign) []plot {
 			speed, counted = append(speed, point{since, rate}, point{to, rate}), s
 		}
 		findings = append(findings, point{from, float64(last.Findings)}, point{to, float64(last.Findings)}, point{to, float64(s.Findings)})
-		last = s
+		blocks, last = append(blocks, point{to, float64(s.Blocks)}), s
 	}
 	if len(speed) == 0 {
 		return nil
 	}
-	return []plot{draw("Programs per second", speed, c.Elapsed), draw("Findings met", findings, c.Elapsed)}
+	all := []plot{draw("Programs per second", speed, c.Elapsed), draw("Findings met", findings, c.Elapsed)}
+	if c.Blocks > 0 {
+		all = append(all, draw("Blocks of the compiler that have run", blocks, c.Elapsed))
+	}
+	return all
 }
 
 func draw(title string, points []point, end time.Duration) plot {

@@ -8,6 +8,8 @@
 //	job/KEY               a record.Job
 //	campaign/NAME         a record.Campaign
 //	seed/NAME/KEY         an entry of that campaign's seed pool
+//	coverage/SCOPE/N      a record.Coverage
+//	scopes                the scopes that have coverage, the latest added to last
 //	signatures            the verdict.SignatureVersion that signed the findings
 //	commits               reserved by package kv
 package store
@@ -31,6 +33,8 @@ const (
 	jobKey       = "job/"
 	campaignKey  = "campaign/"
 	seedKey      = "seed/"
+	coverageKey  = "coverage/"
+	scopesKey    = "scopes"
 	versionKey   = "signatures"
 )
 

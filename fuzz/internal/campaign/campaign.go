@@ -38,6 +38,7 @@ type campaign struct {
 	err error
 
 	shards
+	coverage
 	queue
 	schedule
 	announcements
@@ -76,6 +77,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 		defer stop()
 	}
 	c.update(func(tx record.Tx) { c.open(tx, s.name(source), began) })
+	c.startCoverage()
 
 	timed, late := ctx, ctx
 	if s.For > 0 {
@@ -218,7 +220,7 @@ func (c *campaign) loop(ctx, late context.Context) {
 		case <-ticker.C:
 			c.account()
 			p := c.progress()
-			c.latest.Store(&live.Counters{Programs: p.Programs, Judged: p.Judged, Shards: int64(p.Shards), Findings: int64(p.Met), Queued: int64(p.Queued)})
+			c.latest.Store(&live.Counters{Programs: p.Programs, Judged: p.Judged, Shards: int64(p.Shards), Blocks: p.Blocks, Findings: int64(p.Met), Queued: int64(p.Queued)})
 			tell(c.Progress, p)
 		}
 	}
@@ -260,7 +262,7 @@ func (c *campaign) sample() {
 func (c *campaign) progress() Progress {
 	s := c.state
 	return Progress{
-		Seed: s.Seed, Elapsed: time.Since(c.origin), Programs: s.Programs, Judged: s.Judged, Shards: s.Shards,
+		Seed: s.Seed, Elapsed: time.Since(c.origin), Programs: s.Programs, Judged: s.Judged, Shards: s.Shards, Blocks: s.Blocks,
 		Met: len(s.Met), Queued: len(c.jobs), Resumed: c.resumed, URL: c.url,
 	}
 }

@@ -40,6 +40,8 @@ type Settings struct {
 	// Vary lists what else changes from shard to shard: "all", "passes", "pipelines", "triples", "cpus".
 	Vary     []string
 	NoReduce bool
+	// NoCoverage runs real compilers untraced, and so keeps and mutates no programs for them.
+	NoCoverage bool
 	// Jobs is how many compilers run at once. The default is one for each core.
 	Jobs int
 	// HTTP is an address at which to serve the live report and /metrics. A bare port means loopback.
@@ -70,6 +72,8 @@ type Progress struct {
 	// Judged counts the programs that were compared on at least one well-defined input.
 	Judged int64 `json:"judged"`
 	Shards int   `json:"shards"`
+	// Blocks counts the basic blocks of real compilers that this and earlier campaigns have run.
+	Blocks int64 `json:"blocks"`
 	// Met counts findings, and Queued the reductions that have not ended.
 	Met    int `json:"-"`
 	Queued int `json:"queued"`
@@ -136,5 +140,8 @@ func (s Settings) name(source Source) string {
 		fmt.Fprintf(digest, "seed %d\n", *s.Seed)
 	}
 	fmt.Fprintf(digest, "%d %d %d %q %q %q %q %t", s.For, s.Count, s.StopAfter, s.Seeds, s.Orders, s.Only, s.Vary, s.NoReduce)
+	if s.NoCoverage {
+		fmt.Fprint(digest, " without coverage")
+	}
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }

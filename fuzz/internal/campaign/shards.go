@@ -23,6 +23,7 @@ type targetState struct {
 	// size is how many programs a shard holds.
 	size int
 	rounds
+	guidance
 	known []string
 }
 
@@ -91,10 +92,10 @@ func (c *campaign) exhausted(number int) bool {
 
 func (c *campaign) task(l *targetState, index, count int, pool *search.Pool) shard.Task {
 	settings := c.search()
-	settings.Explore = c.explore
+	settings.Explore, settings.Coverage = c.explore, c.coverageRun
 	return shard.Task{
 		Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
-		Known: l.known, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: pool,
+		Known: l.known, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: l.guide(pool),
 	}
 }
 
@@ -113,7 +114,10 @@ func (c *campaign) checkSeeds(ctx context.Context) {
 			c.fail(err)
 		}
 		c.seedTally.Add(report.Result.Tally)
-		c.update(func(tx record.Tx) { c.triageAll(tx, l, report) })
+		c.update(func(tx record.Tx) {
+			c.takeGain(tx, &report.Result)
+			c.triageAll(tx, l, report)
+		})
 	}
 }
 
@@ -172,6 +176,8 @@ func (c *campaign) countReports() {
 		}
 		c.update(func(tx record.Tx) {
 			l, _, _ := c.place(number)
+			c.takeGain(tx, &report.Result)
+			c.reports[number] = report
 			c.fail(l.add(tx, c.state.Name, report.Result))
 			c.count(tx, number)
 		})
@@ -192,6 +198,7 @@ func (c *campaign) count(tx record.Tx, number int) {
 	l, _, _ := c.place(number)
 	report := c.reports[number]
 	delete(c.reports, number)
+	c.takeGain(tx, &report.Result)
 	if report.Defect != "" {
 		tell(c.Warn, fmt.Errorf("skipping shard %d of seed %d: %s", number, c.state.Seed, report.Defect))
 		report.Result.NotCompiled = "every shard met a bug in Fixpoint"

@@ -19,7 +19,7 @@ import (
 
 // Counters is what a campaign has done so far.
 type Counters struct {
-	Programs, Judged, Shards, Findings, Queued int64
+	Programs, Judged, Shards, Blocks, Findings, Queued int64
 }
 
 // Address reads HOST:PORT. A bare port, with or without its colon, means loopback.
@@ -96,6 +96,7 @@ func metrics(counters func() Counters) http.Handler {
 		counter("fixpoint_programs_total", "Programs compiled.", func(c Counters) int64 { return c.Programs }),
 		counter("fixpoint_judged_total", "Programs compared on a well-defined input.", func(c Counters) int64 { return c.Judged }),
 		counter("fixpoint_shards_total", "Shards counted.", func(c Counters) int64 { return c.Shards }),
+		gauge("fixpoint_blocks", "Basic blocks of the compilers that have run.", func(c Counters) int64 { return c.Blocks }),
 		gauge("fixpoint_findings", "Findings that this campaign has met.", func(c Counters) int64 { return c.Findings }),
 		gauge("fixpoint_reductions_queued", "Reductions that have not ended.", func(c Counters) int64 { return c.Queued }),
 		collectors.NewGoCollector(),

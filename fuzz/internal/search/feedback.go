@@ -1,9 +1,6 @@
 package search
 
 import (
-	"math/bits"
-	"slices"
-
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -12,8 +9,6 @@ import (
 const (
 	// keptPerShard bounds the programs that a shard proposes, so that the pool turns over slowly.
 	keptPerShard = 40
-	// A program that takes busyVisits steps for each operation is close to a loop.
-	busyVisits = 6
 )
 
 // observer turns outcomes into feedback.
@@ -24,9 +19,8 @@ type observer struct {
 	feedback Feedback
 	seen     map[hash]bool
 	// features holds those of every program, and failed counts the failures with each.
-	features      [][]hash
-	failed        map[hash]stats
-	before, after []hash
+	features [][]hash
+	failed   map[hash]stats
 }
 
 func newObserver(pool *Pool, batch int) *observer {
@@ -45,7 +39,7 @@ func (o *observer) observe(c candidate, outcome judge.Outcome) {
 		return
 	}
 	known := len(o.feedback.Seen)
-	o.notice(c.module, outcome)
+	o.notice(outcome)
 	if len(o.feedback.Seen) == known {
 		return
 	}
@@ -57,24 +51,13 @@ func (o *observer) observe(c candidate, outcome judge.Outcome) {
 	}
 }
 
-// notice records what the compiler did with a program: pairs of rules if it names them, and otherwise the
-// shapes that it made, as a stand-in.
-func (o *observer) notice(input *ir.Module, outcome judge.Outcome) {
+// notice records the pairs of rules that the built-in compiler has fired. Real compilers have package feedback.
+func (o *observer) notice(outcome judge.Outcome) {
 	var previous hash
 	for _, rule := range outcome.Rules {
 		this := hashText(rule)
 		o.see(previous.with(uint64(this)))
 		previous = this
-	}
-	if len(outcome.Rules) > 0 || outcome.Output == nil {
-		return
-	}
-	effort := bits.Len(uint(outcome.Visits / (busyVisits * input.Size())))
-	o.before, o.after = shapesOf(input, o.before[:0]), shapesOf(outcome.Output, o.after[:0])
-	for _, shape := range o.after {
-		if _, old := slices.BinarySearch(o.before, shape); !old {
-			o.see(shape.with(uint64(effort)))
-		}
 	}
 }
 

@@ -60,17 +60,6 @@ func shapeOf(op *ir.Op) hash {
 	return shape
 }
 
-// shapesOf returns the sorted shapes of m.
-func shapesOf(m *ir.Module, shapes []hash) []hash {
-	for _, f := range m.Funcs {
-		for op := range f.Ops() {
-			shapes = append(shapes, shapeOf(op))
-		}
-	}
-	slices.Sort(shapes)
-	return slices.Compact(shapes)
-}
-
 // featuresOf returns what a failure of m could be blamed on: its parent unless that is 0, its shapes, its
 // callees, its types, and its operations with their types.
 func featuresOf(m *ir.Module, parent hash) []hash {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/feedback"
 )
 
 // The bounds of a pool.
@@ -29,6 +30,8 @@ type Pool struct {
 	// Seen holds what the compiler has been seen to do, and Tried the mutants of a few seeds.
 	Seen, Tried filter
 	Suspects    map[hash]stats
+	// Corpus is added for the shards of a real compiler. The store keeps it apart, for each build.
+	Corpus *feedback.Corpus `json:",omitempty"`
 	// Programs and Hangs give the rate of hangs so far.
 	Programs, Hangs int
 	// Yields and Bugs hold what each setting gave, and the groups of all their findings, if the target varies.

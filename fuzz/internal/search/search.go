@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fixpoint/fixpoint/fuzz/internal/feedback"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -28,6 +29,8 @@ type Settings struct {
 	Vary []string `json:"vary,omitempty"`
 	// Explore keeps most programs fresh however few the seeds are.
 	Explore bool `json:"explore,omitempty"`
+	// Coverage names the run of the campaign, if that is guided by coverage.
+	Coverage string `json:"coverage,omitempty"`
 }
 
 // Wants reports whether a verdict is a finding.
@@ -64,6 +67,8 @@ type Result struct {
 	NewBlocks int `json:"new_blocks,omitempty"`
 	// Trial is set if the target was varied.
 	Trial *Trial `json:"trial,omitempty"`
+	// Gain holds those blocks, and the programs that ran them.
+	Gain *feedback.Gain `json:"gain,omitempty"`
 	// Findings has one entry for each signature.
 	Findings []Finding `json:"findings,omitempty"`
 	// Feedback has the key that format 1 of the store gave it.
@@ -88,10 +93,12 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	options := shard.options(profile)
 	source := newSource(target.Abilities(), shard, 0)
 	observer := newObserver(source.pool, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}}))
+	collector := feedback.NewCollector(target, shard.Settings.Coverage, source.pool.Corpus, !options.Generated)
+	defer func() { result.Gain, result.NewBlocks = collector.Gain(), collector.Gain().Len() }()
 	for ops := 0; result.Programs < shard.Count; {
 		batch, size := source.draw(min(shard.Count-result.Programs, shard.batchSize(profile, result)))
 		ops += size
-		outcomes, err := target.CheckBatch(ctx, modulesOf(batch), options)
+		outcomes, err := collector.CheckBatch(ctx, target, modulesOf(batch), options)
 		if err != nil {
 			return result, err
 		}
@@ -122,23 +129,19 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	}
 	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
-	return result, nil
+	return result, collector.Trim(ctx, target, options, result.Programs/trimEvery, source.smaller)
 }
 
 // isFocused reports whether the shard stays near its seeds.
 func (s Shard) isFocused() bool { return s.Seeds.AreFew() && !s.Settings.Explore }
 
-// Logging each step halves the speed of opt, so only one of its shards in loggedEvery asks for feedback. The
-// others still learn from the outputs that they read anyway.
-const loggedEvery = 16
-
 func (s Shard) options(p judge.Profile) judge.Options {
 	wants := s.Settings.Wants
 	o := judge.Options{
 		Orders: s.Settings.Orders, Effort: judge.Quick,
-		Feedback:  p.Tool.InProcess || s.Index%loggedEvery == loggedEvery-1,
+		Feedback:  p.Tool.InProcess,
 		Costs:     wants(verdict.Order) || wants(verdict.Slow),
-		Generated: s.Seeds.Len() == 0,
+		Generated: s.Seeds.Len() == 0 && (s.Pool == nil || s.Pool.Corpus == nil || !s.Pool.Corpus.Seeded),
 	}
 	if s.SkipConfirm != nil {
 		o.SkipConfirm = func(suspect verdict.Result) bool {

@@ -6,6 +6,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/fuzz/internal/feedback"
 	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
 	"github.com/fixpoint/fixpoint/fuzz/internal/mutate"
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -24,8 +25,9 @@ const (
 	freshShare choose.Percent = 40
 	// Beside a few stored findings, which say little of where the next bug is, this share is.
 	exploreShare choose.Percent = 75
-	// keptShare descends from programs that feedback kept.
-	keptShare choose.Percent = 20
+	// keptShare descends from programs that were kept for pairs of rules, and coveredShare from those kept for blocks.
+	keptShare    choose.Percent = 20
+	coveredShare choose.Percent = 50
 	// One program in replayEvery is a seed as it stands, until each has been run.
 	replayEvery = 4
 	// After maxRedraws draws that were all turned down, the next is taken as it is.
@@ -56,6 +58,7 @@ type source struct {
 	writer  *gen.Writer
 	mutator *mutate.Mutator
 	pool    *Pool
+	covered feedback.Parents
 	machine machine
 	// regions draws all the programs if it is set.
 	regions *regionSource
@@ -86,6 +89,7 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	if s.pool == nil {
 		s.pool = &Pool{}
 	}
+	s.covered = s.pool.Corpus.ParentsFor(p.Command)
 	if drawsRegions(p.Profile, shard) {
 		s.regions = newRegionSource(c, p, shard)
 		return s
@@ -198,6 +202,8 @@ func (s *source) chooseParent(fresh bool) {
 	var texts []string
 	switch {
 	case fresh:
+	case s.covered.Len() > 0 && s.c.Chance(coveredShare):
+		texts = []string{s.covered.Pick(s.c)}
 	case s.pool.Len() > 0 && s.c.Chance(keptShare):
 		texts = s.pool.Kept
 	case s.focused || !s.c.Chance(s.fresh):

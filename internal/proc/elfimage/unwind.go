@@ -45,6 +45,16 @@ func (x frameIndex) word(i int) uint64 {
 	return x.address + uint64(int32(binary.LittleEndian.Uint32(x.table[4*i:])))
 }
 
+// Functions returns where each function starts, in ascending order, even in a file that has no symbols.
+func (m *Image) Functions() []uint64 {
+	index := m.frames()
+	starts := make([]uint64, len(index.table)/8)
+	for i := range starts {
+		starts[i] = index.word(2 * i)
+	}
+	return starts
+}
+
 // Unwind returns the rule at an address. Its Start is 0 if the file describes no function there.
 func (m *Image) Unwind(address uint64) Rule {
 	index := m.frames()

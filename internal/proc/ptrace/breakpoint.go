@@ -11,8 +11,9 @@ const int3 = 0xcc
 
 type breakpoints struct {
 	// set keeps those that were cleared too, since another thread may have reached one just before.
-	set  map[uint64]breakpoint
-	once []onceSet
+	set     map[uint64]breakpoint
+	once    []onceSet
+	overlay Overlay
 	// onBreakpoint says that the stopped thread has just trapped, and was not merely stopped in front of a breakpoint.
 	onBreakpoint bool
 	firstHit     func()
@@ -138,10 +139,11 @@ func (t *Tracee) reached() bool {
 	address := t.Registers.RIP - 1
 	b, known := t.set[address]
 	set, i := t.findOnce(address)
-	if !known && set == nil {
+	hit := t.take(address)
+	if !known && set == nil && hit == nil {
 		return false
 	}
-	t.Registers.RIP, t.onBreakpoint, t.firstHit = address, b.active(), nil
+	t.Registers.RIP, t.onBreakpoint, t.firstHit = address, b.active(), hit
 	if set != nil && !set.gone[i] {
 		set.gone[i], t.firstHit = true, func() { set.hit(i) }
 		if !b.active() && t.readOriginal(b.code[:1], address) == nil {

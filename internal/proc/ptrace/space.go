@@ -25,6 +25,8 @@ type Module struct {
 	// Bias is added to an address of the file to give that in the process.
 	Bias       uint64
 	start, end uint64
+	// offset is where the code starts in the file.
+	offset uint64
 }
 
 // ReadSpace lists the code of a process. It does not trace it yet.
@@ -50,7 +52,7 @@ func ReadSpace(pid int, images *elfimage.Cache) (*Space, error) {
 		}
 		start, end, _ := strings.Cut(fields[0], "-")
 		if address, ok := image.CodeAddress(hex(fields[2])); ok {
-			s.Modules = append(s.Modules, Module{image, hex(start) - address, hex(start), hex(end)})
+			s.Modules = append(s.Modules, Module{image, hex(start) - address, hex(start), hex(end), hex(fields[2])})
 		}
 	}
 	slices.SortStableFunc(s.Modules, func(a, b Module) int { return cmp.Compare(b.Size, a.Size) })

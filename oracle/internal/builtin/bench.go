@@ -57,7 +57,7 @@ func (b *bench) check(ctx context.Context, src *ir.Module) (out judge.Outcome, e
 	if out.Rules, err = b.compileAll(ctx, src); err != nil {
 		return out, err
 	}
-	out.Output, out.Visits = b.compiled[0].Module, b.compiled[0].Visits
+	out.Output = b.compiled[0].Module
 	if failure := b.failure(); failure != nil {
 		out.Result = *failure
 		return out, nil

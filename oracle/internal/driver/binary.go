@@ -32,6 +32,7 @@ type binary struct {
 	// settings holds what campaigns may vary, and varied is set once one has asked.
 	settings memo[[]judge.Setting]
 	varied   atomic.Bool
+	covered  covered
 	// startup and pointerFlag, which is needed for text that has `ptr`, are set by start.
 	startup     time.Duration
 	pointerFlag string
@@ -74,7 +75,10 @@ func openBinary(ctx context.Context, name string, limits judge.Limits) (*binary,
 	return b, err
 }
 
-func (b *binary) Close() { b.processes.Close() }
+func (b *binary) Close() {
+	b.processes.Close()
+	b.covered.close()
+}
 
 func (b *binary) Limits() judge.Limits { return b.limits }
 

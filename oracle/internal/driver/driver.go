@@ -9,6 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/coverage"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 )
@@ -47,6 +48,9 @@ type Driver interface {
 	// Lacks names what a program that crashed needs and its machine does not have, or returns "".
 	Lacks(text []byte, r Run) string
 
+	// Coverage returns the patched code that the binary's traced runs share, or says why there is none.
+	Coverage() (*coverage.Map, error)
+
 	// OnlyPass returns the pass that the tool is told to run, if it is told to run just one.
 	OnlyPass() string
 	Passes(ctx context.Context) ([]toolcmd.Pass, error)
@@ -82,8 +86,8 @@ type Run struct {
 	Untraced error
 	// Dumped says that the stack was printed whole, even if it names no function.
 	Dumped bool
-	// Visits counts the combiner's steps in each function.
-	Visits map[string]int
+	// Command is what ran.
+	Command toolcmd.Command
 }
 
 // Open finds the tool that a command line names, and checks that it takes its options.

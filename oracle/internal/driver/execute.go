@@ -55,7 +55,7 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 		return Run{}, err
 	}
 	r := classify(result, command.Tool)
-	r.Untraced = untraced
+	r.Command, r.Untraced = command, untraced
 	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
 	}

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -56,12 +55,6 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	if in.Discard {
 		c = c.Without("S").Plus("-disable-output")
 	}
-	if in.CountVisits && t.OnlyPass() == instCombine && t.visitCounter() != "" {
-		// The counter's range is never used up.
-		r, err := t.execute(ctx, c.Plus("-debug-counter="+visitCounter+"=0-4000000000", "-print-debug-counter-queries", logPasses), in)
-		r.Visits = countVisits(r.Stderr)
-		return r, err
-	}
 	logged := c.Without("debug-pass-manager").Plus(logPasses)
 	if in.Dump && (len(in.Input) < smallInput && t.OnlyPass() == "" || t.silentDumps.Load() && t.OnlyPass() != "") {
 		return t.execute(ctx, logged, in)
@@ -99,20 +92,6 @@ func (t opt) withoutFixpointCheck(c toolcmd.Command, check judge.FixpointCheck) 
 		return c
 	}
 	return withPipeline(c, passes)
-}
-
-// countVisits credits each logged step to the function that was logged before it.
-func countVisits(log []byte) map[string]int {
-	visits, function := map[string]int{}, ""
-	for line := range bytes.Lines(log) {
-		if bytes.HasPrefix(line, []byte("DebugCounter ")) {
-			visits[function]++
-		} else if _, place, ok := bytes.Cut(line, []byte(" on ")); ok {
-			name, _, _ := bytes.Cut(place, []byte(" ("))
-			function = llvm.SpellName(string(bytes.TrimSpace(name)))
-		}
-	}
-	return visits
 }
 
 func (t opt) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error) {

@@ -24,6 +24,8 @@ type batch struct {
 	outcomes []judge.Outcome
 	// confirmed marks the programs that have been judged alone.
 	confirmed []bool
+	// reach holds what each program has run, in any process.
+	reach []judge.Reach
 	// ended says that the suspect has been found that Options.Until asks for.
 	ended bool
 }
@@ -39,14 +41,15 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 	}
 	batches := make([]*batch, len(orders))
 	for i, order := range orders {
-		batches[i] = t.newBatch(order, programs, o)
+		if batches[i] = t.newBatch(order, programs, o); i != tracedOrder(orders) {
+			batches[i].options.Trace = nil
+		}
 		if i > 0 {
 			batches[i].skipFailed(batches[0])
 		}
 		if err := batches[i].compile(ctx); err != nil {
 			return nil, err
 		}
-		o.Feedback = false
 	}
 	if err := compare(ctx, programs, batches); err != nil {
 		return nil, err
@@ -62,6 +65,7 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 			merged[place], _ = t.costlier(orders, each, merged[place])
 		}
 	}
+	batches[tracedOrder(orders)].credit(merged)
 	if o.Costs && !t.traits().MachineCode {
 		err = t.compileAgain(ctx, orders[0], merged)
 	}
@@ -69,7 +73,7 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 }
 
 func (t *Tool) newBatch(order string, programs []*ir.Module, o judge.Options) *batch {
-	b := &batch{tool: t.inOrder(order), options: o, programs: programs}
+	b := &batch{tool: t.inOrder(order), options: o, programs: programs, reach: make([]judge.Reach, len(programs))}
 	b.outcomes, b.confirmed = make([]judge.Outcome, len(programs)), make([]bool, len(programs))
 	if order == judge.Permuted {
 		b.programs = make([]*ir.Module, len(programs))
@@ -139,7 +143,7 @@ const (
 // invocation returns a run that is cut short once it is far past its expected cost.
 func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 	o := b.options
-	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !o.Costs && !o.Feedback}
+	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !o.Costs}
 	if in.CPU = b.tool.pace.budget(input, o.Slack+slack); o.Until != nil {
 		in.Fixpoint = judge.TwoIterations
 	} else {
@@ -158,7 +162,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	}
 	in := b.invocation(irtext.Print(m), 0)
 	var runner *machine.Runner
-	if in.CountVisits = o.Feedback; t.traits().MachineCode {
+	if t.traits().MachineCode {
 		if o.Effort != judge.Skip {
 			// Without a runner the programs are still checked for hangs and crashes.
 			if runner, err = t.runner(ctx, m.Triple); errors.Is(err, machine.ErrSetup) {
@@ -167,7 +171,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 		}
 		in.Discard, in.Object = runner == nil && !o.Costs, runner != nil && !o.Costs
 	}
-	if r, err = t.driver.Run(ctx, in); err != nil {
+	if r, err = b.runTraced(ctx, p, in); err != nil {
 		return 0, r, err
 	}
 	if r.Ending != judge.Finished || !b.accept(ctx, p, r, in.Discard) {
@@ -209,11 +213,6 @@ func (b *batch) accept(ctx context.Context, p *pack.Pack, r driver.Run, discarde
 			return false
 		}
 		outputs = p.Unpack(b.programs, output)
-	}
-	for function, visits := range r.Visits {
-		if owner, ok := p.Owners[function]; ok {
-			b.outcomes[p.Members[owner]].Visits += visits
-		}
 	}
 	for i, place := range p.Members {
 		if b.outcomes[place].Verdict = verdict.OK; outputs != nil {

@@ -50,7 +50,7 @@ func gravest(orders []string, outcomes []judge.Outcome) judge.Outcome {
 			worst = o
 		}
 	}
-	worst.Judged, worst.Output, worst.Visits = judged, outcomes[0].Output, outcomes[0].Visits
+	worst.Judged, worst.Output = judged, outcomes[0].Output
 	if worst.Verdict == "" {
 		return worst // its batch ended before it
 	}

@@ -1,0 +1,83 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/coverage"
+)
+
+// covered is the coverage of one binary, which is set up when it is first needed.
+type covered struct {
+	once   sync.Once
+	blocks *coverage.Map
+	err    error
+}
+
+func (c *covered) close() {
+	c.once.Do(func() { c.err = errors.New("it has been closed") })
+	if c.blocks != nil {
+		c.blocks.Close()
+	}
+}
+
+func (filter) Coverage() (*coverage.Map, error) {
+	return nil, errors.New("it is not one of LLVM's tools")
+}
+
+func (t llvmTool) Coverage() (*coverage.Map, error) {
+	return t.cover(plainProgram, coverage.Symbols{
+		Namespace: "_ZN4llvm", Start: "_ZN4llvm8LLParser3RunE", Name: "_ZNK4llvm5Value7getNameEv",
+		Function: map[string]int{
+			"_ZN4llvm11PassManagerINS_8FunctionENS_15AnalysisManagerIS1_JEEEJEE3runE": 2, // the first is where to put its result
+			"_ZN4llvm13FPPassManager13runOnFunctionE":                                 1,
+		},
+		Rewrite: []string{"_ZN4llvm5Value18replaceAllUsesWithE", "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithE"},
+	})
+}
+
+// Coverage credits no function, since most passes take a whole module at once.
+func (t mlirOpt) Coverage() (*coverage.Map, error) {
+	return t.cover("module {}\n", coverage.Symbols{Namespace: "_ZN4mlir", Start: "_ZN4mlir18parseAsmSourceFileE"})
+}
+
+func (f filter) cover(program string, symbols coverage.Symbols) (*coverage.Map, error) {
+	f.covered.once.Do(func() { f.covered.blocks, f.covered.err = f.newCoverage(program, symbols) })
+	return f.covered.blocks, f.covered.err
+}
+
+// newCoverage runs the tool once to see what code it loads, and once more to see that the patched copy works.
+func (f filter) newCoverage(program string, symbols coverage.Symbols) (*coverage.Map, error) {
+	trace := func(setup func(*ptrace.Tracee) error) error {
+		r, err := f.With(f.command).Run(f.probing, judge.Invocation{Input: []byte(program), CPU: 2 * probeCPU, Discard: true, Setups: []func(*ptrace.Tracee) error{setup}})
+		if err = cmp.Or(err, r.Untraced); err == nil && r.Ending == judge.Crashed {
+			err = fmt.Errorf("it fails when it is traced: %s", r.Message)
+		}
+		return err
+	}
+	var space *ptrace.Space
+	if err := trace(func(t *ptrace.Tracee) error { space = t.Space; return nil }); err != nil {
+		return nil, err
+	}
+	if space == nil || space.Address(symbols.Start) == 0 {
+		return nil, fmt.Errorf("it has no symbol %s", symbols.Start)
+	}
+	folder, err := f.processes.Scratch()
+	if err != nil {
+		return nil, err
+	}
+	blocks, err := coverage.New(folder, f.command.Tool.Name, space, symbols)
+	if err != nil {
+		return nil, err
+	}
+	recording := blocks.Record(nil)
+	if err := cmp.Or(trace(recording.Setup), recording.Err); err != nil || len(recording.Functions) == 0 {
+		blocks.Close()
+		return nil, cmp.Or(err, errors.New("it reaches no breakpoint"))
+	}
+	return blocks, nil
+}

@@ -1,0 +1,71 @@
+package external
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/pack"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+)
+
+// Coverage implements judge.Tool.
+func (t *Tool) Coverage() (judge.Coverage, error) {
+	blocks, err := t.driver.Coverage()
+	if err != nil {
+		return nil, err
+	}
+	return blocks, nil
+}
+
+// tracedOrder returns the place of the one order whose batch is traced: that of the tool left to itself, if it is there.
+func tracedOrder(orders []string) int {
+	return max(0, slices.IndexFunc(orders, func(order string) bool { return order == judge.Written || order == judge.Reverse }))
+}
+
+// runTraced runs a pack, and credits what it reached to its members if the batch asks for that.
+func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation) (driver.Run, error) {
+	trace := b.options.Trace
+	if trace == nil {
+		return b.tool.driver.Run(ctx, in)
+	}
+	blocks, err := b.tool.driver.Coverage()
+	if err != nil {
+		return driver.Run{}, err
+	}
+	recording := blocks.Record(trace.Watched)
+	in.Setups = append(in.Setups, recording.Setup)
+	r, err := b.tool.driver.Run(ctx, in)
+	for function, reach := range recording.Functions {
+		if owner, ok := p.Owners[llvm.SpellName(function)]; ok && function != "" {
+			// A program is compiled again after a later one has failed.
+			sum := &b.reach[p.Members[owner]]
+			sum.Blocks, sum.Rewrites = append(sum.Blocks, reach.Blocks...), max(sum.Rewrites, reach.Rewrites)
+		} else {
+			trace.Uncredited = append(trace.Uncredited, reach.Blocks...)
+		}
+	}
+	trace.Command = r.Command.WithoutFiles().Without("debug-pass-manager", "filetype").String()
+	return r, err
+}
+
+// credit gives the programs that compiled what they reached. The blocks of the others are left for later ones.
+func (b *batch) credit(outcomes []judge.Outcome) {
+	trace := b.options.Trace
+	if trace == nil {
+		return
+	}
+	blocks, _ := b.tool.driver.Coverage() // without it nothing was reached
+	for place, reach := range b.reach {
+		slices.Sort(reach.Blocks)
+		reach.Blocks = slices.Compact(reach.Blocks)
+		if o := &outcomes[place]; !o.Refused && o.Verdict != verdict.Hang && o.Verdict != verdict.Crash {
+			o.Reach = reach
+		} else if len(reach.Blocks) > 0 {
+			unwatched := slices.DeleteFunc(reach.Blocks, func(block judge.Block) bool { return slices.Contains(trace.Watched, block) })
+			trace.Uncredited = append(trace.Uncredited, blocks.Retry(unwatched)...)
+		}
+	}
+}
