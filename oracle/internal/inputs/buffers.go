@@ -29,11 +29,11 @@ func (g *Generator) addBuffer(least, align uint64) interp.Cell {
 	for _, shape := range g.loader.Facts.Structs {
 		size = max(size, min(shape.Size, largestStruct))
 	}
-	if g.style.tame < 8 && g.oneIn(24) {
+	if g.style.smallShare < 8 && g.oneIn(24) {
 		size = max(size, largeSize)
 	}
 	var skew, offset uint64
-	if g.style.tame < 8 && g.oneIn(3) {
+	if g.style.smallShare < 8 && g.oneIn(3) {
 		offset = max(usualSize, align) // leaves room for negative indices
 	}
 	if g.style.odd && g.oneIn(2) {

@@ -38,11 +38,11 @@ type lane struct {
 }
 
 // style is drawn once for each input, so that its parts suit each other. Most programs with several operands
-// are undefined unless nearly all of them are tame.
+// are undefined unless nearly all of them are small.
 type style struct {
-	// tame is the share, out of 8, of numbers that are small.
-	tame   uint64
-	poison bool
+	// smallShare is the share, out of 8, of numbers that are small.
+	smallShare uint64
+	poison     bool
 	// splat gives all lanes of a vector one value.
 	splat bool
 	// odd allows pointers that are null, misaligned, out of bounds or to the same object.
@@ -127,13 +127,13 @@ func (g *Generator) Nth(n int) *interp.Input {
 	return &g.input
 }
 
-// Draw returns input n of an endless series, which begins with the tamest ones.
+// Draw returns input n of an endless series, which begins with the simplest ones.
 func (g *Generator) Draw(n int) *interp.Input {
 	const plainInputs = 2
-	s := style{tame: 8, splat: n == 0}
+	s := style{smallShare: 8, splat: n == 0}
 	if n >= plainInputs {
 		bits := g.random.Uint64()
-		s = style{tame: [...]uint64{0, 0, 0, 1, 1, 2, 4, 7}[bits%8], poison: bits>>3%6 == 0, splat: bits>>16%4 == 0, odd: bits>>24%3 == 0}
+		s = style{smallShare: [...]uint64{0, 0, 0, 1, 1, 2, 4, 7}[bits%8], poison: bits>>3%6 == 0, splat: bits>>16%4 == 0, odd: bits>>24%3 == 0}
 	}
 	g.begin(s)
 	for i := 0; i < len(g.lanes); {
@@ -157,22 +157,22 @@ func (g *Generator) finish() {
 	for i := range g.input.Buffers {
 		g.fillBuffer(i)
 	}
-	if facts.Surroundings && !g.concrete && g.style.tame < 8 {
+	if facts.Surroundings && !g.concrete && g.style.smallShare < 8 {
 		g.drawSurroundings()
 	}
 }
 
 func (g *Generator) drawSurroundings() {
-	seed := g.random.Uint64()>>44 | (interp.Habits + 1)
+	seed := g.random.Uint64()>>44 | (interp.ModeBits + 1)
 	if !g.oneIn(3) {
 		seed &^= interp.Exits
 	}
 	if !g.style.poison {
 		seed &^= interp.Poisons
 	}
-	g.input.Surroundings = interp.Surroundings{Seed: seed, Favourite: g.integer(64, nil)}
+	g.input.Surroundings = interp.Surroundings{Seed: seed, Frequent: g.integer(64, nil)}
 	if len(g.lanes) > 0 && g.oneIn(4) {
-		g.input.Favourite = g.input.Args[g.below(len(g.lanes))].Bits
+		g.input.Frequent = g.input.Args[g.below(len(g.lanes))].Bits
 	}
 }
 

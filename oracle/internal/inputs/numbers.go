@@ -97,7 +97,7 @@ func (g *Generator) integer(width uint32, earlier []interp.Cell) uint64 {
 	if width == 1 {
 		return bits & 1
 	}
-	if bits%8 < g.style.tame {
+	if bits%8 < g.style.smallShare {
 		return bits >> 8 % uint64(min(width, 8)) & interp.Mask(width)
 	}
 	var n uint64
@@ -166,7 +166,7 @@ func (g *Generator) wide(to []interp.Cell, width uint32, i int) {
 	n := big.NewInt(int64(g.integer(64, nil)))
 	nudge := big.NewInt(int64(g.nudge()))
 	switch way := g.below(8); {
-	case uint64(g.below(8)) < g.style.tame, way == 0:
+	case uint64(g.below(8)) < g.style.smallShare, way == 0:
 	case way == 1 && len(g.pool.wides) > 0:
 		n.Add(g.pool.wides[g.below(len(g.pool.wides))], nudge)
 	case way == 2 && i >= len(to):
@@ -185,7 +185,7 @@ func (g *Generator) wide(to []interp.Cell, width uint32, i int) {
 
 func (g *Generator) real(f floats.Format, earlier []interp.Cell) uint64 {
 	bits := g.random.Uint64()
-	if bits%8 < g.style.tame {
+	if bits%8 < g.style.smallShare {
 		return f.Round(float64(bits>>8%8) / 2)
 	}
 	sign := f.Sign() * (bits >> 8 & 1)

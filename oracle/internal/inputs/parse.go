@@ -50,11 +50,11 @@ func (p *parser) surroundings(text string) error {
 	if p.in.Seed = seed; len(parts) == 1 {
 		return nil
 	}
-	favourite, err := strconv.ParseInt(parts[1], 10, 64)
+	frequent, err := strconv.ParseInt(parts[1], 10, 64)
 	if err != nil {
 		return fmt.Errorf("%q is no number", parts[1])
 	}
-	p.in.Favourite = uint64(favourite)
+	p.in.Frequent = uint64(frequent)
 	for _, buffer := range parts[2:] {
 		if _, err := p.wholePointer(buffer); err != nil {
 			return err

@@ -58,10 +58,10 @@ func try[T comparable](s *shrinker, place *T, simpler T) bool {
 
 func (s *shrinker) surroundings() bool {
 	progress := try(s, &s.in.Surroundings, interp.Surroundings{})
-	for _, habit := range []uint64{interp.Exits, interp.Clobbers, interp.Poisons, interp.Scrambles} {
+	for _, habit := range []uint64{interp.Exits, interp.Clobbers, interp.Poisons, interp.Randomizes} {
 		progress = try(s, &s.in.Seed, s.in.Seed&^habit) || progress
 	}
-	return try(s, &s.in.Favourite, 0) || progress
+	return try(s, &s.in.Frequent, 0) || progress
 }
 
 func (s *shrinker) argument(i int, slot *interp.Slot) (progress bool) {

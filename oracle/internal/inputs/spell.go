@@ -24,7 +24,7 @@ func Spell(f *interp.Function, in *interp.Input) (args []string, surroundings st
 	if in.Seed == 0 {
 		return args, ""
 	}
-	surroundings = fmt.Sprintf("%d/%d", in.Seed, int64(in.Favourite))
+	surroundings = fmt.Sprintf("%d/%d", in.Seed, int64(in.Frequent))
 	for i, b := range in.Buffers {
 		if !s.defined[i] {
 			surroundings += "/" + s.pointer(interp.Cell{Bits: s.loader.BufferAddress(i) + b.Skew, Object: interp.NewObject(interp.Given, i)})

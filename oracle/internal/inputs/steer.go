@@ -96,7 +96,7 @@ func (g *Generator) change(gaps []uint64) {
 	case in.Seed == 0 || g.oneIn(3):
 		g.drawSurroundings()
 	default:
-		in.Favourite = g.moved(in.Favourite, 64, gaps)
+		in.Frequent = g.moved(in.Frequent, 64, gaps)
 	}
 }
 

@@ -23,7 +23,7 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 	id := m.Root(p.Object)
 	if id.Class() == Wild {
 		if id = m.objectAt(address); m.moves(id) {
-			m.doubt(addressLiberty)
+			m.doubt(addressChoice)
 		}
 	}
 	o := m.object(id)
@@ -35,7 +35,7 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 		m.undefinedBy(p, "memory access through a pointer to no object")
 	case !o.contains(address, a.size):
 		m.undefinedBy(p, "memory access out of bounds")
-	case o.dead && !a.write && !(o.released && m.source) && id.Class() == Local && !o.heap:
+	case o.dead && !a.write && (!o.released || !m.source) && id.Class() == Local && !o.heap:
 		// The LangRef lets a load outside a lifetime give poison.
 		return m.poisonBytes(a.size)
 	case o.dead:
@@ -116,13 +116,13 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 	for i := range value {
 		c, slot := &value[i], &shape.Slots[i]
 		if c.Is(Raw) {
-			m.Liberty = undefLiberty
+			m.Nondeterminism = undefChoice
 		}
 		// Whether a pointer read as a number, or a number as a pointer, is poison is not settled.
 		if c.Object != 0 && (slot.Kind != ir.PointerKind || c.Object.Class() == Wild) {
-			c.State, m.Liberty = c.State|MayPoison, "a load that takes a pointer for a number, or a number for a pointer"
+			c.State, m.Nondeterminism = c.State|MayPoison, "a load that takes a pointer for a number, or a number for a pointer"
 			if m.holdsMovingPointer(bytes[slot.offset:][:slot.size]) {
-				*c = m.loosen(*c, Mask(slot.Width), m.Liberty)
+				*c = m.loosen(*c, Mask(slot.Width), m.Nondeterminism)
 			}
 		}
 		// By the LangRef one poison byte spoils the whole load, yet LLVM takes narrower loads from wider ones.
@@ -137,7 +137,7 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 		if top := bytes[shape.byteOf(slot, 8*slot.size-1)]; (top.Bits|top.Loose)&^top.Poison>>(8-slot.spare) != 0 {
 			for j, other := range shape.Slots {
 				if other.offset == slot.offset {
-					value[j] = m.blur(value[j], other.Width, "a load of a type that was not stored")
+					value[j] = m.havoc(value[j], other.Width, "a load of a type that was not stored")
 				}
 			}
 		}

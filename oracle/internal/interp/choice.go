@@ -19,26 +19,26 @@ type Pick struct {
 	Pinned bool
 }
 
-// The liberties that are named in more than one place.
+// The sources of nondeterminism that are named in more than one place.
 const (
-	undefLiberty       = "undef"
-	addressLiberty     = "the address of an object"
-	approximateLiberty = "reassoc, arcp, contract or afn"
+	undefChoice       = "undef"
+	addressChoice     = "the address of an object"
+	approximateChoice = "reassoc, arcp, contract or afn"
 )
 
 // choose returns a value for the bits under a mask, and those of them that stay loose.
-func (m *Machine) choose(mask uint64, liberty string) (value, loose uint64) {
+func (m *Machine) choose(mask uint64, cause string) (value, loose uint64) {
 	pick := Pick{Bits: variant(m.plan.Variant, m.chosen, mask)}
 	if m.chosen < len(m.plan.Picks) {
 		pick = m.plan.Picks[m.chosen]
 	}
 	if m.chosen++; m.chosen <= maxChoices {
-		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, liberty == undefLiberty})
+		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, cause == undefChoice})
 	}
 	if pick.Pinned || !m.source {
 		return pick.Bits & mask, 0
 	}
-	m.Liberty = liberty
+	m.Nondeterminism = cause
 	return pick.Bits & mask, mask
 }
 
@@ -59,23 +59,23 @@ func variant(n uint64, choice int, mask uint64) uint64 {
 // settle gives the undef bits of an operand the value that they have for this use.
 func (m *Machine) settle(c Cell) Cell {
 	if c.Is(Raw) {
-		value, loose := m.choose(c.Loose, undefLiberty)
+		value, loose := m.choose(c.Loose, undefChoice)
 		c.Bits, c.Loose, c.State = c.least()|value, loose, c.State&^Raw
 	}
 	return c
 }
 
 // loosen marks bits of a source's value as depending on something that the machine does not enumerate.
-func (m *Machine) loosen(c Cell, mask uint64, liberty string) Cell {
+func (m *Machine) loosen(c Cell, mask uint64, cause string) Cell {
 	if m.source && !c.Is(Poison) {
-		c.Loose, c.State, m.Liberty = c.Loose|mask, c.State&^(NaN|Raw), liberty
+		c.Loose, c.State, m.Nondeterminism = c.Loose|mask, c.State&^(NaN|Raw), cause
 	}
 	return c
 }
 
-// blur is loosen for a value that could be anything, even poison.
-func (m *Machine) blur(c Cell, width uint32, liberty string) Cell {
-	if c = m.loosen(c, Mask(width), liberty); c.Loose != 0 {
+// havoc is loosen for a value that could be anything, even poison.
+func (m *Machine) havoc(c Cell, width uint32, cause string) Cell {
+	if c = m.loosen(c, Mask(width), cause); c.Loose != 0 {
 		c.State |= MayPoison
 	}
 	return c

@@ -134,7 +134,10 @@ func (t *translator) computed(at int32, v *ir.Value) {
 	case ir.ConstBlockAddress:
 		t.refuse("blockaddress")
 	default:
-		t.refuse("inline assembly or a constant of type " + v.Type.String())
+		if strings.HasPrefix(v.Name, "asm ") {
+			t.refuse("inline assembly")
+		}
+		t.refuse("a constant of type " + v.Type.String())
 	}
 }
 

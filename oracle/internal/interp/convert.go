@@ -28,7 +28,7 @@ func (m *Machine) resize(in *instr, a Cell) Cell {
 		result = m.someNaN(from, to, []Cell{a})
 	}
 	if result = m.floatResult(to, in.flags, result); in.flags.Has(approximate) {
-		result = m.blur(result, in.toWidth, approximateLiberty)
+		result = m.havoc(result, in.toWidth, approximateChoice)
 	}
 	m.checkSubnormal(to, result)
 	return result
@@ -60,7 +60,7 @@ func (m *Machine) intToFloat(in *instr, r []Cell, i int32) Cell {
 		return result
 	}
 	if result = m.floatResult(f, in.flags, result); in.flags.Has(approximate) {
-		result = m.blur(result, in.toWidth, approximateLiberty)
+		result = m.havoc(result, in.toWidth, approximateChoice)
 	}
 	return result
 }

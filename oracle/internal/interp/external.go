@@ -195,7 +195,7 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 	case call.fresh && call.ResultShape.Type.IsPointer() && len(result) == 1:
 		const size, align = 64, 16
 		if result[0] = m.allocate(size, align, true); m.Ending == running {
-			m.scramble(m.writable(result[0].Object), nil, call.key)
+			m.randomize(m.writable(result[0].Object), nil, call.key)
 		}
 	default:
 		m.arbitraryValue(result, call.ResultShape, call.key)
@@ -204,7 +204,7 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 		}
 	}
 	for i := 0; i < len(result) && vague; i++ {
-		result[i] = m.blur(result[i], call.ResultShape.Slots[i].Width, "the result of @"+call.Callee)
+		result[i] = m.havoc(result[i], call.ResultShape.Slots[i].Width, "the result of @"+call.Callee)
 	}
 	call.Result = m.cells.clone(result)
 }
@@ -212,7 +212,7 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 // echoes reports whether a function returns its pointer argument this time.
 func (m *Machine) echoes(call *outsideCall, param int, pure bool) bool {
 	return !pure && !call.fresh && call.ResultShape.pointers && call.limitsOf(param)&(noCapture|noReturning|returnedReadOnly) == 0 &&
-		m.input.Seed != 0 && mix(m.input.Seed&^Habits, call.key+uint64(param))%4 == 0
+		m.input.Seed != 0 && mix(m.input.Seed&^ModeBits, call.key+uint64(param))%4 == 0
 }
 
 // volatile records a volatile access. One to the stack is left out, since passes split and retype those.

@@ -21,7 +21,7 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 	}
 	for _, u := range uses {
 		if id := m.Root(u.Object); u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.Object, true) {
-			m.scramble(m.writable(id), nil, mix(call.key, uint64(len(m.Events))))
+			m.randomize(m.writable(id), nil, mix(call.key, uint64(len(m.Events))))
 		}
 	}
 	// Only later calls can use a copy that this one keeps without the limits of its parameter.
@@ -51,7 +51,7 @@ func (m *Machine) usable(call *outsideCall, uses []use) []use {
 		}
 		args = args[len(shape.Slots):]
 	}
-	// Without telling which pointers a function could have, it can keep aliasing rules only by using its arguments alone.
+	// Without knowing which pointers a function could have, it can keep aliasing rules only by using its arguments alone.
 	if !m.loader.Facts.Aliasing && call.library == notLibrary && call.barred&onOther != onOther {
 		l := noRead*limits(bit(call.barred&readsOther != 0)) | noWrite*limits(bit(call.barred&writesOther != 0))
 		for id := range m.reachable {

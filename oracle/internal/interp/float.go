@@ -140,7 +140,7 @@ func (m *Machine) floatLane(in *instr, x *[3]Cell, operands []Cell) Cell {
 	}
 	if in.flags != 0 {
 		if result = m.floatResult(f, in.flags, result); in.flags.Has(approximate) && approximates(in) {
-			result = m.blur(result, in.width, approximateLiberty)
+			result = m.havoc(result, in.width, approximateChoice)
 		}
 	}
 	m.checkSubnormal(f, result)
@@ -202,7 +202,7 @@ func (m *Machine) floatArithmetic(in *instr, x *[3]Cell, operands []Cell) Cell {
 
 // someNaN returns the NaN that an operation gives: of either sign, with no payload or with that of an operand.
 func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
-	const liberty = "the bits of a NaN"
+	const cause = "the bits of a NaN"
 	fraction := func(bits uint64) uint64 { return bits << (64 - from.Fraction) >> (64 - to.Fraction) }
 	var state State
 	var payloads uint64
@@ -221,9 +221,9 @@ func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
 	if !m.source && !fresh {
 		return m.derived(value, 0, state)
 	}
-	sign, loose := m.choose(to.Sign(), liberty)
+	sign, loose := m.choose(to.Sign(), cause)
 	if value ^= sign; payloads != 0 {
-		payload, loosePayload := m.choose(payloads, liberty)
+		payload, loosePayload := m.choose(payloads, cause)
 		if loose |= loosePayload; to.IsNaN(value ^ payload) {
 			value ^= payload
 		}
@@ -281,16 +281,16 @@ func (m *Machine) evalFloat(in *instr, x *[3]Cell) Cell {
 }
 
 // either chooses between two results.
-func (m *Machine) either(f floats.Format, first, second uint64, liberty string) Cell {
+func (m *Machine) either(f floats.Format, first, second uint64, cause string) Cell {
 	if first == second {
 		return Cell{Bits: first}
 	}
-	swap, loose := m.choose(1, liberty)
+	swap, loose := m.choose(1, cause)
 	if swap != 0 {
 		first, second = second, first
 	}
 	if loose != 0 && (f.IsNaN(first) || f.IsNaN(second)) {
-		m.doubt(liberty)
+		m.doubt(cause)
 	}
 	return Cell{Bits: first, Loose: (first ^ second) * loose}
 }

@@ -25,24 +25,24 @@ type Buffer struct {
 // Surroundings stands for the rest of the program: what variables hold and what unknown functions do.
 // With the zero value, variables hold their initializers or zero, and functions only return zero.
 type Surroundings struct {
-	// Seed has the habits in its low bits. The rest of it picks values.
+	// Seed has the modes in its low bits. The rest of it picks values.
 	Seed uint64
-	// Favourite is a number that comes up often, with its neighbours.
-	Favourite uint64
+	// Frequent is a number that comes up often, with its neighbours.
+	Frequent uint64
 }
 
-// The habits of the surroundings.
+// The modes of the surroundings.
 const (
-	// Scrambles gives shared variables other contents than their initializers.
-	Scrambles = 1 << iota
+	// Randomizes gives shared variables other contents than their initializers.
+	Randomizes = 1 << iota
 	// Clobbers makes unknown functions write to the memory that they can reach.
 	Clobbers
 	// Poisons lets values from outside be poison.
 	Poisons
 	// Exits is a field of two bits: the number of the call that ends the program, or zero.
 	Exits = 3 << exitShift
-	// Habits covers them all.
-	Habits = Scrambles | Clobbers | Poisons | Exits
+	// ModeBits covers them all.
+	ModeBits = Randomizes | Clobbers | Poisons | Exits
 
 	exitShift = 3
 )
@@ -53,7 +53,7 @@ func (m *Machine) arbitrary(slot *Slot, key uint64) Cell {
 	if s.Seed == 0 {
 		return Cell{}
 	}
-	h := mix(s.Seed&^Habits, key)
+	h := mix(s.Seed&^ModeBits, key)
 	way, h := h%16, h/16
 	if way == 0 && s.Seed&Poisons != 0 {
 		return poisoned(0)
@@ -68,9 +68,9 @@ func (m *Machine) arbitrary(slot *Slot, key uint64) Cell {
 	small := [...]uint64{0, 0, 1, ^uint64(0), 2, signBit(slot.Width), signBit(slot.Width) - 1, 3}[h%8]
 	switch format := floats.Of(slot.Kind); {
 	case way < 4:
-		h = s.Favourite
+		h = s.Frequent
 	case way < 6:
-		h = s.Favourite + h&2 - 1
+		h = s.Frequent + h&2 - 1
 	case way < 13 && format.Exists():
 		h = [...]uint64{0, format.Sign(), format.Inf(), format.NaN(), format.Round(1), format.Round(-1), format.Round(2.5), 1}[h%8]
 	case way < 13:
@@ -89,8 +89,8 @@ func (m *Machine) arbitraryValue(to []Cell, shape *Shape, key uint64) {
 	shape.spreadPoison(to)
 }
 
-// scramble fills memory from the surroundings, with values of a shape if they fit, and otherwise with words.
-func (m *Machine) scramble(to []Byte, shape *Shape, key uint64) {
+// randomize fills memory from the surroundings, with values of a shape if they fit, and otherwise with words.
+func (m *Machine) randomize(to []Byte, shape *Shape, key uint64) {
 	if shape == nil || len(shape.Slots) == 0 || shape.Size > uint64(len(to)) {
 		shape = m.loader.Shape(ir.Int(8 * min(len(to), 4)))
 	}
@@ -114,7 +114,7 @@ func mix(a, b uint64) uint64 {
 
 // resolve returns the address of an extern_weak global, or null if these surroundings lack it.
 func (m *Machine) resolve(present Cell) Cell {
-	if seed := m.input.Seed; seed&Scrambles != 0 && mix(seed&^Habits, m.loader.symbols[present.Object.Index()].hash)%2 == 0 {
+	if seed := m.input.Seed; seed&Randomizes != 0 && mix(seed&^ModeBits, m.loader.symbols[present.Object.Index()].hash)%2 == 0 {
 		return Cell{}
 	}
 	return present

@@ -43,7 +43,7 @@ func (m *Machine) divide(in *instr, r []Cell) {
 			return
 		case b.Is(MayPoison) || b.least() == 0,
 			signed && b.most() == allOnes && m.source && (a.Is(Poison|MayPoison) || (a.Bits^least)&^a.Loose == 0):
-			m.doubt(m.Liberty)
+			m.doubt(m.Nondeterminism)
 		}
 		r[in.dst+i] = m.looseInteger(in, a, b, a)
 	}

@@ -138,7 +138,7 @@ func (m *Machine) ptrmask(in *instr, args, result []Cell) {
 		mask.Bits |= Mask(and.width) &^ Mask(in.args[1].laneBits)
 		result[i] = m.looseInteger(&and, p, mask, p)
 		if m.moves(p.Object) && ^mask.least()&Mask(and.width) >= m.alignment(p.Object) {
-			result[i] = m.loosen(result[i], Mask(and.width), addressLiberty)
+			result[i] = m.loosen(result[i], Mask(and.width), addressChoice)
 		}
 		if !result[i].Is(Poison) {
 			result[i].Object = p.Object
@@ -163,7 +163,7 @@ func (m *Machine) inexact(in *instr, args, result []Cell) {
 	for i := range result {
 		width := in.shape.Slots[i].Width
 		// The made-up result is positive and finite, so that it keeps the promises that are commonly inferred.
-		result[i] = m.blur(Cell{Bits: mix(key, uint64(i)) & Mask(width) >> 2}, width, "@"+in.op.Callee())
+		result[i] = m.havoc(Cell{Bits: mix(key, uint64(i)) & Mask(width) >> 2}, width, "@"+in.op.Callee())
 	}
 	m.doubtOutput("@" + in.op.Callee())
 }

@@ -107,7 +107,7 @@ func (m *Machine) memcmp(in *instr, args, result []Cell) {
 			return
 		}
 		if a[i].Loose|b[i].Loose != 0 {
-			result[0] = m.blur(result[0], in.shape.laneBits, "memcmp of bytes that are not fixed")
+			result[0] = m.havoc(result[0], in.shape.laneBits, "memcmp of bytes that are not fixed")
 			m.doubtOutput("memcmp of undef")
 			return
 		}

@@ -66,9 +66,9 @@ type Machine struct {
 	Stalled bool
 	// Called lists the definitions that the run called.
 	Called []*ir.Func
-	// Choices lists the first choices that the run met. Liberty names the last thing that left bits loose.
-	Choices []Choice
-	Liberty string
+	// Choices lists the first choices that the run met. Nondeterminism names the last thing that left bits loose.
+	Choices        []Choice
+	Nondeterminism string
 
 	loader  *Loader
 	program *Program
@@ -80,7 +80,7 @@ type Machine struct {
 	chosen int
 	// With fewer steps left than checkBelow, each jump is checked.
 	checkBelow int
-	milestone  milestone
+	checkpoint checkpoint
 	// activation tells the running call of a definition from all others, of which there have been activations.
 	activation, activations int
 
@@ -108,11 +108,11 @@ func (m *Machine) Function() *Function { return m.fn }
 
 // Run executes f on an input, which it leaves unchanged.
 func (m *Machine) Run(f *Function, input *Input, plan Plan) {
-	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Liberty = running, "", nil, false, "", ""
+	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Nondeterminism = running, "", nil, false, "", ""
 	m.Events, m.Choices, m.answers, m.history = m.Events[:0], m.Choices[:0], m.answers[:0], 0
 	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
 	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
-	m.Mistyped, m.Stalled, m.Called, m.checkBelow, m.milestone.span = false, false, m.Called[:0], 0, 0
+	m.Mistyped, m.Stalled, m.Called, m.checkBelow, m.checkpoint.span = false, false, m.Called[:0], 0, 0
 	if plan.RepeatsAfter > 0 {
 		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
 	}
@@ -302,9 +302,9 @@ func (m *Machine) branch(in *instr, r []Cell) *edge {
 		m.require(c, "branch on poison or undef")
 		if c.Loose != 0 {
 			// Either way may be possible, so the way is a choice of its own.
-			flip, loose := m.choose(1, m.Liberty)
+			flip, loose := m.choose(1, m.Nondeterminism)
 			if c.Bits ^= flip; loose != 0 {
-				m.doubt(m.Liberty)
+				m.doubt(m.Nondeterminism)
 			}
 		}
 	}
@@ -362,7 +362,7 @@ func (m *Machine) require(c Cell, reason string) {
 	case c.Is(Poison | Raw):
 		m.undefinedBy(c, reason)
 	case c.Is(MayPoison), c.Is(Undef) && c.Loose != 0:
-		m.doubt(m.Liberty)
+		m.doubt(m.Nondeterminism)
 	}
 }
 
@@ -370,7 +370,7 @@ func (m *Machine) require(c Cell, reason string) {
 func (m *Machine) fixed(c Cell, reason string) uint64 {
 	if !c.Plain() {
 		if m.require(c, reason); c.Loose != 0 {
-			m.doubt(m.Liberty)
+			m.doubt(m.Nondeterminism)
 		}
 	}
 	return c.Bits

@@ -94,13 +94,12 @@ var attributes = withInert(map[string]attribute{
 	nocallback`,
 )
 
-// metadataRole is what a kind of metadata says of an operation.
+// metadataRole is what a kind of metadata says of an operation. It is zero if that cannot matter.
 type metadataRole uint8
 
 const (
-	saysNothing metadataRole = iota
 	// saysValue is metadata that means what the attribute of its name does.
-	saysValue
+	saysValue metadataRole = iota + 1
 	saysType
 	saysFields
 	saysScope

@@ -143,11 +143,11 @@ func (m *Machine) Initial(id Object) []Byte {
 	switch {
 	case g.unreadable:
 		return nil
-	case g.content != nil && (!s.shared || m.input.Seed&Scrambles == 0):
+	case g.content != nil && (!s.shared || m.input.Seed&Randomizes == 0):
 		return g.content
 	}
 	bytes := m.bytes.take(int(size))
-	m.scramble(bytes, m.loader.Shape(elementOf(g.variable.Type)), s.hash)
+	m.randomize(bytes, m.loader.Shape(elementOf(g.variable.Type)), s.hash)
 	return bytes
 }
 

@@ -21,7 +21,7 @@ func (m *Machine) address(c Cell, width uint32) Cell {
 		m.doubt("the address of a pointer that may not be captured")
 	}
 	if m.moves(c.Object) {
-		c = m.loosen(c, -m.alignment(c.Object)&Mask(width), addressLiberty)
+		c = m.loosen(c, -m.alignment(c.Object)&Mask(width), addressChoice)
 	}
 	return c
 }
@@ -71,8 +71,8 @@ func (m *Machine) comparePointers(in *instr, r []Cell) {
 			m.Compared(in.op, a.Bits, b.Bits)
 		}
 		if (m.moves(a.Object) || m.moves(b.Object)) && !m.placeless(in, a, b) {
-			a = m.loosen(a, Mask(in.width), addressLiberty)
-			b = m.loosen(b, Mask(in.width), addressLiberty)
+			a = m.loosen(a, Mask(in.width), addressChoice)
+			b = m.loosen(b, Mask(in.width), addressChoice)
 		}
 		if m.source && m.Root(a.Object) == m.Root(b.Object) && a.Object != b.Object &&
 			(m.limitsOf(a.Object)|m.limitsOf(b.Object))&noAlias != 0 {
@@ -143,7 +143,7 @@ func (m *Machine) strayState(in *instr, o Object) State {
 	case in.flags.Has(ir.InBounds) && !unplaced:
 		return Poison
 	case m.moves(o) || m.source && unplaced && in.flags.Has(ir.InBounds):
-		m.Liberty = addressLiberty
+		m.Nondeterminism = addressChoice
 		return MayPoison
 	}
 	return 0

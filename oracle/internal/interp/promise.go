@@ -45,7 +45,7 @@ func (m *Machine) keepPointer(p *promise, c Cell, width uint32) Cell {
 	case p.nonNull && c.least() == 0, c.Loose&low != 0:
 		c.State |= MayPoison
 	case p.nonNull && m.moves(c.Object) && !m.object(c.Object).contains(c.Bits, 0), m.alignedByLuck(c.Object, p.align):
-		c.State, m.Liberty = c.State|MayPoison, addressLiberty
+		c.State, m.Nondeterminism = c.State|MayPoison, addressChoice
 	}
 	return c
 }

@@ -2,8 +2,8 @@ package interp
 
 import "slices"
 
-// milestone is a state of a run. If the run comes back to it, it can go round for ever.
-type milestone struct {
+// checkpoint is a state of a run. If the run comes back to it, it can go round for ever.
+type checkpoint struct {
 	// age counts the jumps since the state was saved, and span how many there may be: Brent's way to find a cycle.
 	age, span int
 
@@ -17,7 +17,7 @@ type milestone struct {
 
 // checkRepeat looks at a run that has taken suspiciously long, at a jump to pc.
 func (m *Machine) checkRepeat(pc int32, r []Cell) {
-	s := &m.milestone
+	s := &m.checkpoint
 	switch s.age++; {
 	case m.steps < 0:
 		m.stop(OutOfSteps, "")

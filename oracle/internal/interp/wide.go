@@ -113,7 +113,7 @@ func (m *Machine) canDivide(in *instr, a, b number) bool {
 	case byMinusOne && (a.state&Poison != 0 && m.source || a.value.Cmp(w.half()) == 0):
 		m.undefinedBy(Cell{State: a.state | b.state}, "signed division overflows")
 	case b.loose || b.state&MayPoison != 0 || byMinusOne && (a.loose || a.state&MayPoison != 0):
-		m.doubt(m.Liberty)
+		m.doubt(m.Nondeterminism)
 	}
 	return m.Ending == running
 }

@@ -19,7 +19,7 @@ import (
 
 // budget is what a check may spend. It counts steps and runs, never time, so that results repeat.
 type budget struct {
-	// enough is how many telling inputs end the test of a function.
+	// enough is how many informative inputs end the test of a function.
 	enough int
 	// exhaustive is the largest space that is tried in full.
 	exhaustive int
@@ -73,9 +73,9 @@ type subject struct {
 	module *interp.Module
 	ir     *ir.Func
 	print  fingerprint
-	// fn is nil if the subject need not be run: its result is known, or is that of its twin, or it is the source.
-	fn   *interp.Function
-	twin *subject
+	// fn is nil if the subject need not be run: its result is known, or is that of an equal one, or it is the source.
+	fn          *interp.Function
+	duplicateOf *subject
 	// skipped says that the function is gone from the output, or that another one is already wrong there.
 	unchanged, skipped bool
 	result             verdict.Result
@@ -120,7 +120,7 @@ func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witne
 		if !interp.IsEntry(f) {
 			continue
 		}
-		c.enlist(func(m *interp.Module) *ir.Func { return m.Func(f.Name) })
+		c.setSubjects(func(m *interp.Module) *ir.Func { return m.Func(f.Name) })
 		for i := range c.subjects {
 			s := &c.subjects[i]
 			if s.skipped = c.files[i].worst.Verdict == verdict.Miscompile || s.ir == nil && interp.IsDiscardable(f); s.skipped {
@@ -145,7 +145,7 @@ func (c *Checker) CheckPair(ctx context.Context, src *ir.Module, from *ir.Func, 
 	src, outputs := flatten.Pair(src, []*ir.Module{output})
 	from, to = src.Func(from.Name), outputs[0].Func(to.Name)
 	c.index(src, outputs)
-	c.enlist(func(*interp.Module) *ir.Func { return to })
+	c.setSubjects(func(*interp.Module) *ir.Func { return to })
 	c.checkFunction(ctx, from, nil, c.budget.steps)
 	var file Summary
 	file.add(from, &c.subjects[0])
@@ -180,8 +180,8 @@ func (c *Checker) index(src *ir.Module, outputs []*ir.Module) {
 	}
 }
 
-// enlist makes a subject of one function of each output.
-func (c *Checker) enlist(find func(*interp.Module) *ir.Func) {
+// setSubjects makes a subject of one function of each output.
+func (c *Checker) setSubjects(find func(*interp.Module) *ir.Func) {
 	n := len(c.modules) - 1
 	c.subjects = slices.Grow(c.subjects[:0], n)[:n]
 	for i := range c.subjects {
@@ -208,8 +208,8 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 		if s.unchanged && c.loader.Symbols() > 0 {
 			s.called = slices.Collect(c.fn.Reached)
 		}
-		if s.twin != nil {
-			s.result, s.differs, s.called = s.twin.result, s.twin.differs, s.twin.called
+		if s.duplicateOf != nil {
+			s.result, s.differs, s.called = s.duplicateOf.result, s.duplicateOf.differs, s.duplicateOf.called
 		}
 	}
 }
@@ -250,10 +250,10 @@ func (c *Checker) loadSubjects() {
 		}
 		for j := range i {
 			if t := &c.subjects[j]; t.fn != nil && t.print.equal(&s.print) && c.sameSymbols(t.module, s.module) {
-				s.twin = t
+				s.duplicateOf = t
 			}
 		}
-		if s.twin != nil {
+		if s.duplicateOf != nil {
 			continue
 		}
 		fn := c.loader.Load(s.module, s.ir, interp.Output)

@@ -19,8 +19,8 @@ type Behaviour struct {
 	Events []string
 	// Memory gives the final content of each buffer and variable that was written.
 	Memory []string
-	// Liberty, if not empty, names a choice on which the behaviour may depend.
-	Liberty string
+	// Nondeterminism, if not empty, names a choice on which the behaviour may depend.
+	Nondeterminism string
 }
 
 // Run runs f, a function of m, on an input that is spelled as a witness spells it.
@@ -38,7 +38,7 @@ func Run(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int
 	}
 	machine := &c.source
 	machine.Run(c.fn, in, interp.Plan{Steps: steps})
-	b := Behaviour{Ending: machine.Ending, Liberty: machine.Doubt}
+	b := Behaviour{Ending: machine.Ending, Nondeterminism: machine.Doubt}
 	for i := range machine.Events {
 		b.Events = append(b.Events, eventText(machine, &machine.Events[i]))
 	}
@@ -73,7 +73,7 @@ func (b *Behaviour) returned(m *interp.Machine) {
 			}
 		}
 	}
-	if loose && b.Liberty == "" {
-		b.Liberty = m.Liberty
+	if loose && b.Nondeterminism == "" {
+		b.Nondeterminism = m.Nondeterminism
 	}
 }

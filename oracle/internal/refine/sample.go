@@ -167,7 +167,7 @@ func (c *Checker) Judge(m *ir.Module, f *ir.Func, samples []Sample, observations
 			result.Function = f.Name
 			return result
 		case possible:
-			undecided = mayBeAllowedBy + cmp.Or(c.source.Liberty, "undef")
+			undecided = mayBeAllowedBy + cmp.Or(c.source.Nondeterminism, "undef")
 		default:
 			result = verdict.Result{Verdict: verdict.OK, Judged: true}
 		}

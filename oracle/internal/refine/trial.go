@@ -15,7 +15,7 @@ import (
 // runOverhead is what a run costs in steps beyond its instructions.
 const runOverhead = 24
 
-// attemptsPerInput bounds how many inputs are drawn for each telling one that is wanted.
+// attemptsPerInput bounds how many inputs are drawn for each informative one that is wanted.
 const attemptsPerInput = 3
 
 // leastDefined is how many inputs a long function gets even if that overdraws its steps.
@@ -26,8 +26,8 @@ const mostLongRuns = 2
 
 // tally is what the runs of the source have shown so far.
 type tally struct {
-	// telling counts the inputs on which the source is defined and gives more than poison.
-	defined, telling int
+	// informative counts the inputs on which the source is defined and gives more than poison.
+	defined, informative int
 	// longRuns counts the runs that were repeated with longSteps.
 	longRuns, longSteps int
 	outOfSteps          bool
@@ -53,7 +53,7 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 	listed, whole := c.generator.ArgumentSpace(c.budget.exhaustive), c.generator.Space(c.budget.exhaustive) > 0
 	n := 0
 	for ; c.open(&t) && (c.spent < steps || t.defined < leastDefined && c.spent < 4*steps) && (n%64 != 0 || ctx.Err() == nil); n++ {
-		if n >= listed && (whole || n >= listed+attemptsPerInput*enough || t.telling >= enough) {
+		if n >= listed && (whole || n >= listed+attemptsPerInput*enough || t.informative >= enough) {
 			break
 		}
 		in := c.input(n, listed)
@@ -138,7 +138,7 @@ func (c *Checker) try(in *interp.Input, t *tally, n int) {
 	}
 	t.defined++
 	if result := c.source.Result; len(result) == 0 || slices.ContainsFunc(result, func(c interp.Cell) bool { return !c.Is(interp.Poison) }) {
-		t.telling++
+		t.informative++
 	}
 	for i := range c.subjects {
 		if s := &c.subjects[i]; s.fn != nil && s.result.Verdict != verdict.Miscompile {
@@ -156,7 +156,7 @@ func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 		}
 		switch grade := c.judge(s, in, variant); {
 		case grade == impossible:
-			s.result = c.accuse(s, in, variant)
+			s.result = c.report(s, in, variant)
 			return
 		case grade == same:
 			s.result.Judged = s.result.Judged || !c.source.Stalled
@@ -210,7 +210,7 @@ func (c *Checker) whyUndecided() string {
 	case interp.Unsupported:
 		return notModelled(c.output.Reason)
 	}
-	return mayBeAllowedBy + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Liberty, "undef")
+	return mayBeAllowedBy + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Nondeterminism, "undef")
 }
 
 // conclude gives a subject its verdict. Complete says that every input was tried.

@@ -11,8 +11,8 @@ import (
 // A witness's setting has the surroundings between these, as `fixpoint run` takes them, and then says what they did.
 const settingPrefix, settingEnd = "surroundings ", ": "
 
-// accuse shrinks an input on which a subject is wrong, and reports it.
-func (c *Checker) accuse(s *subject, in *interp.Input, variant uint64) verdict.Result {
+// report shrinks an input on which a subject is wrong, and reports it.
+func (c *Checker) report(s *subject, in *interp.Input, variant uint64) verdict.Result {
 	evidence, onUndef := c.comparison.evidence, c.comparison.onUndef
 	plan := interp.Plan{Steps: c.source.Steps() + c.budget.runSteps}
 	fails := func(in *interp.Input) bool {
