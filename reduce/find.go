@@ -44,9 +44,6 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 	var attempts []Attempt
 	var answers []string
 	for _, command := range commands {
-		if strings.Contains(command.Order, ",") {
-			command.Order = "" // a list is compared, and no one order fails
-		}
 		found, err := attempt(ctx, command, text, limits, Options{Name: name, Order: command.Order})
 		if err != nil && (ctx.Err() != nil || len(commands) == 1) {
 			return Found{}, err

@@ -3,6 +3,7 @@ package reduce
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -27,7 +28,7 @@ type Options struct {
 	Name string
 	// Known is the program's verdict, if the caller has one. It saves the first check.
 	Known *oracle.Result
-	// Order is the worklist order to keep to. It defaults to the first that fails.
+	// Order is the worklist order to keep to, or a list with commas of which the first that fails is kept to.
 	Order string
 	// Jobs is how many compilers may run at once. The result does not depend on it.
 	Jobs int
@@ -130,20 +131,12 @@ func (o Options) name() string {
 
 // establish gives a case its result. If only the permuted program fails, that takes the place of the written one.
 func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err error) {
-	var outcome judge.Outcome
-	if c.Order = o.Order; o.Known != nil && o.Order != judge.Permuted {
-		outcome.Result = *o.Known
-	} else if outcome, err = c.Target.Check(ctx, c.Program, c.Options(judge.Thorough)); err != nil {
+	outcome, err := firstOutcome(ctx, c, o)
+	if err != nil {
 		return c, err
 	}
-	// A file that is given to be reduced and does not fail may need the order that is only imposed when asked for.
-	if orders := c.Target.Profile().Orders; o.Known == nil && c.Order == "" && !outcome.Verdict.IsFailure() && orders[0] == judge.Reverse {
-		other, err := c.Target.Check(ctx, c.Program, judge.Options{Orders: orders[1:]})
-		if err != nil {
-			return c, err
-		} else if other.Verdict.IsFailure() {
-			outcome = other
-		}
+	if !strings.Contains(o.Order, ",") {
+		c.Order = o.Order
 	}
 	c.Result = outcome.Result
 	c.Result.Opcodes = nil
@@ -163,6 +156,27 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 		return c, noFailure(c)
 	}
 	return c, nil
+}
+
+func firstOutcome(ctx context.Context, c judge.Case, o Options) (judge.Outcome, error) {
+	if o.Known != nil && o.Order != judge.Permuted {
+		return judge.Outcome{Result: *o.Known}, nil
+	}
+	options := c.Options(judge.Thorough)
+	if o.Order != "" {
+		options.Orders = strings.Split(o.Order, ",")
+	}
+	outcome, err := c.Target.Check(ctx, c.Program, options)
+	if err != nil || o.Order != "" || outcome.Verdict.IsFailure() {
+		return outcome, err
+	}
+	// A file that is said to fail may need the order that is imposed only on request.
+	if orders := c.Target.Profile().Orders; orders[0] == judge.Reverse {
+		if other, err := c.Target.Check(ctx, c.Program, judge.Options{Orders: orders[1:]}); err != nil || other.Verdict.IsFailure() {
+			return other, err
+		}
+	}
+	return outcome, nil
 }
 
 func noFailure(c judge.Case) error {

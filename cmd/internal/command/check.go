@@ -20,7 +20,7 @@ func checkCommand() *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target", Usage: "the compiler, as a `COMMAND` without input and output", DefaultText: "the RUN lines, or else builtin and the tools on PATH"},
 			&cli.StringFlag{Name: "baseline", Usage: "report only what this other `TARGET` gets right"},
-			&cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as written,permuted"},
+			ordersFlag(),
 			&cli.StringFlag{
 				Name: "fail-on", Usage: "also look for the `VERDICT` order or slow, and exit with 1 on it",
 				Action: func(_ *cli.Context, name string) error {
@@ -34,6 +34,10 @@ func checkCommand() *cli.Command {
 		},
 		Action: check,
 	}
+}
+
+func ordersFlag() cli.Flag {
+	return &cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as reverse,topological"}
 }
 
 func check(c *cli.Context) error {

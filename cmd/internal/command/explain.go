@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -20,7 +21,7 @@ func explainCommand() *cli.Command {
 
    fixpoint explain crash.reduced.ll
    fixpoint explain hang.ll --target 'opt-22 -passes=instcombine' --timeout 2s`,
-		Flags:  []cli.Flag{failingTargetFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag()},
+		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag()},
 		Action: runExplain,
 	}
 }
@@ -68,7 +69,7 @@ func readFailing(c *cli.Context) ([]byte, reduce.Options, error) {
 	if c.NArg() != 1 {
 		return nil, reduce.Options{}, fmt.Errorf("%s takes one file, or - for standard input, but got %d", c.Command.Name, c.NArg())
 	}
-	o := reduce.Options{Name: c.Args().First(), Jobs: c.Int("jobs")}
+	o := reduce.Options{Name: c.Args().First(), Order: strings.Join(listFrom(c, "orders"), ","), Jobs: c.Int("jobs")}
 	program, err := irfile.Read(o.Name)
 	return program, o, err
 }

@@ -31,7 +31,7 @@ moved aside, and a file that -o names is replaced only by a finished result.
    reduce big.ll --target 'opt-19 -O2' --timeout 2s
    reduce big.ll --test ./interesting.sh -o small.ll`,
 		Flags: []cli.Flag{
-			failingTargetFlag(),
+			failingTargetFlag(), ordersFlag(),
 			&cli.StringFlag{Name: "test", Usage: "keep whatever makes `SCRIPT` exit with 0, as llvm-reduce does"},
 			&cli.StringFlag{
 				Name: "output", Aliases: []string{"o"}, DefaultText: "FILE with .reduced before its extension",
