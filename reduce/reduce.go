@@ -36,6 +36,10 @@ type Options struct {
 	NoExplain bool
 	// Progress is called with each smaller program, which has not yet been confirmed.
 	Progress func(Case)
+	// Activity is told what the reduction turns to, in a few words.
+	Activity func(string)
+	// TestArgs are given to a script before the name of the file.
+	TestArgs []string
 }
 
 // A Case is a program with the command on which it fails.
@@ -86,6 +90,7 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 		r.Others, err = s.confirmOthers(ctx)
 	}
 	if err == nil && !o.NoExplain {
+		o.turnTo("explaining")
 		r.Explanation, err = explainFailure(ctx, s.best(), o)
 	}
 	if err != nil && ctx.Err() == nil {
@@ -122,6 +127,12 @@ func (o Options) report(c Case) {
 	}
 }
 
+func (o Options) turnTo(activity string) {
+	if o.Activity != nil {
+		o.Activity(activity)
+	}
+}
+
 func (o Options) name() string {
 	if o.Name == "" {
 		return "the program"
@@ -131,6 +142,7 @@ func (o Options) name() string {
 
 // establish gives a case its result. If only the permuted program fails, that takes the place of the written one.
 func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err error) {
+	o.turnTo("checking that it fails")
 	outcome, err := firstOutcome(ctx, c, o)
 	if err != nil {
 		return c, err

@@ -117,6 +117,7 @@ func (s *session) descend(ctx context.Context) error {
 }
 
 func (s *session) narrow(ctx context.Context, step func(context.Context, judge.Case) (judge.Case, bool, error)) (bool, error) {
+	s.options.turnTo("narrowing the command")
 	c, narrowed, err := step(ctx, s.best())
 	if narrowed {
 		s.advance(c)
@@ -125,6 +126,7 @@ func (s *session) narrow(ctx context.Context, step func(context.Context, judge.C
 }
 
 func (s *session) shrink(ctx context.Context) error {
+	s.options.turnTo("shrinking")
 	start := s.best()
 	t, err := trial.New(ctx, start, s.options.Jobs)
 	if err != nil {
@@ -147,6 +149,7 @@ func (s *session) shrink(ctx context.Context) error {
 // confirm goes back to the latest case that fails under the full limits. It starts from the end because those
 // that pass are the quick ones to check.
 func (s *session) confirm(ctx context.Context) error {
+	s.options.turnTo("confirming the result")
 	var refuted [][]byte
 	for {
 		last := &s.history[len(s.history)-1]

@@ -33,6 +33,7 @@ moved aside, and a file that -o names is replaced only by a finished result.
 		Flags: []cli.Flag{
 			failingTargetFlag(), ordersFlag(),
 			&cli.StringFlag{Name: "test", Usage: "keep whatever makes `SCRIPT` exit with 0, as llvm-reduce does"},
+			&cli.StringSliceFlag{Name: "test-arg", KeepSpace: true, Usage: "give the script `WORD` before the file; may be repeated"},
 			&cli.StringFlag{
 				Name: "output", Aliases: []string{"o"}, DefaultText: "FILE with .reduced before its extension",
 				Usage: "write the result to `OUT`, or with - to standard output",
@@ -48,6 +49,9 @@ func runReduce(c *cli.Context) error {
 	if c.IsSet("test") && c.IsSet("target") {
 		return errors.New("--test and --target both say what to keep: give one of them")
 	}
+	if c.IsSet("test-arg") && !c.IsSet("test") {
+		return errors.New("--test-arg is for the script that --test names")
+	}
 	program, o, err := readFailing(c)
 	if err != nil {
 		return err
@@ -58,14 +62,16 @@ func runReduce(c *cli.Context) error {
 	}
 	ctx, cancel := context.WithCancelCause(c.Context)
 	defer cancel(nil)
-	show := reduceProgress(c)
+	progress := startReduceProgress(c)
+	o.Activity, o.TestArgs = progress.turnTo, c.StringSlice("test-arg")
 	o.NoExplain, o.Progress = c.Bool("no-explain"), func(best reduce.Case) {
 		if err := out.keep(best.Text); err != nil {
 			cancel(err)
 		}
-		show(best)
+		progress.show(best)
 	}
 	r, err := reduceAsAsked(ctx, c, program, o)
+	progress.stop()
 	if c.Err() == nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

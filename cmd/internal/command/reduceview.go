@@ -2,7 +2,6 @@ package command
 
 import (
 	"fmt"
-	"time"
 
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
@@ -10,22 +9,6 @@ import (
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce"
 )
-
-// reduceProgress returns a function that prints a line whenever the size or the command changes.
-func reduceProgress(c *cli.Context) func(reduce.Case) {
-	start, last := time.Now(), reduce.Case{}
-	return func(best reduce.Case) {
-		if best.Instructions == last.Instructions && best.Target == last.Target {
-			return
-		}
-		line := fmt.Sprintf("%6.1fs  %s", time.Since(start).Seconds(), instructions(best.Instructions))
-		if best.Target != last.Target {
-			line += fmt.Sprintf(", %s on %s", best.Result.Verdict, best.Target)
-		}
-		last = best
-		fmt.Fprintln(c.App.ErrWriter, plain(line))
-	}
-}
 
 func instructions(n int) string { return english.Plural(n, "instruction", "") }
 

@@ -44,6 +44,9 @@ func TestStepsHaveTheNamesOfPasses(t *testing.T) {
 		d := open(t, opt, "-O2")
 		steps, err := d.Steps(t.Context(), []byte("define i8 @f(i8 %x) {\n  ret i8 %x\n}\n"), time.Minute)
 		passes, _ := d.Passes(t.Context())
+		if effect, name := d.WithPasses(passes).Command().Effect(); effect != toolcmd.Preserves {
+			t.Errorf("%s -O2 runs %s, which is not known to preserve meaning", opt, name)
+		}
 		for _, name := range []string{"instcombine", "simplifycfg", "sroa", "early-cse", "gvn", "jump-threading", "slp-vectorizer", "ipsccp"} {
 			if err != nil || !slices.Contains(steps, name) || !slices.ContainsFunc(passes, func(p toolcmd.Pass) bool { return p.Name() == name }) {
 				t.Errorf("%s lacks %s among its steps or its passes: %v", opt, name, err)

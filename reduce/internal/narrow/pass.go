@@ -3,6 +3,7 @@ package narrow
 
 import (
 	"context"
+	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -23,15 +24,19 @@ func ToPass(ctx context.Context, c judge.Case) (judge.Case, bool, error) {
 	}
 	alone, tried := c, map[string]bool{}
 	alone.Module, alone.Text, alone.Result.Pass = input, irtext.Print(input), guilty
-	for _, pass := range passes {
-		for _, form := range pass.Forms() {
-			pipeline := []toolcmd.Pass{form}
-			if pass.Name() != guilty || tried[toolcmd.SpellPipeline(pipeline)] {
-				continue
-			}
-			tried[toolcmd.SpellPipeline(pipeline)], alone.Target = true, tool.WithPasses(pipeline)
-			if same, err := trial.Suggests(ctx, alone); same || err != nil {
-				return alone, same, err
+	// A pass may go wrong only with an analysis that it does not ask for itself.
+	analyses := slices.DeleteFunc(slices.Clone(passes), func(p toolcmd.Pass) bool { return p.Name() != "require" || len(p.Within) > 0 })
+	for _, before := range [][]toolcmd.Pass{nil, analyses} {
+		for _, pass := range passes {
+			for _, form := range pass.Forms() {
+				pipeline := append(slices.Clip(before), form)
+				if pass.Name() != guilty || tried[toolcmd.SpellPipeline(pipeline)] || len(pipeline) >= len(passes) {
+					continue
+				}
+				tried[toolcmd.SpellPipeline(pipeline)], alone.Target = true, tool.WithPasses(pipeline)
+				if same, err := trial.Suggests(ctx, alone); same || err != nil {
+					return alone, same, err
+				}
 			}
 		}
 	}
