@@ -127,7 +127,7 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 		}
 		// By the LangRef one poison byte spoils the whole load, yet LLVM takes narrower loads from wider ones.
 		if c.Is(Poison) && slot.Kind == ir.IntKind && slot.Width > 8 && !slot.straddles && !shape.Type.IsVector() &&
-			slices.ContainsFunc(bytes[slot.offset:][:slot.size], func(b Byte) bool { return b.Poison == 0 }) {
+			partlyPoison(bytes[slot.offset:][:slot.size]) {
 			m.doubt("a load of which only some bytes are poison")
 		}
 		if slot.spare == 0 {
@@ -145,6 +145,10 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 	if shape.limbs != 1 {
 		shape.spreadPoison(value)
 	}
+}
+
+func partlyPoison(bytes []Byte) bool {
+	return slices.ContainsFunc(bytes, func(b Byte) bool { return (b.Poison == 0) != (bytes[0].Poison == 0) })
 }
 
 func (m *Machine) holdsMovingPointer(bytes []Byte) bool {

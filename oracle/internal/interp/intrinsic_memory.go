@@ -33,6 +33,10 @@ func copying(mayOverlap bool) builtin {
 			m.undefined("the operands of memcpy overlap")
 		}
 		copy(to, from)
+		// LLVM copies with integer loads, in which one poison byte spoils the others.
+		if m.source && partlyPoison(to) {
+			m.doubt("a copy of which only some bytes are poison")
+		}
 		if m.source && len(m.borrows) > 0 && slices.ContainsFunc(to, func(b Byte) bool { return m.limitsOf(b.Object)&noCapture != 0 }) {
 			m.doubt("a copy of a pointer that may not be captured")
 		}

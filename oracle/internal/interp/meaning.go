@@ -78,11 +78,14 @@ var attributes = withInert(map[string]attribute{
 	"patchable-function" "patchable-function-entry" "patchable-function-prefix" "prefer-vector-width" "probe-stack"
 	"stack-probe-size" "stack-protector-buffer-size" "stackrealign" "target-abi" "target-cpu" "target-features" "tune-cpu"
 	"branch-target-enforcement" "sign-return-address" "sign-return-address-key" "guarded-control-stack" "use-soft-float"
-	"no-frame-pointer-elim" "no-frame-pointer-elim-non-leaf" "zero-call-used-regs" "split-stack" "thunk" "warn-stack-size"`,
+	"no-frame-pointer-elim" "no-frame-pointer-elim-non-leaf" "zero-call-used-regs" "split-stack" "thunk" "warn-stack-size"
+	"no-realign-stack" "branch-protection-pauth-lr" "ptrauth-calls" "ptrauth-returns" "ptrauth-auth-traps" "ptrauth-indirect-gotos"
+	"kcfi-target" "fentry-call" "backchain" "packed-stack" "trap-func-name" "function-instrument" "xray-instruction-threshold"`,
 	// What a compiler should or should not do.
 	`alwaysinline cold hot inlinehint minsize noduplicate noinline nomerge optdebug optforfuzzing optnone optsize "nooutline"
 	nooutline "disable-tail-calls" "dontcall-error" "dontcall-warn" "no-inline-line-tables" noprofile skipprofile
-	"profile-sample-accurate" "use-sample-profile" "function-inline-cost" "inline-remark" "alloc-family" "alloc-variant-zeroed"`,
+	"profile-sample-accurate" "use-sample-profile" "function-inline-cost" "inline-remark" "alloc-family" "alloc-variant-zeroed"
+	"instcombine-no-verify-fixpoint" "inline-threshold" "call-inline-cost" "call-threshold-bonus" "function-inline-threshold"`,
 	// A function that behaves as the C library's is one that these allow.
 	`builtin nobuiltin "no-builtins"`,
 	// Only passes that change what a program means act on these.
