@@ -1,6 +1,9 @@
 package interp
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // accessTags are the aliasing metadata of an access, or of all that a call does.
 type accessTags struct {
@@ -50,7 +53,7 @@ func (m *Machine) checkAliasing(id Object, entry logged) {
 		earlier := &m.log[at-1].logged
 		if count++; entry.conflicts(earlier) {
 			m.checkTags(entry.tags, earlier.tags)
-			m.checkExclusive(id, entry.via, earlier.via, at)
+			m.checkExclusive(id, entry.via, earlier.via, at, entry.write && earlier.write)
 		}
 		known = known || at > since && *earlier == entry
 	}
@@ -68,7 +71,7 @@ func (m *Machine) checkAliasing(id Object, entry logged) {
 }
 
 // checkExclusive ends a run in which two accesses that conflict, the earlier at a position in the log, break noalias.
-func (m *Machine) checkExclusive(id, via, earlier Object, at int) {
+func (m *Machine) checkExclusive(id, via, earlier Object, at int, bothWrite bool) {
 	owner := func(g *guard, via Object) *borrow {
 		if b := m.argument(g, via); b != nil && b.limits&noAlias != 0 {
 			return b
@@ -77,6 +80,10 @@ func (m *Machine) checkExclusive(id, via, earlier Object, at int) {
 	}
 	for i := 0; i < len(m.active) && via != earlier; i++ {
 		if g := &m.active[i]; g.exclusive && at > g.firstLogged && !m.isNewer(id, g.firstLocal) && owner(g, via) != owner(g, earlier) {
+			// LLVM loads what is dereferenceable ahead of need, and then does not use the value.
+			if !bothWrite && slices.ContainsFunc(g.params, func(p promise) bool { return p.dereferenceable > 0 }) {
+				m.doubtOutput("a load that may be speculative")
+			}
 			m.undefined("accesses overlap in spite of noalias")
 		}
 	}
