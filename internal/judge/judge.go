@@ -62,6 +62,8 @@ type Abilities struct {
 	Reads ir.Syntax
 	// RunsCode says that the machine code of an llc target can be run here.
 	RunsCode bool
+	// Compiles, if it is set, runs the tool once, and reports whether it knows and takes the intrinsics of a module.
+	Compiles func(*ir.Module) bool
 }
 
 // Limits are the watchdogs' settings for one program.

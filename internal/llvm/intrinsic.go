@@ -42,6 +42,9 @@ func appendIntrinsicName(b []byte, op *ir.Op) []byte {
 	return appendSuffix(b, op.Args[0].Type)
 }
 
+// Suffix spells a number, a pointer or a vector of them as the name of an intrinsic does.
+func Suffix(t ir.Type) string { return string(appendSuffix(nil, t)[1:]) }
+
 func appendSuffix(b []byte, t ir.Type) []byte {
 	b = append(b, '.')
 	if t.IsScalable() {
@@ -51,6 +54,8 @@ func appendSuffix(b []byte, t ir.Type) []byte {
 		b = strconv.AppendInt(append(b, 'v'), int64(t.Lanes()), 10)
 	}
 	switch {
+	case t.IsPointer():
+		return strconv.AppendInt(append(b, 'p'), int64(t.AddrSpace()), 10)
 	case t.IsInt():
 		b = append(b, 'i')
 	case t.Kind() == ir.BFloatKind:

@@ -143,3 +143,11 @@ func (w *Writer) LeaveOut(unwanted Constructs) {
 
 // Allows reports whether a program has none of the constructs that are left out.
 func (w *Writer) Allows(m *ir.Module) bool { return w.unwanted == 0 || ConstructsOf(m)&w.unwanted == 0 }
+
+// avoided adds what the writer cannot spell for the machine: a GPU has its stack and variables in other address spaces.
+func (w *Writer) avoided() Constructs {
+	if w.gpu {
+		return w.unwanted | Allocas | Globals | Aggregates
+	}
+	return w.unwanted
+}

@@ -8,5 +8,8 @@
 // A run of programs shares a style: a subset of the features, with a few productions stressed. Rewrites
 // meet when a program says much about little, which an even mix of everything seldom does.
 //
+// A style may have a theme: a loop over arrays, a run of adjacent stores, or another shape that passes wait for
+// and that chance would not give. The productions fill in its expressions.
+//
 // The mutator uses the same Writer to add code in the middle of an existing function.
 package gen

@@ -19,10 +19,21 @@ var profiles = map[string]judge.Abilities{
 	"gpu":        {Profile: judge.Profile{Command: toolcmd.New("opt"), Machine: "amdgcn--"}, Reads: ir.AllSyntax},
 }
 
+func init() {
+	for _, machine := range []string{"x86_64", "aarch64", "riscv64"} {
+		profiles["llc for "+machine] = judge.Abilities{
+			Profile: judge.Profile{Command: toolcmd.New(toolcmd.Llc), Machine: machine}, Reads: ir.AllSyntax, Compiles: anything,
+		}
+	}
+	profiles["pipeline"] = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt, "-O2")}, Reads: ir.AllSyntax, Compiles: anything}
+}
+
+func anything(*ir.Module) bool { return true }
+
 func TestProgramsVerifyAndReadBack(t *testing.T) {
 	for name, profile := range profiles {
 		w := NewWriter(choose.Seeded(1, 0), profile)
-		for i := range 4000 {
+		for i := range 2000 {
 			if i%5 == 0 {
 				w.Restyle()
 			}

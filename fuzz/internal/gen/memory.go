@@ -41,14 +41,15 @@ func (w *Writer) load(t ir.Type, size int) *ir.Value {
 
 // spill passes a value through the stack, at times to read back only its start.
 func (w *Writer) spill(t ir.Type, size int) *ir.Value {
+	if w.avoided()&Allocas != 0 {
+		return nil
+	}
 	stored := t
 	if wider := w.resized(t); wider.Bits() > t.Bits() && w.c.Coin() {
 		stored = wider
 	}
 	x := w.value(stored, size-3)
-	entry := w.fn.Entry()
-	slot := ir.Builder{Block: entry, Before: entry.First()}.Op(ir.Alloca, ir.Ptr())
-	slot.Elem = stored
+	slot := w.slot(stored)
 	w.store(x, slot.Result())
 	return w.loadFrom(t, slot.Result())
 }

@@ -47,7 +47,10 @@ func (w *Writer) IntType() ir.Type {
 
 // FloatType returns a scalar floating-point type.
 func (w *Writer) FloatType() ir.Type {
-	if w.has[oddWidths] && w.c.Coin() {
+	switch {
+	case w.strict || w.avoided()&HalfFloats != 0: // few machines have strict operations on 16 bits
+		return choose.Of(w.c, ir.Float(), ir.Double())
+	case w.has[oddWidths] && w.c.Coin():
 		return choose.Of(w.c, ir.Half(), ir.BFloat())
 	}
 	return choose.Of(w.c, ir.Float(), ir.Float(), ir.Double(), ir.Double(), ir.Half())

@@ -3,7 +3,6 @@ package gen
 import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // feature is something that a style may leave out.
@@ -33,6 +32,9 @@ const (
 	equalities
 	// costlyNumbers are those that take a machine several instructions to build.
 	costlyNumbers
+	// realCompiler is any target but the built-in one, and realIntrinsics is intrinsics for such a target.
+	realCompiler
+	realIntrinsics
 	numFeatures
 )
 
@@ -137,24 +139,53 @@ func productions(r *weights) []production {
 		{r.branches, controlFlow, values, (*Writer).branches},
 		{r.loop, loops, values, (*Writer).loop},
 		{r.thread, threads, scalarInt | scalarBool, (*Writer).thread},
+		{r.anyIntrinsic, realIntrinsics, ints | reals, (*Writer).anyIntrinsic},
 	}
 }
 
 // style is what a run of programs has in common.
 type style struct {
+	mix
+	// theme may be nil. If it is not, straightMix is for [Writer.straight].
+	theme       *theme
+	straightMix mix
+	// callees are those of the catalogue that programs call.
+	callees []callee
+	// strict programs heed the floating-point environment.
+	strict bool
+}
+
+// mix is some features, and the productions that they allow for each class.
+type mix struct {
 	has   [numFeatures]bool
 	menus [numClasses]choose.Menu[emitter]
+}
+
+func (m *mix) add(p production) {
+	for i := range m.menus {
+		if m.has[p.needs] && p.gives&(1<<i) != 0 {
+			m.menus[i].Add(p.weight, p.emit)
+		}
+	}
 }
 
 // Restyle draws the features and the mix of productions for the programs that follow.
 func (w *Writer) Restyle() {
 	w.style = style{}
 	for f, chance := range w.ratios.features {
-		w.has[f] = w.c.Chance(chance)
+		w.has[f] = chance > 0 && w.c.Chance(chance)
 	}
 	w.fitFeatures()
+	w.drawTheme()
 	for f, needed := range needs {
-		w.has[f] = w.has[f] && needed&w.unwanted == 0
+		w.has[f] = w.has[f] && needed&w.avoided() == 0
+	}
+	w.has[realCompiler] = !w.target.Tool.InProcess
+	w.has[realIntrinsics] = w.has[realCompiler] && w.has[intrinsics]
+	if w.theme != nil {
+		for _, f := range []feature{basics, floats, oddWidths, wideInts, flags, attributes, intrinsics, realIntrinsics, costlyNumbers} {
+			w.straightMix.has[f] = w.has[f]
+		}
 	}
 	for _, p := range productions(&w.ratios.weights) {
 		switch {
@@ -165,22 +196,24 @@ func (w *Writer) Restyle() {
 		case p.needs == basics && w.c.Chance(w.ratios.dropped):
 			p.weight = 1
 		}
-		for i := range w.menus {
-			if p.gives&(1<<i) != 0 {
-				w.menus[i].Add(p.weight, p.emit)
-			}
-		}
+		w.add(p)
+		w.straightMix.add(p)
+	}
+	switch {
+	case len(w.callees) > 0:
+		w.add(production{w.ratios.weights.listed, basics, numbers, (*Writer).listed})
+	case w.theme != nil:
+		w.add(production{w.ratios.weights.nestedTheme, basics, w.theme.gives, (*Writer).nestedTheme})
 	}
 }
 
 // fitFeatures leaves out what the target cannot compile, and adds what it is about.
 func (w *Writer) fitFeatures() {
 	backEnd := w.target.Tool.MachineCode
-	gpu := toolcmd.MachineOf(w.target.Machine).GPU
 	w.has[basics] = true
-	w.has[threads] = gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Tool.InProcess
+	w.has[threads] = w.gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Tool.InProcess
 	w.has[scalable] = w.has[scalable] && w.reads(ir.ScalableVectors) && !w.target.Tool.InProcess
-	w.has[exceptions] = w.has[exceptions] && !gpu
+	w.has[exceptions] = w.has[exceptions] && !w.gpu
 	w.has[loops] = w.has[loops] || w.has[exceptions] && w.c.Coin()
 	if w.has[threads] {
 		// What differs between threads is decided by branches alone.

@@ -7,33 +7,52 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // Writer writes programs for one target. It is not safe for concurrent use.
 type Writer struct {
 	c      *choose.Chooser
 	target judge.Abilities
+	gpu    bool
 	ratios *ratios
 	style
 	unwanted Constructs
 	declared map[declaration]*ir.Func
 
-	// The function being written.
+	themes choose.Menu[*theme]
+	// themed is the share of styles that have a theme.
+	themed       choose.Percent
+	generic, own repertoire
+
+	// The program being written.
 	module *ir.Module
-	fn     *ir.Func
-	at     ir.Builder
 	palette
+	function
+	// numbers holds the integer constants so far, sign-extended, for later ones to be related to.
+	numbers []int64
+}
+
+// function is the one being written.
+type function struct {
+	fn *ir.Func
+	at ir.Builder
 	// scope holds the values that may be used at the insertion point.
 	scope []*ir.Value
 	// focus is the value that the next leaf of its type must be, if it is set.
-	focus *ir.Value
-	// numbers holds the integer constants so far, sign-extended, for later ones to be related to.
-	numbers []int64
+	focus  *ir.Value
+	arrays []array
+	// element, if it is set, gives most leaves. It may decline with nil.
+	element func(ir.Type) *ir.Value
+	// nested says that this is inside a theme that is itself inside a program.
+	nested bool
 }
 
 // NewWriter returns a writer with a first style.
 func NewWriter(c *choose.Chooser, target judge.Abilities) *Writer {
 	w := &Writer{c: c, target: target, ratios: defaultRatios(), declared: map[declaration]*ir.Func{}}
+	w.gpu = toolcmd.MachineOf(target.Machine).GPU
+	w.themes, w.themed = aim(target.Command, w.ratios)
 	w.Restyle()
 	return w
 }
@@ -47,7 +66,7 @@ func FromBytes(data []byte, target judge.Abilities) *ir.Module {
 	return w.Program("f")
 }
 
-// Program returns a module that defines one function. Its declarations are shared and must not be edited.
+// Program returns a module that defines a function, and names after it whatever else it defines. Its declarations are shared and must not be edited.
 func (w *Writer) Program(name string) *ir.Module {
 	// Styles avoid most of what is left out, and drawing again is the simplest way to avoid the rest.
 	const triesPerStyle = 8
@@ -63,17 +82,31 @@ func (w *Writer) Program(name string) *ir.Module {
 
 func (w *Writer) program(name string) *ir.Module {
 	w.drawPalette()
-	t := w.resultType()
+	t, write := w.resultType(), (*Writer).value
+	switch {
+	case w.has[threads]:
+		write = (*Writer).thread
+	case w.theme != nil:
+		t, write = w.themedType(t), (*Writer).aroundTheme
+	}
 	w.fn = ir.NewFunc(name, t)
 	w.module = &ir.Module{Funcs: []*ir.Func{w.fn}, NewFloats: w.target.Reads.NeedsNewFloats()}
 	w.at = ir.At(w.fn.Body.NewBlock(""))
-	w.scope, w.numbers, w.focus = w.scope[:0], w.numbers[:0], nil
-	write := (*Writer).value
-	if w.has[threads] {
-		write = (*Writer).thread
-	}
+	w.scope, w.numbers, w.focus, w.arrays = w.scope[:0], w.numbers[:0], nil, nil
 	result := write(w, t, w.c.Between(w.ratios.minSize, w.ratios.maxSize))
 	w.at.Op(ir.Ret, ir.Void(), result)
+	if w.has[realCompiler] && w.c.Chance(w.ratios.funcAttribute) {
+		w.fn.Attrs.Fn = ir.Attrs{w.FuncAttribute()}
+	}
+	for f := range w.module.Definitions() {
+		if w.theme != nil {
+			sweep(f)
+		}
+		if w.strict {
+			f.Attrs.Fn = f.Attrs.Fn.With("strictfp")
+		}
+		w.Finish(w.module, f)
+	}
 	return w.module
 }
 
@@ -112,6 +145,11 @@ func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
 	if v := w.focus; v != nil && v.Type == t {
 		w.focus = nil
 		return v
+	}
+	if w.element != nil && w.c.Chance(w.ratios.elementLeaf) {
+		if v := w.element(t); v != nil {
+			return v
+		}
 	}
 	if w.has[constantExprs] && !t.IsPointer() && w.c.Chance(w.ratios.constantLeaf) {
 		return w.Constant(t)
@@ -235,7 +273,7 @@ func (w *Writer) binary(t ir.Type, size int, codes ...ir.Opcode) *ir.Value {
 func (w *Writer) Enter(m *ir.Module, before *ir.Op) {
 	block := before.Block()
 	w.module, w.fn, w.at, w.focus = m, block.Func(), ir.Before(before), nil
-	w.scope, w.numbers = w.scope[:0], w.numbers[:0]
+	w.scope, w.numbers, w.arrays = w.scope[:0], w.numbers[:0], nil
 	w.drawPalette()
 	for _, param := range w.fn.Params {
 		w.adopt(param.Type)

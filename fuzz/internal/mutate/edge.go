@@ -23,6 +23,7 @@ func (m *Mutator) changeEdge() bool {
 	case roll == 0:
 		edge.Split()
 	case roll == 1 && op.Code != ir.Br:
+		op.Meta = nil // its weights count the ways
 		edge.KeepOnly()
 	case roll == 2 && op.Code == ir.CondBr:
 		yes, no := ir.Edge{Op: op}, ir.Edge{Op: op, Index: 1}
@@ -34,6 +35,13 @@ func (m *Mutator) changeEdge() bool {
 	default:
 		to, values := m.destination(op)
 		edge.Redirect(to, values...)
+	}
+	// Old versions of LLVM do not read a phi that has lost every entry.
+	for _, phi := range m.ops {
+		if phi.Code == ir.Phi && len(phi.Args) == 0 && phi.Block() != nil {
+			phi.Result().ReplaceWith(ir.Poison(phi.Type()))
+			phi.Erase()
+		}
 	}
 	return true
 }

@@ -63,9 +63,18 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 	}
 	m.fn = choose.Of(m.c, bodies[0], choose.From(m.c, bodies))
 	params, ret := len(m.fn.Params), m.fn.Ret
+	var called string
+	if m.isCalled(m.fn) {
+		called = convention(m.fn)
+	}
 	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) || !m.writer.Allows(m.module) {
 		return nil
 	}
+	// A call that no longer fits its callee is undefined, and would leave nothing to compare.
+	if called != "" && called != convention(m.fn) {
+		return nil
+	}
+	m.writer.Finish(m.module, m.fn)
 	// A guaranteed tail call ties its function to the signature of its callee.
 	if slices.ContainsFunc(m.ops, mustLeadToReturn) && (len(m.fn.Params) != params || m.fn.Ret != ret) {
 		return nil

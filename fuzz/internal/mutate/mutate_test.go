@@ -2,6 +2,8 @@ package mutate
 
 import (
 	"bytes"
+	"fmt"
+	"os/exec"
 	"strings"
 	"testing"
 
@@ -12,7 +14,11 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/pack"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/testenv"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle"
 )
 
 var newest = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}, Reads: ir.AllSyntax}
@@ -62,7 +68,9 @@ func anonymous(f *ir.Func) *ir.Func {
 
 func TestMutantsAreValidAndLeaveTheirParents(t *testing.T) {
 	c := choose.Seeded(2, 0)
-	w, m := gen.NewWriter(c, newest), New(c, newest)
+	pipeline := newest
+	pipeline.Command, pipeline.Compiles = newest.Plus("-O2"), func(*ir.Module) bool { return true }
+	w, m := gen.NewWriter(c, pipeline), New(c, pipeline)
 	donor := w.Program("donor")
 	const parents, generations = 1500, 6
 	valid := 0
@@ -83,6 +91,45 @@ func TestMutantsAreValidAndLeaveTheirParents(t *testing.T) {
 	}
 	if valid < parents*generations*3/4 {
 		t.Errorf("only %d of %d mutants are valid", valid, parents*generations)
+	}
+}
+
+// The verifier of internal/ir knows little of calls, atomics and metadata, so LLVM's own is asked.
+func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
+	for _, line := range []string{"opt-22 -O2 -mtriple=x86_64", "opt-14 -O2", "llc-22 -mtriple=aarch64 -mattr=+sve2", "llc-16 -mtriple=x86_64"} {
+		t.Run(line, func(t *testing.T) {
+			tool := strings.Fields(line)[0]
+			verifier := strings.Replace(tool, "llc", "opt", 1)
+			testenv.Need(t, tool, verifier)
+			target, err := oracle.NewTarget(t.Context(), line, oracle.Limits{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer target.Close()
+			abilities, c := sealed.Open(target).Abilities(), choose.Seeded(3, 0)
+			w, m := gen.NewWriter(c, abilities), New(c, abilities)
+			var programs []*ir.Module
+			for i := range 1000 {
+				w.Restyle()
+				program := w.Program(fmt.Sprint("f", i))
+				if mutant := m.Mutant(program, nil); mutant != nil && i%3 > 0 {
+					program = mutant
+				}
+				programs = append(programs, program)
+			}
+			p := pack.Leading(programs)
+			if len(p.Members) < len(programs) {
+				t.Errorf("this program cannot share a module:\n%s", llvm.Print(programs[len(p.Members)]))
+			}
+			command := exec.CommandContext(t.Context(), verifier, "-disable-output")
+			if abilities.PointerFlag != "" {
+				command.Args = append(command.Args, abilities.PointerFlag)
+			}
+			command.Stdin = bytes.NewReader(llvm.Print(p.Module))
+			if output, err := command.CombinedOutput(); err != nil {
+				t.Errorf("%v\n%.2000s", err, output)
+			}
+		})
 	}
 }
 

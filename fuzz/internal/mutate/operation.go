@@ -105,9 +105,9 @@ func (m *Mutator) changeDetail() bool {
 	return ok
 }
 
-// toggleGoal switches between optimizing for speed and for size, which turns many a rewrite around.
+// toggleGoal switches between optimizing for speed and for size, or another goal of a function, which turns many a rewrite around.
 func (m *Mutator) toggleGoal() bool {
-	attrs, goal := &m.fn.Attrs.Fn, choose.Of[ir.Attr](m.c, "optsize", "minsize")
+	attrs, goal := &m.fn.Attrs.Fn, m.writer.FuncAttribute()
 	switch {
 	case attrs.Has("optnone"):
 		return false
@@ -154,6 +154,9 @@ func (m *Mutator) toggleAttribute() bool {
 		attr := m.writer.Attribute(t)
 		if len(attrs) > 0 && m.c.Coin() {
 			attr = choose.From(m.c, attrs)
+		}
+		if passesValue(attr) {
+			return attrs
 		}
 		if attrs.Has(attr.Name()) {
 			return attrs.Without(attr.Name())

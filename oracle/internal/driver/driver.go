@@ -29,6 +29,8 @@ type Driver interface {
 	Startup() time.Duration
 	Profile() judge.Profile
 	Syntax() ir.Syntax
+	// Compiles is [judge.Abilities.Compiles].
+	Compiles(*ir.Module) bool
 	Orders() []string
 	// Settings asks the tool what it has of the things to vary.
 	Settings(vary []string) []judge.Setting

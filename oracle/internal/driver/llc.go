@@ -91,7 +91,7 @@ func (t llc) Lacks(text []byte, r Run) string {
 		return noScalable
 	}
 	// This is how type legalization meets an intrinsic whose feature is off.
-	if name := firstOwn(text, m); strings.HasPrefix(name, "@") && strings.HasPrefix(r.Message, "Do not know how to") {
+	if name := firstOwn(text, m); strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, "Do not know how to") || t.failsAlone(text, m)) {
 		return name + " may need a feature that is off"
 	}
 	return foreign(text, m)

@@ -1,0 +1,224 @@
+package gen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+)
+
+// theme is a production too large or too particular to turn up by chance. Every program of a style that has a theme
+// is built around it.
+type theme struct {
+	weight int
+	// passes lists parts of the names of the passes that wait for it.
+	passes string
+	needs  Constructs
+	gives  class
+	emit   emitter
+	// prepare fits a style to the theme, or reports false if the target has no use for it. It may be nil.
+	prepare func(*Writer) bool
+}
+
+const scalars = scalarInt | scalarFloat
+
+func themes(r *themeWeights) []theme {
+	return []theme{
+		{r.arrayLoop, "loop licm indvars irce unswitch lcssa guard", 0, scalars, (*Writer).arrayLoop, nil},
+		{r.scan, "idiom indvars deletion dfa", 0, scalarInt, (*Writer).scan, nil},
+		{r.run, "slp store-vec vector-combine aggressive reassoc slsr gep", 0, scalars | vectorInt | vectorFloat, (*Writer).run, nil},
+		{r.bytes, "store-vec aggressive dse memcpy icmps memcmp", 0, scalarInt, (*Writer).bytes, nil},
+		{r.stack, "sroa mem2reg memcpy dse gvn cse mldst alignment", Allocas | RareIntrinsics, ints | reals, (*Writer).stack, nil},
+		{r.aggregate, "sroa sccp", Aggregates, ints | reals, (*Writer).aggregate, nil},
+		{r.atomic, "atomic", Atomics, scalars, (*Writer).atomic, nil},
+		{r.cases, "cfg switch threading sccp correlated", 0, scalars | scalarBool, (*Writer).cases, nil},
+		{r.guards, "cfg threading constraint correlated sccp gvn sink hoist mldst specul chr", 0, ints | reals, (*Writer).guards, nil},
+		{r.calls, "inline ipsccp argprom attr tailcall deadarg callsite global merge", Calls, ints | reals, (*Writer).calls, nil},
+		{r.globals, "global constmerge sccp consthoist", Globals, ints | reals, (*Writer).globals, nil},
+		{r.library, "libcalls instcombine", Calls, numbers, (*Writer).listed, (*Writer).useLibrary},
+		{r.generic, "masked expand matrix lower- scalariz vector-combine", RareIntrinsics, numbers, (*Writer).listed, (*Writer).useGeneric},
+		{r.own, "", RareIntrinsics, numbers, (*Writer).listed, (*Writer).useOwn},
+		{r.widened, "vector-combine aggressive", Vectors, ints, (*Writer).widened, (*Writer).useVectors},
+		{r.lanes, "vector-combine scalariz interleave", Vectors, lanes, (*Writer).regroup, (*Writer).useVectors},
+		{r.wideFloat, "float2int", Floats | WideFloats, scalars | scalarBool, (*Writer).wideFloat, nil},
+		{r.strict, "", Floats | RareIntrinsics, reals, (*Writer).value, (*Writer).useStrict},
+		{r.pressure, "", 0, ints | reals, (*Writer).pressure, nil},
+	}
+}
+
+// aim weighs the themes for a command, and says how many of its styles have one.
+func aim(command toolcmd.Command, r *ratios) (menu choose.Menu[*theme], share choose.Percent) {
+	var pipeline string
+	if !command.HasDefaultPipeline() {
+		pipeline = toolcmd.SpellPipeline(command.Pipeline())
+	}
+	// An adaptor says nothing of its passes, unless it is that of loops.
+	pipeline = strings.NewReplacer("function(", "", "module(", "", "cgscc(", "inline").Replace(pipeline)
+	share = r.themed
+	for _, t := range themes(&r.themes) {
+		if slices.ContainsFunc(strings.Fields(t.passes), func(part string) bool { return strings.Contains(pipeline, part) }) {
+			t.weight, share = t.weight*r.awaited, r.themedForPass
+		}
+		menu.Add(t.weight, &t)
+	}
+	switch only := command.OnlyPass(); {
+	case command.Tool.InProcess:
+		share = 0 // the built-in compiler has no pass for any of them
+	case command.Tool.MachineCode:
+		share = r.themedForBackEnd
+	case only == "instcombine" || only == "instsimplify" || command.Tool.IsFilter() || pipeline == "" && !command.HasDefaultPipeline():
+		share = r.themedForCombiner
+	}
+	return menu, share
+}
+
+// drawTheme may give the style a theme.
+func (w *Writer) drawTheme() {
+	if w.themed == 0 || w.has[threads] || !w.c.Chance(w.themed) {
+		return
+	}
+	t := w.themes.Pick(w.c)
+	if t.needs&w.avoided() != 0 || t.prepare != nil && !t.prepare(w) {
+		return
+	}
+	w.theme = t
+	// These would keep most passes from recognizing the shape.
+	w.has[constantExprs], w.has[exceptions], w.has[equalities] = false, w.has[exceptions] && w.c.Coin(), false
+	w.has[oddWidths] = w.has[oddWidths] && w.c.Coin()
+}
+
+func (w *Writer) useVectors() bool {
+	w.has[vectors] = true
+	return true
+}
+
+// themedType returns a result type that the theme gives, like t if it can.
+func (w *Writer) themedType(t ir.Type) ir.Type {
+	if len(w.callees) > 0 {
+		callee := choose.From(w.c, w.callees)
+		for _, p := range callee.params {
+			w.adopt(p.t)
+		}
+		if w.adopt(callee.result); classOf(callee.result)&numbers != 0 {
+			return callee.result
+		}
+	}
+	for _, u := range []ir.Type{t, t.Scalar(), w.ints[0], w.floats[0]} {
+		if classOf(u)&w.theme.gives != 0 {
+			return u
+		}
+	}
+	return w.vector
+}
+
+// aroundTheme computes a little more from what the theme gives.
+func (w *Writer) aroundTheme(t ir.Type, size int) *ir.Value {
+	x := w.theme.emit(w, t, size)
+	if x == nil {
+		return w.value(t, size)
+	}
+	result := w.from(x, w.c.Intn(3))
+	if result != x && !x.IsConst() && len(x.Uses()) == 0 {
+		return w.join(x, result)
+	}
+	return result
+}
+
+// sweep erases what a theme prepared and then had no use for.
+func sweep(f *ir.Func) {
+	for _, op := range slices.Backward(slices.Collect(f.Ops())) {
+		if op.Unused() && op.Removable() {
+			op.Erase()
+		}
+	}
+}
+
+// nestedTheme is the theme as a production among the others. One program has room for only a few.
+func (w *Writer) nestedTheme(t ir.Type, size int) *ir.Value {
+	if w.fn.NumOps() > w.ratios.crowded || w.nested {
+		return nil
+	}
+	w.nested = true
+	v := w.theme.emit(w, t, size)
+	w.nested = false
+	return v
+}
+
+// straight runs write with only the productions that compute on numbers without a branch, a call or an effect.
+// If element is set, it gives most of the leaves.
+func (w *Writer) straight(element func(ir.Type) *ir.Value, write func() *ir.Value) *ir.Value {
+	outer, outerElement := w.mix, w.element
+	w.mix, w.element = w.straightMix, element
+	v := write()
+	w.mix, w.element = outer, outerElement
+	return v
+}
+
+// fitted makes a number of type t from any value.
+func (w *Writer) fitted(v *ir.Value, t ir.Type) *ir.Value {
+	from := v.Type
+	switch {
+	case from == t:
+		return v
+	case from.IsAggregate():
+		return w.fitted(w.field(v, w.c.Intn(int(from.Len()))), t)
+	case from.IsPointer():
+		return w.fitted(w.test(ir.NE, v, ir.Zero(from)), t)
+	case t.IsBool() && !from.IsBool():
+		return w.fitted(w.test(w.Predicate(from), v, w.Constant(from)), t)
+	case from.SameLanes(t) && from.IsFloat() && t.IsInt():
+		return w.op(ir.FPToSISat, t, v)
+	case from.SameLanes(t):
+		return w.cast(v, t)
+	case ir.CanCast(ir.BitCast, from, t):
+		return w.op(ir.BitCast, t, v)
+	case from.IsVector():
+		return w.fitted(w.op(ir.ExtractElement, from.Scalar(), v, w.index(from)), t)
+	}
+	return w.op(ir.InsertElement, t, w.leaf(t, nil), w.fitted(v, t.Scalar()), w.index(t))
+}
+
+// when writes code that runs only if cond holds. It returns what that gives, or else otherwise. Both may be nil.
+func (w *Writer) when(cond, otherwise *ir.Value, write func() *ir.Value) *ir.Value {
+	body, after, outer := w.newBlock(), stage{block: w.newBlock()}, len(w.scope)
+	w.branch(cond).AddSucc(body)
+	w.link(&after, otherwise)
+	w.at = ir.At(body)
+	v := write()
+	w.at.Op(ir.Br, ir.Void())
+	w.link(&after, v)
+	if otherwise == nil {
+		w.at, w.scope = ir.At(after.block), w.scope[:outer]
+		return nil
+	}
+	return w.arrive(&after, v.Type, nil, false)
+}
+
+// exitIf goes to a stage with v if cond holds, and otherwise on in a new block.
+func (w *Writer) exitIf(cond *ir.Value, exit *stage, v *ir.Value) {
+	branch, rest := w.branch(cond), w.newBlock()
+	w.link(exit, v)
+	branch.AddSucc(rest)
+	w.at = ir.At(rest)
+}
+
+// branch ends the block with a conditional branch that has no successors yet, and at times says which is likely.
+func (w *Writer) branch(cond *ir.Value) *ir.Op {
+	op := w.at.Op(ir.CondBr, ir.Void(), cond)
+	if w.has[attributes] && w.c.Chance(w.ratios.attribute) {
+		weights := choose.Of(w.c, "i32 1, i32 2000", "i32 2000, i32 1", "i32 3, i32 5")
+		op.Meta = ir.Attachments{{Kind: "prof", Node: `!{!"branch_weights", ` + weights + "}"}}
+	}
+	return op
+}
+
+// flagged writes an operation with flags that are known to hold.
+func (w *Writer) flagged(code ir.Opcode, flags ir.Flags, x, y *ir.Value) *ir.Value {
+	op := w.at.Op(code, x.Type, x, y)
+	op.Flags = flags
+	return op.Result()
+}
+
+func number(like *ir.Value, n int) *ir.Value { return ir.IntConst(like.Type, int64(n)) }
