@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -132,8 +133,17 @@ func TestTwoBugsWithOneSignatureBeforeReduction(t *testing.T) {
 func TestAnotherCompilersFindingIsNotCounted(t *testing.T) {
 	store := hold(t)
 	old := run(t, store, Settings{Targets: []*oracle.Target{confusing("= lshr i", "= ashr i")}, Count: 800})
-	newer := oracle.NewFuncTarget("newer", func(_ context.Context, program []byte) ([]byte, error) {
-		return bytes.ReplaceAll(program, []byte("= urem i"), []byte("= udiv i")), nil
+	for _, f := range old.Findings {
+		if _, err := sealed.Open(store).Amend(f.ID, func(f *corpus.Finding) { f.Builds[0].Version = "older" }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	newer := oracle.NewFuncTarget("confusing", func(_ context.Context, program []byte) ([]byte, error) {
+		// Each program that fails has the opcode of the old bug.
+		if bytes.Contains(program, []byte("= lshr i")) {
+			program = bytes.ReplaceAll(program, []byte("= add i"), []byte("= sub i"))
+		}
+		return program, nil
 	}, oracle.Limits{})
 	summary := run(t, store, Settings{Targets: []*oracle.Target{newer}, Count: 2400})
 	hasShift := func(e Encounter) bool { return slices.Equal(e.Opcodes, []string{"lshr"}) }
