@@ -182,9 +182,19 @@ type machine struct {
 	layout, triple string
 	// fixed says that the command line names the machine, so that programs must name none.
 	fixed bool
+	// drawn says that the campaign chose its processor, which a seed's own may not fit.
+	drawn bool
 }
 
-func (m machine) stamp(module *ir.Module) { module.DataLayout, module.Triple = m.layout, m.triple }
+func (m machine) stamp(module *ir.Module) {
+	if module.DataLayout, module.Triple = m.layout, m.triple; m.drawn {
+		for f := range module.Definitions() {
+			f.Attrs.Fn = slices.DeleteFunc(slices.Clone(f.Attrs.Fn), func(a ir.Attr) bool {
+				return slices.Contains([]string{`"target-cpu"`, `"tune-cpu"`, `"target-features"`, `"target-abi"`}, a.Name())
+			})
+		}
+	}
+}
 
 // header returns the lines of a seed that name its machine.
 func header(text string) string {

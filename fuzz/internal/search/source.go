@@ -105,6 +105,7 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 		s.replays = all[min(len(all), shard.Index*share):min(len(all), (shard.Index+1)*share)]
 	}
 	s.machine.fixed = p.Triple() != ""
+	s.machine.drawn = s.machine.fixed && shard.Settings.variesMachine()
 	if s.machine == (machine{}) && p.Tool.OptimizesLLVM() && c.Chance(nativeShare) {
 		s.machine.layout = nativeLayout
 	}

@@ -28,6 +28,10 @@ func (s Settings) Check(p judge.Profile) error {
 	return nil
 }
 
+func (s Settings) variesMachine() bool {
+	return slices.ContainsFunc(s.Vary, func(what string) bool { return what != judge.VaryPasses && what != judge.VaryPipelines })
+}
+
 // varied returns the target with the options that this shard draws, and the name of their setting. That is empty
 // if the target stays as it is.
 func varied(target judge.Target, shard Shard) (_ judge.Target, setting string) {

@@ -2,10 +2,13 @@ package search
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
@@ -73,6 +76,21 @@ func TestOnlyWhatAToolHasCanBeVaried(t *testing.T) {
 	for vary, fits := range map[string]bool{"all": true, "passes": true, "cpus": false, "colours": false} {
 		if err := (Settings{Vary: []string{vary}}).Check(opt); (err == nil) != fits {
 			t.Errorf("%s: %v", vary, err)
+		}
+	}
+}
+
+func TestSeedLosesItsProcessorToADrawnOne(t *testing.T) {
+	seed := "define i8 @f(i8 %x) #0 {\n  %y = add i8 %x, 1\n  ret i8 %y\n}\nattributes #0 = { nounwind \"target-cpu\"=\"znver3\" }\n"
+	seeds, err := LoadSeeds(t.Context(), nil, []string{seed}, func(err error) { t.Error(err) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	target := judge.Abilities{Profile: judge.Profile{Command: toolcmd.New("llc", "-mtriple=mips"), ShardSize: 400}, Reads: ir.AllSyntax}
+	for _, vary := range [][]string{nil, {"all"}} {
+		batch, _ := newSource(target, Shard{Seeds: seeds, Settings: Settings{Vary: vary}}, 0).draw(1)
+		if text := string(llvm.Print(batch[0].module)); strings.Contains(text, "znver3") != (vary == nil) || !strings.Contains(text, "nounwind") {
+			t.Errorf("varying %v gave\n%s", vary, text)
 		}
 	}
 }

@@ -40,7 +40,7 @@ type binary struct {
 	silentDumps atomic.Bool
 }
 
-// memo computes each of its values once.
+// memo computes each of its values once, unless there are thousands.
 type memo[T Run | runnerOrReason | []judge.Setting] struct {
 	mu     sync.Mutex
 	values map[string]func() T
@@ -48,7 +48,9 @@ type memo[T Run | runnerOrReason | []judge.Setting] struct {
 
 func (m *memo[T]) get(key string, compute func() T) T {
 	m.mu.Lock()
-	if m.values == nil {
+	// A campaign that varies its command asks about new ones for as long as it runs.
+	const most = 4096
+	if m.values == nil || len(m.values) >= most {
 		m.values = map[string]func() T{}
 	}
 	if m.values[key] == nil {

@@ -46,6 +46,9 @@ func (t mlirOpt) listSettings(vary aspects) (settings []judge.Setting) {
 			}})
 		}
 	}
+	// A conversion comes last, since few passes take what it leaves.
+	last := slices.Clone(vetted)
+	vetted = slices.DeleteFunc(vetted, func(name string) bool { return strings.HasPrefix(name, "convert-") })
 	if !vary.has(judge.VaryPipelines, open) || len(vetted) == 0 {
 		return settings
 	}
@@ -55,7 +58,7 @@ func (t mlirOpt) listSettings(vary aspects) (settings []judge.Setting) {
 	}
 	return append(settings, judge.Setting{Name: "pipelines", Weight: total, Draw: func(random *rand.Rand) (toolcmd.Command, bool) {
 		return t.firstTaken(program, func() toolcmd.Command {
-			return running(slices.Compact([]string{pick(random, vetted), pick(random, vetted), pick(random, vetted)})...)
+			return running(slices.Compact([]string{pick(random, vetted), pick(random, vetted), pick(random, last)})...)
 		})
 	}})
 }

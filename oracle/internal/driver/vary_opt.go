@@ -80,8 +80,8 @@ func (p listedPass) draw(random *rand.Rand) toolcmd.Pass {
 func (t opt) Settings(vary []string) []judge.Setting { return t.settingsOnce(vary, t.listSettings) }
 
 func (t opt) listSettings(vary aspects) (settings []judge.Setting) {
-	s := optSettings{opt: t}
-	if slices.Contains(vary, judge.VaryAll) && !t.command.Has("mcpu", "mattr", "data-layout") {
+	s := optSettings{opt: t, all: slices.Contains(vary, judge.VaryAll)}
+	if s.all && !t.command.Has("mcpu", "mattr", "data-layout") {
 		s.targets = t.costModels()
 	}
 	// Before LLVM 15, a pass could be an option of its own.
@@ -146,6 +146,7 @@ func (t opt) costModels() (triples []toolcmd.Triple) {
 
 type optSettings struct {
 	opt
+	all     bool
 	targets []toolcmd.Triple
 }
 
@@ -158,7 +159,28 @@ func (s optSettings) onMachine(random *rand.Rand, c toolcmd.Command) toolcmd.Com
 	if c.Triple() == "" {
 		c = c.Plus("-mtriple=" + triple.Name)
 	}
-	return c.Plus(s.drawProcessor(random, c, triple)...)
+	// A CPU that does not fit shows only when a pass asks for costs, which it may not do on a small program.
+	drawn := c.Plus(s.drawProcessor(random, c, triple)...)
+	if !s.takes(drawn.Only("mtriple", "march", "mcpu", "mattr").Plus("-passes=default<O2>"), loopProgram) {
+		return c
+	}
+	return drawn
+}
+
+// tuned may add options that get a vectorizer past its cost model, which turns down most small programs.
+func tuned(random *rand.Rand, c toolcmd.Command) toolcmd.Command {
+	for _, tuning := range []struct{ pass, options string }{
+		{"slp-vectorizer", "-slp-threshold=-10 -slp-threshold=-100"},
+		{"loop-vectorize", "-force-vector-width=2 -force-vector-width=4 -vectorizer-maximize-bandwidth"},
+		{"loop-vectorize", "-force-vector-interleave=2 -prefer-predicate-over-epilogue=predicate-else-scalar-epilogue"},
+		{"loop-vectorize", "-enable-interleaved-mem-accesses -prefer-inloop-reductions"},
+	} {
+		runs := c.HasDefaultPipeline() || slices.ContainsFunc(c.Pipeline(), func(p toolcmd.Pass) bool { return p.Name() == tuning.pass })
+		if option := pick(random, strings.Fields(tuning.options)); runs && random.IntN(3) == 0 && !c.Has(toolcmd.Option{option}.Name()) {
+			c = c.Plus(option)
+		}
+	}
+	return c
 }
 
 func (s optSettings) setting(name string, weight int, choose func(*rand.Rand) []listedPass) judge.Setting {
@@ -177,7 +199,11 @@ func (s optSettings) setting(name string, weight int, choose func(*rand.Rand) []
 			for _, p := range passes {
 				drawn = append(drawn, p.draw(random))
 			}
-			return s.onMachine(random, withPipeline(s.command, drawn))
+			c := withPipeline(s.command, drawn)
+			if s.all {
+				c = tuned(random, c)
+			}
+			return s.onMachine(random, c)
 		})
 	}}
 }
