@@ -24,9 +24,11 @@ type breakpoint struct {
 	code  [4]byte
 	stops bool
 	hooks []func() error
+	// next is a hook for the next hit only.
+	next func() error
 }
 
-func (b breakpoint) active() bool { return b.stops || len(b.hooks) > 0 }
+func (b breakpoint) active() bool { return b.stops || len(b.hooks) > 0 || b.next != nil }
 
 // onceSet holds breakpoints that go at their first hit. There may be a million, so it shares the caller's list.
 type onceSet struct {
@@ -50,6 +52,11 @@ func (t *Tracee) Clear(address uint64) error {
 // while f runs. So several users can share one process, of whom one calls Next.
 func (t *Tracee) Hook(address uint64, f func() error) error {
 	return t.change(address, func(b *breakpoint) { b.hooks = append(b.hooks, f) })
+}
+
+// HookNext is Hook for the next hit only. An address has at most one such hook.
+func (t *Tracee) HookNext(address uint64, f func() error) error {
+	return t.change(address, func(b *breakpoint) { b.next = f })
 }
 
 func (t *Tracee) change(address uint64, edit func(*breakpoint)) error {
@@ -116,7 +123,7 @@ func (t *Tracee) clearAll() error {
 		}
 	}
 	for address := range t.set {
-		if err := t.change(address, func(b *breakpoint) { b.stops, b.hooks = false, nil }); err != nil {
+		if err := t.change(address, func(b *breakpoint) { b.stops, b.hooks, b.next = false, nil, nil }); err != nil {
 			return err
 		}
 	}
@@ -159,7 +166,14 @@ func (t *Tracee) runHooks() (uint64, error) {
 	if t.firstHit != nil {
 		t.firstHit()
 	}
-	for _, hook := range t.set[address].hooks {
+	hooks := t.set[address].hooks
+	if next := t.set[address].next; next != nil {
+		if err := t.HookNext(address, nil); err != nil {
+			return 0, err
+		}
+		hooks = append(slices.Clip(hooks), next)
+	}
+	for _, hook := range hooks {
 		if err := hook(); err != nil {
 			return 0, err
 		}

@@ -17,13 +17,14 @@ func asError(errno syscall.Errno) error {
 	return errno
 }
 
+// No request waits, so Go's scheduler need not know of them.
 func request(what, thread int, data uintptr) error {
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, uintptr(what), uintptr(thread), 0, data, 0, 0)
+	_, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(what), uintptr(thread), 0, data, 0, 0)
 	return asError(errno)
 }
 
 func transfer(what, thread int, address, data unsafe.Pointer) error {
-	_, _, errno := unix.Syscall6(unix.SYS_PTRACE, uintptr(what), uintptr(thread), uintptr(address), uintptr(data), 0, 0)
+	_, _, errno := unix.RawSyscall6(unix.SYS_PTRACE, uintptr(what), uintptr(thread), uintptr(address), uintptr(data), 0, 0)
 	return asError(errno)
 }
 

@@ -149,7 +149,7 @@ func (t *Tracee) Next(deadline time.Duration) (breakpoint uint64, err error) {
 		if address, err := t.runHooks(); address != 0 || err != nil {
 			return address, err
 		}
-		if t.CPU() >= deadline { // a hook's call may have taken the alarm
+		if deadline != Forever && t.CPU() >= deadline { // a hook's call may have taken the alarm
 			return 0, nil
 		}
 	}

@@ -15,13 +15,21 @@ import (
 type Symbols struct {
 	// Namespace marks the modules that are the compiler.
 	Namespace string
-	// Start runs once there is input. What ran before it is not counted.
-	Start string
-	// Function has what compiles one function of the input, and which of its arguments that is. Name returns its name.
-	Function map[string]int
-	Name     string
+	// Start lists what runs the passes. What ran before is not counted.
+	Start []string
+	After []After
 	// Rewrite lists what the combiner calls to replace a value.
 	Rewrite []string
+}
+
+// After is a function that is called after each pass. What has run since the last such call is credited to the
+// function of the input that the pass was given. It has a breakpoint only while there is something to credit.
+type After struct {
+	Symbol string
+	// Arg is the argument that holds the function's name, or 0 if the pass was given more than a function.
+	Arg int
+	// Name, if set, is what returns the name of the argument, which is then the function itself.
+	Name string
 }
 
 func (s Symbols) modules(space *ptrace.Space) []ptrace.Module {
@@ -32,19 +40,34 @@ func (s Symbols) modules(space *ptrace.Space) []ptrace.Module {
 
 // Recording is what some runs of the compiler did, one after the other.
 type Recording struct {
-	// Functions is keyed by the functions of the input. Under "" is what ran outside all of them.
-	Functions map[string]*judge.Reach
+	// Functions is keyed by name. Under other names than the input's is what ran for a whole module.
+	Functions map[string]judge.Reach
 	// Err says why a run was not recorded.
 	Err error
 
 	m       *Map
 	watched []judge.Block
+	// pending has not been credited yet.
+	pending judge.Reach
 }
 
 // Record returns an empty recording. If blocks are watched, it reports them for every function that runs them, and
 // counts rewrites.
 func (m *Map) Record(watched []judge.Block) *Recording {
-	return &Recording{Functions: map[string]*judge.Reach{}, m: m, watched: slices.Sorted(slices.Values(watched))}
+	return &Recording{Functions: map[string]judge.Reach{}, m: m, watched: slices.Sorted(slices.Values(watched))}
+}
+
+// Tail returns the blocks that ran after the last pass that ended: those of a failure, or of printing the output.
+func (r *Recording) Tail() []judge.Block { return r.pending.Blocks }
+
+// IsEmpty reports whether no block was recorded.
+func (r *Recording) IsEmpty() bool {
+	for _, reach := range r.Functions {
+		if len(reach.Blocks) > 0 {
+			return false
+		}
+	}
+	return len(r.pending.Blocks) == 0
 }
 
 // run is the recording of one process.
@@ -52,29 +75,23 @@ type run struct {
 	*Recording
 	t      *ptrace.Tracee
 	mapped bool
-	// function is being compiled for as long as the stack holds caller at the place frame.
-	function, frame, caller uint64
-	// reach is nil until the function's name is needed, since asking for it takes several traps.
-	reach *judge.Reach
-	// disarmed lists the watched blocks that have no breakpoint.
+	// waiting says which of the functions After have their breakpoint.
+	waiting []bool
+	// disarmed lists the watched blocks that have none.
 	disarmed []judge.Block
 }
 
 // Setup prepares a process that has not read its input yet.
 func (r *Recording) Setup(t *ptrace.Tracee) error {
-	u := &run{Recording: r, t: t, disarmed: slices.Clone(r.watched)}
-	symbols := r.m.symbols
-	err := u.hook([]string{symbols.Start}, u.start)
-	for prefix, arg := range symbols.Function {
-		err = errors.Join(err, u.hook([]string{prefix}, func() error { return u.enter(t.Arg(arg)) }))
+	u := &run{Recording: r, t: t, waiting: make([]bool, len(r.m.symbols.After)), disarmed: slices.Clone(r.watched)}
+	u.creditTo("") // what is left of a failure, which is run again to learn more
+	if len(r.watched) == 0 {
+		return u.hook(r.m.symbols.Start, u.start)
 	}
-	if len(r.watched) > 0 {
-		err = errors.Join(err, u.hook(symbols.Rewrite, func() error {
-			u.current().Rewrites++
-			return nil
-		}))
-	}
-	return err
+	return errors.Join(u.hook(r.m.symbols.Start, u.start), u.hook(r.m.symbols.Rewrite, func() error {
+		u.pending.Rewrites++
+		return u.awaitEndOfPass()
+	}))
 }
 
 func (u *run) hook(prefixes []string, f func() error) (err error) {
@@ -97,29 +114,18 @@ func (u *run) start() error {
 		u.Err = fmt.Errorf("%w, because its libraries have changed", ptrace.ErrCannotTrace)
 		return nil
 	}
-	u.Err = u.t.Map(ptrace.Overlay{Path: u.m.path, Modules: modules, Take: u.m.take, Hit: u.hit})
-	return nil
+	if u.Err = u.t.Map(ptrace.Overlay{Path: u.m.path, Modules: modules, Take: u.m.take, Hit: u.hit}); u.Err != nil {
+		return nil
+	}
+	return u.rearm()
 }
 
-func (u *run) enter(function uint64) (err error) {
-	if u.isInside() {
-		return nil // one pass manager runs another
-	}
-	u.function, u.frame, u.reach = function, u.t.Registers.RSP, nil
-	u.caller, err = u.t.Word(u.frame)
+func (u *run) rearm() (err error) {
 	for _, b := range u.disarmed {
 		err = errors.Join(err, u.t.Rearm(uint64(b)))
 	}
 	u.disarmed = u.disarmed[:0]
 	return err
-}
-
-func (u *run) isInside() bool {
-	if u.t.Registers.RSP >= u.frame {
-		return false
-	}
-	caller, err := u.t.Word(u.frame)
-	return err == nil && caller == u.caller
 }
 
 func (u *run) hit(offset uint64, first bool) {
@@ -129,36 +135,56 @@ func (u *run) hit(offset uint64, first bool) {
 		u.disarmed = append(u.disarmed, b)
 	}
 	if first || watched {
-		reach := u.current()
-		reach.Blocks = append(reach.Blocks, b)
+		u.pending.Blocks = append(u.pending.Blocks, b)
+		_ = u.awaitEndOfPass() // fails only if the process is gone
 	}
 }
 
-// current returns the entry of the function that is being compiled.
-func (u *run) current() *judge.Reach {
-	if !u.isInside() {
-		return u.entry("")
+func (u *run) awaitEndOfPass() (err error) {
+	for i, after := range u.m.symbols.After {
+		if u.waiting[i] {
+			continue
+		}
+		u.waiting[i] = true
+		if address := u.t.Address(after.Symbol); address != 0 {
+			err = errors.Join(err, u.t.HookNext(address, func() error { return u.endOfPass(i) }))
+		}
 	}
-	if u.reach == nil {
-		u.reach = u.entry(u.name())
-	}
-	return u.reach
+	return err
 }
 
-// name returns "" if the compiler does not tell. Asking only reads a table, which is safe anywhere but in its update.
-func (u *run) name() string {
+func (u *run) endOfPass(i int) error {
+	if u.waiting[i] = false; len(u.pending.Blocks)+u.pending.Rewrites == 0 {
+		return nil
+	}
+	after := u.m.symbols.After[i]
+	name := u.name(after)
+	if name == "" && after.Arg != 0 && after.Name == "" {
+		return u.awaitEndOfPass() // a loop pass names the loop's header, and its function follows
+	}
+	u.creditTo(name)
+	return u.rearm()
+}
+
+// name returns "" if the compiler does not tell.
+func (u *run) name(after After) string {
 	const longest = 4096
-	address, err := u.t.Call(100*time.Millisecond, u.t.Address(u.m.symbols.Name), u.function)
-	if err != nil || address == 0 {
+	if after.Arg == 0 {
 		return ""
+	}
+	address := u.t.Arg(after.Arg)
+	if after.Name != "" {
+		var err error
+		if address, err = u.t.Call(100*time.Millisecond, u.t.Address(after.Name), address); err != nil {
+			return ""
+		}
 	}
 	name, _ := u.t.CString(address, longest)
 	return name
 }
 
-func (r *Recording) entry(function string) *judge.Reach {
-	if r.Functions[function] == nil {
-		r.Functions[function] = &judge.Reach{}
-	}
-	return r.Functions[function]
+func (r *Recording) creditTo(function string) {
+	sum := r.Functions[function]
+	r.Functions[function] = judge.Reach{Blocks: append(sum.Blocks, r.pending.Blocks...), Rewrites: sum.Rewrites + r.pending.Rewrites}
+	r.pending = judge.Reach{}
 }

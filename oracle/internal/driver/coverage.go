@@ -31,10 +31,12 @@ func (filter) Coverage() (*coverage.Map, error) {
 
 func (t llvmTool) Coverage() (*coverage.Map, error) {
 	return t.cover(plainProgram, coverage.Symbols{
-		Namespace: "_ZN4llvm", Start: "_ZN4llvm8LLParser3RunE", Name: "_ZNK4llvm5Value7getNameEv",
-		Function: map[string]int{
-			"_ZN4llvm11PassManagerINS_8FunctionENS_15AnalysisManagerIS1_JEEEJEE3runE": 2, // the first is where to put its result
-			"_ZN4llvm13FPPassManager13runOnFunctionE":                                 1,
+		Namespace: "_ZN4llvm",
+		Start:     []string{"_ZN4llvm11PassManagerINS_6ModuleENS_15AnalysisManagerIS1_JEEEJEE3runE", "_ZN4llvm6legacy11PassManager3runE"},
+		After: []coverage.After{
+			{Symbol: "_ZN4llvm15AnalysisManagerINS_8FunctionEJEE10invalidateE", Arg: 1, Name: "_ZNK4llvm5Value7getNameEv"},
+			{Symbol: "_ZN4llvm15AnalysisManagerINS_6ModuleEJEE10invalidateE"},
+			{Symbol: "_ZN4llvm13PMDataManager16removeDeadPassesE", Arg: 2},
 		},
 		Rewrite: []string{"_ZN4llvm5Value18replaceAllUsesWithE", "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithE"},
 	})
@@ -42,7 +44,7 @@ func (t llvmTool) Coverage() (*coverage.Map, error) {
 
 // Coverage credits no function, since most passes take a whole module at once.
 func (t mlirOpt) Coverage() (*coverage.Map, error) {
-	return t.cover("module {}\n", coverage.Symbols{Namespace: "_ZN4mlir", Start: "_ZN4mlir18parseAsmSourceFileE"})
+	return t.cover("module {}\n", coverage.Symbols{Namespace: "_ZN4mlir", Start: []string{"_ZN4mlir11PassManager3runE"}})
 }
 
 func (f filter) cover(program string, symbols coverage.Symbols) (*coverage.Map, error) {
@@ -63,8 +65,8 @@ func (f filter) newCoverage(program string, symbols coverage.Symbols) (*coverage
 	if err := trace(func(t *ptrace.Tracee) error { space = t.Space; return nil }); err != nil {
 		return nil, err
 	}
-	if space == nil || space.Address(symbols.Start) == 0 {
-		return nil, fmt.Errorf("it has no symbol %s", symbols.Start)
+	if space == nil {
+		return nil, errors.New("it ends without reading its input")
 	}
 	folder, err := f.processes.Scratch()
 	if err != nil {
@@ -75,9 +77,9 @@ func (f filter) newCoverage(program string, symbols coverage.Symbols) (*coverage
 		return nil, err
 	}
 	recording := blocks.Record(nil)
-	if err := cmp.Or(trace(recording.Setup), recording.Err); err != nil || len(recording.Functions) == 0 {
+	if err := cmp.Or(trace(recording.Setup), recording.Err); err != nil || recording.IsEmpty() {
 		blocks.Close()
-		return nil, cmp.Or(err, errors.New("it reaches no breakpoint"))
+		return nil, cmp.Or(err, errors.New("it lacks the symbols of its pass manager"))
 	}
 	return blocks, nil
 }

@@ -47,25 +47,34 @@ func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation
 			trace.Uncredited = append(trace.Uncredited, reach.Blocks...)
 		}
 	}
+	if r.Ending == judge.Finished {
+		trace.Uncredited = append(trace.Uncredited, recording.Tail()...)
+	} else {
+		b.retry(recording.Tail())
+	}
 	trace.Command = r.Command.WithoutFiles().Without("debug-pass-manager", "filetype").String()
 	return r, err
 }
 
 // credit gives the programs that compiled what they reached. The blocks of the others are left for later ones.
 func (b *batch) credit(outcomes []judge.Outcome) {
-	trace := b.options.Trace
-	if trace == nil {
-		return
-	}
-	blocks, _ := b.tool.driver.Coverage() // without it nothing was reached
 	for place, reach := range b.reach {
 		slices.Sort(reach.Blocks)
 		reach.Blocks = slices.Compact(reach.Blocks)
 		if o := &outcomes[place]; !o.Refused && o.Verdict != verdict.Hang && o.Verdict != verdict.Crash {
 			o.Reach = reach
-		} else if len(reach.Blocks) > 0 {
-			unwatched := slices.DeleteFunc(reach.Blocks, func(block judge.Block) bool { return slices.Contains(trace.Watched, block) })
-			trace.Uncredited = append(trace.Uncredited, blocks.Retry(unwatched)...)
+		} else {
+			b.retry(reach.Blocks)
 		}
 	}
+}
+
+func (b *batch) retry(blocks []judge.Block) {
+	if len(blocks) == 0 {
+		return
+	}
+	trace := b.options.Trace
+	all, _ := b.tool.driver.Coverage() // it has found the blocks
+	unwatched := slices.DeleteFunc(blocks, func(block judge.Block) bool { return slices.Contains(trace.Watched, block) })
+	trace.Uncredited = append(trace.Uncredited, all.Retry(unwatched)...)
 }
