@@ -59,6 +59,8 @@ type Invocation struct {
 	Discard bool
 	// Setups are given the traced tool before it has read its input.
 	Setups []func(*ptrace.Tracee) error
+	// Packed says that a failure will be run again alone, so that this run may have a faster heap.
+	Packed bool
 	// Object asks a code generator for an object file in place of assembly.
 	Object   bool
 	Fixpoint FixpointCheck

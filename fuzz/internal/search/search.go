@@ -129,7 +129,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	}
 	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
-	return result, collector.Trim(ctx, target, options, result.Programs/trimEvery, source.smaller)
+	return result, collector.Trim(ctx, target, options, shard.trimBudget(profile, result.Programs), source.smaller)
 }
 
 // isFocused reports whether the shard stays near its seeds.

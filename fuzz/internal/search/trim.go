@@ -7,10 +7,18 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/fuzz/internal/gen"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
-// A shard spends on trimming one program for each trimEvery that it has judged.
-const trimEvery = 16
+// trimBudget returns how many programs a shard may spend on trimming, after judging some. That takes another start of
+// the tool and a trap for each rewrite, which weigh most where programs are cheap, so there few shards do it.
+func (s Shard) trimBudget(p judge.Profile, judged int) int {
+	const share, costlyShard = 16, 700
+	if every := 1 + p.ShardSize/costlyShard; s.Index%every != every-1 {
+		return 0
+	}
+	return judged / share
+}
 
 // smaller returns a few ever smaller forms of a program. In each, one more value has become a parameter or one more
 // store or call is gone, and so is all that only they needed.

@@ -23,6 +23,8 @@ const (
 	leastOutput  = 32 << 20
 	keptStderr   = 16 << 20
 	probeCPU     = 2 * time.Second
+	// fastHeap has glibc use huge pages and keep more freed memory at hand, which saves opt a tenth of its time.
+	fastHeap = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.tcache_count=4000"
 )
 
 // execute runs a command that has all its options but the invocation's extra ones.
@@ -45,6 +47,9 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 		for i, arg := range c.Args {
 			c.Args[i] = strings.ReplaceAll(arg, toolcmd.InputFile, path)
 		}
+	}
+	if in.Packed {
+		c.Env = append(c.Env, fastHeap)
 	}
 	var untraced error
 	if len(in.Setups) > 0 {

@@ -161,6 +161,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 		m = b.programs[p.Members[0]]
 	}
 	in := b.invocation(irtext.Print(m), 0)
+	in.Packed = len(p.Members) >= leastPack
 	var runner *machine.Runner
 	if t.traits().MachineCode {
 		if o.Effort != judge.Skip {
