@@ -12,8 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/testenv"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -48,8 +48,8 @@ func TestLitTest(t *testing.T) {
 	if !bytes.HasPrefix(test, []byte(want)) || !bytes.Contains(test, []byte("; This rests on undef.\n")) {
 		t.Errorf("got:\n%s", test)
 	}
-	if commands, err := runline.Read(test); err != nil || len(commands) != 2 || bytes.Count(test, []byte("RUN:")) != 2 {
-		t.Errorf("its RUN lines read as %q, %v", commands, err)
+	if read, err := lit.Read("", test); err != nil || len(read.Runs) != 2 || bytes.Count(test, []byte("RUN:")) != 2 {
+		t.Errorf("its RUN lines read as %v, %v", read, err)
 	}
 }
 

@@ -3,30 +3,45 @@ package oracle
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // An Attempt is what one target made of a program.
 type Attempt struct {
 	Target string `json:"target"`
+	// Place is the RUN line and the part of the file, as "line 3, b.ll", if the file chose the target.
+	Place string `json:"place,omitempty"`
 	// Verdict is unknown if the target could not be run, or refused the program.
 	Verdict Verdict `json:"verdict"`
 	Reason  string  `json:"reason,omitempty"`
 }
 
+// A Skip is a RUN line that compiles something and is not followed. Its fields are:
+//   - Line int
+//   - Reason string
+type Skip = lit.Skip
+
 // Checked is the verdict on a file, with the target that gave it.
 type Checked struct {
 	Target string `json:"target"`
+	// Place is as in an [Attempt].
+	Place string `json:"place,omitempty"`
 	Result
 	// Finding says that the verdict is a failure, or the one that the file's RUN line fails on.
 	Finding bool `json:"-"`
 	// Attempts lists every target that was tried, if the file chose them.
 	Attempts []Attempt `json:"attempts,omitempty"`
+	Skipped  []Skip    `json:"skipped,omitempty"`
 }
 
 // CheckFile judges a program on the commands of its RUN lines, and returns the first finding or else the gravest
@@ -36,37 +51,55 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 	if text, err = irfile.Decode(name, text); err != nil {
 		return best, err
 	}
-	commands, fromFile, err := runline.Choose(name, text)
+	test, fromFile, err := lit.Choose(name, text)
 	if err != nil {
 		return best, err
 	}
 	limits.Confined = limits.Confined || fromFile
 	var attempts []Attempt
 	var refusal error
-	for _, c := range commands {
-		result, err := checkCommand(ctx, c, name, text, limits, options)
+	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) { return Compile(ctx, c.String(), input, limits) }) {
+		var result Result
+		if err == nil {
+			result, err = checkCommand(ctx, p.Command, name, p.Text, limits, options)
+		}
 		if ctx.Err() != nil {
 			return Checked{}, ctx.Err()
+		} else if p.Fails && errors.Is(err, judge.ErrRejected) {
+			result = Result{Verdict: Unknown, Reason: "the test expects the error: " + err.Error()}
 		} else if err != nil {
 			if fromFile {
 				err = fmt.Errorf("the RUN line of %s: %w", name, err)
 			}
-			refusal, attempts = cmp.Or(refusal, err), append(attempts, Attempt{c.String(), Unknown, err.Error()})
+			refusal, attempts = cmp.Or(refusal, err), append(attempts, Attempt{p.String(), p.Place(), Unknown, err.Error()})
 			continue
 		}
-		attempts = append(attempts, Attempt{c.String(), result.Verdict, result.Reason})
-		if result.Verdict.IsFailure() || string(result.Verdict) == c.FailOn {
-			return Checked{c.String(), result, true, attempts}, nil
+		attempts = append(attempts, Attempt{p.String(), p.Place(), result.Verdict, result.Reason})
+		if result.Verdict.IsFailure() || string(result.Verdict) == p.FailOn {
+			return Checked{p.String(), p.Place(), result, true, attempts, test.Skipped}, nil
 		}
 		if best.Target == "" || verdict.Graver(result.Verdict, best.Verdict) && (fromFile || result.Verdict != Unknown) {
-			best = Checked{Target: c.String(), Result: result}
+			best = Checked{Target: p.String(), Place: p.Place(), Result: result}
 		}
 	}
+	if len(attempts) == 0 {
+		return best, fmt.Errorf("%s: %w", name, irfile.ErrEmpty)
+	}
 	// A RUN line that was not followed may be the one that fails.
-	if best.Attempts = attempts; best.Target == "" || fromFile {
+	if best.Attempts, best.Skipped = attempts, test.Skipped; best.Target == "" || fromFile {
 		return best, refusal
 	}
 	return best, nil
+}
+
+// Compile returns what an external compiler prints for a program, and judges nothing.
+func Compile(ctx context.Context, command string, program []byte, limits Limits) ([]byte, error) {
+	target, err := NewTarget(ctx, command, limits)
+	if err != nil {
+		return nil, err
+	}
+	defer target.Close()
+	return judge.Output(ctx, sealed.Open(target), program)
 }
 
 func checkCommand(ctx context.Context, c runline.Command, name string, text []byte, limits Limits, o CheckOptions) (Result, error) {

@@ -1,18 +1,23 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
 // An Attempt is what one target made of a program. Its fields are:
 //   - Target string
+//   - Place string: the RUN line and the part of the file, as "line 3, b.ll", if the file chose the target
 //   - Verdict oracle.Verdict: unknown if the target could not be run, or refused the program
 //   - Reason string
 type Attempt = oracle.Attempt
@@ -21,11 +26,16 @@ type Attempt = oracle.Attempt
 type Found struct {
 	// Target is for the caller to close.
 	Target *oracle.Target
+	// Program is what the target fails on: the part of a split file, or what the commands before it in its RUN line
+	// make of the file.
+	Program []byte
 	// Order and Result are for [Options].
 	Order  string
 	Result oracle.Result
 	// Attempts lists every target that was tried, this one last.
 	Attempts []Attempt
+	// Skipped lists the RUN lines that are not followed.
+	Skipped []oracle.Skip
 }
 
 // FindTarget returns the first target on which a program fails. It tries the program's RUN lines, as far as they
@@ -36,28 +46,38 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 	if err != nil {
 		return Found{}, err
 	}
-	commands, fromFile, err := runline.Choose(name, text)
+	test, fromFile, err := lit.Choose(name, text)
 	limits.Confined = limits.Confined || fromFile
 	if err != nil {
 		return Found{}, err
 	}
 	var attempts []Attempt
 	var answers []string
-	for _, command := range commands {
-		found, err := attempt(ctx, command, text, limits, Options{Name: name, Order: command.Order})
-		if err != nil && (ctx.Err() != nil || len(commands) == 1) {
+	var last error
+	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) {
+		return oracle.Compile(ctx, c.String(), input, limits)
+	}) {
+		var found Found
+		if err == nil {
+			found, err = attempt(ctx, p.Command, p.Text, limits, Options{Name: name, Order: p.Order})
+		}
+		if err != nil && ctx.Err() != nil {
 			return Found{}, err
 		}
-		tried := attemptOf(command.String(), found.Result, err)
+		tried := attemptOf(p.String(), found.Result, err)
+		tried.Place = p.Place()
 		if attempts = append(attempts, tried); err == nil {
-			found.Attempts = attempts
+			found.Program, found.Attempts, found.Skipped = p.Text, attempts, test.Skipped
 			return found, nil
 		}
-		answers = append(answers, fmt.Sprintf("%s on %s", tried.Verdict, tried.Target))
+		answers, last = append(answers, fmt.Sprintf("%s on %s", tried.Verdict, tried.Target)), err
 	}
-	return Found{Attempts: attempts}, &NoFailureError{
+	if len(attempts) == 1 {
+		return Found{Skipped: test.Skipped}, last
+	}
+	return Found{Attempts: attempts, Skipped: test.Skipped}, &NoFailureError{
 		oracle.Result{Verdict: oracle.Unknown},
-		fmt.Sprintf("%s is %s; name the command that fails with --target", name, strings.Join(answers, ", ")),
+		fmt.Sprintf("%s is %s; name the command that fails with --target", name, cmp.Or(strings.Join(slices.Compact(answers), ", "), "empty")),
 	}
 }
 

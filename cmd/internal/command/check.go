@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -114,10 +115,31 @@ func chosenTargets(c oracle.Checked) (lines string) {
 	if len(c.Attempts) > 0 {
 		lines = "  target:    " + c.Target + "\n"
 	}
+	if c.Place != "" && len(c.Attempts) > 1 {
+		lines += "  from:      " + c.Place + "\n"
+	}
 	for _, a := range c.Attempts {
-		if a.Target != c.Target && !c.Finding {
-			lines += fmt.Sprintf("  also:      %s on %s\n", a.Verdict, a.Target)
+		if (a.Target != c.Target || a.Place != c.Place) && !c.Finding {
+			lines += fmt.Sprintf("  also:      %s on %s\n", a.Verdict, placed(a.Target, a.Place))
 		}
+	}
+	return lines + skippedLines(c.Skipped, "  ")
+}
+
+func placed(target, place string) string {
+	if place == "" {
+		return target
+	}
+	return target + " (" + place + ")"
+}
+
+// skippedLines says how many RUN lines were not followed, and why.
+func skippedLines(skipped []oracle.Skip, indent string) (lines string) {
+	if len(skipped) > 0 {
+		lines = fmt.Sprintf("%sskipped %s:\n", indent, english.Plural(len(skipped), "RUN line", ""))
+	}
+	for _, s := range skipped {
+		lines += fmt.Sprintf("%s  line %d: %s\n", indent, s.Line, s.Reason)
 	}
 	return lines
 }

@@ -32,7 +32,7 @@ func runExplain(c *cli.Context) error {
 		return err
 	}
 	var e *reduce.Explanation
-	target, err := failingTarget(c, program, &o)
+	target, err := failingTarget(c, &program, &o)
 	if err == nil {
 		defer target.Close()
 		e, err = reduce.Explain(c.Context, target, program, o)
@@ -75,7 +75,8 @@ func readFailing(c *cli.Context) ([]byte, reduce.Options, error) {
 }
 
 // failingTarget opens --target. Without it, it finds one on which the program fails, and tells o how.
-func failingTarget(c *cli.Context, program []byte, o *reduce.Options) (*oracle.Target, error) {
+// The program becomes the one that this target is given.
+func failingTarget(c *cli.Context, program *[]byte, o *reduce.Options) (*oracle.Target, error) {
 	if c.IsSet("target") {
 		return newTarget(c, c.String("target"))
 	}
@@ -83,13 +84,14 @@ func failingTarget(c *cli.Context, program []byte, o *reduce.Options) (*oracle.T
 	if err != nil {
 		return nil, err
 	}
-	found, err := reduce.FindTarget(c.Context, o.Name, program, limits)
+	found, err := reduce.FindTarget(c.Context, o.Name, *program, limits)
+	fmt.Fprint(c.App.ErrWriter, plain(skippedLines(found.Skipped, "")))
 	if err != nil {
 		return nil, err
 	}
 	for _, attempt := range found.Attempts {
-		fmt.Fprintln(c.App.ErrWriter, plain(fmt.Sprintf("tried %s: %s", attempt.Target, attempt.Verdict)))
+		fmt.Fprintln(c.App.ErrWriter, plain(fmt.Sprintf("tried %s: %s", placed(attempt.Target, attempt.Place), attempt.Verdict)))
 	}
-	o.Order, o.Known = found.Order, &found.Result
+	*program, o.Order, o.Known = found.Program, found.Order, &found.Result
 	return found.Target, nil
 }

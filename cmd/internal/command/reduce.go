@@ -89,7 +89,7 @@ func reduceAsAsked(ctx context.Context, c *cli.Context, program []byte, o reduce
 	if c.IsSet("test") {
 		return reduce.WithScript(ctx, c.String("test"), program, o)
 	}
-	target, err := failingTarget(c, program, &o)
+	target, err := failingTarget(c, &program, &o)
 	if err != nil {
 		return reduce.Reduction{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,6 +17,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
@@ -128,11 +128,10 @@ func (l *loader) read(ctx context.Context, path string) {
 		l.skipped(err)
 		return
 	}
-	l.add(ctx, path, text)
+	for _, part := range lit.Modules(path, text) {
+		l.add(ctx, strings.TrimSuffix(path+", "+part.Name, ", "), part.Text)
+	}
 }
-
-// splitMarker separates the modules of a test for mlir-opt --split-input-file, whose names may clash.
-var splitMarker = regexp.MustCompile(`(?m)^// -----\r?$`)
 
 func (l *loader) add(ctx context.Context, name string, text []byte) {
 	m, err := irtext.ParseOpaque(name, text)
@@ -140,12 +139,6 @@ func (l *loader) add(ctx context.Context, name string, text []byte) {
 		if err != nil && irfile.FormatOf(name, text).IsMLIR() {
 			m, err = readCustom(ctx, tool, name, text)
 		}
-	}
-	if err != nil && irfile.FormatOf(name, text) == irfile.MLIR && splitMarker.Match(text) {
-		for i, part := range splitMarker.Split(string(text), -1) {
-			l.add(ctx, fmt.Sprintf("%s, part %d", name, i+1), []byte(part))
-		}
-		return
 	}
 	if err != nil {
 		l.skipped(err)
