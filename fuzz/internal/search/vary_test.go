@@ -44,9 +44,9 @@ func TestTimeGoesToSettingsThatYield(t *testing.T) {
 		case "one bug":
 			r.Trial.Bugs = []hash{0}
 		case "refusing":
-			r.Compiled = 20
+			r.Compiled = 5
 		case "slow":
-			r.Trial.Took *= 10
+			r.Trial.Took, r.Compiled = 10*time.Second, 1000
 		}
 		spent[setting] += r.Trial.Took
 		shard.Pool = shard.Pool.Merge(r)

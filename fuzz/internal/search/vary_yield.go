@@ -30,9 +30,7 @@ func newTrial(setting string, took time.Duration, findings []Finding) *Trial {
 
 // yield is what the shards of one setting gave. The numbers are averages for a shard, in which the latest count most.
 type yield struct {
-	Seconds, NewBlocks, NewBugs float64
-	// Compiled is the share of the programs that were neither refused nor failed.
-	Compiled float64
+	Seconds, Compiled, NewBlocks, NewBugs float64
 	// Suspects takes the place of the pool's, since one back end refuses what another is about.
 	Suspects map[hash]stats `json:",omitempty"`
 }
@@ -62,7 +60,7 @@ func (p *Pool) learnTrial(r *Result) {
 	follow(&y.Seconds, max(r.Trial.Took, time.Millisecond).Seconds())
 	follow(&y.NewBlocks, float64(r.NewBlocks))
 	follow(&y.NewBugs, float64(len(p.Bugs)-known))
-	follow(&y.Compiled, float64(r.Compiled)/float64(max(1, r.Programs)))
+	follow(&y.Compiled, float64(r.Compiled))
 	y.Suspects, r.Feedback.Suspects = withSuspects(y.Suspects, r.Feedback.Suspects, maxSettingSuspects), nil
 	if p.Yields = maps.Clone(p.Yields); p.Yields == nil {
 		p.Yields = map[string]yield{}
@@ -87,22 +85,24 @@ func (p *Pool) shares(settings []judge.Setting) []float64 {
 	if p != nil {
 		yields = p.Yields
 	}
-	// Rates for each second below these are as good as none.
-	blocks, bugs, seconds := 5.0, 0.01, 0.0
+	// The averages of all settings start from rates that are as good as none.
+	speed, blocks, bugs, seconds := 1.0, 5.0, 0.01, 0.0
 	for _, s := range settings {
 		if y, tried := yields[s.Name]; tried {
 			n := float64(len(yields))
-			blocks, bugs, seconds = blocks+y.NewBlocks/y.Seconds/n, bugs+y.NewBugs/y.Seconds/n, seconds+y.Seconds/n
+			speed, seconds = speed+y.Compiled/y.Seconds/n, seconds+y.Seconds/n
+			blocks, bugs = blocks+y.NewBlocks/y.Seconds/n, bugs+y.NewBugs/y.Seconds/n
 		}
 	}
 	shares := make([]float64, len(settings))
 	for i, s := range settings {
 		// One that has not been tried may be the best, and one that compiles nothing may only have been unlucky.
 		const untried, least = 6, 0.05
-		if shares[i] = untried; yields[s.Name].Seconds > 0 {
-			y := yields[s.Name]
-			worth := max(least, y.Compiled*y.Compiled) + (y.NewBlocks/blocks+y.NewBugs/bugs)/y.Seconds
-			shares[i] = worth * seconds / max(y.Seconds, seconds/2)
+		shares[i] = untried
+		if y, tried := yields[s.Name]; tried {
+			// Failures and refusals show as lost speed.
+			own := min(1, max(least, 2*y.Compiled/y.Seconds/speed))
+			shares[i] = (own + (y.NewBlocks/blocks+y.NewBugs/bugs)/y.Seconds) * seconds / max(y.Seconds, seconds/2)
 		}
 		shares[i] *= float64(s.Weight)
 	}
