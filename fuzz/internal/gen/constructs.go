@@ -7,7 +7,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// Constructs is a set of the things that some back end refuses. The bits are never stored.
+// Constructs is a set of the things that some back end refuses. An unfinished campaign stores the bits, so add new ones last.
 type Constructs uint32
 
 // The constructs.

@@ -17,7 +17,7 @@ func (m *Mutator) Fit(module *ir.Module) bool {
 			return false
 		}
 	}
-	return module.Size() > 0 && m.writer.Allows(module) && !slices.ContainsFunc(module.Funcs, func(f *ir.Func) bool { return !m.fitFunc(f) })
+	return module.Size() > 0 && !slices.ContainsFunc(module.Funcs, func(f *ir.Func) bool { return !m.fitFunc(f) })
 }
 
 func (m *Mutator) fitFunc(f *ir.Func) bool {

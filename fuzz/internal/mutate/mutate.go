@@ -44,9 +44,6 @@ func New(c *choose.Chooser, target judge.Abilities) *Mutator {
 	return m
 }
 
-// LeaveOut keeps some constructs out of the mutants that follow, and makes Fit refuse a program that has one.
-func (m *Mutator) LeaveOut(unwanted gen.Constructs) { m.writer.LeaveOut(unwanted) }
-
 // Mutant returns an edited copy of parent, or nil if the edits came to nothing valid. The donor may be nil, and
 // may lend a part. The mutant shares declarations with both.
 func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
@@ -67,7 +64,7 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 	if m.isCalled(m.fn) {
 		called = convention(m.fn)
 	}
-	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) || !m.writer.Allows(m.module) {
+	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) {
 		return nil
 	}
 	// A call that no longer fits its callee is undefined, and would leave nothing to compare.

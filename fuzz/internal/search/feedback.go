@@ -21,6 +21,7 @@ type observer struct {
 	// features holds those of every program, and failed counts the failures with each.
 	features [][]hash
 	failed   map[hash]stats
+	attempts []attempt
 }
 
 func newObserver(pool *Pool, batch int) *observer {

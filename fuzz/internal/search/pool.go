@@ -30,6 +30,7 @@ type Pool struct {
 	// Seen holds what the compiler has been seen to do, and Tried the mutants of a few seeds.
 	Seen, Tried filter
 	Suspects    map[hash]stats
+	Attempts    []attempt `json:",omitempty"`
 	// Corpus is added for the shards of a real compiler. The store keeps it apart, for each build.
 	Corpus *feedback.Corpus `json:",omitempty"`
 	// Programs and Hangs give the rate of hangs so far.
@@ -55,6 +56,7 @@ type Feedback struct {
 	Seen     []hash         `json:"seen,omitempty"`
 	Tried    []hash         `json:"tried,omitempty"`
 	Suspects map[hash]stats `json:"suspects,omitempty"`
+	Attempts []attempt      `json:"attempts,omitempty"`
 }
 
 // keptProgram is a program worth keeping, unless another shard has shown the same thing first.
@@ -94,7 +96,7 @@ func (p *Pool) learn(l Feedback) {
 	}
 	p.Kept = p.Kept[max(0, len(p.Kept)-maxKept):]
 	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
-	p.Suspects = withSuspects(p.Suspects, l.Suspects, maxSuspects)
+	p.Suspects, p.Attempts = withSuspects(p.Suspects, l.Suspects, maxSuspects), withAttempts(p.Attempts, l.Attempts)
 }
 
 // withSuspects returns the sum of two counts, for at most that many features.

@@ -115,6 +115,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 			}
 			continue
 		}
+		observer.noteAttempts(batch, outcomes)
 		if shard.Pool == nil && result.Judged == 0 && result.Compiled > 0 && options.Effort != judge.Skip {
 			if err := result.diagnose(ctx, target, batch, outcomes); err != nil {
 				return result, err
@@ -124,10 +125,11 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 			break
 		}
 		if shard.Pool == nil || setting != "" {
-			source.pool = shard.Pool.Merge(Result{Feedback: Feedback{Suspects: observer.suspects()}})
+			source.pool = shard.Pool.Merge(Result{Feedback: Feedback{Suspects: observer.suspects(), Attempts: observer.attempts}})
 		}
 	}
 	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
+	result.Feedback.Attempts = observer.attemptsOfNote()
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
 	return result, collector.Trim(ctx, target, options, shard.trimBudget(profile, result.Programs), source.smaller)
 }

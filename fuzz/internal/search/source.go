@@ -122,6 +122,9 @@ func (s Shard) freshShare() choose.Percent {
 
 // draw returns up to count programs, and the number of their instructions.
 func (s *source) draw(count int) (batch []candidate, ops int) {
+	if len(s.pool.Attempts) > 0 && !s.focused {
+		s.writer.LeaveOut(refused(s.c, s.pool.Attempts))
+	}
 	for largeOps := 0; len(batch) < count && ops < maxBatchOps && largeOps < maxLargeOps; {
 		c := s.one()
 		size := c.module.Size()
@@ -182,7 +185,7 @@ func (s *source) next(name string) candidate {
 		var m *ir.Module
 		if s.parent == nil {
 			m = s.writer.Program(name)
-		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || isTooWide(m, s.parent) || !s.untried(m) {
+		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || isTooWide(m, s.parent) || !s.writer.Allows(m) || !s.untried(m) {
 			continue
 		}
 		features := featuresOf(m, s.parentHash)
@@ -215,7 +218,9 @@ func (s *source) chooseParent(fresh bool) {
 	}
 	s.parent, s.parentHash, s.left = nil, 0, mutantsPerParent
 	if len(texts) > 0 {
-		s.parent, s.parentHash = s.parse(choose.From(s.c, texts))
+		if s.parent, s.parentHash = s.parse(choose.From(s.c, texts)); s.parent != nil && !s.writer.Allows(s.parent) {
+			s.parent, s.parentHash = nil, 0
+		}
 	} else if s.c.Intn(styleRun/mutantsPerParent) == 0 {
 		s.writer.Restyle()
 	}

@@ -31,8 +31,9 @@ func newTrial(setting string, took time.Duration, findings []Finding) *Trial {
 // yield is what the shards of one setting gave. The numbers are averages for a shard, in which the latest count most.
 type yield struct {
 	Seconds, Compiled, NewBlocks, NewBugs float64
-	// Suspects takes the place of the pool's, since one back end refuses what another is about.
+	// These take the place of the pool's, since one back end refuses what another is about.
 	Suspects map[hash]stats `json:",omitempty"`
+	Attempts []attempt      `json:",omitempty"`
 }
 
 // maxSettingSuspects is smaller than maxSuspects, since a tool may have hundreds of settings.
@@ -62,6 +63,7 @@ func (p *Pool) learnTrial(r *Result) {
 	follow(&y.NewBugs, float64(len(p.Bugs)-known))
 	follow(&y.Compiled, float64(r.Compiled))
 	y.Suspects, r.Feedback.Suspects = withSuspects(y.Suspects, r.Feedback.Suspects, maxSettingSuspects), nil
+	y.Attempts, r.Feedback.Attempts = withAttempts(y.Attempts, r.Feedback.Attempts), nil
 	if p.Yields = maps.Clone(p.Yields); p.Yields == nil {
 		p.Yields = map[string]yield{}
 	}
@@ -74,7 +76,7 @@ func (p *Pool) under(setting string) *Pool {
 		return p
 	}
 	view := *p
-	view.Suspects = p.Yields[setting].Suspects
+	view.Suspects, view.Attempts = p.Yields[setting].Suspects, p.Yields[setting].Attempts
 	return &view
 }
 

@@ -22,6 +22,7 @@ import (
 var (
 	defaultTripleLine = regexp.MustCompile(`Default target: (\S+)`)
 	layoutLine        = regexp.MustCompile(`target datalayout = "(.*)"`)
+	inFunction        = regexp.MustCompile(`\bin function:? ([\w.]+)`)
 	// codegenError matches an error about a function that was read well, such as one in its inline assembly.
 	codegenError = regexp.MustCompile(`(?m)^error: |<inline asm>`)
 )
@@ -81,6 +82,14 @@ func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 		r.Ending = judge.Unsupported
 	}
 	return r, err
+}
+
+// Culprit also knows the errors that name a function, which come with no stack dump.
+func (t llc) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error) {
+	if name := firstGroup(inFunction, r.Stderr); name != "" && r.Function == "" {
+		return llvm.SpellName(name), nil
+	}
+	return t.filter.Culprit(ctx, in, r)
 }
 
 func (t llc) Lacks(text []byte, r Run) string {
