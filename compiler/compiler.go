@@ -91,7 +91,7 @@ type CompileOptions struct {
 //   - Functions, Compared int
 //   - Orders []string
 //   - Machine, Pass, Function string
-//   - Rules, Frames, Opcodes []string
+//   - Rules, Repeats, Frames, Opcodes []string
 //   - Steps []oracle.Step
 //   - Witness *oracle.Witness
 type Result = verdict.Result

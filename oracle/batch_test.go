@@ -103,21 +103,20 @@ func TestSettledSuspectIsNotConfirmed(t *testing.T) {
 func TestProbing(t *testing.T) {
 	for spec, want := range map[string]struct {
 		has, lacks ir.Syntax
-		counter    string
 	}{
-		"opt-14 -O2":                          {ir.ShlExpr | ir.ScalableVectors, ir.Attr("memory").Syntax() | ir.IsFPClass.Syntax(), ""},
-		"opt-19 -O2":                          {ir.Attr("range").Syntax() | ir.SCmp.Syntax(), ir.Attr("captures").Syntax() | ir.MinimumNum.Syntax(), ""},
-		"opt-22 -O2":                          {ir.Attr("captures").Syntax() | ir.SplatConst | ir.MinimumNum.Syntax(), ir.ShlExpr | ir.MulExpr, "instcombine-visit"},
-		"mlir-opt-16 --cse":                   {0, ir.MLIROverflow | ir.MLIRIntegerLoops, ""},
-		"mlir-opt-22 --cse":                   {ir.MLIROverflow | ir.MLIRExact | ir.MLIRIntegerLoops, 0, ""},
-		"llc-16":                              {ir.Attr("memory").Syntax() | ir.IsFPClass.Syntax(), ir.ScalableVectors | ir.Ldexp.Syntax(), ""},
-		"llc-22 -mtriple=aarch64 -mattr=+sve": {ir.ScalableVectors | ir.MinimumNum.Syntax(), ir.ShlExpr, "dagcombine"},
+		"opt-14 -O2":                          {ir.ShlExpr | ir.ScalableVectors, ir.Attr("memory").Syntax() | ir.IsFPClass.Syntax()},
+		"opt-19 -O2":                          {ir.Attr("range").Syntax() | ir.SCmp.Syntax(), ir.Attr("captures").Syntax() | ir.MinimumNum.Syntax()},
+		"opt-22 -O2":                          {ir.Attr("captures").Syntax() | ir.SplatConst | ir.MinimumNum.Syntax(), ir.ShlExpr | ir.MulExpr},
+		"mlir-opt-16 --cse":                   {0, ir.MLIROverflow | ir.MLIRIntegerLoops},
+		"mlir-opt-22 --cse":                   {ir.MLIROverflow | ir.MLIRExact | ir.MLIRIntegerLoops, 0},
+		"llc-16":                              {ir.Attr("memory").Syntax() | ir.IsFPClass.Syntax(), ir.ScalableVectors | ir.Ldexp.Syntax()},
+		"llc-22 -mtriple=aarch64 -mattr=+sve": {ir.ScalableVectors | ir.MinimumNum.Syntax(), ir.ShlExpr},
 	} {
 		t.Run(spec, func(t *testing.T) {
 			t.Parallel()
 			got := sealed.Open(newTarget(t, spec)).Abilities()
-			if got.Reads&want.has != want.has || got.Reads&want.lacks != 0 || got.Counter != want.counter {
-				t.Errorf("reads %b, counter %q", got.Reads, got.Counter)
+			if got.Reads&want.has != want.has || got.Reads&want.lacks != 0 {
+				t.Errorf("reads %b", got.Reads)
 			}
 		})
 	}

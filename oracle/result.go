@@ -15,9 +15,10 @@ import "github.com/fixpoint/fixpoint/internal/verdict"
 //   - Machine string: the back end, for a failure of a code generator
 //   - Pass, Function string: where the compiler went wrong, as far as that is known
 //   - Rules []string: the built-in compiler's rules that loop, in order, or the one that miscompiles
-//   - Frames []string: the top of a crash's stack, or the frames that samples of a hang share, innermost first
+//   - Repeats []string: what recurs in a real compiler: the kinds of rewrite, sorted, or else the running code
+//   - Frames []string: the top of a crash's stack, or the calls that a hang does not return from, innermost first
 //   - Opcodes []string: the distinct opcodes left after reduction, sorted
-//   - Steps []Step: the states of a loop; for a cycle, the last equals the first
+//   - Steps []Step: the states of a loop; for a cycle, the last equals the first unless the program grows
 //   - Witness *Witness: the input that shows a miscompile
 //
 // Its method Describe returns all this as text for people.

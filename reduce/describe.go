@@ -40,7 +40,7 @@ func (e *Explanation) describeSteps(b *strings.Builder) {
 			continue
 		}
 		fmt.Fprintf(b, "\nStep %d, %s", i, step.Rule)
-		if i == len(e.Steps)-1 && e.Evidence == verdict.Cycle {
+		if i == len(e.Steps)-1 && e.Evidence == verdict.Cycle && step.IR == e.Steps[0].IR {
 			b.WriteString(", which is back at the start")
 		}
 		fmt.Fprintf(b, ":\n%s\n", indent(difference(e.Steps[i-1].IR, step.IR)))

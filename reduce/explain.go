@@ -41,7 +41,7 @@ func Explain(ctx context.Context, target *oracle.Target, program []byte, o Optio
 func explainFailure(ctx context.Context, c judge.Case, o Options) (*Explanation, error) {
 	e := &Explanation{Target: commandOf(c).String()}
 	var err error
-	if e.Result, e.Notes, err = explain.Failure(ctx, c, max(1, o.Jobs)); err != nil {
+	if e.Result, e.Notes, err = explain.Failure(ctx, c); err != nil {
 		return nil, err
 	}
 	if c.Target.Profile().Tool.Standard {

@@ -50,9 +50,7 @@ type Profile struct {
 	Orders []string
 	// PointerFlag is the option, if any, that the tool needs in order to read `ptr`. Fixpoint adds it itself.
 	PointerFlag string
-	// Counter is the debug counter that steps the tool's combiner, or empty if it honours none.
-	Counter string
-	Limits  Limits
+	Limits      Limits
 }
 
 // Abilities says which programs a target takes.

@@ -63,7 +63,18 @@ type Invocation struct {
 	Packed bool
 	// Object asks a code generator for an object file in place of assembly.
 	Object   bool
+	Watch    Watch
 	Fixpoint FixpointCheck
+}
+
+// Watch asks for a run to be watched for a loop, and ended as out of time if its rewrites repeat.
+type Watch struct {
+	// From is the CPU time at which to start looking, or 0 for never.
+	From time.Duration
+	// Size is that of the program in instructions, which bounds how often a rewrite may recur.
+	Size int
+	// Quick believes the first recurrence. Such a run gives only a suspect.
+	Quick bool
 }
 
 // FixpointCheck says what becomes of InstCombine's check that a second iteration changes nothing, which ends a run.

@@ -37,13 +37,15 @@ func bugOf(r Result) bug {
 	switch {
 	case r.Verdict == Hang && len(r.Rules) > 0:
 		b.pass, b.cause = "", strings.Join(canonicalRotation(r.Rules), " > ")
+	case r.Verdict == Hang && len(r.Repeats) > 0:
+		b.cause = strings.Join(r.Repeats, ", ")
 	case r.Verdict == Hang || r.Verdict == Slow:
 		b.frames, b.opcodes = r.Frames, r.Opcodes
 	case IsInvalidOutput(r):
 		// There is no stack, and the verifier's few messages do not tell bugs apart.
 		b.cause, b.opcodes = anonymous(r.Reason), r.Opcodes
 	case r.Verdict == Crash:
-		b.cause = join(anonymous(r.Reason), top(r.Frames))
+		b.cause = join(crashMessage(r.Reason), Top(r.Frames))
 	case len(r.Rules) > 0:
 		// One wrong rule shows as a wrong value here and as poison there.
 		b.cause = strings.Join(r.Rules, " > ")
@@ -55,7 +57,8 @@ func bugOf(r Result) bug {
 
 func (b bug) group() string { return join(string(b.kind), b.machine, b.pass, b.cause) }
 
-func top(frames []string) string { return strings.Join(frames[:min(signedFrames, len(frames))], " < ") }
+// Top names a stack by its innermost frames.
+func Top(frames []string) string { return strings.Join(frames[:min(signedFrames, len(frames))], " < ") }
 
 func join(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(s string) bool { return s == "" }), ": ")
@@ -65,12 +68,12 @@ func join(parts ...string) string {
 func Signed(r Result) Result {
 	if r.Signature = ""; r.Verdict != OK && r.Verdict != Unknown {
 		b := bugOf(r)
-		r.Signature = join(b.group(), top(b.frames), strings.Join(b.opcodes, ","))
+		r.Signature = join(b.group(), Top(b.frames), strings.Join(b.opcodes, ","))
 	}
 	return r
 }
 
-// Group returns the part of the signature that one short run gives. Results in different groups are different bugs.
+// Group returns the part of the signature that one short run gives.
 func Group(r Result) string { return bugOf(r).group() }
 
 // IsFinal reports whether reduction leaves the signature as it is.
@@ -82,6 +85,10 @@ func IsFinal(r Result) bool {
 // SameBug reports whether two results can be one bug, as far as both are known. A pass that is not known matches any.
 // Fewer samples leave more frames and less reduction more opcodes, so one list need only lie within the other.
 func SameBug(x, y Result) bool {
+	// Short of a cycle, what is seen to repeat may depend on how long a hang was watched, or whether it could be.
+	if x.Evidence != Cycle || y.Evidence != Cycle || len(x.Repeats) == 0 || len(y.Repeats) == 0 {
+		x.Repeats, y.Repeats = nil, nil
+	}
 	a, b := bugOf(x), bugOf(y)
 	if a.pass == "" || b.pass == "" {
 		a.pass = b.pass
@@ -115,6 +122,18 @@ var (
 	namePattern   = regexp.MustCompile(`[%@](?:"[^"]*"|[-\w$.]+)|\(in function: [^)]*\)`)
 	numberPattern = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
 )
+
+// unselected matches the messages in which a code generator prints the whole node or instruction that it has no rule for.
+var unselected = regexp.MustCompile(`^(.*?(?:Cannot select|cannot select|unable to \w+ instruction):)` +
+	`(?: intrinsic %([\w.]+)|[^=]*= (?:[a-z]+ )*?(G_\w+)|[^=]*= ([\w:]+)|.*?(G_\w+))`)
+
+// crashMessage keeps what is the same for each input that meets one crash.
+func crashMessage(message string) string {
+	if match := unselected.FindStringSubmatch(message); match != nil {
+		return match[1] + " " + strings.Join(match[2:], "")
+	}
+	return anonymous(message)
+}
 
 // anonymous drops the names and numbers that differ between two occurrences of one bug.
 func anonymous(message string) string {

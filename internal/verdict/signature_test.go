@@ -13,9 +13,24 @@ func TestSignatures(t *testing.T) {
 		"hang: gvn: a < b < c: add,ret": {
 			{Verdict: Hang, Pass: "gvn", Frames: []string{"a", "b", "c", "d"}, Opcodes: []string{"add", "ret"}, Evidence: Growth},
 		},
-		"crash: isel: Cannot select: tN: iN _ N: top": {
-			{Verdict: Crash, Pass: "isel", Reason: "Cannot select: t5: i32 %x 0x7f00", Frames: []string{"top"}},
-			{Verdict: Crash, Pass: "isel", Reason: `Cannot select: t12:  i8 @"a b" 3`, Frames: []string{"top"}, Opcodes: []string{"or"}},
+		"hang: isel: a => b, b => a": {
+			{Verdict: Hang, Pass: "isel", Repeats: []string{"a => b", "b => a"}, Frames: []string{"a"}, Opcodes: []string{"add"}},
+		},
+		"crash: Cannot select: AArch64ISD::CSEL": {
+			{Verdict: Crash, Reason: "Cannot select: 0x56: f16 = AArch64ISD::CSEL 0x57, 0x58, Constant:i32<1>"},
+			{Verdict: Crash, Reason: "Cannot select: t3: bf16 = AArch64ISD::CSEL t1, ConstantFP:f16<APFloat(0)>, t2:1"},
+		},
+		"crash: Cannot select: llvm.x86.crc32": {{Verdict: Crash, Reason: "Cannot select: intrinsic %llvm.x86.crc32"}},
+		"crash: unable to legalize instruction: G_STORE": {
+			{Verdict: Crash, Reason: "unable to legalize instruction: G_STORE %1:_(s7), %0:_(p0) (in function: f)"},
+		},
+		"crash: cannot select: G_FADD": {
+			{Verdict: Crash, Reason: "cannot select: %2:fpr(s16) = nnan nsz G_FADD %0, %1 (in function: f)"},
+			{Verdict: Crash, Reason: "cannot select: %9:fpr(<2 x s16>) = G_FADD %7, %7 (in function: g)"},
+		},
+		"crash: isel: Bad node: tN: iN _ N: top": {
+			{Verdict: Crash, Pass: "isel", Reason: "Bad node: t5: i32 %x 0x7f00", Frames: []string{"top"}},
+			{Verdict: Crash, Pass: "isel", Reason: `Bad node: t12:  i8 @"a b" 3`, Frames: []string{"top"}, Opcodes: []string{"or"}},
 		},
 		"crash: gvn: output does not verify: bad _: load": {{Verdict: Crash, Pass: "gvn", Reason: InvalidOutput + "bad %x", Opcodes: []string{"load"}}},
 		"miscompile: gvn: poison: shl":                    {{Verdict: Miscompile, Pass: "gvn", Evidence: ExtraPoison, Opcodes: []string{"shl"}}},

@@ -83,11 +83,13 @@ type Result struct {
 	Function string `json:"function,omitempty"`
 	// Rules names the built-in compiler's rules that loop, in order, or the one that miscompiles.
 	Rules []string `json:"rules,omitempty"`
-	// Frames is the top of a crash's stack, or the frames that samples of a hang share, innermost first.
+	// Repeats is what tracing saw recur in a real compiler: the kinds of rewrite, sorted, or else the running code.
+	Repeats []string `json:"repeats,omitempty"`
+	// Frames is the top of a crash's stack, or the calls that a hang does not return from, innermost first.
 	Frames []string `json:"frames,omitempty"`
 	// Opcodes lists the distinct opcodes left after reduction, sorted.
 	Opcodes []string `json:"opcodes,omitempty"`
-	// Steps holds the states of a loop that were seen. For a cycle, the last equals the first.
+	// Steps holds the states of a loop that were seen. For a cycle, the last equals the first unless it grows.
 	Steps   []Step   `json:"steps,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
 }

@@ -143,3 +143,6 @@ func (m *Image) CodeAddress(offset uint64) (uint64, bool) {
 	}
 	return 0, false
 }
+
+// HasLines reports whether the file says which source line each instruction comes from.
+func (m *Image) HasLines() bool { return m.file.Section(".debug_line") != nil }

@@ -21,8 +21,14 @@ func (t *Tracee) Push(data []byte) (address uint64, err error) {
 	return address, t.Write(address, data)
 }
 
+// Mark returns how much has been pushed.
+func (t *Tracee) Mark() uint64 { return t.scratch }
+
+// Pop gives back what has been pushed since Mark.
+func (t *Tracee) Pop(mark uint64) { t.scratch = mark }
+
 // Call runs a function on the stopped thread, for at most some CPU time, and returns the word that it returns.
-// It takes up to six words, and passes breakpoints unreported. It is safe at the entry of a function; elsewhere
+// Its arguments are words, and it passes breakpoints unreported. It is safe at the entry of a function; elsewhere
 // the thread may hold a lock or be halfway through a change.
 func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uint64, error) {
 	var vectors vectorRegisters
@@ -31,15 +37,20 @@ func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uin
 	}
 	saved, scratch, onBreakpoint, thread := t.Registers, t.scratch, t.onBreakpoint, t.stopped
 	// The function returns to address 0, and the fault stops it.
-	top := (saved.RSP-redZone-scratch)&^15 - 8
-	if err := t.Write(top, binary.LittleEndian.AppendUint64(nil, 0)); err != nil {
+	r, stack := &t.Registers, make([]byte, 8)
+	for i, arg := range args {
+		if registers := r.arguments(); i < len(registers) {
+			*registers[i] = arg
+		} else {
+			stack = binary.LittleEndian.AppendUint64(stack, arg)
+		}
+	}
+	top := (saved.RSP-redZone-scratch-uint64(len(stack)))&^15 - 8
+	if err := t.Write(top, stack); err != nil {
+		t.Registers = saved
 		return 0, err
 	}
-	r := &t.Registers
 	r.RIP, r.RSP, r.RAX, r.Syscall, t.onBreakpoint = function, top, 0, ^uint64(0), false
-	for i, arg := range args {
-		*r.arguments()[i] = arg
-	}
 	deadline := t.CPU() + limit
 	cancel := t.alarm(deadline, func() int { return thread })
 	err := t.finishCall(deadline)

@@ -125,3 +125,11 @@ func (s *Space) readOriginal(p []byte, address uint64) error {
 	}
 	return m.ReadAt(p, address-m.Bias)
 }
+
+// FunctionAt returns the entry of the function that holds an address, even one without a symbol, or 0.
+func (s *Space) FunctionAt(address uint64) uint64 {
+	if m, ok := s.ModuleAt(address); ok && m.Unwind(address-m.Bias).Start != 0 {
+		return m.Unwind(address-m.Bias).Start + m.Bias
+	}
+	return 0
+}

@@ -3,6 +3,7 @@ package diagnose
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -67,6 +68,31 @@ func ReadDump(stderr string) (d Dump) {
 		d.Pass = passOnStack(d.Frames)
 	}
 	return d
+}
+
+// ReadStopped is ReadDump for a tool that a tracer has ended, given its lines on what is running and its frames.
+func ReadStopped(stderr string, running, frames []string) Dump {
+	d := Dump{Frames: frames, Whole: true}
+	d.readLog(stderr)
+	var numbered strings.Builder
+	for i, line := range running {
+		fmt.Fprintf(&numbered, "%d.\t%s\n", i, strings.TrimSpace(line))
+	}
+	if d.readPasses(numbered.String()); d.Pass == "" {
+		d.Pass = passOnStack(frames)
+	}
+	return d
+}
+
+// OwnFunctions names a stack of mangled symbols as a dump's Frames does.
+func OwnFunctions(symbols []string) []string {
+	stack := make([]frame, len(symbols))
+	for i, symbol := range symbols {
+		stack[i] = named(symbol, "")
+	}
+	var d Dump
+	d.setFrames(ownFrames(stack))
+	return d.Frames
 }
 
 func isOutermost(f frame) bool {

@@ -47,10 +47,13 @@ func readFrame(text string) (f frame, ok bool) {
 	} else {
 		return f, false
 	}
+	return named(signature, f.source), true
+}
+
+func named(signature, source string) frame {
 	name, hasParameters := qualifiedName(demangle.Filter(signature))
 	// With line tables only, an inlined C++ function has its bare name.
-	f.name, f.inC = strings.TrimPrefix(name, "llvm::"), !hasParameters && !cxxSource.MatchString(f.source)
-	return f, true
+	return frame{name: strings.TrimPrefix(name, "llvm::"), source: source, inC: !hasParameters && !cxxSource.MatchString(source)}
 }
 
 // splitSource takes apart "function file:line:column (library+offset) (BuildId: id)", of which each part may be missing.

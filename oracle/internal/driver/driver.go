@@ -12,6 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/coverage"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
 // Driver is a binary with options. It may be used from several goroutines.
@@ -47,6 +48,8 @@ type Driver interface {
 	Respell(ctx context.Context, text []byte) ([]byte, error)
 	// Culprit names the function at which a run failed, or returns "".
 	Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error)
+	// Source returns file:line for the innermost of some calls that the build has lines for, or "".
+	Source(ctx context.Context, calls []observe.Call) string
 	// Lacks names what a program that crashed needs and its machine does not have, or returns "".
 	Lacks(text []byte, r Run) string
 
@@ -90,6 +93,9 @@ type Run struct {
 	Dumped bool
 	// Command is what ran.
 	Command toolcmd.Command
+	// Seen is what watching the run showed, and Lasting names the tool's own functions among its calls.
+	Seen    observe.Report
+	Lasting []string
 }
 
 // Open finds the tool that a command line names, and checks that it takes its options.

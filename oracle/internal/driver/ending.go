@@ -3,6 +3,7 @@ package driver
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"syscall"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -11,17 +12,25 @@ import (
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
 // classify says how a run ended, as far as that is the same for every tool.
-func classify(result proc.Result, tool toolcmd.Tool) Run {
-	r := Run{Flooded: result.Flooded}
+func classify(result proc.Result, seen observe.Report, tool toolcmd.Tool) Run {
+	r := Run{Flooded: result.Flooded, Seen: seen, Untraced: seen.SetupError}
 	r.CPU, r.PeakMemory, r.Stdout, r.Stderr = result.CPU, result.PeakMemory, result.Stdout, result.Stderr
 	if result.Succeeded() && !diagnose.MayAssert(result.Stderr) {
 		return r
 	}
 	stderr := string(result.Stderr)
 	dump := diagnose.ReadDump(stderr)
+	for _, call := range seen.Calls {
+		r.Lasting = append(r.Lasting, call.Symbol)
+	}
+	if r.Lasting = diagnose.OwnFunctions(r.Lasting); seen.Cycle {
+		dump = diagnose.ReadStopped(stderr, seen.Running, r.Lasting)
+		dump.Function = cmp.Or(dump.Function, strings.Trim(seen.Function, `"`))
+	}
 	r.Complaint = diagnose.ReadMessage(stderr)
 	r.Pass, r.Frames, r.Message = toolcmd.PassName(dump.Pass), dump.Frames, r.Complaint.Text
 	if r.Dumped = dump.Whole; result.Watchdog != proc.None && !dump.Whole {
@@ -31,7 +40,7 @@ func classify(result proc.Result, tool toolcmd.Tool) Run {
 		r.Function = llvm.SpellName(dump.Function)
 	}
 	switch kind, signal := r.Complaint.Kind, crashSignal(result); {
-	case result.Watchdog == proc.CPUTime:
+	case result.Watchdog == proc.CPUTime || seen.Cycle:
 		r.Ending, r.Message = judge.OutOfTime, ""
 	case result.Watchdog == proc.Memory || kind == diagnose.OutOfMemory && !result.Succeeded():
 		r.Ending, r.Message = judge.OutOfMemory, ""

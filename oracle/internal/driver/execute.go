@@ -15,6 +15,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
 const (
@@ -51,16 +52,17 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 	if in.Packed {
 		c.Env = append(c.Env, fastHeap)
 	}
-	var untraced error
-	if len(in.Setups) > 0 {
-		c.HoldInput, c.Observe = true, func(p *proc.Process) { untraced = trace(p, in.Setups) }
-	}
+	seen := observe.Observe(&c, in)
 	result, err := f.processes.Run(ctx, c)
 	if err := cmp.Or(ctx.Err(), f.unchanged(), err); err != nil {
 		return Run{}, err
 	}
-	r := classify(result, command.Tool)
-	r.Command, r.Untraced = command, untraced
+	r := classify(result, *seen, command.Tool)
+	if seen.Printed && r.Ending == judge.Crashed || seen.Spoiled && r.Ending == judge.Finished {
+		in.Watch = judge.Watch{} // nothing that the tracer may have caused is held against the tool
+		return f.execute(ctx, command, in)
+	}
+	r.Command = command
 	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
 	}

@@ -42,7 +42,7 @@ func (t llc) start(ctx context.Context) error {
 
 func (t llc) Profile() judge.Profile {
 	p := t.profile(t.banner(versionLine))
-	p.Machine, p.Counter, p.Capacity = t.machine(nil), t.counter("dagcombine"), 800
+	p.Machine, p.Capacity = t.machine(nil), 800
 	return p
 }
 

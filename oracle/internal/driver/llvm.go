@@ -113,15 +113,6 @@ func (t llvmTool) syntax(printing toolcmd.Command) (reads ir.Syntax) {
 	}
 }
 
-// counter returns the name of a debug counter if the tool honours it under those options, or "".
-func (t llvmTool) counter(name string, options ...string) string {
-	c := t.bare(options...).Plus("-debug-counter="+name+"=0-1000", "-print-debug-counter-queries")
-	if !bytes.Contains(t.probe(c, plainProgram).Stderr, []byte("DebugCounter "+name)) {
-		return ""
-	}
-	return name
-}
-
 func (t llvmTool) Steps(ctx context.Context, text []byte, cpu time.Duration) (steps []string, err error) {
 	// The largest limit of all turns the log off.
 	r, err := t.FirstSteps(math.MaxInt32-1).Run(ctx, judge.Invocation{Input: text, CPU: cpu, Discard: true, Fixpoint: judge.TwoIterations})

@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	logPasses    = "-debug-pass-manager=quiet"
-	instCombine  = "instcombine"
-	visitCounter = "instcombine-visit"
+	logPasses   = "-debug-pass-manager=quiet"
+	instCombine = "instcombine"
 	// A log of every pass costs a long pipeline several times its own time, unless the input is smaller than this.
 	smallInput = 32 << 10
 )
@@ -38,14 +37,12 @@ func (t opt) start(ctx context.Context) error {
 
 func (t opt) Profile() judge.Profile {
 	p := t.profile(t.banner(versionLine))
-	p.Counter, p.Capacity, p.ShardSize = t.visitCounter(), 2400, 2500
+	p.Capacity, p.ShardSize = 2400, 2500
 	if t.command.HasDefaultPipeline() {
 		p.ShardSize = 1000
 	}
 	return p
 }
-
-func (t opt) visitCounter() string { return t.counter(visitCounter, "-passes="+instCombine) }
 
 func (t opt) Syntax() ir.Syntax { return t.syntax(t.bare()) | ir.ScalableVectors }
 
@@ -64,7 +61,7 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	if err != nil || !in.Dump || !r.Dumped || r.Complaint.Kind == diagnose.InvalidOutput || r.Function != "" && !strings.Contains(r.Pass, ",") {
 		return r, err
 	}
-	if t.silentDumps.Store(r.Function == ""); in.CPU == 0 && r.Ending != judge.Crashed {
+	if t.silentDumps.Store(r.Function == ""); in.CPU == 0 && r.Ending != judge.Crashed && !r.Seen.Cycle {
 		return r, nil // the samples that follow will tell
 	}
 	in.CPU *= 2

@@ -144,6 +144,8 @@ const (
 func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 	o := b.options
 	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !o.Costs}
+	// A suspect is confirmed later, unless an earlier one has turned out to be false.
+	in.Watch = b.tool.watch(len(input)/bytesPerOp, o.Slack == 0)
 	if in.CPU = b.tool.pace.budget(input, o.Slack+slack); o.Until != nil {
 		in.Fixpoint = judge.TwoIterations
 	} else {

@@ -71,6 +71,7 @@ func (t *Tool) read(ctx context.Context, p judge.Program) (_ judge.Program, err 
 // checkAlone judges a program in one order, in a process of its own.
 func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
 	in := judge.Invocation{Input: p.Text, Dump: true, Discard: !o.Costs && (t.traits().MachineCode || o.Effort == judge.Skip)}
+	in.Watch = t.watch(size(p, ""), false)
 	r, err := t.driver.Run(ctx, in)
 	changesAgain, function := r.Complaint.Kind == diagnose.NoFixpoint, r.Function
 	if in.Fixpoint = judge.OneIteration; changesAgain && err == nil {

@@ -18,7 +18,7 @@ func suspected(r driver.Run) verdict.Result {
 	case judge.Crashed:
 		return located(verdict.Crash, r)
 	case judge.OutOfTime, judge.OutOfMemory:
-		return located(verdict.Hang, r)
+		return hang(r)
 	}
 	return unknown(r.Message)
 }

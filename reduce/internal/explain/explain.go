@@ -15,11 +15,11 @@ import (
 
 // Failure returns the result with what was learned added, and notes on the rest. The built-in compiler has
 // already told all that there is.
-func Failure(ctx context.Context, f judge.Case, jobs int) (verdict.Result, []string, error) {
+func Failure(ctx context.Context, f judge.Case) (verdict.Result, []string, error) {
 	tool, external := f.Target.(judge.Tool)
 	switch {
 	case external && f.Result.Verdict == verdict.Hang:
-		return hang(ctx, tool, f.Result, f.Text, jobs)
+		return hang(ctx, f, tool)
 	case external && f.Result.Verdict == verdict.Miscompile:
 		alone, found, err := narrow.ToPass(ctx, f)
 		if !found {
@@ -31,17 +31,23 @@ func Failure(ctx context.Context, f judge.Case, jobs int) (verdict.Result, []str
 	return f.Result, nil, nil
 }
 
-func hang(ctx context.Context, tool judge.Tool, r verdict.Result, text []byte, jobs int) (verdict.Result, []string, error) {
-	var notes []string
-	if counter := tool.Profile().Counter; counter != "" {
-		c := combiner{tool, counter, text, jobs}
-		note, err := c.explain(ctx, &r)
-		if notes = append(notes, note); err != nil || r.Evidence == verdict.Cycle {
-			return r, notes, err
+// hang says whether memory grows, unless steps say more. A result from before tracing is checked again for those.
+func hang(ctx context.Context, f judge.Case, tool judge.Tool) (verdict.Result, []string, error) {
+	r := f.Result
+	if len(r.Repeats) == 0 {
+		again, same, err := f.Confirm(ctx)
+		if err != nil {
+			return r, nil, err
+		}
+		if same {
+			r = again
 		}
 	}
-	note, err := memory(ctx, tool, text)
-	return r, append(notes, note), err
+	if r.Evidence == verdict.Cycle {
+		return r, nil, nil
+	}
+	note, err := memory(ctx, tool, f.Text)
+	return r, []string{note}, err
 }
 
 // memory compares the peak of a short run with that of a longer one.

@@ -1,0 +1,143 @@
+package observe
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// A listing is a function as a compiler printed it, in LLVM IR, machine IR or MLIR, with its local names set apart.
+type listing []line
+
+type line struct {
+	// skeleton has a zero byte in place of each of the names.
+	skeleton string
+	names    []string
+}
+
+const hole = "\x00"
+
+// readListing leaves out comments and debug information, whose numbers change from one printing to the next.
+func readListing(text string) (l listing) {
+	for text := range strings.Lines(text) {
+		body := strings.TrimSpace(text)
+		if body == "" || body[0] == ';' || strings.HasPrefix(body, "#dbg_") || strings.HasPrefix(body, "DBG_") || strings.Contains(body, "@llvm.dbg.") {
+			continue
+		}
+		for _, note := range []string{", !dbg ", " !dbg ", ", debug-location ", "; preds = ", "// pred", "; No predecessors"} {
+			if before, after, found := strings.Cut(text, note); found {
+				if text = before; strings.HasSuffix(strings.TrimSpace(after), "{") {
+					text += " {"
+				}
+			}
+		}
+		l = append(l, readLine(strings.TrimRight(text, " \n")))
+	}
+	return l
+}
+
+func isNameByte(c byte) bool {
+	return c == '_' || c == '.' || c == '$' || c == '-' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+func nameLength(text string) (n int) {
+	if strings.HasPrefix(text, `"`) {
+		return strings.IndexByte(text[1:], '"') + 2
+	}
+	for n < len(text) && isNameByte(text[n]) {
+		n++
+	}
+	return n
+}
+
+func readLine(text string) (l line) {
+	if n := nameLength(text); n > 0 && text[n:] == ":" && !strings.HasPrefix(text, "bb.") {
+		return line{hole + ":", []string{text[:n]}} // a label
+	}
+	var skeleton strings.Builder
+	for {
+		before, after, found := strings.Cut(text, "%")
+		if skeleton.WriteString(before); !found {
+			l.skeleton = skeleton.String()
+			return l
+		}
+		n := nameLength(after)
+		skeleton.WriteString("%" + hole)
+		l.names, text = append(l.names, after[:n]), after[n:]
+	}
+}
+
+// defines returns the name that a line gives to its value or its block, or "".
+func (l line) defines() string {
+	if start := strings.TrimLeft(l.skeleton, " %"); strings.HasPrefix(start, hole) {
+		return l.names[0]
+	}
+	return ""
+}
+
+// opcode names what a line does. A call of an intrinsic is named for that, without its types.
+func (l line) opcode() string {
+	text := strings.TrimSpace(l.skeleton)
+	if _, after, assigns := strings.Cut(text, " = "); assigns && (l.defines() != "" || text[0] == '$') {
+		text = after
+	}
+	if _, callee, found := strings.Cut(text, " @llvm."); found {
+		return "llvm." + callee[:strings.IndexAny(callee+".", ".(")]
+	}
+	words := strings.Fields(text + " .")
+	for _, word := range words[:min(4, len(words))] {
+		if strings.HasPrefix(word, "G_") || word == "call" { // flags come first
+			return word
+		}
+	}
+	if name := strings.TrimPrefix(words[0], `"`); nameLength(name) > 0 && !strings.HasSuffix(name, ":") {
+		return name[:nameLength(name)]
+	}
+	return "block"
+}
+
+func (l line) spell(rename func(string) string) string {
+	var text strings.Builder
+	rest := l.skeleton
+	for _, name := range l.names {
+		before, after, _ := strings.Cut(rest, hole)
+		text.WriteString(before + rename(name))
+		rest = after
+	}
+	return text.String() + rest + "\n"
+}
+
+// numbered spells each line with the names numbered as they appear.
+func (l listing) numbered() []string {
+	numbers, lines := map[string]string{}, make([]string, len(l))
+	for i, next := range l {
+		lines[i] = next.spell(func(name string) string {
+			if numbers[name] == "" {
+				numbers[name] = strconv.Itoa(len(numbers))
+			}
+			return numbers[name]
+		})
+	}
+	return lines
+}
+
+// key is the same for two listings that differ only in names.
+func (l listing) key() uint64 { return xxhash.Sum64String(strings.Join(l.numbered(), "")) }
+
+// without returns the listing as it is once an instruction is erased, or nothing if it does not have that one.
+func (l listing) without(erased listing) []listing {
+	if len(erased) == 0 {
+		return nil
+	}
+	gone := erased[0]
+	i := slices.IndexFunc(l, func(next line) bool {
+		return gone.defines() != "" && next.defines() == gone.defines() ||
+			strings.TrimSpace(next.skeleton) == strings.TrimSpace(gone.skeleton) && slices.Equal(next.names, gone.names)
+	})
+	if i < 0 || i+len(erased) > len(l) {
+		return nil
+	}
+	return []listing{slices.Concat(l[:i], l[i+len(erased):])}
+}

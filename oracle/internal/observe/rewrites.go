@@ -1,0 +1,143 @@
+package observe
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// rewrites is what a loop does to the program.
+type rewrites struct {
+	steps []verdict.Step
+	// repeats names what is rewritten, with nothing that is particular to the input. It is empty if nothing recurs.
+	repeats []string
+	// closed says that the very same values are rewritten each time, and unchanged that they stay as they are.
+	closed, unchanged bool
+	// grows says that each time the same is done to what the time before has added.
+	grows bool
+	// identity is the same wherever in the loop the recording starts.
+	identity uint64
+	// size is that of the whole DAG, where it grows.
+	size int
+	// events counts the calls of probes in one period.
+	events int
+	// recursive says that the stack gets deeper, so that it will overflow.
+	recursive bool
+}
+
+// isCycle reports whether rewrites can go on for ever. Those that leave nothing to see, or never come back to
+// a state, are believed only of a worklist: a loop over something else may count what the program does not show.
+func (r rewrites) isCycle(period []event, c *calls) bool {
+	return !r.recursive && !c.dispatching() && (r.closed && !r.unchanged || (r.closed || r.grows) && c.drives(period))
+}
+
+// continuesAs reports whether a later recording is of the same loop.
+func (r rewrites) continuesAs(later rewrites) bool {
+	return later.identity == r.identity && (r.closed && later.closed || later.grows && later.size > r.size+r.size/2)
+}
+
+// A recorder keeps the state of the program at each event.
+type recorder interface {
+	record(event) error
+	// recurrence returns the rewrites since the last state that was as the present one is, if there is one.
+	// It is asked each time that the same calls have come round again, the last time with final set.
+	recurrence(calls int, final bool) (r rewrites, found bool)
+}
+
+// distinct keeps the last of each run of equal states. If they are closed it also drops the last, and starts with
+// the one that ranks lowest, so that a loop reads the same wherever it was met.
+func distinct[S graph | listing](states []S, closed bool, key func(S) uint64, rank func(S) string) (kept []S) {
+	keys := make([]uint64, len(states))
+	for i, s := range states {
+		keys[i] = key(s)
+	}
+	for i, s := range states {
+		if last := i == len(states)-1; last && (!closed || len(kept) == 0) || !last && keys[i] != keys[i+1] {
+			kept = append(kept, s)
+		}
+	}
+	if !closed {
+		return kept
+	}
+	first, lowest := 0, rank(kept[0])
+	for i, s := range kept {
+		if r := rank(s); r < lowest {
+			first, lowest = i, r
+		}
+	}
+	return slices.Concat(kept[first:], kept[:first])
+}
+
+var (
+	errLeftLoop   = errors.New("the compiler left the loop")
+	errNoFunction = errors.New("the instruction is in no function")
+)
+
+// dagDepth is how far below a rewrite the nodes are compared. A constant that counts down may lie deep.
+func (w *watcher) dagDepth() int {
+	if w.Quick {
+		return 4
+	}
+	return 8
+}
+
+// record follows a loop whose calls have a period, until the program is as it was some periods before.
+func (w *watcher) record(period []event, deadline time.Duration) (rewrites, error) {
+	var count [levels]int
+	for _, e := range period {
+		count[e.level]++
+	}
+	main := level(slices.Index(count[:], slices.Max(count[:])))
+	all := func(e event) bool { return e.level == main }
+	// Between two visits a rewrite is whole, so those states read best. But not every pass changes anything there.
+	between := func(e event) bool { return all(e) && e.action <= move }
+	if main != selectionDAG && slices.ContainsFunc(period, func(e event) bool { return all(e) && e.action == visit }) {
+		r, err := w.recordAt(period, between, deadline)
+		if err != nil || len(r.steps) > 1 && !r.unchanged || !slices.ContainsFunc(period, func(e event) bool { return all(e) && !between(e) }) {
+			return r, err
+		}
+		if finer, err := w.recordAt(period, all, deadline); err != nil || !finer.unchanged {
+			return finer, err
+		}
+		return r, nil
+	}
+	return w.recordAt(period, all, deadline)
+}
+
+func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline time.Duration) (r rewrites, err error) {
+	calls := slices.DeleteFunc(slices.Clone(period), func(e event) bool { return !wanted(e) })
+	var states recorder = &listingRecorder{printer: w.printer}
+	if calls[0].level == selectionDAG {
+		states = &dagRecorder{printer: w.printer, depth: w.dagDepth(), labels: map[string]string{}}
+	}
+	// The same calls can take a program through several states, as when two operands swap.
+	most := max(6*len(calls), 48)
+	var first event
+	for n := 0; ; {
+		e, err := w.nextEvent(deadline)
+		switch {
+		case err != nil:
+			return r, err
+		case e.function == 0 || !hasSite(period, e):
+			return r, errLeftLoop
+		case !wanted(e):
+			continue
+		}
+		if err := states.record(e); errors.Is(err, errNoFunction) {
+			continue
+		} else if err != nil {
+			return r, err
+		}
+		if n++; n == 1 {
+			first = e
+		} else if (n-1)%len(calls) == 0 {
+			if r, found := states.recurrence(len(calls), n > most); found || n > most {
+				slices.Sort(r.repeats)
+				r.repeats, r.events, r.recursive = slices.Compact(r.repeats), max(1, r.events/len(calls))*len(period), e.stack != first.stack
+				return r, nil
+			}
+		}
+	}
+}
