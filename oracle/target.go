@@ -26,6 +26,8 @@ type Limits struct {
 	Confined bool
 }
 
+const defaultCPU = 10 * time.Second
+
 type engine = sealed.Box[judge.Target]
 
 // Target is a compiler under watchdogs. It may be used from several goroutines.
@@ -42,7 +44,7 @@ func NewTarget(ctx context.Context, spec string, limits Limits) (*Target, error)
 	if err != nil {
 		return nil, err
 	}
-	limits.CPU, limits.Memory = cmp.Or(limits.CPU, 10*time.Second), cmp.Or(limits.Memory, 2<<30)
+	limits.CPU, limits.Memory = cmp.Or(limits.CPU, defaultCPU), cmp.Or(limits.Memory, 2<<30)
 	var target judge.Target
 	if command.Tool.InProcess {
 		target, err = builtin.New(command, judge.Limits(limits))

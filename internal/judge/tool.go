@@ -33,6 +33,13 @@ type Tool interface {
 	Respell(ctx context.Context, text []byte) ([]byte, error)
 	// With returns the same binary, with the same limits, under another command line. It does not probe again.
 	With(toolcmd.Command) Tool
+	// Orders is that field of the profile, which takes fewer probes alone.
+	Orders() []string
+	// BackEnd names the machine that a code generator compiles a program for. It is empty for other tools.
+	BackEnd(program []byte) string
+	// Cycles estimates how long each sequence of instructions takes on the processor that a program is compiled for.
+	// The error wraps ErrRejected if one of the instructions is at fault.
+	Cycles(ctx context.Context, program []byte, sequences [][]string) ([]int, error)
 	// InOrder returns the tool with its order switch set, so that Run and RUN lines have the order too.
 	InOrder(order string) Tool
 	// Coverage returns the set of blocks that is shared with the tools that With makes, or says why there is none.

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -55,23 +56,27 @@ func Split(c toolcmd.Command, whole Part) (single toolcmd.Command, parts []Part)
 	if !Splits(c) {
 		return c, []Part{whole}
 	}
+	return c.Without(splitOption), slices.DeleteFunc(AllParts(c, whole), Part.IsEmpty)
+}
+
+// AllParts returns the parts of the input of a command that splits it, even those that hold no code.
+func AllParts(c toolcmd.Command, whole Part) (parts []Part) {
 	marker := regexp.MustCompile(`(?m)` + regexp.QuoteMeta(cmp.Or(c.Value(splitOption), Marker)) + `(?:[^-\n].*)?$`)
 	start, markers := 0, marker.FindAllIndex(whole.Text, -1)
 	if len(markers) == 0 {
-		return c.Without(splitOption), []Part{whole}
+		return []Part{whole}
 	}
 	for i, at := range append(markers, []int{len(whole.Text), len(whole.Text)}) {
-		if hasCode.Match(whole.Text[start:at[0]]) {
-			parts = append(parts, Part{PartName(whole.Name, i), inPlace(whole.Text, start, at[0])})
-		}
-		start = at[1]
+		name := strings.TrimPrefix(fmt.Sprintf("%s, part %d", whole.Name, i+1), ", ")
+		parts, start = append(parts, Part{name, inPlace(whole.Text, start, at[0])}), at[1]
 	}
-	return c.Without(splitOption), parts
+	return parts
 }
+
+// Outputs cuts what such a command prints into the outputs of the parts.
+func Outputs(printed []byte) [][]byte { return bytes.Split(printed, []byte(Marker+"\n")) }
 
 var hasCode = regexp.MustCompile(`(?m)^[ \t]*[^/\s]`)
 
-// PartName names the part with that index, within a named part or a whole file.
-func PartName(within string, index int) string {
-	return strings.TrimPrefix(fmt.Sprintf("%s, part %d", within, index+1), ", ")
-}
+// IsEmpty reports whether an MLIR part holds only comments.
+func (p Part) IsEmpty() bool { return !hasCode.Match(bytes.TrimSpace(p.Text)) }

@@ -17,6 +17,8 @@ type Machine struct {
 	GPU bool
 	// Scalable says that some of its processors have scalable vectors.
 	Scalable bool
+	// Sizes holds the letters that end a mnemonic only to give the size of its operands.
+	Sizes string
 	// Triples are those that a campaign may choose among, one that is listed twice more often. Without any, it takes
 	// the names that the back end registers.
 	Triples []Triple
@@ -42,7 +44,7 @@ func Machines() []Machine {
 		mips = "msa,fp64 msa,fp64 dsp dspr2"
 	)
 	return []Machine{
-		{Name: "x86", Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
+		{Name: "x86", Sizes: "bwlq", Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
 			{Name: "x86_64-linux-gnu", Extensions: x86 + " egpr,ndd,ccmp,nf,cf"},
 			{Name: "x86_64-linux-gnu", Extensions: x86},
 			{Name: "i686-linux-gnu", Extensions: x86 + " sse2"},
@@ -111,4 +113,25 @@ func MachineOf(triple string) Machine {
 	}
 	arch, _, _ := strings.Cut(triple, "-")
 	return Machine{Name: arch}
+}
+
+// Unsized returns a mnemonic of the machine without the size of its operands.
+func (m Machine) Unsized(mnemonic string) string {
+	if last := len(mnemonic) - 1; last > 1 && strings.IndexByte(m.Sizes, mnemonic[last]) >= 0 {
+		return mnemonic[:last]
+	}
+	return mnemonic
+}
+
+// ModelCPU names the processor whose timings stand in when a command names none. It should know every extension.
+func ModelCPU(triple string) string {
+	switch {
+	case strings.HasPrefix(triple, "riscv32"):
+		return "rocket-rv32"
+	case strings.HasPrefix(triple, "riscv64"):
+		return "sifive-x280"
+	case MachineOf(triple).Name == "x86":
+		return "skylake-avx512"
+	}
+	return "generic"
 }

@@ -16,6 +16,9 @@ func commands() []*cli.Command {
 		reduceCommand(),
 		explainCommand(),
 
+		// A test suite.
+		diffCommand(),
+
 		// The interpreter.
 		runCommand(),
 		compareCommand(),

@@ -3,6 +3,7 @@ package command
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -29,9 +30,12 @@ moved aside, and a file that -o names is replaced only by a finished result.
 
    reduce crash.ll
    reduce big.ll --target 'opt-19 -O2' --timeout 2s
+   reduce big.ll --target llc-22 --baseline llc-19 --function slower
    reduce big.ll --test ./interesting.sh -o small.ll`,
 		Flags: []cli.Flag{
 			failingTargetFlag(), ordersFlag(),
+			baselineFlag(), litFlag(), binFlag(), baselineBinFlag(),
+			&cli.StringFlag{Name: "function", Usage: "reduce the function `NAME`, and keep it worse than under the baseline", DefaultText: "the worst"},
 			&cli.StringFlag{Name: "test", Usage: "keep whatever makes `SCRIPT` exit with 0, as llvm-reduce does"},
 			&cli.StringSliceFlag{Name: "test-arg", KeepSpace: true, Usage: "give the script `WORD` before the file; may be repeated"},
 			&cli.StringFlag{
@@ -48,6 +52,9 @@ moved aside, and a file that -o names is replaced only by a finished result.
 func runReduce(c *cli.Context) error {
 	if c.IsSet("test") && c.IsSet("target") {
 		return errors.New("--test and --target both say what to keep: give one of them")
+	}
+	if c.IsSet("test") && comparesSides(c) {
+		return errors.New("--test and a baseline both say what to keep: give one of them")
 	}
 	if c.IsSet("test-arg") && !c.IsSet("test") {
 		return errors.New("--test-arg is for the script that --test names")
@@ -89,10 +96,22 @@ func reduceAsAsked(ctx context.Context, c *cli.Context, program []byte, o reduce
 	if c.IsSet("test") {
 		return reduce.WithScript(ctx, c.String("test"), program, o)
 	}
+	if comparesSides(c) {
+		limits, err := limitsFrom(c)
+		if err != nil {
+			return reduce.Reduction{}, err
+		}
+		return reduce.Regression(ctx, diffOptions(c), limits, c.String("function"), program, o)
+	}
 	target, err := failingTarget(c, &program, &o)
 	if err != nil {
 		return reduce.Reduction{}, err
 	}
 	defer target.Close()
 	return reduce.Reduce(ctx, target, program, o)
+}
+
+// comparesSides reports whether the flags are those of `fixpoint diff`.
+func comparesSides(c *cli.Context) bool {
+	return slices.ContainsFunc([]string{"baseline", "lit", "bin", "baseline-bin", "function"}, c.IsSet)
 }

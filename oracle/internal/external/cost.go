@@ -101,3 +101,11 @@ func (b *batch) countAssembly(p *pack.Pack, assembly []byte) {
 		}
 	}
 }
+
+// BackEnd implements judge.Tool.
+func (t *Tool) BackEnd(program []byte) string { return t.driver.BackEnd(program) }
+
+// Cycles implements judge.Tool.
+func (t *Tool) Cycles(ctx context.Context, program []byte, sequences [][]string) ([]int, error) {
+	return t.driver.Cycles(ctx, program, sequences)
+}

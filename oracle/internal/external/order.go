@@ -31,6 +31,9 @@ func (t *Tool) chooseOrders(asked []string, campaign bool) ([]string, error) {
 	return own, nil
 }
 
+// Orders implements judge.Tool.
+func (t *Tool) Orders() []string { return t.driver.Orders() }
+
 // InOrder implements judge.Tool.
 func (t *Tool) InOrder(order string) judge.Tool { return t.inOrder(order) }
 

@@ -99,6 +99,13 @@ func New(effort judge.Effort) *Checker {
 	return c
 }
 
+// Within returns a thorough checker that shares about that many steps among the functions of a program.
+func Within(steps int) *Checker {
+	c := New(judge.Thorough)
+	c.budget.steps, c.budget.longSteps, c.budget.leastSteps = steps, steps, budgetFor(judge.Quick).leastSteps
+	return c
+}
+
 // Check returns a result for each output: whether its functions refine those of the same name in src.
 // Functions that only the module itself can call are judged through their callers, since a compiler may fit them
 // to those calls. The hint, which may be nil, is tried first.

@@ -1,0 +1,165 @@
+package command
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/fixpoint/fixpoint/oracle"
+)
+
+func diffCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "diff",
+		Usage:     "show what a patch or a worklist order does to each function of a test suite",
+		ArgsUsage: "FILE or FOLDER...",
+		Description: `   fixpoint diff llvm/test/CodeGen/X86 --lit --orders reverse,topological
+   fixpoint diff tests/ --lit --bin new/bin --baseline-bin old/bin
+   fixpoint diff f.ll --target 'opt-22 -O2' --baseline 'opt-19 -O2'
+
+Exit status is 1 for a hang, crash or miscompile that the baseline does not have, and 2 if nothing could be compared.`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "target", Usage: "the new compiler, as a `COMMAND` without input and output"},
+			baselineFlag(), litFlag(), binFlag(), baselineBinFlag(),
+			&cli.StringFlag{Name: "orders", Usage: "the baseline's worklist order and the new one, as a `LIST` such as reverse,topological"},
+			&cli.StringFlag{
+				Name: "fail-on", Usage: "also exit with 1 on the `STATUS` worse",
+				Action: func(_ *cli.Context, name string) error {
+					if oracle.Status(name) != oracle.Worse {
+						return fmt.Errorf("--fail-on takes worse, not %q", name)
+					}
+					return nil
+				},
+			},
+			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "also write all changes side by side to `FILE.html`"},
+			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(),
+		},
+		Action: runDiff,
+	}
+}
+
+func baselineFlag() cli.Flag {
+	return &cli.StringFlag{Name: "baseline", Usage: "the `COMMAND` to compare the target with"}
+}
+
+func litFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "lit", Usage: "take the commands from each test's RUN lines", DisableDefaultText: true}
+}
+
+func binFlag() cli.Flag {
+	return &cli.StringFlag{Name: "bin", Usage: "take the new opt, llc and mlir-opt from the folder `DIR`", DefaultText: "PATH"}
+}
+
+func baselineBinFlag() cli.Flag {
+	return &cli.StringFlag{Name: "baseline-bin", Usage: "take the baseline's from the folder `DIR`", DefaultText: "PATH, or --bin with --orders"}
+}
+
+func diffOptions(c *cli.Context) oracle.DiffOptions {
+	o := oracle.DiffOptions{
+		Target: c.String("target"), Baseline: c.String("baseline"), Lit: c.Bool("lit"),
+		Bin: c.String("bin"), BaselineBin: c.String("baseline-bin"), Orders: listFrom(c, "orders"), Jobs: c.Int("jobs"),
+	}
+	if len(o.Orders) > 0 && o.Baseline == "" {
+		o.BaselineBin = cmp.Or(o.BaselineBin, o.Bin)
+	}
+	return o
+}
+
+func runDiff(c *cli.Context) error {
+	if !c.Args().Present() {
+		return errors.New("diff needs a file or a folder: fixpoint diff tests/ --lit --bin new/bin --baseline-bin old/bin")
+	}
+	page := c.String("output")
+	if err := checkPage(page); err != nil {
+		return err
+	}
+	report, unfinished := diffFiles(c)
+	if unfinished != nil && len(report.Functions) == 0 {
+		return unfinished
+	}
+	var err error
+	switch {
+	case page != "" && isStdout(page):
+	case c.Bool("json"):
+		err = printDiffJSON(c, report)
+	default:
+		_, err = fmt.Fprint(c.App.Writer, plain(describeDiff(report, reduceWords(c))))
+	}
+	if page != "" {
+		text, failed := diffPage(report)
+		if failed == nil {
+			failed = writeOutput(c, page, text)
+		}
+		err = cmp.Or(err, failed)
+	}
+	fails := func(f oracle.FunctionDiff) bool { return f.New || string(f.Status) == c.String("fail-on") }
+	switch {
+	case err != nil || unfinished != nil:
+		return cmp.Or(err, unfinished)
+	case slices.ContainsFunc(report.Functions, fails):
+		return errFinding
+	case !slices.ContainsFunc(report.Functions, func(f oracle.FunctionDiff) bool { return f.Status != oracle.NotCompared }):
+		return errors.New("no function could be compared")
+	}
+	return nil
+}
+
+// checkPage fails before a long run, and keeps a slip of the hand from replacing a test.
+func checkPage(page string) error {
+	if page == "" {
+		return nil
+	}
+	if _, stream := resolveOutput(page); !stream && !strings.HasSuffix(page, ".html") && !strings.HasSuffix(page, ".htm") {
+		return fmt.Errorf("-o writes a web page, so its name must end in .html: %s does not", page)
+	}
+	return checkOutput(page)
+}
+
+func diffFiles(c *cli.Context) (oracle.DiffReport, error) {
+	limits, err := limitsFrom(c)
+	if err != nil {
+		return oracle.DiffReport{}, err
+	}
+	o := diffOptions(c)
+	if term.IsTerminal(int(os.Stderr.Fd())) {
+		const clearLine = "\r\x1b[K"
+		o.Progress = func(done, files int) { fmt.Fprintf(c.App.ErrWriter, "%s%d of %d files", clearLine, done, files) }
+		defer fmt.Fprint(c.App.ErrWriter, clearLine)
+	}
+	differ, err := oracle.NewDiffer(c.Context, o, limits)
+	if err != nil {
+		return oracle.DiffReport{}, err
+	}
+	defer differ.Close()
+	return differ.Files(c.Context, c.Args().Slice())
+}
+
+// printDiffJSON keeps standard output to the functions, and says what was skipped on standard error.
+func printDiffJSON(c *cli.Context, report oracle.DiffReport) error {
+	for _, f := range report.Functions {
+		if err := printJSON(c, f); err != nil {
+			return err
+		}
+	}
+	_, err := fmt.Fprint(c.App.ErrWriter, plain(describeSkipped(report.Skipped)))
+	return err
+}
+
+// reduceWords returns the flags that have reduce compare the same two sides.
+func reduceWords(c *cli.Context) (words []string) {
+	if c.Bool("lit") {
+		words = append(words, "--lit")
+	}
+	for _, name := range []string{"target", "baseline", "bin", "baseline-bin", "orders"} {
+		if c.IsSet(name) {
+			words = append(words, "--"+name, c.String(name))
+		}
+	}
+	return words
+}

@@ -1,0 +1,139 @@
+package diff
+
+import (
+	"context"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
+	"github.com/fixpoint/fixpoint/oracle/internal/refine"
+)
+
+// checkBehaviour runs the functions that changed, marks those that are miscompiled, and counts those that it could compare.
+func (u unit) checkBehaviour(ctx context.Context, output []byte, functions []Function) (compared int, _ error) {
+	var changed []string
+	for _, f := range functions {
+		if f.Status != Same && f.Reason == "" {
+			changed = append(changed, f.Function)
+		}
+	}
+	if len(changed) == 0 || u.onlyCosts {
+		return 0, nil
+	}
+	s := u.sides[target]
+	source, unreadable := s.read(ctx, u.program())
+	var compiled *ir.Module
+	if unreadable == nil && !s.command.Tool.MachineCode {
+		compiled, unreadable = s.read(ctx, judge.Program{Name: u.file, Text: output})
+	}
+	if unreadable != nil {
+		return 0, ctx.Err()
+	}
+	uses := usesOf(source)
+	for pending := uses.withCallers(changed); len(pending) > 0; {
+		seen, err := u.screen(ctx, keeping(source, uses.reachedFrom(pending)), compiled)
+		if err != nil || seen.Verdict != verdict.Miscompile {
+			// Any function that was not compared may be one that changed.
+			return max(compared, min(compared+seen.Compared, len(changed)-(seen.Functions-seen.Compared))), err
+		}
+		i := slices.IndexFunc(functions, func(f Function) bool { return f.Function == seen.Function })
+		if i < 0 {
+			break
+		}
+		if err := u.confirm(ctx, source, uses, seen, &functions[i]); err != nil {
+			return 0, err
+		}
+		// What calls a wrong function would only show it again.
+		pending = slices.DeleteFunc(pending, func(name string) bool { return uses.reachedFrom([]string{name})(seen.Function) })
+		if functions[i].Status == Miscompile {
+			compared++
+		}
+	}
+	return min(compared, len(changed)), nil
+}
+
+// screen compares a part of the source with its output. IR has that at hand, while machine code is compiled to be run.
+func (u unit) screen(ctx context.Context, part, compiled *ir.Module) (verdict.Result, error) {
+	if compiled != nil {
+		// That is about a third of what compiling costs.
+		const startingSteps, stepsPerByte = 1 << 18, 16
+		return refine.Within(startingSteps+stepsPerByte*len(u.Text)).Check(ctx, part, nil, compiled)[0], ctx.Err()
+	}
+	out, err := u.sides[target].check(ctx, judge.Program{Name: u.file, Module: part}, judge.Options{Effort: judge.Thorough})
+	return out.Result, err
+}
+
+// confirm has the oracle judge a function that seems miscompiled, which knows the options that allow a difference.
+func (u unit) confirm(ctx context.Context, source *ir.Module, uses uses, seen verdict.Result, f *Function) error {
+	alone := judge.Program{Name: u.file, Text: irtext.Print(keeping(source, uses.reachedFrom([]string{f.Function})))}
+	for _, p := range []judge.Program{alone, u.program()} {
+		now, err := u.sides[target].check(ctx, p, judge.Options{Hint: seen.Witness})
+		if err != nil {
+			return err
+		}
+		if now.Verdict == verdict.Miscompile && now.Function == f.Function {
+			old, err := u.sides[baseline].check(ctx, p, judge.Options{Hint: now.Witness})
+			if old.Verdict == verdict.Miscompile && old.Function != f.Function {
+				old.Result = verdict.Result{Verdict: verdict.OK}
+			}
+			f.blame(now.Result, old.Result, true)
+			return err
+		}
+		if now.Verdict == verdict.Unknown && now.Function == f.Function {
+			f.Reason = now.Reason
+			break
+		}
+	}
+	return nil
+}
+
+// uses lists for each function those that it names.
+type uses struct {
+	module *ir.Module
+	named  map[string][]string
+}
+
+func usesOf(m *ir.Module) uses {
+	u := uses{m, map[string][]string{}}
+	for f := range m.Definitions() {
+		for op := range f.Ops() {
+			for _, v := range op.Args {
+				if v.Kind == ir.ConstGlobal {
+					u.named[f.Name] = append(u.named[f.Name], v.Name)
+				}
+			}
+		}
+	}
+	return u
+}
+
+// reachedFrom reports whether a function is one of the roots, or is called by one at some depth.
+func (u uses) reachedFrom(roots []string) func(name string) bool {
+	reached := map[string]bool{}
+	for pending := slices.Clone(roots); len(pending) > 0; pending = pending[1:] {
+		if !reached[pending[0]] {
+			reached[pending[0]], pending = true, append(pending, u.named[pending[0]]...)
+		}
+	}
+	return func(name string) bool { return reached[name] }
+}
+
+// withCallers adds what reaches a changed function that only its module can call, since it is judged through those.
+func (u uses) withCallers(changed []string) []string {
+	callers := uses{u.module, map[string][]string{}}
+	for f := range u.module.Definitions() {
+		for _, callee := range u.named[f.Name] {
+			callers.named[callee] = append(callers.named[callee], f.Name)
+		}
+	}
+	for f := range u.module.Definitions() {
+		if interp.IsEntry(f) {
+			delete(callers.named, f.Name)
+		}
+	}
+	reached := callers.reachedFrom(changed)
+	return slices.DeleteFunc(definedNames(u.module), func(name string) bool { return !reached(name) })
+}

@@ -1,0 +1,137 @@
+// Package diff compiles programs in two ways, and says of each function what the second way does to it.
+//
+// A file is compiled whole, once each way, and most functions end there as the same. Only what changed is run and timed,
+// and only a file that fails is taken apart.
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Status is what the target does to a function, measured against the baseline.
+type Status string
+
+// The statuses; docs/diff.md defines them.
+const (
+	Same       Status = "same"
+	Better     Status = "better"
+	Worse      Status = "worse"
+	Changed    Status = "changed"
+	Hang              = Status(verdict.Hang)
+	Crash             = Status(verdict.Crash)
+	Miscompile        = Status(verdict.Miscompile)
+	Unknown           = Status(verdict.Unknown)
+)
+
+// IsFailure reports whether s is a hang, a crash or a miscompile.
+func (s Status) IsFailure() bool { return verdict.Kind(s).IsFailure() }
+
+// Function is one function under one command. Package oracle describes its fields.
+type Function struct {
+	File     string `json:"file"`
+	Line     int    `json:"line,omitempty"`
+	Part     string `json:"part,omitempty"`
+	Function string `json:"function"`
+	Status   Status `json:"status"`
+	New      bool   `json:"new,omitempty"`
+	Reason   string `json:"reason,omitempty"`
+	Cause    string `json:"cause,omitempty"`
+
+	Command       string `json:"command"`
+	Order         string `json:"order,omitempty"`
+	Baseline      string `json:"baseline"`
+	BaselineOrder string `json:"baseline_order,omitempty"`
+
+	Before  *Code           `json:"before,omitempty"`
+	After   *Code           `json:"after,omitempty"`
+	Failure *verdict.Result `json:"failure,omitempty"`
+
+	// from is set on a function that changed, or on which the target fails.
+	from *unit
+}
+
+// Code is what one side made of a function.
+type Code struct {
+	Instructions int    `json:"instructions"`
+	Cycles       int    `json:"cycles,omitempty"`
+	Text         string `json:"text"`
+
+	// assembly holds the instructions, if they can be timed.
+	assembly, opcodes []string
+}
+
+// Skipped is a file or a RUN line that was left out.
+type Skipped struct {
+	File   string `json:"file"`
+	Line   int    `json:"line,omitempty"`
+	Reason string `json:"skipped"`
+}
+
+// Report is the result for all files.
+type Report struct {
+	Files, Runs int
+	Functions   []Function
+	Skipped     []Skipped
+	// Compared counts the changed functions whose behaviour was held against their source.
+	Compared int
+}
+
+// Growth is by how many instructions, and then cycles, a changed function grew.
+func (f Function) Growth() (instructions, cycles int) {
+	if f.Before == nil || f.After == nil {
+		return 0, 0
+	}
+	return f.After.Instructions - f.Before.Instructions, f.After.Cycles - f.Before.Cycles
+}
+
+// rate gives a changed function the status that its costs earn. Costs that disagree leave it merely changed.
+func (f *Function) rate() {
+	switch instructions, cycles := f.Growth(); {
+	case instructions*cycles < 0 || instructions+cycles == 0:
+		f.Status = Changed
+	case instructions+cycles > 0:
+		f.Status = Worse
+	default:
+		f.Status = Better
+	}
+}
+
+// Graver orders functions so that the one to look at first comes first: new failures, then the worst regressions.
+func Graver(a, b Function) int {
+	rank := func(f Function) int {
+		if f.New {
+			return -1
+		}
+		return slices.Index([]Status{Worse, Hang, Crash, Miscompile, Changed, Better, Unknown, Same}, f.Status)
+	}
+	aInstructions, aCycles := a.Growth()
+	bInstructions, bCycles := b.Growth()
+	return cmp.Or(rank(a)-rank(b), bInstructions-aInstructions, bCycles-aCycles)
+}
+
+// Costs says what a changed function cost before and costs now.
+func (f Function) Costs() string {
+	if f.After == nil {
+		return ""
+	}
+	costs := fmt.Sprintf("%d -> %d instructions", f.Before.Instructions, f.After.Instructions)
+	if f.After.Cycles > 0 {
+		costs += fmt.Sprintf(", %d -> %d cycles", f.Before.Cycles, f.After.Cycles)
+	}
+	return costs
+}
+
+// Diff is a unified diff of a changed function, without the lines that name files.
+func (f Function) Diff() string {
+	if f.After == nil {
+		return ""
+	}
+	return strings.TrimPrefix(udiff.Unified("a", "b", f.Before.Text, f.After.Text), "--- a\n+++ b\n")
+}

@@ -1,0 +1,156 @@
+package diff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/lit"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+)
+
+// Files compares the files, and the tests below the folders. If the context ends, it returns what it has with the error.
+func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error) {
+	files, err := d.find(paths)
+	if err != nil {
+		return all, err
+	}
+	reports := make([]Report, len(files))
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(max(1, d.options.Jobs))
+	var mu sync.Mutex
+	for i, file := range files {
+		group.Go(func() error {
+			text, err := irfile.Read(file)
+			if err != nil {
+				reports[i].Functions = []Function{{File: file, Status: Unknown, Reason: err.Error()}}
+			} else if err = d.file(running, file, text, &reports[i]); err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			if all.Files++; d.options.Progress != nil {
+				d.options.Progress(all.Files, len(files))
+			}
+			return nil
+		})
+	}
+	err = group.Wait()
+	for _, r := range reports {
+		all.Functions, all.Skipped = append(all.Functions, r.Functions...), append(all.Skipped, r.Skipped...)
+		all.Runs, all.Compared = all.Runs+r.Runs, all.Compared+r.Compared
+	}
+	countCycles(ctx, all.Functions)
+	nameCauses(all.Functions)
+	return all, cmp.Or(err, ctx.Err())
+}
+
+// find lists the files, and the tests below the folders. As in lit, a folder called Inputs holds none.
+func (d *Differ) find(paths []string) (files []string, _ error) {
+	extensions := []string{".ll", ".mlir", ".mir"}
+	if tool := d.given[target].Tool; tool.MLIR {
+		extensions = []string{".mlir"}
+	} else if tool.Standard {
+		extensions = []string{".ll", ".bc"}
+	}
+	for _, root := range paths {
+		if info, err := os.Stat(root); err != nil && root != "-" {
+			return nil, err
+		} else if root == "-" || !info.IsDir() {
+			files = append(files, root)
+			continue
+		}
+		// The separator makes the walk enter a folder that is named by a link.
+		err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+			switch {
+			case err != nil:
+			case entry.IsDir() && entry.Name() == "Inputs" && d.options.Lit:
+				return fs.SkipDir
+			case entry.Type()&^fs.ModeSymlink == 0 && slices.Contains(extensions, filepath.Ext(path)):
+				files = append(files, path)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no file that ends in %s", strings.Join(paths, ", "), strings.Join(extensions, " or "))
+	}
+	return files, nil
+}
+
+// file compares each run of one file.
+func (d *Differ) file(ctx context.Context, name string, text []byte, r *Report) error {
+	test := lit.Given(d.given[target], text)
+	if d.options.Lit {
+		var err error
+		if test, err = lit.Read(name, text); errors.Is(err, lit.ErrNone) {
+			r.Skipped = append(r.Skipped, Skipped{File: name, Reason: "it has no RUN line"})
+		}
+	}
+	for _, s := range test.Skipped {
+		r.Skipped = append(r.Skipped, Skipped{name, s.Line, s.Reason})
+	}
+	for _, run := range test.Runs {
+		u, err := d.unit(ctx, name, run)
+		switch {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, errNoOrder):
+			r.Skipped = append(r.Skipped, Skipped{name, run.Line, err.Error()})
+			continue
+		case err != nil:
+			r.Functions = append(r.Functions, u.function("", Unknown, err.Error()))
+			continue
+		}
+		r.Runs++
+		if err := u.diff(ctx, r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *Differ) unit(ctx context.Context, file string, run lit.Run) (u unit, err error) {
+	u = unit{file: file, line: run.Line, limit: d.limit}
+	commands := d.given
+	if d.options.Lit {
+		commands = [2]toolcmd.Command{run.Command.Command, run.Command.Command}
+	}
+	for i, c := range commands {
+		var failed error
+		if u.sides[i], failed = d.side(ctx, i, c); failed != nil {
+			u.sides[i].command, err = c, cmp.Or(err, failed)
+		}
+	}
+	if err != nil {
+		return u, err
+	}
+	// Both sides get the same input, so that a change is laid on the compiler of a pipeline which makes it. The
+	// baseline's output is preferred, since a newer compiler reads that of an older one.
+	u.Part, err = run.Input(func(c toolcmd.Command, input []byte) (output []byte, err error) {
+		for _, which := range []int{baseline, target} {
+			var s side
+			if s, err = d.side(ctx, which, c); err == nil || errors.Is(err, errNoOrder) {
+				if output, err = judge.Output(ctx, s.target, input); err == nil {
+					break
+				}
+			}
+		}
+		return output, err
+	})
+	return u, err
+}

@@ -1,0 +1,58 @@
+package diff
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/irtext"
+)
+
+// Text compares the functions of one file that has been read already.
+func (d *Differ) Text(ctx context.Context, name string, text []byte) ([]Function, error) {
+	var r Report
+	err := d.file(ctx, name, text, &r)
+	countCycles(ctx, r.Functions)
+	nameCauses(r.Functions)
+	return r.Functions, err
+}
+
+// Programs returns what to reduce for a function that changed or failed: its program with only the functions that it
+// calls defined, if that can be made, and then the whole program.
+func (f Function) Programs(ctx context.Context) (programs [][]byte) {
+	if m, err := f.from.sides[target].read(ctx, f.from.program()); err == nil && m.Func(f.Function) != nil {
+		programs = append(programs, irtext.Print(keeping(m, usesOf(m).reachedFrom([]string{f.Function}))))
+	}
+	return append(programs, f.from.Text)
+}
+
+// StillWorse compiles another program as a worse function was compiled. It returns a function of it that is worse
+// in the same way: by the same measure, and with more of an operation of which the first had more.
+func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, found bool, _ error) {
+	u := *f.from
+	u.Text, u.onlyCosts = program, true
+	var outputs [2][]byte
+	for i, s := range u.sides {
+		c, err := s.compile(ctx, u.program(), min(u.limit, firstLimit(program)))
+		if outputs[i] = c.output; err != nil || !c.done {
+			return f, false, err
+		}
+	}
+	var r Report
+	if err := u.compare(ctx, outputs[baseline], outputs[target], &r); err != nil {
+		return f, false, err
+	}
+	grew, _ := f.Growth()
+	added := slices.DeleteFunc(f.effects(), func(effect string) bool { return !strings.HasPrefix(effect, "+") })
+	candidates := slices.DeleteFunc(r.Functions, func(g Function) bool {
+		grows, _ := g.Growth()
+		return g.After == nil || g.Reason != "" || grew > 0 && grows <= 0 ||
+			len(added) > 0 && !slices.ContainsFunc(g.effects(), func(effect string) bool { return slices.Contains(added, effect) })
+	})
+	countCycles(ctx, candidates)
+	nameCauses(candidates)
+	if i := slices.IndexFunc(candidates, func(g Function) bool { return g.Status == Worse }); i >= 0 {
+		return candidates[i], true, nil
+	}
+	return f, false, ctx.Err()
+}

@@ -1,0 +1,112 @@
+package listing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/llvm"
+)
+
+// LLVM marks each function in a comment, for every machine. The marks take in its constants and jump tables.
+const (
+	beginMark = " -- Begin function "
+	endMark   = " -- End function"
+)
+
+type assembly struct{ commentLeader string }
+
+func readAssembly(text string) []Function {
+	var a assembly
+	if before, _, found := strings.Cut(text, beginMark); found {
+		a.commentLeader = before[strings.LastIndexAny(before, " \t\n")+1:]
+	}
+	return cut(text, a, func(line string) (string, bool) {
+		_, name, found := strings.Cut(line, beginMark)
+		return llvm.SpellName(strings.TrimSpace(name)), found
+	}, func(_, line string) bool { return strings.Contains(line, endMark) })
+}
+
+func (assembly) context() string { return "" }
+
+func isData(directive string) bool {
+	return strings.HasSuffix(directive, "byte") || strings.HasSuffix(directive, "word") || slices.Contains([]string{
+		".short", ".half", ".long", ".quad", ".zero", ".space", ".ascii", ".asciz", ".int8", ".int16", ".int32", ".int64",
+	}, directive)
+}
+
+func (a assembly) code(f Function) (c Code) {
+	c.Assembly = true
+	var lines []string
+	labels, used := map[string]bool{}, map[string]bool{}
+	inTables := false
+	for line := range strings.Lines(f.text) {
+		line = strings.Join(strings.Fields(uncommented(line, a.commentLeader)), " ")
+		word := firstWord(line)
+		if word == ".section" || word == ".text" || word == ".data" {
+			// Debug information and the like follow from the code, and are full of its labels.
+			inTables = slices.ContainsFunc([]string{"debug", "DWARF", "note", "except", "stack"}, func(s string) bool { return strings.Contains(line, s) })
+		}
+		switch label, isLabel := strings.CutSuffix(line, ":"); {
+		case line == "" || inTables:
+			continue
+		case isLabel:
+			labels[label], lines = true, append(lines, line)
+			continue
+		case line[0] == '.' && !isData(word):
+			continue
+		case line[0] != '.' && word != "" && isNameByte(word[len(word)-1]) && f.Name != "":
+			c.Instructions, c.Opcodes = append(c.Instructions, line), append(c.Opcodes, word)
+		}
+		lines = append(lines, "  "+line)
+		replaceNames(line, "", func(name string) string {
+			used[name], used[strings.TrimPrefix(name, "$")] = true, true
+			return ""
+		})
+	}
+	// A label of another function, such as that of a shared constant, is renumbered with this one's.
+	isLocal := func(name string) bool {
+		bare := strings.TrimPrefix(name, "$")
+		return (labels[name] || labels[bare]) && f.Name != "" || strings.HasPrefix(bare, ".L")
+	}
+	c.Lines = slices.DeleteFunc(lines, func(line string) bool {
+		label, isLabel := strings.CutSuffix(line, ":")
+		return isLabel && !used[label] && isLocal(label)
+	})
+	c.numbered = number(c.Lines, "", isLocal)
+	return c
+}
+
+// machineIR is what llc prints when it is told to stop early.
+type machineIR struct{}
+
+func readMIR(text string) []Function {
+	all := cut(text, machineIR{}, func(line string) (string, bool) {
+		name, found := strings.CutPrefix(line, "name:")
+		return strings.TrimSpace(name), found
+	}, func(_, line string) bool { return line == "...\n" })
+	all[len(all)-1].text = "" // only the input, printed again
+	return all
+}
+
+func (machineIR) context() string { return "" }
+
+func (machineIR) code(f Function) (c Code) {
+	_, body, _ := strings.Cut(f.text, "\nbody:")
+	for line := range strings.Lines(body) {
+		if line = uncommented(line, ";"); !strings.HasPrefix(line, "  ") || strings.TrimSpace(line) == "|" {
+			continue
+		}
+		c.Lines = append(c.Lines, line[2:])
+		operation := line
+		if _, rest, found := strings.Cut(line, " = "); found {
+			operation = rest
+		}
+		// Flags come first, and are in lower case.
+		words := strings.Fields(operation)
+		if i := slices.IndexFunc(words, func(word string) bool { return isNameByte(word[0]) && word != strings.ToLower(word) }); i >= 0 && !strings.HasSuffix(words[0], ":") {
+			c.Instructions, c.Opcodes = append(c.Instructions, line), append(c.Opcodes, words[i])
+		}
+	}
+	c.numbered = number(c.Lines, "%", func(name string) bool { return len(name) > 1 && name[0] == '%' && name[1] >= '0' && name[1] <= '9' })
+	return c
+}
