@@ -133,6 +133,9 @@ func (w *Writer) loopBody(n *nest, sum *ir.Value, size int) *ir.Value {
 		return nil
 	}
 	for range choose.Of(w.c, 0, 1, 1, 1, 2, 2, 3) {
+		if w.runs("guard predication") && w.c.Coin() {
+			w.guard(w.at.Compare(ir.ULT, w.flagged(ir.Add, 0, n.i, number(n.i, w.c.Intn(3))), w.someParam(n.i.Type)))
+		}
 		switch w.c.Intn(16) {
 		case 0, 1:
 			w.when(w.loopCondition(n), nil, assign)

@@ -128,7 +128,7 @@ func (w *Writer) anyType() ir.Type {
 // convention decides how a function takes its arguments.
 func (w *Writer) convention(f *ir.Func) {
 	if f.Attrs.Lead.Has("internal") && w.c.Coin() {
-		f.Attrs.Lead = ir.Attrs{"internal", "fastcc"}
+		f.Attrs.Lead = ir.Attrs{"internal", choose.From(w.c, w.conventions())}
 	}
 	extension := func(t ir.Type) ir.Attrs {
 		if !t.IsInt() || t.IsVector() || t.Bits() > 32 || !isPowerOfTwo(t.Bits()) || w.c.Coin() {
@@ -144,6 +144,14 @@ func (w *Writer) convention(f *ir.Func) {
 		}
 		f.Attrs.SetParam(i, attrs)
 	}
+}
+
+func (w *Writer) conventions() ir.Attrs {
+	all := ir.Attrs{"fastcc"}
+	for _, f := range catalogue()[w.machine.Name] {
+		all = append(all, f.conventions...)
+	}
+	return all
 }
 
 // recursive defines a function that calls itself as often as its first parameter says.

@@ -25,6 +25,8 @@ type family struct {
 	options  []string
 	rows     []row
 	scalable bool
+	// conventions are calling conventions that the machine has beside the usual.
+	conventions ir.Attrs
 }
 
 // row is a signature that some callees share.
@@ -89,6 +91,10 @@ func parseList(text string, library bool) (families []family) {
 		case words[0] == "family":
 			families = append(families, family{name: words[1], options: words[2:]})
 			twins = append(twins, family{name: "nx." + words[1], options: words[2:], scalable: true})
+		case words[0] == "conventions":
+			for _, name := range words[1:] {
+				families[len(families)-1].conventions = append(families[len(families)-1].conventions, ir.Attr(name))
+			}
 		case words[0] == "types":
 			sets[words[1]] = typesOf(words[2:])
 		default:

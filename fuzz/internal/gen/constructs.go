@@ -146,7 +146,7 @@ func (w *Writer) Allows(m *ir.Module) bool { return w.unwanted == 0 || Construct
 
 // avoided adds what the writer cannot spell for the machine: a GPU has its stack and variables in other address spaces.
 func (w *Writer) avoided() Constructs {
-	if w.gpu {
+	if w.machine.GPU {
 		return w.unwanted | Allocas | Globals | Aggregates
 	}
 	return w.unwanted

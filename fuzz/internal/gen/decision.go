@@ -80,6 +80,9 @@ func (w *Writer) guards(t ir.Type, size int) *ir.Value {
 		if w.c.Intn(4) == 3 {
 			cond = w.flagged(choose.Of(w.c, ir.And, ir.Or), 0, cond, test())
 		}
+		if w.runs("guard") && w.c.Coin() {
+			w.guard(test())
+		}
 		switch w.c.Intn(5) {
 		case 0, 1:
 			w.exitIf(cond, &exit, v)
@@ -128,4 +131,10 @@ func (w *Writer) alike(cond, v *ir.Value, size int) *ir.Value {
 		return w.join(result, w.get(a, index()))
 	}
 	return result
+}
+
+// guard leaves the compiled code unless cond holds, as the range checks of a managed language do.
+func (w *Writer) guard(cond *ir.Value) {
+	call := w.at.Call("llvm.experimental.guard", ir.Void(), cond).Call
+	call.Variadic, call.Bundles = ir.FuncType(ir.Void(), []ir.Type{cond.Type}, true), []ir.Bundle{{Tag: `"deopt"`}}
 }

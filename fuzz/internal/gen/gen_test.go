@@ -25,6 +25,7 @@ func init() {
 			Profile: judge.Profile{Command: toolcmd.New(toolcmd.Llc), Machine: machine}, Reads: ir.AllSyntax, Compiles: anything,
 		}
 	}
+	profiles["managed"] = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt, "-passes=guard-widening,place-safepoints")}}
 	profiles["pipeline"] = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt, "-O2")}, Reads: ir.AllSyntax, Compiles: anything}
 }
 

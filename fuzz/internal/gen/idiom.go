@@ -5,7 +5,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // widened computes on integers at twice their width and narrows the result, as C does. Machines have instructions for
@@ -154,7 +153,7 @@ func (w *Writer) regroup(t ir.Type, size int) *ir.Value {
 func (w *Writer) wideFloat(t ir.Type, size int) *ir.Value {
 	wide := ir.WideFloat("fp128", 128)
 	for _, own := range []ir.Type{ir.WideFloat("x86_fp80", 80), ir.WideFloat("ppc_fp128", 128)} {
-		if slices.Contains(toolcmd.MachineOf(w.target.Machine).Own, own.Name()) && w.c.Intn(3) > 0 {
+		if slices.Contains(w.machine.Own, own.Name()) && w.c.Intn(3) > 0 {
 			wide = own
 		}
 	}
@@ -166,7 +165,14 @@ func (w *Writer) wideFloat(t ir.Type, size int) *ir.Value {
 	}
 	v := operand()
 	for range w.c.Between(1, 3) {
-		switch code := choose.Of(w.c, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FNeg, ir.FAbs, ir.Sqrt, ir.CopySign, ir.Floor, ir.MinNum, ir.Select); {
+		switch code := choose.Of(w.c, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FNeg, ir.Select, ir.Load); {
+		case w.c.Intn(3) == 2:
+			code = choose.From(w.c, w.intrinsicsOf(wide, ir.FloatUnary, ir.FloatBinary))
+			v = w.op(code, wide, []*ir.Value{v, operand()}[:1+int(code.Form()-ir.FloatUnary)]...)
+		case code == ir.Load:
+			a := w.arrayOf(wide)
+			w.put(a, word(1), v)
+			v = w.op(ir.FAdd, wide, v, w.get(a, word(0)))
 		case code == ir.Select:
 			other := operand()
 			v = w.op(code, wide, w.test(w.Predicate(wide), v, other), v, other)
@@ -191,13 +197,7 @@ func (w *Writer) anyIntrinsic(t ir.Type, size int) *ir.Value {
 	if t.IsVector() || !w.has[vectors] || w.vector.IsScalable() {
 		forms = forms[:3]
 	}
-	var codes []ir.Opcode
-	for code := range ir.NumOpcodes {
-		if code.Is(ir.Intrinsic) && slices.Contains(forms, code.Form()) && w.Knows(code) && (code != ir.BSwap || t.Bits()%16 == 0) {
-			codes = append(codes, code)
-		}
-	}
-	switch code := choose.From(w.c, codes); slices.Index(forms, code.Form()) {
+	switch code := choose.From(w.c, w.intrinsicsOf(t, forms...)); slices.Index(forms, code.Form()) {
 	case 0:
 		return w.op(code, t, w.value(t, size-1))
 	case 1:
@@ -208,4 +208,13 @@ func (w *Writer) anyIntrinsic(t ir.Type, size int) *ir.Value {
 	default:
 		return w.op(code, t, w.value(w.vector.WithScalar(t), size-1))
 	}
+}
+
+func (w *Writer) intrinsicsOf(t ir.Type, forms ...ir.Form) (codes []ir.Opcode) {
+	for code := range ir.NumOpcodes {
+		if code.Is(ir.Intrinsic) && slices.Contains(forms, code.Form()) && w.Knows(code) && (code != ir.BSwap || t.Bits()%16 == 0) {
+			codes = append(codes, code)
+		}
+	}
+	return codes
 }

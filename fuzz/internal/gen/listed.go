@@ -7,7 +7,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // repertoire holds the callees of one kind that the target was seen to compile.
@@ -29,13 +28,18 @@ func (w *Writer) useLibrary() bool {
 func (w *Writer) useGeneric() bool { return w.useProbed(&w.generic, catalogue()["generic"]) }
 
 func (w *Writer) useOwn() bool {
-	return w.useProbed(&w.own, catalogue()[toolcmd.MachineOf(w.target.Machine).Name])
+	return w.useProbed(&w.own, catalogue()[w.machine.Name])
 }
 
 // useProbed gives the style some intrinsics of one family. Whether they exist depends on the compiler's version and on
 // the machine's features, so the compiler is asked: a few times only, since each takes as long as many programs.
 func (w *Writer) useProbed(r *repertoire, families []family) bool {
-	families = slices.DeleteFunc(slices.Clone(families), func(f family) bool { return f.scalable && !w.reads(ir.ScalableVectors) })
+	families = slices.DeleteFunc(slices.Clone(families), func(f family) bool {
+		return f.scalable && !w.hasScalable() || f.name == "matrix" && w.target.Tool.MachineCode // only a pass lowers these
+	})
+	if awaited, ok := choose.Where(w.c, families, func(f family) bool { return w.runs(f.name) }); ok {
+		families = []family{awaited}
+	}
 	if w.target.Compiles == nil || len(families) == 0 {
 		return false
 	}

@@ -37,6 +37,8 @@ func (w *Writer) adopt(t ir.Type) {
 // IntType returns a scalar integer type of two bits or more.
 func (w *Writer) IntType() ir.Type {
 	switch {
+	case w.illegal && w.has[wideInts] && !w.has[vectors] && w.c.Coin():
+		return ir.Int(choose.Of(w.c, 128, 256, 192))
 	case w.has[oddWidths] && w.c.Coin():
 		return ir.Int(choose.Of(w.c, 4, 2, 3, 5, 7, 9, 12, 17, 24, 31, 33, 48, 63))
 	case w.has[wideInts] && w.c.Coin():
@@ -48,7 +50,7 @@ func (w *Writer) IntType() ir.Type {
 // FloatType returns a scalar floating-point type.
 func (w *Writer) FloatType() ir.Type {
 	switch {
-	case w.strict || w.avoided()&HalfFloats != 0: // few machines have strict operations on 16 bits
+	case w.floatMode == "strictfp" || w.avoided()&HalfFloats != 0: // few machines have strict operations on 16 bits
 		return choose.Of(w.c, ir.Float(), ir.Double())
 	case w.has[oddWidths] && w.c.Coin():
 		return choose.Of(w.c, ir.Half(), ir.BFloat())
@@ -59,6 +61,8 @@ func (w *Writer) FloatType() ir.Type {
 // VectorOf returns a vector type with the given lanes.
 func (w *Writer) VectorOf(lane ir.Type) ir.Type {
 	switch {
+	case w.illegal || w.floatMode != "" && w.c.Coin():
+		return ir.Vector(choose.Of(w.c, 1, 1, 3, 2, 5, 9, 16), lane)
 	case w.has[scalable] && w.c.Coin():
 		return ir.ScalableVector(choose.Of(w.c, 2, 4, 8, 1, 16), lane)
 	case w.has[oddWidths] && w.c.Coin():

@@ -6,6 +6,8 @@ import "github.com/fixpoint/fixpoint/fuzz/internal/choose"
 type ratios struct {
 	// A program has about this many operations. Most real hangs need under a dozen.
 	minSize, maxSize int
+	// Some productions ask for more than their size, so a style that stresses them needs a bound to end at all.
+	mostPicks int
 	// Few parameters make operands meet again, which is what most rewrites look for.
 	params int
 
@@ -51,6 +53,10 @@ type ratios struct {
 	// disguise hides a constant behind an operation, where the style is redundant.
 	disguise choose.Percent
 
+	// A narrow style multiplies its few stressed productions by so much that it has hardly any other. Only then does a
+	// rewrite of five or six operations of one kind find its pattern.
+	narrow       choose.Percent
+	narrowStress int
 	// How many styles have a theme. Peephole combiners are best served by many small programs, and passes that wait
 	// for a theme by little else: its weight is multiplied by awaited.
 	themed, themedForCombiner, themedForBackEnd, themedForPass choose.Percent
@@ -72,6 +78,7 @@ type ratios struct {
 type themeWeights struct {
 	arrayLoop, scan, run, bytes, stack, aggregate, atomic, cases, guards, calls, globals int
 	library, generic, own, widened, lanes, wideFloat, strict, pressure                   int
+	soft, illegal, pointers, collected                                                   int
 }
 
 // weights says how often each production is picked among those that give the wanted type. Selects, compares
@@ -89,7 +96,7 @@ type weights struct {
 
 func defaultRatios() *ratios {
 	return &ratios{
-		minSize: 5, maxSize: 14, params: 3,
+		minSize: 5, maxSize: 14, mostPicks: 100, params: 3,
 		features: [numFeatures]choose.Percent{
 			vectors: 30, floats: 22, oddWidths: 25, wideInts: 6, flags: 55, attributes: 35, extraUses: 50,
 			controlFlow: 45, loops: 20, memory: 22, intrinsics: 55, redundancy: 20, undefinedLanes: 30,
@@ -113,10 +120,11 @@ func defaultRatios() *ratios {
 			anyIntrinsic: 2, listed: 25, nestedTheme: 6,
 		},
 		themed: 70, themedForCombiner: 12, themedForBackEnd: 55, themedForPass: 90, awaited: 20,
-		crowded: 30, elementLeaf: 75, loopHint: 35, funcAttribute: 10, probes: 3,
+		narrow: 35, narrowStress: 20, crowded: 30, elementLeaf: 75, loopHint: 35, funcAttribute: 10, probes: 3,
 		themes: themeWeights{
 			arrayLoop: 14, scan: 2, run: 10, bytes: 3, stack: 6, aggregate: 2, atomic: 3, cases: 3, guards: 5, calls: 5, globals: 2,
 			library: 3, generic: 14, own: 14, widened: 6, lanes: 10, wideFloat: 2, strict: 3, pressure: 1,
+			soft: 2, illegal: 8, pointers: 5, collected: 1,
 		},
 	}
 }

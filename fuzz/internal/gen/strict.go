@@ -9,7 +9,17 @@ import (
 )
 
 func (w *Writer) useStrict() bool {
-	w.has[floats], w.has[intrinsics], w.has[scalable], w.strict = true, true, false, true
+	w.has[floats], w.has[intrinsics], w.has[scalable], w.floatMode = true, true, false, "strictfp"
+	return true
+}
+
+// useSoftFloat makes a code generator compute with floats in integer registers.
+func (w *Writer) useSoftFloat() bool {
+	if !w.target.Tool.MachineCode || w.machine.GPU {
+		return false
+	}
+	w.has[floats], w.has[intrinsics], w.has[scalable], w.has[vectors] = true, true, false, false
+	w.floatMode = `"use-soft-float"="true"`
 	return true
 }
 

@@ -151,8 +151,10 @@ type style struct {
 	straightMix mix
 	// callees are those of the catalogue that programs call.
 	callees []callee
-	// strict programs heed the floating-point environment.
-	strict bool
+	// floatMode, if it is set, is an attribute of every function that changes how it computes with floats.
+	floatMode ir.Attr
+	// illegal programs have types that few machines have registers for.
+	illegal bool
 }
 
 // mix is some features, and the productions that they allow for each class.
@@ -187,10 +189,13 @@ func (w *Writer) Restyle() {
 			w.straightMix.has[f] = w.has[f]
 		}
 	}
+	narrow := w.has[realCompiler] && w.theme == nil && w.c.Chance(w.ratios.narrow)
 	for _, p := range productions(&w.ratios.weights) {
 		switch {
 		case !w.has[p.needs]:
 			continue
+		case narrow && p.gives != values && w.c.Chance(w.ratios.stressed):
+			p.weight = w.ratios.narrowStress * (p.weight + w.ratios.stress)
 		case w.c.Chance(w.ratios.stressed):
 			p.weight *= w.ratios.stress
 		case p.needs == basics && w.c.Chance(w.ratios.dropped):
@@ -202,6 +207,9 @@ func (w *Writer) Restyle() {
 	switch {
 	case len(w.callees) > 0:
 		w.add(production{w.ratios.weights.listed, basics, numbers, (*Writer).listed})
+	case w.illegal || w.floatMode != "":
+		w.add(production{w.ratios.weights.listed, basics, ints | reals, (*Writer).anyIntrinsic})
+		w.add(production{w.ratios.weights.listed / 2, floats, ints | reals, (*Writer).convert})
 	case w.theme != nil:
 		w.add(production{w.ratios.weights.nestedTheme, basics, w.theme.gives, (*Writer).nestedTheme})
 	}
@@ -211,9 +219,9 @@ func (w *Writer) Restyle() {
 func (w *Writer) fitFeatures() {
 	backEnd := w.target.Tool.MachineCode
 	w.has[basics] = true
-	w.has[threads] = w.gpu && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Tool.InProcess
-	w.has[scalable] = w.has[scalable] && w.reads(ir.ScalableVectors) && !w.target.Tool.InProcess
-	w.has[exceptions] = w.has[exceptions] && !w.gpu
+	w.has[threads] = w.machine.GPU && (!backEnd || w.c.Coin()) || w.has[threads] && w.target.Tool.InProcess
+	w.has[scalable] = w.has[scalable] && w.hasScalable() && !w.target.Tool.InProcess
+	w.has[exceptions] = w.has[exceptions] && !w.machine.GPU
 	w.has[loops] = w.has[loops] || w.has[exceptions] && w.c.Coin()
 	if w.has[threads] {
 		// What differs between threads is decided by branches alone.

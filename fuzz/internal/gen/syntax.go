@@ -9,6 +9,11 @@ import (
 
 func (w *Writer) reads(s ir.Syntax) bool { return w.target.Reads.Has(s) }
 
+// hasScalable reports whether the target takes scalable vectors. opt reads them for any machine, and then crashes.
+func (w *Writer) hasScalable() bool {
+	return w.reads(ir.ScalableVectors) && (w.machine.Scalable || len(w.machine.Arches) == 0)
+}
+
 // Knows reports whether an opcode may be written for the target. The type of a ptrtoaddr depends on the data layout.
 func (w *Writer) Knows(code ir.Opcode) bool { return w.reads(code.Syntax()) && code != ir.PtrToAddr }
 

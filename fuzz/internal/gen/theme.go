@@ -6,7 +6,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // theme is a production too large or too particular to turn up by chance. Every program of a style that has a theme
@@ -34,31 +33,35 @@ func themes(r *themeWeights) []theme {
 		{r.aggregate, "sroa sccp", Aggregates, ints | reals, (*Writer).aggregate, nil},
 		{r.atomic, "atomic", Atomics, scalars, (*Writer).atomic, nil},
 		{r.cases, "cfg switch threading sccp correlated", 0, scalars | scalarBool, (*Writer).cases, nil},
-		{r.guards, "cfg threading constraint correlated sccp gvn sink hoist mldst specul chr", 0, ints | reals, (*Writer).guards, nil},
+		{r.guards, "cfg threading constraint correlated sccp gvn sink hoist mldst specul chr guard", 0, ints | reals, (*Writer).guards, nil},
 		{r.calls, "inline ipsccp argprom attr tailcall deadarg callsite global merge", Calls, ints | reals, (*Writer).calls, nil},
 		{r.globals, "global constmerge sccp consthoist", Globals, ints | reals, (*Writer).globals, nil},
-		{r.library, "libcalls instcombine", Calls, numbers, (*Writer).listed, (*Writer).useLibrary},
+		{r.library, "libcalls", Calls, numbers, (*Writer).listed, (*Writer).useLibrary},
 		{r.generic, "masked expand matrix lower- scalariz vector-combine", RareIntrinsics, numbers, (*Writer).listed, (*Writer).useGeneric},
 		{r.own, "", RareIntrinsics, numbers, (*Writer).listed, (*Writer).useOwn},
 		{r.widened, "vector-combine aggressive", Vectors, ints, (*Writer).widened, (*Writer).useVectors},
 		{r.lanes, "vector-combine scalariz interleave", Vectors, lanes, (*Writer).regroup, (*Writer).useVectors},
 		{r.wideFloat, "float2int", Floats | WideFloats, scalars | scalarBool, (*Writer).wideFloat, nil},
 		{r.strict, "", Floats | RareIntrinsics, reals, (*Writer).value, (*Writer).useStrict},
+		{r.soft, "", Floats, reals | scalarBool | scalarInt, (*Writer).value, (*Writer).useSoftFloat},
+		{r.illegal, "", OddWidths, numbers, (*Writer).value, (*Writer).useIllegalTypes},
+		{r.pointers, "gep slsr nary alignment", 0, scalars | scalarBool, (*Writer).pointers, nil},
+		{r.collected, "statepoint safepoint", Calls, scalars, (*Writer).collected, func(w *Writer) bool { return w.runs("point") }},
 		{r.pressure, "", 0, ints | reals, (*Writer).pressure, nil},
 	}
 }
 
-// aim weighs the themes for a command, and says how many of its styles have one.
-func aim(command toolcmd.Command, r *ratios) (menu choose.Menu[*theme], share choose.Percent) {
-	var pipeline string
-	if !command.HasDefaultPipeline() {
-		pipeline = toolcmd.SpellPipeline(command.Pipeline())
-	}
-	// An adaptor says nothing of its passes, unless it is that of loops.
-	pipeline = strings.NewReplacer("function(", "", "module(", "", "cgscc(", "inline").Replace(pipeline)
+// runs reports whether the command names a pass that has one of some words in its name.
+func (w *Writer) runs(words string) bool {
+	return slices.ContainsFunc(strings.Fields(words), func(word string) bool { return strings.Contains(w.pipeline, word) })
+}
+
+// aim weighs the themes for the target's command, and says how many of its styles have one.
+func (w *Writer) aim() (menu choose.Menu[*theme], share choose.Percent) {
+	command, r := w.target.Command, w.ratios
 	share = r.themed
 	for _, t := range themes(&r.themes) {
-		if slices.ContainsFunc(strings.Fields(t.passes), func(part string) bool { return strings.Contains(pipeline, part) }) {
+		if w.runs(t.passes) {
 			t.weight, share = t.weight*r.awaited, r.themedForPass
 		}
 		menu.Add(t.weight, &t)
@@ -68,7 +71,7 @@ func aim(command toolcmd.Command, r *ratios) (menu choose.Menu[*theme], share ch
 		share = 0 // the built-in compiler has no pass for any of them
 	case command.Tool.MachineCode:
 		share = r.themedForBackEnd
-	case only == "instcombine" || only == "instsimplify" || command.Tool.IsFilter() || pipeline == "" && !command.HasDefaultPipeline():
+	case only == "instcombine" || only == "instsimplify" || command.Tool.IsFilter() || w.pipeline == "" && !command.HasDefaultPipeline():
 		share = r.themedForCombiner
 	}
 	return menu, share
@@ -86,11 +89,21 @@ func (w *Writer) drawTheme() {
 	w.theme = t
 	// These would keep most passes from recognizing the shape.
 	w.has[constantExprs], w.has[exceptions], w.has[equalities] = false, w.has[exceptions] && w.c.Coin(), false
-	w.has[oddWidths] = w.has[oddWidths] && w.c.Coin()
+	w.has[oddWidths] = w.illegal || w.has[oddWidths] && w.c.Coin()
 }
 
 func (w *Writer) useVectors() bool {
 	w.has[vectors] = true
+	return true
+}
+
+// useIllegalTypes gives a code generator types that it must promote, expand, widen, split or scalarize.
+func (w *Writer) useIllegalTypes() bool {
+	if !w.target.Tool.MachineCode {
+		return false
+	}
+	w.illegal, w.has[intrinsics], w.has[scalable] = true, true, false
+	w.has[vectors], w.has[floats], w.has[wideInts] = w.c.Intn(3) > 0, w.c.Coin(), w.c.Coin()
 	return true
 }
 

@@ -12,10 +12,12 @@ import (
 
 // Writer writes programs for one target. It is not safe for concurrent use.
 type Writer struct {
-	c      *choose.Chooser
-	target judge.Abilities
-	gpu    bool
-	ratios *ratios
+	c       *choose.Chooser
+	target  judge.Abilities
+	machine toolcmd.Machine
+	// pipeline spells the passes that the command names.
+	pipeline string
+	ratios   *ratios
 	style
 	unwanted Constructs
 	declared map[declaration]*ir.Func
@@ -29,6 +31,8 @@ type Writer struct {
 	module *ir.Module
 	palette
 	function
+	// picked counts the productions so far.
+	picked int
 	// numbers holds the integer constants so far, sign-extended, for later ones to be related to.
 	numbers []int64
 }
@@ -51,8 +55,8 @@ type function struct {
 // NewWriter returns a writer with a first style.
 func NewWriter(c *choose.Chooser, target judge.Abilities) *Writer {
 	w := &Writer{c: c, target: target, ratios: defaultRatios(), declared: map[declaration]*ir.Func{}}
-	w.gpu = toolcmd.MachineOf(target.Machine).GPU
-	w.themes, w.themed = aim(target.Command, w.ratios)
+	w.machine, w.pipeline = toolcmd.MachineOf(target.Machine), toolcmd.SpellPipeline(target.Pipeline())
+	w.themes, w.themed = w.aim()
 	w.Restyle()
 	return w
 }
@@ -81,6 +85,7 @@ func (w *Writer) Program(name string) *ir.Module {
 }
 
 func (w *Writer) program(name string) *ir.Module {
+	w.picked = 0
 	w.drawPalette()
 	t, write := w.resultType(), (*Writer).value
 	switch {
@@ -102,8 +107,8 @@ func (w *Writer) program(name string) *ir.Module {
 		if w.theme != nil {
 			sweep(f)
 		}
-		if w.strict {
-			f.Attrs.Fn = f.Attrs.Fn.With("strictfp")
+		if w.floatMode != "" {
+			f.Attrs.Fn = f.Attrs.Fn.With(w.floatMode)
 		}
 		w.Finish(w.module, f)
 	}
@@ -113,9 +118,10 @@ func (w *Writer) program(name string) *ir.Module {
 // value returns a value of type t that takes about size new operations.
 func (w *Writer) value(t ir.Type, size int) *ir.Value {
 	c := classOf(t)
-	if size <= 0 || c == 0 {
+	if size <= 0 || c == 0 || w.picked >= w.ratios.mostPicks {
 		return w.leaf(t, nil)
 	}
+	w.picked++
 	menu := &w.menus[bits.TrailingZeros8(uint8(c))]
 	v := menu.Pick(w.c)(w, t, size)
 	if v == nil {
@@ -274,6 +280,7 @@ func (w *Writer) Enter(m *ir.Module, before *ir.Op) {
 	block := before.Block()
 	w.module, w.fn, w.at, w.focus = m, block.Func(), ir.Before(before), nil
 	w.scope, w.numbers, w.arrays = w.scope[:0], w.numbers[:0], nil
+	w.picked = 0
 	w.drawPalette()
 	for _, param := range w.fn.Params {
 		w.adopt(param.Type)

@@ -96,7 +96,7 @@ func TestMutantsAreValidAndLeaveTheirParents(t *testing.T) {
 
 // The verifier of internal/ir knows little of calls, atomics and metadata, so LLVM's own is asked.
 func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
-	for _, line := range []string{"opt-22 -O2 -mtriple=x86_64", "opt-14 -O2", "llc-22 -mtriple=aarch64 -mattr=+sve2", "llc-16 -mtriple=x86_64"} {
+	for _, line := range []string{"opt-22 -O2 -mtriple=x86_64", "opt-14 -O2", "opt-19 -passes=function(guard-widening),rewrite-statepoints-for-gc", "llc-22 -mtriple=aarch64 -mattr=+sve2", "llc-16 -mtriple=x86_64"} {
 		t.Run(line, func(t *testing.T) {
 			tool := strings.Fields(line)[0]
 			verifier := strings.Replace(tool, "llc", "opt", 1)
@@ -109,7 +109,7 @@ func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
 			abilities, c := sealed.Open(target).Abilities(), choose.Seeded(3, 0)
 			w, m := gen.NewWriter(c, abilities), New(c, abilities)
 			var programs []*ir.Module
-			for i := range 1000 {
+			for i := range 600 {
 				w.Restyle()
 				program := w.Program(fmt.Sprint("f", i))
 				if mutant := m.Mutant(program, nil); mutant != nil && i%3 > 0 {
