@@ -14,7 +14,7 @@ import "github.com/fixpoint/fixpoint/internal/verdict"
 //   - Imposed bool: the failure needs the topological order, which Fixpoint imposed on an llc that lacks the option
 //   - Machine string: the back end, for a failure of a code generator
 //   - Pass, Function string: where the compiler went wrong, as far as that is known
-//   - Rules []string: the built-in compiler's rules that loop, in order, or the one that miscompiles
+//   - Rules []string: the built-in compiler's rules that loop, in order, or the rule or rewrite that miscompiles
 //   - Repeats []string: what recurs in a real compiler: the kinds of rewrite, sorted, or else the running code
 //   - Frames []string: the top of a crash's stack, or the calls that a hang does not return from, innermost first
 //   - Opcodes []string: the distinct opcodes left after reduction, sorted

@@ -39,7 +39,11 @@ func (e *Explanation) describeSteps(b *strings.Builder) {
 			}
 			continue
 		}
-		fmt.Fprintf(b, "\nStep %d, %s", i, step.Rule)
+		if e.Verdict == verdict.Miscompile {
+			fmt.Fprintf(b, "\nThe first wrong rewrite, %s", step.Rule)
+		} else {
+			fmt.Fprintf(b, "\nStep %d, %s", i, step.Rule)
+		}
 		if i == len(e.Steps)-1 && e.Evidence == verdict.Cycle && step.IR == e.Steps[0].IR {
 			b.WriteString(", which is back at the start")
 		}

@@ -157,6 +157,7 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 	}
 	// The order of a tool lies in its command line or in the text, unless it is imposed.
 	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Verdict != verdict.Order {
+		c.Result.Rules = nil // the same fault may show at another instruction of a smaller program
 		if c.Target = tool.InOrder(c.Order); !c.Result.Imposed {
 			c.Order = ""
 		}

@@ -5,6 +5,9 @@ import (
 	"strings"
 )
 
+// InstCombine is the name of the pass whose rewrites can be followed one by one.
+const InstCombine = "instcombine"
+
 // irregularPasses pairs what a tool may print for a pass with its name, where no rule leads from one to the other.
 const irregularPasses = `
 AggressiveInstCombinePass=aggressive-instcombine;Annotation2MetadataPass=annotation2metadata;ArgumentPromotionPass=argpromotion

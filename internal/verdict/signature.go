@@ -89,6 +89,9 @@ func SameBug(x, y Result) bool {
 	if x.Evidence != Cycle || y.Evidence != Cycle || len(x.Repeats) == 0 || len(y.Repeats) == 0 {
 		x.Repeats, y.Repeats = nil, nil
 	}
+	if x.Verdict == Miscompile && (len(x.Rules) == 0 || len(y.Rules) == 0) {
+		x.Rules, y.Rules = nil, nil // a batch does not look for the wrong rewrite
+	}
 	a, b := bugOf(x), bugOf(y)
 	if a.pass == "" || b.pass == "" {
 		a.pass = b.pass

@@ -81,7 +81,7 @@ type Result struct {
 	// Pass and Function say where the compiler went wrong, as far as that is known.
 	Pass     string `json:"pass,omitempty"`
 	Function string `json:"function,omitempty"`
-	// Rules names the built-in compiler's rules that loop, in order, or the one that miscompiles.
+	// Rules names the built-in compiler's rules that loop, in order, or the rule or rewrite that miscompiles.
 	Rules []string `json:"rules,omitempty"`
 	// Repeats is what tracing saw recur in a real compiler: the kinds of rewrite, sorted, or else the running code.
 	Repeats []string `json:"repeats,omitempty"`

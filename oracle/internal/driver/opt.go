@@ -16,8 +16,7 @@ import (
 )
 
 const (
-	logPasses   = "-debug-pass-manager=quiet"
-	instCombine = "instcombine"
+	logPasses = "-debug-pass-manager=quiet"
 	// A log of every pass costs a long pipeline several times its own time, unless the input is smaller than this.
 	smallInput = 32 << 10
 )
@@ -76,16 +75,16 @@ func (t opt) withoutFixpointCheck(c toolcmd.Command, check judge.FixpointCheck) 
 	const unchecked = "no-verify-fixpoint"
 	passes, changed := c.Pipeline(), false
 	for i, p := range passes {
-		if check == judge.AsWritten || p.Name() != instCombine || strings.Contains(p.Parameters(), unchecked) {
+		if check == judge.AsWritten || p.Name() != toolcmd.InstCombine || strings.Contains(p.Parameters(), unchecked) {
 			continue
 		}
 		parameters := p.Parameters() + ";" + unchecked
 		if check == judge.TwoIterations && !strings.Contains(parameters, "max-iterations") {
 			parameters += ";max-iterations=2"
 		}
-		passes[i].Text, changed = instCombine+"<"+strings.TrimPrefix(parameters, ";")+">", true
+		passes[i].Text, changed = toolcmd.InstCombine+"<"+strings.TrimPrefix(parameters, ";")+">", true
 	}
-	if !changed || t.probe(t.bare("-passes="+instCombine+"<"+unchecked+">"), plainProgram).Ending != judge.Finished {
+	if !changed || t.probe(t.bare("-passes="+toolcmd.InstCombine+"<"+unchecked+">"), plainProgram).Ending != judge.Finished {
 		return c
 	}
 	return withPipeline(c, passes)

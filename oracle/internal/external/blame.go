@@ -7,6 +7,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 )
@@ -14,13 +15,23 @@ import (
 // requiredPasses is blamed for what goes wrong even with every optional pass off.
 const requiredPasses = "required passes"
 
-// blame names the first pass after which a program fails as it does. It returns "" if the tool cannot tell.
-func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Result) (string, error) {
-	if only := t.driver.OnlyPass(); only != "" {
-		return only, nil
+// blame adds the first pass after which a program fails as it does, if the tool can tell, and the wrong rewrite.
+func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Result) (_ verdict.Result, err error) {
+	number := 0
+	if failure.Pass = t.driver.OnlyPass(); failure.Pass == "" {
+		number, failure.Pass, err = t.guiltyStep(ctx, p, failure)
 	}
-	_, pass, err := t.guiltyStep(ctx, p, failure)
-	return pass, err
+	if err != nil || failure.Verdict != verdict.Miscompile || failure.Pass != toolcmd.InstCombine || p.Module == nil {
+		return failure, err
+	}
+	if number > 0 {
+		input, err := t.inputOf(ctx, p, number)
+		if input == nil {
+			return failure, err
+		}
+		p, t = printed(input), t.using(t.driver.WithPasses([]toolcmd.Pass{{Text: failure.Pass}}))
+	}
+	return t.wrongRewrite(ctx, p, failure)
 }
 
 // Isolate implements judge.Tool.
@@ -29,12 +40,18 @@ func (t *Tool) Isolate(ctx context.Context, p judge.Program, failure verdict.Res
 	if err != nil || number == 0 {
 		return "", nil, err
 	}
-	r, err := t.driver.FirstSteps(number-1).Run(ctx, judge.Invocation{Input: p.Text, Fixpoint: judge.TwoIterations})
+	input, err := t.inputOf(ctx, p, number)
+	return pass, input, err
+}
+
+// inputOf returns the program as a step is given it, or nil.
+func (t *Tool) inputOf(ctx context.Context, p judge.Program, step int) (*ir.Module, error) {
+	r, err := t.driver.FirstSteps(step-1).Run(ctx, judge.Invocation{Input: p.Text, Fixpoint: judge.TwoIterations})
 	if err != nil || r.Ending != judge.Finished {
-		return "", nil, err
+		return nil, err
 	}
 	input, _ := t.readOutput(ctx, r)
-	return pass, input, ctx.Err()
+	return input, ctx.Err()
 }
 
 // guiltyStep lets ever fewer steps run, to find the first after which the program fails. Steps count from 1.

@@ -12,6 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 	"github.com/fixpoint/fixpoint/oracle/internal/driver"
@@ -99,14 +100,14 @@ func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options)
 		out, err = t.judgeFinished(ctx, p, r, o)
 	}
 	if changesAgain && !verdict.Graver(out.Verdict, verdict.Order) {
-		out.Result = noFixpoint("instcombine", out.Result)
+		out.Result = noFixpoint(toolcmd.InstCombine, out.Result)
 		out.Function = function
 	}
 	if out.Verdict != verdict.OK && out.Verdict != verdict.Unknown {
 		out.Machine, out.Imposed = t.driver.BackEnd(p.Text), t.driver.ImposesOrder()
 	}
 	if err == nil && out.Verdict.IsFailure() && out.Pass == "" {
-		out.Pass, err = t.blame(ctx, p, out.Result)
+		out.Result, err = t.blame(ctx, p, out.Result)
 	}
 	return out, err
 }

@@ -139,10 +139,7 @@ func (l listing) skeletons() []string {
 // describeChange names a rewrite by the instructions that go and come, or else move, or else get other operands.
 func describeChange(before, after listing) (rule string, opcodes []string) {
 	var removed, added, moved, edited []string
-	var gone, come listing
-	for _, d := range lcs.DiffLines(before.skeletons(), after.skeletons()) {
-		gone, come = append(gone, before[d.Start:d.End]...), append(come, after[d.ReplStart:d.ReplEnd]...)
-	}
+	gone, come := changedLines(before, after)
 	for _, old := range gone {
 		if i := slices.IndexFunc(come, func(l line) bool { return l.skeleton == old.skeleton }); i >= 0 {
 			moved, come = append(moved, old.opcode()), slices.Delete(come, i, i+1)
@@ -165,6 +162,13 @@ func describeChange(before, after listing) (rule string, opcodes []string) {
 	}
 	edited = otherOperands(before, after)
 	return listed(edited) + " changes in place", edited
+}
+
+func changedLines(before, after listing) (gone, come listing) {
+	for _, d := range lcs.DiffLines(before.skeletons(), after.skeletons()) {
+		gone, come = append(gone, before[d.Start:d.End]...), append(come, after[d.ReplStart:d.ReplEnd]...)
+	}
+	return gone, come
 }
 
 // otherOperands returns the opcodes of the lines that use other values, in two listings with the same skeletons.

@@ -48,9 +48,11 @@ type probe struct {
 	subject int
 }
 
+const visitSymbol = "_ZN4llvm26isInstructionTriviallyDeadE"
+
 func probes() []probe {
 	return []probe{
-		{llvmIR, visit, "_ZN4llvm26isInstructionTriviallyDeadE", 0},
+		{llvmIR, visit, visitSymbol, 0},
 		{llvmIR, move, "_ZN4llvm11Instruction10moveBeforeE", 0},
 		{llvmIR, move, "_ZN4llvm11Instruction9moveAfterE", 0},
 		{llvmIR, edit, "_ZN4llvm16salvageDebugInfoERNS_11InstructionE", 0},
