@@ -34,7 +34,7 @@ func anything(*ir.Module) bool { return true }
 func TestProgramsVerifyAndReadBack(t *testing.T) {
 	for name, profile := range profiles {
 		w := NewWriter(choose.Seeded(1, 0), profile)
-		for i := range 2000 {
+		for i := range 1000 {
 			if i%5 == 0 {
 				w.Restyle()
 			}

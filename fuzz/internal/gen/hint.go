@@ -13,6 +13,7 @@ import (
 const firstHint = 90000
 
 // loopHints are the pragmas that a loop may have. They make passes do what their cost models would decline.
+// None asks for full unrolling, after which passes are so slow that it looks like a hang.
 func loopHints() [][]string {
 	const force = `vectorize.enable", i1 true`
 	return [][]string{
@@ -25,7 +26,6 @@ func loopHints() [][]string {
 		{force, `vectorize.width", i32 4`, `vectorize.scalable.enable", i1 true`},
 		{force},
 		{`unroll.count", i32 3`},
-		{`unroll.enable"`},
 		{`unroll_and_jam.count", i32 2`},
 		{`distribute.enable", i1 true`},
 	}
