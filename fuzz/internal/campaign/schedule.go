@@ -134,6 +134,8 @@ func (c *campaign) mayRun(j *job, searching bool) bool {
 func (c *campaign) startJobs(ctx, late context.Context) {
 	searching := !c.hasEnough() && !c.exhausted(c.state.Shards) && ctx.Err() == nil
 	slices.SortStableFunc(c.jobs, byPriority)
+	// A suspect that is likely to be a new finding does not wait for a reduction to end.
+	urgent := false
 	for _, j := range c.jobs {
 		busy := c.runningJobs
 		if c.remote == nil && searching {
@@ -141,7 +143,7 @@ func (c *campaign) startJobs(ctx, late context.Context) {
 		}
 		switch {
 		case j.state == running:
-			j.turn.over.Store(searching && c.owesSearch(j))
+			j.turn.over.Store(searching && (c.owesSearch(j) || urgent && !j.Suspect))
 		case j.state == paused && (ctx.Err() != nil || !searching && busy < c.Jobs):
 			c.run(j)
 		case ctx.Err() != nil || busy >= c.Jobs || !c.mayRun(j, searching):
@@ -150,6 +152,7 @@ func (c *campaign) startJobs(ctx, late context.Context) {
 		default:
 			c.start(ctx, late, j)
 		}
+		urgent = urgent || j.state == waiting && j.isOpenSuspect() && j.Rank == 0 && !j.isSynchronous()
 	}
 }
 

@@ -29,15 +29,21 @@ func TestHangsComeBeforeMiscompiles(t *testing.T) {
 	}
 }
 
-func TestOneSlotIsSharedWithTheSearch(t *testing.T) {
+func idleCampaign(t *testing.T, jobs int) *campaign {
+	t.Helper()
 	testenv.Need(t, "cat")
 	target, err := oracle.NewTarget(t.Context(), "cat", oracle.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer target.Close()
-	c := &campaign{Settings: Settings{Targets: []*oracle.Target{target}, Jobs: 1}, schedule: newSchedule()}
+	t.Cleanup(func() { target.Close() })
+	c := &campaign{Settings: Settings{Targets: []*oracle.Target{target}, Jobs: jobs}, schedule: newSchedule()}
 	c.targets = c.newStates()
+	return c
+}
+
+func TestOneSlotIsSharedWithTheSearch(t *testing.T) {
+	c := idleCampaign(t, 1)
 	bug := record.Case{Target: "cat", Original: "define void @f() {\n  ret void\n}\n", Result: verdict.Result{Verdict: verdict.Miscompile}}
 	j := &job{Job: record.Job{Owner: "cat", Suspect: true, Case: bug}, owner: c.targets[0]}
 	c.jobs = []*job{j}
@@ -70,5 +76,17 @@ func TestOneSlotIsSharedWithTheSearch(t *testing.T) {
 	}
 	if done := <-c.jobDone; done.err != nil {
 		t.Error(done.err)
+	}
+}
+
+func TestNewSuspectPausesAReduction(t *testing.T) {
+	for rank, pauses := range []bool{true, false} {
+		c := idleCampaign(t, 2)
+		reduction := &job{Job: record.Job{Finding: "a"}, owner: c.targets[0], turn: &turn{}}
+		c.jobs = []*job{reduction, {Job: record.Job{Suspect: true, Rank: rank}, owner: c.targets[0]}}
+		c.run(reduction)
+		if c.startJobs(t.Context(), t.Context()); reduction.turn.over.Load() != pauses || c.runningJobs != 1 {
+			t.Errorf("with a suspect of rank %d, %d jobs run and the turn is over: %t", rank, c.runningJobs, !pauses)
+		}
 	}
 }

@@ -24,41 +24,55 @@ func (c *campaign) occurrenceOf(l *targetState, f search.Finding) occurrence {
 	return occurrence{Job: record.Job{Owner: Spec(l.target), Suspect: f.Unconfirmed || c.Baseline != nil, Case: f.Case}, times: max(f.Count, 1)}
 }
 
-// triage decides what an occurrence is. A signature that reduction adds nothing to says so outright. Otherwise only
-// reduction can tell, so the occurrence counts for the bug it resembles unless it is picked to be reduced.
+// triage decides what an occurrence is.
 func (c *campaign) triage(tx record.Tx, s occurrence) {
 	related := tx.InGroup(verdict.Group(s.Case.Result))
-	similar := likeliest(c.ownAmong(related, s.Case), s.Case)
-	if s.Suspect && similar != nil && !c.hasMet(similar.ID) {
-		similar = nil
+	switch {
+	case !verdict.IsFinal(s.Case.Result):
+		c.triageLookAlike(tx, s, related)
+	case !s.Suspect && len(related) == 0:
+		c.file(tx, s)
+	case !s.Suspect:
+		c.meet(tx, record.Met{ID: related[0].ID, Novelty: record.Known})
+		c.reduceIfNeeded(tx, related[0].ID, s)
+		tx.Credit(related[0].ID, s.build(), s.times)
+	case len(related) > 0 && c.hasMet(related[0].ID):
+		tx.Credit(related[0].ID, s.build(), s.times)
+	case c.Baseline != nil || !c.isConfirming(s.Case.Result):
+		c.consider(tx, s, verdict.Group(s.Case.Result), 0)
 	}
-	if !s.Suspect && similar == nil && (len(related) == 0 || c.NoReduce) {
+}
+
+// isConfirming reports whether this campaign has a suspect with the same signature in its queue.
+func (c *campaign) isConfirming(r verdict.Result) bool {
+	return slices.ContainsFunc(c.jobs, func(j *job) bool { return j.isOpenSuspect() && j.Case.Result.Signature == r.Signature })
+}
+
+// triageLookAlike is for an occurrence that only reduction can tell from others: most miscompiles, and a hang in which
+// nothing was seen to repeat. It counts for the bug that it resembles unless it is picked to be reduced.
+func (c *campaign) triageLookAlike(tx record.Tx, s occurrence, related []record.Finding) {
+	similar := likeliest(slices.DeleteFunc(slices.Clone(related), func(f record.Finding) bool { return !c.mayCount(s, f) }), s.Case)
+	switch {
+	case similar == nil && !s.Suspect && (len(related) == 0 || c.NoReduce):
 		c.file(tx, s)
 		return
-	}
-	if similar == nil {
+	case similar == nil:
 		c.consider(tx, s, verdict.Group(s.Case.Result), 0)
 		return
-	}
-	if !s.Suspect {
+	case !s.Suspect:
 		c.meet(tx, record.Met{ID: similar.ID, Novelty: record.Known})
 		c.reduceIfNeeded(tx, similar.ID, s)
 	}
-	if verdict.IsFinal(s.Case.Result) || c.NoReduce || !c.consider(tx, s, similar.ID, 1) {
+	if c.NoReduce || !c.consider(tx, s, similar.ID, 1) {
 		tx.Credit(similar.ID, s.build(), s.times)
 	} else if s.times > 1 {
 		tx.Credit(similar.ID, s.build(), s.times-1)
 	}
 }
 
-// ownAmong keeps the findings that a case may be counted for. Unless the signature says so, it cannot be taken for one
-// that only another compiler is known to have.
-func (c *campaign) ownAmong(related []record.Finding, bug record.Case) []record.Finding {
-	return slices.DeleteFunc(slices.Clone(related), func(f record.Finding) bool {
-		return !verdict.IsFinal(bug.Result) && !c.hasMet(f.ID) && !slices.ContainsFunc(f.Builds, func(b record.Build) bool {
-			return b.Fails && b.Version == bug.Version && b.Target == bug.Target
-		})
-	})
+// mayCount keeps a resemblance from counting a finding that only another compiler is known to have.
+func (c *campaign) mayCount(s occurrence, f record.Finding) bool {
+	return c.hasMet(f.ID) || !s.Suspect && slices.Contains(f.Builds, s.build())
 }
 
 func (s occurrence) build() record.Build {
@@ -69,9 +83,6 @@ func (s occurrence) build() record.Build {
 func likeliest(related []record.Finding, bug record.Case) (best *record.Finding) {
 	if len(related) == 0 {
 		return nil
-	}
-	if verdict.IsFinal(bug.Result) {
-		return &related[0]
 	}
 	var has []string // what cannot be read resembles only the unreduced
 	if m, err := irtext.ParseAny("", []byte(bug.Original)); err == nil {

@@ -99,7 +99,7 @@ func (p *Pool) shares(settings []judge.Setting) []float64 {
 	shares := make([]float64, len(settings))
 	for i, s := range settings {
 		// One that has not been tried may be the best, and one that compiles nothing may only have been unlucky.
-		const untried, least = 6, 0.05
+		const untried, least = 12, 0.05
 		shares[i] = untried
 		if y, tried := yields[s.Name]; tried {
 			// Failures and refusals show as lost speed.

@@ -28,12 +28,12 @@ func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error
 	if b.ends(place, suspected(inPack)) {
 		return nil
 	}
-	// A campaign meets the same crashes and refusals over and over, and the pack's own run has said all about them.
+	// A campaign meets the same refusals, crashes and cycles over and over, and the pack's own run has said all about them.
 	if b.options.SkipConfirm != nil && inPack.Ending == judge.Unsupported {
 		b.refuse(place, inPack)
 		return nil
 	}
-	if b.options.SkipConfirm != nil && inPack.Ending == judge.Crashed {
+	if b.options.SkipConfirm != nil && (inPack.Ending == judge.Crashed || inPack.Seen.Cycle) {
 		if b.skipsConfirming(place, suspected(inPack)) {
 			return nil
 		}
