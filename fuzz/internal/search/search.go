@@ -90,6 +90,9 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	target, setting := varied(target, shard)
 	shard.Pool, shard.began = shard.Pool.under(setting), time.Now()
 	profile := target.Profile()
+	if setting != "" {
+		shard.Settings.Orders = shard.variedOrders(profile)
+	}
 	options := shard.options(profile)
 	source := newSource(target.Abilities(), shard, 0)
 	observer := newObserver(source.pool, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}}))

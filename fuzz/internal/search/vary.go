@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // Check returns an error if the settings do not fit a target.
@@ -49,6 +50,20 @@ func varied(target judge.Target, shard Shard) (_ judge.Target, setting string) {
 		settings, shares = slices.Delete(settings, i, i+1), slices.Delete(shares, i, i+1)
 	}
 	return target, ""
+}
+
+// variedOrders leaves most shards with only the tool's own order. New programs reach more than the same ones again.
+func (s Shard) variedOrders(p judge.Profile) []string {
+	const allOrdersEvery = 4
+	orders := s.Settings.Orders
+	if len(orders) == 0 {
+		orders = p.Orders
+	}
+	own := slices.IndexFunc(orders, func(order string) bool { return order == judge.Written || order == judge.Reverse })
+	if own < 0 || s.Index%allOrdersEvery == allOrdersEvery-1 || s.Settings.Wants(verdict.Order) {
+		return s.Settings.Orders
+	}
+	return orders[own : own+1]
 }
 
 func weighted(random *rand.Rand, shares []float64) int {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // varying is a tool with named settings, of which the build lacks the one called "missing".
@@ -91,6 +93,24 @@ func TestSeedLosesItsProcessorToADrawnOne(t *testing.T) {
 		batch, _ := newSource(target, Shard{Seeds: seeds, Settings: Settings{Vary: vary}}, 0).draw(1)
 		if text := string(llvm.Print(batch[0].module)); strings.Contains(text, "znver3") != (vary == nil) || !strings.Contains(text, "nounwind") {
 			t.Errorf("varying %v gave\n%s", vary, text)
+		}
+	}
+}
+
+func TestOneVariedShardInFourHasAllOrders(t *testing.T) {
+	p, both := judge.Profile{Orders: []string{judge.Topological, judge.Reverse}}, []string{judge.Permuted, judge.Written}
+	for _, test := range []struct {
+		shard Shard
+		want  []string
+	}{
+		{Shard{}, []string{judge.Reverse}},
+		{Shard{Settings: Settings{Orders: both}}, []string{judge.Written}},
+		{Shard{Index: 3, Settings: Settings{Orders: both}}, both},
+		{Shard{Settings: Settings{Orders: both, Only: []verdict.Kind{verdict.Order}}}, both},
+		{Shard{Settings: Settings{Orders: p.Orders[:1]}}, p.Orders[:1]},
+	} {
+		if got := test.shard.variedOrders(p); !slices.Equal(got, test.want) {
+			t.Errorf("shard %d with %+v has the orders %v", test.shard.Index, test.shard.Settings, got)
 		}
 	}
 }
