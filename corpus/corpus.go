@@ -37,6 +37,9 @@ type Finding = record.Finding
 //   - ReducedTarget string: the command on which Reduced fails, which may name fewer passes than Target
 //   - Minimal bool: reduction ran to its end
 //   - Explanation string
+//   - Exhibits oracle.Exhibits: what the compiler prints as it crashes or miscompiles
+//   - Notes []string: sentences on what further runs showed
+//   - Versions []oracle.Attempt: the verdict of each version of the tool that was installed
 //
 // Its method Smallest returns the smallest program and the target on which that fails.
 type Case = record.Case

@@ -56,9 +56,8 @@ func TestLitTest(t *testing.T) {
 func TestBugReportKeepsTextInItsFences(t *testing.T) {
 	for _, c := range awkwardCases() {
 		report := string(BugReport(Finding{Signature: markup, Builds: []Build{{Version: markup}}}, c))
-		heading, body, _ := strings.Cut(report, "\n")
-		prose := regexp.MustCompile("(?s)\n````.*?\n````\n").ReplaceAllString(body, "")
-		if !strings.HasPrefix(heading, "## ```` ") || strings.Contains(prose, "<img") || strings.Contains(report, "\x1b") {
+		prose := regexp.MustCompile("(?s)\n````.*?\n````\n|```` .*? ````|\\\\<").ReplaceAllString(report, "")
+		if strings.Contains(prose, "<img") || !strings.Contains(report, "<img") || strings.Contains(report, "\x1b") {
 			t.Errorf("got:\n%s", report)
 		}
 	}

@@ -16,15 +16,14 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// An Attempt is what one target made of a program.
-type Attempt struct {
-	Target string `json:"target"`
-	// Place is the RUN line and the part of the file, as "line 3, b.ll", if the file chose the target.
-	Place string `json:"place,omitempty"`
-	// Verdict is unknown if the target could not be run, or refused the program.
-	Verdict Verdict `json:"verdict"`
-	Reason  string  `json:"reason,omitempty"`
-}
+// An Attempt is what one target made of a program. Its fields are:
+//
+//   - Target string
+//   - Place string: the RUN line and the part of the file, as "line 3, b.ll", if the file chose the target
+//   - Version string: the build, where versions of a tool are compared
+//   - Verdict Verdict: unknown if the target could not be run, or refused the program
+//   - Reason string
+type Attempt = verdict.Attempt
 
 // A Skip is a RUN line that compiles something and is not followed. Its fields are:
 //   - Line int
@@ -71,10 +70,10 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 			if fromFile {
 				err = fmt.Errorf("the RUN line of %s: %w", name, err)
 			}
-			refusal, attempts = cmp.Or(refusal, err), append(attempts, Attempt{p.String(), p.Place(), Unknown, err.Error()})
+			refusal, attempts = cmp.Or(refusal, err), append(attempts, Attempt{Target: p.String(), Place: p.Place(), Verdict: Unknown, Reason: err.Error()})
 			continue
 		}
-		attempts = append(attempts, Attempt{p.String(), p.Place(), result.Verdict, result.Reason})
+		attempts = append(attempts, Attempt{Target: p.String(), Place: p.Place(), Verdict: result.Verdict, Reason: result.Reason})
 		if result.Verdict.IsFailure() || string(result.Verdict) == p.FailOn {
 			return Checked{p.String(), p.Place(), result, true, attempts, test.Skipped}, nil
 		}

@@ -46,6 +46,16 @@ type Witness = verdict.Witness
 //   - IR string
 type Step = verdict.Step
 
+// Exhibits show a failure to someone who has the compiler and nothing else. Its fields are:
+//
+//   - Command string: the target with the options that Fixpoint adds by itself, if the program needs any
+//   - Stderr string: the message and the stack of a crash
+//   - Output string: the IR or the assembly of a miscompile
+//   - Pair string: a module with the miscompiled function as @src and its output as @tgt
+//   - Driver string: a module whose main calls miscompiled machine code on the witness
+//   - DriverCommands []string: what builds and runs the driver, given test.ll and driver.ll
+type Exhibits = verdict.Exhibits
+
 // The verdicts.
 const (
 	// OK means that nothing went wrong on the inputs tried. It is no proof.

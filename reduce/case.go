@@ -4,7 +4,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
@@ -21,11 +20,19 @@ func exported(c judge.Case) Case {
 		command.Order = "" // it takes all of them
 	}
 	out := Case{Instructions: countInstructions(c.Module), Target: command.String(), Order: command.Order, Result: c.Result}
-	if flag := c.Target.Profile().PointerFlag; flag != "" && !command.Has("opaque-pointers") && llvm.HasOpaquePointers(c.Text) {
-		command.Command = command.Plus(flag)
-	}
+	command.Command = spelled(c).Command
 	out.Text = runline.Prepend(c.Text, command)
 	return out
+}
+
+// spelled returns the command with the options that Fixpoint would add by itself.
+func spelled(c judge.Case) runline.Command {
+	command := commandOf(c)
+	command.Command = c.Target.Profile().Reading(command.Command, c.Text)
+	if kind := c.Result.Verdict; !kind.IsFailure() {
+		command.FailOn = string(kind)
+	}
+	return command
 }
 
 // withModule returns the case with another program.

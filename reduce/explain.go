@@ -19,9 +19,11 @@ import (
 type Explanation struct {
 	// Result holds the pass, the function and the frames, and the steps of a loop or the witness of a miscompile.
 	oracle.Result
-	Target string `json:"target"`
+	Target string `json:"target,omitempty"`
 	// Notes are sentences on what further runs showed, such as whether memory grows.
 	Notes []string `json:"notes,omitempty"`
+	// Exhibits holds what the compiler prints as it crashes or miscompiles.
+	Exhibits oracle.Exhibits `json:"exhibits,omitzero"`
 	// Versions holds the verdict of each installed version of the tool.
 	Versions []Attempt `json:"versions,omitempty"`
 }
@@ -42,6 +44,9 @@ func explainFailure(ctx context.Context, c judge.Case, o Options) (*Explanation,
 	e := &Explanation{Target: commandOf(c).String()}
 	var err error
 	if e.Result, e.Notes, err = explain.Failure(ctx, c); err != nil {
+		return nil, err
+	}
+	if e.Exhibits, err = explain.Exhibits(ctx, c); err != nil {
 		return nil, err
 	}
 	if c.Target.Profile().Tool.Standard {
@@ -76,15 +81,19 @@ func tryVersions(ctx context.Context, c judge.Case, o Options) ([]Attempt, error
 		group.Go(func() error {
 			if installed.Same(tool, own) {
 				attempts[i] = attemptOf(own, c.Result, nil)
+				attempts[i].Version = profile.Version
 				return nil
 			}
 			target, err := oracle.NewTarget(ctx, toolcmd.New(tool, profile.Arguments()...).String(), limits)
 			var outcome judge.Outcome
+			var version string
 			if err == nil {
 				defer target.Close()
-				outcome, err = sealed.Open(target).Check(ctx, judge.Program{Name: c.Name, Text: c.Text}, c.Options(judge.Thorough))
+				version = sealed.Open(target).Profile().Version
+				outcome, err = sealed.Open(target).Check(ctx, judge.Program{Name: "input", Text: c.Text}, c.Options(judge.Thorough))
 			}
 			attempts[i] = attemptOf(tool, outcome.Result, err)
+			attempts[i].Version = version
 			return ctx.Err()
 		})
 	}

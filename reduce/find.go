@@ -12,15 +12,17 @@ import (
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
 // An Attempt is what one target made of a program. Its fields are:
 //   - Target string
 //   - Place string: the RUN line and the part of the file, as "line 3, b.ll", if the file chose the target
+//   - Version string: the build, where versions of a tool are compared
 //   - Verdict oracle.Verdict: unknown if the target could not be run, or refused the program
 //   - Reason string
-type Attempt = oracle.Attempt
+type Attempt = verdict.Attempt
 
 // Found is a target on which a program fails.
 type Found struct {

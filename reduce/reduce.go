@@ -8,6 +8,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -71,6 +72,12 @@ type Reduction struct {
 	Others []Case
 	// Explanation is nil if it was not wanted, or if the reduction was interrupted.
 	Explanation *Explanation
+
+	// These are for the report. The script, if there is one, stands in for the command.
+	command  runline.Command
+	script   string
+	versions []Attempt
+	fuzzed   bool
 }
 
 // Reduce shrinks a program, given as LLVM text, bitcode or MLIR, on which the target fails.
@@ -97,6 +104,8 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 		return Reduction{}, err
 	}
 	r.Case, r.Candidates, r.Flaky, r.Interrupted = signed(s.best()), s.tried, s.flaky, err != nil
+	r.command, r.fuzzed = spelled(s.best()), isFuzzed(program)
+	r.versions = []Attempt{{Target: r.command.Program, Version: input.Target.Profile().Version, Verdict: r.Result.Verdict}}
 	if r.Explanation != nil {
 		r.Explanation.Opcodes, r.Explanation.Signature = r.Result.Opcodes, r.Result.Signature
 		r.Result = r.Explanation.Result

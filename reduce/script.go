@@ -14,6 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/proc"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // WithScript is [While] for a script as llvm-reduce takes it: it gets the options' TestArgs and the name of a file, and
@@ -36,7 +37,12 @@ func WithScript(ctx context.Context, script string, program []byte, o Options) (
 			return Reduction{}, fmt.Errorf("%s: %w", o.name(), err)
 		}
 	}
-	return While(ctx, s.holds, program, o)
+	r, err := While(ctx, s.holds, program, o)
+	if !strings.ContainsRune(script, filepath.Separator) {
+		script = "./" + script
+	}
+	r.script, r.fuzzed = toolcmd.New(script, o.TestArgs...).String(), isFuzzed(program)
+	return r, err
 }
 
 type scriptTest struct {

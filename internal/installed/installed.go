@@ -49,3 +49,15 @@ func stat(command string) os.FileInfo {
 	info, _ := os.Stat(path) // nil if the file has just gone
 	return info
 }
+
+// Resolve returns the file that a command runs, behind any links, or the command if there is none.
+func Resolve(command string) string {
+	path, err := exec.LookPath(command)
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return command
+	}
+	return path
+}

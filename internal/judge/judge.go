@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -51,6 +52,14 @@ type Profile struct {
 	// PointerFlag is the option, if any, that the tool needs in order to read `ptr`. Fixpoint adds it itself.
 	PointerFlag string
 	Limits      Limits
+}
+
+// Reading returns a command of the tool with the option, if any, that it needs to read a program.
+func (p Profile) Reading(c toolcmd.Command, program []byte) toolcmd.Command {
+	if p.PointerFlag != "" && !c.Has("opaque-pointers") && llvm.HasOpaquePointers(program) {
+		return c.Plus(p.PointerFlag)
+	}
+	return c
 }
 
 // Abilities says which programs a target takes.

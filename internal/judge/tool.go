@@ -49,6 +49,9 @@ type Tool interface {
 	WithPasses([]toolcmd.Pass) Tool
 	// Settings asks the tool what it has of the things to vary. The caller must not change the list.
 	Settings(vary []string) []Setting
+	// Driver returns a module that shows a miscompile of a code generator without Fixpoint, and the commands that build
+	// and run it. It returns nothing if no other module can call the function on the witness.
+	Driver(ctx context.Context, p Program, failure verdict.Result) (text string, commands []string)
 	// Isolate finds the pass at which a program fails, and returns what that pass was given, or nil if it cannot.
 	Isolate(ctx context.Context, p Program, failure verdict.Result) (pass string, input *ir.Module, err error)
 }
@@ -68,6 +71,8 @@ type Invocation struct {
 	Setups []func(*ptrace.Tracee) error
 	// Packed says that a failure will be run again alone, so that this run may have a faster heap.
 	Packed bool
+	// Dir is the folder to run in. Writable, if set, is one that a confined tool and the programs that it starts may write.
+	Dir, Writable string
 	// Object asks a code generator for an object file in place of assembly.
 	Object   bool
 	Watch    Watch

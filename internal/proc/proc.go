@@ -17,6 +17,7 @@ type Command struct {
 	Path  string
 	Args  []string
 	Env   []string // added to this process's own
+	Dir   string
 	Stdin []byte
 	CPU   time.Duration
 	// Memory bounds the resident size of the process and its descendants, in bytes.
@@ -81,7 +82,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	}
 	defer stderr.writeEnd.Close()
 	cmd := exec.Command(c.Path, c.Args...)
-	cmd.Env = append(os.Environ(), c.Env...)
+	cmd.Env, cmd.Dir = append(os.Environ(), c.Env...), c.Dir
 	input := newInput(c.Stdin, c.HoldInput && c.Observe != nil)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input, stdout.writeEnd, stderr.writeEnd
 	cmd.SysProcAttr, cmd.WaitDelay = ownSession(), drainTimeout

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -53,7 +55,7 @@ func readProcess(pid int, _ time.Duration) (p process, ok bool) {
 	}
 	state, threads := fields[0][0], number(17)
 	p = process{pid: pid, parent: number(1), session: number(3), zombie: state == 'Z' && threads <= 1}
-	p.busy = state != 'S' && state != 'Z'
+	p.busy = state != 'S' && state != 'Z' || threads > 1 && hasBusyThread(pid)
 	p.reaped = time.Duration(number(13)+number(14)) * tick
 	p.cpu = time.Duration(number(11)+number(12))*tick + p.reaped
 	p.resident = uint64(number(21) * os.Getpagesize())
@@ -63,6 +65,16 @@ func readProcess(pid int, _ time.Duration) (p process, ok bool) {
 		p.cpu = time.Duration(clock.Nano()) + p.reaped
 	}
 	return p, true
+}
+
+// hasBusyThread looks past the first thread, which in rustc and lld only waits for the others.
+func hasBusyThread(pid int) bool {
+	files, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/stat") // the pattern is well formed
+	return slices.ContainsFunc(files, func(file string) bool {
+		line, _ := os.ReadFile(file) // a thread that is gone is not busy
+		state := line[bytes.LastIndexByte(line, ')')+1:]
+		return bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D"))
+	})
 }
 
 func allProcesses() (pids []int) {

@@ -74,6 +74,10 @@ type Case struct {
 	// Minimal says that reduction ran to its end.
 	Minimal     bool   `json:"minimal"`
 	Explanation string `json:"explanation,omitempty"`
+	// These are the parts of the explanation that a bug report shows. An older store has only the text.
+	Exhibits verdict.Exhibits  `json:"exhibits,omitzero"`
+	Notes    []string          `json:"notes,omitempty"`
+	Versions []verdict.Attempt `json:"versions,omitempty"`
 }
 
 // Smallest returns the smallest program of the case and the target on which it fails.

@@ -24,7 +24,7 @@ type Command struct {
 // Line returns the command as lit runs it, with %s for the file. An LLVM tool is called directly, so that
 // its maintainers need nothing else; whatever needs an order or the built-in compiler goes through `fixpoint check`.
 func (c Command) Line() string {
-	if c.ordered() || !c.Tool.Standard {
+	if c.Ordered() || !c.Tool.Standard {
 		return c.Check()
 	}
 	return escape(c.WithoutFiles().Plus(strings.Fields(c.Tool.Text)...).String()) + " < %s"
@@ -33,7 +33,7 @@ func (c Command) Line() string {
 // Check returns the command that has Fixpoint judge the file, and so fails on a miscompile too.
 func (c Command) Check() string {
 	flags := []string{"--target", c.String()}
-	if c.ordered() {
+	if c.Ordered() {
 		flags = append(flags, "--orders", c.Order)
 	}
 	if c.FailOn != "" {
@@ -42,8 +42,8 @@ func (c Command) Check() string {
 	return "fixpoint check %s " + escape(toolcmd.Quote(flags...))
 }
 
-// ordered reports whether the order lies in the command rather than in the text.
-func (c Command) ordered() bool {
+// Ordered reports whether the order lies in the command rather than in the text.
+func (c Command) Ordered() bool {
 	return c.Order != "" && c.Order != judge.Written && c.Order != judge.Permuted
 }
 

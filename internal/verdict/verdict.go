@@ -40,6 +40,9 @@ func ParseFinding(name string) (Kind, error) {
 // OrderFlag makes the DAG combiner visit nodes in topological order, in builds of llc that are newer than 22.
 const OrderFlag = "combiner-topological-sorting"
 
+// RequiredPasses is the pass that is blamed for what goes wrong even with every optional pass off.
+const RequiredPasses = "required passes"
+
 // Evidence refines a verdict.
 type Evidence string
 

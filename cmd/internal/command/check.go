@@ -15,8 +15,8 @@ func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",
 		Usage:     "say whether a compiler hangs on each file, crashes or miscompiles it",
-		ArgsUsage: "FILE...",
-		Description: "Example:\n   fixpoint check crash.ll --target 'opt-22 -passes=instcombine'\n\n" +
+		ArgsUsage: "FILE... | -- BUILD COMMAND",
+		Description: "Examples:\n   fixpoint check crash.ll --target 'opt-22 -passes=instcombine'\n   fixpoint check -- clang -O2 -c slow.c\n\n" +
 			"Exit status is 1 for a hang, crash or miscompile, and 2 if a file could not be checked.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target", Usage: "the compiler, as a `COMMAND` without input and output", DefaultText: "the RUN lines, or else builtin and the tools on PATH"},
@@ -44,6 +44,9 @@ func ordersFlag() cli.Flag {
 func check(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")
+	}
+	if isBuild(c) {
+		return checkBuild(c)
 	}
 	limits, err := limitsFrom(c)
 	if err != nil {

@@ -16,17 +16,21 @@ func explainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explain",
 		Usage:     "show which pass fails on which function, and the steps of its loop or the witness",
-		ArgsUsage: "FILE",
+		ArgsUsage: "FILE | -- BUILD COMMAND",
 		Description: `The steps are easiest to read on a reduced file.
 
    fixpoint explain crash.reduced.ll
-   fixpoint explain hang.ll --target 'opt-22 -passes=instcombine' --timeout 2s`,
+   fixpoint explain hang.ll --target 'opt-22 -passes=instcombine' --timeout 2s
+   fixpoint explain -- clang -O2 -c slow.c`,
 		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag()},
 		Action: runExplain,
 	}
 }
 
 func runExplain(c *cli.Context) error {
+	if isBuild(c) {
+		return explainBuild(c)
+	}
 	program, o, err := readFailing(c)
 	if err != nil {
 		return err

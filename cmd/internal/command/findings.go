@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/oracle"
 )
 
 func findingsCommand() *cli.Command {
@@ -130,6 +131,7 @@ func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus
 	if c.Bool("original") && bug.Reduced != "" {
 		// What is known of the reduced program does not hold for the original.
 		bug.Reduced, bug.Explanation, bug.Result.Witness, bug.Result.Reason = "", "", nil, ""
+		bug.Exhibits, bug.Notes, bug.Versions, bug.Result.Steps = oracle.Exhibits{}, nil, nil, nil
 	}
 	var text []byte
 	switch format := c.String("format"); format {

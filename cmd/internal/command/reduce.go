@@ -23,11 +23,16 @@ func reduceCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "reduce",
 		Usage:     "shrink a program on which a compiler fails, and explain the failure",
-		ArgsUsage: "FILE",
+		ArgsUsage: "FILE | -- BUILD COMMAND",
 		Description: `FILE is LLVM text, bitcode or MLIR, or - for standard input. The result starts with a RUN line for
 the narrowest command that fails. The best result so far is always on disk. An earlier result is
-moved aside, and a file that -o names is replaced only by a finished result.
+moved aside, and a file that -o names is replaced only by a finished result. A bug report in
+Markdown is left beside it.
 
+After --, give a command of clang or rustc that hangs or crashes, clang's crash reproducer script,
+or compile_commands.json and a source file.
+
+   reduce -- clang -O2 -c slow.c
    reduce crash.ll
    reduce big.ll --target 'opt-19 -O2' --timeout 2s
    reduce big.ll --target llc-22 --baseline llc-19 --function slower
@@ -59,6 +64,9 @@ func runReduce(c *cli.Context) error {
 	if c.IsSet("test-arg") && !c.IsSet("test") {
 		return errors.New("--test-arg is for the script that --test names")
 	}
+	if isBuild(c) {
+		return reduceBuild(c)
+	}
 	program, o, err := readFailing(c)
 	if err != nil {
 		return err
@@ -67,6 +75,11 @@ func runReduce(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	return reduceTo(c, out, nil, program, o)
+}
+
+// reduceTo reduces a program, which may be that of a build, and leaves the result and its report.
+func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte, o reduce.Options) error {
 	ctx, cancel := context.WithCancelCause(c.Context)
 	defer cancel(nil)
 	progress := startReduceProgress(c)
@@ -77,7 +90,7 @@ func runReduce(c *cli.Context) error {
 		}
 		progress.show(best)
 	}
-	r, err := reduceAsAsked(ctx, c, program, o)
+	r, err := reduceAsAsked(ctx, c, b, program, o)
 	progress.stop()
 	if c.Err() == nil && ctx.Err() != nil {
 		return context.Cause(ctx)
@@ -89,10 +102,20 @@ func runReduce(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return printReduction(c, r, out.path, others)
+	record, report := reductionJSON(r, out.path, others), r.Report(out.path)
+	if b != nil {
+		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
+	}
+	if record.Report, err = out.leaveReport(report); err != nil {
+		return err
+	}
+	return printReduction(c, r, record)
 }
 
-func reduceAsAsked(ctx context.Context, c *cli.Context, program []byte, o reduce.Options) (reduce.Reduction, error) {
+func reduceAsAsked(ctx context.Context, c *cli.Context, b *reduce.Build, program []byte, o reduce.Options) (reduce.Reduction, error) {
+	if b != nil {
+		return reduce.Reduce(ctx, b.Target, program, o)
+	}
 	if c.IsSet("test") {
 		return reduce.WithScript(ctx, c.String("test"), program, o)
 	}

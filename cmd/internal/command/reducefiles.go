@@ -47,11 +47,28 @@ func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduc
 	if err != nil {
 		return nil, err
 	}
-	if path == "" {
+	return o, o.settle(extension)
+}
+
+// newBuildOutput names the result for the build's source, in the current folder.
+func newBuildOutput(c *cli.Context, b reduce.Build) (*reduceOutput, error) {
+	name := filepath.Base(b.Source)
+	o := &reduceOutput{c: c, path: c.String("output"), stem: strings.TrimSuffix(name, filepath.Ext(name)) + ".reduced", extension: ".ll"}
+	o.named = o.path != ""
+	o.input, _ = os.Stat(b.Path) // the output of a link is not there
+	if b.Target == nil {
+		return o, o.settle(b.Extension)
+	}
+	return o, o.settle(o.extension)
+}
+
+// settle chooses the path, if the user did not, and sees that it can be written.
+func (o *reduceOutput) settle(extension string) error {
+	if o.path == "" {
 		o.path = o.stem + extension
 	}
 	if err := o.refuseInput(o.path); err != nil {
-		return nil, err
+		return err
 	}
 	if isStdout(o.path) {
 		o.path = "-"
@@ -59,7 +76,7 @@ func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduc
 	if _, o.stream = resolveOutput(o.path); !o.stream {
 		o.stem = strings.TrimSuffix(o.path, filepath.Ext(o.path))
 	}
-	return o, checkOutput(o.path)
+	return checkOutput(o.path)
 }
 
 func (o *reduceOutput) refuseInput(path string) error {
@@ -140,4 +157,32 @@ func (o *reduceOutput) finish(r reduce.Reduction) (others []otherBug, err error)
 		err = errors.Join(err, failed)
 	}
 	return others, err
+}
+
+// beside returns the name of a file that goes with the result.
+func (o *reduceOutput) beside(extension string) string {
+	stem := o.stem
+	if !strings.Contains("."+filepath.Base(stem), ".reduced") || stem+extension == o.path {
+		stem += ".reduced"
+	}
+	return stem + extension
+}
+
+func (o *reduceOutput) leave(extension string, text []byte) (string, error) {
+	path := o.beside(extension)
+	if err := o.moveAside(path); err != nil {
+		return "", err
+	}
+	return path, writeOutput(o.c, path, text)
+}
+
+// leaveReport returns the report's path. A result that goes to a stream needs no folder that can be written, so
+// it may then have none.
+func (o *reduceOutput) leaveReport(text []byte) (string, error) {
+	path, err := o.leave(".md", text)
+	if err != nil && o.stream {
+		printError(o.c.App, err)
+		return "", nil
+	}
+	return path, err
 }

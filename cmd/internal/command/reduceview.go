@@ -18,10 +18,11 @@ type otherBug struct {
 	Signature string         `json:"signature"`
 }
 
-func printReduction(c *cli.Context, r reduce.Reduction, path string, others []otherBug) error {
+func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) error {
 	if c.Bool("json") {
-		return printJSON(c, reductionJSON(r, path, others))
+		return printJSON(c, record)
 	}
+	path, others := record.File, record.Others
 	const longestShown = 4 << 10
 	report := c.App.Writer
 	switch {
@@ -45,13 +46,23 @@ func printReduction(c *cli.Context, r reduce.Reduction, path string, others []ot
 	if r.Interrupted {
 		fmt.Fprintln(report, "Interrupted: this is the best so far, not yet confirmed. Reduce it again to go on.")
 	}
-	_, err := fmt.Fprintf(report, "Reduced %s to %d in %s: %s\n", instructions(r.Original), r.Instructions,
-		english.Plural(r.Candidates, "try", "tries"), plain(path))
+	_, err := fmt.Fprintf(report, "Reduced %s to %d in %s: %s\n%s", instructions(r.Original), r.Instructions,
+		english.Plural(r.Candidates, "try", "tries"), plain(path), plain(reportLine(record.Report)))
 	return err
+}
+
+func reportLine(path string) string {
+	if path == "" {
+		return ""
+	}
+	return "The bug report: " + path + "\n"
 }
 
 type reductionRecord struct {
 	*oracle.Result
+	buildRecord
+	Report       string           `json:"report,omitempty"`
+	Script       string           `json:"script,omitempty"`
 	File         string           `json:"file"`
 	IR           string           `json:"ir"`
 	Target       string           `json:"target,omitempty"`

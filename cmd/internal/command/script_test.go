@@ -1,12 +1,14 @@
 package command_test
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -22,17 +24,22 @@ func TestMain(m *testing.M) {
 	})
 }
 
-// TestScripts runs testdata/script/*.txtar. In a script, $ROOT is the top of the module.
+// TestScripts runs testdata/script/*.txtar. In a script, $ROOT is the top of the module, and $HOST_PATH a PATH
+// without Fixpoint.
 func TestScripts(t *testing.T) {
 	root, err := filepath.Abs("../../..")
 	if err != nil {
 		t.Fatal(err)
 	}
+	// testscript.Main has put the folder of Fixpoint's commands first.
+	_, hostPath, _ := strings.Cut(os.Getenv("PATH"), string(filepath.ListSeparator))
 	testscript.Run(t, testscript.Params{
 		Dir:  "testdata/script",
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "needs": needs, "capture": capture},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "needs": needs, "capture": capture, "unpack": unpack},
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
+			env.Setenv("HOST_PATH", hostPath)
+			env.Setenv("RUSTUP_HOME", cmp.Or(os.Getenv("RUSTUP_HOME"), filepath.Join(os.Getenv("HOME"), ".rustup")))
 			env.Values[testKey{}] = env.T()
 			return nil
 		},
@@ -76,5 +83,18 @@ func needs(ts *testscript.TestScript, _ bool, tools []string) {
 			ts.Fatalf("%s is not installed, and CI must run this script", tool)
 		}
 		ts.Value(testKey{}).(testscript.T).Skip(tool + " is not installed")
+	}
+}
+
+var codeBlock = regexp.MustCompile("(?s)\n```(llvm|sh)\n(.*?\n)```\n")
+
+// unpack saves the IR and the commands of a report under the given names, in order: `unpack a.md test.ll run.sh`.
+func unpack(ts *testscript.TestScript, _ bool, args []string) {
+	blocks := codeBlock.FindAllStringSubmatch(ts.ReadFile(args[0]), -1)
+	for i, name := range args[1:] {
+		if i >= len(blocks) || (blocks[i][1] == "sh") != strings.HasSuffix(name, ".sh") {
+			ts.Fatalf("%s has no block for %s:\n%s", args[0], name, ts.ReadFile(args[0]))
+		}
+		ts.Check(os.WriteFile(ts.MkAbs(name), []byte(blocks[i][2]), 0o600))
 	}
 }

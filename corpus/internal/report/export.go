@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -9,6 +8,7 @@ import (
 
 	"github.com/kballard/go-shellquote"
 
+	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/printable"
@@ -83,7 +83,7 @@ func runLines(c record.Case) []string {
 // facts lists what a reader should know before the program.
 func facts(c record.Case) []string {
 	r := c.Result
-	lines := []string{r.Signature, r.Reason, "version: " + c.Version}
+	lines := []string{r.Signature, r.Reason, "version: " + c.Version, bugreport.FuzzerNote}
 	if w := r.Witness; w != nil {
 		lines = append(lines, "arguments: ("+strings.Join(w.Args, ", ")+")", w.Setting, "source gives: "+w.Source, "output gives: "+w.Output)
 		if w.Undef {
@@ -115,42 +115,27 @@ func LitTest(c record.Case) []byte {
 	return append(append(test, '\n'), runline.Strip([]byte(program))...)
 }
 
-// Markdown returns a bug report. All text of the program's or the compiler's stands in code blocks.
+// Markdown returns a bug report.
 func Markdown(f record.Finding, c record.Case) []byte {
 	program, _ := c.Smallest()
-	file := fileName("test", c)
-	var b strings.Builder
-	fmt.Fprintf(&b, "## %s\n\n", codeSpan(f.Signature))
-	section := func(lead, language, text string) {
-		if text = strings.Trim(printable.Text(text), "\n"); text != "" {
-			fence := backticksAround(text, 3)
-			fmt.Fprintf(&b, "%s\n\n%s%s\n%s\n%[2]s\n\n", lead, fence, language, text)
+	r := bugreport.Report{
+		Result: c.Result, Program: []byte(program), Command: commandOf(c),
+		Exhibits: c.Exhibits, Notes: c.Notes, Versions: slices.Clone(c.Versions), Fuzzed: true,
+	}
+	if r.Command.Tool.Standard && c.Versions == nil && c.Explanation != "" {
+		r.Notes, r.Result.Steps = []string{c.Explanation}, nil // an older store has only this text
+	}
+	// A replay is later than the explanation.
+	for _, b := range f.Builds {
+		tried := verdict.Attempt{Target: b.Target, Version: b.Version, Verdict: verdict.OK}
+		if b.Fails {
+			tried.Verdict = c.Result.Verdict
+		}
+		if i := slices.IndexFunc(r.Versions, func(a verdict.Attempt) bool { return a.Version == b.Version }); i < 0 {
+			r.Versions = append(r.Versions, tried)
+		} else if r.Versions[i].Verdict != tried.Verdict {
+			r.Versions = slices.Insert(r.Versions, i+1, tried)
 		}
 	}
-	section("With this `"+file+"`:", spellingOf(c).language, string(runline.Strip([]byte(program))))
-	section("Run:", "sh", strings.Join(shellCommands(c, file), "\n"))
-	section("What happens:", "text", cmp.Or(c.Explanation, c.Result.Describe()))
-	var builds strings.Builder
-	for _, build := range f.Builds {
-		fmt.Fprintf(&builds, "%s %s (%s)\n", map[bool]string{true: "fails: ", false: "passes:"}[build.Fails], build.Target, build.Version)
-	}
-	section("Builds tried:", "text", builds.String())
-	b.WriteString("Found by fuzzing with Fixpoint.\n")
-	return []byte(b.String())
-}
-
-var backticks = regexp.MustCompile("`+")
-
-// backticksAround returns a run of backticks that nothing in text can close.
-func backticksAround(text string, least int) string {
-	for _, run := range backticks.FindAllString(text, -1) {
-		least = max(least, len(run)+1)
-	}
-	return strings.Repeat("`", least)
-}
-
-func codeSpan(text string) string {
-	text = strings.ReplaceAll(printable.Text(text), "\n", " ")
-	ticks := backticksAround(text, 1)
-	return ticks + " " + text + " " + ticks
+	return r.Markdown()
 }

@@ -42,10 +42,14 @@ func (c *campaign) baselineIsBroken(ctx context.Context, program string, bug rec
 
 // noteBaseline adds to an explanation what the baseline makes of the reduced program, unless it gets that right.
 func (c *campaign) noteBaseline(ctx context.Context, bug *record.Case) error {
+	var note string
 	if failsToo, doubt := c.askBaseline(ctx, *bug); failsToo {
-		bug.Explanation += "\nThe baseline fails on the reduced program too, but not in this way on the original.\n"
+		note = "The baseline fails on the reduced program too, but not in this way on the original."
 	} else if doubt != "" {
-		bug.Explanation += "\nThe baseline cannot tell whether this failure is new: " + doubt + "\n"
+		note = "The baseline cannot tell whether this failure is new: " + doubt
+	}
+	if note != "" {
+		bug.Explanation, bug.Notes = bug.Explanation+"\n"+note+"\n", append(bug.Notes, note)
 	}
 	return ctx.Err()
 }

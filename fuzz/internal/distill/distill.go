@@ -76,7 +76,7 @@ func Explain(ctx context.Context, target *oracle.Target, bug record.Case, jobs i
 		bug.Result.Evidence, bug.Result.Steps = e.Evidence, e.Steps
 	}
 	e.Signature = bug.Result.Signature
-	bug.Explanation = e.String()
+	bug.Explanation, bug.Exhibits, bug.Notes, bug.Versions = e.String(), e.Exhibits, e.Notes, e.Versions
 	return &bug, nil
 }
 

@@ -35,7 +35,10 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 	if c.Confine == nil && f.mustConfine() {
 		c.Confine = &proc.Confinement{}
 	}
-	if slices.ContainsFunc(c.Args, func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
+	if c.Dir = in.Dir; c.Confine != nil && in.Writable != "" {
+		c.Confine = &proc.Confinement{Writable: []string{in.Writable}, Children: true}
+	}
+	if slices.ContainsFunc(command.Arguments(), func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
 		dir, err := f.processes.Scratch()
 		if err != nil {
 			return Run{}, err

@@ -114,7 +114,7 @@ type runnerOrReason struct {
 func (t llc) Runner(_ context.Context, triple string) (*machine.Runner, error) {
 	// Thunks are compiled with only the options that may change a calling convention.
 	t.imposed = false
-	calling := t.command.Only("mtriple", "march", "mcpu", "mattr", "target-abi")
+	calling := t.command.Calling()
 	found := t.runners.get(calling.String()+"\n"+triple, func() (found runnerOrReason) {
 		found.runner, found.reason = t.newRunner(calling, triple)
 		return found

@@ -12,9 +12,6 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 )
 
-// requiredPasses is blamed for what goes wrong even with every optional pass off.
-const requiredPasses = "required passes"
-
 // blame adds the first pass after which a program fails as it does, if the tool can tell, and the wrong rewrite.
 func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Result) (_ verdict.Result, err error) {
 	number := 0
@@ -61,7 +58,7 @@ func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.
 		return 0, "", err
 	}
 	// With a limit of n, steps[n] is the last to run.
-	steps = slices.Insert(steps, 0, requiredPasses)
+	steps = slices.Insert(steps, 0, verdict.RequiredPasses)
 	good, bad := -1, len(steps)-1
 	// A run that does not finish mostly stops in the guilty step.
 	stops := failure.Verdict != verdict.Miscompile && !verdict.IsInvalidOutput(failure)

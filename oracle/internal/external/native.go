@@ -66,3 +66,22 @@ func notRun(ctx context.Context, why error) (verdict.Result, error) {
 	}
 	return machine.NotRun(why.Error()), ctx.Err()
 }
+
+// Driver implements judge.Tool.
+func (t *Tool) Driver(ctx context.Context, p judge.Program, failure verdict.Result) (string, []string) {
+	m, err := llvm.ParseOpaque(p.Name, p.Text)
+	if err != nil {
+		return "", nil
+	}
+	runner, err := t.runner(ctx, m.Triple)
+	text := machine.Driver(m, failure)
+	if err != nil || text == "" {
+		return "", nil
+	}
+	profile := t.Profile()
+	command := profile.Reading(profile.Command, p.Text)
+	if t.driver.ImposesOrder() {
+		command = command.Plus("-" + verdict.OrderFlag)
+	}
+	return text, runner.Commands(command, profile.Reading(profile.Calling(), []byte(text)))
+}

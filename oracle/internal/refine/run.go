@@ -2,8 +2,10 @@ package refine
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/flatten"
 	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
@@ -25,19 +27,10 @@ type Behaviour struct {
 
 // Run runs f, a function of m, on an input that is spelled as a witness spells it.
 func Run(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int) (Behaviour, error) {
-	var c Checker
-	m, _ = flatten.Pair(m, nil)
-	f = m.Func(f.Name)
-	c.index(m, nil)
-	if reason := c.loadSource(f); reason != "" {
-		return Behaviour{}, errors.New(reason)
-	}
-	in, err := inputs.Parse(c.fn, args, surroundings)
+	machine, _, err := runSpelled(m, f, args, surroundings, steps)
 	if err != nil {
 		return Behaviour{}, err
 	}
-	machine := &c.source
-	machine.Run(c.fn, in, interp.Plan{Steps: steps})
 	b := Behaviour{Ending: machine.Ending, Nondeterminism: machine.Doubt}
 	for i := range machine.Events {
 		b.Events = append(b.Events, eventText(machine, &machine.Events[i]))
@@ -53,6 +46,28 @@ func Run(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int
 		b.returned(machine)
 	}
 	return b, nil
+}
+
+// Replay runs f on a witness, and returns the finished run with its input.
+func Replay(m *ir.Module, f *ir.Func, w *verdict.Witness) (*interp.Machine, *interp.Input, error) {
+	const steps = 1 << 26
+	surroundings, _, _ := strings.Cut(strings.TrimPrefix(w.Setting, settingPrefix), settingEnd)
+	return runSpelled(m, f, w.Args, surroundings, steps)
+}
+
+func runSpelled(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int) (*interp.Machine, *interp.Input, error) {
+	var c Checker
+	m, _ = flatten.Pair(m, nil)
+	c.index(m, nil)
+	if reason := c.loadSource(m.Func(f.Name)); reason != "" {
+		return nil, nil, errors.New(reason)
+	}
+	in, err := inputs.Parse(c.fn, args, surroundings)
+	if err != nil {
+		return nil, nil, err
+	}
+	c.source.Run(c.fn, in, interp.Plan{Steps: steps})
+	return &c.source, in, nil
 }
 
 func (b *Behaviour) returned(m *interp.Machine) {

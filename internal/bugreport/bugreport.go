@@ -1,0 +1,237 @@
+// Package bugreport writes a failure as a report in Markdown, which a maintainer can use with nothing but the compiler.
+// It has what LLVM's "How to submit an LLVM bug report" asks for: the reduced input, the command, the version and
+// what went wrong.
+package bugreport
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// FuzzerNote is a comment in an exported test, by which the report on its reduction knows where it came from.
+const FuzzerNote = "found by fuzzing with Fixpoint"
+
+// Report is all that is known of one bug.
+type Report struct {
+	// Result has no verdict if only a script says that the program fails.
+	Result  verdict.Result
+	Program []byte
+	// Attachment, if set, names the file that holds the program, which is then not shown.
+	Attachment string
+	Command    runline.Command
+	// Script, if set, is the command line that takes the place of Command.
+	Script   string
+	Exhibits verdict.Exhibits
+	Versions []verdict.Attempt
+	Notes    []string
+	Fuzzed   bool
+	// Build is where the program was taken from, if it was.
+	Build *Build
+}
+
+// Build is a command of clang, rustc or lld that fails.
+type Build struct {
+	Command, Version string
+	// Stage is a phrase such as "the optimizer".
+	Stage string
+}
+
+// GitHub takes no longer text for an issue than 65,536 characters.
+const longestProgram = 48 << 10
+
+// Markdown returns the report.
+func (r Report) Markdown() []byte {
+	var d document
+	if r.Result.Verdict == "" {
+		d.title("A reduced program that passes an interestingness test")
+	} else {
+		d.title(Title(r.Result, r.Command.String()))
+	}
+	file, language := r.file()
+	if r.Attachment != "" {
+		d.paragraph("The input is the attached " + code(file) + ".")
+	} else {
+		d.block("With this "+code(file)+":", language, string(runline.Strip(r.Program)))
+	}
+	d.block("Run:", "sh", strings.Join(r.commands(file), "\n"))
+	if r.Result.Imposed {
+		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(r.Command.Program) +
+			" that was tested has no option for that, so Fixpoint imposed the order on it from outside. Builds newer than LLVM 22 take " +
+			code("-"+verdict.OrderFlag) + "; the command is written for them, and was not run on one.")
+	}
+	switch r.Result.Verdict {
+	case "":
+	case verdict.Hang:
+		r.hang(&d)
+	case verdict.Crash:
+		r.crash(&d)
+	case verdict.Miscompile:
+		r.miscompile(&d, language)
+	default:
+		d.block("What happens:", "text", r.Result.Reason)
+	}
+	d.block("Also seen:", "text", strings.Join(r.Notes, "\n"))
+	r.versions(&d)
+	r.origin(&d)
+	return []byte(strings.TrimRight(d.String(), "\n") + "\n")
+}
+
+// Fits reports whether a program can be shown in a report, rather than attached.
+func Fits(program []byte) bool {
+	return len(program) <= longestProgram && !irfile.FormatOf("", program).IsBinary()
+}
+
+// file follows the program and not the target, since the built-in compiler reads both spellings.
+func (r Report) file() (name, language string) {
+	format := irfile.FormatOf("", r.Program)
+	language = map[bool]string{true: "mlir", false: "llvm"}[format.IsMLIR()]
+	return cmp.Or(r.Attachment, "test"+format.Extension()), language
+}
+
+// commands returns what to type. It takes Fixpoint only for the built-in compiler and for comparing orders.
+func (r Report) commands(file string) []string {
+	c, file := r.Command, toolcmd.Quote(file)
+	if plain, err := toolcmd.Split(r.Exhibits.Command); err == nil {
+		c.Command = plain
+	}
+	if r.Result.Imposed {
+		c.Command, c.Order = c.Plus("-"+verdict.OrderFlag), ""
+	}
+	switch arguments := strings.Join(c.Arguments(), " "); {
+	case r.Script != "":
+		return []string{r.Script + " " + file}
+	case c.Tool.InProcess || c.Ordered() || r.Result.Evidence == verdict.Costlier:
+		return []string{strings.NewReplacer("%%", "%", "%s", file).Replace(c.Check())}
+	case c.Tool.IsFilter() && strings.Contains(arguments, toolcmd.InputFile):
+		words := append([]string{c.Program}, c.Arguments()...)
+		for i, word := range words {
+			words[i] = strings.ReplaceAll(word, toolcmd.InputFile, file)
+		}
+		return []string{toolcmd.Quote(words...)}
+	case c.Tool.IsFilter():
+		return []string{c.String() + " < " + file}
+	case c.Tool.MachineCode && c.Value("filetype") == "obj":
+		return []string{c.WithoutFiles().String() + " " + file + " -o /dev/null"}
+	case c.Tool.MachineCode:
+		return []string{c.WithoutFiles().String() + " " + file + " -o -"}
+	}
+	return []string{c.WithoutFiles().Plus(strings.Fields(c.Tool.Text)...).String() + " " + file}
+}
+
+// place returns words such as " in `gvn`, on `@f`".
+func (r Report) place() (text string) {
+	if r.Result.Pass != "" && r.Result.Pass != verdict.RequiredPasses {
+		text = " in " + code(r.Result.Pass)
+	}
+	if r.Result.Function != "" {
+		text += " on " + code("@"+r.Result.Function)
+	}
+	return text
+}
+
+// mostLines is how much of a stack is shown.
+const mostLines = 60
+
+func (r Report) hang(d *document) {
+	d.heading("What happens")
+	d.paragraph("It gets stuck" + r.place() + ".")
+	d.block("", "text", r.Result.Reason)
+	lead := "It was seen to go through these states:"
+	if r.Result.Evidence == verdict.Cycle {
+		lead = "It repeats these steps:"
+	}
+	d.block(lead, "text", verdict.DescribeSteps(r.Result))
+	if len(r.Result.Steps) == 0 {
+		d.block("It keeps coming back to:", "text", strings.Join(r.Result.Repeats, "\n"))
+	}
+	d.block("It does not return from these calls, innermost first:", "text", Excerpt(strings.Join(r.Result.Frames, "\n"), mostLines))
+	d.block("When it is stopped, it prints:", "text", Excerpt(r.Exhibits.Stderr, mostLines))
+}
+
+func (r Report) crash(d *document) {
+	d.heading("What happens")
+	known := strings.Join(slices.Concat([]string{r.Result.Reason}, r.Result.Frames), "\n")
+	d.paragraph("It crashes" + r.place() + ".")
+	d.block("", "text", Excerpt(cmp.Or(r.Exhibits.Stderr, known), mostLines))
+}
+
+func (r Report) miscompile(d *document, language string) {
+	d.heading("What happens")
+	d.paragraph("The code is changed wrongly" + r.place() + ".")
+	if w := r.Result.Witness; w != nil {
+		lines := []string{"input:  (" + strings.Join(w.Args, ", ") + ")", "source: " + w.Source, "output: " + w.Output}
+		if w.Setting != "" {
+			lines = slices.Insert(lines, 1, "with:   "+w.Setting)
+		}
+		d.block("", "text", strings.Join(lines, "\n"))
+		if w.Undef {
+			d.paragraph("This rests on `undef`.")
+		}
+	}
+	d.block("", "text", verdict.DescribeSteps(r.Result))
+	const mostOutput = 300
+	switch e := r.Exhibits; {
+	case e.Pair != "":
+		d.block("For [Alive2](https://alive2.llvm.org/ce/), `@src` is the input and `@tgt` the output:", "llvm", e.Pair)
+	case r.Command.Tool.MachineCode:
+		d.block("The assembly is:", "asm", Excerpt(e.Output, mostOutput))
+		d.block("This "+code(verdict.DriverFile)+" calls the function on that input. It prints what it gets beside what the source gives, and fails if they differ:",
+			"llvm", e.Driver)
+		d.block("Run:", "sh", strings.Join(e.DriverCommands, "\n"))
+	default:
+		d.block("The output is:", language, Excerpt(e.Output, mostOutput))
+	}
+}
+
+func (r Report) versions(d *document) {
+	if len(r.Versions) == 0 {
+		return
+	}
+	d.heading("Versions")
+	newestFirst := func(a, b verdict.Attempt) int { return release(b.Version) - release(a.Version) }
+	for _, v := range slices.SortedStableFunc(slices.Values(r.Versions), newestFirst) {
+		outcome := map[verdict.Kind]string{verdict.OK: "passes", r.Result.Verdict: "fails"}[v.Verdict]
+		switch {
+		case outcome != "":
+		case v.Verdict.IsFailure():
+			outcome = "fails in another way, with a " + string(v.Verdict)
+		default:
+			outcome = "cannot tell: " + code(cmp.Or(v.Reason, string(v.Verdict)))
+		}
+		name := code(v.Target)
+		if v.Version != "" {
+			name = code(v.Version) + " (" + name + ")"
+		}
+		fmt.Fprintf(d, "- %s %s\n", name, outcome)
+	}
+	d.WriteString("\n")
+}
+
+var releaseNumber = regexp.MustCompile(`\d+`)
+
+// release returns the first number in a version, or 0.
+func release(version string) int {
+	n, _ := strconv.Atoi(releaseNumber.FindString(version)) // 0 if there is none
+	return n
+}
+
+func (r Report) origin(d *document) {
+	if r.Build != nil || r.Fuzzed {
+		d.heading("Origin")
+	}
+	if b := r.Build; b != nil {
+		d.block(fmt.Sprintf("This build fails in %s, with %s:", b.Stage, code(b.Version)), "sh", b.Command)
+	}
+	if r.Fuzzed {
+		d.paragraph("This was " + FuzzerNote + ", not in real code.")
+	}
+}

@@ -1,0 +1,35 @@
+package verdict
+
+// Attempt is what one target made of a program.
+type Attempt struct {
+	Target string `json:"target"`
+	// Place is the RUN line and the part of the file, as "line 3, b.ll", if the file chose the target.
+	Place string `json:"place,omitempty"`
+	// Version names the build, where versions of a tool are compared.
+	Version string `json:"version,omitempty"`
+	// Verdict is unknown if the target could not be run, or refused the program.
+	Verdict Kind   `json:"verdict"`
+	Reason  string `json:"reason,omitempty"`
+}
+
+// Exhibits show a failure to someone who has the compiler and nothing else.
+type Exhibits struct {
+	// Command is the target with the options that Fixpoint adds by itself, if the program needs any.
+	Command string `json:"command,omitempty"`
+	// Stderr is the message and the stack of a crash.
+	Stderr string `json:"stderr,omitempty"`
+	// Output is the IR or the assembly of a miscompile.
+	Output string `json:"output,omitempty"`
+	// Pair is a module in which the function that is miscompiled is @src, and its output @tgt.
+	Pair string `json:"pair,omitempty"`
+	// Driver is a module whose main calls the miscompiled machine code on the witness, and fails if that goes wrong.
+	// DriverCommands build and run it, given ProgramFile and DriverFile.
+	Driver         string   `json:"driver,omitempty"`
+	DriverCommands []string `json:"driver_commands,omitempty"`
+}
+
+// The files that the commands of a driver read.
+const (
+	ProgramFile = "test.ll"
+	DriverFile  = "driver.ll"
+)
