@@ -67,12 +67,12 @@ func (c *campaign) collectionOf(build string) *feedback.Collection {
 	return c.collections[build]
 }
 
-// guide adds the corpus to a pool. All shards of a round get the same one, so that a worker fetches it once.
-func (g *guidance) guide(pool *search.Pool) *search.Pool {
+// guide adds the corpus to a pool. Remote shards get the same one for a whole round, so that a worker fetches it once.
+func (g *guidance) guide(pool *search.Pool, remote bool) *search.Pool {
 	if g.collection == nil || pool == nil {
 		return pool
 	}
-	if pool != g.plain {
+	if pool != g.plain || !remote {
 		g.plain, g.guided = pool, new(*pool)
 		g.guided.Corpus = g.collection.Corpus()
 	}

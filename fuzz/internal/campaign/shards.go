@@ -95,7 +95,7 @@ func (c *campaign) task(l *targetState, index, count int, pool *search.Pool) sha
 	settings.Explore, settings.Coverage = c.explore, c.coverageRun
 	return shard.Task{
 		Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
-		Known: l.known, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: l.guide(pool),
+		Known: l.known, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: l.guide(pool, c.remote != nil),
 	}
 }
 

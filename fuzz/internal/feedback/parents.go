@@ -22,14 +22,14 @@ func (c *Corpus) ParentsFor(command toolcmd.Command) (p Parents) {
 		return p
 	}
 	p.programs = c.Parents
-	likeness, sum := map[string]int{}, 0
+	likeness, sum, usual := map[string]int{}, 0, usualRate(c.Parents)
 	for i, kept := range c.Parents {
 		if likeness[kept.Target] == 0 {
 			likeness[kept.Target] = likenessOf(kept.Target, command)
 		}
 		// Older programs have had their turns.
 		const newest = 4
-		sum += likeness[kept.Target] * (1 + newest*i/len(c.Parents)) * nearnessToLoop(kept)
+		sum += likeness[kept.Target] * (1 + newest*i/len(c.Parents)) * nearnessToLoop(kept, usual)
 		p.sums = append(p.sums, sum)
 	}
 	return p
@@ -55,10 +55,24 @@ func likenessOf(target string, command toolcmd.Command) int {
 	return likeness
 }
 
+// usualRate returns the rewrites for each instruction, over the programs for which they were counted.
+func usualRate(programs []record.Kept) float64 {
+	var rewrites, size int
+	for _, p := range programs {
+		if p.Rewrites > 0 {
+			rewrites, size = rewrites+p.Rewrites, size+p.Size
+		}
+	}
+	return float64(rewrites) / float64(max(1, size))
+}
+
 // nearnessToLoop grows with the rewrites for each instruction. A loop is rewrites that go on for ever.
-func nearnessToLoop(p record.Kept) int {
-	const most = 8
-	return min(most, 1+2*p.Rewrites/max(1, p.Size))
+func nearnessToLoop(p record.Kept, usual float64) int {
+	const ordinary, most = 2, 12
+	if p.Rewrites == 0 {
+		return ordinary
+	}
+	return min(most, 1+int(ordinary*float64(p.Rewrites)/float64(max(1, p.Size))/usual))
 }
 
 // Len counts the programs.

@@ -206,7 +206,7 @@ func (s *source) chooseParent(fresh bool) {
 	var texts []string
 	switch {
 	case fresh:
-	case s.covered.Len() > 0 && s.c.Chance(coveredShare):
+	case s.covered.Len() > 0 && s.c.Chance(s.coveredShare()):
 		texts = []string{s.covered.Pick(s.c)}
 	case s.pool.Len() > 0 && s.c.Chance(keptShare):
 		texts = s.pool.Kept
@@ -227,6 +227,14 @@ func (s *source) chooseParent(fresh bool) {
 	if s.focused {
 		s.parentHash = 0 // there is no other seed to turn to
 	}
+}
+
+// coveredShare is lower near a few seeds, which kept programs lead away from.
+func (s *source) coveredShare() choose.Percent {
+	if s.focused {
+		return keptShare
+	}
+	return coveredShare
 }
 
 // untried reports whether a mutant is new to this shard and, near a few seeds, to the campaign.
