@@ -2,7 +2,8 @@
 // what it learned.
 //
 // Programs are fresh from the generator, or mutants of the user's seeds and of programs that earlier shards
-// kept. A shard depends only on what [Shard] holds, so it gives the same result on any machine and beside any
+// kept. Without coverage a shard depends only on what [Shard] holds, so it
+// gives the same result on any machine and beside any
 // number of others.
 package search
 
