@@ -199,6 +199,7 @@ func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
 		for range min(size, count-first) {
 			m := source.one().module
 			all.Globals = appendNew(all.Globals, m.Globals, declared, func(g *ir.Global) string { return g.Name })
+			all.Metadata = appendNew(all.Metadata, m.Metadata, declared, func(node ir.Metadata) string { return node.Name })
 			all.Funcs = appendNew(all.Funcs, m.Funcs, declared, func(f *ir.Func) string { return f.Name })
 		}
 	}
