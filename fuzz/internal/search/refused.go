@@ -18,7 +18,7 @@ const (
 	mostAttempts = 2000
 	// When bearable of the programs fail, their restarts take about as long as all the rest.
 	bearable      choose.Percent = 7
-	leastFailures                = 5
+	leastFailures int            = 5
 )
 
 func (o *observer) noteAttempts(batch []candidate, outcomes []judge.Outcome) {

@@ -11,7 +11,8 @@ func TestOnlyRefusedConstructsAreLeftOut(t *testing.T) {
 	c := choose.Seeded(1, 0)
 	var attempts []attempt
 	for range 400 {
-		used := gen.Constructs(c.Bits()&c.Bits()) & gen.AllConstructs
+		bits := c.Bits()
+		used := gen.Constructs(bits&(bits>>32)) & gen.AllConstructs
 		if used&gen.Vectors != 0 {
 			used |= gen.Calls // which fails often, but only in this company
 		}
