@@ -94,8 +94,8 @@ func (c *Collection) learn(blocks []judge.Block) (someNew bool) {
 
 func (c *Collection) keep(p record.Kept) {
 	if len(p.Text) <= maxParentText {
-		parents := append(c.corpus.Parents, p)
-		c.corpus.Parents, c.corpus.Seeded = parents[max(0, len(parents)-maxParents):], c.corpus.Seeded || p.Seeded
+		c.corpus.Parents = append(c.corpus.Parents[max(0, len(c.corpus.Parents)+1-maxParents):], p)
+		c.corpus.Seeded = c.corpus.Seeded || p.Seeded
 	}
 }
 
