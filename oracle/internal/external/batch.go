@@ -151,6 +151,8 @@ func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 	} else {
 		// Most programs of a campaign finish, so a false suspect costs it more than the wait for a true one.
 		in.CPU = b.tool.pace.budget(input, o.Slack) + startup
+		// Watching slows the tool, so it waits until the run has taken longer than it should.
+		in.Watch.From = max(in.Watch.From, b.tool.pace.budget(input, 0)*3/5)
 	}
 	in.CPU = min(in.CPU, b.tool.driver.Limits().CPU+b.tool.pace.budget(input, 0))
 	return in
