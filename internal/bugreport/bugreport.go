@@ -51,11 +51,7 @@ const longestProgram = 48 << 10
 // Markdown returns the report.
 func (r Report) Markdown() []byte {
 	var d document
-	if r.Result.Verdict == "" {
-		d.title("A reduced program that passes an interestingness test")
-	} else {
-		d.title(Title(r.Result, r.Command.String()))
-	}
+	d.title(r.title())
 	file, language := r.file()
 	if r.Attachment != "" {
 		d.paragraph("The input is the attached " + code(file) + ".")
@@ -83,6 +79,16 @@ func (r Report) Markdown() []byte {
 	r.versions(&d)
 	r.origin(&d)
 	return []byte(strings.TrimRight(d.String(), "\n") + "\n")
+}
+
+func (r Report) title() string {
+	if r.Result.Verdict == "" {
+		return "A reduced program that passes an interestingness test"
+	}
+	if r.Build != nil && r.Result.Pass == "" && len(r.Result.Frames) == 0 {
+		r.Result.Frames = []string{r.Build.Stage}
+	}
+	return Title(r.Result, r.Command.String())
 }
 
 // Fits reports whether a program can be shown in a report, rather than attached.

@@ -138,7 +138,7 @@ func (s *session) unrepeated(ctx context.Context, o *Outcome, seen run) (_ *Outc
 		return &Outcome{Result: o.Result}, err
 	}
 	o.Stderr = string(seen.Stderr)
-	o.note("The IR is kept as the stage was given it, and is not reduced.")
+	o.note("The IR is kept as the stage was given it, and is not reduced. No command was seen to fail on it.")
 	return o, err
 }
 

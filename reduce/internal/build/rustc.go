@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -58,7 +57,7 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 	case front.kind() != "":
 		return c.blameFrontend(ctx, front)
 	case o == nil:
-		return nil, fmt.Errorf("the build may %s in the linker that rustc runs: --print link-args shows that command", seen.kind())
+		return c.blameFrontend(ctx, seen) // LLVM has finished with every unit
 	}
 	return s.unrepeated(ctx, o, seen)
 }
@@ -103,10 +102,16 @@ func (c crate) unstable(args arguments) job {
 	return job{Command: Command{c.Dir, append([]string{"RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0", "RUST_BACKTRACE=1"}, c.Env...), slices.Concat(c.program, args)}}
 }
 
-// saving returns the job that writes those kinds of output, and says when it ends each phase.
+// saving returns the job that writes those kinds of output, says when it ends each phase, and does not link.
 func (c crate) saving(kinds []string) job {
-	out := c.inScratch("out")
-	args := c.args.plus("--emit="+strings.Join(kinds, ","), "-Csave-temps", "-Ztime-passes", c.source)
+	out, kinds := c.inScratch("out"), slices.Clone(kinds)
+	for i, kind := range kinds {
+		// rustc copies these with their modes, which a confined process cannot set.
+		if slices.Contains([]string{"obj", "asm", "llvm-ir", "llvm-bc"}, kind) {
+			kinds[i] += "=" + os.DevNull
+		}
+	}
+	args := c.args.plus("--emit="+strings.Join(kinds, ","), "-Csave-temps", "-Ztime-passes", "-Zno-link", c.source)
 	j := c.unstable(args.plus("--out-dir", filepath.Dir(out)))
 	if c.named {
 		j = c.unstable(args.plus("-o", out))
