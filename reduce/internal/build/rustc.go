@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // crate is a command of rustc, with each option in one word and none that names an output.
@@ -21,6 +23,8 @@ type crate struct {
 	// emit lists the kinds of output. Named says that -o was given, which can change the number of codegen units.
 	emit  []string
 	named bool
+	// timing holds the options with which it prints a line for each phase.
+	timing []string
 }
 
 // rustc runs the compiler so that it saves each codegen unit after each step.
@@ -28,6 +32,14 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 	c, err := s.readCrate()
 	if err != nil {
 		return nil, err
+	}
+	help, err := s.run(ctx, c.unstable(arguments{"-Zhelp"}), time.Minute)
+	if err != nil {
+		return nil, err
+	}
+	// As text, a rustc that has this option leaves out the phases that happened to be quick.
+	if c.timing = []string{"-Ztime-passes"}; bytes.Contains(help.Stdout, []byte("time-passes-format")) {
+		c.timing = append(c.timing, "-Ztime-passes-format=json")
 	}
 	seen, err := s.run(ctx, c.saving(c.emit), 0)
 	if err = cmp.Or(err, seen.refusal()); err != nil || seen.finished() {
@@ -111,7 +123,7 @@ func (c crate) saving(kinds []string) job {
 			kinds[i] += "=" + os.DevNull
 		}
 	}
-	args := c.args.plus("--emit="+strings.Join(kinds, ","), "-Csave-temps", "-Ztime-passes", "-Zno-link", c.source)
+	args := c.args.plus("--emit="+strings.Join(kinds, ","), "-Csave-temps", "-Zno-link", c.source).plus(c.timing...)
 	j := c.unstable(args.plus("--out-dir", filepath.Dir(out)))
 	if c.named {
 		j = c.unstable(args.plus("-o", out))
