@@ -25,7 +25,13 @@ require (
 
 require golang.org/x/arch v0.34.0
 
-require mvdan.cc/sh/v3 v3.15.0
+require (
+	github.com/chromedp/cdproto v0.161.4
+	github.com/chromedp/chromedp v0.24.8
+	mvdan.cc/sh/v3 v3.15.0
+)
+
+require github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
 
 require (
 	github.com/DataDog/zstd v1.4.5 // indirect

@@ -20,11 +20,14 @@ import (
 //   - Signature string
 //   - Status Status
 //   - Ignored bool: it fails no campaign and no replay
+//   - IgnoreReason string: why it is ignored, or a link to a tracker
 //   - Undef bool: the miscompile rests on undef
 //   - Opcodes []string: what reduction left, where that is part of the signature
 //   - Count int64: how often the bug occurred
 //   - FirstSeen, LastSeen time.Time
 //   - Builds []Build: the compilers on which it was last seen or replayed, the latest last
+//
+// Its method IsOpen reports whether it is neither fixed nor ignored.
 type Finding = record.Finding
 
 // Case is the program that shows a bug, as found and as reduced. Its fields are:
@@ -98,7 +101,14 @@ func IsStore(dir string) bool { return kv.IsStore(dir) }
 
 func over(db *kv.DB) *Store {
 	records := store.Store{DB: db}
-	return &Store{sealed.New[record.Ledger](records), records}
+	return &Store{sealed.New[record.Ledger](served{records}), records}
+}
+
+// served adds to the store what it cannot import.
+type served struct{ store.Store }
+
+func (s served) WriteLivePage(w io.Writer, running bool) error {
+	return report.WriteLiveHTML(w, s.Store, running)
 }
 
 // Close lets go of the store.
@@ -120,7 +130,16 @@ func (s *Store) Finding(id string) (Finding, Case, error) {
 
 // Ignore sets whether a finding is kept from failing campaigns and replays.
 func (s *Store) Ignore(id string, ignored bool) (Finding, error) {
-	return s.records.Amend(id, func(f *Finding) { f.Ignored = ignored })
+	return s.records.Amend(id, func(f *Finding) {
+		if f.Ignored = ignored; !ignored {
+			f.IgnoreReason = ""
+		}
+	})
+}
+
+// IgnoreBecause ignores a finding, and keeps a reason or a link to a tracker with it.
+func (s *Store) IgnoreBecause(id, reason string) (Finding, error) {
+	return s.records.Amend(id, func(f *Finding) { f.Ignored, f.IgnoreReason = true, reason })
 }
 
 // WriteReport writes one HTML page that needs no other file.

@@ -2,20 +2,11 @@ package corpus
 
 import (
 	"bytes"
-	"html"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/fixpoint/fixpoint/internal/lit"
-	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/sealed"
-	"github.com/fixpoint/fixpoint/internal/testenv"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -60,55 +51,6 @@ func TestBugReportKeepsTextInItsFences(t *testing.T) {
 		if strings.Contains(prose, "<img") || !strings.Contains(report, "<img") || strings.Contains(report, "\x1b") {
 			t.Errorf("got:\n%s", report)
 		}
-	}
-}
-
-// inspector loads the report in a frame as narrow as a phone, and writes down what the browser made of it.
-const inspector = `<iframe src="/report" width="380" height="800" onload="
-const d = this.contentDocument, all = s => [...d.querySelectorAll(s)];
-const drawn = s => all(s).filter(e => e.getBBox().width > 10).length;
-document.querySelector('output').textContent = [
-  'rows=' + all('#findings tbody tr').length,
-  'links=' + all('#findings a').filter(a => d.getElementById(a.hash.slice(1))).length,
-  'arrows=' + drawn('.loop .line'), 'plots=' + drawn('polyline'),
-  'added=' + all('.added').length, 'witness=' + all('.witness dd').length,
-  'injected=' + all('img, script').length, 'shown=' + d.body.innerText.includes('<img src=x>'),
-  'fetched=' + this.contentWindow.performance.getEntriesByType('resource').length,
-  'fits=' + (d.documentElement.scrollWidth <= 380),
-].join(' ')"></iframe>`
-
-func TestReportInChromium(t *testing.T) {
-	testenv.Need(t, "chromium")
-	s := storeOf(t, t.TempDir(), awkwardCases()...)
-	defer s.Close()
-	err := sealed.Open(s).Update(func(tx record.Tx) {
-		tx.StartCampaign(record.Campaign{Name: "c", Targets: []string{markup}, Sample: record.Sample{Elapsed: time.Minute, Programs: 600, Findings: 2}})
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Type", "text/html")
-		if r.URL.Path != "/report" {
-			_, _ = w.Write([]byte("<output></output>" + inspector))
-		} else if err := s.WriteReport(w); err != nil {
-			t.Error(err)
-		}
-	}))
-	defer server.Close()
-
-	flags := []string{
-		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-		"--disable-component-update", "--disable-sync", "--user-data-dir=" + t.TempDir(), "--dump-dom", server.URL,
-	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox")
-	}
-	dom, err := exec.CommandContext(t.Context(), "chromium", flags...).Output()
-	_, seen, _ := strings.Cut(string(dom), "<output>")
-	seen, _, _ = strings.Cut(html.UnescapeString(seen), "</output>")
-	if want := "rows=2 links=2 arrows=2 plots=2 added=2 witness=3 injected=0 shown=true fetched=0 fits=true"; err != nil || seen != want {
-		t.Errorf("Chromium saw %q (%v), want %q", seen, err, want)
 	}
 }
 

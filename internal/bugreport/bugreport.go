@@ -58,7 +58,7 @@ func (r Report) Markdown() []byte {
 	} else {
 		d.block("With this "+code(file)+":", language, string(runline.Strip(r.Program)))
 	}
-	d.block("Run:", "sh", strings.Join(r.commands(file), "\n"))
+	d.block("Run:", "sh", strings.Join(r.Commands(file), "\n"))
 	if r.Result.Imposed {
 		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(r.Command.Program) +
 			" that was tested has no option for that, so Fixpoint imposed the order on it from outside. Builds newer than LLVM 22 take " +
@@ -103,8 +103,8 @@ func (r Report) file() (name, language string) {
 	return cmp.Or(r.Attachment, "test"+format.Extension()), language
 }
 
-// commands returns what to type. It takes Fixpoint only for the built-in compiler and for comparing orders.
-func (r Report) commands(file string) []string {
+// Commands returns what to type. It takes Fixpoint only for the built-in compiler and for comparing orders.
+func (r Report) Commands(file string) []string {
 	c, file := r.Command, toolcmd.Quote(file)
 	if plain, err := toolcmd.Split(r.Exhibits.Command); err == nil {
 		c.Command = plain
@@ -198,19 +198,32 @@ func (r Report) miscompile(d *document, language string) {
 	}
 }
 
+// NewestFirst returns the versions in that order.
+func (r Report) NewestFirst() []verdict.Attempt {
+	return slices.SortedStableFunc(slices.Values(r.Versions), func(a, b verdict.Attempt) int { return release(b.Version) - release(a.Version) })
+}
+
+// Outcome says how a version fares, or nothing if it gave no verdict.
+func (r Report) Outcome(v verdict.Attempt) string {
+	switch {
+	case v.Verdict == r.Result.Verdict:
+		return "fails"
+	case v.Verdict == verdict.OK:
+		return "passes"
+	case v.Verdict.IsFailure():
+		return "fails in another way, with a " + string(v.Verdict)
+	}
+	return ""
+}
+
 func (r Report) versions(d *document) {
 	if len(r.Versions) == 0 {
 		return
 	}
 	d.heading("Versions")
-	newestFirst := func(a, b verdict.Attempt) int { return release(b.Version) - release(a.Version) }
-	for _, v := range slices.SortedStableFunc(slices.Values(r.Versions), newestFirst) {
-		outcome := map[verdict.Kind]string{verdict.OK: "passes", r.Result.Verdict: "fails"}[v.Verdict]
-		switch {
-		case outcome != "":
-		case v.Verdict.IsFailure():
-			outcome = "fails in another way, with a " + string(v.Verdict)
-		default:
+	for _, v := range r.NewestFirst() {
+		outcome := r.Outcome(v)
+		if outcome == "" {
 			outcome = "cannot tell: " + code(cmp.Or(v.Reason, string(v.Verdict)))
 		}
 		name := code(v.Target)

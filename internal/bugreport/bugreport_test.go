@@ -28,6 +28,10 @@ func TestTitle(t *testing.T) {
 			verdict.Result{Verdict: verdict.Miscompile, Evidence: verdict.WrongValue, Machine: "riscv", Pass: verdict.RequiredPasses, Opcodes: list("br call fshr load phi store")},
 			"llc-19", "[riscv] llc computes a wrong value for fshr",
 		},
+		{
+			verdict.Result{Verdict: verdict.Crash, Machine: "mips", Pass: "isel", Reason: "Cannot select: 0x55bce82c8880: f32 = bf16_to_fp 0x55bce82c9060"},
+			"llc", "[mips] llc crashes in isel: Cannot select: bf16_to_fp",
+		},
 		{verdict.Result{Verdict: verdict.Hang, Rules: list("b a")}, "builtin", "The compiler loops forever between a and b"},
 	} {
 		if got := Title(c.result, c.target); got != c.want {

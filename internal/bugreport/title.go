@@ -57,6 +57,8 @@ func symptom(r verdict.Result, pass string) string {
 		return "hangs" + phrase(" in ", cmp.Or(function, pass)) + on
 	case verdict.IsInvalidOutput(r):
 		return "produces invalid IR: " + strings.TrimPrefix(r.Reason, verdict.InvalidOutput)
+	case r.Verdict == verdict.Crash && verdict.Unselected(r.Reason) != "":
+		return "crashes" + phrase(" in ", pass) + ": " + verdict.Unselected(r.Reason)
 	case r.Verdict == verdict.Crash:
 		return "crashes" + phrase(" in ", cmp.Or(function, pass)) + phrase(": ", r.Reason)
 	case r.Verdict == verdict.Miscompile:

@@ -1,5 +1,7 @@
 package record
 
+import "io"
+
 // Ledger is the store as campaigns and replays write to it. sealed.Open gives the one in a corpus.Store.
 type Ledger interface {
 	// Dir is the store's folder.
@@ -11,6 +13,8 @@ type Ledger interface {
 	Coverage(scope string) ([]Coverage, error)
 	// Amend durably changes one finding's status or flags. It may call change more than once.
 	Amend(id string, change func(*Finding)) (Finding, error)
+	// WriteLivePage writes the report for a server, as a page that follows the campaign which ran last.
+	WriteLivePage(w io.Writer, running bool) error
 }
 
 // Job is a reduction that has not ended. It outlives its campaign.

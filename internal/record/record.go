@@ -30,6 +30,8 @@ type Finding struct {
 	Status    Status       `json:"status"`
 	// Ignored findings do not fail a campaign or a replay.
 	Ignored bool `json:"ignored,omitempty"`
+	// IgnoreReason is what the user gave for ignoring it: a few words, or a link to a tracker.
+	IgnoreReason string `json:"ignore_reason,omitempty"`
 	// Undef says that the miscompile rests on undef.
 	Undef bool `json:"undef,omitempty"`
 	// Opcodes lists what reduction left, where that is part of the signature.
@@ -41,6 +43,9 @@ type Finding struct {
 	// Builds lists the compilers on which it was last seen or replayed, the latest last.
 	Builds []Build `json:"builds"`
 }
+
+// IsOpen reports whether the finding is neither fixed nor ignored.
+func (f Finding) IsOpen() bool { return f.Status != Fixed && !f.Ignored }
 
 // Build is one version of one target, and what it made of a finding.
 type Build struct {
@@ -107,10 +112,12 @@ type Met struct {
 // Campaign is how far a campaign has come.
 type Campaign struct {
 	// Name is a digest of the targets, seed and settings.
-	Name     string    `json:"name"`
-	Targets  []string  `json:"targets"`
-	Seed     uint64    `json:"seed"`
-	Started  time.Time `json:"started"`
+	Name    string    `json:"name"`
+	Targets []string  `json:"targets"`
+	Seed    uint64    `json:"seed"`
+	Started time.Time `json:"started"`
+	// Updated is when the record was last written. An older store does not say.
+	Updated  time.Time `json:"updated,omitzero"`
 	Finished bool      `json:"finished"`
 	// NextSeed is the seed with which the campaign starts again, if it was given none.
 	NextSeed uint64 `json:"next_seed"`

@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -130,13 +131,16 @@ var (
 var unselected = regexp.MustCompile(`^(.*?(?:Cannot select|cannot select|unable to \w+ instruction):)` +
 	`(?: intrinsic %([\w.]+)|[^=]*= (?:[a-z]+ )*?(G_\w+)|[^=]*= ([\w:]+)|.*?(G_\w+))`)
 
-// crashMessage keeps what is the same for each input that meets one crash.
-func crashMessage(message string) string {
+// Unselected cuts such a message down to its opcode. It returns "" for any other.
+func Unselected(message string) string {
 	if match := unselected.FindStringSubmatch(message); match != nil {
 		return match[1] + " " + strings.Join(match[2:], "")
 	}
-	return anonymous(message)
+	return ""
 }
+
+// crashMessage keeps what is the same for each input that meets one crash.
+func crashMessage(message string) string { return cmp.Or(Unselected(message), anonymous(message)) }
 
 // anonymous drops the names and numbers that differ between two occurrences of one bug.
 func anonymous(message string) string {

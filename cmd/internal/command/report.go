@@ -12,7 +12,7 @@ func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "report",
 		Usage:       "write the store's findings and campaigns as one HTML page",
-		Description: "The page needs no other file and runs no script.\n\nExample:\n  fixpoint report -o report.html",
+		Description: "The page needs no other file, no store and no network.\n\nExample:\n  fixpoint report -o report.html",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "fixpoint-report.html", Usage: "write to `FILE`, or with - to standard output"},
 			dbFlag(), jsonFlag(),

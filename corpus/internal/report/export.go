@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -61,16 +59,7 @@ func spellingOf(c record.Case) spelling {
 	return spelling{"llvm", ";"}
 }
 
-// shellCommands returns what to type in a shell to see the bug in an exported file. Running the compiler shows a
-// hang or a crash; anything else takes Fixpoint's check.
-func shellCommands(c record.Case, file string) []string {
-	lines := runLines(c)
-	for i, line := range lines {
-		lines[i] = strings.NewReplacer("%%", "%", "%s", shellquote.Join(file)).Replace(line)
-	}
-	return lines
-}
-
+// runLines runs the compiler, which shows a hang or a crash. Anything else takes Fixpoint's check too.
 func runLines(c record.Case) []string {
 	command := commandOf(c)
 	lines := []string{command.Line()}
@@ -116,7 +105,9 @@ func LitTest(c record.Case) []byte {
 }
 
 // Markdown returns a bug report.
-func Markdown(f record.Finding, c record.Case) []byte {
+func Markdown(f record.Finding, c record.Case) []byte { return bugReport(f, c).Markdown() }
+
+func bugReport(f record.Finding, c record.Case) bugreport.Report {
 	program, _ := c.Smallest()
 	r := bugreport.Report{
 		Result: c.Result, Program: []byte(program), Command: commandOf(c),
@@ -124,6 +115,9 @@ func Markdown(f record.Finding, c record.Case) []byte {
 	}
 	if r.Command.Tool.Standard && c.Versions == nil && c.Explanation != "" {
 		r.Notes, r.Result.Steps = []string{c.Explanation}, nil // an older store has only this text
+	}
+	if f.IgnoreReason != "" {
+		r.Notes = append(slices.Clip(r.Notes), "This finding is ignored: "+f.IgnoreReason)
 	}
 	// A replay is later than the explanation.
 	for _, b := range f.Builds {
@@ -137,5 +131,5 @@ func Markdown(f record.Finding, c record.Case) []byte {
 			r.Versions = slices.Insert(r.Versions, i+1, tried)
 		}
 	}
-	return r.Markdown()
+	return r
 }

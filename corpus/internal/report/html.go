@@ -3,68 +3,109 @@ package report
 
 import (
 	"cmp"
-	_ "embed"
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
 	"html/template"
 	"io"
+	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
 	"github.com/fixpoint/fixpoint/corpus/internal/store"
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 var (
-	//go:embed page.html
-	pageTemplate string
+	//go:embed page.html finding.html
+	templates embed.FS
 	//go:embed page.css
 	pageStyle string
+	//go:embed page.js
+	pageScript string
+	//go:embed live.js
+	liveScript string
 )
 
 // A browser must be able to open the page of any store.
 const (
-	maxFindings     = 500
-	maxProgramLines = 200
+	maxFindings = 500
+	// programBudget is shared evenly by the programs of a page.
+	programBudget = 32 << 20
 )
 
 type page struct {
-	Style     template.CSS
-	Written   time.Time
-	Total     int
-	Open      int
-	Findings  []entry
+	Style  template.CSS
+	Script template.JS
+	// Policy lets the page run its own script and no other, whatever a finding holds.
+	Policy string
+	// Live is running, finished or stopped for a page that is served, and empty for a file.
+	Live    string
+	Written time.Time
+	// DB is the option that names the store in a command.
+	DB               string
+	Total, Open, New int
+	Findings         []entry
+	// Verdicts and Compilers are what the findings can be filtered by.
+	Verdicts, Compilers []string
+	// Latest is the campaign that ran last, if one has.
+	Latest    *record.Campaign
 	Campaigns []record.Campaign
 	Plots     []plot
 }
 
-type entry struct {
-	record.Finding
-	Case    record.Case
-	Program string
-	Command string
-	Loop    *loop
-}
-
-// WriteHTML writes the page.
+// WriteHTML writes the page as a file that works offline.
 func WriteHTML(w io.Writer, s store.Store) error {
 	p, err := gather(s)
 	if err != nil {
 		return err
 	}
-	return template.Must(template.New("page").Funcs(template.FuncMap{
+	return p.write(w, pageScript, "'none'")
+}
+
+// WriteLiveHTML writes the page so that it asks its server for updates.
+func WriteLiveHTML(w io.Writer, s store.Store, running bool) error {
+	p, err := gather(s)
+	switch {
+	case err != nil:
+		return err
+	case running:
+		p.Live = "running"
+	case p.Latest != nil && p.Latest.Finished:
+		p.Live = "finished"
+	default:
+		p.Live = "stopped"
+	}
+	return p.write(w, pageScript+liveScript, "'self'")
+}
+
+func (p page) write(w io.Writer, script, connect string) error {
+	digest := sha256.Sum256([]byte(script))
+	p.Style, p.Script = template.CSS(pageStyle), template.JS(script)
+	p.Policy = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; connect-src " + connect +
+		"; script-src 'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"
+	return template.Must(template.New("page.html").Funcs(template.FuncMap{
 		"text":     printable.Text,
 		"join":     strings.Join,
 		"comma":    humanize.Comma,
+		"plural":   func(n int, noun string) string { return english.Plural(n, noun, "") },
 		"date":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 		"duration": func(d time.Duration) time.Duration { return d.Round(time.Second) },
-	}).Parse(pageTemplate)).Execute(w, p)
+	}).ParseFS(templates, "*.html")).Execute(w, p)
 }
 
 func gather(s store.Store) (page, error) {
-	p := page{Style: template.CSS(pageStyle), Written: time.Now()}
+	p := page{Written: time.Now()}
+	if dir := filepath.Clean(s.Dir()); dir != ".fixpoint" {
+		p.DB = " --db " + toolcmd.Quote(dir)
+	}
 	findings, err := s.Findings()
 	if err != nil {
 		return p, err
@@ -72,50 +113,49 @@ func gather(s store.Store) (page, error) {
 	if p.Campaigns, err = s.Campaigns(); err != nil {
 		return p, err
 	}
+	isNew := map[string]bool{}
 	if len(p.Campaigns) > 0 {
-		p.Plots = plots(p.Campaigns[0])
+		p.Latest, p.Plots = &p.Campaigns[0], plots(p.Campaigns[0])
+		for _, met := range p.Latest.Met {
+			isNew[met.ID] = met.Novelty == record.New
+		}
 	}
-	p.Total = len(findings)
 	for _, f := range findings {
-		if f.Status != record.Fixed && !f.Ignored {
-			p.Open++
+		p.Findings = append(p.Findings, entry{Finding: f, New: isNew[f.ID]})
+		if p.Total++; f.IsOpen() {
+			if p.Open++; isNew[f.ID] {
+				p.New++
+			}
 		}
 	}
-	slices.SortFunc(findings, func(a, b record.Finding) int {
-		return cmp.Or(cmp.Compare(urgency(a), urgency(b)), strings.Compare(a.Signature, b.Signature))
-	})
-	for _, f := range findings[:min(maxFindings, len(findings))] {
-		c, err := s.Case(f.ID)
+	slices.SortStableFunc(p.Findings, func(a, b entry) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
+	p.Findings = p.Findings[:min(maxFindings, p.Total)]
+	return p, p.describeFindings(s)
+}
+
+func (p *page) describeFindings(s store.Store) error {
+	former, err := s.FormerIDs()
+	if err != nil {
+		return err
+	}
+	verdicts, compilers := map[string]bool{}, map[string]bool{}
+	var kept []entry
+	for _, e := range p.Findings {
+		c, err := s.Case(e.ID)
 		if err != nil {
-			return p, err
+			return err
 		}
-		program, _ := c.Smallest()
-		file := fileName(f.ID, c)
-		commands := append([]string{"fixpoint findings export " + f.ID + " -o " + file}, shellCommands(c, file)...)
-		p.Findings = append(p.Findings, entry{f, c, firstLines(program), strings.Join(commands, "\n"), drawLoop(c.Result)})
+		// A running campaign may have merged it since it was listed.
+		if now, err := s.Finding(e.ID); err != nil {
+			return err
+		} else if now.ID != e.ID {
+			continue
+		}
+		e.FormerIDs, e.DB = former[e.ID], p.DB
+		e.describe(c, programBudget/len(p.Findings))
+		verdicts[string(e.Verdict)], compilers[e.Compiler] = true, true
+		kept = append(kept, e)
 	}
-	return p, nil
-}
-
-// urgency is low for what the reader should see first.
-func urgency(f record.Finding) int {
-	switch {
-	case f.Status == record.Fixed:
-		return 4
-	case f.Ignored:
-		return 3
-	case f.Undef:
-		return 2
-	case f.Status == record.Back:
-		return 0
-	}
-	return 1
-}
-
-func firstLines(program string) string {
-	lines := strings.SplitAfterN(program, "\n", maxProgramLines+1)
-	if len(lines) > maxProgramLines {
-		lines[maxProgramLines] = "; ... `fixpoint findings export` writes the whole program\n"
-	}
-	return strings.Join(lines, "")
+	p.Findings, p.Verdicts, p.Compilers = kept, slices.Sorted(maps.Keys(verdicts)), slices.Sorted(maps.Keys(compilers))
+	return nil
 }

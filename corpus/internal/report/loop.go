@@ -13,6 +13,10 @@ import (
 // loop is a cycle of states drawn on a ring around the origin.
 type loop struct {
 	Steps []step
+	// Ring says that the states are few enough to draw.
+	Ring bool
+	// Grows says that the last step leads to a larger form of the first state.
+	Grows bool
 }
 
 type step struct {
@@ -23,6 +27,8 @@ type step struct {
 	// Node is where the state From is drawn, and Arc the arrow that leaves it.
 	Node point
 	Arc  string
+	// Tip moves an arrowhead to the end of Arc.
+	Tip string
 }
 
 type point struct{ X, Y float64 }
@@ -33,18 +39,18 @@ const (
 	ringRadius = 78
 	// nodeAngle is the part of the ring, in radians, that an arrow leaves free on each side of a state.
 	nodeAngle = 0.24
-	// maxRingSteps is how many states fit the ring. A longer loop is left to the explanation.
+	// maxRingSteps is how many states fit the ring. A longer loop shows its first steps.
 	maxRingSteps = 12
 )
 
 // drawLoop returns nil unless the result holds a cycle.
 func drawLoop(r verdict.Result) *loop {
 	n := len(r.Steps) - 1
-	if r.Evidence != verdict.Cycle || n < 1 || n > maxRingSteps {
+	if r.Evidence != verdict.Cycle || n < 1 {
 		return nil
 	}
-	var l loop
-	for i := range n {
+	l := loop{Ring: n <= maxRingSteps, Grows: r.Steps[0].IR != r.Steps[n].IR}
+	for i := range min(n, maxRingSteps) {
 		start, end := 2*math.Pi*float64(i)/float64(n), 2*math.Pi*float64(i+1)/float64(n)
 		from, to := onRing(start+nodeAngle), onRing(end-nodeAngle)
 		longWay := 0
@@ -57,6 +63,7 @@ func drawLoop(r verdict.Result) *loop {
 			Diff: diff(r.Steps[i].IR, r.Steps[i+1].IR),
 			Node: onRing(start),
 			Arc:  fmt.Sprintf("M%g %gA%d %[3]d 0 %d 1 %g %g", from.X, from.Y, ringRadius, longWay, to.X, to.Y),
+			Tip:  fmt.Sprintf("rotate(%.0f)translate(0 -%d)", (end-nodeAngle)*180/math.Pi, ringRadius),
 		})
 	}
 	return &l
@@ -68,7 +75,7 @@ func onRing(angle float64) point {
 }
 
 func diff(before, after string) (lines []diffLine) {
-	unified := udiff.Unified("", "", before, after)
+	unified := udiff.Unified("", "", strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
 	_, hunks, _ := strings.Cut(unified, "@@\n")
 	for line := range strings.Lines(hunks) {
 		kind := map[byte]string{'+': "added", '-': "removed", ' ': "same", '@': "same"}[line[0]]

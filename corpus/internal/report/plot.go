@@ -13,7 +13,7 @@ import (
 )
 
 // The size of a plot's area, as page.html has it.
-const plotWidth, plotHeight = 400, 100
+const plotWidth, plotHeight = 300, 100
 
 // plot is one line over a campaign's time.
 type plot struct {
@@ -45,7 +45,7 @@ func plots(c record.Campaign) []plot {
 	}
 	all := []plot{draw("Programs per second", speed, c.Elapsed), draw("Findings met", findings, c.Elapsed)}
 	if c.Blocks > 0 {
-		all = append(all, draw("Blocks of the compiler that have run", blocks, c.Elapsed))
+		all = append(all, draw("Coverage, in basic blocks of the compiler", blocks, c.Elapsed))
 	}
 	return all
 }

@@ -96,6 +96,9 @@ func (t *tx) file(f record.Finding, c record.Case) record.Met {
 func absorb(into *record.Finding, f record.Finding) {
 	into.Count += f.Count
 	into.Ignored = into.Ignored || f.Ignored
+	if !strings.Contains(into.IgnoreReason, f.IgnoreReason) {
+		into.IgnoreReason = strings.TrimPrefix(into.IgnoreReason+"; "+f.IgnoreReason, "; ")
+	}
 	if f.FirstSeen.Before(into.FirstSeen) {
 		into.FirstSeen = f.FirstSeen
 	}

@@ -15,10 +15,12 @@
 package store
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/corpus/internal/kv"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -132,12 +134,31 @@ func (s Store) Findings() ([]record.Finding, error) {
 	return all, err
 }
 
-// Campaigns returns the campaigns, the latest first.
+// FormerIDs gives, for the ID of a finding, those of the findings that were merged into it.
+func (s Store) FormerIDs() (map[string][]string, error) {
+	former := map[string][]string{}
+	for pair, err := range pairs(s.DB, mergedKey) {
+		if err != nil {
+			return nil, err
+		}
+		id := strings.TrimPrefix(pair.Key, mergedKey)
+		f, err := s.Finding(id)
+		if err != nil {
+			return nil, err
+		}
+		former[f.ID] = append(former[f.ID], id)
+	}
+	return former, nil
+}
+
+// Campaigns returns the campaigns, the one that ran last first.
 func (s Store) Campaigns() ([]record.Campaign, error) { return campaigns(s.DB) }
 
 func campaigns(from reader) ([]record.Campaign, error) {
 	all, err := loadAll[record.Campaign](from, campaignKey)
-	slices.SortFunc(all, func(a, b record.Campaign) int { return b.Started.Compare(a.Started) })
+	slices.SortFunc(all, func(a, b record.Campaign) int {
+		return cmp.Or(b.Updated.Compare(a.Updated), b.Started.Compare(a.Started))
+	})
 	return all, err
 }
 

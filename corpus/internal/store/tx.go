@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"encoding/json"
+	"time"
 
 	"github.com/fixpoint/fixpoint/corpus/internal/kv"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -63,7 +64,10 @@ func (t *tx) Campaign(name string) (record.Campaign, bool) {
 	return get[record.Campaign](t, campaignKey+name)
 }
 
-func (t *tx) PutCampaign(c record.Campaign) { put(t, campaignKey+c.Name, c) }
+func (t *tx) PutCampaign(c record.Campaign) {
+	c.Updated = time.Now().UTC()
+	put(t, campaignKey+c.Name, c)
+}
 
 func (t *tx) StartCampaign(c record.Campaign) {
 	earlier, err := campaigns(t.batch)

@@ -71,7 +71,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	if s.HTTP != "" {
 		var stop func()
 		c.latest.Store(&live.Counters{})
-		if c.url, stop, err = live.Serve(s.HTTP, store.WriteReport, func() live.Counters { return *c.latest.Load() }); err != nil {
+		if c.url, stop, err = live.Serve(s.HTTP, sealed.Open(store).WriteLivePage, func() live.Counters { return *c.latest.Load() }); err != nil {
 			return Summary{}, err
 		}
 		defer stop()

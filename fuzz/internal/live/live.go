@@ -2,9 +2,7 @@
 package live
 
 import (
-	"bytes"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/netip"
@@ -39,8 +37,8 @@ func IsLoopback(host string) bool {
 	return host == "localhost" || err == nil && address.IsLoopback()
 }
 
-// Serve answers at an address until stop is called.
-func Serve(address string, report func(io.Writer) error, counters func() Counters) (link string, stop func(), err error) {
+// Serve answers at an address until stop is called, which first gives each open page the final state.
+func Serve(address string, report Report, counters func() Counters) (link string, stop func(), err error) {
 	host, port, err := Address(address)
 	var listener net.Listener
 	if err == nil {
@@ -50,14 +48,19 @@ func Serve(address string, report func(io.Writer) error, counters func() Counter
 		return "", nil, fmt.Errorf("cannot serve the report at %q: %w", address, err)
 	}
 	mux := http.NewServeMux()
-	mux.Handle("GET /{$}", page(report))
+	page := newPage(report)
+	mux.HandleFunc("GET /{$}", page.serve)
+	mux.HandleFunc("GET /next", page.serveNext)
 	mux.Handle("GET /metrics", metrics(counters))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute}
 	if IsLoopback(host) {
 		server.Handler = localOnly(mux)
 	}
 	go server.Serve(listener) //nolint:errcheck // it ends only by Close
-	return "http://" + listener.Addr().String() + "/", func() { server.Close() }, nil
+	return "http://" + listener.Addr().String() + "/", func() {
+		page.end()
+		server.Close()
+	}, nil
 }
 
 // localOnly keeps a web page from reading the findings by pointing a name of its own at loopback.
@@ -69,19 +72,6 @@ func localOnly(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-func page(report func(io.Writer) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, _ *http.Request) {
-		var html bytes.Buffer
-		if err := report(&html); err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		w.Header().Set("Refresh", "15")
-		html.WriteTo(w) //nolint:errcheck // the reader has left
-	}
 }
 
 func metrics(counters func() Counters) http.Handler {

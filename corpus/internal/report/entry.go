@@ -1,0 +1,150 @@
+package report
+
+import (
+	"cmp"
+	"encoding/base64"
+	"html/template"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/bugreport"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/runline"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+const (
+	shownLines = 200
+	// hangLimit goes before a command that does not end. Some compilers go on after a milder signal.
+	hangLimit = "timeout -s KILL 10 "
+)
+
+// entry is a finding as the page shows it, in a row and in a card.
+type entry struct {
+	record.Finding
+	// New says that the latest campaign was the first to meet it.
+	New       bool
+	FormerIDs []string
+	DB        string
+
+	Case  record.Case
+	Title string
+	// Compiler is the tool, and the machine of a back end.
+	Compiler string
+	Versions []version
+	// Failing lists the major versions that fail, the newest first.
+	Failing []string
+	Loop    *loop
+	// Rewrite is the first wrong one of a miscompile, if that is known.
+	Rewrite *step
+
+	// Program, Output and Stderr are cut to shownLines.
+	Program, Output, Stderr string
+	File                    string
+	// ProgramURL is empty if the program is too large for the page.
+	ProgramURL, ReportURL template.URL
+	Command               string
+	// Check is Fixpoint's command, for a failure that Command does not show by itself.
+	Check string
+}
+
+type version struct {
+	verdict.Attempt
+	Outcome string
+}
+
+func (e *entry) describe(c record.Case, largestProgram int) {
+	_, target := c.Smallest()
+	r := bugReport(e.Finding, c)
+	program := runline.Strip(r.Program)
+	e.Case, e.Title, e.Loop, e.File = c, bugreport.Title(c.Result, target), drawLoop(c.Result), fileName(e.ID, c)
+	e.Compiler = strings.TrimSpace(cmp.Or(r.Command.Unversioned(), r.Command.Program) + " " + c.Result.Machine)
+	e.Program = bugreport.Excerpt(string(program), shownLines)
+	e.Output, e.Stderr = bugreport.Excerpt(c.Exhibits.Output, shownLines), bugreport.Excerpt(c.Exhibits.Stderr, shownLines)
+	if len(program) <= largestProgram {
+		e.ProgramURL = dataURL(program)
+	}
+	if !bugreport.Fits(program) {
+		r.Attachment = e.File
+	}
+	e.ReportURL = dataURL(r.Markdown())
+	if steps := c.Result.Steps; e.Verdict == verdict.Miscompile && len(steps) == 2 {
+		e.Rewrite = &step{Rule: steps[1].Rule, Diff: diff(steps[0].IR, steps[1].IR)}
+	}
+	e.setCommands(r)
+	e.setVersions(r)
+}
+
+func (e *entry) setCommands(r bugreport.Report) {
+	e.Command = strings.Join(r.Commands(e.File), "\n")
+	check := strings.NewReplacer("%%", "%", "%s", e.File).Replace(r.Command.Check())
+	if e.Command == check {
+		return
+	}
+	if e.Verdict == verdict.Hang {
+		e.Command = hangLimit + e.Command
+	}
+	if r.Result.Imposed || e.Verdict != verdict.Hang && e.Verdict != verdict.Crash {
+		e.Check = check
+	}
+}
+
+var majorVersion = regexp.MustCompile(`(\d+)\.\d+`)
+
+func (e *entry) setVersions(r bugreport.Report) {
+	for _, tried := range r.NewestFirst() {
+		e.Versions = append(e.Versions, version{tried, r.Outcome(tried)})
+		major := majorVersion.FindStringSubmatch(tried.Version)
+		if major != nil && tried.Verdict == e.Verdict && !r.Command.Tool.InProcess && !slices.Contains(e.Failing, major[1]) {
+			e.Failing = append(e.Failing, major[1])
+		}
+	}
+}
+
+// dataURL holds a file byte for byte, which the text of a page does not.
+func dataURL(content []byte) template.URL {
+	return template.URL("data:application/octet-stream;base64," + base64.StdEncoding.EncodeToString(content))
+}
+
+// Label is the one word for how a finding stands.
+func (e entry) Label() string {
+	switch {
+	case e.Status == record.Fixed:
+		return "fixed"
+	case e.Ignored:
+		return "ignored"
+	case e.Status == record.Back:
+		return "back"
+	case e.New:
+		return "new"
+	}
+	return "known"
+}
+
+// Urgency is low for what the reader should see first.
+func (e entry) Urgency() int {
+	order := []string{"back", "new", "known", "undef", "ignored", "fixed"}
+	if e.Undef && e.IsOpen() {
+		return slices.Index(order, "undef")
+	}
+	return slices.Index(order, e.Label())
+}
+
+// word is a part of a reason. Link says that it is a web address.
+type word struct {
+	Text string
+	Link bool
+}
+
+var webAddress = regexp.MustCompile(`https?://[^\s<>"]*[^\s<>".,;:)]`)
+
+// Reason splits the reason for ignoring a finding at its links.
+func (e entry) Reason() (words []word) {
+	from := 0
+	for _, at := range webAddress.FindAllStringIndex(e.IgnoreReason, -1) {
+		words = append(words, word{Text: e.IgnoreReason[from:at[0]]}, word{e.IgnoreReason[at[0]:at[1]], true})
+		from = at[1]
+	}
+	return append(words, word{Text: e.IgnoreReason[from:]})
+}
