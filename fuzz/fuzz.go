@@ -26,6 +26,7 @@ import (
 //   - Vary []string: what else changes from shard to shard: "all", "passes", "pipelines", "triples", "cpus"
 //   - NoReduce bool
 //   - NoCoverage bool: run real compilers untraced, and so keep and mutate no programs for them
+//   - NoUndef bool: drop the miscompiles that rest on undef
 //   - Jobs int: how many compilers run at once; by default, one for each core
 //   - HTTP string: where to serve the live report and /metrics; a bare port means loopback
 //   - Found func(Encounter): called once for each finding that the campaign meets, when it is on disk

@@ -1,9 +1,9 @@
 package command
 
 import (
-	"bufio"
+	"errors"
 	"fmt"
-	"math"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -18,13 +18,7 @@ func findingsCommand() *cli.Command {
 		Usage:       "list, show, export, ignore and import findings",
 		Description: "All but import also work while a campaign runs.\n\nExample:\n  fixpoint findings list",
 		Action:      noSuchCommand,
-		Subcommands: []*cli.Command{{
-			Name:        "list",
-			Usage:       "list the findings, the oldest first",
-			Description: "Example:\n  fixpoint findings list --db nightly --json",
-			Flags:       []cli.Flag{dbFlag(), jsonFlag()},
-			Action:      withStore(listFindings),
-		}, {
+		Subcommands: []*cli.Command{listCommand(), {
 			Name:        "show",
 			Usage:       "show a finding's program and explanation",
 			ArgsUsage:   "ID",
@@ -51,9 +45,13 @@ Examples:
 			Name:        "ignore",
 			Usage:       "keep a finding from failing campaigns and replays",
 			ArgsUsage:   "ID",
-			Description: "Example:\n  fixpoint findings ignore 5c1d0e77",
-			Flags:       []cli.Flag{&cli.BoolFlag{Name: "undo", Usage: "stop ignoring it", DisableDefaultText: true}, dbFlag(), jsonFlag()},
-			Action:      withFinding(ignoreFinding),
+			Description: "Example:\n  fixpoint findings ignore 5c1d0e77 --reason 'fixed on trunk'",
+			Flags: []cli.Flag{
+				&cli.StringFlag{Name: "reason", Usage: "show `TEXT`, such as a link to a tracker, wherever the finding is"},
+				&cli.BoolFlag{Name: "undo", Usage: "stop ignoring it", DisableDefaultText: true},
+				dbFlag(), jsonFlag(),
+			},
+			Action: withFinding(ignoreFinding),
 		}, importCommand()},
 	}
 }
@@ -85,32 +83,6 @@ func withFinding(action func(*cli.Context, *corpus.Store, corpus.Finding, corpus
 	})
 }
 
-func listFindings(c *cli.Context, store *corpus.Store) error {
-	findings, err := store.Findings()
-	if err != nil {
-		return err
-	}
-	if c.Bool("json") {
-		for _, f := range findings {
-			if err := printJSON(c, f); err != nil {
-				return err
-			}
-		}
-		return nil
-	}
-	out := bufio.NewWriter(c.App.Writer)
-	const row = "%-8s  %-7s  %7v  %-10s  %s\n"
-	if len(findings) == 0 {
-		fmt.Fprintln(out, "no findings")
-	} else {
-		fmt.Fprintf(out, row, "ID", "STATUS", "SEEN", "LAST SEEN", "SIGNATURE")
-	}
-	for _, f := range findings {
-		fmt.Fprint(out, plain(fmt.Sprintf(row, f.ID, f.Status, f.Count, f.LastSeen.Local().Format(time.DateOnly), f.Signature+labels(f))))
-	}
-	return out.Flush()
-}
-
 func showFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.Case) error {
 	if c.Bool("json") {
 		return printJSON(c, struct {
@@ -123,7 +95,7 @@ func showFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.C
 	for _, b := range f.Builds {
 		text += fmt.Sprintf("%s on %s (%s)\n", map[bool]string{true: "fails", false: "passes"}[b.Fails], b.Target, b.Version)
 	}
-	_, err := fmt.Fprint(c.App.Writer, plain(text+"\n"+describeCase(bug, math.MaxInt)+"\n"+nextSteps(c, f, bug)))
+	_, err := fmt.Fprint(c.App.Writer, plain(text+"\n"+describeCase(bug)+"\n"+nextSteps(c, f, bug, true)))
 	return err
 }
 
@@ -150,8 +122,15 @@ func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus
 	return printJSON(c, map[string]string{"id": f.ID, "text": string(text)})
 }
 
-func ignoreFinding(c *cli.Context, store *corpus.Store, f corpus.Finding, _ corpus.Case) error {
-	f, err := store.Ignore(f.ID, !c.Bool("undo"))
+func ignoreFinding(c *cli.Context, store *corpus.Store, f corpus.Finding, _ corpus.Case) (err error) {
+	switch {
+	case !c.IsSet("reason"):
+		f, err = store.Ignore(f.ID, !c.Bool("undo"))
+	case c.Bool("undo"):
+		err = errors.New("--undo takes no --reason")
+	default:
+		f, err = store.IgnoreBecause(f.ID, strings.Join(strings.Fields(c.String("reason")), " "))
+	}
 	if err != nil {
 		return err
 	}

@@ -6,10 +6,12 @@ import (
 	"os"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/kballard/go-shellquote"
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
@@ -18,21 +20,34 @@ func labels(f corpus.Finding) (text string) {
 		text += "  [rests on undef]"
 	}
 	if f.Ignored {
-		text += "  [ignored]"
+		text += "  [" + ignoredBecause(f) + "]"
 	}
 	return text
 }
 
-// shownLines is how much of a program a campaign prints.
-const shownLines = 60
-
-func describeCase(bug corpus.Case, maxLines int) string {
-	program, target := bug.Smallest()
-	lines := strings.SplitAfter(program, "\n")
-	text := strings.Join(lines[:min(maxLines, len(lines))], "")
-	if len(lines) > maxLines {
-		text += fmt.Sprintf("... and %d more lines\n", len(lines)-maxLines)
+func ignoredBecause(f corpus.Finding) string {
+	if f.IgnoreReason == "" {
+		return "ignored"
 	}
+	return "ignored: " + f.IgnoreReason
+}
+
+// outlineCase is what a campaign prints of a finding.
+func outlineCase(bug corpus.Case) string {
+	program, target := bug.Smallest()
+	state := "reduced to "
+	if !bug.Minimal {
+		state = "not reduced to the end, at "
+	}
+	title := bugreport.Title(bug.Result, target)
+	if bug.Result.Imposed {
+		target += ", with the topological order imposed"
+	}
+	return fmt.Sprintf("  %s\n  on %s; %s%s\n", title, target, state, english.Plural(strings.Count(program, "\n"), "line", ""))
+}
+
+func describeCase(bug corpus.Case) string {
+	text, target := bug.Smallest()
 	if !bug.Minimal {
 		text += "\nThis program has not been reduced to the end.\n"
 	}
@@ -40,7 +55,7 @@ func describeCase(bug corpus.Case, maxLines int) string {
 }
 
 // nextSteps says what to type next, in the way that this program was started.
-func nextSteps(c *cli.Context, f corpus.Finding, bug corpus.Case) string {
+func nextSteps(c *cli.Context, f corpus.Finding, bug corpus.Case, shown bool) string {
 	self, db, file := shellquote.Join(os.Args[0]), "", f.ID+irfile.FormatOf("", []byte(bug.Original)).Extension()
 	if strings.Contains(self, "/go-build") {
 		self = "go run ./cmd/fixpoint"
@@ -48,9 +63,13 @@ func nextSteps(c *cli.Context, f corpus.Finding, bug corpus.Case) string {
 	if c.IsSet("db") {
 		db = " --db " + shellquote.Join(c.String("db"))
 	}
-	return fmt.Sprintf(`Next:
-  %[1]s findings export %[2]s%[3]s -o %[4]s
-  %[1]s %[5]s %[4]s
-  %[1]s report%[3]s -o report.html
-`, self, f.ID, db, file, map[bool]string{true: "explain", false: "reduce"}[bug.Minimal])
+	steps := []string{"findings show " + f.ID + db}
+	if shown {
+		steps = []string{"findings export " + f.ID + db + " -o " + file, map[bool]string{true: "explain ", false: "reduce "}[bug.Minimal] + file}
+	}
+	text := "Next:\n"
+	for _, step := range append(steps, "report"+db+" -o report.html") {
+		text += "  " + self + " " + step + "\n"
+	}
+	return text
 }

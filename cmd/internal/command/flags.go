@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/urfave/cli/v2"
 
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -58,4 +59,16 @@ func newTarget(c *cli.Context, spec string) (*oracle.Target, error) {
 // listFrom reads a flag that holds a list separated by commas.
 func listFrom(c *cli.Context, name string) []string {
 	return strings.FieldsFunc(c.String(name), func(r rune) bool { return r == ',' || r == ' ' })
+}
+
+// verdictsFrom reads a flag that lists verdicts which can be findings.
+func verdictsFrom(c *cli.Context, flag string) (kinds []verdict.Kind, err error) {
+	for _, name := range listFrom(c, flag) {
+		kind, err := verdict.ParseFinding(name)
+		if err != nil {
+			return nil, fmt.Errorf("--%s: %w", flag, err)
+		}
+		kinds = append(kinds, kind)
+	}
+	return kinds, nil
 }

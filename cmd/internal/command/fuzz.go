@@ -10,7 +10,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz"
-	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -54,7 +53,7 @@ func campaignFlags() []cli.Flag {
 		&cli.StringFlag{Name: "vary", Usage: "also vary what `LIST` names: all that the target leaves open, or its passes, pipelines, triples or cpus"},
 		&cli.BoolFlag{Name: "no-reduce", Usage: "store findings as they were found", DisableDefaultText: true},
 		&cli.BoolFlag{Name: "no-coverage", Usage: "do not trace real compilers to keep the programs that reach new code", DisableDefaultText: true},
-		failOnFlag(), junitFlag(),
+		noUndefFlag(), failOnFlag(), junitFlag(),
 		&cli.StringFlag{Name: "http", Usage: "serve the live report and /metrics at `ADDR`; a bare port means loopback"},
 		jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
 	}
@@ -102,7 +101,7 @@ func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
 	s = fuzz.Settings{
 		For: c.Duration("for"), Count: c.Int("count"), StopAfter: c.Int("stop-after"), Seeds: c.StringSlice("seeds"),
 		Orders: listFrom(c, "orders"), Vary: listFrom(c, "vary"), NoReduce: c.Bool("no-reduce"), Jobs: c.Int("jobs"),
-		HTTP: c.String("http"), NoCoverage: c.Bool("no-coverage"),
+		HTTP: c.String("http"), NoCoverage: c.Bool("no-coverage"), NoUndef: c.Bool("no-undef"),
 	}
 	for flag, positive := range map[string]bool{"for": s.For > 0, "count": s.Count > 0, "stop-after": s.StopAfter > 0} {
 		if c.IsSet(flag) && !positive {
@@ -112,12 +111,8 @@ func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
 	if c.IsSet("seed") {
 		s.Seed = new(c.Uint64("seed"))
 	}
-	for _, name := range listFrom(c, "only") {
-		kind, err := verdict.ParseFinding(name)
-		if err != nil {
-			return s, fmt.Errorf("--only: %w", err)
-		}
-		s.Only = append(s.Only, kind)
+	if s.Only, err = verdictsFrom(c, "only"); err != nil {
+		return s, err
 	}
 	slices.Sort(s.Only)
 	if s.Targets, err = targetsFrom(c); err != nil {

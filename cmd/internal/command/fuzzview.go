@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -119,10 +120,18 @@ func (v *campaignView) reduced(e fuzz.Encounter) {
 		v.print(v.c.App.Writer, heading)
 	}
 	v.last = ""
-	v.print(v.c.App.Writer, "\n"+describeCase(e.Case, shownLines)+"\n")
+	if v.showsWhole() {
+		v.print(v.c.App.Writer, "\n"+describeCase(e.Case)+"\n")
+	} else {
+		v.print(v.c.App.Writer, outlineCase(e.Case))
+	}
 }
 
+// showsWhole reports whether the user asked for one finding, which then has the terminal to itself.
+func (v *campaignView) showsWhole() bool { return v.settings.StopAfter == 1 }
+
 func (v *campaignView) summary(s fuzz.Summary) error {
+	slices.SortStableFunc(s.Findings, func(a, b fuzz.Encounter) int { return undefLast(a.Finding, b.Finding) })
 	if !s.Finished {
 		v.print(os.Stderr, "stopped; the same command resumes the campaign\n")
 	}
@@ -137,7 +146,7 @@ func (v *campaignView) summary(s fuzz.Summary) error {
 		}
 	}
 	if len(s.Findings) > 0 {
-		text += "\n" + nextSteps(v.c, s.Findings[0].Finding, s.Findings[0].Case)
+		text += "\n" + nextSteps(v.c, s.Findings[0].Finding, s.Findings[0].Case, v.showsWhole())
 	}
 	v.print(v.c.App.Writer, text)
 	return v.err

@@ -88,7 +88,7 @@ func outcomeOf(c *cli.Context, f corpus.Finding, bug corpus.Case, isNew bool) te
 	switch {
 	case f.Status == corpus.Fixed:
 	case f.Ignored:
-		test.Skipped = &testNote{Message: "ignored"}
+		test.Skipped = &testNote{Message: plain(ignoredBecause(f))}
 	case !isNew && c.String("fail-on") == "new":
 		test.Skipped = &testNote{Message: "known"}
 	default:

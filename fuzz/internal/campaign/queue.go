@@ -65,7 +65,7 @@ func (c *campaign) stateOf(j record.Job) *targetState {
 // adoptJobs takes up the jobs that earlier runs left on this campaign's targets.
 func (c *campaign) adoptJobs(tx record.Tx) {
 	for _, j := range tx.Jobs() {
-		if l := c.stateOf(j); l != nil && c.wants(j.Case.Result.Verdict) && (j.Suspect || !c.NoReduce) {
+		if l := c.stateOf(j); l != nil && c.wants(j.Case.Result.Verdict) && !c.search().Drops(j.Case.Result) && (j.Suspect || !c.NoReduce) {
 			j.Suspect = j.Suspect || j.Finding == "" && c.Baseline != nil && !c.resumed
 			c.jobs = append(c.jobs, &job{Job: j, owner: l, inherited: !c.resumed})
 		}

@@ -42,6 +42,8 @@ type Settings struct {
 	NoReduce bool
 	// NoCoverage runs real compilers untraced, and so keeps and mutates no programs for them.
 	NoCoverage bool
+	// NoUndef drops the miscompiles that rest on undef.
+	NoUndef bool
 	// Jobs is how many compilers run at once. The default is one for each core.
 	Jobs int
 	// HTTP is an address at which to serve the live report and /metrics. A bare port means loopback.
@@ -99,7 +101,7 @@ func Spec(t *oracle.Target) string { return profile(t).String() }
 func profile(t *oracle.Target) judge.Profile { return sealed.Open(t).Profile() }
 
 func (s Settings) search() search.Settings {
-	return search.Settings{Orders: s.Orders, Only: s.Only, Vary: s.Vary}
+	return search.Settings{Orders: s.Orders, Only: s.Only, Vary: s.Vary, NoUndef: s.NoUndef}
 }
 
 func (s Settings) wants(k verdict.Kind) bool { return s.search().Wants(k) }
@@ -142,6 +144,9 @@ func (s Settings) name(source Source) string {
 	fmt.Fprintf(digest, "%d %d %d %q %q %q %q %t", s.For, s.Count, s.StopAfter, s.Seeds, s.Orders, s.Only, s.Vary, s.NoReduce)
 	if s.NoCoverage {
 		fmt.Fprint(digest, " without coverage")
+	}
+	if s.NoUndef {
+		fmt.Fprint(digest, " without undef")
 	}
 	return hex.EncodeToString(digest.Sum(nil)[:8])
 }

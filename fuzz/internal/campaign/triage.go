@@ -26,6 +26,9 @@ func (c *campaign) occurrenceOf(l *targetState, f search.Finding) occurrence {
 
 // triage decides what an occurrence is.
 func (c *campaign) triage(tx record.Tx, s occurrence) {
+	if c.search().Drops(s.Case.Result) {
+		return
+	}
 	related := tx.InGroup(verdict.Group(s.Case.Result))
 	switch {
 	case !verdict.IsFinal(s.Case.Result):

@@ -26,6 +26,8 @@ type Settings struct {
 	Orders []string `json:"orders,omitempty"`
 	// Only lists the verdicts that are findings. The default is hang, crash and miscompile.
 	Only []verdict.Kind `json:"only,omitempty"`
+	// NoUndef drops the miscompiles that rest on undef.
+	NoUndef bool `json:"no_undef,omitempty"`
 	// Vary names what changes in the target's command from shard to shard.
 	Vary []string `json:"vary,omitempty"`
 	// Explore keeps most programs fresh however few the seeds are.
@@ -37,6 +39,11 @@ type Settings struct {
 // Wants reports whether a verdict is a finding.
 func (s Settings) Wants(k verdict.Kind) bool {
 	return len(s.Only) == 0 && k.IsFailure() || slices.Contains(s.Only, k)
+}
+
+// Drops reports whether a failure is left out although its verdict is wanted.
+func (s Settings) Drops(r verdict.Result) bool {
+	return s.NoUndef && r.Witness != nil && r.Witness.Undef
 }
 
 // Shard is one unit of work.
@@ -108,7 +115,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		}
 		for i, outcome := range outcomes {
 			result.Count(outcome)
-			if shard.Settings.Wants(outcome.Verdict) {
+			if shard.Settings.Wants(outcome.Verdict) && !shard.Settings.Drops(outcome.Result) {
 				result.add(batch[i].module, outcome, profile)
 			}
 			observer.observe(batch[i], outcome)
