@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -73,20 +72,6 @@ func TestTracing(t *testing.T) {
 			}
 		})
 	}
-
-	t.Run("one-shot breakpoints", func(t *testing.T) {
-		var hit []string
-		r := fromStart(t, spinning(spin, "1000"), func(p *Process, tracee *ptrace.Tracee) error {
-			m, _ := tracee.ModuleAt(tracee.Address("tally"))
-			addresses := []uint64{m.Lookup("tally")[0].Address, m.Lookup("work")[0].Address, m.Lookup("triple")[0].Address}
-			slices.Sort(addresses)
-			err := tracee.BreakOnce(m, addresses, func(i int) { hit = append(hit, tracee.NameAt(m.Bias+addresses[i])) })
-			return errors.Join(err, toTheEnd(p, tracee))
-		})
-		if !r.Succeeded() || string(r.Stdout) != "499500 499500\n" || !slices.Equal(hit, []string{"work", "tally"}) {
-			t.Errorf("hit %v: %+v", hit, r)
-		}
-	})
 
 	t.Run("failed calls and detaching leave it unharmed", func(t *testing.T) {
 		r := fromStart(t, spinning(spin, "300000"), func(p *Process, tracee *ptrace.Tracee) error {

@@ -12,7 +12,6 @@ const int3 = 0xcc
 type breakpoints struct {
 	// set keeps those that were cleared too, since another thread may have reached one just before.
 	set     map[uint64]breakpoint
-	once    []onceSet
 	overlay Overlay
 	// onBreakpoint says that the stopped thread has just trapped, and was not merely stopped in front of a breakpoint.
 	onBreakpoint bool
@@ -29,14 +28,6 @@ type breakpoint struct {
 }
 
 func (b breakpoint) active() bool { return b.stops || len(b.hooks) > 0 || b.next != nil }
-
-// onceSet holds breakpoints that go at their first hit. There may be a million, so it shares the caller's list.
-type onceSet struct {
-	module    Module
-	addresses []uint64
-	gone      []bool
-	hit       func(i int)
-}
 
 // Break sets a breakpoint at the start of an instruction, at which Next returns.
 func (t *Tracee) Break(address uint64) error {
@@ -68,60 +59,13 @@ func (t *Tracee) change(address uint64, edit func(*breakpoint)) error {
 	}
 	edit(&b)
 	t.set[address] = b
-	if set, i := t.findOnce(address); b.active() || set != nil && !set.gone[i] {
+	if b.active() {
 		return t.Write(address, []byte{int3})
 	}
 	return t.Write(address, b.code[:1])
 }
 
-// BreakOnce has Next call hit, with a place in addresses, the first time that a thread gets there. The addresses are
-// those of the module's file, in ascending order, and must stay as they are while the process is traced.
-func (t *Tracee) BreakOnce(m Module, addresses []uint64, hit func(i int)) error {
-	set := onceSet{m, addresses, make([]bool, len(addresses)), hit}
-	t.once = append(t.once, set)
-	return t.patch(set, true)
-}
-
-// patch arms or disarms a set, with one write for all breakpoints that lie close together.
-func (t *Tracee) patch(set onceSet, arm bool) error {
-	const gap, longest = 4096, 1 << 20
-	var code []byte
-	for rest := set.addresses; len(rest) > 0; {
-		first, n := rest[0], 1
-		for n < len(rest) && rest[n]-rest[n-1] < gap && rest[n]-first < longest {
-			n++
-		}
-		size := int(rest[n-1] - first + 1)
-		code = slices.Grow(code[:0], size)[:size]
-		var err error
-		if arm {
-			err = t.Read(code, set.module.Bias+first)
-			for _, address := range rest[:n] {
-				code[address-first] = int3
-			}
-		} else {
-			err = set.module.ReadAt(code, first)
-		}
-		if err != nil {
-			return err
-		}
-		if err := t.Write(set.module.Bias+first, code); err != nil {
-			return err
-		}
-		rest = rest[n:]
-	}
-	return nil
-}
-
 func (t *Tracee) clearAll() error {
-	for _, set := range t.once {
-		for i := range set.gone {
-			set.gone[i] = true
-		}
-		if err := t.patch(set, false); err != nil {
-			return err
-		}
-	}
 	for address := range t.set {
 		if err := t.change(address, func(b *breakpoint) { b.stops, b.hooks, b.next = false, nil, nil }); err != nil {
 			return err
@@ -130,33 +74,16 @@ func (t *Tracee) clearAll() error {
 	return nil
 }
 
-func (t *Tracee) findOnce(address uint64) (*onceSet, int) {
-	for i := range t.once {
-		set := &t.once[i]
-		if place, found := slices.BinarySearch(set.addresses, address-set.module.Bias); found {
-			return set, place
-		}
-	}
-	return nil, 0
-}
-
 // reached reports whether a breakpoint, even one that is now gone, made the stopped thread trap. If so, it puts
 // the thread back on that address.
 func (t *Tracee) reached() bool {
 	address := t.Registers.RIP - 1
 	b, known := t.set[address]
-	set, i := t.findOnce(address)
 	hit := t.take(address)
-	if !known && set == nil && hit == nil {
+	if !known && hit == nil {
 		return false
 	}
 	t.Registers.RIP, t.onBreakpoint, t.firstHit = address, b.active(), hit
-	if set != nil && !set.gone[i] {
-		set.gone[i], t.firstHit = true, func() { set.hit(i) }
-		if !b.active() && t.readOriginal(b.code[:1], address) == nil {
-			_ = t.Write(address, b.code[:1]) // fails only if the process is gone
-		}
-	}
 	return true
 }
 

@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -86,20 +85,6 @@ func (c *calls) lasting() (lasting []Call) {
 	}
 	slices.Reverse(lasting)
 	return lasting
-}
-
-// dispatcher matches the functions that take each pass, function, block or phase in turn, and so come to an end.
-var dispatcher = regexp.MustCompile(`^main$|^_ZN4llvm(11PassManagerINS_(8Function|6Module)E|27ModuleToFunctionPassAdaptor|13FPPassManager|` +
-	`6legacy|15runPassPipeline|16SelectionDAGISel(17CodeGenAndEmitDAG|20SelectAllBasicBlocks|16SelectBasicBlock|20runOnMachineFunction))|` +
-	`^_ZN4mlir(6detail17OpToOpPassAdaptor|11PassManager)`)
-
-func (c *calls) dispatching() bool {
-	return len(c.frames) == 0 || dispatcher.MatchString(c.t.NameAt(c.frames[0].Function))
-}
-
-// Advancing reports whether the compiler went on from one pass, function, block or phase to another in the last stretch.
-func (r *Report) Advancing() bool {
-	return len(r.Calls) > 0 && dispatcher.MatchString(r.Calls[0].Symbol)
 }
 
 func (c *calls) breaksAt(address uint64) bool {

@@ -141,3 +141,16 @@ func (l listing) without(erased listing) []listing {
 	}
 	return []listing{slices.Concat(l[:i], l[i+len(erased):])}
 }
+
+// blockOf returns the label under which a line stands, or "".
+func (l listing) blockOf(wanted line) (label string) {
+	for _, next := range l {
+		if next.skeleton == hole+":" {
+			label = next.defines()
+		}
+		if next.skeleton == wanted.skeleton && slices.Equal(next.names, wanted.names) {
+			return label
+		}
+	}
+	return ""
+}

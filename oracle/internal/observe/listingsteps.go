@@ -42,10 +42,16 @@ func (r *listingRecorder) record(e event) (err error) {
 	return err
 }
 
-func (r *listingRecorder) recurrence(calls int, final bool) (found rewrites, ok bool) {
+func (r *listingRecorder) recurrence(calls int, final bool) (rewrites, bool) {
+	return listingRecurrence(r.printings, calls, final)
+}
+
+// listingRecurrence looks for an earlier printing that differs from the last only in names, or else for the same
+// growth twice over.
+func listingRecurrence(printings []printing, calls int, final bool) (found rewrites, ok bool) {
 	var states []listing
-	for i := len(r.printings) - 1; i >= 0 && len(states) <= mostRounds; i -= calls {
-		states = append(states, readListing(r.printings[i].Text))
+	for i := len(printings) - 1; i >= 0 && len(states) <= mostRounds; i -= calls {
+		states = append(states, readListing(printings[i].Text))
 	}
 	key := states[0].key()
 	for rounds := 1; rounds < len(states); rounds++ {
@@ -53,13 +59,13 @@ func (r *listingRecorder) recurrence(calls int, final bool) (found rewrites, ok 
 		grows := !closed && 2*rounds < len(states) && len(states[0]) > len(states[rounds]) &&
 			slices.Equal(difference(states[rounds], states[0]), difference(states[2*rounds], states[rounds]))
 		if closed || grows {
-			found = listingRewrites(r.printings[len(r.printings)-1-rounds*calls:], r.printings[0].Visited, closed)
+			found = listingRewrites(printings[len(printings)-1-rounds*calls:], printings[0].Visited, closed)
 			found.closed, found.grows, found.events = closed, grows, rounds*calls
 			return found, true
 		}
 	}
 	if final {
-		found.steps = listingRewrites(r.printings[len(r.printings)-1-2*calls:], "", false).steps
+		found.steps = listingRewrites(printings[len(printings)-1-2*calls:], "", false).steps
 	}
 	return found, false
 }
@@ -117,7 +123,8 @@ func listingRewrites(printings []printing, subject string, closed bool) (r rewri
 		if !whole {
 			r.repeats = append(r.repeats, opcodes...)
 		} else if !strings.HasPrefix(r.steps[i].Rule, "erase ") {
-			r.repeats = append(r.repeats, r.steps[i].Rule)
+			kind, _, _ := strings.Cut(r.steps[i].Rule, " to %")
+			r.repeats = append(r.repeats, kind)
 		}
 	}
 	if r.unchanged = closed && len(states) == 2; r.unchanged {
@@ -139,9 +146,11 @@ func (l listing) skeletons() []string {
 // describeChange names a rewrite by the instructions that go and come, or else move, or else get other operands.
 func describeChange(before, after listing) (rule string, opcodes []string) {
 	var removed, added, moved, edited []string
+	var destination string
 	gone, come := changedLines(before, after)
 	for _, old := range gone {
 		if i := slices.IndexFunc(come, func(l line) bool { return l.skeleton == old.skeleton }); i >= 0 {
+			destination = after.blockOf(come[i])
 			moved, come = append(moved, old.opcode()), slices.Delete(come, i, i+1)
 		} else {
 			removed = append(removed, old.opcode())
@@ -157,6 +166,8 @@ func describeChange(before, after listing) (rule string, opcodes []string) {
 		return "erase " + listed(removed), removed
 	case len(added) > 0:
 		return "insert " + listed(added), added
+	case len(moved) == 1 && strings.Trim(destination, "0123456789") != "": // a number may be shown as another
+		return "move " + moved[0] + " to %" + destination, moved
 	case len(moved) > 0:
 		return "move " + listed(moved), moved
 	}

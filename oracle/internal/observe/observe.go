@@ -35,7 +35,8 @@ type Report struct {
 	// Calls are those that did not return during the last stretch that was watched, innermost first.
 	Calls []Call
 	// ToTheEnd says that this stretch was the second half of the time limit.
-	ToTheEnd bool
+	ToTheEnd  bool
+	schedules bool
 	// Running has LLVM's own lines on the passes that were running, if a cycle ended the run.
 	Running []string
 	// Function is the one that Steps shows, if they name it.

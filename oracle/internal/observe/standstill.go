@@ -16,45 +16,44 @@ const (
 
 // standsStill reports whether the process comes back to the very same registers and memory. That proves a loop
 // endless, even one that rewrites nothing.
-func (w *watcher) standsStill(until time.Duration) (bool, error) {
-	anchor := w.calls.place()
-	if anchor == 0 {
-		return false, nil
-	}
-	if err := w.t.Break(anchor); err != nil {
-		return false, err
-	}
-	same, err := w.recursAt(anchor, max(until, w.t.CPU()+shortestLook))
-	if err == nil && !w.calls.breaksAt(anchor) {
-		err = w.t.Clear(anchor)
-	}
-	return same, err
-}
-
-func (w *watcher) recursAt(anchor uint64, until time.Duration) (bool, error) {
+func (w *watcher) standsStill(until time.Duration) (same bool, err error) {
 	// Registers rarely recur in work that advances, so memory is read only once they have.
 	var first ptrace.Registers
 	var digests []uint64
-	for passes, most := 0, min(mostPasses, w.affordable()); passes < most && len(digests) < mostDigests; {
-		address, err := w.t.Next(until)
-		if err != nil || address == 0 {
-			return false, err
-		}
-		if address != anchor {
-			if err := w.calls.reached(address); err != nil {
-				return false, err
-			}
-			continue
-		}
+	passes, most := 0, min(mostPasses, w.affordable())
+	err = w.eachPass(until, func() bool {
 		if passes++; first.RIP == 0 {
 			first = w.t.Registers
 		} else if w.t.Registers == first {
 			digest, ok := w.t.Digest(largestDigest)
-			if !ok || slices.Contains(digests, digest) {
-				return ok, nil
+			if same = ok && slices.Contains(digests, digest); same || !ok {
+				return false
 			}
 			passes, digests = 0, append(digests, digest)
 		}
+		return passes < most && len(digests) < mostDigests
+	})
+	return same, err
+}
+
+// eachPass calls f, while it returns true, each time that the call which keeps running comes by where it is now.
+func (w *watcher) eachPass(until time.Duration, f func() bool) error {
+	anchor := w.calls.place()
+	if anchor == 0 {
+		return nil
 	}
-	return false, nil
+	until = max(until, w.t.CPU()+shortestLook)
+	err := w.t.Break(anchor)
+	for more := true; more && err == nil; {
+		var address uint64
+		if address, err = w.t.Next(until); address == anchor {
+			more = f()
+		} else if more = address != 0; more {
+			err = w.calls.reached(address)
+		}
+	}
+	if err != nil || w.calls.breaksAt(anchor) {
+		return err
+	}
+	return w.t.Clear(anchor)
 }
