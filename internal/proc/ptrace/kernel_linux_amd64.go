@@ -29,7 +29,7 @@ func transfer(what, thread int, address, data unsafe.Pointer) error {
 }
 
 func waitFor(kind, id, options int) (info signalInfo, err error) {
-	for err = unix.EINTR; err == unix.EINTR; { //nolint:errorlint // a bare errno
+	for err = unix.EINTR; err == unix.EINTR; {
 		err = unix.Waitid(kind, id, (*unix.Siginfo)(unsafe.Pointer(&info)), options|unix.WALL, nil)
 	}
 	return info, err

@@ -2,7 +2,7 @@ package observe
 
 import (
 	"regexp"
-	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,19 +13,22 @@ var (
 		`16SelectionDAGISel(17CodeGenAndEmitDAG|20SelectAllBasicBlocks|16SelectBasicBlock|20runOnMachineFunction))|` +
 		`^_ZN4mlir(6detail17OpToOpPassAdaptor|11PassManager)`)
 	// scheduler matches the functions that order instructions, which adds none and often takes quadratic time.
-	// In a stripped build, the DAG's scheduler is what CodeGenAndEmitDAG calls that has no name.
-	scheduler = regexp.MustCompile(`ScheduleDAG|Scheduler|17CodeGenAndEmitDAG`)
+	scheduler = regexp.MustCompile(`ScheduleDAG|Scheduler`)
 )
 
 func (c *calls) dispatching() bool {
 	return len(c.frames) == 0 || dispatcher.MatchString(c.t.NameAt(c.frames[0].Function))
 }
 
+// scheduling knows that in a stripped build the DAG's scheduler is what CodeGenAndEmitDAG calls that has no name.
 func (c *calls) scheduling() bool {
+	innermost := true
 	for _, frame := range c.frames {
-		if name := c.t.NameAt(frame.Function); name != "" {
-			return scheduler.MatchString(name)
+		name := c.t.NameAt(frame.Function)
+		if scheduler.MatchString(name) || innermost && strings.Contains(name, "17CodeGenAndEmitDAG") {
+			return true
 		}
+		innermost = innermost && name == ""
 	}
 	return false
 }
@@ -36,22 +39,25 @@ func (r *Report) Advancing() bool {
 	return r.schedules || len(r.Calls) > 0 && dispatcher.MatchString(r.Calls[0].Symbol)
 }
 
-// meetsOthers reports whether the call that keeps running holds other objects each time that it comes round.
+// meetsOthers reports whether the registers keep pointing at objects that earlier samples have not shown.
+// A loop that only counts, or goes over a few objects, soon runs out of them.
 func (w *watcher) meetsOthers(until time.Duration) (bool, error) {
-	const fewest, most, leastAddress = 8, 256, 1 << 22
-	var held [][7]uint64
-	repeated := false
-	err := w.eachPass(until, func() bool {
+	const samples, lastSamples, leastAddress = 48, 16, 1 << 32
+	met, withNew := map[uint64]bool{}, 0
+	for left := samples; left > 0; left-- {
+		now, known := w.t.CPU(), len(met)
+		if _, err := w.nextEvent(now + (until-now)/time.Duration(left)); err != nil {
+			return false, err
+		}
 		r := w.t.Registers
-		// These hold a result or outlast calls. A count would tell the rounds of an endless loop apart too.
-		kept := [7]uint64{r.RAX, r.RBX, r.RBP, r.R12, r.R13, r.R14, r.R15}
-		for i, value := range kept {
-			if value < leastAddress {
-				kept[i] = 0
+		for _, value := range []uint64{r.RAX, r.RBX, r.RCX, r.RDX, r.RSI, r.RDI, r.RBP, r.R8, r.R9, r.R12, r.R13, r.R14, r.R15} {
+			if leastAddress <= value && value < r.RSP && value%8 == 0 {
+				met[value] = true
 			}
 		}
-		repeated, held = slices.Contains(held, kept), append(held, kept)
-		return !repeated && len(held) < most
-	})
-	return !repeated && len(held) >= fewest, err
+		if left <= lastSamples && len(met) > known {
+			withNew++
+		}
+	}
+	return 2*withNew >= lastSamples, nil
 }

@@ -69,17 +69,13 @@ func (w *watcher) look(until, end time.Duration) (err error) {
 	if _, err := w.nextEvent(w.t.CPU() + glance); err != nil {
 		return err
 	}
-	if err := w.lookForCycle(until, end); err != nil {
-		return err
-	}
-	if until == end && !w.report.Cycle && !w.Quick {
-		// By halfway, the calls that come and go have gone.
-		if _, err = w.nextEvent((w.t.CPU() + end) / 2); err == nil && w.calls.scheduling() {
-			w.report.schedules, err = w.meetsOthers(end)
-		}
-		if err != nil {
+	if until == end && w.calls.scheduling() {
+		if w.report.schedules, err = w.meetsOthers(end - (end-w.t.CPU())/4); err != nil {
 			return err
 		}
+	}
+	if err := w.lookForCycle(until, end); err != nil {
+		return err
 	}
 	if !w.report.Cycle {
 		if _, err := w.nextEvent(until); err != nil {
