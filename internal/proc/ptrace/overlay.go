@@ -26,25 +26,41 @@ func (m Module) Extent() (offset, size uint64) { return m.offset, m.end - m.star
 // Start returns the address in the process at which the module's code starts.
 func (m Module) Start() uint64 { return m.start }
 
-// Map puts an overlay in the place of the modules' code. The thread must be at the entry of a function. There is no
-// way back: if the process outlives its tracer, it dies at the next breakpoint.
+// Map puts an overlay in the place of the modules' code. The thread must be at the entry of a function. If the
+// process outlives its tracer, it dies at the next breakpoint.
 func (t *Tracee) Map(o Overlay) error {
-	path, err := t.Push(append([]byte(o.Path), 0))
-	if err != nil {
-		return err
-	}
-	file, err := t.callLibC("open", path, syscall.O_RDONLY|syscall.O_CLOEXEC)
-	if err != nil {
-		return err
-	}
 	t.overlay = o
 	var offset uint64
 	for _, m := range o.Modules {
-		_, err = t.callLibC("mmap", m.start, m.end-m.start, syscall.PROT_READ|syscall.PROT_EXEC, syscall.MAP_PRIVATE|syscall.MAP_FIXED, file, offset)
-		if offset += m.end - m.start; err != nil {
+		if err := t.mapCode(m, o.Path, offset); err != nil {
+			return err
+		}
+		offset += m.end - m.start
+	}
+	return nil
+}
+
+// Unmap puts the modules' own code back. The thread must be at the entry of a function.
+func (t *Tracee) Unmap() error {
+	for _, m := range t.overlay.Modules {
+		if err := t.mapCode(m, m.Path, m.offset); err != nil {
 			return err
 		}
 	}
+	return nil
+}
+
+// mapCode replaces a module's code by a part of a file, and keeps the tracer's own breakpoints.
+func (t *Tracee) mapCode(m Module, path string, offset uint64) error {
+	name, err := t.Push(append([]byte(path), 0))
+	if err != nil {
+		return err
+	}
+	file, err := t.callLibC("open", name, syscall.O_RDONLY|syscall.O_CLOEXEC)
+	if err != nil {
+		return err
+	}
+	_, err = t.callLibC("mmap", m.start, m.end-m.start, syscall.PROT_READ|syscall.PROT_EXEC, syscall.MAP_PRIVATE|syscall.MAP_FIXED, file, offset)
 	for address, b := range t.set {
 		if b.active() {
 			err = errors.Join(err, t.Write(address, []byte{int3}))

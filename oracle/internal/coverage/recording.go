@@ -73,8 +73,11 @@ func (r *Recording) IsEmpty() bool {
 // run is the recording of one process.
 type run struct {
 	*Recording
-	t      *ptrace.Tracee
-	mapped bool
+	t *ptrace.Tracee
+	// began is when the patched code was mapped, and traps counts the hits since.
+	began  time.Time
+	traps  int
+	gaveUp bool
 	// waiting says which of the functions After have their breakpoint.
 	waiting []bool
 	// disarmed lists the watched blocks that have none.
@@ -105,10 +108,10 @@ func (u *run) hook(prefixes []string, f func() error) (err error) {
 
 // start maps the patched code. If that fails, the process goes on without.
 func (u *run) start() error {
-	if u.mapped {
+	if !u.began.IsZero() {
 		return nil
 	}
-	u.mapped = true
+	u.began = time.Now()
 	modules := u.m.symbols.modules(u.t.Space)
 	if !slices.EqualFunc(modules, u.m.parts, func(m ptrace.Module, p part) bool { return m.Image == p.image }) {
 		u.Err = fmt.Errorf("%w, because its libraries have changed", ptrace.ErrCannotTrace)
@@ -130,6 +133,7 @@ func (u *run) rearm() (err error) {
 
 func (u *run) hit(offset uint64, first bool) {
 	b := judge.Block(offset)
+	u.traps++
 	_, watched := slices.BinarySearch(u.watched, b)
 	if watched = watched && !slices.Contains(u.disarmed, b); watched {
 		u.disarmed = append(u.disarmed, b)
@@ -162,8 +166,19 @@ func (u *run) endOfPass(i int) error {
 	if name == "" && after.Arg != 0 && after.Name == "" {
 		return u.awaitEndOfPass() // a loop pass names the loop's header, and its function follows
 	}
-	u.creditTo(name)
+	if u.creditTo(name); !u.gaveUp && u.isStarved() {
+		u.gaveUp = true
+		return u.t.Unmap()
+	}
 	return u.rearm()
+}
+
+// isStarved reports whether the machine is so busy that traps, each of which waits for a core twice, hold up the
+// search. The process then goes on without, and leaves the blocks that it has not run for later ones.
+func (u *run) isStarved() bool {
+	const patience, manyTraps, slowdown = 2 * time.Second, 500, 10
+	took := time.Since(u.began)
+	return took > patience && u.traps > manyTraps && took > slowdown*u.t.CPU()
 }
 
 // name returns "" if the compiler does not tell.
