@@ -62,8 +62,8 @@ func (p *page) write(w http.ResponseWriter, running bool) {
 	w.Header().Set("Cache-Control", "no-store")
 	// With its length known, the page is whole once it is flushed, and the server may close.
 	w.Header().Set("Content-Length", strconv.Itoa(html.Len()))
-	html.WriteTo(w)                       //nolint:errcheck // the reader has left
-	http.NewResponseController(w).Flush() //nolint:errcheck // so too
+	html.WriteTo(w) //nolint:errcheck // the reader has left
+	http.NewResponseController(w).Flush()
 }
 
 // serveNext answers a new viewer at once, and a known one after the interval or when the campaign ends.
