@@ -35,7 +35,7 @@ type Options struct {
 	Jobs int
 	// NoExplain leaves the explanation out of a reduction.
 	NoExplain bool
-	// Progress is called with each smaller program, which has not yet been confirmed.
+	// Progress is called with the best program so far.
 	Progress func(Case)
 	// Activity is told what the reduction turns to, in a few words.
 	Activity func(string)
@@ -63,8 +63,7 @@ type Reduction struct {
 	Original int
 	// Candidates counts the programs that were tried.
 	Candidates int
-	// Interrupted says that the context ended first. The case is then the best so far. If it is a hang of an external
-	// tool, it has only been seen to outlast a short limit.
+	// Interrupted says that the context ended first. The case is then the best so far.
 	Interrupted bool
 	// Flaky says that one program both failed and passed.
 	Flaky bool
@@ -103,10 +102,13 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	if err != nil && ctx.Err() == nil {
 		return Reduction{}, err
 	}
-	r.Case, r.Candidates, r.Flaky, r.Interrupted = signed(s.best()), s.tried, s.flaky, err != nil
-	r.command, r.fuzzed = spelled(s.best()), isFuzzed(program)
+	r.Case, r.Candidates, r.Flaky, r.Interrupted = signed(s.trusted()), s.tried, s.flaky, err != nil
+	r.command, r.fuzzed = spelled(s.trusted()), isFuzzed(program)
 	r.versions = []Attempt{{Target: r.command.Program, Version: input.Target.Profile().Version, Verdict: r.Result.Verdict}}
 	if r.Explanation != nil {
+		if note := s.growth(); note != "" {
+			r.Explanation.Notes = append(r.Explanation.Notes, note)
+		}
 		r.Explanation.Opcodes, r.Explanation.Signature = r.Result.Opcodes, r.Result.Signature
 		r.Result = r.Explanation.Result
 	}

@@ -3,7 +3,10 @@ package reduce
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -33,6 +36,10 @@ type session struct {
 	others  []judge.Case
 	tried   int
 	flaky   bool
+	// timings are those of smaller programs that nearly fail.
+	timings []trial.Timing
+	// confirmed says that the last case has failed under the full limits.
+	confirmed bool
 	// commandStays is set once a narrower command has been refuted.
 	commandStays bool
 	// typedPointers says that the program must not come to hold `ptr`.
@@ -46,7 +53,15 @@ func (s *session) advance(c judge.Case) {
 	s.report()
 }
 
-func (s *session) report() { s.options.report(exported(s.best())) }
+// trusted returns the smallest case that is not likely to be merely slow.
+func (s *session) trusted() judge.Case {
+	if trial.MayOnlyBeSlow(s.history[0]) && len(s.refuted) == 0 && !s.confirmed {
+		return s.history[0]
+	}
+	return s.best()
+}
+
+func (s *session) report() { s.options.report(exported(s.trusted())) }
 
 func (s *session) run(ctx context.Context) error {
 	s.report()
@@ -64,8 +79,11 @@ func (s *session) run(ctx context.Context) error {
 			return err
 		}
 		retries := len(s.refuted)
-		if err := s.confirm(ctx); err != nil || len(s.refuted) == retries || len(s.refuted) > mostRetries || s.flaky {
+		if err := s.confirm(ctx); err != nil {
 			return err
+		}
+		if len(s.refuted) == retries || len(s.refuted) > mostRetries || s.flaky {
+			return s.dropOrder(ctx)
 		}
 	}
 }
@@ -142,33 +160,69 @@ func (s *session) shrink(ctx context.Context) error {
 		s.advance(withModule(start, m))
 	}
 	_, err = shrink.Module(ctx, start.Module, t.First, o)
+	if timings := t.Timings(); len(timings) > len(s.timings) {
+		s.timings = timings
+	}
 	s.tried, s.others = s.tried+t.Tried, append(s.others, t.Others...)
 	return err
 }
 
-// confirm goes back to the latest case that fails under the full limits. It starts from the end because those
-// that pass are the quick ones to check.
+// confirm goes back to the latest case that fails under the full limits. It tries the last one first, and then halves.
 func (s *session) confirm(ctx context.Context) error {
 	s.options.turnTo("confirming the result")
-	var refuted [][]byte
-	for {
-		last := &s.history[len(s.history)-1]
-		confirmed, err := s.reproduce(ctx, last)
+	fails, passes := 0, len(s.history)
+	for next := passes - 1; fails < next || next == 0 && passes == 1; next = (fails + passes) / 2 {
+		confirmed, err := s.reproduce(ctx, &s.history[next])
 		if err != nil {
 			return err
 		}
-		if confirmed || len(s.history) == 1 {
+		if next == 0 {
 			s.flaky = s.flaky || !confirmed
 			break
+		} else if confirmed {
+			fails = next
+		} else {
+			passes = next
 		}
-		refuted, s.history = append(refuted, last.Text), s.history[:len(s.history)-1]
-		s.commandStays = s.commandStays || last.Target != s.best().Target
 	}
-	if len(refuted) > 0 {
+	var refuted [][]byte
+	for _, c := range s.history[fails+1:] {
+		refuted, s.commandStays = append(refuted, c.Text), s.commandStays || c.Target != s.history[fails].Target
+	}
+	if s.history, s.confirmed = s.history[:fails+1], true; len(refuted) > 0 {
 		s.refuted = append(s.refuted, refuted)
-		s.report()
+	}
+	s.report()
+	return nil
+}
+
+// dropOrder does without an imposed order that only the larger programs needed.
+func (s *session) dropOrder(ctx context.Context) error {
+	c := s.best()
+	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Imposed {
+		c.Target, c.Order = tool.InOrder(judge.Reverse), ""
+		if confirmed, err := s.reproduce(ctx, &c); !confirmed {
+			return err
+		}
+		s.advance(c)
 	}
 	return nil
+}
+
+// growth says how the time of the result grows with its size, or returns "" if no smaller program was slow.
+func (s *session) growth() string {
+	size := s.best().Module.Size()
+	var points []string
+	for _, t := range s.timings {
+		if t.Instructions < size {
+			points = append(points, fmt.Sprintf("%v for %d instructions", t.CPU.Round(10*time.Millisecond), t.Instructions))
+		}
+	}
+	if len(points) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("This may end, but the time grows steeply with the size: %s, and more than %v for these %d.",
+		strings.Join(points, ", "), s.best().Target.Profile().Limits.CPU, size)
 }
 
 // reproduce checks a case under the full limits, gives it the result, and notes if the answers differ.

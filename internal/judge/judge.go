@@ -128,6 +128,9 @@ type Options struct {
 	Slack int
 }
 
+// FullSlack gives each run of a batch more than the whole time limit.
+const FullSlack = 8
+
 // Outcome is what a check learned.
 type Outcome struct {
 	verdict.Result
@@ -141,6 +144,8 @@ type Outcome struct {
 	Output *ir.Module
 	// Rules lists the built-in compiler's rules as they fired in the first order.
 	Rules []string
+	// CPU is the time of a program that had a run of a batch to itself, and finished.
+	CPU time.Duration
 	// Cost counts the instructions of the output if Options.Costs asks for it, and is otherwise 0.
 	Cost int
 	// Reach is set if Options.Trace is, and the program compiled.

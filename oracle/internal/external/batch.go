@@ -154,7 +154,8 @@ func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 		// Watching slows the tool, so it waits until the run has taken longer than it should.
 		in.Watch.From = max(in.Watch.From, b.tool.pace.budget(input, 0)*3/5)
 	}
-	in.CPU = min(in.CPU, b.tool.driver.Limits().CPU+b.tool.pace.budget(input, 0))
+	// What outlasts this by chance outlasts the limit every time.
+	in.CPU = min(in.CPU, b.tool.driver.Limits().CPU*3/2+b.tool.driver.Startup()+b.tool.pace.work(input))
 	return in
 }
 
@@ -182,6 +183,9 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	if r.Ending != judge.Finished || !b.accept(ctx, p, r, in.Discard) {
 		culprit, err = b.locate(ctx, p, in, r)
 		return culprit, r, err
+	}
+	if len(p.Members) == 1 {
+		b.outcomes[p.Members[0]].CPU = r.CPU
 	}
 	if t.pace.learn(in.Input, r.CPU); runner == nil {
 		return allCompiled, r, nil

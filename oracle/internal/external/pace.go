@@ -32,6 +32,13 @@ func (p *pace) budget(input []byte, slack int) time.Duration {
 	return (2*(p.start+p.perKiB*time.Duration(len(input))>>10) + jitter) << (2 * slack)
 }
 
+// work returns twice the CPU time that an input should take once the tool has started.
+func (p *pace) work(input []byte) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return 2 * p.perKiB * time.Duration(len(input)) >> 10
+}
+
 // learn follows a slow run at once and fast ones by degrees, because too short a limit is the costlier mistake.
 func (p *pace) learn(input []byte, cpu time.Duration) {
 	p.mu.Lock()

@@ -20,11 +20,12 @@ type checks struct {
 	undefined int
 	// arguments holds the witness by parameter ID, which lasts while parameters come and go.
 	arguments map[int32]string
+	edge      edge
 }
 
 // New returns the cheapest trial that can tell the failure of a case.
 func New(ctx context.Context, failure judge.Case, jobs int) (*Trial, error) {
-	c, best := &checks{failure: failure}, candidate{module: failure.Module, text: failure.Text}
+	c, best := &checks{failure: failure, edge: edge{near: map[digest]bool{}}}, candidate{module: failure.Module, text: failure.Text}
 	c.accept(best, failure.Result)
 	kind := failure.Result.Verdict
 	if _, external := failure.Target.(judge.Tool); !external {
@@ -60,9 +61,9 @@ func ignoreRejection(err error) error {
 	return err
 }
 
-func (c *checks) capacity() int {
+func (c *checks) capacity(slack int) int {
 	switch {
-	case !c.batched:
+	case !c.batched || slack > 1 || c.atEdge(slack):
 		return 0
 	case c.failure.Result.Verdict == verdict.Miscompile:
 		return 1000
@@ -70,12 +71,22 @@ func (c *checks) capacity() int {
 	return c.failure.Target.Profile().Capacity
 }
 
+// atEdge says that short runs have been wrong, so each candidate gets the whole limit.
+func (c *checks) atEdge(slack int) bool { return slack > 0 && MayOnlyBeSlow(c.failure) }
+
 func (c *checks) examine(ctx context.Context, batch []candidate, slack int) (r answer, err error) {
 	if c.failure.Result.Verdict == verdict.Miscompile {
 		batch = slices.DeleteFunc(slices.Clone(batch), func(next candidate) bool { return undefinedOperands(next.module) > c.undefined })
 	}
+	atEdge := c.atEdge(slack)
+	if atEdge {
+		batch, slack = slices.DeleteFunc(slices.Clone(batch), c.edge.isKnown), judge.FullSlack
+	}
 	outcomes, err := c.outcomes(ctx, batch, slack)
 	for i, outcome := range outcomes {
+		if atEdge && outcome.Verdict == verdict.OK {
+			c.edge.finished(batch[i], outcome.CPU, c.failure.Target.Profile().Limits.CPU)
+		}
 		if c.holds(outcome.Result) {
 			// A batch does not look for the guilty pass.
 			if r.winner, r.result = &batch[i], outcome.Result; c.batched {
@@ -116,7 +127,9 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate, slack int) ([]
 
 func (c *checks) holds(r verdict.Result) bool {
 	was := c.failure.Result
-	return verdict.SameBug(r, was) && (r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
+	// What was seen to loop must not give way to what is only slow.
+	return verdict.SameBug(r, was) && (was.Evidence != verdict.Cycle || r.Evidence == verdict.Cycle) &&
+		(r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
 }
 
 func (c *checks) accept(winner candidate, r verdict.Result) {

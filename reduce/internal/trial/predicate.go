@@ -14,7 +14,7 @@ func Of(holds Predicate, jobs int) *Trial {
 	return newTrial(holds, verdict.Result{}, jobs)
 }
 
-func (Predicate) capacity() int { return 0 }
+func (Predicate) capacity(int) int { return 0 }
 
 func (Predicate) accept(candidate, verdict.Result) {}
 

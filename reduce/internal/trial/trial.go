@@ -46,7 +46,7 @@ type candidate struct {
 // An examiner is one way of judging candidates.
 type examiner interface {
 	// capacity is how much work may share a process. With 0, each candidate runs alone.
-	capacity() int
+	capacity(slack int) int
 	// examine may be called from several goroutines.
 	examine(ctx context.Context, batch []candidate, slack int) (answer, error)
 	// accept is told of each winner, while no batch is running.
@@ -146,10 +146,7 @@ func (t *Trial) await(f *pending) bool {
 // come early and the limit of a batch follows from its size.
 func (t *Trial) batches(candidates iter.Seq[*ir.Module]) iter.Seq[[]candidate] {
 	return func(yield func([]candidate) bool) {
-		capacity := t.examiner.capacity()
-		if t.refuted > 1 {
-			capacity = 0
-		}
+		capacity := t.examiner.capacity(t.refuted)
 		var batch []candidate
 		seen, place, load, room := map[digest]bool{}, -1, 0, capacity/4
 		flush := func() bool {

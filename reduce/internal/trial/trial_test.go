@@ -19,7 +19,7 @@ type byText struct {
 	batches, slack atomic.Int32
 }
 
-func (e *byText) capacity() int { return e.room }
+func (e *byText) capacity(int) int { return e.room }
 
 func (e *byText) accept(candidate, verdict.Result) {}
 
