@@ -91,7 +91,7 @@ func TestReleasedCompilers(t *testing.T) {
 	}
 }
 
-func TestTwoShowingsEndAlike(t *testing.T) {
+func TestTwoOccurrencesEndAlike(t *testing.T) {
 	target, program := newTarget(t, "opt-22 -O2"), readCase(t, "miscompiles/clamp-zero-fpext.ll")
 	plain := reduced(t, target, program, reduce.Options{Jobs: 1})
 	noisy := reduced(t, target, buried(program, 3), reduce.Options{Jobs: 3})

@@ -99,19 +99,21 @@ func (l line) equal(other line) bool {
 // them. An operand that it only passed on could have been anything.
 func rewriteName(before, after listing, place int) string {
 	visited := before[place]
-	var made, passedOn []string
+	var made, madeNames, passedOn []string
 	for _, l := range after {
 		// A user of the visited instruction may only have got another operand.
 		isOld := func(old line) bool {
 			return old.equal(l) || old.opcode() == l.opcode() && old.defines() == l.defines() && !old.equal(visited) && slices.Contains(old.names, visited.defines())
 		}
 		if !slices.ContainsFunc(before, isOld) {
-			made, passedOn = append(made, l.opcode()), append(passedOn, l.uses()...)
+			made, madeNames, passedOn = append(made, l.opcode()), append(madeNames, l.defines()), append(passedOn, l.uses()...)
 		}
 	}
 	if len(made) == 0 {
 		return ""
 	}
+	// A new instruction may have been given the name of the one that stood in its place.
+	passedOn = slices.DeleteFunc(passedOn, func(name string) bool { return slices.Contains(madeNames, name) })
 	var matched []string
 	for _, operand := range before {
 		if name := operand.defines(); slices.Contains(visited.uses(), name) && !slices.Contains(passedOn, name) {
