@@ -39,6 +39,7 @@ type Finding = record.Finding
 //   - Reduced string: empty until reduction has removed something
 //   - ReducedTarget string: the command on which Reduced fails, which may name fewer passes than Target
 //   - Minimal bool: reduction ran to its end
+//   - Outdated bool: a hang that an older release signed, and that no campaign has checked since
 //   - Explanation string
 //   - Exhibits oracle.Exhibits: what the compiler prints as it crashes or miscompiles
 //   - Notes []string: sentences on what further runs showed

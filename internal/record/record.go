@@ -79,6 +79,8 @@ type Case struct {
 	// Minimal says that reduction ran to its end.
 	Minimal     bool   `json:"minimal"`
 	Explanation string `json:"explanation,omitempty"`
+	// Outdated marks a hang that a release without the tracer signed, until a campaign has checked it again.
+	Outdated bool `json:"outdated,omitempty"`
 	// These are the parts of the explanation that a bug report shows. An older store has only the text.
 	Exhibits verdict.Exhibits  `json:"exhibits,omitzero"`
 	Notes    []string          `json:"notes,omitempty"`

@@ -40,6 +40,7 @@ func migrated(c record.Case) record.Case {
 	if command.Tool.MachineCode && c.Result.Machine == "" {
 		c.Result.Machine = toolcmd.MachineOf(cmp.Or(command.TripleFor([]byte(program)), runtime.GOARCH)).Name
 	}
+	c.Outdated = c.Result.Verdict == verdict.Hang && command.Tool.Standard && len(c.Result.Repeats) == 0
 	c.Result = verdict.Signed(c.Result)
 	return c
 }

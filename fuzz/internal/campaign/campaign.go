@@ -25,7 +25,9 @@ const (
 type campaign struct {
 	Settings
 	store *corpus.Store
-	state record.Campaign
+	// ledger is the same store, for writing.
+	ledger record.Ledger
+	state  record.Campaign
 	// origin is when the campaign would have started had it never been stopped.
 	origin  time.Time
 	resumed bool
@@ -66,12 +68,12 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	if err != nil {
 		return Summary{}, err
 	}
-	c := &campaign{Settings: s, store: store, shards: newShards(seeds, source.Run), queue: newQueue(), schedule: newSchedule(), announcements: newAnnouncements()}
+	c := &campaign{Settings: s, store: store, ledger: sealed.Open(store), shards: newShards(seeds, source.Run), queue: newQueue(), schedule: newSchedule(), announcements: newAnnouncements()}
 	c.explore, c.replaysFailures = slices.ContainsFunc(s.Seeds, corpus.IsStore), source.Failures
 	if s.HTTP != "" {
 		var stop func()
 		c.latest.Store(&live.Counters{})
-		if c.url, stop, err = live.Serve(s.HTTP, sealed.Open(store).WriteLivePage, func() live.Counters { return *c.latest.Load() }); err != nil {
+		if c.url, stop, err = live.Serve(s.HTTP, c.ledger.WriteLivePage, func() live.Counters { return *c.latest.Load() }); err != nil {
 			return Summary{}, err
 		}
 		defer stop()
@@ -87,6 +89,7 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 		timed, stopTimed = context.WithDeadline(ctx, c.origin.Add(s.For))
 		defer stopTimed()
 	}
+	c.signOutdated(timed)
 	c.checkSeeds(timed)
 	c.loop(timed, late)
 	if outOfTime := timed.Err() != nil; ctx.Err() == nil {
@@ -129,7 +132,7 @@ func (c *campaign) update(change func(record.Tx)) {
 	if c.err != nil {
 		return
 	}
-	c.fail(sealed.Open(c.store).Update(func(tx record.Tx) {
+	c.fail(c.ledger.Update(func(tx record.Tx) {
 		change(tx)
 		if c.err == nil {
 			c.sample()

@@ -8,7 +8,6 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/sealed"
 )
 
 // coverage is what the campaign knows of each build that runs its shards.
@@ -33,7 +32,7 @@ func (c *campaign) startCoverage() {
 	}
 	c.coverage = coverage{fmt.Sprint(c.state.Name, time.Now().UnixNano()), map[string]*feedback.Collection{}}
 	for _, l := range c.targets {
-		tool, ok := sealed.Open(l.target).(judge.Tool)
+		tool, ok := l.judged.(judge.Tool)
 		if !ok || !tool.Profile().Tool.Standard {
 			continue
 		}
@@ -56,7 +55,7 @@ func (c *campaign) scope(build string) string {
 
 func (c *campaign) collectionOf(build string) *feedback.Collection {
 	if c.collections[build] == nil {
-		stored, err := sealed.Open(c.store).Coverage(c.scope(build))
+		stored, err := c.ledger.Coverage(c.scope(build))
 		c.fail(err)
 		c.collections[build] = feedback.NewCollection(build, stored)
 		c.state.Blocks = 0

@@ -57,7 +57,7 @@ func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) 
 	if spec == j.Owner {
 		return j.owner.target, nil
 	}
-	given := profile(j.owner.target)
+	given := j.owner.judged.Profile()
 	command, err := toolcmd.Split(spec)
 	if err != nil || command.Program != given.Program {
 		return nil, fmt.Errorf("%q is not a form of the target %q", spec, j.Owner)
@@ -101,7 +101,7 @@ func (c *campaign) endJob(done jobEnd) {
 		switch {
 		case errors.Is(done.err, distill.ErrPasses) && j.Finding == "":
 			// A failure that another build confirmed stands, although it cannot be reduced here.
-			if j.Case.Version != profile(j.owner.target).Version && !j.inherited {
+			if j.Case.Version != j.owner.judged.Profile().Version && !j.inherited {
 				c.file(tx, occurrence{Job: j.Job, times: 1})
 			}
 		case done.err != nil:

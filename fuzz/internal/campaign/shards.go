@@ -9,6 +9,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/search"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -19,7 +20,9 @@ const maxKnown = 256
 
 // targetState is one target's share of a campaign. The shards go to the targets in turn.
 type targetState struct {
+	// target is for the public packages, and judged is the same one unsealed.
 	target *oracle.Target
+	judged judge.Target
 	// size is how many programs a shard holds.
 	size int
 	rounds
@@ -27,7 +30,9 @@ type targetState struct {
 	known []string
 }
 
-func (t *targetState) isBuiltin() bool { return profile(t.target).Tool.InProcess }
+func (t *targetState) isBuiltin() bool { return t.judged.Profile().Tool.InProcess }
+
+func (t *targetState) spec() string { return t.judged.Profile().String() }
 
 // shards is the state of the search.
 type shards struct {
@@ -64,7 +69,7 @@ func newShards(seeds *search.Seeds, remote shard.Runner) shards {
 
 func (s Settings) newStates() (targets []*targetState) {
 	for i, t := range s.Targets {
-		targets = append(targets, &targetState{target: t, size: profile(t).ShardSize, rounds: rounds{key: strconv.Itoa(i)}})
+		targets = append(targets, &targetState{target: t, judged: sealed.Open(t), size: profile(t).ShardSize, rounds: rounds{key: strconv.Itoa(i)}})
 	}
 	return targets
 }
@@ -94,8 +99,8 @@ func (c *campaign) task(l *targetState, index, count int, pool *search.Pool) sha
 	settings := c.search()
 	settings.Explore, settings.Coverage = c.explore, c.coverageRun
 	return shard.Task{
-		Target: Spec(l.target), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
-		Known: l.known, Version: profile(l.target).Version, Limits: profile(l.target).Limits, Seeds: c.seeds, Pool: l.guide(pool, c.remote != nil),
+		Target: l.spec(), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
+		Known: l.known, Version: l.judged.Profile().Version, Limits: l.judged.Profile().Limits, Seeds: c.seeds, Pool: l.guide(pool, c.remote != nil),
 	}
 }
 
@@ -109,7 +114,7 @@ func (c *campaign) checkSeeds(ctx context.Context) {
 		if l.isBuiltin() || c.err != nil {
 			continue
 		}
-		report, err := shard.Run(ctx, sealed.Open(l.target), c.task(l, 0, c.seeds.Len(), nil))
+		report, err := shard.Run(ctx, l.judged, c.task(l, 0, c.seeds.Len(), nil))
 		if ctx.Err() == nil {
 			c.fail(err)
 		}
@@ -135,7 +140,7 @@ func (c *campaign) startShards(ctx context.Context) {
 			case c.remote != nil:
 				done.report, done.err = c.remote(ctx, task)
 			default:
-				done.report, done.err = shard.Run(ctx, sealed.Open(l.target), task)
+				done.report, done.err = shard.Run(ctx, l.judged, task)
 			}
 			done.stopped = done.err != nil && ctx.Err() != nil
 			c.shardDone <- done

@@ -21,7 +21,7 @@ type occurrence struct {
 
 func (c *campaign) occurrenceOf(l *targetState, f search.Finding) occurrence {
 	f.Seed = c.state.Seed
-	return occurrence{Job: record.Job{Owner: Spec(l.target), Suspect: f.Unconfirmed || c.Baseline != nil, Case: f.Case}, times: max(f.Count, 1)}
+	return occurrence{Job: record.Job{Owner: l.spec(), Suspect: f.Unconfirmed || c.Baseline != nil, Case: f.Case}, times: max(f.Count, 1)}
 }
 
 // triage decides what an occurrence is.

@@ -31,6 +31,11 @@ func classify(result proc.Result, seen observe.Report, tool toolcmd.Tool) Run {
 		dump = diagnose.ReadStopped(stderr, seen.Running, r.Lasting)
 		dump.Function = cmp.Or(dump.Function, strings.Trim(seen.Function, `"`))
 	}
+	if result.Watchdog != proc.None && !seen.Cycle && (len(r.Lasting) == 0 || !seen.ToTheEnd) {
+		if pass := diagnose.CloningPass(stderr); pass != "" {
+			dump.Pass, dump.Frames, r.Lasting = pass, nil, nil
+		}
+	}
 	r.Complaint = diagnose.ReadMessage(stderr)
 	r.Pass, r.Frames, r.Message = toolcmd.PassName(dump.Pass), dump.Frames, r.Complaint.Text
 	if r.Dumped = dump.Whole; result.Watchdog != proc.None && !dump.Whole {

@@ -1,0 +1,49 @@
+package campaign
+
+import (
+	"context"
+
+	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// signOutdated checks again each stored hang that was signed before loops could be seen, if one of the targets can
+// run it. Otherwise the campaign would take it for a new bug.
+func (c *campaign) signOutdated(ctx context.Context) {
+	findings, err := c.store.Findings()
+	c.fail(err)
+	for _, f := range findings {
+		if f.Verdict != verdict.Hang || f.Status == record.Fixed {
+			continue
+		}
+		_, bug, err := c.store.Finding(f.ID)
+		if c.fail(err); !bug.Outdated {
+			continue
+		}
+		if now, ok := c.recheck(ctx, bug); ok {
+			if bug.Outdated = false; now.Verdict == verdict.Hang && now.Pass == bug.Result.Pass {
+				now.Opcodes = bug.Result.Opcodes
+				bug.Result = verdict.Signed(now)
+			}
+			c.update(func(tx record.Tx) { tx.Revise(f.ID, bug) })
+		}
+	}
+}
+
+// recheck judges a stored case on the first target of which its command is a form.
+func (c *campaign) recheck(ctx context.Context, bug record.Case) (verdict.Result, bool) {
+	program, spec := bug.Smallest()
+	for _, l := range c.targets {
+		target, err := targetOf(ctx, &job{Job: record.Job{Owner: l.spec()}, owner: l}, spec)
+		if err != nil {
+			continue
+		}
+		result, err := distill.Recheck(ctx, target, program, bug.Result)
+		if target != l.target {
+			target.Close()
+		}
+		return result, err == nil
+	}
+	return verdict.Result{}, false
+}
