@@ -16,11 +16,12 @@ import (
 // Settings describe a campaign. Only Targets is required. The fields are:
 //
 //   - Targets []*oracle.Target
-//   - Baseline *oracle.Target: drops every failure that it shows too
+//   - Baseline *oracle.Target: drops every failure that it shows too, and aims the campaign where its output differs
 //   - For time.Duration: the campaign ends after this time; zero is no limit
 //   - Count, StopAfter int: it ends after this many programs, or this many findings; zero is no limit
 //   - Seed *uint64: chooses the programs; if nil, the first is 1 and a campaign that ran out its time takes the next
 //   - Seeds []string: files, folders and stores whose programs are mutated
+//   - Lit bool: compile each seed with the options of its own RUN lines; the targets and the baseline must be confined
 //   - Orders []string: worklist orders; by default, those of each target
 //   - Only []oracle.Verdict: the verdicts that are findings; by default hang, crash and miscompile
 //   - Vary []string: what else changes from shard to shard: "all", "passes", "pipelines", "triples", "cpus"
@@ -49,6 +50,7 @@ type Encounter = campaign.Encounter
 //   - Programs int64
 //   - Judged int64: the programs that were compared on at least one well-defined input
 //   - Shards int
+//   - Paired, Reached int: the programs whose output was held against the baseline's, and those for which it differed
 //   - Blocks int64: the basic blocks of real compilers that this and earlier campaigns have run
 //   - Met int: the findings so far
 //   - Queued int: the reductions that have not ended

@@ -31,7 +31,7 @@ type limitedSpec struct {
 func (w *workerTargets) within(ctx context.Context, spec string, campaign judge.Limits) (judge.Target, error) {
 	target := sealed.Open(w.given[spec])
 	own := target.Profile().Limits
-	key := limitedSpec{spec, judge.Limits{CPU: max(own.CPU, campaign.CPU), Memory: max(own.Memory, campaign.Memory)}}
+	key := limitedSpec{spec, judge.Limits{CPU: max(own.CPU, campaign.CPU), Memory: max(own.Memory, campaign.Memory), Confined: own.Confined || campaign.Confined}}
 	if key.limits == own {
 		return target, nil
 	}
@@ -43,7 +43,7 @@ func (w *workerTargets) within(ctx context.Context, spec string, campaign judge.
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.raised[key] == nil {
-		raised, err := oracle.NewTarget(ctx, w.given[spec].String(), oracle.Limits{CPU: key.limits.CPU, Memory: key.limits.Memory})
+		raised, err := oracle.NewTarget(ctx, w.given[spec].String(), oracle.Limits(key.limits))
 		if err != nil {
 			return nil, err
 		}

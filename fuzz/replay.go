@@ -14,6 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/campaign"
 	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -93,7 +94,14 @@ func (r *replayer) target(ctx context.Context, spec string) (*oracle.Target, err
 	}
 	r.mu.Lock()
 	if r.targets[spec] == nil {
-		r.targets[spec] = sync.OnceValues(func() (*oracle.Target, error) { return oracle.NewTarget(ctx, spec, r.Limits) })
+		r.targets[spec] = sync.OnceValues(func() (*oracle.Target, error) {
+			// The options of a finding may be those of a seed's RUN line.
+			limits := r.Limits
+			if command, err := toolcmd.Split(spec); err == nil && command.Unvetted() != "" {
+				limits.Confined = true
+			}
+			return oracle.NewTarget(ctx, spec, limits)
+		})
 	}
 	open := r.targets[spec]
 	r.mu.Unlock()

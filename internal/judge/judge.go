@@ -113,6 +113,8 @@ type Options struct {
 	Hints []*verdict.Witness
 	// Costs asks for the order and slow verdicts, which take extra work.
 	Costs bool
+	// Keep has a batch fill Outcome.Output or Outcome.Digest whatever the effort.
+	Keep bool
 	// Generated says that no part of the programs comes from a file, so their machine code may run unconfined.
 	Generated bool
 	// Feedback asks for Outcome.Rules.
@@ -142,6 +144,8 @@ type Outcome struct {
 	Failing *ir.Module
 	// Output is the compiled program in the first order, if the target prints IR and it was read.
 	Output *ir.Module
+	// Digest stands for the machine code of the first order if Options.Keep asks for it, and is otherwise 0.
+	Digest uint64
 	// Rules lists the built-in compiler's rules as they fired in the first order.
 	Rules []string
 	// CPU is the time of a program that had a run of a batch to itself, and finished.

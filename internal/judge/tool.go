@@ -33,6 +33,8 @@ type Tool interface {
 	Respell(ctx context.Context, text []byte) ([]byte, error)
 	// With returns the same binary, with the same limits, under another command line. It does not probe again.
 	With(toolcmd.Command) Tool
+	// Untrusted is With for options that come from a file. It fails unless the tool is confined or they are harmless.
+	Untrusted(toolcmd.Command) (Tool, error)
 	// Orders is that field of the profile, which takes fewer probes alone.
 	Orders() []string
 	// BackEnd names the machine that a code generator compiles a program for. It is empty for other tools.

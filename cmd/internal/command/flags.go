@@ -38,6 +38,7 @@ func memoryFlag() cli.Flag {
 
 // limitsFrom reads --timeout and --memory.
 func limitsFrom(c *cli.Context) (l oracle.Limits, err error) {
+	l.Confined = c.Bool("lit") // the options then come from files
 	if l.CPU = c.Duration("timeout"); l.CPU <= 0 {
 		return l, fmt.Errorf("--timeout must be positive, not %v", l.CPU)
 	}

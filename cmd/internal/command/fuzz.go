@@ -42,12 +42,13 @@ func targetsFlag() cli.Flag {
 func campaignFlags() []cli.Flag {
 	return []cli.Flag{
 		targetsFlag(),
-		&cli.StringFlag{Name: "baseline", Usage: "drop the failures that the compiler `COMMAND` has too"},
+		&cli.StringFlag{Name: "baseline", Usage: "aim at where the compiler `COMMAND` gives other output, and drop the failures that it has too"},
 		&cli.GenericFlag{Name: "for", Value: new(durationValue), Usage: "end after `TIME`, such as 90s, 8h or 1d", DefaultText: "no limit"},
 		&cli.GenericFlag{Name: "count", Value: &intValue{}, Usage: "end after `N` programs", DefaultText: "no limit"},
 		&cli.GenericFlag{Name: "stop-after", Value: &intValue{}, Usage: "end after `N` findings that are not ignored", DefaultText: "no limit"},
 		&cli.GenericFlag{Name: "seed", Value: new(seedValue), Usage: "draw programs from the seed `N`", DefaultText: "1, then the next each time --for runs out"},
 		&cli.StringSliceFlag{Name: "seeds", KeepSpace: true, Usage: "mutate the programs of a file, folder or store at `PATH`; may be repeated"},
+		&cli.BoolFlag{Name: "lit", Usage: "compile each seed with the options of its own RUN lines", DisableDefaultText: true},
 		&cli.StringFlag{Name: "orders", Usage: "compile in the worklist orders of `LIST`", DefaultText: "both of the target's"},
 		&cli.StringFlag{Name: "only", Usage: "keep only the `VERDICTS`, of hang, crash, miscompile, order and slow", DefaultText: "the first three"},
 		&cli.StringFlag{Name: "vary", Usage: "also vary what `LIST` names: all that the target leaves open, or its passes, pipelines, triples or cpus"},
@@ -101,7 +102,7 @@ func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
 	s = fuzz.Settings{
 		For: c.Duration("for"), Count: c.Int("count"), StopAfter: c.Int("stop-after"), Seeds: c.StringSlice("seeds"),
 		Orders: listFrom(c, "orders"), Vary: listFrom(c, "vary"), NoReduce: c.Bool("no-reduce"), Jobs: c.Int("jobs"),
-		HTTP: c.String("http"), NoCoverage: c.Bool("no-coverage"), NoUndef: c.Bool("no-undef"),
+		HTTP: c.String("http"), NoCoverage: c.Bool("no-coverage"), NoUndef: c.Bool("no-undef"), Lit: c.Bool("lit"),
 	}
 	for flag, positive := range map[string]bool{"for": s.For > 0, "count": s.Count > 0, "stop-after": s.StopAfter > 0} {
 		if c.IsSet(flag) && !positive {

@@ -140,6 +140,15 @@ func (v *campaignView) summary(s fuzz.Summary) error {
 	}
 	text := fmt.Sprintf("%s programs from seed %d in %v, %s judged on behaviour: %s\n", humanize.Comma(s.Programs), s.Seed,
 		s.Elapsed.Round(100*time.Millisecond), humanize.Comma(s.Judged), english.Plural(len(s.Findings), "finding", ""))
+	switch {
+	case s.Reached > 0:
+		text += fmt.Sprintf("%s of them reached the patch, %.3g%% of those that the baseline compiled too\n",
+			humanize.Comma(int64(s.Reached)), 100*float64(s.Reached)/float64(s.Paired))
+	case s.Paired > 0:
+		text += "the patch was never exercised: every program came out as from the baseline; give one of its tests with --seeds\n"
+	case v.settings.Baseline != nil:
+		text += "no output was held against the baseline's, so it is not known whether the patch was exercised\n"
+	}
 	if len(s.Findings) > 1 {
 		for _, e := range s.Findings {
 			text += "  " + encounterHeading(e)

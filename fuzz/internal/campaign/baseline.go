@@ -7,6 +7,8 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle"
 )
 
 // askBaseline reports whether the baseline fails on a case's smallest program as the target does. Only that
@@ -15,8 +17,24 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 	if c.Baseline == nil {
 		return false, ""
 	}
-	program, _ := bug.Smallest()
-	result, err := distill.Recheck(ctx, c.Baseline, program, bug.Result)
+	program, spec := bug.Smallest()
+	baseline := c.Baseline
+	if c.Lit {
+		// The options are those of the seed's test, and only the program is the baseline's.
+		command, err := toolcmd.Split(spec)
+		if command.Program = profile(baseline).Program; err == nil {
+			err = command.LoadsCode()
+		}
+		limits := oracle.Limits(profile(baseline).Limits)
+		if limits.Confined = true; err == nil {
+			baseline, err = oracle.NewTarget(ctx, command.String(), limits)
+		}
+		if err != nil {
+			return false, err.Error()
+		}
+		defer baseline.Close()
+	}
+	result, err := distill.Recheck(ctx, baseline, program, bug.Result)
 	switch {
 	case err != nil:
 		return false, err.Error()
@@ -24,19 +42,19 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 		return false, ""
 	case result.Verdict != bug.Result.Verdict:
 		return false, cmp.Or(result.Signature, result.Reason, string(result.Verdict))
-	case result.Signature != bug.Result.Signature && c.baselineIsBroken(ctx, program, bug):
+	case result.Signature != bug.Result.Signature && isBroken(ctx, baseline, program, bug):
 		return false, "it fails even on an empty function: " + result.Signature
 	}
 	return true, ""
 }
 
-func (c *campaign) baselineIsBroken(ctx context.Context, program string, bug record.Case) bool {
+func isBroken(ctx context.Context, baseline *oracle.Target, program string, bug record.Case) bool {
 	empty := "define void @f() {\n  ret void\n}\n"
 	if irfile.FormatOf("", []byte(program)).IsMLIR() {
 		empty = "func.func @f() {\n  return\n}\n"
 	}
 	bug.Result.Witness = nil
-	result, err := distill.Recheck(ctx, c.Baseline, empty, bug.Result)
+	result, err := distill.Recheck(ctx, baseline, empty, bug.Result)
 	return err == nil && result.Verdict == bug.Result.Verdict
 }
 

@@ -264,7 +264,12 @@ func (c *campaign) sample() {
 
 func (c *campaign) progress() Progress {
 	s := c.state
+	var all record.Tally
+	for _, t := range s.Tallies {
+		all.Add(t)
+	}
 	return Progress{
+		Paired: all.Paired, Reached: all.Reached,
 		Seed: s.Seed, Elapsed: time.Since(c.origin), Programs: s.Programs, Judged: s.Judged, Shards: s.Shards, Blocks: s.Blocks,
 		Met: len(s.Met), Queued: len(c.jobs), Resumed: c.resumed, URL: c.url,
 	}

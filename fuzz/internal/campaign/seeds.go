@@ -25,11 +25,15 @@ func (s Settings) loadSeeds(ctx context.Context) (*search.Seeds, error) {
 	}
 	var readers []judge.Tool
 	for _, t := range s.Targets {
-		if tool, ok := sealed.Open(t).(judge.Tool); ok && (profile(t).Tool.MLIR || profile(t).Tool.IsFilter()) {
+		if tool, ok := sealed.Open(t).(judge.Tool); ok {
 			readers = append(readers, tool)
 		}
 	}
-	return search.LoadSeeds(ctx, files, programs, func(err error) { tell(s.Warn, err) }, readers...)
+	load := search.LoadSeeds
+	if s.Lit {
+		load = search.LoadTests
+	}
+	return load(ctx, files, programs, func(err error) { tell(s.Warn, err) }, readers...)
 }
 
 func storedPrograms(dir string) ([]string, error) {

@@ -22,7 +22,7 @@ import (
 // Settings describe a campaign. All but Jobs, HTTP and the callbacks are part of its name.
 type Settings struct {
 	Targets []*oracle.Target
-	// Baseline, if set, drops every failure that it shows too.
+	// Baseline, if set, drops every failure that it shows too, and aims the campaign where its output differs.
 	Baseline *oracle.Target
 	// The campaign ends after this time, this many programs or this many findings. Zero is no limit.
 	For       time.Duration
@@ -33,6 +33,8 @@ type Settings struct {
 	Seed *uint64
 	// Seeds names files, folders and stores whose programs are mutated.
 	Seeds []string
+	// Lit compiles each seed with the options of its own RUN lines. The targets and the baseline must be confined.
+	Lit bool
 	// Orders defaults to those of each target.
 	Orders []string
 	// Only lists the verdicts that are findings. The default is hang, crash and miscompile.
@@ -76,6 +78,9 @@ type Progress struct {
 	Shards int   `json:"shards"`
 	// Blocks counts the basic blocks of real compilers that this and earlier campaigns have run.
 	Blocks int64 `json:"blocks"`
+	// Paired counts the programs whose output was held against the baseline's, and Reached those for which it differed.
+	Paired  int `json:"paired,omitempty"`
+	Reached int `json:"reached,omitempty"`
 	// Met counts findings, and Queued the reductions that have not ended.
 	Met    int `json:"-"`
 	Queued int `json:"queued"`
@@ -113,6 +118,8 @@ func (s Settings) Check() error {
 		return errors.New("a campaign needs a target")
 	case s.For < 0 || s.Count < 0 || s.StopAfter < 0:
 		return errors.New("a campaign's time, count and number of findings cannot be negative")
+	case s.Lit && (len(s.Seeds) == 0 || len(s.Vary) > 0):
+		return errors.New("--lit takes the options from the tests that --seeds names, so it needs --seeds and cannot go with --vary")
 	case s.Baseline != nil && len(s.Vary) > 0:
 		return errors.New("a baseline is one fixed command, so it says nothing of a target that varies: drop --baseline or --vary")
 	}
@@ -122,6 +129,9 @@ func (s Settings) Check() error {
 			return fmt.Errorf("the target %q is given twice", Spec(t))
 		}
 		seen[Spec(t)] = true
+		if p := profile(t); s.Lit && (!p.Tool.Standard || !p.Limits.Confined) {
+			return fmt.Errorf("--lit needs opt, llc or mlir-opt as the target, and confined: %q is not", Spec(t))
+		}
 		if err := s.search().Check(profile(t)); err != nil {
 			return err
 		}
@@ -142,6 +152,9 @@ func (s Settings) name(source Source) string {
 		fmt.Fprintf(digest, "seed %d\n", *s.Seed)
 	}
 	fmt.Fprintf(digest, "%d %d %d %q %q %q %q %t", s.For, s.Count, s.StopAfter, s.Seeds, s.Orders, s.Only, s.Vary, s.NoReduce)
+	if s.Lit {
+		fmt.Fprint(digest, " lit")
+	}
 	if s.NoCoverage {
 		fmt.Fprint(digest, " without coverage")
 	}

@@ -98,9 +98,14 @@ func (c *campaign) exhausted(number int) bool {
 func (c *campaign) task(l *targetState, index, count int, pool *search.Pool) shard.Task {
 	settings := c.search()
 	settings.Explore, settings.Coverage = c.explore, c.coverageRun
+	var baseline judge.Target
+	if c.Baseline != nil {
+		baseline = sealed.Open(c.Baseline)
+	}
 	return shard.Task{
 		Target: l.spec(), Seed: c.state.Seed, Index: index, Count: count, MayEndEarly: c.Count == 0 || c.StopAfter > 0, Settings: settings,
 		Known: l.known, Version: l.judged.Profile().Version, Limits: l.judged.Profile().Limits, Seeds: c.seeds, Pool: l.guide(pool, c.remote != nil),
+		Baseline: baseline,
 	}
 }
 
@@ -111,18 +116,20 @@ func (c *campaign) checkSeeds(ctx context.Context) {
 		return
 	}
 	for _, l := range c.targets {
-		if l.isBuiltin() || c.err != nil {
-			continue
+		for index := range c.seeds.Commands(l.judged.Profile().Tool) {
+			if l.isBuiltin() || c.err != nil || ctx.Err() != nil {
+				break
+			}
+			report, err := shard.Run(ctx, l.judged, c.task(l, index, c.seeds.Len(), nil))
+			if ctx.Err() == nil {
+				c.fail(err)
+			}
+			c.seedTally.Add(report.Result.Tally)
+			c.update(func(tx record.Tx) {
+				c.takeGain(tx, &report.Result)
+				c.triageAll(tx, l, report)
+			})
 		}
-		report, err := shard.Run(ctx, l.judged, c.task(l, 0, c.seeds.Len(), nil))
-		if ctx.Err() == nil {
-			c.fail(err)
-		}
-		c.seedTally.Add(report.Result.Tally)
-		c.update(func(tx record.Tx) {
-			c.takeGain(tx, &report.Result)
-			c.triageAll(tx, l, report)
-		})
 	}
 }
 

@@ -19,11 +19,11 @@ type edit func(*Mutator) bool
 
 // Mutator edits programs for one target. It is not safe for concurrent use.
 type Mutator struct {
-	c      *choose.Chooser
-	target judge.Abilities
-	writer *gen.Writer
-	edits  choose.Menu[edit]
-	depths choose.Menu[int]
+	c              *choose.Chooser
+	target         judge.Abilities
+	writer         *gen.Writer
+	edits, details choose.Menu[edit]
+	depths         choose.Menu[int]
 
 	// The mutant being made.
 	module *ir.Module
@@ -38,6 +38,9 @@ func New(c *choose.Chooser, target judge.Abilities) *Mutator {
 	for _, e := range edits() {
 		m.edits.Add(e.weight, e.apply)
 	}
+	for _, e := range details() {
+		m.details.Add(e.weight, e.apply)
+	}
 	for i, weight := range depthWeights() {
 		m.depths.Add(weight, i+1)
 	}
@@ -47,6 +50,13 @@ func New(c *choose.Chooser, target judge.Abilities) *Mutator {
 // Mutant returns an edited copy of parent, or nil if the edits came to nothing valid. The donor may be nil, and
 // may lend a part. The mutant shares declarations with both.
 func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
+	return m.mutant(parent, donor, &m.edits)
+}
+
+// Variant is Mutant with only the edits that keep the operations of parent: other constants, flags and types.
+func (m *Mutator) Variant(parent *ir.Module) *ir.Module { return m.mutant(parent, nil, &m.details) }
+
+func (m *Mutator) mutant(parent, donor *ir.Module, edits *choose.Menu[edit]) *ir.Module {
 	if m.c.Intn(styleRun) == 0 {
 		m.writer.Restyle()
 	}
@@ -64,7 +74,7 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 	if m.isCalled(m.fn) {
 		called = convention(m.fn)
 	}
-	if !m.apply(m.depths.Pick(m.c)) || !m.fitFunc(m.fn) {
+	if !m.apply(edits, m.depths.Pick(m.c)) || !m.fitFunc(m.fn) {
 		return nil
 	}
 	// A call that no longer fits its callee is undefined, and would leave nothing to compare.
@@ -80,11 +90,11 @@ func (m *Mutator) Mutant(parent, donor *ir.Module) *ir.Module {
 }
 
 // apply makes some edits, and reports whether the function stayed valid.
-func (m *Mutator) apply(count int) bool {
+func (m *Mutator) apply(edits *choose.Menu[edit], count int) bool {
 	const attemptsPerEdit = 4
 	m.ops = slices.AppendSeq(m.ops[:0], m.fn.Ops())
 	for left := attemptsPerEdit * count; count > 0 && left > 0; left-- {
-		if !m.edits.Pick(m.c)(m) {
+		if !edits.Pick(m.c)(m) {
 			continue
 		}
 		if m.fn.Verify() != nil {

@@ -48,3 +48,20 @@ func edits() []weighted {
 		{5, (*Mutator).splice},
 	}
 }
+
+// details lists the edits that leave a pattern standing and change what a rewrite of it must get right.
+func details() []weighted {
+	return []weighted{
+		{40, (*Mutator).changeConstant},
+		{6, (*Mutator).changeEqualConstants},
+		{10, (*Mutator).toggleFlag},
+		{8, (*Mutator).changePredicate},
+		{10, (*Mutator).changeLaneType},
+		{3, (*Mutator).changeLaneCount},
+		{3, (*Mutator).punchLane},
+		{2, (*Mutator).changeDetail},
+		{2, (*Mutator).changeMask},
+		{2, (*Mutator).swapOperands},
+		{2, (*Mutator).addUse},
+	}
+}

@@ -51,19 +51,21 @@ func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionS
 	}
 	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore
 	share := p.ShardSize / replayEvery
-	r.replays = r.seeds[min(len(r.seeds), shard.Index*share):min(len(r.seeds), (shard.Index+1)*share)]
+	r.replays = r.seeds[min(len(r.seeds), shard.turn*share):min(len(r.seeds), (shard.turn+1)*share)]
 	r.seeds = parents(r.seeds)
 	return r
 }
 
-func (r *regionSource) next(c *choose.Chooser, pool *Pool, name string) candidate {
+func (r *regionSource) next(c *choose.Chooser, pool *Pool, aim *aim, name string) candidate {
 	for tries := 0; ; tries++ {
 		var m *ir.Module
 		var origin string
-		switch {
+		switch aimed := aim.pick(c, true); {
 		case len(r.replays) > 0:
 			origin, r.replays = r.replays[0], r.replays[1:]
 			m = r.writer.FromSeed(origin, name, 0)
+		case aimed != "" && tries < maxRedraws:
+			m = r.writer.FromSeed(aimed, name, c.Between(1, 2))
 		case len(r.seeds) > 0 && tries < maxRedraws && (r.focused || !c.Chance(r.fresh)):
 			origin = choose.From(c, r.seeds)
 			m = r.writer.FromSeed(origin, name, c.Between(1, 4))

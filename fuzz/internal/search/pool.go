@@ -27,6 +27,8 @@ const minFailures = 3
 type Pool struct {
 	// Kept holds the programs that earned a place, the newest last.
 	Kept []string
+	// Aimed holds those that reached the patch, under a baseline.
+	Aimed []string `json:",omitempty"`
 	// Seen holds what the compiler has been seen to do, and Tried the mutants of a few seeds.
 	Seen, Tried filter
 	Suspects    map[hash]stats
@@ -53,6 +55,7 @@ func (r stats) avoided() bool { return r.Failed >= minFailures && r.Cost > r.Tri
 // Feedback is what one shard learned.
 type Feedback struct {
 	Kept     []keptProgram  `json:"kept,omitempty"`
+	Aimed    []string       `json:"aimed,omitempty"`
 	Seen     []hash         `json:"seen,omitempty"`
 	Tried    []hash         `json:"tried,omitempty"`
 	Suspects map[hash]stats `json:"suspects,omitempty"`
@@ -79,7 +82,7 @@ func (p *Pool) Merge(results ...Result) *Pool {
 	if p != nil {
 		*next = *p
 	}
-	next.Kept = slices.Clip(next.Kept)
+	next.Kept, next.Aimed = slices.Clip(next.Kept), slices.Clip(next.Aimed)
 	for _, result := range results {
 		next.learnTrial(&result)
 		next.learn(result.Feedback)
@@ -94,7 +97,8 @@ func (p *Pool) learn(l Feedback) {
 			p.Kept = append(p.Kept, k.Text)
 		}
 	}
-	p.Kept = p.Kept[max(0, len(p.Kept)-maxKept):]
+	p.Aimed = append(p.Aimed, l.Aimed...)
+	p.Kept, p.Aimed = p.Kept[max(0, len(p.Kept)-maxKept):], p.Aimed[max(0, len(p.Aimed)-maxAimed):]
 	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
 	p.Suspects, p.Attempts = withSuspects(p.Suspects, l.Suspects, maxSuspects), withAttempts(p.Attempts, l.Attempts)
 }

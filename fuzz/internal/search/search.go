@@ -59,10 +59,14 @@ type Shard struct {
 	// Seeds and Pool may be nil.
 	Seeds *Seeds
 	Pool  *Pool
+	// Baseline, if set, is the build without the patch at which the shard aims.
+	Baseline judge.Target
 	// SkipConfirm is passed on as [judge.Options.SkipConfirm].
 	SkipConfirm func(suspect verdict.Result) bool
 
 	began time.Time
+	// turn counts the earlier shards that had these seeds.
+	turn int
 }
 
 // Result is what a shard gives back.
@@ -95,6 +99,9 @@ type Finding struct {
 
 // Run draws and judges the programs of one shard. With an error it returns what the batches before it gave.
 func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, err error) {
+	if target, shard, err = underOwnOptions(target, shard); err != nil {
+		return Result{Tally: record.Tally{NotCompiled: err.Error()}}, nil
+	}
 	target, setting := varied(target, shard)
 	shard.Pool, shard.began = shard.Pool.under(setting), time.Now()
 	profile := target.Profile()
@@ -103,6 +110,8 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	}
 	options := shard.options(profile)
 	source := newSource(target.Abilities(), shard, 0)
+	source.aim = newAim(profile, shard)
+	options.Keep = source.aim != nil
 	observer := newObserver(source.pool, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}}))
 	collector := feedback.NewCollector(target, shard.Settings.Coverage, source.pool.Corpus, !options.Generated)
 	defer func() { result.Gain, result.NewBlocks = collector.Gain(), collector.Gain().Len() }()
@@ -119,6 +128,9 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 				result.add(batch[i].module, outcome, profile)
 			}
 			observer.observe(batch[i], outcome)
+		}
+		if err := source.aim.compare(ctx, batch, outcomes, &result); err != nil {
+			return result, err
 		}
 		if profile.Tool.InProcess {
 			if shard.MayEndEarly && ops >= maxShardOps && !source.hasReplays() {
@@ -140,7 +152,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		}
 	}
 	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
-	result.Feedback.Attempts = observer.attemptsOfNote()
+	result.Feedback.Attempts, result.Feedback.Aimed, options.Keep = observer.attemptsOfNote(), source.aim.proposed(), false
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
 	return result, collector.Trim(ctx, target, options, shard.trimBudget(profile, result.Programs), source.smaller)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +20,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // maxSeedBytes bounds the memory that seeds take. LLVM's own tests fit.
@@ -42,6 +44,8 @@ type Seeds struct {
 	// texts is sorted by machine. It is text because that is a tenth the size of IR, and nothing for the
 	// garbage collector to walk.
 	texts []string
+	// commands lists the different ones that seeds bring along.
+	commands []string
 }
 
 // NewSeeds returns the seeds whose Texts are given.
@@ -53,7 +57,12 @@ func NewSeeds(texts []string) *Seeds {
 		}
 		return strings.Compare(a, b)
 	})
-	return &Seeds{slices.Compact(texts)}
+	commands := map[string]bool{}
+	for _, text := range texts {
+		command, _ := cutCommand(text)
+		commands[command] = true
+	}
+	return &Seeds{slices.Compact(texts), slices.Sorted(maps.Keys(commands))}
 }
 
 // Texts returns the seeds. The caller must not change the list.
@@ -74,10 +83,18 @@ func (s *Seeds) AreFew() bool { return s.Len() > 0 && s.Len() <= fewSeeds }
 // It returns nil if it is given nothing, and an error if a path is missing or nothing given can be used.
 // MLIR in the syntax of a foreign dialect is read by the first of the tools that can.
 func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error), tools ...judge.Tool) (*Seeds, error) {
+	return loader{skipped: skipped, tools: tools}.load(ctx, paths, texts)
+}
+
+// LoadTests is LoadSeeds for seeds that keep the options which their RUN lines give to the tools.
+func LoadTests(ctx context.Context, paths, texts []string, skipped func(error), tools ...judge.Tool) (*Seeds, error) {
+	return loader{skipped: skipped, tools: tools, lit: true}.load(ctx, paths, texts)
+}
+
+func (l loader) load(ctx context.Context, paths, texts []string) (*Seeds, error) {
 	if len(paths)+len(texts) == 0 {
 		return nil, nil
 	}
-	l := loader{skipped: skipped, tools: tools}
 	for _, text := range texts {
 		l.add(ctx, "a stored finding", []byte(text))
 	}
@@ -95,6 +112,7 @@ func LoadSeeds(ctx context.Context, paths, texts []string, skipped func(error), 
 type loader struct {
 	skipped  func(error)
 	tools    []judge.Tool
+	lit      bool
 	programs []string
 	bytes    int
 }
@@ -128,15 +146,52 @@ func (l *loader) read(ctx context.Context, path string) {
 		l.skipped(err)
 		return
 	}
+	if l.lit && l.readTest(ctx, path, text) {
+		return
+	}
 	for _, part := range lit.Modules(path, text) {
 		l.add(ctx, strings.TrimSuffix(path+", "+part.Name, ", "), part.Text)
 	}
 }
 
+// readTest adds the programs of each RUN line that runs one of the tools, and reports whether there was one.
+func (l *loader) readTest(ctx context.Context, path string, text []byte) (found bool) {
+	test, _ := lit.Read(path, text) // it lists what it could not follow
+	for _, s := range test.Skipped {
+		l.skipped(fmt.Errorf("%s:%d: skipping the RUN line: %s", path, s.Line, s.Reason))
+	}
+	toolOf := func(c toolcmd.Command) int {
+		return slices.IndexFunc(l.tools, func(t judge.Tool) bool { return t.Profile().Tool.Name == c.Tool.Name })
+	}
+	test.Runs = slices.DeleteFunc(test.Runs, func(r lit.Run) bool { return r.Fails || toolOf(r.Command.Command) < 0 })
+	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) {
+		if toolOf(c) < 0 {
+			return input, nil // what that would make of it is a seed no better
+		}
+		earlier, err := withOptionsOf(c.String(), l.tools[toolOf(c)])
+		if err != nil {
+			return nil, err
+		}
+		return judge.Output(ctx, earlier, input)
+	}) {
+		if err != nil {
+			l.skipped(fmt.Errorf("%s:%d: skipping the RUN line: %w", path, p.Line, err))
+			continue
+		}
+		first := len(l.programs)
+		l.add(ctx, path+", "+p.Place(), p.Text)
+		for i := first; i < len(l.programs); i++ {
+			// A mutant has none of the comments that name the diagnostics to expect.
+			l.programs[i], found = withCommand(l.programs[i], p.Without("verify-diagnostics")), true
+		}
+	}
+	return found
+}
+
 func (l *loader) add(ctx context.Context, name string, text []byte) {
 	m, err := irtext.ParseOpaque(name, text)
 	for _, tool := range l.tools {
-		if err != nil && irfile.FormatOf(name, text).IsMLIR() {
+		if p := tool.Profile().Tool; err != nil && (p.MLIR || p.IsFilter()) && irfile.FormatOf(name, text).IsMLIR() {
 			m, err = readCustom(ctx, tool, name, text)
 		}
 	}

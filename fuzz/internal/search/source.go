@@ -59,6 +59,7 @@ type source struct {
 	mutator *mutate.Mutator
 	pool    *Pool
 	covered feedback.Parents
+	aim     *aim
 	machine machine
 	// regions draws all the programs if it is set.
 	regions *regionSource
@@ -75,6 +76,8 @@ type source struct {
 	parentHash hash
 	left       int
 	donor      *ir.Module
+	// aimed says that parent has reached the patch.
+	aimed bool
 
 	tried          map[hash]bool
 	triedNearSeeds []hash
@@ -102,7 +105,7 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 		s.seeds = parents(s.seeds)
 		s.focused = s.focused && len(s.seeds) > 0
 		share := p.ShardSize / replayEvery
-		s.replays = all[min(len(all), shard.Index*share):min(len(all), (shard.Index+1)*share)]
+		s.replays = all[min(len(all), shard.turn*share):min(len(all), (shard.turn+1)*share)]
 	}
 	s.machine.fixed = p.Triple() != ""
 	s.machine.drawn = s.machine.fixed && shard.Settings.variesMachine()
@@ -125,6 +128,9 @@ func (s *source) draw(count int) (batch []candidate, ops int) {
 	if len(s.pool.Attempts) > 0 && !s.focused {
 		s.writer.LeaveOut(refused(s.c, s.pool.Attempts))
 	}
+	if s.aim != nil && len(s.replays) > 0 {
+		count = min(count, len(s.replays)) // to learn first which seeds reach the patch
+	}
 	for largeOps := 0; len(batch) < count && ops < maxBatchOps && largeOps < maxLargeOps; {
 		c := s.one()
 		size := c.module.Size()
@@ -139,7 +145,7 @@ func (s *source) one() candidate {
 	name := "f" + strconv.Itoa(s.drawn)
 	s.drawn++
 	if s.regions != nil {
-		return s.regions.next(s.c, s.pool, name)
+		return s.regions.next(s.c, s.pool, s.aim, name)
 	}
 	if c := s.replay(name); c.module != nil {
 		return c
@@ -185,7 +191,7 @@ func (s *source) next(name string) candidate {
 		var m *ir.Module
 		if s.parent == nil {
 			m = s.writer.Program(name)
-		} else if m = s.mutator.Mutant(s.parent, s.donor); m == nil || isTooWide(m, s.parent) || !s.writer.Allows(m) || !s.untried(m) {
+		} else if m = s.mutant(); m == nil || isTooWide(m, s.parent) || !s.writer.Allows(m) || !s.untried(m) {
 			continue
 		}
 		features := featuresOf(m, s.parentHash)
@@ -201,11 +207,21 @@ func (s *source) next(name string) candidate {
 	}
 }
 
+func (s *source) mutant() *ir.Module {
+	if s.aimed && s.c.Chance(variantShare) {
+		return s.mutator.Variant(s.parent)
+	}
+	return s.mutator.Mutant(s.parent, s.donor)
+}
+
 // chooseParent decides where the next few programs come from.
 func (s *source) chooseParent(fresh bool) {
 	var texts []string
-	switch {
+	aimed := s.aim.pick(s.c, false)
+	switch s.aimed = aimed != ""; {
 	case fresh:
+	case s.aimed:
+		texts = []string{aimed}
 	case s.covered.Len() > 0 && s.c.Chance(s.coveredShare()):
 		texts = []string{s.covered.Pick(s.c)}
 	case s.pool.Len() > 0 && s.c.Chance(keptShare):

@@ -29,8 +29,10 @@ type Task struct {
 	// Limits are the campaign's. Under tighter ones a failure would be taken for a hang that does not confirm.
 	Limits judge.Limits `json:"limits"`
 
-	Seeds *search.Seeds `json:"-"`
-	Pool  *search.Pool  `json:"-"`
+	// Baseline is set only where the campaign itself runs.
+	Baseline judge.Target  `json:"-"`
+	Seeds    *search.Seeds `json:"-"`
+	Pool     *search.Pool  `json:"-"`
 }
 
 // Report is what came of a task.
@@ -75,7 +77,7 @@ func Ballast(jobs int) (release func()) {
 func Run(ctx context.Context, target judge.Target, t Task) (report Report, err error) {
 	report.Version = target.Profile().Version
 	defer Recover(func(defect error) { report.Defect = defect.Error() })
-	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, MayEndEarly: t.MayEndEarly, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool}
+	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, MayEndEarly: t.MayEndEarly, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool, Baseline: t.Baseline}
 	// What is known depends on timing, and the built-in compiler's results must not.
 	if !target.Profile().Tool.InProcess {
 		var mu sync.Mutex

@@ -12,7 +12,6 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
-	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
@@ -36,8 +35,6 @@ type Differ struct {
 	limit   time.Duration
 	// given holds the baseline's command and the target's, unless RUN lines give them.
 	given [2]toolcmd.Command
-	// vetsEach says that the compilers cannot be confined, so that each command must be opened to have it vetted.
-	vetsEach bool
 
 	mu      sync.Mutex
 	targets map[string]func() (judge.Target, error)
@@ -56,12 +53,6 @@ func New(ctx context.Context, o Options, limit time.Duration, open Open) (_ *Dif
 	}
 	d := &Differ{options: o, open: open, limit: limit, targets: map[string]func() (judge.Target, error){}}
 	if o.Lit {
-		processes, err := proc.NewRunner()
-		if err != nil {
-			return nil, err
-		}
-		defer processes.Close()
-		d.vetsEach = processes.CanConfine() != nil
 		return d, nil
 	}
 	for i, spec := range []string{cmp.Or(o.Baseline, o.Target), o.Target} {
@@ -121,19 +112,18 @@ func (d *Differ) side(ctx context.Context, which int, c toolcmd.Command) (s side
 	} else if d.options.Lit {
 		c = lit.Installed(c)
 	}
-	if c.Tool.MachineCode {
-		c = c.Without("filetype", "asm-verbose") // the listing is what is compared
-	}
 	// Opening a tool costs a run of it, which a whole test suite shares.
 	opened := c
-	if d.options.Lit && c.Tool.Standard && !d.vetsEach {
+	if d.options.Lit && c.Tool.Standard {
 		opened = c.With()
 	}
 	if s.target, err = d.target(ctx, opened); err != nil {
 		return s, err
 	}
 	if tool, ok := s.target.(judge.Tool); ok && len(opened.Options) != len(c.Options) {
-		s.target = tool.With(c)
+		if s.target, err = tool.Untrusted(c); err != nil {
+			return s, err
+		}
 	}
 	if s.command = c; !c.Tool.Standard {
 		s.command = s.target.Profile().Command // it may have turned out to be built on MLIR

@@ -88,8 +88,7 @@ func (b *binary) Startup() time.Duration { return b.startup }
 
 func (b *binary) confined() bool { return b.limits.Confined && b.processes.CanConfine() == nil }
 
-// mayRun refuses a command that should be confined and cannot be, unless it is known to be harmless.
-func (b *binary) mayRun(c toolcmd.Command) error {
+func (b *binary) MayRun(c toolcmd.Command) error {
 	if setting := c.Unvetted(); setting != "" && b.limits.Confined && !b.confined() {
 		return fmt.Errorf("%s may write files, and %s cannot be confined (%w); if you trust it, pass the command with --target",
 			setting, b.name, b.processes.CanConfine())

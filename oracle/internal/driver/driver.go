@@ -21,6 +21,8 @@ type Driver interface {
 	Limits() judge.Limits
 	// With returns the same binary under another command line. It keeps what has been probed.
 	With(toolcmd.Command) Driver
+	// MayRun refuses a command that should be confined and cannot be, unless it is known to be harmless.
+	MayRun(toolcmd.Command) error
 	// Close removes the temporary files of the binary.
 	Close()
 
@@ -110,7 +112,7 @@ func Open(ctx context.Context, c toolcmd.Command, limits judge.Limits) (Driver, 
 		c.Tool = toolcmd.New(toolcmd.MLIROpt).Tool
 	}
 	d := filter{binary: b}.With(c)
-	if err = b.mayRun(c); err == nil {
+	if err = b.MayRun(c); err == nil {
 		err = d.start(ctx)
 	}
 	if err != nil {

@@ -74,6 +74,8 @@ func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	}
 	if in.Object {
 		c = c.Without("filetype").Plus("-filetype=obj")
+	} else if !in.Discard {
+		c = c.Without("filetype", "asm-verbose") // a listing is cut into functions at its comments
 	}
 	r, err := t.inOrder(ctx, c, in)
 	switch kind := r.Complaint.Kind; {

@@ -45,6 +45,7 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 			batches[i].options.Trace = nil
 		}
 		if i > 0 {
+			batches[i].options.Keep = false
 			batches[i].skipFailed(batches[0])
 		}
 		if err := batches[i].compile(ctx); err != nil {
@@ -140,10 +141,12 @@ const (
 	nobodyNamed = -2
 )
 
+func (b *batch) readsText() bool { return b.options.Costs || b.options.Keep }
+
 // invocation returns a run that is cut short once it is far past its expected cost.
 func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 	o := b.options
-	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !o.Costs}
+	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !b.readsText()}
 	// A suspect is confirmed later, unless an earlier one has turned out to be false.
 	in.Watch = b.tool.watch(len(input)/bytesPerOp, o.Slack == 0)
 	if in.CPU = b.tool.pace.budget(input, o.Slack+slack); o.Until != nil {
@@ -175,7 +178,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 				return 0, r, err
 			}
 		}
-		in.Discard, in.Object = runner == nil && !o.Costs, runner != nil && !o.Costs
+		in.Discard, in.Object = runner == nil && !b.readsText(), runner != nil && !b.readsText()
 	}
 	if r, err = b.runTraced(ctx, p, in); err != nil {
 		return 0, r, err
@@ -190,8 +193,8 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	if t.pace.learn(in.Input, r.CPU); runner == nil {
 		return allCompiled, r, nil
 	}
-	if o.Costs {
-		// Costs are counted in assembly, so the object takes a second run.
+	if b.readsText() {
+		// That was assembly, so the object takes a second run.
 		if r.Stdout, err = driver.Object(ctx, t.driver, in.Input, 2*in.CPU); err != nil {
 			return allCompiled, r, ctx.Err()
 		}
@@ -214,8 +217,8 @@ func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r
 // accept records the output of a pack, and reports whether it could be read.
 func (b *batch) accept(ctx context.Context, p *pack.Pack, r driver.Run, discarded bool) bool {
 	var outputs []*ir.Module
-	if b.tool.traits().MachineCode && b.options.Costs {
-		b.countAssembly(p, r.Stdout)
+	if b.tool.traits().MachineCode && b.readsText() {
+		b.readAssembly(p, r.Stdout)
 	} else if !discarded && !b.tool.traits().MachineCode {
 		output, _ := b.tool.readOutput(ctx, r)
 		if output == nil {

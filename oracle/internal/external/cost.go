@@ -1,7 +1,6 @@
 package external
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/listing"
 )
 
 // noFixpoint gives the order verdict to a program that was otherwise compiled as r says.
@@ -79,25 +79,21 @@ func (t *Tool) compileAgain(ctx context.Context, order string, merged []judge.Ou
 	return err
 }
 
-// countInstructions counts the lines of assembly that are indented and are neither directives nor comments.
 func countInstructions(assembly []byte) (n int) {
-	for line := range bytes.Lines(assembly) {
-		if len(line) > 1 && line[0] == '\t' && line[1] >= 'a' && line[1] <= 'z' {
-			n++
-		}
+	for _, f := range listing.Read(assembly, false, true) {
+		n += len(f.Code().Instructions)
 	}
 	return n
 }
 
-// countAssembly gives each member of a pack the cost of its functions.
-func (b *batch) countAssembly(p *pack.Pack, assembly []byte) {
-	owner := -1
-	for line := range bytes.Lines(assembly) {
-		label, _, _ := bytes.Cut(line, []byte(":"))
-		if member, ok := p.Owners[string(label)]; ok {
-			owner = p.Members[member]
-		} else if owner >= 0 {
-			b.outcomes[owner].Cost += countInstructions(line)
+// readAssembly gives each member of a pack the cost and the digest of its functions.
+func (b *batch) readAssembly(p *pack.Pack, assembly []byte) {
+	for _, f := range listing.Read(assembly, false, true) {
+		if member, ok := p.Owners[f.Name]; ok {
+			out, code := &b.outcomes[p.Members[member]], f.Code()
+			if out.Digest += code.Digest(); b.options.Costs {
+				out.Cost += len(code.Instructions)
+			}
 		}
 	}
 }

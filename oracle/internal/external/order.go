@@ -54,7 +54,7 @@ func gravest(orders []string, outcomes []judge.Outcome) judge.Outcome {
 		}
 	}
 	worst.Judged, worst.Output = judged, outcomes[0].Output
-	if worst.Verdict == "" {
+	if worst.Digest = outcomes[0].Digest; worst.Verdict == "" {
 		return worst // its batch ended before it
 	}
 	if worst.Verdict != verdict.OK && worst.Verdict != verdict.Unknown {

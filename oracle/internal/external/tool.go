@@ -3,7 +3,9 @@
 package external
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"sync/atomic"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -40,6 +42,17 @@ func (t *Tool) traits() toolcmd.Tool { return t.driver.Command().Tool }
 
 // With implements judge.Tool.
 func (t *Tool) With(c toolcmd.Command) judge.Tool { return t.replacing(t.driver.With(c)) }
+
+// Untrusted implements judge.Tool.
+func (t *Tool) Untrusted(c toolcmd.Command) (judge.Tool, error) {
+	if !t.driver.Limits().Confined {
+		return nil, fmt.Errorf("%s takes options from a test only if it is confined", t.name())
+	}
+	if err := cmp.Or(c.LoadsCode(), t.driver.MayRun(c)); err != nil {
+		return nil, err
+	}
+	return t.With(c), nil
+}
 
 // WithPasses implements judge.Tool.
 func (t *Tool) WithPasses(passes []toolcmd.Pass) judge.Tool {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 // Function is the text of one function. The one with no name holds what lies outside all functions.
@@ -28,6 +30,9 @@ type Code struct {
 
 // Equal reports whether the two differ only in the names of labels and values.
 func (c Code) Equal(other Code) bool { return c.numbered == other.numbered }
+
+// Digest is the same for code that is equal.
+func (c Code) Digest() uint64 { return xxhash.Sum64String(c.numbered) }
 
 type language interface {
 	code(f Function) Code
