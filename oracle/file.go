@@ -64,7 +64,8 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 		}
 		if ctx.Err() != nil {
 			return Checked{}, ctx.Err()
-		} else if p.Fails && errors.Is(err, judge.ErrRejected) {
+		}
+		if p.Fails && errors.Is(err, judge.ErrRejected) {
 			result = Result{Verdict: Unknown, Reason: "the test expects the error: " + err.Error()}
 		} else if err != nil {
 			if fromFile {

@@ -140,7 +140,7 @@ func posixPattern(pattern string, extended bool) (*regexp.Regexp, error) {
 			return token
 		case len(token) == 1:
 			return `\` + token
-		case strings.Contains("(){}|+?", token[1:]):
+		case strings.ContainsAny(token[1:], "(){}|+?"):
 			return token[1:]
 		}
 		return token

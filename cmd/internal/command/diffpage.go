@@ -47,13 +47,13 @@ func sideBySide(f oracle.FunctionDiff) (rows []row, _ error) {
 		unpaired := len(rows)
 		for _, line := range hunk.Lines {
 			text := strings.TrimSuffix(line.Content, "\n")
-			switch {
-			case line.Kind == udiff.Delete:
+			switch line.Kind {
+			case udiff.Delete:
 				rows = append(rows, row{Before: text, Removed: true})
-			case line.Kind == udiff.Equal:
+			case udiff.Equal:
 				rows = append(rows, row{Before: text, After: text})
 				unpaired = len(rows)
-			default:
+			case udiff.Insert:
 				if unpaired == len(rows) {
 					rows = append(rows, row{})
 				}

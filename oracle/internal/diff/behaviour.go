@@ -62,8 +62,16 @@ func (u unit) screen(ctx context.Context, part, compiled *ir.Module) (verdict.Re
 		const startingSteps, stepsPerByte = 1 << 18, 16
 		return refine.Within(startingSteps+stepsPerByte*len(u.Text)).Check(ctx, part, nil, compiled)[0], ctx.Err()
 	}
-	out, err := u.sides[target].check(ctx, judge.Program{Name: u.file, Module: part}, judge.Options{Effort: judge.Thorough})
-	return out.Result, err
+	// A batch compiles once, straight to an object.
+	s := u.sides[target]
+	outs, err := s.target.CheckBatch(ctx, []*ir.Module{part}, judge.Options{
+		Orders: s.orders(), Effort: judge.Thorough, Slack: 1, SkipConfirm: func(verdict.Result) bool { return true },
+	})
+	if err != nil {
+		return verdict.Result{}, err
+	}
+	outs[0].Functions = refine.CountFunctions(part)
+	return outs[0].Result, nil
 }
 
 // confirm has the oracle judge a function that seems miscompiled, which knows the options that allow a difference.

@@ -62,11 +62,17 @@ func (s side) read(ctx context.Context, p judge.Program) (*ir.Module, error) {
 	return irtext.Parse(p.Name, p.Text)
 }
 
+// orders names the one order of the side to the oracle, which would otherwise try several.
+func (s side) orders() []string {
+	if s.command.Tool.InProcess {
+		return []string{cmp.Or(s.order, judge.Topological)}
+	}
+	return []string{cmp.Or(s.order, judge.Written)}
+}
+
 // check judges a program. One that is refused is unknown.
 func (s side) check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
-	if o.Orders = []string{cmp.Or(s.order, judge.Written)}; s.command.Tool.InProcess {
-		o.Orders = []string{cmp.Or(s.order, judge.Topological)}
-	}
+	o.Orders = s.orders()
 	out, err := s.target.Check(ctx, p, o)
 	if errors.Is(err, judge.ErrRejected) {
 		return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, Refused: true}, nil

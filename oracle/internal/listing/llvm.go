@@ -66,7 +66,7 @@ func (l *llvmText) code(f Function) (c Code) {
 		c.Lines = append(c.Lines, line)
 		if label, isLabel := strings.CutSuffix(line, ":"); isLabel {
 			line = "%" + label + ":"
-		} else if len(line) > 2 && line[:2] == "  " && isNameByte(strings.TrimPrefix(line[2:], "%")[0]) || strings.HasPrefix(line, `  %"`) {
+		} else if len(line) > 2 && line[:2] == "  " && isNameByte(strings.TrimPrefix(line[2:]+" ", "%")[0]) || strings.HasPrefix(line, `  %"`) {
 			c.Instructions, c.Opcodes = append(c.Instructions, line), append(c.Opcodes, llvmOpcode(assigned(line)))
 		}
 		forNumbering = append(forNumbering, line)
