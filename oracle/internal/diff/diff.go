@@ -18,7 +18,7 @@ import (
 // Status is what the target does to a function, measured against the baseline.
 type Status string
 
-// The statuses; docs/diff.md defines them.
+// The statuses; docs/patch.md defines them.
 const (
 	Same       Status = "same"
 	Better     Status = "better"
