@@ -3,10 +3,7 @@ package reduce
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -155,11 +152,21 @@ func (s *session) shrink(ctx context.Context) error {
 	}
 	o := shrinkOptions(start.Module, s.typedPointers)
 	o.Suspect, o.KeepTriple = start.Result.Function, needsTriple(start.Target.Profile())
+	search, shrunk := ctx, func(int) {}
+	if len(s.refuted) > 0 && trial.MayOnlyBeSlow(start) {
+		var stop func()
+		search, shrunk, stop = whileShrinking(ctx, start)
+		defer stop()
+		s.commandStays = true
+	}
 	o.Accepted = func(m *ir.Module) {
 		start.Result = t.Result
 		s.advance(withModule(start, m))
+		shrunk(m.Size())
 	}
-	_, err = shrink.Module(ctx, start.Module, t.First, o)
+	if _, err = shrink.Module(search, start.Module, t.First, o); search.Err() != nil {
+		err = ctx.Err()
+	}
 	if timings := t.Timings(); len(timings) > len(s.timings) {
 		s.timings = timings
 	}
@@ -179,7 +186,8 @@ func (s *session) confirm(ctx context.Context) error {
 		if next == 0 {
 			s.flaky = s.flaky || !confirmed
 			break
-		} else if confirmed {
+		}
+		if confirmed {
 			fails = next
 		} else {
 			passes = next
@@ -207,22 +215,6 @@ func (s *session) dropOrder(ctx context.Context) error {
 		s.advance(c)
 	}
 	return nil
-}
-
-// growth says how the time of the result grows with its size, or returns "" if no smaller program was slow.
-func (s *session) growth() string {
-	size := s.best().Module.Size()
-	var points []string
-	for _, t := range s.timings {
-		if t.Instructions < size {
-			points = append(points, fmt.Sprintf("%v for %d instructions", t.CPU.Round(10*time.Millisecond), t.Instructions))
-		}
-	}
-	if len(points) == 0 {
-		return ""
-	}
-	return fmt.Sprintf("This may end, but the time grows steeply with the size: %s, and more than %v for these %d.",
-		strings.Join(points, ", "), s.best().Target.Profile().Limits.CPU, size)
 }
 
 // reproduce checks a case under the full limits, gives it the result, and notes if the answers differ.

@@ -1,6 +1,7 @@
 package external
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -57,6 +58,9 @@ func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.
 	if err != nil || len(steps) == 0 {
 		return 0, "", err
 	}
+	if start, endless := runaway(steps); endless && failure.Verdict == verdict.Hang {
+		return start + 1, cmp.Or(failure.Pass, steps[start]), nil
+	}
 	// With a limit of n, steps[n] is the last to run.
 	steps = slices.Insert(steps, 0, verdict.RequiredPasses)
 	good, bad := -1, len(steps)-1
@@ -88,13 +92,31 @@ func (t *Tool) steps(ctx context.Context, p judge.Program, failure verdict.Resul
 		steps, err = t.driver.Steps(ctx, p.Text, limit)
 		return steps, limit, err
 	}
-	// A hang has been reached once more time takes the run no further.
+	// A hang has been reached once more time takes the run no further, or only round the same few passes.
 	for cpu = min(limit, t.pace.budget(p.Text, 0)); ; cpu *= 2 {
-		before := len(steps)
-		if steps, err = t.driver.Steps(ctx, p.Text, cpu); err != nil || len(steps) == before && before > 0 || cpu >= limit {
+		before := steps
+		if steps, err = t.driver.Steps(ctx, p.Text, cpu); err != nil || len(steps) == len(before) && len(before) > 0 || cpu >= limit {
 			return steps, cpu, err
 		}
+		then, was := runaway(before)
+		if now, is := runaway(steps); was && is && now == then {
+			return steps, cpu, nil
+		}
 	}
+}
+
+// runaway reports whether the steps end in a long stretch of the same few passes, as those of a loop pipeline that
+// never settles do, and where that stretch starts.
+func runaway(steps []string) (start int, endless bool) {
+	const long, window = 600, 300
+	if len(steps) < long {
+		return 0, false
+	}
+	few := slices.Compact(slices.Sorted(slices.Values(steps[len(steps)-window:])))
+	for start = len(steps); start > 0 && slices.Contains(few, steps[start-1]); {
+		start--
+	}
+	return start, len(few) <= 8 && len(steps)-start >= long
 }
 
 // failsLike reports whether one run gives the verdict of a failure.

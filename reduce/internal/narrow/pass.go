@@ -4,6 +4,7 @@ package narrow
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -24,23 +25,42 @@ func ToPass(ctx context.Context, c judge.Case) (judge.Case, bool, error) {
 	}
 	alone, tried := c, map[string]bool{}
 	alone.Module, alone.Text, alone.Result.Pass = input, irtext.Print(input), guilty
-	// A pass may go wrong only with an analysis that it does not ask for itself.
-	analyses := slices.DeleteFunc(slices.Clone(passes), func(p toolcmd.Pass) bool { return p.Name() != "require" || len(p.Within) > 0 })
-	for _, before := range [][]toolcmd.Pass{nil, analyses} {
-		for _, pass := range passes {
-			for _, form := range pass.Forms() {
-				pipeline := append(slices.Clip(before), form)
-				if pass.Name() != guilty || tried[toolcmd.SpellPipeline(pipeline)] || len(pipeline) >= len(passes) {
-					continue
-				}
-				tried[toolcmd.SpellPipeline(pipeline)], alone.Target = true, tool.WithPasses(pipeline)
-				if same, err := trial.Suggests(ctx, alone); same || err != nil {
-					return alone, same, err
-				}
+	for _, pipeline := range pipelinesOf(guilty, passes) {
+		if spelled := toolcmd.SpellPipeline(pipeline); !tried[spelled] && len(pipeline) < len(passes) {
+			tried[spelled], alone.Target = true, tool.WithPasses(pipeline)
+			if same, err := trial.Suggests(ctx, alone); same || err != nil {
+				return alone, same, err
 			}
 		}
 	}
 	return c, false, nil
+}
+
+// pipelinesOf lists ways to run little more than one of the passes, the plainest first. The pass may go wrong only
+// after an analysis that it does not ask for itself, or only by turns with the others of its loop pipeline.
+func pipelinesOf(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
+	analyses := slices.DeleteFunc(slices.Clone(passes), func(p toolcmd.Pass) bool { return p.Name() != "require" || len(p.Within) > 0 })
+	var alone, analysed, byTurns [][]toolcmd.Pass
+	for i, pass := range passes {
+		if pass.Name() != guilty {
+			continue
+		}
+		for _, form := range pass.Forms() {
+			alone, analysed = append(alone, []toolcmd.Pass{form}), append(analysed, append(slices.Clip(analyses), form))
+		}
+		if adaptor := pass.Within[max(0, len(pass.Within)-1):]; len(adaptor) > 0 && strings.HasPrefix(adaptor[0], "loop") {
+			first := i
+			for first > 0 && slices.Equal(passes[first-1].Within, pass.Within) {
+				first--
+			}
+			var turns []toolcmd.Pass
+			for ; first < len(passes) && slices.Equal(passes[first].Within, pass.Within); first++ {
+				turns = append(turns, toolcmd.Pass{Within: adaptor, Text: passes[first].Text})
+			}
+			byTurns = append(byTurns, turns)
+		}
+	}
+	return slices.Concat(alone, byTurns, analysed)
 }
 
 // passesOf returns the passes of a case's tool, or none if they cannot be changed.
