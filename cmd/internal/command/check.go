@@ -20,7 +20,7 @@ func checkCommand() *cli.Command {
 			"Exit status is 1 for a hang, crash or miscompile, and 2 if a file could not be checked.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target", Usage: "the compiler, as a `COMMAND` without input and output", DefaultText: "the RUN lines, or else builtin and the tools on PATH"},
-			&cli.StringFlag{Name: "baseline", Usage: "report only what this other `TARGET` gets right"},
+			&cli.StringFlag{Name: "baseline", Usage: "drop the failures that the compiler `COMMAND` has too"},
 			ordersFlag(),
 			&cli.StringFlag{
 				Name: "fail-on", Usage: "also look for the `VERDICT` order or slow, and exit with 1 on it",

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -52,8 +53,8 @@ func checkRules(c *cli.Context) error {
 		}
 	}
 	if !c.Bool("json") {
-		fmt.Fprintf(c.App.Writer, "%d of %d rules passed: %d instances compared, %d programs searched for loops\n",
-			passed, len(reports), instances, programs)
+		fmt.Fprintf(c.App.Writer, "%d of %s passed: %s compared, %s searched for loops\n", passed,
+			english.Plural(len(reports), "rule", ""), english.Plural(instances, "instance", ""), english.Plural(programs, "program", ""))
 	}
 	return outcome
 }
