@@ -138,7 +138,7 @@ func (v *campaignView) summary(s fuzz.Summary) error {
 	if v.c.Bool("json") {
 		return cmp.Or(v.err, printJSON(v.c, s))
 	}
-	text := fmt.Sprintf("%s programs from seed %d in %v, %s judged on behaviour: %s\n", humanize.Comma(s.Programs), s.Seed,
+	text := fmt.Sprintf("%s from seed %d in %v, %s judged on behaviour: %s\n", english.Plural(int(s.Programs), "program", ""), s.Seed,
 		s.Elapsed.Round(100*time.Millisecond), humanize.Comma(s.Judged), english.Plural(len(s.Findings), "finding", ""))
 	switch {
 	case s.Reached > 0:
