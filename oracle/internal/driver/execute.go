@@ -66,6 +66,10 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 		return f.execute(ctx, command, in)
 	}
 	r.Command = command
+	// Memory that grows has been used. A single request for a garbage size may well be granted without a limit.
+	if r.Ending == judge.OutOfMemory && result.Watchdog != proc.Memory && r.PeakMemory < c.Memory/8 {
+		r.Ending, r.Message = judge.Unsupported, "it asked for more memory at once than --memory allows"
+	}
 	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
 	}
