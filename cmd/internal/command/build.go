@@ -23,6 +23,9 @@ func examineBuild(c *cli.Context) (reduce.Build, error) {
 	if err != nil {
 		return reduce.Build{}, err
 	}
+	progress := startReduceProgress(c)
+	defer progress.stop()
+	progress.turnTo("running the build, to find the stage that fails")
 	return reduce.ExamineBuild(c.Context, c.Args().Slice(), limits)
 }
 

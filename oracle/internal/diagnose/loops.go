@@ -1,30 +1,29 @@
 package diagnose
 
 import (
-	"regexp"
+	"slices"
 	"strings"
 )
 
-// loopLogLine has the forms that LLVM 14 to 22 log for a loop pass.
-var loopLogLine = regexp.MustCompile(`^ *Running pass: (\S+) on (?:loop |(?:Parallel )?Loop at depth \d+ containing: )?%?([^\s<,]+)`)
-
-// CloningPass returns the pass that keeps a loop pipeline busy by cloning loops, if the log shows one, or "". Such a
-// run is stopped in any of the pipeline's passes. A clone's name is that of its original with a suffix.
-func CloningPass(log string) (pass string) {
-	const enough = 8
-	seen, clones, previous := map[string]bool{}, map[string]int{}, ""
-	for l := range strings.Lines(log) {
-		match := loopLogLine.FindStringSubmatch(l)
-		if match == nil {
-			continue
+// CloningPass returns the pass that keeps a loop pipeline busy, if the log ends in a long stretch of one, or "".
+// Such a run is stopped in any of the pipeline's passes, but only those that clone loops give it more to do.
+func CloningPass(log string) string {
+	const stretch, longestPipeline, start = 200, 8, "Running pass: "
+	var passes []string
+	for range stretch {
+		at := strings.LastIndex(log, start)
+		if at < 0 {
+			return ""
 		}
-		loop := match[2]
-		if suffix := strings.LastIndexByte(loop, '.'); !seen[loop] && suffix > 0 && seen[loop[:suffix]] {
-			if clones[previous]++; clones[previous] >= max(enough, clones[pass]) {
-				pass = previous
-			}
+		pass, _, _ := strings.Cut(log[at+len(start):], " ")
+		if log = log[:at]; !slices.Contains(passes, pass) {
+			passes = append(passes, pass)
 		}
-		seen[loop], previous = true, match[1]
 	}
-	return pass
+	for _, pass := range []string{"SimpleLoopUnswitchPass", "LoopFullUnrollPass", "LoopBoundSplitPass"} {
+		if len(passes) <= longestPipeline && slices.Contains(passes, pass) {
+			return pass
+		}
+	}
+	return ""
 }

@@ -1,25 +1,22 @@
 package diagnose
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 )
 
 func TestCloningPass(t *testing.T) {
-	for _, form := range []string{"loop %%%s in function f", "Loop at depth 1 containing: %%%s<header>,%%b<latch>", "%s"} {
-		var cloned, distinct strings.Builder
-		for i := range 20 {
-			for _, pass := range []string{"LICMPass", "SimpleLoopUnswitchPass", "LoopRotatePass"}[:2+i/19] {
-				fmt.Fprintf(&cloned, "Running pass: %s on "+form+"\n", pass, "copy"+strings.Repeat(".us", i))
-				fmt.Fprintf(&distinct, "Running pass: %s on "+form+"\n", pass, fmt.Sprint("for.body", i))
-			}
-		}
-		if got := CloningPass(cloned.String()); got != "SimpleLoopUnswitchPass" {
-			t.Errorf("%s: the clones are put down to %q", form, got)
-		}
-		if got := CloningPass(distinct.String()); got != "" {
-			t.Errorf("%s: many loops are put down to %s", form, got)
+	const (
+		licm     = "Running pass: LICMPass on loop %<unnamed loop> in function f\n"
+		unswitch = "Running pass: SimpleLoopUnswitchPass on loop %<unnamed loop> in function f\n"
+	)
+	for _, test := range []struct{ name, log, want string }{
+		{"endless", strings.Repeat(licm+unswitch, 500) + licm, "SimpleLoopUnswitchPass"},
+		{"short", strings.Repeat(licm+unswitch, 20) + licm, ""},
+		{"over", strings.Repeat(licm+unswitch, 500) + strings.Repeat(licm, 500), ""},
+	} {
+		if got := CloningPass(test.log); got != test.want {
+			t.Errorf("%s: got %q", test.name, got)
 		}
 	}
 }
