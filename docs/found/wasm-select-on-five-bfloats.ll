@@ -1,0 +1,5 @@
+define <5 x float> @f(<5 x bfloat> %a0, <5 x float> %a1, <5 x float> %a2) {
+  %v0 = fcmp une <5 x bfloat> %a0, zeroinitializer
+  %v1 = select <5 x i1> %v0, <5 x float> %a1, <5 x float> %a2
+  ret <5 x float> %v1
+}
