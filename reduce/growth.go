@@ -14,7 +14,7 @@ func (s *session) growth() string {
 	size := s.best().Module.Size()
 	var points []string
 	for _, t := range s.timings {
-		if t.Instructions < size {
+		if t.Instructions < size && t.CPU < s.best().Target.Profile().Limits.CPU {
 			points = append(points, fmt.Sprintf("%v for %d instructions", t.CPU.Round(10*time.Millisecond), t.Instructions))
 		}
 	}

@@ -58,6 +58,7 @@ func passes() []pass {
 		{keepNest, ranked, false},
 		{dropCarriedResults, grouped, false},
 		{returnFromCarried, single, false},
+		{shortenChains, grouped, true},
 		{keepSlice, ranked, true},
 		{keepWindow, ranked, true},
 		{keepOneKind, ranked, false},
