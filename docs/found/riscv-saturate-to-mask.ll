@@ -1,0 +1,6 @@
+define <2 x i1> @f(<2 x double> %a0) {
+  %v0 = call <2 x i1> @llvm.fptoui.sat.v2i1.v2f64(<2 x double> %a0)
+  ret <2 x i1> %v0
+}
+
+declare <2 x i1> @llvm.fptoui.sat.v2i1.v2f64(<2 x double>)
