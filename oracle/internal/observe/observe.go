@@ -6,6 +6,7 @@
 package observe
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -89,13 +90,18 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 		c.Observe = func(p *proc.Process) {
 			// Behind a wrapper, the compiler may not have started yet.
 			for from := in.Watch.From; p.Await(from); from *= 2 {
-				report.Untraced = unlessEnded(p.Attach(func(t *ptrace.Tracee) error {
-					if _, err := t.Next(0); err == nil && t.Address(llvmSymbol) == 0 {
+				err := p.Attach(func(t *ptrace.Tracee) error {
+					if _, err := t.Next(0); err != nil {
+						return err
+					}
+					if t.Address(llvmSymbol) == 0 {
 						return errNoSymbols
 					}
+					report.Untraced = nil
 					return watch(p, t)
-				}))
-				if !errors.Is(report.Untraced, errNoSymbols) {
+				})
+				// A try that comes too late leaves the reason that the one before it gave.
+				if report.Untraced = cmp.Or(unlessEnded(err), report.Untraced); !errors.Is(err, errNoSymbols) {
 					return
 				}
 			}
