@@ -28,7 +28,7 @@ func (r regression) find(ctx context.Context, p judge.Program, first judge.Outco
 		Verdict: Unknown, Reason: fmt.Sprintf("%s, but the baseline fails too: %s", first.Verdict, old.Signature),
 		Judged: first.Judged, Functions: first.Functions, Compared: first.Compared,
 	}
-	m, err := r.read(ctx, p)
+	m, err := judge.Read(ctx, r.target, p)
 	if err != nil {
 		return shared, ctx.Err() // it has no functions that Fixpoint can tell apart
 	}
@@ -59,13 +59,6 @@ func (r regression) askBaseline(ctx context.Context, p judge.Program, failure ju
 		return Result{}, nil
 	}
 	return old.Result, err
-}
-
-func (r regression) read(ctx context.Context, p judge.Program) (*ir.Module, error) {
-	if tool, ok := r.target.(judge.Tool); ok {
-		return tool.Read(ctx, p)
-	}
-	return irtext.Parse(p.Name, p.Text)
 }
 
 // parts returns the module without the function at fault, or its two halves if that is not known.

@@ -83,9 +83,9 @@ func TestCaseCannotNameAnotherCommand(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	j := &job{Job: record.Job{Owner: "builtin"}, owner: &targetState{target: target, judged: sealed.Open(target)}}
+	owner := &targetState{target: target, judged: sealed.Open(target)}
 	for spec, allowed := range map[string]bool{"builtin": true, "builtin --passes combine": true, "cat": false, "": false} {
-		if _, err := targetOf(t.Context(), j, spec); (err == nil) != allowed {
+		if _, err := owner.form(t.Context(), spec); (err == nil) != allowed {
 			t.Errorf("%q: %v", spec, err)
 		}
 	}

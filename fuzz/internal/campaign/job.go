@@ -32,7 +32,7 @@ func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 	done.job = j
 	defer shard.Recover(func(defect error) { done.err = defect })
 	_, spec := j.Case.Smallest()
-	target, err := targetOf(ctx, j, spec)
+	target, err := j.owner.form(ctx, spec)
 	if err == nil && target != j.owner.target {
 		defer target.Close()
 	}
@@ -51,23 +51,23 @@ func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 	return done
 }
 
-// targetOf returns the command that a job's case names. A case may have come over the network or with a copied
+// form returns the command that one of the target's cases names. A case may have come over the network or with a copied
 // store, so that command must be the user's own tool, and any option that the user did not give must be harmless.
-func targetOf(ctx context.Context, j *job, spec string) (*oracle.Target, error) {
-	if spec == j.Owner {
-		return j.owner.target, nil
+func (t *targetState) form(ctx context.Context, spec string) (*oracle.Target, error) {
+	if spec == t.spec() {
+		return t.target, nil
 	}
-	given := j.owner.judged.Profile()
+	given := t.judged.Profile()
 	command, err := toolcmd.Split(spec)
 	if err != nil || command.Program != given.Program {
-		return nil, fmt.Errorf("%q is not a form of the target %q", spec, j.Owner)
+		return nil, fmt.Errorf("%q is not a form of the target %q", spec, t.spec())
 	}
 	command.Tool = given.Tool
 	added := command.Where(func(o toolcmd.Option) bool {
 		return !slices.ContainsFunc(given.Options, func(own toolcmd.Option) bool { return slices.Equal(o, own) })
 	})
 	if added.LoadsCode() != nil || given.Tool.IsFilter() && len(added.Options) > 0 {
-		return nil, fmt.Errorf("%q adds options to the target %q that may not be harmless", spec, j.Owner)
+		return nil, fmt.Errorf("%q adds options to the target %q that may not be harmless", spec, t.spec())
 	}
 	given.Limits.Confined = given.Limits.Confined || added.Unvetted() != ""
 	return oracle.NewTarget(ctx, spec, oracle.Limits(given.Limits))

@@ -35,7 +35,7 @@ func (c *campaign) signOutdated(ctx context.Context) {
 func (c *campaign) recheck(ctx context.Context, bug record.Case) (verdict.Result, bool) {
 	program, spec := bug.Smallest()
 	for _, l := range c.targets {
-		target, err := targetOf(ctx, &job{Job: record.Job{Owner: l.spec()}, owner: l}, spec)
+		target, err := l.form(ctx, spec)
 		if err != nil {
 			continue
 		}

@@ -24,10 +24,10 @@ func (u unit) checkBehaviour(ctx context.Context, output []byte, functions []Fun
 		return 0, nil
 	}
 	s := u.sides[target]
-	source, unreadable := s.read(ctx, u.program())
+	source, unreadable := judge.Read(ctx, s.target, u.program())
 	var compiled *ir.Module
 	if unreadable == nil && !s.command.Tool.MachineCode {
-		compiled, unreadable = s.read(ctx, judge.Program{Name: u.file, Text: output})
+		compiled, unreadable = judge.Read(ctx, s.target, judge.Program{Name: u.file, Text: output})
 	}
 	if unreadable != nil {
 		return 0, ctx.Err()

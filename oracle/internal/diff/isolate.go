@@ -15,7 +15,7 @@ import (
 func (u unit) isolate(ctx context.Context, both [2]compilation, r *Report) error {
 	failed := both[baseline].Verdict.IsFailure() || both[target].Verdict.IsFailure()
 	var names []string
-	m, unreadable := u.sides[target].read(ctx, u.program())
+	m, unreadable := judge.Read(ctx, u.sides[target].target, u.program())
 	if unreadable == nil {
 		names = definedNames(m)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/judge"
 )
 
 // Text compares the functions of one file that has been read already.
@@ -20,7 +21,7 @@ func (d *Differ) Text(ctx context.Context, name string, text []byte) ([]Function
 // Programs returns what to reduce for a function that changed or failed: its program with only the functions that it
 // calls defined, if that can be made, and then the whole program.
 func (f Function) Programs(ctx context.Context) (programs [][]byte) {
-	if m, err := f.from.sides[target].read(ctx, f.from.program()); err == nil && m.Func(f.Function) != nil {
+	if m, err := judge.Read(ctx, f.from.sides[target].target, f.from.program()); err == nil && m.Func(f.Function) != nil {
 		programs = append(programs, irtext.Print(keeping(m, usesOf(m).reachedFrom([]string{f.Function}))))
 	}
 	return append(programs, f.from.Text)

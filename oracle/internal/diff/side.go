@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
@@ -53,13 +52,6 @@ func (s side) single() side {
 		s.target = tool.With(s.command)
 	}
 	return s
-}
-
-func (s side) read(ctx context.Context, p judge.Program) (*ir.Module, error) {
-	if tool, ok := s.target.(judge.Tool); ok {
-		return tool.Read(ctx, p)
-	}
-	return irtext.Parse(p.Name, p.Text)
 }
 
 // orders names the one order of the side to the oracle, which would otherwise try several.
@@ -107,7 +99,7 @@ func (s side) compile(ctx context.Context, p judge.Program, cpu time.Duration) (
 	}
 	in := judge.Invocation{Input: p.Text, CPU: cpu}
 	if s.order == judge.Permuted {
-		m, unreadable := s.read(ctx, p)
+		m, unreadable := judge.Read(ctx, s.target, p)
 		if unreadable != nil {
 			return compilation{Result: unknown(unreadable.Error())}, ctx.Err()
 		}

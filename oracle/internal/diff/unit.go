@@ -143,7 +143,7 @@ func (u unit) weigh(f *Function, before, after listing.Code) {
 // giveUp calls every function unknown.
 func (u unit) giveUp(ctx context.Context, reason string, r *Report) {
 	var names []string
-	if m, err := u.sides[target].read(ctx, u.program()); err == nil {
+	if m, err := judge.Read(ctx, u.sides[target].target, u.program()); err == nil {
 		names = definedNames(m)
 	}
 	if len(names) == 0 {
