@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,10 +14,23 @@ const (
 	endMark   = " -- End function"
 )
 
-type assembly struct{ commentLeader string }
+type assembly struct {
+	commentLeader string
+	// private holds the program's own symbols that are spelled like labels, such as .L.str.
+	private map[string]bool
+}
+
+// tableSection matches the start of debug information and the like, which follow from the code and are full of its labels.
+var tableSection = regexp.MustCompile(`^\.section "?(?:\.(?:debug|note|gcc_except_table|stack_sizes|llvm_stackmaps)|__DWARF|__LLVM_STACKMAPS|__TEXT,__gcc_except_tab)`)
 
 func readAssembly(text string) []Function {
-	var a assembly
+	a := assembly{private: map[string]bool{}}
+	for line := range strings.Lines(text) {
+		if rest, found := strings.CutPrefix(line, "\t.type\t.L"); found {
+			name, _, _ := strings.Cut(rest, ",")
+			a.private[".L"+name] = true
+		}
+	}
 	if before, _, found := strings.Cut(text, beginMark); found {
 		a.commentLeader = before[strings.LastIndexAny(before, " \t\n")+1:]
 	}
@@ -42,9 +56,8 @@ func (a assembly) code(f Function) (c Code) {
 	for line := range strings.Lines(f.text) {
 		line = strings.Join(strings.Fields(uncommented(line, a.commentLeader)), " ")
 		word := firstWord(line)
-		if word == ".section" || word == ".text" || word == ".data" {
-			// Debug information and the like follow from the code, and are full of its labels.
-			inTables = slices.ContainsFunc([]string{"debug", "DWARF", "note", "except", "stack"}, func(s string) bool { return strings.Contains(line, s) })
+		if word == ".section" || word == ".text" || word == ".data" || word == ".bss" {
+			inTables = tableSection.MatchString(line)
 		}
 		switch label, isLabel := strings.CutSuffix(line, ":"); {
 		case line == "" || inTables:
@@ -66,7 +79,7 @@ func (a assembly) code(f Function) (c Code) {
 	// A label of another function, such as that of a shared constant, is renumbered with this one's.
 	isLocal := func(name string) bool {
 		bare := strings.TrimPrefix(name, "$")
-		return (labels[name] || labels[bare]) && f.Name != "" || strings.HasPrefix(bare, ".L")
+		return (labels[name] || labels[bare]) && f.Name != "" || strings.HasPrefix(bare, ".L") && !a.private[bare]
 	}
 	c.Lines = slices.DeleteFunc(lines, func(line string) bool {
 		label, isLabel := strings.CutSuffix(line, ":")

@@ -10,16 +10,26 @@ const (
 	x86 = `	.p2align	4 # -- Begin function f
 .LCPI0_0:
 	.long	7 # 0x7
-	.text
+	.section	.text.stack_push,"ax",@progbits
 f: # @f
 	.cfi_startproc
 # %bb.0:
 	je	.LBB0_2
 	paddd	.LCPI0_0(%rip), %xmm0
+	leaq	.L.str(%rip), %rax
 .LBB0_2:
 	retq
 .Lfunc_end0:
+	.section	.gcc_except_table,"a",@progbits
+	.byte	255
 	# -- End function
+	.type	.L.str,@object
+	.type	.L.str.1,@object
+	.section	.rodata.notes,"a",@progbits
+.L.str:
+	.asciz	"yes"
+.L.str.1:
+	.asciz	"no"
 	.ident "LLVM 22"
 `
 	llvmIR = `%pair = type { i8, i8 }
@@ -56,9 +66,9 @@ func TestOnlyRenumberingIsNoChange(t *testing.T) {
 		// Each edit is pairs of old and new text.
 		same, other []string
 	}{
-		{x86, "je paddd retq",
-			[]string{"LBB0_2|LBB7_1", "LCPI0|LCPI3", "# 0x7|# seven", "LLVM 22|LLVM 19", "align\t4|align\t4, 0x90"},
-			[]string{"long\t7|long\t8", "xmm0|xmm1", ".LBB0_2:\n\tretq|\tretq\n.LBB0_2:"}},
+		{x86, "je paddd leaq retq",
+			[]string{"LBB0_2|LBB7_1", "LCPI0|LCPI3", "# 0x7|# seven", "255|3", "LLVM 22|LLVM 19", "align\t4|align\t4, 0x90"},
+			[]string{"long\t7|long\t8", "xmm0|xmm1", ".L.str(|.L.str.1(", "yes|ja", ".LBB0_2:\n\tretq|\tretq\n.LBB0_2:"}},
 		{llvmIR, "umin alloca br ret",
 			[]string{"%a |%7 |%a\n|%7\n", "done|exit", "#0|#3", "!0|!5", "!9|!12"},
 			[]string{"i8 %x, i8 %y),|i8 %y, i8 %x),", "nounwind|cold", "i8 4}|i8 5}", "alloca %pair|alloca %other", "global i8 1|global i8 2"}},

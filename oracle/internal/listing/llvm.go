@@ -5,11 +5,7 @@ import (
 	"strings"
 )
 
-// llvmText holds what a module's functions refer to by name or number.
-type llvmText struct {
-	definitions map[string]string
-	text        strings.Builder
-}
+type llvmText struct{ definitions }
 
 var (
 	symbolPattern = regexp.MustCompile(`@("[^"]*"|[-\w$.]+)`)
@@ -19,29 +15,22 @@ var (
 func symbol(line string) string { return strings.TrimPrefix(symbolPattern.FindString(line), "@") }
 
 func readLLVM(text string) []Function {
-	l := &llvmText{definitions: map[string]string{}}
+	l := &llvmText{}
 	all := cut(text, l, func(line string) (string, bool) {
 		if !strings.HasPrefix(line, "define ") {
 			return "", false
 		}
 		return symbol(line), true
 	}, func(_, line string) bool { return line[0] == '}' })
-	for line := range strings.Lines(all[len(all)-1].text) {
-		if name, value, _ := strings.Cut(strings.TrimPrefix(line, "attributes "), " = "); hasAnyPrefix(name, "#", "!", "%") {
-			l.definitions[name] = strings.TrimSpace(value)
-			l.text.WriteString(line)
-		}
-	}
+	l.definitions = readDefinitions(all[len(all)-1].text, "#", "!", "%")
 	return all
 }
-
-func (l *llvmText) context() string { return l.text.String() }
 
 // spelled replaces the numbers of attribute groups and metadata by what they stand for, to some depth.
 func (l *llvmText) spelled(text string, depth int) string {
 	const longest = 1000
 	return replaceNames(text, "#!", func(name string) string {
-		value, defined := l.definitions[name]
+		value, defined := l.values[name]
 		switch {
 		case !defined:
 			return name
@@ -71,7 +60,7 @@ func (l *llvmText) code(f Function) (c Code) {
 		}
 		forNumbering = append(forNumbering, line)
 	}
-	c.numbered = number(forNumbering, "%", func(name string) bool { return name[0] == '%' && l.definitions[name] == "" })
+	c.numbered = number(forNumbering, "%", func(name string) bool { return name[0] == '%' && l.values[name] == "" })
 	return c
 }
 

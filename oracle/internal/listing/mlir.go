@@ -6,17 +6,13 @@ import (
 	"strings"
 )
 
-// mlirText holds a module's aliases, which are numbered as they are met.
-type mlirText struct {
-	aliases map[string]string
-	text    strings.Builder
-}
+type mlirText struct{ definitions }
 
 // mlirFunction matches the start of a function of any dialect, in custom form.
 var mlirFunction = regexp.MustCompile(`^\s*\w+\.func\w* [^@]*@.*\{\s*$`)
 
 func readMLIR(text string) []Function {
-	l := &mlirText{aliases: map[string]string{}}
+	l := &mlirText{}
 	seen := map[string]int{}
 	all := cut(text, l, func(line string) (string, bool) {
 		if !strings.Contains(line, ".func") || !mlirFunction.MatchString(line) {
@@ -30,21 +26,14 @@ func readMLIR(text string) []Function {
 	}, func(first, line string) bool {
 		return strings.HasPrefix(line, first[:len(first)-len(strings.TrimLeft(first, " "))]+"}")
 	})
-	for line := range strings.Lines(all[len(all)-1].text) {
-		if name, value, _ := strings.Cut(line, " = "); hasAnyPrefix(name, "#", "!") {
-			l.aliases[name] = strings.TrimSpace(value)
-			l.text.WriteString(line)
-		}
-	}
+	l.definitions = readDefinitions(all[len(all)-1].text, "#", "!")
 	return all
 }
-
-func (l *mlirText) context() string { return l.text.String() }
 
 // spelled replaces aliases by what they stand for, to some depth.
 func (l *mlirText) spelled(text string, depth int) string {
 	return replaceNames(text, "#!", func(name string) string {
-		if value, ok := l.aliases[name]; ok && depth > 0 {
+		if value, ok := l.values[name]; ok && depth > 0 {
 			return l.spelled(value, depth-1)
 		}
 		return name
