@@ -13,6 +13,7 @@ import (
 	"github.com/fixpoint/fixpoint/compiler/internal/pipeline"
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -66,9 +67,13 @@ func readRules(path string) (string, error) {
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
+		return "", err
+	}
 	if len(text) > limit {
 		return "", fmt.Errorf("%s: a rule file may have at most 1 MiB", path)
 	}
+	text, err = irfile.Decode(path, text)
 	return string(text), err
 }
 

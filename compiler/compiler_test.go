@@ -178,3 +178,15 @@ func BenchmarkSize(b *testing.B) {
 		}
 	}
 }
+
+func TestRuleFileAsWindowsSavesIt(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "saved.rules")
+	if err := os.WriteFile(path, []byte("\ufeff# A comment.\r\nwrong: xor(x, y) => or(x, y)\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	const program = "define i8 @f(i8 %x, i8 %y) {\n  %r = xor i8 %x, %y\n  ret i8 %r\n}\n"
+	out := compile(t, compiler.Options{RuleFiles: []string{path}, Passes: []string{"combine"}}, program, compiler.CompileOptions{})
+	if !bytes.Contains(out.Text, []byte("= or i8")) {
+		t.Errorf("the rule was not applied:\n%s", out.Text)
+	}
+}

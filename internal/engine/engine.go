@@ -59,6 +59,6 @@ type Compiled struct {
 	Module  *ir.Module
 	// Stages holds the program as it was at the end of each stage but the last.
 	Stages []*ir.Module
-	// Visits counts the operations taken from a worklist, and Rewrites the changes that all passes made.
-	Visits, Rewrites int
+	// Rewrites counts the changes that all passes made.
+	Rewrites int
 }

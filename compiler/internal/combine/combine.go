@@ -61,7 +61,6 @@ func (c *Combiner) Run(ctx *pass.Context) {
 		if d.watch.alert() && d.work.postpone(op) {
 			continue
 		}
-		ctx.Visits++
 		if rule := d.visit(op); rule != "" {
 			ctx.Fired(rule)
 			ctx.Loop = d.watch.step(rule, ctx.Func, &d.work)

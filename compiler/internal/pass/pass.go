@@ -24,8 +24,8 @@ type Context struct {
 	Pass string
 	// Barred, if set, says which rules a worklist driver must pass over.
 	Barred func(rule string) bool
-	// Rewrites and Visits count from the first pass on.
-	Rewrites, Visits int
+	// Rewrites counts from the first pass on.
+	Rewrites int
 	// Loop is set by a pass that gave up.
 	Loop *Loop
 

@@ -34,7 +34,7 @@ func (p *Pipeline) Compile(ctx context.Context, src *ir.Module, run engine.Run) 
 			}
 			out.Stages[stage].Funcs[i] = c.Func.Clone()
 		})
-		out.Module.Funcs[i], out.Visits, out.Rewrites = c.Func, out.Visits+c.Visits, out.Rewrites+c.Rewrites
+		out.Module.Funcs[i], out.Rewrites = c.Func, out.Rewrites+c.Rewrites
 		if c.Loop != nil {
 			failure = p.diagnose(f, c)
 		}
