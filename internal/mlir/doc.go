@@ -8,5 +8,5 @@
 // [ParseAny] also reads the custom form of any other dialect, as text with holes for its values, blocks and regions.
 //
 // In the Meta of an operation, an attribute's Kind is its name, a property's is its name after [propertyMark],
-// and the location's is [location].
+// and the location's is [ir.Location].
 package mlir

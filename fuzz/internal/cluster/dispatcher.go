@@ -18,8 +18,8 @@ import (
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 )
 
-// maxGreeted bounds how many workers are remembered in order to name each once.
-const maxGreeted = 10_000
+// maxWorkers bounds how many workers may wait for a task, and how many are remembered in order to name each once.
+const maxWorkers = 10_000
 
 // Dispatcher is the campaign's end of a cluster.
 type Dispatcher struct {
@@ -72,7 +72,7 @@ func Dispatch(ctx context.Context, c Connection, l Listener, dir string, version
 	if d.js, err = jetstream.New(d.conn); err != nil {
 		return nil, err
 	}
-	if err := d.lay(ctx); err != nil {
+	if err := d.resetQueue(ctx); err != nil {
 		return nil, fmt.Errorf("cannot set up JetStream on the NATS server: %w", err)
 	}
 	for subject, handler := range map[string]nats.MsgHandler{reportSubject: d.receive, objectSubject: d.serveObject, helloSubject: d.greet} {
@@ -95,7 +95,7 @@ func (d *Dispatcher) Close() {
 	<-d.done
 	ctx, cancel := context.WithTimeout(context.Background(), heartbeat)
 	defer cancel()
-	d.clear(ctx)
+	d.deleteQueue(ctx)
 	d.disconnect()
 }
 
@@ -108,16 +108,16 @@ func (d *Dispatcher) disconnect() {
 	}
 }
 
-// clear may fail: what it leaves is either found by lay or wanted by nobody.
-func (d *Dispatcher) clear(ctx context.Context) {
+// deleteQueue may fail: what it leaves is either found by resetQueue or wanted by nobody.
+func (d *Dispatcher) deleteQueue(ctx context.Context) {
 	_ = d.js.DeleteStream(ctx, streamName)
 }
 
-// lay makes the queue afresh, with the waiting tasks.
-func (d *Dispatcher) lay(ctx context.Context) error {
+// resetQueue makes the queue afresh, with the waiting tasks.
+func (d *Dispatcher) resetQueue(ctx context.Context) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.clear(ctx)
+	d.deleteQueue(ctx)
 	stream, err := d.js.CreateOrUpdateStream(ctx, jetstream.StreamConfig{
 		Name: streamName, Subjects: []string{taskSubject + "*"}, Retention: jetstream.WorkQueuePolicy, Storage: jetstream.MemoryStorage,
 	})
@@ -126,7 +126,7 @@ func (d *Dispatcher) lay(ctx context.Context) error {
 	}
 	for target := range d.self.Versions {
 		if _, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
-			Durable: queueOf(target), FilterSubject: taskSubject + queueOf(target), AckWait: silence, MaxAckPending: -1, MaxWaiting: maxGreeted,
+			Durable: queueOf(target), FilterSubject: taskSubject + queueOf(target), AckWait: silence, MaxAckPending: -1, MaxWaiting: maxWorkers,
 		}); err != nil {
 			return err
 		}
@@ -139,7 +139,7 @@ func (d *Dispatcher) lay(ctx context.Context) error {
 	return nil
 }
 
-// watch lays everything out again when tasks wait but the queue is empty or gone. That repairs any loss, from
+// watch makes the queue afresh when tasks wait but the queue is empty or gone. That repairs any loss, from
 // one message to a NATS server that was restarted, so no other write needs to be retried.
 func (d *Dispatcher) watch(ctx context.Context) {
 	defer close(d.done)
@@ -149,7 +149,7 @@ func (d *Dispatcher) watch(ctx context.Context) {
 		empty := len(d.waiting) > 0 && (errors.Is(err, jetstream.ErrStreamNotFound) || err == nil && stream.CachedInfo().State.Msgs == 0)
 		d.mu.Unlock()
 		if empty && wasEmpty {
-			if err := d.lay(ctx); err != nil && ctx.Err() == nil {
+			if err := d.resetQueue(ctx); err != nil && ctx.Err() == nil {
 				d.log("cannot restore the queue yet: " + err.Error())
 			}
 		}
@@ -253,7 +253,7 @@ func (d *Dispatcher) greet(m *nats.Msg) {
 	if json.Unmarshal(m.Data, &worker) != nil || d.greeted[digest(m.Data)] {
 		return
 	}
-	if len(d.greeted) == maxGreeted {
+	if len(d.greeted) == maxWorkers {
 		clear(d.greeted)
 	}
 	d.greeted[digest(m.Data)] = true

@@ -14,10 +14,10 @@ import (
 type rewrite struct{ pass, rule string }
 
 // rewrites compiles src and lists what was done to one function. It returns the module after the first n of those.
-func (b *bench) rewrites(ctx context.Context, src *ir.Module, order engine.Order, function string, n int) ([]rewrite, *ir.Module, error) {
+func (c *checker) rewrites(ctx context.Context, src *ir.Module, order engine.Order, function string, n int) ([]rewrite, *ir.Module, error) {
 	var made []rewrite
 	state := src.ShallowClone()
-	_, err := b.compiler.Compile(ctx, src, engine.Run{Order: order, Observe: func(f *ir.Func, pass, rule string) {
+	_, err := c.compiler.Compile(ctx, src, engine.Run{Order: order, Observe: func(f *ir.Func, pass, rule string) {
 		if f.Name != function {
 			return
 		}
@@ -29,19 +29,19 @@ func (b *bench) rewrites(ctx context.Context, src *ir.Module, order engine.Order
 }
 
 // blame finds a rewrite before which the function is right on some input and after which it is wrong on it.
-func (b *bench) blame(ctx context.Context, src *ir.Module, order engine.Order, r *verdict.Result) error {
-	made, _, err := b.rewrites(ctx, src, order, r.Function, 0)
+func (c *checker) blame(ctx context.Context, src *ir.Module, order engine.Order, r *verdict.Result) error {
+	made, _, err := c.rewrites(ctx, src, order, r.Function, 0)
 	if err != nil {
 		return err
 	}
 	// An interrupted compilation gives some earlier state, and the error is picked up below.
 	after := func(n int) *ir.Module {
-		_, state, _ := b.rewrites(ctx, src, order, r.Function, n)
+		_, state, _ := c.rewrites(ctx, src, order, r.Function, n)
 		return state
 	}
 	witness := r.Witness
 	fails := func(n int) bool {
-		found := b.checker.Check(ctx, src, witness, after(n))[0]
+		found := c.refiner.Check(ctx, src, witness, after(n))[0]
 		if found.Verdict == verdict.Miscompile {
 			witness = found.Witness
 		}

@@ -27,8 +27,8 @@ type target struct {
 	compiler engine.Compiler
 	// native is set by --emit asm.
 	native *native
-	// benches keeps scratch space, for each effort, from one check to the next.
-	benches [judge.Skip + 1]sync.Pool
+	// checkers keeps scratch space, for each effort, from one check to the next.
+	checkers [judge.Skip + 1]sync.Pool
 }
 
 // New returns the target for a command line whose first word is "builtin".
@@ -125,27 +125,27 @@ func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (j
 func isLeftAlone(f *ir.Func) bool { return !f.IsDeclaration() && f.HasUnknown() }
 
 func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) ([]judge.Outcome, error) {
-	b, _ := t.benches[o.Effort].Get().(*bench)
-	if b == nil {
-		b = newBench(t, o.Effort)
+	c, _ := t.checkers[o.Effort].Get().(*checker)
+	if c == nil {
+		c = newChecker(t, o.Effort)
 	}
-	// A bench's buffers keep the programs that filled them alive, so one that has seen a large program is dropped.
+	// A checker's buffers keep the programs that filled them alive, so one that has seen a large program is dropped.
 	const largeProgram = 1000
 	if !slices.ContainsFunc(programs, func(m *ir.Module) bool { return m.Size() > largeProgram }) {
-		defer t.benches[o.Effort].Put(b)
+		defer t.checkers[o.Effort].Put(c)
 	}
-	if err := b.configure(o); err != nil {
+	if err := c.configure(o); err != nil {
 		return nil, err
 	}
 	outcomes := make([]judge.Outcome, len(programs))
 	var builds []build
 	for i, src := range programs {
 		var err error
-		if outcomes[i], err = b.check(ctx, src); err != nil {
+		if outcomes[i], err = c.check(ctx, src); err != nil {
 			return nil, err
 		}
 		if t.native != nil && o.Effort != judge.Skip && !outcomes[i].Verdict.IsFailure() {
-			builds = append(builds, b.builds(src, &outcomes[i])...)
+			builds = append(builds, c.builds(src, &outcomes[i])...)
 		}
 	}
 	if len(builds) > 0 {

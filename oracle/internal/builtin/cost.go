@@ -12,37 +12,37 @@ import (
 
 // compareCosts turns r into the order verdict if one order gives more instructions than another, or if
 // compiling the output again gives fewer.
-func (b *bench) compareCosts(ctx context.Context, src *ir.Module, r *verdict.Result) error {
-	costs := make([]int, len(b.compiled))
-	for i, c := range b.compiled {
-		costs[i] = b.compiler.Cost(c.Module)
+func (c *checker) compareCosts(ctx context.Context, src *ir.Module, r *verdict.Result) error {
+	costs := make([]int, len(c.compiled))
+	for i, out := range c.compiled {
+		costs[i] = c.compiler.Cost(out.Module)
 	}
 	best, worst := slices.Index(costs, slices.Min(costs)), slices.Index(costs, slices.Max(costs))
-	found := verdict.Result{Verdict: verdict.Order, Judged: r.Judged, Orders: []string{b.options.Orders[worst]}}
+	found := verdict.Result{Verdict: verdict.Order, Judged: r.Judged, Orders: []string{c.options.Orders[worst]}}
 	better, had := src, map[rewrite]int{}
 	if costs[best] < costs[worst] {
 		found.Evidence = verdict.Costlier
 		found.Reason = fmt.Sprintf("%d instructions in %s order, %d in %s order",
-			costs[worst], b.options.Orders[worst], costs[best], b.options.Orders[best])
+			costs[worst], c.options.Orders[worst], costs[best], c.options.Orders[best])
 		count := func(_ *ir.Func, pass, rule string) { had[rewrite{pass, rule}]++ }
-		if _, err := b.compiler.Compile(ctx, src, engine.Run{Order: b.orders[worst], Observe: count}); err != nil {
+		if _, err := c.compiler.Compile(ctx, src, engine.Run{Order: c.orders[worst], Observe: count}); err != nil {
 			return err
 		}
 	} else {
-		better = b.compiled[worst].Module
+		better = c.compiled[worst].Module
 	}
 	// The first rewrite that the costlier run lacks names the finding.
-	again, err := b.compiler.Compile(ctx, better, engine.Run{Order: b.orders[best], Observe: func(f *ir.Func, pass, rule string) {
+	again, err := c.compiler.Compile(ctx, better, engine.Run{Order: c.orders[best], Observe: func(f *ir.Func, pass, rule string) {
 		if had[rewrite{pass, rule}]--; had[rewrite{pass, rule}] < 0 && found.Pass == "" {
 			found.Pass, found.Rules, found.Function = pass, []string{rule}, f.Name
 		}
 	}})
-	if err != nil || again.Failure != nil || b.compiler.Cost(again.Module) >= costs[worst] {
+	if err != nil || again.Failure != nil || c.compiler.Cost(again.Module) >= costs[worst] {
 		return err
 	}
 	if found.Evidence == "" {
 		found.Evidence = verdict.NoFixpoint
-		found.Reason = fmt.Sprintf("a second run takes %d instructions down to %d", costs[worst], b.compiler.Cost(again.Module))
+		found.Reason = fmt.Sprintf("a second run takes %d instructions down to %d", costs[worst], c.compiler.Cost(again.Module))
 	}
 	*r = verdict.Signed(found)
 	return nil

@@ -23,10 +23,10 @@ type architecture struct {
 
 func architectures() []architecture {
 	newest := func([]byte) ([]string, error) { return []string{"-cpu", "max"}, nil }
-	always := func([]byte) []byte { return nil }
+	asItIs := func([]byte) []byte { return nil }
 	return []architecture{
-		{[]string{"x86_64", "x86-64", "amd64"}, "amd64", newest, always, false},
-		{[]string{"aarch64", "arm64"}, "arm64", newest, always, false},
+		{[]string{"x86_64", "x86-64", "amd64"}, "amd64", newest, asItIs, false},
+		{[]string{"aarch64", "arm64"}, "arm64", newest, asItIs, false},
 		{[]string{"riscv64"}, "riscv64", riscvProcessor, riscvDoubleABI, true},
 	}
 }

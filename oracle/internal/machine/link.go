@@ -142,3 +142,29 @@ func (e *executable) initial(name string) (address uint64, content []byte, ok bo
 	}
 	return s.Value, content, true
 }
+
+// withProgram links objects to the runtime, and gives use the command that runs the result.
+func (r *Runner) withProgram(ctx context.Context, objects []object, use func(proc.Command, *executable) error) error {
+	dir, err := r.config.Processes.Scratch()
+	if err != nil {
+		return setupError(err)
+	}
+	defer os.RemoveAll(dir)
+	e, err := r.link(ctx, dir, objects)
+	if err != nil {
+		return Classify(err)
+	}
+	command := proc.Command{Path: e.path, Memory: 2 << 30, Stderr: 4096, Confine: Confine(r.config.Processes)}
+	if r.platform.emulator != "" {
+		last := r.runtime
+		if len(objects) > 0 {
+			last = objects[len(objects)-1].content
+		}
+		options, err := r.platform.emulatorOptions(last)
+		if err != nil {
+			return err
+		}
+		command.Path, command.Args = r.platform.emulator, slices.Concat(options, []string{e.path})
+	}
+	return Classify(use(command, e))
+}

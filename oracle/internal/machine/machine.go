@@ -11,9 +11,7 @@ import (
 	"debug/elf"
 	_ "embed"
 	"errors"
-	"os"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 
@@ -233,77 +231,4 @@ func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module,
 		return cmp.Or(r.checkSetup(ctx), err)
 	}
 	return err
-}
-
-// withProgram links objects to the runtime, and gives use the command that runs the result.
-func (r *Runner) withProgram(ctx context.Context, objects []object, use func(proc.Command, *executable) error) error {
-	dir, err := r.config.Processes.Scratch()
-	if err != nil {
-		return setupError(err)
-	}
-	defer os.RemoveAll(dir)
-	e, err := r.link(ctx, dir, objects)
-	if err != nil {
-		return Classify(err)
-	}
-	command := proc.Command{Path: e.path, Memory: 2 << 30, Stderr: 4096, Confine: Confine(r.config.Processes)}
-	if r.platform.emulator != "" {
-		last := r.runtime
-		if len(objects) > 0 {
-			last = objects[len(objects)-1].content
-		}
-		options, err := r.platform.emulatorOptions(last)
-		if err != nil {
-			return err
-		}
-		command.Path, command.Args = r.platform.emulator, slices.Concat(options, []string{e.path})
-	}
-	return Classify(use(command, e))
-}
-
-// writeScripts returns the jobs that can be run.
-func writeScripts(jobs []*job, e *executable, object []byte) []*job {
-	var ready []*job
-	// Each of these would cost a start of the emulator.
-	unserved := callersOf(object, e.missing)
-	for _, j := range jobs {
-		if unserved[j.fn.Name] {
-			j.skipped = lacksHelper
-		} else if err := j.writeScript(e); err != nil {
-			j.skipped = err.Error()
-		} else {
-			ready = append(ready, j)
-		}
-	}
-	return ready
-}
-
-// harness returns a thunk for each signature, and a definition of each variable that is only declared.
-func (r *Runner) harness(jobs []*job, programs []*ir.Module) *ir.Module {
-	m := &ir.Module{Triple: r.config.Triple}
-	first := map[string]*job{}
-	for _, j := range jobs {
-		key := signature(j.fn)
-		if first[key] == nil {
-			first[key], j.frame, j.thunk = j, newFrame(r.layout, j.fn), "fixpoint.thunk"+strconv.Itoa(len(first))
-			m.Funcs = append(m.Funcs, j.frame.thunk(j.thunk, j.fn))
-		}
-		j.frame, j.thunk = first[key].frame, first[key].thunk
-	}
-	seen := map[string]bool{}
-	for _, program := range programs {
-		for _, t := range program.Types {
-			if !seen[t.Name()] {
-				seen[t.Name()], m.Types = true, append(m.Types, t)
-			}
-		}
-		for _, g := range program.Globals {
-			if g.Init == nil && !seen[g.Name] && !g.Lead.Has("thread_local") {
-				storage := ir.Array(max(1, min(arenaSize, r.layout.AllocSize(g.Type))), ir.Int(8))
-				seen[g.Name] = true
-				m.Globals = append(m.Globals, &ir.Global{Name: g.Name, Keyword: "global", Type: storage, Init: ir.Zero(storage), Trail: ir.Attrs{"align 256"}})
-			}
-		}
-	}
-	return m
 }

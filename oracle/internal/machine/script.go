@@ -148,3 +148,20 @@ func (j *job) readReplies(output []byte) []byte {
 	}
 	return output
 }
+
+// writeScripts returns the jobs that can be run.
+func writeScripts(jobs []*job, e *executable, object []byte) []*job {
+	var ready []*job
+	// Each of these would cost a start of the emulator.
+	unserved := callersOf(object, e.missing)
+	for _, j := range jobs {
+		if unserved[j.fn.Name] {
+			j.skipped = lacksHelper
+		} else if err := j.writeScript(e); err != nil {
+			j.skipped = err.Error()
+		} else {
+			ready = append(ready, j)
+		}
+	}
+	return ready
+}

@@ -305,8 +305,10 @@ func (d *standalone) check(value string, width int, want interp.Cell) {
 	if want.Is(interp.Poison|interp.MayPoison) || want.Object.Class() == interp.Local {
 		return
 	}
-	if width != 64 {
-		value = d.emit("%s i%d %s to i64", map[bool]string{true: "zext", false: "trunc"}[width < 64], width, value)
+	if width < 64 {
+		value = d.emit("zext i%d %s to i64", width, value)
+	} else if width > 64 {
+		value = d.emit("trunc i%d %s to i64", width, value)
 	}
 	if want.Object.Class() <= interp.Wild && want.Loose != 0 {
 		value, want.Bits = d.emit("and i64 %s, %d", value, int64(^want.Loose)), want.Bits&^want.Loose

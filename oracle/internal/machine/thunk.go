@@ -3,6 +3,7 @@ package machine
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
@@ -87,4 +88,34 @@ func (fr *frame) thunk(name string, f *ir.Func) *ir.Func {
 	}
 	b.Op(ir.Ret, ir.Void())
 	return thunk
+}
+
+// harness returns a thunk for each signature, and a definition of each variable that is only declared.
+func (r *Runner) harness(jobs []*job, programs []*ir.Module) *ir.Module {
+	m := &ir.Module{Triple: r.config.Triple}
+	first := map[string]*job{}
+	for _, j := range jobs {
+		key := signature(j.fn)
+		if first[key] == nil {
+			first[key], j.frame, j.thunk = j, newFrame(r.layout, j.fn), "fixpoint.thunk"+strconv.Itoa(len(first))
+			m.Funcs = append(m.Funcs, j.frame.thunk(j.thunk, j.fn))
+		}
+		j.frame, j.thunk = first[key].frame, first[key].thunk
+	}
+	seen := map[string]bool{}
+	for _, program := range programs {
+		for _, t := range program.Types {
+			if !seen[t.Name()] {
+				seen[t.Name()], m.Types = true, append(m.Types, t)
+			}
+		}
+		for _, g := range program.Globals {
+			if g.Init == nil && !seen[g.Name] && !g.Lead.Has("thread_local") {
+				storage := ir.Array(max(1, min(arenaSize, r.layout.AllocSize(g.Type))), ir.Int(8))
+				seen[g.Name] = true
+				m.Globals = append(m.Globals, &ir.Global{Name: g.Name, Keyword: "global", Type: storage, Init: ir.Zero(storage), Trail: ir.Attrs{"align 256"}})
+			}
+		}
+	}
+	return m
 }
