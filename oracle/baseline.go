@@ -2,7 +2,6 @@ package oracle
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -34,8 +33,8 @@ func (r regression) find(ctx context.Context, p judge.Program, first judge.Outco
 	}
 	for rest := parts(m, old.Function); len(rest) > 0; rest = rest[1:] {
 		part := judge.Program{Name: p.Name, Text: irtext.Print(rest[0])}
-		outcome, err := r.target.Check(ctx, part, r.options)
-		if err != nil && !errors.Is(err, judge.ErrRejected) {
+		outcome, err := judge.CheckOrRefuse(ctx, r.target, part, r.options)
+		if err != nil {
 			return Result{}, err
 		}
 		if !outcome.Verdict.IsFailure() {
@@ -49,15 +48,12 @@ func (r regression) find(ctx context.Context, p judge.Program, first judge.Outco
 	return shared, nil
 }
 
-// askBaseline gives no verdict if the baseline cannot read the program, which does not show the failure to be old.
+// askBaseline gives no failure if the baseline cannot read the program, which does not show the failure to be old.
 func (r regression) askBaseline(ctx context.Context, p judge.Program, failure judge.Outcome) (Result, error) {
 	if failure.Failing != nil {
 		p = judge.Program{Name: p.Name, Module: failure.Failing}
 	}
-	old, err := r.baseline.Check(ctx, p, judge.Options{Hint: failure.Witness})
-	if errors.Is(err, judge.ErrRejected) {
-		return Result{}, nil
-	}
+	old, err := judge.CheckOrRefuse(ctx, r.baseline, p, judge.Options{Hint: failure.Witness})
 	return old.Result, err
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/diff"
 )
@@ -28,11 +27,7 @@ type Differ = diff.Differ
 func NewDiffer(ctx context.Context, o DiffOptions, limits Limits) (*Differ, error) {
 	limits.Confined = limits.Confined || o.Lit
 	return diff.New(ctx, o, cmp.Or(limits.CPU, defaultCPU), func(ctx context.Context, c toolcmd.Command) (judge.Target, error) {
-		target, err := NewTarget(ctx, c.String(), limits)
-		if err != nil {
-			return nil, err
-		}
-		return sealed.Open(target), nil
+		return open(ctx, c, limits)
 	})
 }
 

@@ -44,30 +44,30 @@ func NewTarget(ctx context.Context, spec string, limits Limits) (*Target, error)
 	if err != nil {
 		return nil, err
 	}
-	limits.CPU, limits.Memory = cmp.Or(limits.CPU, defaultCPU), cmp.Or(limits.Memory, 2<<30)
-	var target judge.Target
-	if command.Tool.InProcess {
-		target, err = builtin.New(command, judge.Limits(limits))
-	} else {
-		var tool judge.Tool
-		tool, err = external.New(ctx, command, judge.Limits(limits))
-		target = wave.Wrap(tool, command)
-	}
+	target, err := open(ctx, command, limits)
 	if err != nil {
 		return nil, err
 	}
 	return &Target{sealed.New(target), spec}, nil
 }
 
+func open(ctx context.Context, command toolcmd.Command, limits Limits) (judge.Target, error) {
+	limits.CPU, limits.Memory = cmp.Or(limits.CPU, defaultCPU), cmp.Or(limits.Memory, 2<<30)
+	if command.Tool.InProcess {
+		return builtin.New(command, judge.Limits(limits))
+	}
+	tool, err := external.New(ctx, command, judge.Limits(limits))
+	if err != nil {
+		return nil, err
+	}
+	return wave.Wrap(tool, command), nil
+}
+
 // String returns the command line that the target was made from.
 func (t *Target) String() string { return t.spec }
 
 // Close removes the target's temporary files now rather than when it is collected or the program ends.
-func (t *Target) Close() {
-	if closer, ok := sealed.Open(t).(interface{ Close() }); ok {
-		closer.Close()
-	}
-}
+func (t *Target) Close() { judge.Close(sealed.Open(t)) }
 
 // CheckOptions adjust Target.Check. The zero value is the default.
 type CheckOptions struct {
@@ -94,7 +94,15 @@ func (t *Target) Check(ctx context.Context, name string, text []byte, options Ch
 	o := judge.Options{Orders: options.Orders, Costs: options.Costs || len(options.Orders) > 1}
 	outcome, err := target.Check(ctx, program, o)
 	if err != nil || options.Baseline == nil || !outcome.Verdict.IsFailure() {
-		return outcome.Counted(filepath.Base(target.Profile().Program) + " finished, "), err
+		return outcome.Counted(subject(target.Profile().Command) + " finished, "), err
 	}
 	return regression{target, sealed.Open(options.Baseline), o}.find(ctx, program, outcome)
+}
+
+// subject names a compiler in a sentence. The first word of a filter may be only a launcher, such as env.
+func subject(c toolcmd.Command) string {
+	if c.Tool.IsFilter() {
+		return "the target"
+	}
+	return filepath.Base(c.Program)
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -134,12 +133,4 @@ type Execution struct {
 	// Pass, Function and Frames come from the tool's stack dump. Frames is innermost first.
 	Pass, Function string
 	Frames         []string
-}
-
-// Read parses a program as a target would have it read.
-func Read(ctx context.Context, target Target, p Program) (*ir.Module, error) {
-	if tool, ok := target.(Tool); ok {
-		return tool.Read(ctx, p)
-	}
-	return irtext.Parse(p.Name, p.Text)
 }

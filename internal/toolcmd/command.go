@@ -2,6 +2,7 @@
 package toolcmd
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -132,12 +133,13 @@ func (c Command) Triple() string {
 	return c.Value("march")
 }
 
-var tripleLine = regexp.MustCompile(`(?m)^\s*target triple = "([^"]*)"`)
-
 // TripleOf returns the triple that a module's text names, or "".
 func TripleOf(module []byte) string {
-	if match := tripleLine.FindSubmatch(module); match != nil {
-		return string(match[1])
+	for line := range bytes.Lines(module) {
+		if rest, found := bytes.CutPrefix(bytes.TrimSpace(line), []byte(`target triple = "`)); found {
+			triple, _, _ := bytes.Cut(rest, []byte(`"`))
+			return string(triple)
+		}
 	}
 	return ""
 }

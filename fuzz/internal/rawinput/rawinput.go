@@ -3,7 +3,6 @@ package rawinput
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,7 +15,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
-	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // maxSize is far above what go-fuzz or go test would write.
@@ -30,10 +28,7 @@ func Check(ctx context.Context, target judge.Target, input []byte) (judge.Outcom
 		abilities = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Filter)}}
 	}
 	program := gen.FromBytes(input, abilities)
-	outcome, err := target.Check(ctx, judge.Program{Name: "the input", Module: program}, judge.Options{Effort: judge.Quick})
-	if errors.Is(err, judge.ErrRejected) {
-		return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, Refused: true}, nil, nil
-	}
+	outcome, err := judge.CheckOrRefuse(ctx, target, judge.Program{Name: "the input", Module: program}, judge.Options{Effort: judge.Quick})
 	if err != nil || !outcome.Verdict.IsFailure() {
 		return outcome, nil, err
 	}

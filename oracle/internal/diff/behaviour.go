@@ -20,7 +20,7 @@ func (u unit) checkBehaviour(ctx context.Context, output []byte, functions []Fun
 			changed = append(changed, f.Function)
 		}
 	}
-	if len(changed) == 0 || u.onlyCosts {
+	if len(changed) == 0 {
 		return 0, nil
 	}
 	s := u.sides[target]
@@ -87,7 +87,7 @@ func (u unit) confirm(ctx context.Context, source *ir.Module, uses uses, seen ve
 			if old.Verdict == verdict.Miscompile && old.Function != f.Function {
 				old.Result = verdict.Result{Verdict: verdict.OK}
 			}
-			f.blame(now.Result, old.Result, true)
+			u.blame(f, now.Result, old.Result, true)
 			return err
 		}
 		if now.Verdict == verdict.Unknown && now.Function == f.Function {

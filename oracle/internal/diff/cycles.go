@@ -11,17 +11,15 @@ import (
 // countCycles times the machine code that changed, and rates it again. Starting the timer costs more than a function
 // does, so all functions for one processor go together.
 func countCycles(ctx context.Context, functions []Function) {
-	byProcessor, processors := map[string][]*Function{}, map[*unit]string{}
+	byProcessor := map[string][]*Function{}
 	for i := range functions {
 		f := &functions[i]
 		if f.After == nil || f.After.assembly == nil || f.Status.IsFailure() {
 			continue
 		}
-		if processors[f.from] == "" {
-			c := f.from.sides[target].command
-			processors[f.from] = c.Only("mcpu", "mattr", "x86-asm-syntax").Plus(c.TripleFor(f.from.Text)).String()
-		}
-		byProcessor[processors[f.from]] = append(byProcessor[processors[f.from]], f)
+		c := f.from.sides[target].command
+		processor := c.Only("mcpu", "mattr", "x86-asm-syntax").Plus(c.TripleFor(f.from.Text)).String()
+		byProcessor[processor] = append(byProcessor[processor], f)
 	}
 	for _, group := range byProcessor {
 		const tries = 6

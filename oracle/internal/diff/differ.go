@@ -94,9 +94,7 @@ func (o Options) check() error {
 func (d *Differ) Close() {
 	for _, opened := range d.targets {
 		t, _ := opened() // one that failed has nothing to remove
-		if closer, ok := t.(interface{ Close() }); ok {
-			closer.Close()
-		}
+		judge.Close(t)
 	}
 }
 

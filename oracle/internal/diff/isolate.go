@@ -87,8 +87,7 @@ func (u unit) failure(name string, both [2]compilation) Function {
 	switch {
 	case now.Verdict.IsFailure():
 		f := u.function(name, Status(now.Verdict), "")
-		f.blame(now.Result, old.Result, old.done)
-		f.from = &u
+		u.blame(&f, now.Result, old.Result, old.done)
 		return f
 	case now.done && old.Verdict.IsFailure():
 		f := u.function(name, Better, "the baseline "+verb(old.Verdict))
@@ -99,7 +98,8 @@ func (u unit) failure(name string, both [2]compilation) Function {
 }
 
 // blame gives a function the target's failure, which is new unless the baseline fails in the same way.
-func (f *Function) blame(now, old verdict.Result, baselineCompiles bool) {
+func (u unit) blame(f *Function, now, old verdict.Result, baselineCompiles bool) {
+	f.from = &u
 	f.Status, f.Failure, f.New, f.Reason = Status(now.Verdict), &now, old.Verdict != now.Verdict, now.Reason
 	switch {
 	case !f.New:

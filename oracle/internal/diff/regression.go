@@ -31,7 +31,7 @@ func (f Function) Programs(ctx context.Context) (programs [][]byte) {
 // in the same way: by the same measure, and with more of an operation of which the first had more.
 func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, found bool, _ error) {
 	u := *f.from
-	u.Text, u.onlyCosts = program, true
+	u.Text = program
 	var outputs [2][]byte
 	for i, s := range u.sides {
 		c, err := s.compile(ctx, u.program(), min(u.limit, firstLimit(program)))
@@ -39,13 +39,9 @@ func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, f
 			return f, false, err
 		}
 	}
-	var r Report
-	if err := u.compare(ctx, outputs[baseline], outputs[target], &r); err != nil {
-		return f, false, err
-	}
 	grew, _ := f.Growth()
 	added := slices.DeleteFunc(f.effects(), func(effect string) bool { return !strings.HasPrefix(effect, "+") })
-	candidates := slices.DeleteFunc(r.Functions, func(g Function) bool {
+	candidates := slices.DeleteFunc(u.rated(outputs[baseline], outputs[target]), func(g Function) bool {
 		grows, _ := g.Growth()
 		return g.After == nil || g.Reason != "" || grew > 0 && grows <= 0 ||
 			len(added) > 0 && !slices.ContainsFunc(g.effects(), func(effect string) bool { return slices.Contains(added, effect) })

@@ -65,11 +65,7 @@ func (s side) orders() []string {
 // check judges a program. One that is refused is unknown.
 func (s side) check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
 	o.Orders = s.orders()
-	out, err := s.target.Check(ctx, p, o)
-	if errors.Is(err, judge.ErrRejected) {
-		return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, Refused: true}, nil
-	}
-	return out, err
+	return judge.CheckOrRefuse(ctx, s.target, p, o)
 }
 
 // compilation is what a side made of a program: an output, or else a verdict that says why not.
@@ -114,7 +110,7 @@ func (s side) compile(ctx context.Context, p judge.Program, cpu time.Duration) (
 	switch r.Ending {
 	case judge.Finished:
 		return compilation{output: r.Stdout, done: true}, err
-	case judge.Crashed, judge.OutOfTime, judge.OutOfMemory:
+	case judge.Crashed, judge.OutOfTime, judge.OutOfMemory, judge.Stalled:
 		return compilation{suspect: true, Result: unknown(s.command.Program + " did not finish: " + cmp.Or(r.Message, "it passed a limit"))}, err
 	}
 	return compilation{Result: unknown(s.command.Program + " refuses it: " + r.Message)}, err

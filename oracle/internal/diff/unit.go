@@ -20,8 +20,6 @@ type unit struct {
 	sides [2]side
 	// limit is the most CPU time that a compiler gets.
 	limit time.Duration
-	// onlyCosts leaves behaviour unchecked.
-	onlyCosts bool
 }
 
 func (u unit) program() judge.Program { return judge.Program{Name: u.file, Text: u.Text} }
@@ -83,13 +81,21 @@ func (u unit) list(output []byte) []listing.Function {
 	return listing.Read(output, tool.MLIR || !tool.Standard && irfile.FormatOf(u.file, u.Text).IsMLIR(), tool.MachineCode)
 }
 
-// compare adds the functions of two outputs to the report.
+// compare adds the functions of two outputs to the report, and runs those that changed.
 func (u unit) compare(ctx context.Context, before, after []byte, r *Report) error {
 	if irfile.FormatOf("", before).IsBinary() || irfile.FormatOf("", after).IsBinary() {
 		u.giveUp(ctx, "the compiler prints no text", r)
 		return nil
 	}
-	olds, news, first := u.list(before), u.list(after), len(r.Functions)
+	functions := u.rated(before, after)
+	compared, err := u.checkBehaviour(ctx, after, functions)
+	r.Functions, r.Compared = append(r.Functions, functions...), r.Compared+compared
+	return err
+}
+
+// rated returns the functions of two outputs, each with the status that its costs earn.
+func (u unit) rated(before, after []byte) (functions []Function) {
+	olds, news := u.list(before), u.list(after)
 	old := map[string]listing.Function{}
 	for _, f := range olds {
 		old[f.Name] = f
@@ -99,30 +105,28 @@ func (u unit) compare(ctx context.Context, before, after []byte, r *Report) erro
 		delete(old, f.Name)
 		line := u.function(f.Name, Same, "")
 		if !was.Identical(f) {
-			u.weigh(&line, was.Code(), f.Code())
+			u.noteChange(&line, was.Code(), f.Code())
 		}
 		if !existed {
 			line.Status, line.Reason = Changed, "only the target defines it"
 		}
 		if f.Name != "" || line.Status != Same || len(news) == 1 && len(bytes.TrimSpace(after)) > 0 {
-			r.Functions = append(r.Functions, line)
+			functions = append(functions, line)
 		}
 	}
 	for _, f := range olds {
 		if _, gone := old[f.Name]; gone {
 			line := u.function(f.Name, Changed, "only the baseline defines it")
-			u.weigh(&line, f.Code(), listing.Code{})
+			u.noteChange(&line, f.Code(), listing.Code{})
 			line.Status = Changed
-			r.Functions = append(r.Functions, line)
+			functions = append(functions, line)
 		}
 	}
-	compared, err := u.checkBehaviour(ctx, after, r.Functions[first:])
-	r.Compared += compared
-	return err
+	return functions
 }
 
-// weigh notes how a function changed, if it did.
-func (u unit) weigh(f *Function, before, after listing.Code) {
+// noteChange records how a function changed, if it did.
+func (u unit) noteChange(f *Function, before, after listing.Code) {
 	if before.Equal(after) {
 		return
 	}

@@ -1,0 +1,49 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// Output returns what a tool prints for a program. It is an error if the tool does not finish.
+func Output(ctx context.Context, target Target, program []byte) ([]byte, error) {
+	tool, ok := target.(Tool)
+	if !ok {
+		return nil, fmt.Errorf("%s prints nothing for another compiler to read", target.Profile().Command)
+	}
+	r, err := tool.Run(ctx, Invocation{Input: program, Fixpoint: OneIteration})
+	if err == nil && r.Ending != Finished {
+		err = fmt.Errorf("%s gave no output: %s", target.Profile().Command, cmp.Or(r.Message, "it passed a limit"))
+	}
+	return r.Stdout, err
+}
+
+// Read parses a program as a target would have it read.
+func Read(ctx context.Context, target Target, p Program) (*ir.Module, error) {
+	if tool, ok := target.(Tool); ok {
+		return tool.Read(ctx, p)
+	}
+	return irtext.Parse(p.Name, p.Text)
+}
+
+// Close removes the temporary files of a target, if it has any.
+func Close(target Target) {
+	if closer, ok := target.(interface{ Close() }); ok {
+		closer.Close()
+	}
+}
+
+// CheckOrRefuse is Target.Check with the outcome of a batch for a program that is refused, in place of the error.
+func CheckOrRefuse(ctx context.Context, target Target, p Program, o Options) (Outcome, error) {
+	outcome, err := target.Check(ctx, p, o)
+	if errors.Is(err, ErrRejected) {
+		return Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, Refused: true}, nil
+	}
+	return outcome, err
+}
