@@ -26,6 +26,8 @@ func Compare(ctx context.Context, sourceName string, source []byte, outputName s
 	checker := refine.New(judge.Thorough)
 	before, after := definitions(from), definitions(to)
 	switch {
+	case from.MLIR != to.MLIR:
+		return Result{}, fmt.Errorf("%s and %s cannot be compared: one is LLVM IR and the other MLIR", sourceName, outputName)
 	case len(before) == 0:
 		return Result{}, fmt.Errorf("%s defines no function", sourceName)
 	case len(after) == 0:

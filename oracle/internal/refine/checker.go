@@ -110,6 +110,9 @@ func Within(steps int) *Checker {
 // Functions that only the module itself can call are judged through their callers, since a compiler may fit them
 // to those calls. The hint, which may be nil, is tried first.
 func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witness, outputs ...*ir.Module) []verdict.Result {
+	if slices.ContainsFunc(outputs, func(m *ir.Module) bool { return m.MLIR != src.MLIR }) {
+		return slices.Repeat([]verdict.Result{unknown("LLVM IR and MLIR cannot be compared with each other")}, len(outputs))
+	}
 	written := src
 	src, outputs = flatten.Pair(src, outputs)
 	c.index(src, outputs)
