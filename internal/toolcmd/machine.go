@@ -1,6 +1,7 @@
 package toolcmd
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,8 +18,8 @@ type Machine struct {
 	GPU bool
 	// Scalable says that some of its processors have scalable vectors.
 	Scalable bool
-	// Sizes holds the letters that end a mnemonic only to give the size of its operands.
-	Sizes string
+	// sized, if set, matches the mnemonics whose last letter only gives the size of their operands.
+	sized *regexp.Regexp
 	// Triples are those that a campaign may choose among, one that is listed twice more often. Without any, it takes
 	// the names that the back end registers.
 	Triples []Triple
@@ -33,6 +34,9 @@ type Triple struct {
 	Extensions string
 }
 
+var sizedOnX86 = regexp.MustCompile(`^(?:ad[cd]|s[bu]b|andn?|x?or|not|neg|inc|dec|cmp|test|lea|i?mul|i?div|sh[lr][dx]?|sarx?|ro[lr]x?|` +
+	`bt[crs]?|bs[fr]|bswap|(?:lz|tz|pop)cnt|push|pop|call|ret|jmp|xchg|mov(?:abs|[sz][bwl])?|cmov..?)[bwlq]$`)
+
 // Machines is the table of machines. One that is missing from it is known only by its triple.
 func Machines() []Machine {
 	list := strings.Fields
@@ -44,7 +48,7 @@ func Machines() []Machine {
 		mips = "msa,fp64 msa,fp64 dsp dspr2"
 	)
 	return []Machine{
-		{Name: "x86", Sizes: "bwlq", Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
+		{Name: "x86", sized: sizedOnX86, Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
 			{Name: "x86_64-linux-gnu", Extensions: x86 + " egpr,ndd,ccmp,nf,cf"},
 			{Name: "x86_64-linux-gnu", Extensions: x86},
 			{Name: "i686-linux-gnu", Extensions: x86 + " sse2"},
@@ -117,8 +121,8 @@ func MachineOf(triple string) Machine {
 
 // Unsized returns a mnemonic of the machine without the size of its operands.
 func (m Machine) Unsized(mnemonic string) string {
-	if last := len(mnemonic) - 1; last > 1 && strings.IndexByte(m.Sizes, mnemonic[last]) >= 0 {
-		return mnemonic[:last]
+	if m.sized != nil && m.sized.MatchString(mnemonic) {
+		return mnemonic[:len(mnemonic)-1]
 	}
 	return mnemonic
 }

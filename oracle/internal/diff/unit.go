@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"bytes"
 	"context"
 	"strings"
 	"time"
@@ -110,7 +109,7 @@ func (u unit) rated(before, after []byte) (functions []Function) {
 		if !existed {
 			line.Status, line.Reason = Changed, "only the target defines it"
 		}
-		if f.Name != "" || line.Status != Same || len(news) == 1 && len(bytes.TrimSpace(after)) > 0 {
+		if f.Name != "" || line.Status != Same || len(news) == 1 && len(f.Code().Lines) > 0 {
 			functions = append(functions, line)
 		}
 	}
