@@ -16,8 +16,8 @@ const (
 	// An open page is updated at an interval in this range, and takes about a twentieth of a core at most.
 	shortestInterval, longestInterval = 2 * time.Second, 15 * time.Second
 	intervalPerCost                   = 20
-	// farewell is how much longer than that the end of a campaign waits for an open page to ask.
-	farewell = 2 * time.Second
+	// gracePeriod is how much longer than that the end of a campaign waits for an open page to ask.
+	gracePeriod = 2 * time.Second
 )
 
 // page serves the report. An open page always has a request for its next state waiting here, so it hears of the end
@@ -92,7 +92,7 @@ func (p *page) serveNext(w http.ResponseWriter, r *http.Request) {
 
 func (p *page) forgetGone() {
 	for viewer, asked := range p.viewers {
-		if time.Since(asked) > longestInterval+farewell {
+		if time.Since(asked) > longestInterval+gracePeriod {
 			delete(p.viewers, viewer)
 		}
 	}
@@ -102,7 +102,7 @@ func (p *page) forgetGone() {
 func (p *page) end() {
 	close(p.ended)
 	p.mu.Lock()
-	deadline := time.Now().Add(farewell + p.interval)
+	deadline := time.Now().Add(gracePeriod + p.interval)
 	p.mu.Unlock()
 	for p.hasViewers() && time.Now().Before(deadline) {
 		time.Sleep(20 * time.Millisecond)

@@ -16,9 +16,9 @@ type body struct {
 	// ops and blocks are indexed by ID, which the copy shares with its original.
 	ops    []*ir.Op
 	blocks []*ir.Block
-	// stranded holds the blocks that were unreachable from the start. A failure may need them.
-	stranded map[*ir.Block]bool
-	standIns map[*ir.Value]*ir.Value
+	// wasUnreachable holds the blocks that were unreachable from the start. A failure may need them.
+	wasUnreachable map[*ir.Block]bool
+	standIns       map[*ir.Value]*ir.Value
 	// trimmed holds the part that each carried operation lost last.
 	trimmed map[*ir.Op]mlir.Part
 	// rewired says that edges have changed, so that blocks may be cut off and uses out of scope.

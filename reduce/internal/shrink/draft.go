@@ -30,7 +30,7 @@ func (d *draft) body(original *ir.Func) *body {
 	f := &body{
 		Func: original.Clone(), draft: d, original: original,
 		ops: make([]*ir.Op, original.NumOps()), blocks: make([]*ir.Block, original.NumBlocks()),
-		stranded: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{}, trimmed: map[*ir.Op]mlir.Part{},
+		wasUnreachable: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{}, trimmed: map[*ir.Op]mlir.Part{},
 	}
 	for op := range f.Ops() {
 		f.ops[op.ID] = op
@@ -39,7 +39,7 @@ func (d *draft) body(original *ir.Func) *body {
 		reached := reach(r, func(*ir.Block) bool { return false })
 		for _, b := range r.Blocks {
 			if f.blocks[b.ID] = b; !reached[b] {
-				f.stranded[b] = true
+				f.wasUnreachable[b] = true
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (d *draft) finish(sweep bool) {
 			f.sweep()
 		}
 	}
-	d.declareStrandedAliases()
+	d.declareDanglingAliases()
 }
 
 func (d *draft) prune() {

@@ -73,7 +73,7 @@ func (f *body) keepWindow(window []*ir.Op) {
 	f.setReturn(ir.Void())
 	f.remove(outside...)
 	for _, b := range f.Body.Blocks {
-		if f.stranded[b] = f.stranded[b] && kept[b]; !ended[b] {
+		if f.wasUnreachable[b] = f.wasUnreachable[b] && kept[b]; !ended[b] {
 			ir.At(b).Op(ir.Ret, ir.Void())
 		}
 	}
@@ -185,6 +185,6 @@ func (f *body) keepSlice(slice []*ir.Op) {
 		b.Append(f.ops[op.ID])
 	}
 	ir.At(b).Op(ir.Ret, ir.Void(), b.Last().Results[:min(1, len(root.Results))]...)
-	clear(f.stranded)
+	clear(f.wasUnreachable)
 	f.enterAt(b)
 }

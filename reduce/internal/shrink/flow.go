@@ -47,7 +47,7 @@ func dropEdges(s *subject) (edits []edit) {
 	for _, b := range s.blocks() {
 		for i := range b.Succs() {
 			edits = append(edits, onBlock(b, func(f *body, b *ir.Block) { f.keepEdge(b.Last(), i) }))
-			if code := b.Last().Code; code == ir.Switch && i > 0 {
+			if b.Last().Code == ir.Switch && i > 0 {
 				edits = append(edits, onBlock(b, func(_ *body, b *ir.Block) { dropCase(b.Last(), i) }))
 			}
 		}
@@ -64,7 +64,7 @@ func dropCase(op *ir.Op, i int) {
 func dropBlocks(s *subject) (edits []edit) {
 	for _, b := range s.blocks() {
 		edits = append(edits, onBlock(b, func(f *body, b *ir.Block) {
-			delete(f.stranded, b)
+			delete(f.wasUnreachable, b)
 			f.mergeIntoPred(b)
 		}))
 	}
@@ -162,7 +162,7 @@ func (f *body) bypass(out ir.Edge, hoist bool) {
 		}
 		in.Redirect(out.To(), values...)
 	}
-	delete(f.stranded, b)
+	delete(f.wasUnreachable, b)
 }
 
 // redirectEdges sends the only edge into a block to another block instead, so that exits come to be shared.

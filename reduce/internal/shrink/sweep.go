@@ -28,14 +28,14 @@ func reach(r *ir.Region, isRoot func(*ir.Block) bool) map[*ir.Block]bool {
 // dropCutOff removes the blocks that edits have made unreachable.
 func (f *body) dropCutOff() {
 	for _, r := range regions(f.Func) {
-		reached := reach(r, func(b *ir.Block) bool { return b.AddressTaken || f.stranded[b] })
-		var doomed []*ir.Op
+		reached := reach(r, func(b *ir.Block) bool { return b.AddressTaken || f.wasUnreachable[b] })
+		var unreached []*ir.Op
 		for _, b := range r.Blocks {
 			if !reached[b] {
-				doomed = slices.AppendSeq(doomed, b.Ops())
+				unreached = slices.AppendSeq(unreached, b.Ops())
 			}
 		}
-		f.remove(doomed...)
+		f.remove(unreached...)
 		for _, b := range r.Blocks {
 			if !reached[b] {
 				f.release(b.Params)

@@ -86,8 +86,8 @@ func declare(g *ir.Global) {
 	}
 }
 
-// declareStrandedAliases declares each alias of a declaration, since an alias must lead to a definition.
-func (d *draft) declareStrandedAliases() {
+// declareDanglingAliases declares each alias of a declaration, since an alias must lead to a definition.
+func (d *draft) declareDanglingAliases() {
 	for _, g := range d.Globals {
 		if g.Init == nil || g.Keyword != "alias" && g.Keyword != "ifunc" {
 			continue

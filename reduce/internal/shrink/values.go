@@ -54,7 +54,7 @@ func forwardOperands(s *subject) (edits []edit) {
 					return slices.Contains(op.Args, v) || !scope.VisibleAt(v, op)
 				})
 				for _, v := range slices.Concat(op.Args, visible) {
-					if v.Type == op.Type() && v != op.Result() && !isVague(v) {
+					if v.Type == op.Type() && v != op.Result() && !isUndefOrPoison(v) {
 						edits = append(edits, replace(op, v))
 					}
 				}
@@ -67,7 +67,7 @@ func forwardOperands(s *subject) (edits []edit) {
 	return edits
 }
 
-func isVague(v *ir.Value) bool { return v.Kind == ir.ConstUndef || v.Kind == ir.ConstPoison }
+func isUndefOrPoison(v *ir.Value) bool { return v.Kind == ir.ConstUndef || v.Kind == ir.ConstPoison }
 
 // foldToConstants replaces an operation by a simple number.
 func foldToConstants(s *subject) (edits []edit) {
