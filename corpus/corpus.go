@@ -80,7 +80,7 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	return over(db), nil
+	return newStore(db), nil
 }
 
 // Hold opens a store for a campaign, and creates it if there is none. It fails if a campaign holds it already.
@@ -89,7 +89,7 @@ func Hold(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := over(db)
+	s := newStore(db)
 	if err := s.records.MigrateSignatures(); err != nil {
 		s.Close()
 		return nil, err
@@ -100,15 +100,15 @@ func Hold(dir string) (*Store, error) {
 // IsStore reports whether a path is the folder of a store.
 func IsStore(dir string) bool { return kv.IsStore(dir) }
 
-func over(db *kv.DB) *Store {
+func newStore(db *kv.DB) *Store {
 	records := store.Store{DB: db}
-	return &Store{sealed.New[record.Ledger](served{records}), records}
+	return &Store{sealed.New[record.Ledger](withLivePage{records}), records}
 }
 
-// served adds to the store what it cannot import.
-type served struct{ store.Store }
+// withLivePage adds to the store what it cannot import.
+type withLivePage struct{ store.Store }
 
-func (s served) WriteLivePage(w io.Writer, running bool) error {
+func (s withLivePage) WriteLivePage(w io.Writer, running bool) error {
 	return report.WriteLiveHTML(w, s.Store, running)
 }
 

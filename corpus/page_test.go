@@ -160,6 +160,17 @@ func TestPageWithoutFindingsSaysWhatWasTested(t *testing.T) {
 	}
 }
 
+func TestPageNamesTheStoreAsTheUserDid(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for dir, want := range map[string]string{".fixpoint": "--for 10m<", "nightly": "--for 10m --db nightly<"} {
+		s := storeOf(t, dir)
+		if page := pageOf(t, s); !strings.Contains(page, want) {
+			t.Errorf("want %q in:\n%s", want, page)
+		}
+		must(t, s.Close())
+	}
+}
+
 func TestAReasonOutlivesAMerge(t *testing.T) {
 	s := storeOf(t, t.TempDir(), awkwardCases()...)
 	defer s.Close()

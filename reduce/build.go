@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce/internal/build"
 )
@@ -43,11 +43,18 @@ func ExamineBuild(ctx context.Context, args []string, limits oracle.Limits) (Bui
 	if err != nil {
 		return Build{}, err
 	}
-	o, err := build.Examine(ctx, commands, limits)
+	o, err := build.Examine(ctx, commands, judge.Limits(limits), openTool)
 	if err != nil {
 		return Build{}, err
 	}
-	return Build{o.Result, o.Command.String(), o.Version, o.Stage, o.Source, o.Command.Path(o.Source), o.Program, o.Extension, o.Target, o.Notes, o}, nil
+	b := Build{
+		Result: o.Result, Command: o.Command.String(), Version: o.Version, Stage: o.Stage, Source: o.Source, Path: o.Command.Path(o.Source),
+		Program: o.Program, Extension: o.Extension, Notes: o.Notes, outcome: o,
+	}
+	if o.Target != "" {
+		b.Target, err = oracle.NewTarget(ctx, o.Target, oracle.Limits(o.Limits))
+	}
+	return b, err
 }
 
 // Script returns an interestingness test for C-Vise, given the paths at which it and the program are saved. It returns
@@ -68,7 +75,10 @@ func (b Build) String() string {
 	if b.Target == nil {
 		text += (&Explanation{Result: b.Result, Target: b.Source, Exhibits: oracle.Exhibits{Stderr: b.outcome.Stderr}}).String()
 	}
-	return text + strings.Join(append(b.Notes[:len(b.Notes):len(b.Notes)], ""), "\n")
+	for _, note := range b.Notes {
+		text += note + "\n"
+	}
+	return text
 }
 
 func (b Build) stage() string {

@@ -9,30 +9,30 @@ import (
 	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
 )
 
+// commandOf returns the command that shows a case, with the options that Fixpoint would add by itself.
 func commandOf(c judge.Case) runline.Command {
-	return runline.Command{Command: c.Target.Profile().Command, Order: c.Order}
+	profile := c.Target.Profile()
+	command := runline.Command{Command: profile.Reading(profile.Command, c.Text), Order: c.Order}
+	if kind := c.Result.Verdict; !kind.IsFailure() {
+		command.FailOn = string(kind)
+	}
+	if c.Result.Verdict == verdict.Order {
+		command.Order = "" // it takes all of them
+	}
+	return command
 }
 
 // exported spells a case as text.
 func exported(c judge.Case) Case {
 	command := commandOf(c)
-	if c.Result.Verdict == verdict.Order {
-		command.Order = "" // it takes all of them
+	line, program := command.Line(), runline.Strip(c.Text)
+	if c.Result.Evidence == verdict.Costlier {
+		line = command.Check() // one run of the compiler shows no cost
 	}
-	out := Case{Instructions: countInstructions(c.Module), Target: command.String(), Order: command.Order, Result: c.Result}
-	command.Command = spelled(c).Command
-	out.Text = runline.Prepend(c.Text, command)
-	return out
-}
-
-// spelled returns the command with the options that Fixpoint would add by itself.
-func spelled(c judge.Case) runline.Command {
-	command := commandOf(c)
-	command.Command = c.Target.Profile().Reading(command.Command, c.Text)
-	if kind := c.Result.Verdict; !kind.IsFailure() {
-		command.FailOn = string(kind)
+	return Case{
+		Text: append(command.Heading(program, []string{line}, ""), program...), Instructions: countInstructions(c.Module),
+		Target: c.Target.Profile().String(), Order: command.Order, Result: c.Result,
 	}
-	return command
 }
 
 // withModule returns the case with another program.

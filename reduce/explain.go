@@ -41,7 +41,7 @@ func Explain(ctx context.Context, target *oracle.Target, program []byte, o Optio
 }
 
 func explainFailure(ctx context.Context, c judge.Case, o Options) (*Explanation, error) {
-	e := &Explanation{Target: commandOf(c).String()}
+	e := &Explanation{Target: c.Target.Profile().String()}
 	var err error
 	if e.Result, e.Notes, err = explain.Failure(ctx, c); err != nil {
 		return nil, err
@@ -62,7 +62,7 @@ func tryVersions(ctx context.Context, c judge.Case, o Options) ([]Attempt, error
 	// A small program that takes this long has hung, and each version that hangs costs the whole limit.
 	const small, enough = 8 << 10, 2 * time.Second
 	profile := c.Target.Profile()
-	limits := oracle.Limits(profile.Limits)
+	limits := profile.Limits
 	if len(c.Text) < small {
 		limits.CPU = min(limits.CPU, enough)
 	}
@@ -84,13 +84,13 @@ func tryVersions(ctx context.Context, c judge.Case, o Options) ([]Attempt, error
 				attempts[i].Version = profile.Version
 				return nil
 			}
-			target, err := oracle.NewTarget(ctx, toolcmd.New(tool, profile.Arguments()...).String(), limits)
+			target, err := openTool(ctx, toolcmd.New(tool, profile.Arguments()...).String(), limits)
 			var outcome judge.Outcome
 			var version string
 			if err == nil {
 				defer target.Close()
-				version = sealed.Open(target).Profile().Version
-				outcome, err = sealed.Open(target).Check(ctx, judge.Program{Name: "input", Text: c.Text}, c.Options(judge.Thorough))
+				version = target.Profile().Version
+				outcome, err = target.Check(ctx, judge.Program{Name: "input", Text: c.Text}, c.Options(judge.Thorough))
 			}
 			attempts[i] = attemptOf(tool, outcome.Result, err)
 			attempts[i].Version = version

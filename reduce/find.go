@@ -3,6 +3,7 @@ package reduce
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +56,7 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 	}
 	var attempts []Attempt
 	var answers []string
-	var last error
+	var passed, refusal error
 	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) {
 		return oracle.Compile(ctx, c.String(), input, limits)
 	}) {
@@ -72,10 +73,18 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 			found.Program, found.Attempts, found.Skipped = p.Text, attempts, test.Skipped
 			return found, nil
 		}
-		answers, last = append(answers, fmt.Sprintf("%s on %s", tried.Verdict, tried.Target)), err
+		answers = append(answers, fmt.Sprintf("%s on %s", tried.Verdict, tried.Target))
+		if _, judged := errors.AsType[*NoFailureError](err); judged {
+			passed = err
+		} else {
+			refusal = cmp.Or(refusal, err)
+		}
+	}
+	if passed == nil && refusal != nil {
+		return Found{Attempts: attempts, Skipped: test.Skipped}, refusal
 	}
 	if len(attempts) == 1 {
-		return Found{Skipped: test.Skipped}, last
+		return Found{Skipped: test.Skipped}, passed
 	}
 	return Found{Attempts: attempts, Skipped: test.Skipped}, &NoFailureError{
 		oracle.Result{Verdict: oracle.Unknown},

@@ -1,10 +1,12 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -73,10 +75,11 @@ type Reduction struct {
 	Explanation *Explanation
 
 	// These are for the report. The script, if there is one, stands in for the command.
-	command  runline.Command
-	script   string
-	versions []Attempt
-	fuzzed   bool
+	command    runline.Command
+	script     string
+	versions   []Attempt
+	fuzzed     bool
+	regression *bugreport.Regression
 }
 
 // Reduce shrinks a program, given as LLVM text, bitcode or MLIR, on which the target fails.
@@ -103,7 +106,7 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 		return Reduction{}, err
 	}
 	r.Case, r.Candidates, r.Flaky, r.Interrupted = signed(s.trusted()), s.tried, s.flaky, err != nil
-	r.command, r.fuzzed = spelled(s.trusted()), isFuzzed(program)
+	r.command, r.fuzzed = commandOf(s.trusted()), isFuzzed(program)
 	r.versions = []Attempt{{Target: r.command.Program, Version: input.Target.Profile().Version, Verdict: r.Result.Verdict}}
 	if r.Explanation != nil {
 		if note := s.growth(); note != "" {
@@ -113,6 +116,19 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 		r.Result = r.Explanation.Result
 	}
 	return r, nil
+}
+
+// openTool opens a compiler that the caller has not named. It is another program, never the built-in one.
+func openTool(ctx context.Context, command string, limits judge.Limits) (judge.Tool, error) {
+	target, err := oracle.NewTarget(ctx, command, oracle.Limits(limits))
+	if err != nil {
+		return nil, err
+	}
+	tool, ok := sealed.Open(target).(judge.Tool)
+	if !ok {
+		return nil, fmt.Errorf("%s is no other program", command)
+	}
+	return tool, nil
 }
 
 // read returns a program as a case that has no result yet. A tool helps with bitcode and with syntax that only it knows.
@@ -145,10 +161,7 @@ func (o Options) turnTo(activity string) {
 }
 
 func (o Options) name() string {
-	if o.Name == "" {
-		return "the program"
-	}
-	return o.Name
+	return cmp.Or(o.Name, "the program")
 }
 
 // establish gives a case its result. If only the permuted program fails, that takes the place of the written one.

@@ -1,12 +1,14 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -76,21 +78,15 @@ func keepWorse(ctx context.Context, f oracle.FunctionDiff, program []byte, o Opt
 	if f, _, err = f.StillWorse(context.WithoutCancel(ctx), r.Text); err != nil {
 		return r, err
 	}
-	comment := ";"
-	if irfile.FormatOf("", r.Text).IsMLIR() {
-		comment = "//"
+	before, errBefore := toolcmd.Split(f.Baseline)
+	after, errAfter := toolcmd.Split(f.Command)
+	if err := cmp.Or(errBefore, errAfter); err != nil {
+		return r, err
 	}
-	var heading []byte
-	for _, side := range [][2]string{{f.Baseline, f.BaselineOrder}, {f.Command, f.Order}} {
-		c, err := toolcmd.Split(side[0])
-		if err != nil {
-			return r, err
-		}
-		heading = fmt.Appendf(heading, "%s RUN: %s\n", comment, runline.Command{Command: c, Order: side[1]}.Line())
-	}
-	for line := range strings.Lines(fmt.Sprintf("@%s under the first and the second: %s\n%s", f.Function, f.Costs(), f.Diff())) {
-		heading = fmt.Appendf(heading, "%s %s", comment, strings.ReplaceAll(line, "RUN:", "RUN :"))
-	}
-	r.Text = slices.Concat(heading, runline.Strip(r.Text))
+	baseline, program := runline.Command{Command: before, Order: f.BaselineOrder}, runline.Strip(r.Text)
+	r.command = runline.Command{Command: after, Order: f.Order}
+	r.regression = &bugreport.Regression{Baseline: baseline, Costs: f.Costs(), Diff: f.Diff()}
+	notes := fmt.Sprintf("@%s under the first and the second: %s\n%s", f.Function, f.Costs(), f.Diff())
+	r.Text = append(r.command.Heading(program, []string{baseline.Line(), r.command.Line()}, notes), program...)
 	return r, nil
 }

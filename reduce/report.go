@@ -14,8 +14,11 @@ import (
 func (r Reduction) Report(file string) []byte { return r.report(file).Markdown() }
 
 func (r Reduction) report(file string) bugreport.Report {
-	report := bugreport.Report{Result: r.Result, Program: r.Text, Command: r.command, Script: r.script, Versions: r.versions, Fuzzed: r.fuzzed}
-	if !bugreport.Fits(r.Text) && file != "-" {
+	report := bugreport.Report{
+		Result: r.Result, Program: r.Text, Command: r.command, Script: r.script, Versions: r.versions, Fuzzed: r.fuzzed,
+		Regression: r.regression,
+	}
+	if !bugreport.Fits(r.Text) {
 		report.Attachment = filepath.Base(file)
 	}
 	if e := r.Explanation; e != nil {
@@ -42,9 +45,8 @@ func (b Build) Report(r *Reduction, file string) []byte {
 	if r != nil {
 		report = r.report(file)
 	} else {
-		rerun := b.outcome.Rerun.Words
 		report = bugreport.Report{
-			Result: b.Result, Attachment: filepath.Base(file), Script: toolcmd.Quote(rerun...),
+			Result: b.Result, Attachment: filepath.Base(file), Script: toolcmd.Quote(b.outcome.Rerun.Words...),
 			Command: runline.Command{Command: toolcmd.New(b.outcome.Command.Words[0])},
 		}
 		report.Exhibits.Stderr = b.outcome.Stderr

@@ -41,7 +41,7 @@ func WithScript(ctx context.Context, script string, program []byte, o Options) (
 	if !strings.ContainsRune(script, filepath.Separator) {
 		script = "./" + script
 	}
-	r.script, r.fuzzed = toolcmd.New(script, o.TestArgs...).String(), isFuzzed(program)
+	r.script = toolcmd.New(script, o.TestArgs...).String()
 	return r, err
 }
 

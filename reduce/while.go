@@ -28,7 +28,7 @@ func While(ctx context.Context, test Test, program []byte, o Options) (Reduction
 	} else if !holds {
 		return Reduction{}, &NoFailureError{oracle.Result{Verdict: oracle.OK}, "the test does not find " + o.name() + " interesting"}
 	}
-	r := Reduction{Case: Case{Text: text, Instructions: m.Size()}, Original: m.Size()}
+	r := Reduction{Case: Case{Text: text, Instructions: m.Size()}, Original: m.Size(), fuzzed: isFuzzed(text)}
 	o.report(r.Case)
 	t, options := trial.Of(trial.Predicate(test), o.Jobs), shrinkOptions(m, !llvm.HasOpaquePointers(text))
 	options.KeepTriple = true

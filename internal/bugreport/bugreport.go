@@ -22,7 +22,7 @@ const FuzzerNote = "found by fuzzing with Fixpoint"
 
 // Report is all that is known of one bug.
 type Report struct {
-	// Result has no verdict if only a script says that the program fails.
+	// Result has no verdict for a regression, or if only a script says that the program fails.
 	Result  verdict.Result
 	Program []byte
 	// Attachment, if set, names the file that holds the program, which is then not shown.
@@ -36,6 +36,14 @@ type Report struct {
 	Fuzzed   bool
 	// Build is where the program was taken from, if it was.
 	Build *Build
+	// Regression is set if nothing fails, but Command gives worse code than a baseline.
+	Regression *Regression
+}
+
+// Regression is how the code of a function got worse.
+type Regression struct {
+	Baseline    runline.Command
+	Costs, Diff string
 }
 
 // Build is a command of clang, rustc or lld that fails.
@@ -58,7 +66,7 @@ func (r Report) Markdown() []byte {
 	} else {
 		d.block("With this "+code(file)+":", language, string(runline.Strip(r.Program)))
 	}
-	d.block("Run:", "sh", strings.Join(r.Commands(file), "\n"))
+	d.block("Run:", "sh", r.ShellCommand(file))
 	if r.Result.Imposed {
 		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(r.Command.Program) +
 			" that was tested has no option for that, so Fixpoint imposed the order on it from outside. Builds newer than LLVM 22 take " +
@@ -66,6 +74,10 @@ func (r Report) Markdown() []byte {
 	}
 	switch r.Result.Verdict {
 	case "":
+		if r.Regression != nil {
+			d.block("The baseline is:", "sh", Report{Command: r.Regression.Baseline}.ShellCommand(file))
+			d.block("The change from the baseline's code is:", "diff", r.Regression.Diff)
+		}
 	case verdict.Hang:
 		r.hang(&d)
 	case verdict.Crash:
@@ -82,6 +94,9 @@ func (r Report) Markdown() []byte {
 }
 
 func (r Report) title() string {
+	if r.Regression != nil {
+		return "Worse code than from the baseline: " + r.Regression.Costs
+	}
 	if r.Result.Verdict == "" {
 		return "A reduced program that passes an interestingness test"
 	}
@@ -99,13 +114,15 @@ func Fits(program []byte) bool {
 // file follows the program and not the target, since the built-in compiler reads both spellings.
 func (r Report) file() (name, language string) {
 	format := irfile.FormatOf("", r.Program)
-	language = map[bool]string{true: "mlir", false: "llvm"}[format.IsMLIR()]
+	if language = "llvm"; format.IsMLIR() {
+		language = "mlir"
+	}
 	return cmp.Or(r.Attachment, "test"+format.Extension()), language
 }
 
-// Commands returns what to type. It takes Fixpoint only for the built-in compiler and for comparing orders.
-func (r Report) Commands(file string) []string {
-	c, file := r.Command, toolcmd.Quote(file)
+// ShellCommand returns what to type. It takes Fixpoint only for the built-in compiler and for comparing orders.
+func (r Report) ShellCommand(file string) string {
+	c, quoted := r.Command, toolcmd.Quote(file)
 	if plain, err := toolcmd.Split(r.Exhibits.Command); err == nil {
 		c.Command = plain
 	}
@@ -114,23 +131,23 @@ func (r Report) Commands(file string) []string {
 	}
 	switch arguments := strings.Join(c.Arguments(), " "); {
 	case r.Script != "":
-		return []string{r.Script + " " + file}
+		return r.Script + " " + quoted
 	case c.Tool.InProcess || c.Ordered() || r.Result.Evidence == verdict.Costlier:
-		return []string{strings.NewReplacer("%%", "%", "%s", file).Replace(c.Check())}
+		return c.CheckFile(file)
 	case c.Tool.IsFilter() && strings.Contains(arguments, toolcmd.InputFile):
 		words := append([]string{c.Program}, c.Arguments()...)
 		for i, word := range words {
 			words[i] = strings.ReplaceAll(word, toolcmd.InputFile, file)
 		}
-		return []string{toolcmd.Quote(words...)}
+		return toolcmd.Quote(words...)
 	case c.Tool.IsFilter():
-		return []string{c.String() + " < " + file}
+		return c.String() + " < " + quoted
 	case c.Tool.MachineCode && c.Value("filetype") == "obj":
-		return []string{c.WithoutFiles().String() + " " + file + " -o /dev/null"}
+		return c.WithoutFiles().String() + " " + quoted + " -o /dev/null"
 	case c.Tool.MachineCode:
-		return []string{c.WithoutFiles().String() + " " + file + " -o -"}
+		return c.WithoutFiles().String() + " " + quoted + " -o -"
 	}
-	return []string{c.WithoutFiles().Plus(strings.Fields(c.Tool.Text)...).String() + " " + file}
+	return c.WithoutFiles().Plus(strings.Fields(c.Tool.Text)...).String() + " " + quoted
 }
 
 // place returns words such as " in `gvn`, on `@f`".

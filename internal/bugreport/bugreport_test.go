@@ -1,6 +1,7 @@
 package bugreport
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -47,5 +48,41 @@ func TestImposedOrderNamesTheOption(t *testing.T) {
 	}.Markdown())
 	if !strings.Contains(report, "\nllc-22 -combiner-topological-sorting test.ll -o -\n") || !strings.Contains(report, "imposed the order") {
 		t.Error(report)
+	}
+}
+
+func TestReportsOnOrderAndSlow(t *testing.T) {
+	opt := toolcmd.New("opt-22", "-passes=instcombine")
+	for _, c := range []struct {
+		result         verdict.Result
+		command        toolcmd.Command
+		title, repeats string
+	}{
+		{
+			verdict.Result{Verdict: verdict.Order, Evidence: verdict.Costlier, Machine: "x86", Reason: "4 instructions against 3"},
+			toolcmd.New("llc-22"), "[x86] llc gives worse code in one worklist order", "fixpoint check test.ll --target llc-22 --fail-on order",
+		},
+		{
+			verdict.Result{Verdict: verdict.Order, Evidence: verdict.NoFixpoint, Pass: "instcombine", Reason: "a second run changes it"},
+			opt, "[instcombine] opt does not reach a fixpoint", "opt-22 -passes=instcombine -S test.ll",
+		},
+		{
+			verdict.Result{Verdict: verdict.Slow, Pass: "instcombine", Reason: "9s for 20 instructions"},
+			opt, "[instcombine] opt takes very long", "opt-22 -passes=instcombine -S test.ll",
+		},
+	} {
+		report := string(Report{Result: c.result, Command: runline.Command{Command: c.command, FailOn: string(c.result.Verdict)}}.Markdown())
+		for _, line := range []string{"# " + c.title, c.repeats, c.result.Reason} {
+			if !slices.Contains(strings.Split(report, "\n"), line) {
+				t.Errorf("no line %q in:\n%s", line, report)
+			}
+		}
+	}
+}
+
+func TestAFileNameIsQuotedOnce(t *testing.T) {
+	r := Report{Command: runline.Command{Command: toolcmd.New("./mine", toolcmd.InputFile)}}
+	if got, want := r.ShellCommand("my file.ll"), "./mine 'my file.ll'"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }

@@ -24,7 +24,9 @@ func (c Case) Options(effort Effort) Options {
 		o.Effort = Skip
 	}
 	switch _, external := c.Target.(Tool); {
-	case kind == verdict.Order: // it shows only when all orders run
+	case c.Result.Evidence == verdict.Costlier: // it shows only when all orders run
+		o.Orders = c.Target.Profile().Orders
+	case kind == verdict.Order: // a missed fixpoint shows in the target's own
 	case c.Order != "":
 		o.Orders = []string{c.Order}
 	case external && kind != "":

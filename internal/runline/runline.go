@@ -3,8 +3,8 @@ package runline
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -30,8 +30,15 @@ func (c Command) Line() string {
 	return escape(c.WithoutFiles().Plus(strings.Fields(c.Tool.Text)...).String()) + " < %s"
 }
 
-// Check returns the command that has Fixpoint judge the file, and so fails on a miscompile too.
-func (c Command) Check() string {
+// Check returns the line that has Fixpoint judge the file, and so fails on a miscompile too.
+func (c Command) Check() string { return "fixpoint check %s " + escape(c.checkFlags()) }
+
+// CheckFile is Check for a shell.
+func (c Command) CheckFile(file string) string {
+	return "fixpoint check " + toolcmd.Quote(file) + " " + c.checkFlags()
+}
+
+func (c Command) checkFlags() string {
 	flags := []string{"--target", c.String()}
 	if c.Ordered() {
 		flags = append(flags, "--orders", c.Order)
@@ -39,7 +46,7 @@ func (c Command) Check() string {
 	if c.FailOn != "" {
 		flags = append(flags, "--fail-on", c.FailOn)
 	}
-	return "fixpoint check %s " + escape(toolcmd.Quote(flags...))
+	return toolcmd.Quote(flags...)
 }
 
 // Ordered reports whether the order lies in the command rather than in the text.
@@ -55,15 +62,26 @@ var runPattern = regexp.MustCompile(`(?m)^[ \t]*(?:;+|//|#)[ \t]*RUN:(.*)\n?`)
 
 // Prepend returns text with c as its first line, and no other RUN line.
 func Prepend(text []byte, c Command) []byte {
-	comment := ";"
 	text = Strip(text)
-	switch format := irfile.FormatOf("", text); {
+	return append(c.Heading(text, []string{c.Line()}, ""), text...)
+}
+
+// Heading returns the comments that start a test of a program: the RUN lines, and then the lines of the notes.
+func (c Command) Heading(program []byte, runs []string, notes string) (heading []byte) {
+	comment := ";"
+	switch format := irfile.FormatOf("", program); {
 	case c.Tool.MLIR || format.IsMLIR():
 		comment = "//"
 	case format == irfile.MIR:
 		comment = "#"
 	}
-	return slices.Concat([]byte(comment+" RUN: "+c.Line()+"\n"), text)
+	for _, line := range runs {
+		heading = fmt.Appendf(heading, "%s RUN: %s\n", comment, line)
+	}
+	for line := range strings.Lines(strings.ReplaceAll(notes, "RUN:", "RUN :")) {
+		heading = fmt.Appendf(heading, "%s %s\n", comment, strings.TrimSuffix(line, "\n"))
+	}
+	return heading
 }
 
 // Strip returns text without its RUN lines.

@@ -29,6 +29,13 @@ var (
 	errReported = errors.New("reported")
 )
 
+func findingIf(found bool) error {
+	if found {
+		return errFinding
+	}
+	return nil
+}
+
 // Fixpoint runs the fixpoint binary and returns its exit status.
 func Fixpoint(args []string) int {
 	return execute(&cli.App{

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -37,16 +38,12 @@ func checkCommand() *cli.Command {
 	}
 }
 
-func ordersFlag() cli.Flag {
-	return &cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as reverse,topological"}
-}
-
 func check(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")
 	}
 	if isBuild(c) {
-		return checkBuild(c)
+		return judgeBuild(c, false)
 	}
 	limits, err := limitsFrom(c)
 	if err != nil {
@@ -99,18 +96,11 @@ func checkFile(c *cli.Context, file string, judge func(string, []byte) (oracle.C
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		err = printJSON(c, struct {
-			File string `json:"file"`
-			oracle.Checked
-		}{file, result})
-	} else {
-		_, err = fmt.Fprint(c.App.Writer, plain(file+": "+result.Describe()+chosenTargets(result)))
-	}
-	if err == nil && (result.Finding || string(result.Verdict) == c.String("fail-on")) {
-		return errFinding
-	}
-	return err
+	err = printAnswer(c, struct {
+		File string `json:"file"`
+		oracle.Checked
+	}{file, result}, file+": "+result.Describe()+chosenTargets(result))
+	return cmp.Or(err, findingIf(result.Finding || string(result.Verdict) == c.String("fail-on")))
 }
 
 // chosenTargets names the target of a verdict, and the others that were tried, if the user did not choose it.

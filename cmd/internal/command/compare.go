@@ -1,8 +1,8 @@
 package command
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 
 	"github.com/urfave/cli/v2"
 
@@ -30,15 +30,7 @@ func compare(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		err = printJSON(c, result)
-	} else {
-		_, err = fmt.Fprint(c.App.Writer, plain(result.Describe()))
-	}
-	if err == nil && result.Verdict.IsFailure() {
-		return errFinding
-	}
-	return err
+	return cmp.Or(printAnswer(c, result, result.Describe()), findingIf(result.Verdict.IsFailure()))
 }
 
 func compareFiles(c *cli.Context, files []string) (oracle.Result, error) {

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -59,10 +60,7 @@ func compileFile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err = printCompiled(c, out); err == nil && out.Failure != nil {
-		return errFinding
-	}
-	return err
+	return cmp.Or(printCompiled(c, out), findingIf(out.Failure != nil))
 }
 
 func printCompiled(c *cli.Context, out compiler.Output) error {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -42,22 +40,6 @@ Exit status is 1 for a hang, crash or miscompile that the baseline does not have
 		},
 		Action: runDiff,
 	}
-}
-
-func baselineFlag() cli.Flag {
-	return &cli.StringFlag{Name: "baseline", Usage: "the `COMMAND` to compare the target with"}
-}
-
-func litFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "lit", Usage: "take the commands from each test's RUN lines", DisableDefaultText: true}
-}
-
-func binFlag() cli.Flag {
-	return &cli.StringFlag{Name: "bin", Usage: "take the new opt, llc and mlir-opt from the folder `DIR`", DefaultText: "PATH"}
-}
-
-func baselineBinFlag() cli.Flag {
-	return &cli.StringFlag{Name: "baseline-bin", Usage: "take the baseline's from the folder `DIR`", DefaultText: "PATH, or --bin with --orders"}
 }
 
 func diffOptions(c *cli.Context) oracle.DiffOptions {
@@ -127,10 +109,9 @@ func diffFiles(c *cli.Context) (oracle.DiffReport, error) {
 		return oracle.DiffReport{}, err
 	}
 	o := diffOptions(c)
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		const clearLine = "\r\x1b[K"
-		o.Progress = func(done, files int) { fmt.Fprintf(c.App.ErrWriter, "%s%d of %d files", clearLine, done, files) }
-		defer fmt.Fprint(c.App.ErrWriter, clearLine)
+	if erase := clearLine(); erase != "" {
+		o.Progress = func(done, files int) { fmt.Fprintf(c.App.ErrWriter, "%s%d of %d files", erase, done, files) }
+		defer fmt.Fprint(c.App.ErrWriter, erase)
 	}
 	differ, err := oracle.NewDiffer(c.Context, o, limits)
 	if err != nil {
@@ -151,12 +132,12 @@ func printDiffJSON(c *cli.Context, report oracle.DiffReport) error {
 	return err
 }
 
-// reduceWords returns the flags that have reduce compare the same two sides.
+// reduceWords returns the flags that have reduce compare the same two sides, under the same limits.
 func reduceWords(c *cli.Context) (words []string) {
 	if c.Bool("lit") {
 		words = append(words, "--lit")
 	}
-	for _, name := range []string{"target", "baseline", "bin", "baseline-bin", "orders"} {
+	for _, name := range []string{"target", "baseline", "bin", "baseline-bin", "orders", "timeout", "memory"} {
 		if c.IsSet(name) {
 			words = append(words, "--"+name, c.String(name))
 		}

@@ -56,47 +56,20 @@ Examples:
 	}
 }
 
-func withStore(action func(*cli.Context, *corpus.Store) error) cli.ActionFunc {
-	return func(c *cli.Context) (err error) {
-		if c.Command.ArgsUsage == "" && c.Args().Present() {
-			return fmt.Errorf("%s takes no argument, but got %q", c.Command.Name, c.Args().First())
-		}
-		store, err := corpus.Open(c.String("db"))
-		if err != nil {
-			return err
-		}
-		defer closeStore(store, &err)
-		return action(c, store)
-	}
-}
-
-func withFinding(action func(*cli.Context, *corpus.Store, corpus.Finding, corpus.Case) error) cli.ActionFunc {
-	return withStore(func(c *cli.Context, store *corpus.Store) error {
-		if c.NArg() != 1 {
-			return fmt.Errorf("%s takes one ID: `fixpoint findings list` shows them", c.Command.Name)
-		}
-		f, bug, err := store.Finding(c.Args().First())
-		if err != nil {
-			return err
-		}
-		return action(c, store, f, bug)
-	})
-}
-
 func showFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.Case) error {
-	if c.Bool("json") {
-		return printJSON(c, struct {
-			corpus.Finding
-			Case corpus.Case `json:"case"`
-		}{f, bug})
-	}
 	text := fmt.Sprintf("%s %s  %s%s\noccurrences: %d, from %s to %s; found with seed %d\n", f.Status, f.ID, f.Signature, labels(f),
 		f.Count, f.FirstSeen.Local().Format(time.DateTime), f.LastSeen.Local().Format(time.DateTime), bug.Seed)
 	for _, b := range f.Builds {
-		text += fmt.Sprintf("%s on %s (%s)\n", map[bool]string{true: "fails", false: "passes"}[b.Fails], b.Target, b.Version)
+		outcome := "passes"
+		if b.Fails {
+			outcome = "fails"
+		}
+		text += fmt.Sprintf("%s on %s (%s)\n", outcome, b.Target, b.Version)
 	}
-	_, err := fmt.Fprint(c.App.Writer, plain(text+"\n"+describeCase(bug)+"\n"+nextSteps(c, f, bug, true)))
-	return err
+	return printAnswer(c, struct {
+		corpus.Finding
+		Case corpus.Case `json:"case"`
+	}{f, bug}, text+"\n"+describeCase(bug)+"\n"+nextSteps(c, f, bug, true))
 }
 
 func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus.Case) error {
@@ -134,9 +107,5 @@ func ignoreFinding(c *cli.Context, store *corpus.Store, f corpus.Finding, _ corp
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		return printJSON(c, f)
-	}
-	_, err = fmt.Fprintln(c.App.Writer, plain(f.ID+"  "+f.Signature+labels(f)))
-	return err
+	return printAnswer(c, f, f.ID+"  "+f.Signature+labels(f)+"\n")
 }

@@ -28,10 +28,6 @@ func listCommand() *cli.Command {
 	}
 }
 
-func noUndefFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "no-undef", Usage: "leave out the miscompiles that rest on undef", DisableDefaultText: true}
-}
-
 // undefLast orders findings, since maintainers mostly do not want those that rest on undef.
 func undefLast(a, b corpus.Finding) int {
 	switch {

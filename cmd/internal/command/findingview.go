@@ -65,7 +65,14 @@ func nextSteps(c *cli.Context, f corpus.Finding, bug corpus.Case, shown bool) st
 	}
 	steps := []string{"findings show " + f.ID + db}
 	if shown {
-		steps = []string{"findings export " + f.ID + db + " -o " + file, map[bool]string{true: "explain ", false: "reduce "}[bug.Minimal] + file}
+		steps = []string{"findings export " + f.ID + db + " -o " + file}
+		switch {
+		case !f.Verdict.IsFailure(): // explain and reduce would not find its compiler
+		case bug.Minimal:
+			steps = append(steps, "explain "+file)
+		default:
+			steps = append(steps, "reduce "+file)
+		}
 	}
 	text := "Next:\n"
 	for _, step := range append(steps, "report"+db+" -o report.html") {

@@ -36,6 +36,30 @@ func memoryFlag() cli.Flag {
 	return &cli.StringFlag{Name: "memory", Value: "2GiB", Usage: "memory that one compiler may use, as a `SIZE`"}
 }
 
+func ordersFlag() cli.Flag {
+	return &cli.StringFlag{Name: "orders", Usage: "worklist orders to try and compare, as a `LIST` such as reverse,topological"}
+}
+
+func baselineFlag() cli.Flag {
+	return &cli.StringFlag{Name: "baseline", Usage: "the `COMMAND` to compare the target with"}
+}
+
+func litFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "lit", Usage: "take the commands from each test's RUN lines", DisableDefaultText: true}
+}
+
+func binFlag() cli.Flag {
+	return &cli.StringFlag{Name: "bin", Usage: "take the new opt, llc and mlir-opt from the folder `DIR`", DefaultText: "PATH"}
+}
+
+func baselineBinFlag() cli.Flag {
+	return &cli.StringFlag{Name: "baseline-bin", Usage: "take the baseline's from the folder `DIR`", DefaultText: "PATH, or --bin with --orders"}
+}
+
+func noUndefFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "no-undef", Usage: "leave out the miscompiles that rest on undef", DisableDefaultText: true}
+}
+
 // limitsFrom reads --timeout and --memory.
 func limitsFrom(c *cli.Context) (l oracle.Limits, err error) {
 	l.Confined = c.Bool("lit") // the options then come from files

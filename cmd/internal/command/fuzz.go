@@ -2,7 +2,6 @@ package command
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -74,10 +73,10 @@ func runCampaign(c *cli.Context, run func(*corpus.Store, fuzz.Settings) (fuzz.Su
 	}
 	defer closeStore(store, &err)
 
-	view := newCampaignView(c, settings)
+	view := &campaignView{c: c, settings: settings}
 	settings.Found, settings.Reduced, settings.Progress, settings.Warn = view.found, view.reduced, view.progress, view.warn
 	summary, err := run(store, settings)
-	view.close()
+	view.clear()
 	if err != nil && summary.Untested == nil {
 		return err
 	}
@@ -86,13 +85,6 @@ func runCampaign(c *cli.Context, run func(*corpus.Store, fuzz.Settings) (fuzz.Su
 	}
 	report.elapsed = summary.Elapsed
 	return cmp.Or(view.summary(summary), summary.Untested, report.verdict())
-}
-
-// closeStore lets an error in closing outrank a finding, but not an earlier error.
-func closeStore(store *corpus.Store, err *error) {
-	if closing := store.Close(); closing != nil && (*err == nil || errors.Is(*err, errFinding)) {
-		*err = closing
-	}
 }
 
 func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {

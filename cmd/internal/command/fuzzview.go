@@ -23,7 +23,6 @@ const logInterval = 30 * time.Second
 type campaignView struct {
 	c        *cli.Context
 	settings fuzz.Settings
-	terminal bool
 	started  bool
 	logged   time.Duration
 	// last is the finding whose heading was printed last.
@@ -31,22 +30,10 @@ type campaignView struct {
 	err  error
 }
 
-func newCampaignView(c *cli.Context, s fuzz.Settings) *campaignView {
-	return &campaignView{c: c, settings: s, terminal: clearLine() != ""}
-}
-
-// clearLine returns what takes a line of progress off standard error, which is nothing unless that is a terminal.
-func clearLine() string {
-	if term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
-		return "\r\x1b[K"
-	}
-	return ""
-}
-
-func (v *campaignView) close() { fmt.Fprint(os.Stderr, clearLine()) }
+func (v *campaignView) clear() { fmt.Fprint(os.Stderr, clearLine()) }
 
 func (v *campaignView) print(w io.Writer, text string) {
-	v.close()
+	v.clear()
 	_, err := fmt.Fprint(w, plain(text))
 	v.err = cmp.Or(v.err, err)
 }
@@ -63,7 +50,7 @@ func (v *campaignView) progress(p fuzz.Progress) {
 			v.print(os.Stderr, "the live report is at "+p.URL+"\n")
 		}
 	}
-	if v.terminal {
+	if clearLine() != "" {
 		line := v.status(p)
 		if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
 			line = line[:min(len(line), width-1)]
@@ -104,7 +91,7 @@ func encounterHeading(e fuzz.Encounter) string {
 
 func (v *campaignView) found(e fuzz.Encounter) {
 	if v.c.Bool("json") {
-		v.close()
+		v.clear()
 		v.err = cmp.Or(v.err, printJSON(v.c, e))
 		return
 	}

@@ -110,10 +110,7 @@ func newJUnit(c *cli.Context) *junit { return &junit{c: c, began: time.Now()} }
 
 // verdict returns errFinding if a test failed.
 func (j *junit) verdict() error {
-	if slices.ContainsFunc(j.cases, func(test testCase) bool { return test.Failure != nil }) {
-		return errFinding
-	}
-	return nil
+	return findingIf(slices.ContainsFunc(j.cases, func(test testCase) bool { return test.Failure != nil }))
 }
 
 // conclude writes the report if one was asked for. It is deferred, so that the report shows any error.

@@ -2,8 +2,11 @@ package command
 
 import (
 	"encoding/json"
+	"fmt"
+	"os"
 
 	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
 
 	"github.com/fixpoint/fixpoint/internal/printable"
 )
@@ -15,5 +18,22 @@ func printJSON[T any](c *cli.Context, object T) error {
 	return encoder.Encode(object)
 }
 
+// printAnswer writes the object under --json, and otherwise the text.
+func printAnswer[T any](c *cli.Context, object T, text string) error {
+	if c.Bool("json") {
+		return printJSON(c, object)
+	}
+	_, err := fmt.Fprint(c.App.Writer, plain(text))
+	return err
+}
+
 // plain keeps text from users and compilers from steering the terminal.
 func plain(text string) string { return printable.Text(text) }
+
+// clearLine returns what takes a line of progress off standard error, which is nothing unless that is a terminal.
+func clearLine() string {
+	if term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" {
+		return "\r\x1b[K"
+	}
+	return ""
+}

@@ -27,7 +27,7 @@ func reduceCommand() *cli.Command {
 		Description: `FILE is LLVM text, bitcode or MLIR, or - for standard input. The result starts with a RUN line for
 the narrowest command that fails. The best result so far is always on disk. An earlier result is
 moved aside, and a file that -o names is replaced only by a finished result. A bug report in
-Markdown is left beside it.
+Markdown is left beside a result that is a file.
 
 After --, give a command of clang or rustc that hangs or crashes, clang's crash reproducer script,
 or compile_commands.json and a source file.
@@ -106,7 +106,7 @@ func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte
 	if b != nil {
 		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
 	}
-	if record.Report, err = out.leaveReport(report); err != nil {
+	if record.Report, err = out.leave(".md", report); err != nil {
 		return err
 	}
 	return printReduction(c, r, record)

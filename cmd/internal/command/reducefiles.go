@@ -29,7 +29,7 @@ type reduceOutput struct {
 }
 
 func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduceOutput, error) {
-	o := &reduceOutput{c: c, path: path, named: path != "", stem: "reduced", extension: ".ll"}
+	o := &reduceOutput{c: c, path: path, stem: "reduced", extension: ".ll"}
 	format := irfile.FormatOf(input, program)
 	if format.IsMLIR() {
 		o.extension = irfile.MLIR.Extension()
@@ -47,24 +47,23 @@ func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduc
 	if err != nil {
 		return nil, err
 	}
-	return o, o.settle(extension)
+	return o, o.choosePath(extension)
 }
 
 // newBuildOutput names the result for the build's source, in the current folder.
 func newBuildOutput(c *cli.Context, b reduce.Build) (*reduceOutput, error) {
 	name := filepath.Base(b.Source)
 	o := &reduceOutput{c: c, path: c.String("output"), stem: strings.TrimSuffix(name, filepath.Ext(name)) + ".reduced", extension: ".ll"}
-	o.named = o.path != ""
 	o.input, _ = os.Stat(b.Path) // the output of a link is not there
 	if b.Target == nil {
-		return o, o.settle(b.Extension)
+		return o, o.choosePath(b.Extension)
 	}
-	return o, o.settle(o.extension)
+	return o, o.choosePath(o.extension)
 }
 
-// settle chooses the path, if the user did not, and sees that it can be written.
-func (o *reduceOutput) settle(extension string) error {
-	if o.path == "" {
+// choosePath makes up the path, if the user did not, and sees that it can be written.
+func (o *reduceOutput) choosePath(extension string) error {
+	if o.named = o.path != ""; !o.named {
 		o.path = o.stem + extension
 	}
 	if err := o.refuseInput(o.path); err != nil {
@@ -150,11 +149,7 @@ func (o *reduceOutput) finish(r reduce.Reduction) (others []otherBug, err error)
 	for i, other := range r.Others {
 		file := fmt.Sprintf("%s.other%d%s", o.stem, i+1, o.extension)
 		others = append(others, otherBug{file, other.Result.Verdict, other.Result.Signature})
-		failed := o.moveAside(file)
-		if failed == nil {
-			failed = writeOutput(o.c, file, other.Text)
-		}
-		err = errors.Join(err, failed)
+		err = errors.Join(err, o.writeNew(file, other.Text))
 	}
 	return others, err
 }
@@ -168,21 +163,19 @@ func (o *reduceOutput) beside(extension string) string {
 	return stem + extension
 }
 
+// leave saves a text, if there is one, beside the result and returns its path. Nothing goes beside a stream.
 func (o *reduceOutput) leave(extension string, text []byte) (string, error) {
-	path := o.beside(extension)
-	if err := o.moveAside(path); err != nil {
-		return "", err
-	}
-	return path, writeOutput(o.c, path, text)
-}
-
-// leaveReport returns the report's path. A result that goes to a stream needs no folder that can be written, so
-// it may then have none.
-func (o *reduceOutput) leaveReport(text []byte) (string, error) {
-	path, err := o.leave(".md", text)
-	if err != nil && o.stream {
-		printError(o.c.App, err)
+	if o.stream || text == nil {
 		return "", nil
 	}
-	return path, err
+	path := o.beside(extension)
+	return path, o.writeNew(path, text)
+}
+
+// writeNew writes a file whose name the user did not choose.
+func (o *reduceOutput) writeNew(path string, text []byte) error {
+	if err := o.moveAside(path); err != nil {
+		return err
+	}
+	return writeOutput(o.c, path, text)
 }

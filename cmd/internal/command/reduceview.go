@@ -22,11 +22,10 @@ func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) 
 	if c.Bool("json") {
 		return printJSON(c, record)
 	}
-	path, others := record.File, record.Others
 	const longestShown = 4 << 10
 	report := c.App.Writer
 	switch {
-	case path == "-":
+	case record.File == "-":
 		report = c.App.ErrWriter
 		if _, err := c.App.Writer.Write(r.Text); err != nil {
 			return err
@@ -37,7 +36,7 @@ func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) 
 	if r.Explanation != nil {
 		fmt.Fprintln(report, r.Explanation)
 	}
-	for _, other := range others {
+	for _, other := range record.Others {
 		fmt.Fprintln(report, plain(fmt.Sprintf("Met another bug on the way, saved as %s: %s", other.File, other.Signature)))
 	}
 	if r.Flaky {
@@ -47,7 +46,7 @@ func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) 
 		fmt.Fprintln(report, "Interrupted: this is the best so far, not yet confirmed. Reduce it again to go on.")
 	}
 	_, err := fmt.Fprintf(report, "Reduced %s to %d in %s: %s\n%s", instructions(r.Original), r.Instructions,
-		english.Plural(r.Candidates, "try", "tries"), plain(path), plain(reportLine(record.Report)))
+		english.Plural(r.Candidates, "try", "tries"), plain(record.File), plain(reportLine(record.Report)))
 	return err
 }
 

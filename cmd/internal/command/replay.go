@@ -68,9 +68,6 @@ func replay(c *cli.Context, store *corpus.Store, report *junit) (err error) {
 }
 
 func printReplayed(c *cli.Context, r fuzz.Replayed) error {
-	if c.Bool("json") {
-		return printJSON(c, r)
-	}
 	outcome, why := "still failing", ""
 	switch {
 	case r.Unjudged != "":
@@ -80,6 +77,5 @@ func printReplayed(c *cli.Context, r fuzz.Replayed) error {
 	case r.Was == corpus.Fixed:
 		outcome = "back again"
 	}
-	_, err := fmt.Fprintln(c.App.Writer, plain(fmt.Sprintf("%-13s  %s  %s%s%s", outcome, r.ID, r.Signature, labels(r.Finding), why)))
-	return err
+	return printAnswer(c, r, fmt.Sprintf("%-13s  %s  %s%s%s\n", outcome, r.ID, r.Signature, labels(r.Finding), why))
 }

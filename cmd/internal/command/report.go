@@ -26,10 +26,7 @@ func reportCommand() *cli.Command {
 			if err := writeOutput(c, file, page.Bytes()); err != nil || isStdout(file) {
 				return err
 			}
-			if c.Bool("json") {
-				return printJSON(c, map[string]string{"output": file})
-			}
-			return writeOutput(c, "-", []byte("wrote "+file+"\n"))
+			return printAnswer(c, map[string]string{"output": file}, "wrote "+file+"\n")
 		}),
 	}
 }

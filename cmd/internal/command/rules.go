@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -39,7 +38,7 @@ func checkRules(c *cli.Context) error {
 	var passed, instances, programs int
 	for _, r := range reports {
 		instances, programs = instances+r.Instances, programs+r.Programs
-		if r.Verdict == verdict.OK {
+		if r.Verdict == oracle.OK {
 			passed++
 		} else if r.Verdict.IsFailure() {
 			outcome = errFinding
@@ -48,7 +47,7 @@ func checkRules(c *cli.Context) error {
 			if err := printJSON(c, r); err != nil {
 				return err
 			}
-		} else if r.Verdict != verdict.OK {
+		} else if r.Verdict != oracle.OK {
 			fmt.Fprintln(c.App.Writer, plain(describeRule(r)))
 		}
 	}
@@ -68,7 +67,7 @@ func describeRule(r oracle.RuleReport) string {
 	for i, step := range r.Steps {
 		if i > 0 {
 			fmt.Fprintf(&b, "; after %s\n%s", step.Rule, step.IR)
-		} else if r.Verdict == verdict.Hang {
+		} else if r.Verdict == oracle.Hang {
 			fmt.Fprintf(&b, "; the loop starts from\n%s", step.IR)
 		}
 	}

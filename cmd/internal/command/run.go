@@ -1,8 +1,8 @@
 package command
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -35,25 +35,18 @@ func runFunction(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("run needs a file: fixpoint run FILE --func NAME -- ARGS")
 	}
-	text, err := irfile.Read(c.Args().First())
+	program, err := irfile.Read(c.Args().First())
 	if err != nil {
 		return err
 	}
-	b, err := oracle.Run(c.Args().First(), text, oracle.Call{
+	b, err := oracle.Run(c.Args().First(), program, oracle.Call{
 		Function: c.String("func"), Args: c.Args().Tail(), Surroundings: c.String("surroundings"),
 	})
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		err = printJSON(c, b)
-	} else {
-		_, err = fmt.Fprintln(c.App.Writer, plain(strings.Join(slices.Concat(b.Events, b.Memory, endingLines(b)), "\n")))
-	}
-	if err == nil && b.Ending == "ub" {
-		return errFinding
-	}
-	return err
+	text := strings.Join(slices.Concat(b.Events, b.Memory, endingLines(b)), "\n") + "\n"
+	return cmp.Or(printAnswer(c, b, text), findingIf(b.Ending == "ub"))
 }
 
 func endingLines(b oracle.Behaviour) []string {

@@ -53,12 +53,9 @@ func exportSeeds(c *cli.Context, store *corpus.Store) error {
 			return err
 		}
 	}
-	if c.Bool("json") {
-		return printJSON(c, struct {
-			Output   string `json:"output"`
-			Files    int    `json:"files"`
-			Programs int    `json:"programs"`
-		}{folder, len(files), programs})
-	}
-	return writeOutput(c, "-", fmt.Appendf(nil, "wrote %s in %s to %s\n", english.Plural(programs, "program", ""), english.Plural(len(files), "file", ""), folder))
+	return printAnswer(c, struct {
+		Output   string `json:"output"`
+		Files    int    `json:"files"`
+		Programs int    `json:"programs"`
+	}{folder, len(files), programs}, fmt.Sprintf("wrote %s in %s to %s\n", english.Plural(programs, "program", ""), english.Plural(len(files), "file", ""), folder))
 }

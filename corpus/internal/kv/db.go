@@ -69,8 +69,11 @@ func open(name string, campaign bool) (*DB, error) {
 // Over wraps a database that no other process needs to reach.
 func Over(local *Local, name string) *DB { return &DB{name: name, local: local} }
 
-// Dir returns the folder.
+// Dir returns the folder as an absolute path.
 func (db *DB) Dir() string { return db.dir }
+
+// Name returns the folder as the user named it.
+func (db *DB) Name() string { return db.name }
 
 // explain names the store in an error.
 func (db *DB) explain(err error) error {

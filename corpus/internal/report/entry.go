@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/bugreport"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -58,7 +59,7 @@ func (e *entry) describe(c record.Case, largestProgram int) {
 	_, target := c.Smallest()
 	r := bugReport(e.Finding, c)
 	program := runline.Strip(r.Program)
-	e.Case, e.Title, e.Loop, e.File = c, bugreport.Title(c.Result, target), drawLoop(c.Result), fileName(e.ID, c)
+	e.Case, e.Title, e.Loop, e.File = c, bugreport.Title(c.Result, target), drawLoop(c.Result), e.ID+irfile.FormatOf("", program).Extension()
 	e.Compiler = strings.TrimSpace(cmp.Or(r.Command.Unversioned(), r.Command.Program) + " " + c.Result.Machine)
 	e.Program = bugreport.Excerpt(string(program), shownLines)
 	e.Output, e.Stderr = bugreport.Excerpt(c.Exhibits.Output, shownLines), bugreport.Excerpt(c.Exhibits.Stderr, shownLines)
@@ -77,8 +78,8 @@ func (e *entry) describe(c record.Case, largestProgram int) {
 }
 
 func (e *entry) setCommands(r bugreport.Report) {
-	e.Command = strings.Join(r.Commands(e.File), "\n")
-	check := strings.NewReplacer("%%", "%", "%s", e.File).Replace(r.Command.Check())
+	e.Command = r.ShellCommand(e.File)
+	check := r.Command.CheckFile(e.File)
 	if e.Command == check {
 		return
 	}

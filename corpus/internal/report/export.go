@@ -1,13 +1,11 @@
 package report
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/bugreport"
-	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -45,20 +43,6 @@ func commandOf(c record.Case) runline.Command {
 	return command
 }
 
-func fileName(id string, c record.Case) string {
-	return id + irfile.FormatOf("", []byte(c.Original)).Extension()
-}
-
-// spelling follows the program and not the target, since the built-in compiler reads both.
-type spelling struct{ language, comment string }
-
-func spellingOf(c record.Case) spelling {
-	if irfile.FormatOf("", []byte(c.Original)).IsMLIR() {
-		return spelling{"mlir", "//"}
-	}
-	return spelling{"llvm", ";"}
-}
-
 // runLines runs the compiler, which shows a hang or a crash. Anything else takes Fixpoint's check too.
 func runLines(c record.Case) []string {
 	command := commandOf(c)
@@ -90,18 +74,11 @@ func facts(c record.Case) []string {
 
 // LitTest returns the smallest program as a test that fails while the bug is there.
 func LitTest(c record.Case) []byte {
-	comment := spellingOf(c).comment
-	var test []byte
-	for _, line := range runLines(c) {
-		test = fmt.Appendf(test, "%s RUN: %s\n", comment, line)
-	}
-	// lit looks for its keywords anywhere in a line, even in a string, until it reads this one.
-	test = fmt.Appendf(test, "%s END.\n", comment)
-	for _, line := range facts(c) {
-		test = fmt.Appendf(test, "%s %s\n", comment, strings.ReplaceAll(line, "RUN:", "RUN :"))
-	}
-	program, _ := c.Smallest()
-	return append(append(test, '\n'), runline.Strip([]byte(program))...)
+	text, _ := c.Smallest()
+	program := runline.Strip([]byte(text))
+	// lit looks for its keywords anywhere in a line, even in a string, until it reads END.
+	heading := commandOf(c).Heading(program, runLines(c), "END.\n"+strings.Join(facts(c), "\n"))
+	return slices.Concat(heading, []byte("\n"), program)
 }
 
 // Markdown returns a bug report.

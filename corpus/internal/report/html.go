@@ -103,7 +103,7 @@ func (p page) write(w io.Writer, script, connect string) error {
 
 func gather(s store.Store) (page, error) {
 	p := page{Written: time.Now()}
-	if dir := filepath.Clean(s.Dir()); dir != ".fixpoint" {
+	if dir := filepath.Clean(s.DB.Name()); dir != ".fixpoint" {
 		p.DB = " --db " + toolcmd.Quote(dir)
 	}
 	findings, err := s.Findings()

@@ -13,10 +13,8 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc"
-	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle"
 )
 
 // The stages. The last two are named for the tools that repeat them.
@@ -38,16 +36,18 @@ type Outcome struct {
 	// Program is what the stage was given: IR, or preprocessed source. Extension is that of a file for it.
 	Program   []byte
 	Extension string
-	// Target fails on Program as the build does. It is nil if nothing that reads IR does, and is for the caller to close.
-	Target *oracle.Target
+	// Target is a command that fails on Program as the build does, under Limits. It is empty if nothing that reads IR does.
+	Target string
+	Limits judge.Limits
 	// Rerun, if there is no target, is the command that should fail once it is given the program's file.
 	Rerun Command
 	// Stderr is what the build printed as it failed.
 	Stderr string
 	Notes  []string
-
-	limits oracle.Limits
 }
+
+// An Opener puts a command under watchdogs.
+type Opener func(ctx context.Context, command string, limits judge.Limits) (judge.Tool, error)
 
 // A driver is a kind of compiler, known by what it answers to --version.
 type driver struct {
@@ -67,7 +67,8 @@ func drivers() []driver {
 // A session examines one command.
 type session struct {
 	Command
-	limits oracle.Limits
+	limits judge.Limits
+	open   Opener
 	// launcher is env, through which one target runs every job with its own variables.
 	launcher judge.Tool
 	// scratch is the only folder that jobs may write, where the kernel can see to that.
@@ -77,7 +78,7 @@ type session struct {
 }
 
 // Examine runs commands under the watchdogs until one fails. One that is in error does not hide a later failure.
-func Examine(ctx context.Context, commands []Command, limits oracle.Limits) (best Outcome, err error) {
+func Examine(ctx context.Context, commands []Command, limits judge.Limits, open Opener) (best Outcome, err error) {
 	processes, err := proc.NewRunner()
 	if err != nil {
 		return best, err
@@ -85,15 +86,14 @@ func Examine(ctx context.Context, commands []Command, limits oracle.Limits) (bes
 	defer processes.Close()
 	// Options that were copied from the build must not make opt write into the user's tree either.
 	limits.Confined = processes.CanConfine() == nil
-	launcher, err := oracle.NewTarget(ctx, "env", limits)
+	launcher, err := open(ctx, "env", limits)
 	if err != nil {
 		return best, err
 	}
 	defer launcher.Close()
 	var refusal error
 	for _, c := range commands {
-		s := &session{Command: c, launcher: sealed.Open(launcher).(judge.Tool)}
-		s.limits = oracle.Limits(s.launcher.Profile().Limits)
+		s := &session{Command: c, limits: launcher.Profile().Limits, open: open, launcher: launcher}
 		if s.scratch, err = processes.Scratch(); err != nil {
 			return best, err
 		}
@@ -116,11 +116,7 @@ func (s *session) examine(ctx context.Context) (Outcome, error) {
 	if info, err := os.Stat(cmp.Or(s.Dir, ".")); err != nil || !info.IsDir() {
 		return Outcome{}, fmt.Errorf("the build runs in %s, which is no folder here", s.Dir)
 	}
-	program := s.Words[:1]
-	if len(s.Words) > 1 && strings.HasPrefix(s.Words[1], "+") {
-		program = s.Words[:2] // a toolchain of rustup
-	}
-	banner, err := s.ask(ctx, arguments(program).plus("--version")...)
+	banner, err := s.ask(ctx, s.invocation().plus("--version")...)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("cannot run %s: %w", s.Words[0], err)
 	}
@@ -135,7 +131,7 @@ func (s *session) examine(ctx context.Context) (Outcome, error) {
 		if o == nil {
 			o = &Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: "it compiles, but behaviour was not checked"}}
 		}
-		o.Command, o.Version, o.Result, o.limits = s.Command, s.version, verdict.Signed(o.Result), s.limits
+		o.Command, o.Version, o.Result, o.Limits = s.Command, s.version, verdict.Signed(o.Result), s.limits
 		return *o, nil
 	}
 	return Outcome{}, fmt.Errorf("%s is not clang, rustc or lld: give the command that the build tool prints, as with make V=1, ninja -v or cargo -v", s.Words[0])

@@ -1,22 +1,11 @@
 package build
 
 import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
-	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
@@ -30,6 +19,14 @@ type Command struct {
 
 // String leaves the environment out, since it may hold secrets and the string goes into reports.
 func (c Command) String() string { return toolcmd.Quote(c.Words...) }
+
+// invocation returns the words that choose the compiler: the program, and any toolchain of rustup.
+func (c Command) invocation() arguments {
+	if len(c.Words) > 1 && strings.HasPrefix(c.Words[1], "+") {
+		return c.Words[:2]
+	}
+	return c.Words[:1]
+}
 
 // Path returns a file that the command names as this process finds it.
 func (c Command) Path(file string) string {
@@ -50,185 +47,6 @@ func (c Command) locate(program string) string {
 func (c Command) absolute(file string) string {
 	path, _ := filepath.Abs(c.Path(file)) // fails only without a current folder
 	return path
-}
-
-const reproducerStart = "# Crash reproducer for "
-
-// Is reports whether the arguments of a command line name a build rather than files of IR.
-func Is(args []string) bool {
-	if len(args) == 0 || args[0] == "-" {
-		return false
-	}
-	if _, err := exec.LookPath(args[0]); err == nil && len(args) > 1 && !irExtension.MatchString(args[0]) {
-		return true
-	}
-	if start, err := fileStart(args[0]); !errors.Is(err, os.ErrNotExist) && !isEntry([]byte(args[0])) && len(args[0]) < longestName {
-		return isEntry(start) || bytes.HasPrefix(start, []byte(reproducerStart))
-	}
-	words := strings.Fields(strings.Join(args, " "))
-	return isEntry([]byte(args[0])) || len(words) > 1 && slices.ContainsFunc(words[1:], func(w string) bool { return len(w) > 1 && w[0] == '-' })
-}
-
-const longestName = 255
-
-var (
-	irExtension = regexp.MustCompile(`\.(ll|bc|mlir|mir)$`)
-	entryStart  = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
-	assignment  = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	// redirection matches what ends a command's own words.
-	redirection = regexp.MustCompile(`^(\d?>|&>|\|)`)
-	// progress is what ninja and cargo print in front of a command.
-	progress = regexp.MustCompile("^\\s*(\\[\\d+/\\d+\\] |Running `)")
-)
-
-func isEntry(text []byte) bool { return entryStart.Match(text) }
-
-// fileStart reads nothing from a pipe, whose text is still needed.
-func fileStart(name string) ([]byte, error) {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
-		return nil, err
-	}
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 256))
-	return bytes.TrimPrefix(start, []byte("\ufeff")), err
-}
-
-// Read returns the commands that arguments stand for. They are a command, whole in one word or not, a crash reproducer
-// script, an entry of a compilation database, or such a database and the sources to choose from it.
-func Read(args []string) ([]Command, error) {
-	if len(args) == 0 {
-		return nil, errors.New("the build has no command")
-	}
-	if isEntry([]byte(args[0])) {
-		return readDatabase("the entry", []byte(args[0]), args[1:])
-	}
-	start, _ := fileStart(args[0]) // it is mostly no file
-	if script := bytes.HasPrefix(start, []byte(reproducerStart)); script || isEntry(start) {
-		text, err := irfile.Read(args[0])
-		if err == nil {
-			text, err = irfile.Decode(args[0], text)
-		}
-		switch {
-		case err != nil:
-			return nil, err
-		case script:
-			return readReproducer(args[0], string(text))
-		}
-		return readDatabase(args[0], text, args[1:])
-	}
-	if len(args) == 1 {
-		return readLine("", args[0])
-	}
-	return readWords("", args)
-}
-
-// readReproducer takes the command that follows the comments. Its source lies beside the script.
-func readReproducer(name, text string) ([]Command, error) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			commands, err := readLine(filepath.Dir(name), line)
-			for _, c := range commands {
-				// The script may come from another machine.
-				if _, err := exec.LookPath(c.Words[0]); err != nil {
-					c.Words[0] = sameClang(text, c.Words[0])
-				}
-			}
-			return commands, err
-		}
-	}
-	return nil, fmt.Errorf("%s holds no command", name)
-}
-
-type entry struct {
-	Directory, File, Command string
-	Arguments                []string
-}
-
-func readDatabase(name string, text []byte, sources []string) (commands []Command, err error) {
-	if text = bytes.TrimRight(bytes.TrimSpace(text), ","); text[0] == '{' {
-		text = slices.Concat([]byte("["), text, []byte("]"))
-	}
-	var entries []entry
-	if err := json.Unmarshal(text, &entries); err != nil {
-		return nil, fmt.Errorf("%s is no compilation database: %w", name, err)
-	}
-	for i, e := range entries {
-		if !filepath.IsAbs(e.Directory) {
-			entries[i].Directory = filepath.Join(filepath.Dir(name), e.Directory)
-		}
-	}
-	var chosen []entry
-	for _, source := range sources {
-		before := len(chosen)
-		chosen = append(chosen, slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return !e.compiles(source) })...)
-		if len(chosen) == before {
-			return nil, fmt.Errorf("%s has no entry for %s", name, source)
-		}
-	}
-	if len(sources) == 0 {
-		chosen = entries
-	}
-	for _, e := range chosen {
-		more, err := readLine(e.Directory, cmp.Or(toolcmd.Quote(e.Arguments...), e.Command))
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		commands = append(commands, more...)
-	}
-	return commands, nil
-}
-
-func (e entry) compiles(source string) bool {
-	own := Command{Dir: e.Directory}.absolute(e.File)
-	return own == Command{}.absolute(source) || strings.HasSuffix(own, string(filepath.Separator)+filepath.Clean(source))
-}
-
-func readLine(dir, line string) ([]Command, error) {
-	if prefix := progress.FindString(line); prefix != "" {
-		line = strings.TrimSuffix(strings.TrimSpace(line[len(prefix):]), "`")
-	}
-	words, err := shellquote.Split(line)
-	if err != nil {
-		return nil, fmt.Errorf("cannot split the command into words: %w", err)
-	}
-	return readWords(dir, words)
-}
-
-// readWords finds the compiler in a list such as `cd lib && CCACHE_DIR=x ccache clang -c a.c && mv a.Tpo a.Po`.
-// Nothing else of the list is run.
-func readWords(dir string, words []string) ([]Command, error) {
-	c := Command{Dir: dir}
-	for len(words) > 0 {
-		end := slices.IndexFunc(words, func(w string) bool { return w == "&&" || w == ";" })
-		if end < 0 {
-			end = len(words)
-		}
-		simple := words[:end]
-		if i := slices.IndexFunc(simple, redirection.MatchString); i >= 0 {
-			simple = simple[:i]
-		}
-		for c.Env = nil; len(simple) > 0 && (isLauncher(simple[0]) || assignment.MatchString(simple[0])); simple = simple[1:] {
-			if assignment.MatchString(simple[0]) {
-				c.Env = append(c.Env, simple[0])
-			}
-		}
-		switch words = words[min(end+1, len(words)):]; {
-		case len(simple) == 2 && simple[0] == "cd":
-			c.Dir = c.Path(simple[1])
-		case len(simple) > 0 && !slices.Contains([]string{":", "true", "rm", "mkdir"}, simple[0]):
-			c.Words = simple
-			return []Command{c}, nil
-		}
-	}
-	return nil, errors.New("the command names no compiler")
-}
-
-func isLauncher(program string) bool {
-	return slices.Contains([]string{"ccache", "sccache", "distcc", "icecc", "buildcache", "env", "time", "nice"}, filepath.Base(program))
 }
 
 // expand replaces each @FILE by the words that split finds in it.

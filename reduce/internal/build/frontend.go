@@ -68,7 +68,7 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 
 // Script returns an interestingness test for C-Vise, for a failure of the front end whose program is in the named file.
 func (o Outcome) Script(name, file string) []byte {
-	cpu, memory := o.limits.CPU, o.limits.Memory
+	cpu, memory := o.Limits.CPU, o.Limits.Memory
 	command := toolcmd.Quote(slices.Concat([]string{"env", "LLVM_DISABLE_SYMBOLIZATION=1"}, o.Rerun.Env, o.Rerun.Words, []string{"./" + file})...)
 	seconds := func(d time.Duration) int { return int((d + time.Second - 1) / time.Second) }
 	var test string
@@ -80,14 +80,14 @@ func (o Outcome) Script(name, file string) []byte {
 		// The kernel ends it with SIGKILL or SIGXCPU.
 		test = fmt.Sprintf("ulimit -t %d\n%s >/dev/null 2>&1\ncase $? in 137 | 152) ;; *) exit 1 ;; esac", seconds(min(cpu, hangAfter)), command)
 	default:
-		test = fmt.Sprintf("ulimit -t %d\n%s 2>&1 | grep -qF -- %s", seconds(cpu), command, toolcmd.Quote(o.telltale()))
+		test = fmt.Sprintf("ulimit -t %d\n%s 2>&1 | grep -qF -- %s", seconds(cpu), command, toolcmd.Quote(o.distinctiveText()))
 	}
 	usage := strings.ReplaceAll(toolcmd.Quote("cvise", "./"+name, file), "\n", " ")
 	return fmt.Appendf(nil, "#!/bin/sh\n# Exits with 0 while the front end fails. To reduce the source in place:\n#   %s\nulimit -c 0\n%s\n", usage, test)
 }
 
-// telltale returns the words that best tell this crash from others in what the compiler prints.
-func (o Outcome) telltale() string {
+// distinctiveText returns the words that best tell this crash from others in what the compiler prints.
+func (o Outcome) distinctiveText() string {
 	for _, words := range slices.Concat([]string{o.Result.Reason}, o.Result.Frames, []string{"unexpectedly panicked", "SIGSEGV", "overflowed its stack"}) {
 		if words != "" && strings.Contains(o.Stderr, words) {
 			return words

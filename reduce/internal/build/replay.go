@@ -10,10 +10,8 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle"
 )
 
 // A suspect is a file of IR that a stage was given.
@@ -101,24 +99,23 @@ func (s *session) replay(ctx context.Context, o *Outcome, seen run, llvm install
 }
 
 func (s *session) try(ctx context.Context, o *Outcome, seen run, command toolcmd.Command) (bool, error) {
-	target, err := oracle.NewTarget(ctx, command.String(), s.limits)
+	target, err := s.open(ctx, command.String(), s.limits)
 	if err != nil {
 		o.note("%v.", err)
 		return false, ctx.Err()
 	}
+	defer target.Close()
 	program := judge.Program{Name: "the IR of " + o.Source, Text: o.Program}
-	checked, err := sealed.Open(target).Check(ctx, program, judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}})
-	if err == nil && alike(seen, checked.Result) {
-		o.Target, o.Result = target, checked.Result
-		return true, nil
-	}
-	target.Close()
+	checked, err := target.Check(ctx, program, judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}})
 	switch {
+	case err == nil && alike(seen, checked.Result):
+		o.Target, o.Result = command.String(), checked.Result
+		return true, nil
 	case errors.Is(err, judge.ErrRejected):
 		o.note("%v.", err)
 	case err != nil:
 		return false, err
-	case checked.Verdict == verdict.Slow && seen.kind() == verdict.Hang && seen.Ending == judge.OutOfTime && command.Tool.Standard:
+	case checked.Verdict == verdict.Slow && seen.Ending == judge.OutOfTime && command.Tool.Standard:
 		*o = Outcome{Result: checked.Result}
 		return true, nil
 	default:

@@ -16,10 +16,8 @@ import (
 // crate is a command of rustc, with each option in one word and none that names an output.
 type crate struct {
 	*session
-	// program includes a toolchain of rustup.
-	program []string
-	args    arguments
-	source  string
+	args   arguments
+	source string
 	// emit lists the kinds of output. Named says that -o was given, which can change the number of codegen units.
 	emit  []string
 	named bool
@@ -75,11 +73,8 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 }
 
 func (s *session) readCrate() (crate, error) {
-	c := crate{session: s, program: s.Words[:1]}
-	if len(s.Words) > 1 && strings.HasPrefix(s.Words[1], "+") {
-		c.program = s.Words[:2]
-	}
-	words, err := s.expand(s.Words[len(c.program):], func(text string) ([]string, error) {
+	c := crate{session: s}
+	words, err := s.expand(s.Words[len(s.invocation()):], func(text string) ([]string, error) {
 		return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), nil
 	})
 	if err != nil {
@@ -111,7 +106,7 @@ func (s *session) readCrate() (crate, error) {
 
 // unstable returns a job that may use the options of nightly builds.
 func (c crate) unstable(args arguments) job {
-	return job{Command: Command{c.Dir, append([]string{"RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0", "RUST_BACKTRACE=1"}, c.Env...), slices.Concat(c.program, args)}}
+	return job{Command: Command{c.Dir, append([]string{"RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0", "RUST_BACKTRACE=1"}, c.Env...), c.invocation().plus(args...)}}
 }
 
 // saving returns the job that writes those kinds of output, says when it ends each phase, and does not link.
@@ -161,11 +156,11 @@ func (c crate) steps() []step {
 var hostLine = regexp.MustCompile(`(?m)^host: (\S+)`)
 
 func (c crate) installation(ctx context.Context) (installation, error) {
-	banner, err := c.ask(ctx, arguments(c.program).plus("-vV")...)
+	banner, err := c.ask(ctx, c.invocation().plus("-vV")...)
 	if err != nil {
 		return installation{}, err
 	}
-	root, err := c.ask(ctx, arguments(c.program).plus("--print", "sysroot")...)
+	root, err := c.ask(ctx, c.invocation().plus("--print", "sysroot")...)
 	llvm := installation{major: majorOf(banner)}
 	llvm.remedy = "run `rustup component add llvm-tools`, or install the package llvm-" + llvm.major
 	if host := hostLine.FindStringSubmatch(banner); host != nil {
