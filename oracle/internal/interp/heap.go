@@ -54,14 +54,14 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 	}
 	if a.count != 0 {
 		if unsignedMulWraps(size, m.libraryArgument(args[a.count-1]), in.args[a.size-1].laneBits) {
-			result[0] = Cell{}
+			m.failToAllocate(result)
 			return
 		}
 		size *= args[a.count-1].Bits
 	}
 	if a.align != 0 {
 		if align = m.libraryArgument(args[a.align-1]); align == 0 || align&(align-1) != 0 || align > maxObject {
-			result[0] = Cell{}
+			m.failToAllocate(result)
 			return
 		}
 	}
@@ -78,6 +78,13 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 	}
 	if a.old != 0 && args[a.old-1].Bits != 0 {
 		copy(m.writable(result[0].Object), m.Final(args[a.old-1].Object))
+	}
+}
+
+// failToAllocate gives null. A compiler may serve any allocation itself, and then it does not fail.
+func (m *Machine) failToAllocate(result []Cell) {
+	if result[0] = (Cell{}); m.source {
+		m.doubt("an allocation that fails")
 	}
 }
 

@@ -55,7 +55,7 @@ func (m *Machine) write(in *instr, name string, args, result []Cell) bool {
 		m.libraryArgument(args[w.stream-1])
 		e.Target = args[w.stream-1]
 	}
-	if len(text) > 0 {
+	if m.Printed = true; len(text) > 0 {
 		m.addEvent(e)
 	}
 	m.arbitraryValue(result, in.shape, uint64(len(m.Events)))

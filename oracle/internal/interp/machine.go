@@ -64,6 +64,8 @@ type Machine struct {
 	ReadWriteOnly bool
 	// Stalled says that the run Exited in a function without effects.
 	Stalled bool
+	// Printed says that the run called an output function, even if that had nothing to write.
+	Printed bool
 	// Called lists the definitions that the run called.
 	Called []*ir.Func
 	// Choices lists the first choices that the run met. Nondeterminism names the last thing that left bits loose.
@@ -116,7 +118,7 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	if plan.RepeatsAfter > 0 {
 		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
 	}
-	m.Doubt, m.ReadWriteOnly = f.program.unlisted, false
+	m.Doubt, m.ReadWriteOnly, m.Printed = f.program.unlisted, false, false
 	m.cells.reset()
 	m.resetMemory()
 	m.resetGuards()

@@ -101,7 +101,7 @@ func unfit(m *interp.Machine) string {
 		return sourceTooLong
 	case m.Ending == interp.Undefined:
 		return neverDefined
-	case len(m.Answers()) > 0 || slices.ContainsFunc(m.Events, func(e interp.Event) bool { return !e.Volatile }):
+	case m.Printed || len(m.Answers()) > 0 || slices.ContainsFunc(m.Events, func(e interp.Event) bool { return !e.Volatile }):
 		return "the function calls code outside its module"
 	case m.Doubt != "":
 		return "whether the source is well defined depends on " + m.Doubt
