@@ -18,7 +18,6 @@ type Pack struct {
 	Owners map[string]int
 	// shared spells whatever programs may have in common, by name.
 	shared map[string]string
-	Size   int
 }
 
 func newPack(first *ir.Module) *Pack {
@@ -81,7 +80,6 @@ func (p *Pack) add(m *ir.Module, place int) bool {
 	for f := range m.Definitions() {
 		p.Owners[f.Name] = len(p.Members)
 		p.Module.Funcs = append(p.Module.Funcs, f)
-		p.Size += f.Size()
 	}
 	p.Module.NewFloats = p.Module.NewFloats || m.NewFloats
 	p.Members = append(p.Members, place)

@@ -63,6 +63,9 @@ func (p *Process) members(elapsed time.Duration) []process {
 // End kills the command, whose result then has the watchdog Observer.
 func (p *Process) End() { p.end() }
 
+// Expire has the watchdogs treat the command as if its CPU time were used up.
+func (p *Process) Expire() { p.tree.expired.Store(true) }
+
 // SendInput ends the wait that Command.HoldInput asks for.
 func (p *Process) SendInput() { p.input.release() }
 

@@ -102,10 +102,14 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	// The run keeps its thread: the parent-death signal comes when that thread ends.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
+	var earlier []int
+	if c.HoldInput {
+		earlier = allProcesses() // the observer will look for the command's, and need not read these
+	}
 	if err := start(); err != nil {
 		return Result{}, err
 	}
-	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks), input: input}, stderr.written)
+	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks, earlier), input: input}, stderr.written)
 	var exit *exec.ExitError
 	if waitErr != nil && !errors.As(waitErr, &exit) && !errors.Is(waitErr, exec.ErrWaitDelay) {
 		return Result{}, waitErr

@@ -32,11 +32,16 @@ type tree struct {
 	unrelated map[int]bool
 	// forks says that it has had descendants, or is likely to.
 	forks atomic.Bool
+	// expired is set by [Process.Expire], until the watchdogs have seen it.
+	expired atomic.Bool
 }
 
-func (r *Runner) newTree(root int, forks bool) *tree {
+func (r *Runner) newTree(root int, forks bool, unrelated []int) *tree {
 	r.register(root)
-	t := &tree{runner: r, root: root, sessions: map[int]bool{root: true}, members: []int{root}}
+	t := &tree{runner: r, root: root, sessions: map[int]bool{root: true}, members: []int{root}, unrelated: map[int]bool{}}
+	for _, pid := range unrelated {
+		t.unrelated[pid] = true
+	}
 	t.forks.Store(forks)
 	return t
 }

@@ -70,7 +70,7 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 		switch now := m.read(pause); {
 		case now.resident > memory:
 			return Memory
-		case now.cpu >= cpu:
+		case now.cpu >= cpu || m.tree.expired.Swap(false):
 			return CPUTime
 		case m.idle >= idle:
 			return Idle

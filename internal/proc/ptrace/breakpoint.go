@@ -11,8 +11,9 @@ const int3 = 0xcc
 
 type breakpoints struct {
 	// set keeps those that were cleared too, since another thread may have reached one just before.
-	set     map[uint64]breakpoint
-	overlay Overlay
+	set       map[uint64]breakpoint
+	overlay   Overlay
+	firstHits int
 	// onBreakpoint says that the stopped thread has just trapped, and was not merely stopped in front of a breakpoint.
 	onBreakpoint bool
 	firstHit     func()

@@ -51,6 +51,31 @@ func takeStop(thread int)                            { _, _ = waitFor(unix.P_PID
 func reapThread(thread int)                          { _, _ = waitFor(unix.P_PID, thread, unix.WEXITED) }
 func signalThread(pid, thread int, s syscall.Signal) { _ = unix.Tgkill(pid, thread, s) }
 
+// muteStops keeps the kernel from sending this process a SIGCHLD at each stop, which would wake another thread for nothing.
+func muteStops() {
+	const noChildStop = 1 // SA_NOCLDSTOP
+	var action struct{ handler, flags, restorer, mask uint64 }
+	if _, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), 0, uintptr(unsafe.Pointer(&action)), 8, 0, 0); errno == 0 {
+		action.flags |= noChildStop
+		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&action)), 0, 8, 0, 0)
+	}
+}
+
+// pin keeps the calling thread and another on the caller's core, until its result is called. It only saves time, so
+// failures are ignored.
+func pin(thread int) (unpin func()) {
+	var own, other, here unix.CPUSet
+	var core uint32
+	_, _, errno := unix.RawSyscall(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&core)), 0, 0)
+	if errno != 0 || unix.SchedGetaffinity(0, &own) != nil || unix.SchedGetaffinity(thread, &other) != nil || !other.IsSet(int(core)) {
+		return func() {}
+	}
+	self := unix.Gettid()
+	here.Set(int(core))
+	_, _ = unix.SchedSetaffinity(self, &here), unix.SchedSetaffinity(thread, &here)
+	return func() { _, _ = unix.SchedSetaffinity(self, &own), unix.SchedSetaffinity(thread, &other) }
+}
+
 func cpuTime(pid int) time.Duration {
 	var clock unix.Timespec
 	_ = unix.ClockGettime(int32(^pid<<3|2), &clock) // as clock_getcpuclockid names it; a process that is gone has used none

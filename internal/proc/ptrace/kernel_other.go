@@ -22,4 +22,6 @@ func peekStop(int) (stop, error)                              { return stop{}, s
 func takeStop(int)                                            {}
 func reapThread(int)                                          {}
 func signalThread(int, int, syscall.Signal)                   {}
+func muteStops()                                              {}
+func pin(int) (unpin func())                                  { return func() {} }
 func cpuTime(int) time.Duration                               { return 0 }

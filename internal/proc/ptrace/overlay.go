@@ -93,6 +93,9 @@ func (t *Tracee) Rearm(offset uint64) error {
 	return nil
 }
 
+// FirstHits counts the overlay's breakpoints that this process has removed.
+func (t *Tracee) FirstHits() int { return t.firstHits }
+
 // take asks the overlay about a trap, and returns nil if it is none of its own.
 func (t *Tracee) take(address uint64) (hit func()) {
 	var offset uint64
@@ -109,6 +112,9 @@ func (t *Tracee) take(address uint64) (hit func()) {
 		// A page that the process has written to no longer follows the file.
 		if code := make([]byte, 1); !first && !t.set[address].active() && t.readOriginal(code, address) == nil {
 			_ = t.Write(address, code) // fails only if the process is gone
+		}
+		if first {
+			t.firstHits++
 		}
 		return func() { t.overlay.Hit(offset, first) }
 	}

@@ -43,6 +43,7 @@ type Tracee struct {
 	scratch uint64
 	ended   bool
 	breakpoints
+	sharing
 }
 
 // Registers has the layout of the kernel's user_regs_struct.
@@ -68,10 +69,12 @@ func (t *Tracee) CPU() time.Duration { return cpuTime(t.pid) }
 // runs nothing afterwards: when that ends, the kernel kills the process if it is still attached.
 func Trace(s *Space, f func(*Tracee) error) error {
 	t := &Tracee{Space: s, threads: map[int]bool{}, last: s.pid, breakpoints: breakpoints{set: map[uint64]breakpoint{}}}
+	muteStops()
 	err := t.attach()
 	if err == nil {
 		defer t.memory.Close()
 		err = f(t)
+		t.stopSharing()
 	}
 	if len(t.threads) == 0 {
 		return err
@@ -146,6 +149,7 @@ func (t *Tracee) Next(deadline time.Duration) (breakpoint uint64, err error) {
 			s.pass()
 			continue
 		}
+		t.shareCore()
 		if address, err := t.runHooks(); address != 0 || err != nil {
 			return address, err
 		}

@@ -176,9 +176,9 @@ func (u *run) endOfPass(i int) error {
 // isStarved reports whether the machine is so busy that traps, each of which waits for a core twice, hold up the
 // search. The process then goes on without, and leaves the blocks that it has not run for later ones.
 func (u *run) isStarved() bool {
-	const patience, manyTraps, slowdown = 2 * time.Second, 500, 10
+	const longEnough, manyTraps, slowdown = 2 * time.Second, 500, 10
 	took := time.Since(u.began)
-	return took > patience && u.traps > manyTraps && took > slowdown*u.t.CPU()
+	return took > longEnough && u.traps > manyTraps && took > slowdown*u.t.CPU()
 }
 
 // name returns "" if the compiler does not tell.
