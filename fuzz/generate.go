@@ -22,7 +22,7 @@ func Generate(target *oracle.Target, seed uint64, count int) ([]byte, error) {
 		return nil, fmt.Errorf("the count must be from 1 to %d, not %d", maxGenerated, count)
 	}
 	abilities := judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt), ShardSize: 2500}, Reads: ir.AllSyntax &^ (ir.ShlExpr | ir.MulExpr)}
-	abilities.Compiles = func(*ir.Module) bool { return true }
+	abilities.Compiles = func(m *ir.Module) int { return len(m.Funcs) }
 	if target != nil {
 		abilities = sealed.Open(target).Abilities()
 	}

@@ -2,6 +2,7 @@ package oracle_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -73,6 +74,20 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 	}
 }
 
+func TestOnlyDisposableProgramsAreLeftInFrontOfACrash(t *testing.T) {
+	tool := sealed.Open(newTarget(t, "llc-22 -mtriple=x86_64 -mcpu=x86-64-v4"))
+	programs := slices.Insert(harmless(t, 2), 1, module(t, readCase(t, "../../docs/found/x86-canonicalize-two-floats.ll")))
+	for disposable, first := range map[bool]oracle.Verdict{false: oracle.OK, true: oracle.Unknown} {
+		outcomes, err := tool.CheckBatch(t.Context(), programs, judge.Options{Effort: judge.Skip, Disposable: disposable})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if outcomes[0].Verdict != first || outcomes[1].Verdict != oracle.Crash || outcomes[2].Verdict != oracle.OK {
+			t.Errorf("disposable %v gives %s, %s and %s", disposable, outcomes[0].Verdict, outcomes[1].Verdict, outcomes[2].Verdict)
+		}
+	}
+}
+
 func TestMachineCodeIsRunWhileCostsAreCounted(t *testing.T) {
 	programs := append(harmless(t, 2), module(t, readCase(t, "miscompiles/x86-fshr-zero-amount.ll")))
 	target := sealed.Open(newTarget(t, "llc-19 -mtriple=x86_64-linux-gnu"))
@@ -85,7 +100,7 @@ func TestMachineCodeIsRunWhileCostsAreCounted(t *testing.T) {
 	}
 }
 
-func TestSettledSuspectIsNotConfirmed(t *testing.T) {
+func TestSkippedSuspectIsNotConfirmed(t *testing.T) {
 	programs := append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll")))
 	options := judge.Options{Effort: judge.Quick, SkipConfirm: func(r oracle.Result) bool { return r.Pass == "instcombine" }}
 	outcomes, err := sealed.Open(newTarget(t, "opt-22 -passes=instcombine")).CheckBatch(t.Context(), programs, options)

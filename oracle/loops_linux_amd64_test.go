@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
@@ -115,5 +116,16 @@ func TestLoopWithoutRewritesHasItsSourceLine(t *testing.T) {
 		if err != nil || got.Verdict != oracle.Hang || !strings.Contains(got.Reason, want) {
 			t.Errorf("%s: %v, got %s", option, err, got.Describe())
 		}
+	}
+}
+
+func TestStuckPassEndsARunLongBeforeItsLimit(t *testing.T) {
+	tool := sealed.Open(newTarget(t, "llc-22 -mtriple=riscv64")).(judge.Tool)
+	const limit = 20 * time.Second
+	in := judge.Invocation{Input: readCase(t, "hangs/riscv-setcc-sext-inreg.ll"), CPU: limit, Dump: true, Discard: true}
+	in.Watch = judge.Watch{From: limit, Stuck: 50 * time.Millisecond}
+	r, err := tool.Run(t.Context(), in)
+	if err != nil || r.Ending != judge.OutOfTime || r.CPU > limit/2 {
+		t.Errorf("it ended as %v after %v: %v", r.Ending, r.CPU, err)
 	}
 }

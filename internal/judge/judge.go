@@ -67,10 +67,13 @@ type Abilities struct {
 	Profile
 	// Reads says which newer or older syntax the tool accepts.
 	Reads ir.Syntax
-	// RunsCode says that the machine code of an llc target can be run here.
-	RunsCode bool
-	// Compiles, if it is set, runs the tool once, and reports whether it knows and takes the intrinsics of a module.
-	Compiles func(*ir.Module) bool
+	// RunsCode, if it is set, reports whether the target's machine code can be run here. That may take a run of the tool.
+	RunsCode func() bool
+	// OnlyJudged asks for no program that can never be run, since a hang or a crash would be no finding.
+	OnlyJudged bool
+	// Compiles, if it is set, runs the tool once, and returns how many of a module's functions, from the first on, call
+	// only intrinsics that it knows and takes.
+	Compiles func(*ir.Module) int
 }
 
 // Limits are the watchdogs' settings for one program.
@@ -117,6 +120,8 @@ type Options struct {
 	Keep bool
 	// Generated says that no part of the programs comes from a file, so their machine code may run unconfined.
 	Generated bool
+	// Disposable lets a batch leave a program `unknown` that has got past the pass in which another failed.
+	Disposable bool
 	// Feedback asks for Outcome.Rules.
 	Feedback bool
 	// Trace may be set for a batch of a tool that has coverage.

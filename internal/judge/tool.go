@@ -89,6 +89,8 @@ type Watch struct {
 	Size int
 	// Quick believes the first recurrence. Such a run gives only a suspect.
 	Quick bool
+	// Stuck, if it is set, is how long one pass may stay on one function before From. The run is then out of time.
+	Stuck time.Duration
 }
 
 // FixpointCheck says what becomes of InstCombine's check that a second iteration changes nothing, which ends a run.

@@ -100,7 +100,7 @@ func parseFlags(args []string) (o compiler.Options, assembly bool, err error) {
 func (t *target) Profile() judge.Profile { return t.profile }
 
 func (t *target) Abilities() judge.Abilities {
-	return judge.Abilities{Profile: t.profile, Reads: ir.AllSyntax, RunsCode: t.native != nil}
+	return judge.Abilities{Profile: t.profile, Reads: ir.AllSyntax, RunsCode: func() bool { return t.native != nil }}
 }
 
 func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {

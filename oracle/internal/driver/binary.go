@@ -26,9 +26,10 @@ type binary struct {
 	limits     judge.Limits
 	processes  *proc.Runner
 	// probing outlives the call that opened the binary, since probes run when their answers are first needed.
-	probing context.Context
-	probes  memo[Run]
-	runners memo[runnerOrReason]
+	probing   context.Context
+	probes    memo[Run]
+	abilities memo[bool]
+	runners   memo[runnerOrReason]
 	// settings holds what campaigns may vary, and varied is set once one has asked.
 	settings memo[[]judge.Setting]
 	varied   atomic.Bool
@@ -41,7 +42,7 @@ type binary struct {
 }
 
 // memo computes each of its values once, unless there are thousands.
-type memo[T Run | runnerOrReason | []judge.Setting] struct {
+type memo[T Run | bool | runnerOrReason | []judge.Setting] struct {
 	mu     sync.Mutex
 	values map[string]func() T
 }

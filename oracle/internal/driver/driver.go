@@ -33,7 +33,7 @@ type Driver interface {
 	Profile() judge.Profile
 	Syntax() ir.Syntax
 	// Compiles is [judge.Abilities.Compiles].
-	Compiles(*ir.Module) bool
+	Compiles(*ir.Module) int
 	Orders() []string
 	// Settings asks the tool what it has of the things to vary.
 	Settings(vary []string) []judge.Setting

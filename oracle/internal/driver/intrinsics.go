@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -13,20 +14,29 @@ import (
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
-func (filter) Compiles(*ir.Module) bool { return false }
+func (filter) Compiles(*ir.Module) int { return 0 }
 
 // unknownIntrinsic matches a declaration to which LLVM has given no attributes.
 var unknownIntrinsic = regexp.MustCompile(`(?m)^declare .*@llvm\..*\)$`)
 
-func (t opt) Compiles(m *ir.Module) bool {
+func (t opt) Compiles(m *ir.Module) int {
 	r, err := t.With(t.bare()).Run(t.probing, judge.Invocation{Input: llvm.Print(m), CPU: probeCPU})
-	return err == nil && r.Ending == judge.Finished && !unknownIntrinsic.Match(r.Stdout)
+	if err != nil || r.Ending != judge.Finished || unknownIntrinsic.Match(r.Stdout) {
+		return 0
+	}
+	return len(m.Funcs)
 }
 
 // Compiles counts a hang as yes, so that the search comes upon it. An unknown intrinsic becomes a call by that name.
-func (t llc) Compiles(m *ir.Module) bool {
-	r, err := t.Run(t.probing, judge.Invocation{Input: llvm.Print(m), CPU: probeCPU})
-	return err == nil && (r.Ending == judge.OutOfTime || r.Ending == judge.Finished && !bytes.Contains(r.Stdout, []byte("llvm.")))
+func (t llc) Compiles(m *ir.Module) int {
+	r, err := t.Run(t.probing, judge.Invocation{Input: llvm.Print(m), CPU: min(probeCPU, 8*t.startup+100*time.Millisecond)})
+	switch {
+	case err != nil || bytes.Contains(r.Stdout, []byte("llvm.")):
+		return 0
+	case r.Ending == judge.Finished || r.Ending == judge.OutOfTime:
+		return len(m.Funcs)
+	}
+	return max(0, slices.IndexFunc(m.Funcs, func(f *ir.Func) bool { return f.Name == r.Function }))
 }
 
 // failsAlone reports whether the machine's own intrinsics in a program fail even with nothing around them. That is how

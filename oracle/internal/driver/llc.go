@@ -61,7 +61,8 @@ func printing(c toolcmd.Command) toolcmd.Command { return c.Plus("-O0", "-stop-a
 
 func (t llc) Syntax() ir.Syntax {
 	reads := t.syntax(printing(t.bare()))
-	if t.probe(t.command, scalableProgram).Ending == judge.Finished {
+	m := toolcmd.MachineOf(t.machine(nil))
+	if (m.Scalable || len(m.Arches) == 0) && t.probe(t.command, scalableProgram).Ending == judge.Finished {
 		reads |= ir.ScalableVectors
 	}
 	return reads

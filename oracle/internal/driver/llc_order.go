@@ -19,18 +19,14 @@ func (t llc) hasOrderFlag() bool {
 
 // canImpose tries the topological order on a small function.
 func (t llc) canImpose() bool {
-	return t.probes.get("imposed order", func() (r Run) {
-		combined := false
+	return t.abilities.get("imposed order", func() (combined bool) {
 		setup := func(tracee *ptrace.Tracee) error {
 			return observe.ImposeTopologicalOrder(tracee, func() { combined = true })
 		}
 		in := judge.Invocation{Input: []byte(plainProgram), CPU: probeCPU, Discard: true, Setups: []func(*ptrace.Tracee) error{setup}}
 		r, err := filter{binary: t.binary}.With(t.bare()).Run(t.probing, in)
-		if err != nil || r.Untraced != nil || !combined {
-			r.Ending = judge.Stalled
-		}
-		return r
-	}).Ending == judge.Finished
+		return err == nil && r.Untraced == nil && r.Ending == judge.Finished && combined
+	})
 }
 
 func (t llc) Orders() []string {

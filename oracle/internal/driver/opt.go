@@ -3,20 +3,18 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 )
 
 const (
-	logPasses = "-debug-pass-manager=quiet"
+	logPasses  = "-debug-pass-manager=quiet"
+	noVerifier = "-disable-verify"
 	// A log of every pass costs a long pipeline several times its own time, unless the input is smaller than this.
 	smallInput = 32 << 10
 )
@@ -56,8 +54,9 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 		return t.execute(ctx, logged, in)
 	}
 	r, err := t.execute(ctx, c, in)
+	wholeModule := r.Complaint.Kind == diagnose.InvalidOutput && !slices.Contains(in.Extra, noVerifier)
 	// A dump names all the passes of a loop pipeline at once.
-	if err != nil || !in.Dump || !r.Dumped || r.Complaint.Kind == diagnose.InvalidOutput || r.Function != "" && !strings.Contains(r.Pass, ",") {
+	if err != nil || !in.Dump || !r.Dumped || wholeModule || r.Function != "" && !strings.Contains(r.Pass, ",") {
 		return r, err
 	}
 	if t.silentDumps.Store(r.Function == ""); in.CPU == 0 && r.Ending != judge.Crashed && !r.Seen.Cycle {
@@ -94,14 +93,17 @@ func (t opt) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, e
 	if r.Complaint.Kind != diagnose.InvalidOutput {
 		return t.filter.Culprit(ctx, in, r)
 	}
-	// The verifier names no function, and -verify-each takes quadratic time. Fixpoint's reader gives a line.
-	in.Extra, in.Discard = []string{"-disable-verify"}, false
-	again, err := t.Run(ctx, in)
-	_, unread := llvm.ParseAny("output", again.Stdout)
-	if invalid, ok := errors.AsType[*irfile.SyntaxError](unread); ok {
-		return functionAt(again.Stdout, invalid.Line), err
+	// The verifier of a module names no function, and -verify-each takes quadratic time. That of a function does.
+	passes, err := t.Passes(ctx)
+	if err != nil {
+		return "", err
 	}
-	return "", err
+	in.Extra, in.Discard, in.Setups = []string{noVerifier}, true, nil
+	again, err := t.WithPasses(append(passes, toolcmd.Pass{Within: []string{"function"}, Text: "verify"})).Run(ctx, in)
+	if again.Complaint.Kind != diagnose.InvalidOutput {
+		return "", err
+	}
+	return again.Function, err
 }
 
 func (t opt) Lacks(text []byte, _ Run) string {

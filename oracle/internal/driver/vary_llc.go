@@ -30,7 +30,7 @@ func (t llc) listSettings(vary aspects) (settings []judge.Setting) {
 		const mostWeight = 3
 		s := llcSetting{llc: t, base: c, triples: m.Triples, pinned: triples || cpus && c.Triple() == "", cpus: cpus, levels: levels}
 		weight := min(len(m.Triples), mostWeight)
-		settings = append(settings, judge.Setting{Name: m.Name, Weight: weight, Draw: s.draw})
+		settings = append(settings, judge.Setting{Name: m.Name, Weight: 2 * weight, Draw: s.draw})
 		if all && !c.Has("global-isel", "global-isel-abort", "fast-isel") {
 			// What GlobalISel does not support goes on to the DAG, as it does under clang.
 			s.base = c.Plus("-global-isel", "-global-isel-abort=0")

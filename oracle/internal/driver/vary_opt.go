@@ -102,6 +102,9 @@ func (t opt) listSettings(vary aspects) (settings []judge.Setting) {
 	for _, p := range slices.DeleteFunc(slices.Clone(passes), listedPass.isPipeline) {
 		const perRun = 6
 		weight := 1 + perRun*len(slices.DeleteFunc(slices.Clone(usual), func(q toolcmd.Pass) bool { return q.Name() != p.name }))
+		if len(p.within) > 0 {
+			weight += 2 // most passes over a whole module serve one runtime or one kind of linking
+		}
 		if total += weight; singles {
 			settings = append(settings, s.setting(p.name, weight, func(*rand.Rand) []listedPass { return []listedPass{p} }))
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -63,7 +64,7 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 			}
 		}
 		if merged[place] = gravest(orders, each); o.Costs && merged[place].Verdict == verdict.OK {
-			merged[place], _ = t.costlier(orders, each, merged[place])
+			merged[place], _ = t.costlier(programs[place], orders, each, merged[place])
 		}
 	}
 	batches[tracedOrder(orders)].credit(merged)
@@ -126,11 +127,23 @@ func (b *batch) compileAll(ctx context.Context, queue []int) error {
 		default:
 			err = b.suspect(ctx, p.Members[culprit], r)
 			// Those before the culprit are likely to compile. They go last, so that no later failure costs them again.
-			queue, most = slices.Concat(p.Members[culprit+1:], left, p.Members[:culprit]), max(leastPack, 2*culprit)
+			queue, most = slices.Concat(p.Members[culprit+1:], left, b.unsettled(p.Members[:culprit], r)), max(leastPack, 2*culprit)
 		}
 		if err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// unsettled returns which of the programs in front of a culprit must be compiled again. A code generator takes one
+// function at a time through nearly all its passes, so a second run would seldom show more.
+func (b *batch) unsettled(places []int, r driver.Run) []int {
+	if !b.options.Disposable || !b.tool.traits().MachineCode || r.Function == "" {
+		return places
+	}
+	for _, place := range places {
+		b.outcomes[place].Result = unknown("a later program of its batch failed")
 	}
 	return nil
 }
@@ -162,6 +175,9 @@ func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 	return in
 }
 
+// stuckAfter is a hundred times what a pass takes for a generated function.
+const stuckAfter = 100 * time.Millisecond
+
 // compilePack runs the tool once, and returns the member at which it failed.
 func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r driver.Run, err error) {
 	t, o, m := b.tool, b.options, p.Module
@@ -170,6 +186,9 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	}
 	in := b.invocation(irtext.Print(m), 0)
 	in.Packed = len(p.Members) >= leastPack
+	if o.Generated && o.Until == nil && len(p.Members) > 1 && in.Watch.From > 3*stuckAfter {
+		in.Watch.Stuck = stuckAfter
+	}
 	var runner *machine.Runner
 	if t.traits().MachineCode {
 		if o.Effort != judge.Skip {

@@ -53,7 +53,7 @@ func (t *Tool) Check(ctx context.Context, p judge.Program, o judge.Options) (jud
 		outcome.Result = machine.NotRun(unreadable.Error())
 	}
 	if o.Costs && outcome.Verdict == verdict.OK {
-		return t.judgeCosts(ctx, orders, outcomes, outcome)
+		return t.judgeCosts(ctx, written.Module, orders, outcomes, outcome)
 	}
 	return outcome, nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -18,7 +19,7 @@ func noFixpoint(pass string, r verdict.Result) verdict.Result {
 }
 
 // costlier gives the order verdict if one order left more instructions than another.
-func (t *Tool) costlier(orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, bool) {
+func (t *Tool) costlier(program *ir.Module, orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, bool) {
 	best, worst := 0, 0
 	for i, o := range outcomes {
 		if o.Cost == 0 {
@@ -36,6 +37,7 @@ func (t *Tool) costlier(orders []string, outcomes []judge.Outcome, merged judge.
 	}
 	merged.Result = verdict.Signed(verdict.Result{
 		Verdict: verdict.Order, Evidence: verdict.Costlier, Pass: t.driver.OnlyPass(), Judged: merged.Judged, Orders: orders[worst : worst+1],
+		Machine: t.backEndOf(program),
 		Reason: fmt.Sprintf("%d instructions in %s order, but %d in %s order",
 			outcomes[worst].Cost, orders[worst], outcomes[best].Cost, orders[best]),
 	})
@@ -54,8 +56,8 @@ func (t *Tool) improved(order string, first, second judge.Outcome) judge.Outcome
 }
 
 // judgeCosts looks for the order verdict on a program that every order compiles correctly.
-func (t *Tool) judgeCosts(ctx context.Context, orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, error) {
-	if found, ok := t.costlier(orders, outcomes, merged); ok || merged.Output == nil {
+func (t *Tool) judgeCosts(ctx context.Context, program *ir.Module, orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, error) {
+	if found, ok := t.costlier(program, orders, outcomes, merged); ok || merged.Output == nil {
 		return found, nil
 	}
 	second, err := t.inOrder(orders[0]).checkAlone(ctx, printed(merged.Output), judge.Options{Effort: judge.Skip, Costs: true})
@@ -100,6 +102,15 @@ func (b *batch) readAssembly(p *pack.Pack, assembly []byte) {
 
 // BackEnd implements judge.Tool.
 func (t *Tool) BackEnd(program []byte) string { return t.driver.BackEnd(program) }
+
+// backEndOf is BackEnd for a program that need not be printed. It may be nil.
+func (t *Tool) backEndOf(program *ir.Module) string {
+	header := &ir.Module{}
+	if program != nil {
+		header.Triple = program.Triple
+	}
+	return t.BackEnd(irtext.Print(header))
+}
 
 // Cycles implements judge.Tool.
 func (t *Tool) Cycles(ctx context.Context, program []byte, sequences [][]string) ([]int, error) {

@@ -27,9 +27,10 @@ func newPace(start time.Duration) *pace { return &pace{start: start, perKiB: unk
 // budget returns twice the CPU time that an input should take. Each degree of slack allows four times as much.
 func (p *pace) budget(input []byte, slack int) time.Duration {
 	const jitter = 15 * time.Millisecond
+	work := p.work(input)
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return (2*(p.start+p.perKiB*time.Duration(len(input))>>10) + jitter) << (2 * slack)
+	return (2*p.start + work + jitter) << (2 * slack)
 }
 
 // work returns twice the CPU time that an input should take once the tool has started.

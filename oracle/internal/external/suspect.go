@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -63,7 +62,7 @@ func (b *batch) refuse(place int, r driver.Run) {
 // placed signs a suspect with what the command says of where it failed.
 func (b *batch) placed(place int, suspect verdict.Result) verdict.Result {
 	suspect.Pass = cmp.Or(suspect.Pass, b.tool.driver.OnlyPass())
-	suspect.Machine = b.tool.driver.BackEnd(irtext.Print(&ir.Module{Triple: b.programs[place].Triple}))
+	suspect.Machine = b.tool.backEndOf(b.programs[place])
 	suspect.Imposed = b.tool.driver.ImposesOrder()
 	return verdict.Signed(suspect)
 }

@@ -73,8 +73,11 @@ func (t *Tool) Profile() judge.Profile { return t.driver.Profile() }
 
 // Abilities says which programs the tool takes. Its first call probes.
 func (t *Tool) Abilities() judge.Abilities {
-	_, err := t.runner(context.Background(), "")
-	return judge.Abilities{Profile: t.Profile(), Reads: t.driver.Syntax(), RunsCode: err == nil, Compiles: t.driver.Compiles}
+	runsCode := func() bool {
+		_, err := t.runner(context.Background(), "")
+		return err == nil
+	}
+	return judge.Abilities{Profile: t.Profile(), Reads: t.driver.Syntax(), RunsCode: runsCode, Compiles: t.driver.Compiles}
 }
 
 // Run implements judge.Tool.

@@ -109,22 +109,24 @@ func (l line) spell(rename func(string) string) string {
 	return text.String() + rest + "\n"
 }
 
-// numbered spells each line with the names numbered as they appear.
-func (l listing) numbered() []string {
-	numbers, lines := map[string]string{}, make([]string, len(l))
-	for i, next := range l {
-		lines[i] = next.spell(func(name string) string {
-			if numbers[name] == "" {
-				numbers[name] = strconv.Itoa(len(numbers))
-			}
-			return numbers[name]
-		})
-	}
-	return lines
-}
-
 // key is the same for two listings that differ only in names.
-func (l listing) key() uint64 { return xxhash.Sum64String(strings.Join(l.numbered(), "")) }
+func (l listing) key() uint64 {
+	numbers, text := make(map[string]int64, len(l)), []byte(nil)
+	for _, next := range l {
+		rest := next.skeleton
+		for _, name := range next.names {
+			number, known := numbers[name]
+			if !known {
+				number = int64(len(numbers))
+				numbers[name] = number
+			}
+			before, after, _ := strings.Cut(rest, hole)
+			text, rest = strconv.AppendInt(append(text, before...), number, 10), after
+		}
+		text = append(append(text, rest...), '\n')
+	}
+	return xxhash.Sum64(text)
+}
 
 // without returns the listing as it is once an instruction is erased, or nothing if it does not have that one.
 func (l listing) without(erased listing) []listing {

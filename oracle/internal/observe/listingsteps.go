@@ -15,6 +15,8 @@ import (
 type listingRecorder struct {
 	*printer
 	printings []printing
+	// longest, if it is set, bounds the text of a function.
+	longest int
 }
 
 // printing is the function before an event.
@@ -29,6 +31,8 @@ func (r *listingRecorder) record(e event) (err error) {
 	p.Text, err = r.function(e.level, e.instruction)
 	switch {
 	case err != nil:
+	case r.longest > 0 && len(p.Text) > r.longest:
+		return errTooLong
 	case p.Text == "" && len(r.printings) == 0:
 		return errNoFunction
 	case p.Text == "":
@@ -53,9 +57,8 @@ func listingRecurrence(printings []printing, calls int, final bool) (found rewri
 	for i := len(printings) - 1; i >= 0 && len(states) <= mostRounds; i -= calls {
 		states = append(states, readListing(printings[i].Text))
 	}
-	key := states[0].key()
 	for rounds := 1; rounds < len(states); rounds++ {
-		closed := len(states[rounds]) == len(states[0]) && states[rounds].key() == key
+		closed := len(states[rounds]) == len(states[0]) && states[rounds].key() == states[0].key()
 		grows := !closed && 2*rounds < len(states) && len(states[0]) > len(states[rounds]) &&
 			slices.Equal(difference(states[rounds], states[0]), difference(states[2*rounds], states[rounds]))
 		if closed || grows {
@@ -119,10 +122,16 @@ func listingRewrites(printings []printing, subject string, closed bool) (r rewri
 	for i := 1; i < len(states); i++ {
 		var opcodes []string
 		r.steps[i].Rule, opcodes = describeChange(states[i-1], states[i])
-		// Within a rewrite, what a step takes in is chance. Whether an operand dies depends on its other users.
-		if !whole {
+		switch {
+		case !whole:
+			// Within a rewrite, what a step takes in is chance.
 			r.repeats = append(r.repeats, opcodes...)
-		} else if !strings.HasPrefix(r.steps[i].Rule, "erase ") {
+		case strings.HasPrefix(r.steps[i].Rule, "insert "):
+			// Which of them one step takes in depends on the number of lanes, and so does the need for padding.
+			for _, opcode := range slices.DeleteFunc(opcodes, func(opcode string) bool { return opcode == "G_IMPLICIT_DEF" }) {
+				r.repeats = append(r.repeats, "insert "+opcode)
+			}
+		case !strings.HasPrefix(r.steps[i].Rule, "erase "): // whether an operand dies depends on its other users
 			kind, _, _ := strings.Cut(r.steps[i].Rule, " to %")
 			r.repeats = append(r.repeats, kind)
 		}

@@ -61,7 +61,14 @@ type Call struct {
 func Observe(c *proc.Command, in judge.Invocation) *Report {
 	report, limit := &Report{}, c.CPU
 	watch := func(p *proc.Process, t *ptrace.Tracee) error {
-		err := newWatcher(t, in.Watch, limit, report).run()
+		w := newWatcher(t, in.Watch, limit, report)
+		if stuck, err := w.isStuck(); stuck || err != nil {
+			if stuck {
+				p.Expire()
+			}
+			return err
+		}
+		err := w.run()
 		if report.Cycle {
 			p.End()
 		}
@@ -89,7 +96,7 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 	case in.Watch.From > 0:
 		c.Observe = func(p *proc.Process) {
 			// Behind a wrapper, the compiler may not have started yet.
-			for from := in.Watch.From; p.Await(from); from *= 2 {
+			for from := cmp.Or(in.Watch.Stuck, in.Watch.From); p.Await(from); from *= 2 {
 				err := p.Attach(func(t *ptrace.Tracee) error {
 					if _, err := t.Next(0); err != nil {
 						return err

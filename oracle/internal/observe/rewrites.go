@@ -72,6 +72,7 @@ func distinct[S graph | listing](states []S, closed bool, key func(S) uint64, ra
 
 var (
 	errLeftLoop   = errors.New("the compiler left the loop")
+	errTooLong    = errors.New("the function has grown too long to compare")
 	errNoFunction = errors.New("the instruction is in no function")
 )
 
@@ -81,6 +82,15 @@ func (w *watcher) dagDepth() int {
 		return 4
 	}
 	return 8
+}
+
+// longestListing keeps a quick look from reading megabytes at each event. A loop that adds instructions gets there
+// in the time that a pack may take, and is then seen early in a run of its own.
+func (w *watcher) longestListing() int {
+	if w.Quick {
+		return 256 << 10
+	}
+	return 0
 }
 
 // record follows a loop whose calls have a period, until the program is as it was some periods before.
@@ -108,7 +118,7 @@ func (w *watcher) record(period []event, deadline time.Duration) (rewrites, erro
 
 func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline time.Duration) (r rewrites, err error) {
 	calls := slices.DeleteFunc(slices.Clone(period), func(e event) bool { return !wanted(e) })
-	var states recorder = &listingRecorder{printer: w.printer}
+	var states recorder = &listingRecorder{printer: w.printer, longest: w.longestListing()}
 	if calls[0].level == selectionDAG {
 		states = &dagRecorder{printer: w.printer, depth: w.dagDepth(), labels: map[string]string{}}
 	}

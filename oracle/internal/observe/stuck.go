@@ -1,0 +1,40 @@
+package observe
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+)
+
+// onOneFunction matches what runs the passes of one function.
+var onOneFunction = regexp.MustCompile(`^_ZN4llvm(13FPPassManager13runOnFunction|11PassManagerINS_8FunctionE)`)
+
+// isStuck watches until From, and reports whether one pass stays on one function for too long. A module of many small
+// functions shows a hang in this way long before its own time is up.
+func (w *watcher) isStuck() (bool, error) {
+	if w.Stuck == 0 {
+		return false, nil
+	}
+	if _, err := w.t.Next(w.Stuck); err != nil {
+		return false, err
+	}
+	for w.t.CPU()+w.Stuck < w.From {
+		calls, err := watchCalls(w.t)
+		if err != nil {
+			return false, err
+		}
+		w.calls = calls
+		// Breakpoints of coverage take the compiler's time too, and show that it is getting on.
+		hits := w.t.FirstHits()
+		if _, err := w.nextEvent(w.t.CPU() + w.Stuck); err != nil {
+			return false, err
+		}
+		stuck := hits == w.t.FirstHits() && !calls.dispatching() &&
+			slices.ContainsFunc(calls.frames, func(f ptrace.Frame) bool { return onOneFunction.MatchString(w.t.NameAt(f.Function)) })
+		if err := calls.stop(); stuck || err != nil {
+			return stuck, err
+		}
+	}
+	return false, nil
+}
