@@ -127,8 +127,8 @@ func (w *Writer) anyType() ir.Type {
 
 // convention decides how a function takes its arguments.
 func (w *Writer) convention(f *ir.Func) {
-	if f.Attrs.Lead.Has("internal") && w.c.Coin() {
-		f.Attrs.Lead = ir.Attrs{"internal", choose.From(w.c, w.conventions())}
+	if (f.Attrs.Lead.Has("internal") || f.IsDeclaration()) && w.c.Coin() {
+		f.Attrs.Lead = slices.Concat(f.Attrs.Lead, ir.Attrs{choose.From(w.c, w.conventions())})
 	}
 	extension := func(t ir.Type) ir.Attrs {
 		if !t.IsInt() || t.IsVector() || t.Bits() > 32 || !isPowerOfTwo(t.Bits()) || w.c.Coin() {
@@ -183,7 +183,7 @@ func (w *Writer) callUnknown(t ir.Type) *ir.Value {
 	w.convention(f)
 	call := w.callTo(f).Def
 	scalable := slices.ContainsFunc(f.Params, func(v *ir.Value) bool { return v.Type.IsScalable() })
-	if f.Variadic = !scalable && w.c.Intn(3) == 2; f.Variadic {
+	if f.Variadic = !scalable && len(f.Attrs.Lead) == 0 && w.c.Coin(); f.Variadic {
 		f.Params, f.Attrs.Params = f.Params[:1], f.Attrs.Params[:1]
 		call.Call.Variadic = f.Type()
 	}
@@ -278,6 +278,9 @@ func (w *Writer) FuncAttribute() ir.Attr {
 	if !w.target.Tool.MachineCode || w.target.Tool.InProcess || w.c.Coin() {
 		return choose.Of[ir.Attr](w.c, "optsize", "minsize")
 	}
-	return choose.Of[ir.Attr](w.c, `"frame-pointer"="all"`, "uwtable", "sspstrong", `"stackrealign"`, `"no-jump-tables"="true"`,
-		`"prefer-vector-width"="256"`, "noredzone", "noimplicitfloat", "speculative_load_hardening")
+	all := ir.Attrs{`"frame-pointer"="all"`, "uwtable", "sspstrong", `"stackrealign"`, `"no-jump-tables"="true"`, "noredzone", "noimplicitfloat"}
+	for _, f := range catalogue()[w.machine.Name] {
+		all = append(all, f.attributes...)
+	}
+	return choose.From(w.c, all)
 }

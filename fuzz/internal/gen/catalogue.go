@@ -25,8 +25,8 @@ type family struct {
 	options  []string
 	rows     []row
 	scalable bool
-	// conventions are calling conventions that the machine has beside the usual.
-	conventions ir.Attrs
+	// conventions are calling conventions that the machine has beside the usual, and attributes those of its functions.
+	conventions, attributes ir.Attrs
 }
 
 // row is a signature that some callees share.
@@ -92,9 +92,9 @@ func parseList(text string, library bool) (families []family) {
 			families = append(families, family{name: words[1], options: words[2:]})
 			twins = append(twins, family{name: "nx." + words[1], options: words[2:], scalable: true})
 		case words[0] == "conventions":
-			for _, name := range words[1:] {
-				families[len(families)-1].conventions = append(families[len(families)-1].conventions, ir.Attr(name))
-			}
+			families[len(families)-1].conventions = attrsOf(words[1:])
+		case words[0] == "attributes":
+			families[len(families)-1].attributes = attrsOf(words[1:])
 		case words[0] == "types":
 			sets[words[1]] = typesOf(words[2:])
 		default:
@@ -108,6 +108,13 @@ func parseList(text string, library bool) (families []family) {
 		}
 	}
 	return append(families, slices.DeleteFunc(twins, func(f family) bool { return f.rows == nil })...)
+}
+
+func attrsOf(words []string) (attrs ir.Attrs) {
+	for _, word := range words {
+		attrs = append(attrs, ir.Attr(word))
+	}
+	return attrs
 }
 
 var (

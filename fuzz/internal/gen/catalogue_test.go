@@ -2,10 +2,12 @@ package gen
 
 import (
 	"bytes"
+	"fmt"
 	"os/exec"
 	"regexp"
 	"testing"
 
+	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/testenv"
@@ -35,6 +37,18 @@ func run(t *testing.T, m *ir.Module, tool string, options ...string) []byte {
 		t.Errorf("%s %v: %v\n%.900s", tool, options, err, &messages)
 	}
 	return output
+}
+
+func TestLLVMReadsEveryIdiom(t *testing.T) {
+	testenv.Need(t, "opt-22")
+	w, all := NewWriter(choose.Seeded(1, 0), profiles["llc"]), &ir.Module{}
+	for number, i := range idioms() {
+		f := ir.NewFunc(fmt.Sprint("f", number), ir.Void())
+		all.Funcs = append(all.Funcs, f)
+		w.Enter(all, ir.At(f.Body.NewBlock("")).Op(ir.Ret, ir.Void()))
+		w.inside(func() *ir.Value { return w.instantiate(i, ir.Int(32), 0) })
+	}
+	run(t, all, "opt-22", "-passes=verify", "-disable-output")
 }
 
 func TestCatalogueHoldsRealIntrinsics(t *testing.T) {

@@ -15,7 +15,7 @@ var profiles = map[string]judge.Abilities{
 	"newest opt": {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}, Reads: ir.AllSyntax},
 	"oldest opt": {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}},
 	"builtin":    {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Builtin)}, Reads: ir.AllSyntax},
-	"llc":        {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Llc)}, Reads: ir.AllSyntax, RunsCode: true},
+	"llc":        {Profile: judge.Profile{Command: toolcmd.New(toolcmd.Llc)}, Reads: ir.AllSyntax, RunsCode: func() bool { return true }},
 	"gpu":        {Profile: judge.Profile{Command: toolcmd.New("opt"), Machine: "amdgcn--"}, Reads: ir.AllSyntax},
 }
 
@@ -29,7 +29,7 @@ func init() {
 	profiles["pipeline"] = judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt, "-O2")}, Reads: ir.AllSyntax, Compiles: anything}
 }
 
-func anything(*ir.Module) bool { return true }
+func anything(m *ir.Module) int { return len(m.Funcs) }
 
 func TestProgramsVerifyAndReadBack(t *testing.T) {
 	for name, profile := range profiles {
@@ -45,6 +45,22 @@ func TestProgramsVerifyAndReadBack(t *testing.T) {
 			}
 			if _, err := llvm.Parse(name, text); err != nil {
 				t.Fatalf("%v\n%s", err, text)
+			}
+		}
+	}
+}
+
+func TestEveryIdiomIsValid(t *testing.T) {
+	w := NewWriter(choose.Seeded(1, 0), profiles["newest opt"])
+	for _, i := range idioms() {
+		for _, near := range []ir.Type{ir.Int(32), ir.Int(3), ir.Int(128), ir.Half(), ir.Vector(3, ir.Int(8)), ir.Vector(2, ir.Double())} {
+			w.Restyle()
+			m := w.Program("f")
+			w.Enter(m, m.Funcs[0].Body.Blocks[0].Last())
+			w.inside(func() *ir.Value { return w.instantiate(i, near, 0) })
+			if err := m.Verify(); err != nil {
+				t.Errorf("%s near %v: %v", i.terms[len(i.terms)-1].text, near, err)
+				break
 			}
 		}
 	}

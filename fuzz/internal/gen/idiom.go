@@ -1,220 +1,288 @@
 package gen
 
 import (
+	"math"
+	"math/big"
 	"slices"
+	"strconv"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// widened computes on integers at twice their width and narrows the result, as C does. Machines have instructions for
-// many such shapes: averages, absolute differences, high halves, saturation and dot products.
-func (w *Writer) widened(t ir.Type, size int) *ir.Value {
-	if t.Bits() > 64 || t.Bits() < 8 {
+// Many rewrites wait for five to ten operations that share their operands in just one way, which chance never writes.
+// idioms.txt lists such expressions, and the mutator then searches around them. Its words are:
+//
+//	x y z w, p q        any values of the type T, and any conditions
+//	C D, K L            any constants, and any amounts to shift by
+//	bits top half       the width of T, that less one, and half of it
+//	min max             the least and the greatest signed number
+//	add, ult, smax ...  LLVM's operations, predicates and intrinsics; a cast gives T
+//	first second        the fields of an operation that can overflow
+//	load store          accesses at so many bytes into one array; -2 is twice the size of the access
+//	extract insert      a lane by its number, which counts from the end if it is negative; pick takes a value for it
+//	splat reverse blend low high even odd concat
+//	whole               the integer with all the bits of a vector
+//
+// A word may have a flag, as in add/nsw, and a type as the catalogue spells it, as in x:Tn. A scalar type stands for a
+// vector of it where T is a vector of any length. The types whole and lanes have a bit for each bit or lane of T.
+
+// instance is one idiom being written.
+type instance struct {
+	*Writer
+	// ofVectors says that the idiom names lanes, so its other types are as it spells them.
+	ofVectors bool
+	t         ir.Type
+	// size is what the first variable may take.
+	size   int
+	values map[valueKey]*ir.Value
+	fast   ir.Flags
+	base   *ir.Value
+}
+
+type valueKey struct {
+	text string
+	t    ir.Type
+}
+
+// idiom writes one of the listed expressions, on a type as near to t as it allows.
+func (w *Writer) idiom(t ir.Type, size int) *ir.Value {
+	i := choose.From(w.c, idioms())
+	// A style that has neither floats nor vectors mostly stays without them.
+	for tries := 0; tries < 2 && (i.float && !w.has[floats] || i.vector && !w.has[vectors]); tries++ {
+		i = choose.From(w.c, idioms())
+	}
+	if t.IsScalable() || i.float && w.avoided()&Floats != 0 || i.vector && w.avoided()&Vectors != 0 {
 		return nil
 	}
-	if w.c.Intn(4) == 3 {
-		return w.sumOfNarrow(t, size)
-	}
-	bits := t.Bits()
-	wide, extend := t.WithScalar(ir.Int(min(bits*choose.Of(w.c, 2, 2, 4), max(64, 2*bits)))), choose.Of(w.c, ir.SExt, ir.ZExt)
-	if t.IsVector() && bits > 32 {
-		return w.ofNarrow(t, size)
-	}
-	x, y := w.pair(t, size/3)
-	x, y = w.at.Value(extend, wide, x), w.at.Value(extend, wide, y)
-	step := func(code ir.Opcode, v *ir.Value, n int) *ir.Value { return w.op(code, wide, v, number(v, n)) }
-	var v *ir.Value
-	switch w.c.Intn(6) {
-	case 0:
-		v = step(choose.Of(w.c, ir.LShr, ir.AShr), step(ir.Add, w.op(ir.Add, wide, x, y), w.c.Intn(2)), 1)
-	case 1:
-		v = w.op(ir.Abs, wide, w.op(ir.Sub, wide, x, y), ir.BoolConst(false))
-	case 2:
-		v = step(choose.Of(w.c, ir.LShr, ir.AShr), w.op(ir.Mul, wide, x, y), bits-w.c.Intn(2))
-	case 3:
-		by := w.c.Between(1, bits-1)
-		v = step(choose.Of(w.c, ir.LShr, ir.AShr), step(ir.Add, choose.Of(w.c, x, w.leaf(wide, nil)), 1<<(by-1)), by)
-	default:
-		v = w.op(choose.Of(w.c, ir.Add, ir.Sub, ir.Mul), wide, x, y)
-	}
-	switch clamp := w.c.Intn(6); {
-	case bits > 32:
-	case clamp == 0:
-		v = step(ir.SMax, step(ir.SMin, v, 1<<(bits-1)-1), -1<<(bits-1))
-	case clamp == 1:
-		v = step(ir.SMin, step(ir.SMax, v, 0), 1<<bits-1)
-	case clamp == 2:
-		v = step(ir.UMin, v, 1<<bits-1)
-	}
-	return w.at.Value(ir.Trunc, t, v)
+	return w.fitted(w.instantiate(i, t, size/4), t)
 }
 
-// ofNarrow gives a product, a sum or an absolute difference of narrower integers.
-func (w *Writer) ofNarrow(t ir.Type, size int) *ir.Value {
-	if t.Bits() < 16 {
-		return w.value(t, size)
+func (w *Writer) instantiate(i idiom, near ir.Type, size int) (v *ir.Value) {
+	n := &instance{Writer: w, ofVectors: i.vector, t: w.typeIn(i.domain, near), size: size, values: map[valueKey]*ir.Value{}}
+	n.fast = choose.Of(w.c, ir.FastMath, ir.FastMath, ir.Contract, ir.Reassoc|ir.NSZ, ir.NNaN|ir.NSZ, 0)
+	for _, t := range i.terms {
+		if v != nil && v.Kind == ir.Result && len(v.Uses()) == 0 {
+			w.Use(v)
+		}
+		v = n.build(t, n.t)
 	}
-	narrow, extend := t.WithScalar(ir.Int(max(8, t.Bits()/choose.Of(w.c, 2, 4)))), choose.Of(w.c, ir.SExt, ir.ZExt)
-	x := w.at.Value(extend, t, w.value(narrow, size/4))
-	y := w.at.Value(choose.Of(w.c, extend, extend, extend, ir.ZExt), t, w.other(narrow, size/4, x.Def.Args[0]))
-	switch w.c.Intn(6) {
-	case 0:
-		return x
-	case 1, 2:
-		return w.op(ir.Abs, t, w.flagged(ir.Sub, ir.NSW, x, y), ir.BoolConst(false))
-	}
-	return w.op(choose.Of(w.c, ir.Mul, ir.Mul, ir.Mul, ir.Add, ir.Sub), t, x, y)
+	return v
 }
 
-// sumOfNarrow adds such values up: all the lanes, or each pair of them.
-func (w *Writer) sumOfNarrow(t ir.Type, size int) *ir.Value {
+func (w *Writer) typeIn(d domain, near ir.Type) ir.Type {
+	lane := near.Scalar()
 	switch {
-	case !t.IsVector():
-		return w.op(ir.ReduceAdd, t, w.ofNarrow(ir.Vector(choose.Of(w.c, 8, 16, 32, 4), t), size))
-	case t.IsScalable() || t.Lanes() > 32:
-		return w.op(ir.Add, t, w.ofNarrow(t, size), w.leaf(t, nil))
+	case len(d.lanes) > 0 && !slices.Contains(d.lanes, lane):
+		lane = choose.From(w.c, d.lanes)
+	case d.float && !lane.IsFloat():
+		lane = w.floats[0]
+	case !d.float && (!lane.IsInt() || lane.Bits() <= 8 && d.vector || lane.IsBool()):
+		lane = ir.Int(choose.Of(w.c, 32, 32, 16, 64))
 	}
-	x := w.ofNarrow(withLanes(t, 2*t.Lanes()), size)
-	return w.op(ir.Add, t, w.strided(t, x, ir.Poison(x.Type), 0, 2), w.strided(t, x, ir.Poison(x.Type), 1, 2))
+	switch {
+	case d.scalar:
+		return lane
+	case d.vector:
+		if !isPowerOfTwo(lane.Bits()) || lane.Bits() > 64 {
+			lane = ir.Int(32)
+		}
+		return ir.Vector(max(2, choose.Of(w.c, 128, 128, 256, 64, 512)/lane.Bits()), lane)
+	}
+	return near.WithScalar(lane)
 }
 
-// strided takes evenly spaced lanes of two vectors.
-func (w *Writer) strided(t ir.Type, x, y *ir.Value, first, stride int) *ir.Value {
-	return w.permuted(t, x, y, func(i int) int { return first + i*stride })
+func (n *instance) typeOf(t *term, otherwise ir.Type) ir.Type {
+	switch {
+	case t.typ == "":
+		return otherwise
+	case t.typ == "whole":
+		return ir.Int(n.t.Bits() * n.t.Lanes())
+	case t.typ == "lanes":
+		return ir.Int(n.t.Lanes())
+	case t.typ[0] == 'T' || n.ofVectors:
+		return typeNamed(t.typ, n.t)
+	}
+	return n.t.WithScalar(typeNamed(t.typ, n.t))
 }
 
-func (w *Writer) permuted(t ir.Type, x, y *ir.Value, lane func(i int) int) *ir.Value {
-	mask := make([]*ir.Value, t.Lanes())
-	for i := range mask {
-		mask[i] = ir.IntConst(ir.Int(32), int64(lane(i)))
+// build returns the value of a term. If that is made of constants alone, it gets the wanted type.
+func (n *instance) build(t *term, want ir.Type) *ir.Value {
+	key := valueKey{text: t.text}
+	if t.isUntyped() {
+		key.t = want
 	}
-	return w.op(ir.ShuffleVector, t, x, y, ir.List(t.WithScalar(ir.Int(32)), mask))
-}
-
-// regroup moves lanes about in the ways that vectorizers do, and that machines have instructions for.
-func (w *Writer) regroup(t ir.Type, size int) *ir.Value {
-	count := t.Lanes()
-	if t.IsScalable() || count < 2 || count > 32 {
-		return nil
-	}
-	switch w.c.Intn(8) {
-	case 0: // a horizontal operation
-		x, y := w.pair(t, size/2)
-		return w.flagged(w.reducer(t), 0, w.strided(t, x, y, 0, 2), w.strided(t, x, y, 1, 2))
-	case 1: // two operations on alternate lanes
-		x, y := w.pair(t, size/2)
-		add, sub := ir.Add, ir.Sub
-		if t.IsFloat() {
-			add, sub = ir.FAdd, ir.FSub
-		}
-		return w.permuted(t, w.op(sub, t, x, y), w.op(add, t, x, y), func(i int) int { return i + i%2*count })
-	case 2: // the same operation on two halves
-		half := withLanes(t, (count+1)/2)
-		ops, x := w.recorded(nil, func() *ir.Value { return w.value(half, 1+size/5) })
-		y := w.repeated(ops, x, func(_, op *ir.Op) {
-			if first := op.Args[0]; first.Kind == ir.Param {
-				op.SetArg(0, w.someParam(first.Type))
-			}
-		})
-		return w.strided(t, x, y, 0, 1)
-	case 3: // members of an interleaved group
-		factor := choose.Of(w.c, 2, 3, 4)
-		all := w.get(w.arrayOf(withLanes(t, count*factor)), word(0))
-		none := ir.Poison(all.Type)
-		return w.join(w.strided(t, all, none, 0, factor), w.strided(t, all, none, w.c.Between(1, factor-1), factor))
-	case 4:
-		x, y := w.pair(t, size/2)
-		both := w.permuted(withLanes(t, 2*count), x, y, func(i int) int { return i/2 + i%2*count })
-		w.put(w.arrayOf(both.Type), word(0), both)
-		return x
-	case 5: // a vector of scalars
-		if count > 8 {
-			break
-		}
-		elements := make([]*ir.Value, count)
-		for i := range elements {
-			elements[i] = w.value(t.Scalar(), w.c.Intn(2))
-		}
-		return w.vectorOf(t, elements)
-	}
-	// One pattern in each group of lanes, as within the 128-bit parts of a register.
-	x, y := w.pair(t, size/2)
-	group := min(count, choose.Of(w.c, 2, 4, 8, 128/max(8, min(64, t.Bits()))))
-	pattern, way, by := make([]int, group), w.c.Intn(6), w.c.Intn(group)
-	for i := range pattern {
-		pattern[i] = [...]int{i/2 + by%2*group/2 + i%2*count, (i+by)%group + (i+by)/group*count, i&^1 + by%2 + i%2*count,
-			group - 1 - i, w.c.Intn(group), w.c.Intn(group) + w.c.Intn(2)*count}[way]
-	}
-	return w.permuted(t, x, choose.Of(w.c, y, y, ir.Zero(t)), func(i int) int { return (i/group*group + pattern[i%group]) % (2 * count) })
-}
-
-// wideFloat computes in a floating-point format of more than 64 bits.
-func (w *Writer) wideFloat(t ir.Type, size int) *ir.Value {
-	wide := ir.WideFloat("fp128", 128)
-	for _, own := range []ir.Type{ir.WideFloat("x86_fp80", 80), ir.WideFloat("ppc_fp128", 128)} {
-		if slices.Contains(w.machine.Own, own.Name()) && w.c.Intn(3) > 0 {
-			wide = own
-		}
-	}
-	operand := func() *ir.Value {
-		if w.c.Coin() {
-			return w.leaf(wide, nil)
-		}
-		return w.cast(w.value(choose.Of(w.c, w.ints[0], ir.Float(), ir.Double()), size/6), wide)
-	}
-	v := operand()
-	for range w.c.Between(1, 3) {
-		switch code := choose.Of(w.c, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FNeg, ir.Select, ir.Load); {
-		case w.c.Intn(3) == 2:
-			code = choose.From(w.c, w.intrinsicsOf(wide, ir.FloatUnary, ir.FloatBinary))
-			v = w.op(code, wide, []*ir.Value{v, operand()}[:1+int(code.Form()-ir.FloatUnary)]...)
-		case code == ir.Load:
-			a := w.arrayOf(wide)
-			w.put(a, word(1), v)
-			v = w.op(ir.FAdd, wide, v, w.get(a, word(0)))
-		case code == ir.Select:
-			other := operand()
-			v = w.op(code, wide, w.test(w.Predicate(wide), v, other), v, other)
-		case code.Form() == ir.FloatUnary:
-			v = w.op(code, wide, v)
-		default:
-			v = w.op(code, wide, v, operand())
-		}
-	}
-	if t.IsBool() {
-		return w.test(w.Predicate(wide), v, operand())
-	}
-	return w.cast(v, t)
-}
-
-// anyIntrinsic draws from the table of opcodes, so that a new row there is generated too.
-func (w *Writer) anyIntrinsic(t ir.Type, size int) *ir.Value {
-	forms := []ir.Form{ir.IntUnary, ir.IntBinary, ir.IntTernary, ir.IntReduce}
-	if t.IsFloat() {
-		forms = []ir.Form{ir.FloatUnary, ir.FloatBinary, ir.FloatTernary, ir.FloatReduce}
-	}
-	if t.IsVector() || !w.has[vectors] || w.vector.IsScalable() {
-		forms = forms[:3]
-	}
-	switch code := choose.From(w.c, w.intrinsicsOf(t, forms...)); slices.Index(forms, code.Form()) {
-	case 0:
-		return w.op(code, t, w.value(t, size-1))
-	case 1:
-		return w.binary(t, size, code)
-	case 2:
-		x, y := w.pair(t, size-1)
-		return w.op(code, t, x, y, w.operand(t, x))
+	v := n.values[key]
+	switch {
+	case v != nil:
+		return v
+	case t.isVariable() && t.word < "w":
+		v = n.value(n.typeOf(t, maskOf(n.t)), n.c.Intn(2))
+	case t.isVariable():
+		v, n.size = n.variable(n.typeOf(t, n.t)), 0
+	case t.args == nil:
+		v = n.constant(t.word, n.typeOf(t, want))
 	default:
-		return w.op(code, t, w.value(w.vector.WithScalar(t), size-1))
+		if v = n.apply(t, want); v.Kind == ir.Result && t.word != "store" {
+			v.Def.Flags |= (t.flags | n.fast) & n.Flags(v.Def)
+		}
+	}
+	n.values[key] = v
+	return v
+}
+
+// variable is mostly a parameter, since a value that is known in part often lets an earlier rewrite spoil the idiom.
+func (n *instance) variable(t ir.Type) *ir.Value {
+	if n.focus != nil && n.focus.Type == t || n.size > 0 && n.c.Coin() {
+		return n.value(t, n.c.Intn(n.size+1))
+	}
+	return n.Param(t)
+}
+
+func (n *instance) constant(word string, t ir.Type) *ir.Value {
+	bits := n.t.Bits()
+	if count, ok := map[string]int{"bits": bits, "top": bits - 1, "half": bits / 2}[word]; ok {
+		return ir.IntConst(t, int64(count))
+	}
+	switch word {
+	case "C", "D":
+		return n.Constant(t)
+	case "K", "L":
+		return n.amount(t)
+	case "poison":
+		return ir.Poison(t)
+	case "min", "max":
+		least := new(big.Int).Lsh(big.NewInt(1), uint(t.Bits()-1))
+		if word == "max" {
+			least.Not(least)
+		}
+		return ir.BigConst(t, least)
+	}
+	if !t.IsFloat() {
+		return ir.IntConst(t, int64(mustNumber(word)))
+	}
+	x, _ := strconv.ParseFloat(word, 64) // a test writes every idiom
+	return ir.Splat(t, ConvertFloat(ir.FloatConst(ir.Double(), math.Float64bits(x)), t.Scalar()))
+}
+
+// operands builds terms that have one type.
+func (n *instance) operands(terms []*term, want ir.Type) []*ir.Value {
+	if i := slices.IndexFunc(terms, func(t *term) bool { return !t.isUntyped() }); i >= 0 {
+		want = n.build(terms[i], want).Type
+	}
+	values := make([]*ir.Value, len(terms))
+	for i, t := range terms {
+		values[i] = n.build(t, want)
+	}
+	return values
+}
+
+func (n *instance) apply(t *term, want ir.Type) *ir.Value {
+	if v := n.applyOwn(t, want); v != nil {
+		return v
+	}
+	code, isOpcode := ir.OpcodeNamed(t.word)
+	if !isOpcode {
+		code, isOpcode = ir.IntrinsicNamed("llvm." + t.word)
+	}
+	first := func() *ir.Value { return n.build(t.args[0], n.t) }
+	switch form := code.Form(); {
+	case !isOpcode:
+		args := n.operands(t.args, n.t)
+		pred := ir.PredicateNamed(ir.ICmp, t.word)
+		if args[0].Type.IsFloat() {
+			pred = ir.PredicateNamed(ir.FCmp, t.word)
+		}
+		if !args[1].IsConst() && n.c.Intn(4) == 3 {
+			return n.test(pred.Swapped(), args[1], args[0])
+		}
+		return n.test(pred, args[0], args[1])
+	case code == ir.Select:
+		cond, arms := first(), n.operands(t.args[1:], want)
+		if test := cond.Def; test != nil && test.Code.Form() == ir.Compare && n.c.Intn(3) == 2 {
+			cond, arms[0], arms[1] = n.test(test.Pred.Inverse(), test.Args[0], test.Args[1]), arms[1], arms[0]
+		}
+		return n.op(code, arms[0].Type, cond, arms[0], arms[1])
+	case form == ir.Cast:
+		x, to := first(), n.typeOf(t, n.t)
+		if !ir.CanCast(code, x.Type, to) {
+			return n.fitted(x, to) // T is too narrow or too wide for the idiom
+		}
+		return n.op(code, to, x)
+	case form == ir.IntWithFlag:
+		return n.op(code, first().Type, first(), ir.BoolConst(t.args[1].word == "true"))
+	case form == ir.IntReduce || form == ir.FloatReduce:
+		return n.op(code, first().Type.Scalar(), first())
+	case form == ir.FloatFold:
+		return n.op(code, first().Type, first(), n.build(t.args[1], n.t))
+	}
+	args := n.operands(t.args, want)
+	if code.Is(ir.Commutative) && !args[1].IsConst() && n.c.Intn(3) == 2 {
+		args[0], args[1] = args[1], args[0]
+	}
+	switch result := args[0].Type; {
+	case code.Form() == ir.IntOverflow:
+		return n.at.Value(code, ir.Struct(result, maskOf(result)), args...)
+	case !n.Knows(code) || code.Form() == ir.ThreeWay && result.Bits() < 2 || code == ir.BSwap && result.Bits()%16 != 0:
+		return args[0]
+	default:
+		return n.op(code, result, args...)
 	}
 }
 
-func (w *Writer) intrinsicsOf(t ir.Type, forms ...ir.Form) (codes []ir.Opcode) {
-	for code := range ir.NumOpcodes {
-		if code.Is(ir.Intrinsic) && slices.Contains(forms, code.Form()) && w.Knows(code) && (code != ir.BSwap || t.Bits()%16 == 0) {
-			codes = append(codes, code)
-		}
+// applyOwn writes the words that are not LLVM's, and returns nil for any other.
+func (n *instance) applyOwn(t *term, want ir.Type) *ir.Value {
+	arg := func(i int) *ir.Value { return n.build(t.args[i], want) }
+	place := func() int { return mustNumber(t.args[len(t.args)-1].word) }
+	lane := func(of *ir.Value) *ir.Value { return word((place() + of.Type.Lanes()) % of.Type.Lanes()) }
+	lanes := func(x, y *ir.Value, count int, from func(i int) int) *ir.Value {
+		return n.permuted(withLanes(x.Type, count), x, y, from)
 	}
-	return codes
+	switch t.word {
+	case "first", "second":
+		return n.field(arg(0), slices.Index([]string{"first", "second"}, t.word))
+	case "load":
+		return n.loadFrom(n.typeOf(t, n.t), n.address(place(), n.typeOf(t, n.t)))
+	case "store":
+		n.store(arg(0), n.address(place(), arg(0).Type))
+		return arg(0)
+	case "whole":
+		return n.op(ir.BitCast, ir.Int(arg(0).Type.Bits()*arg(0).Type.Lanes()), arg(0))
+	case "extract":
+		return n.op(ir.ExtractElement, arg(0).Type.Scalar(), arg(0), lane(arg(0)))
+	case "pick":
+		return n.op(ir.ExtractElement, arg(0).Type.Scalar(), arg(0), arg(1))
+	case "insert":
+		into := n.build(t.args[0], n.t.WithScalar(arg(1).Type))
+		return n.op(ir.InsertElement, into.Type, into, arg(1), lane(into))
+	case "splat":
+		none := ir.Poison(n.t.WithScalar(arg(0).Type))
+		return lanes(n.at.Value(ir.InsertElement, none.Type, none, arg(0), word(0)), none, n.t.Lanes(), func(int) int { return 0 })
+	case "reverse":
+		count := arg(0).Type.Lanes()
+		return lanes(arg(0), ir.Poison(arg(0).Type), count, func(i int) int { return count - 1 - i })
+	case "low", "high", "even", "odd":
+		count := arg(0).Type.Lanes() / 2
+		first, step := map[string]int{"high": count, "odd": 1}[t.word], 1+map[string]int{"even": 1, "odd": 1}[t.word]
+		return lanes(arg(0), ir.Poison(arg(0).Type), count, func(i int) int { return first + i*step })
+	case "blend", "concat":
+		args := n.operands(t.args, want)
+		count := args[0].Type.Lanes()
+		if t.word == "blend" {
+			return lanes(args[0], args[1], count, func(i int) int { return i + i%2*count })
+		}
+		return lanes(args[0], args[1], 2*count, func(i int) int { return i })
+	}
+	return nil
+}
+
+func (n *instance) address(offset int, of ir.Type) *ir.Value {
+	offset = max(offset, -offset*sizeOf(of))
+	if n.base == nil {
+		n.base = n.arrayOf(ir.Int(8)).base
+	}
+	if offset == 0 {
+		return n.base
+	}
+	return n.addressIn(array{n.base, ir.Int(8)}, word(offset))
 }

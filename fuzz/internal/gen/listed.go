@@ -17,25 +17,26 @@ type repertoire struct {
 }
 
 // calleesPerProbe is few enough that a machine often takes them all.
-const calleesPerProbe = 16
+const calleesPerProbe = 24
 
 func (w *Writer) useLibrary() bool {
-	w.callees = w.drawCallees(choose.From(w.c, catalogue()["library"]), calleesPerProbe/2)
+	w.callees = w.drawCallees(choose.From(w.c, catalogue()["library"]), calleesPerProbe/3)
 	w.has[floats] = w.callees[0].result.IsFloat()
 	return true
 }
 
-func (w *Writer) useGeneric() bool { return w.useProbed(&w.generic, catalogue()["generic"]) }
+func (w *Writer) useGeneric() bool { return w.useProbed(w.generic, catalogue()["generic"]) }
 
 func (w *Writer) useOwn() bool {
-	return w.useProbed(&w.own, catalogue()[w.machine.Name])
+	return w.useProbed(w.own, catalogue()[w.machine.Name])
 }
 
 // useProbed gives the style some intrinsics of one family. Whether they exist depends on the compiler's version and on
 // the machine's features, so the compiler is asked: a few times only, since each takes as long as many programs.
 func (w *Writer) useProbed(r *repertoire, families []family) bool {
 	families = slices.DeleteFunc(slices.Clone(families), func(f family) bool {
-		return f.scalable && !w.hasScalable() || f.name == "matrix" && w.target.Tool.MachineCode // only a pass lowers these
+		return f.scalable && !w.hasScalable() || f.name == "assembly" && w.target.OnlyJudged ||
+			f.name == "matrix" && w.target.Tool.MachineCode // only a pass lowers these
 	})
 	if awaited, ok := choose.Where(w.c, families, func(f family) bool { return w.runs(f.name) }); ok {
 		families = []family{awaited}
@@ -49,8 +50,10 @@ func (w *Writer) useProbed(r *repertoire, families []family) bool {
 	}
 	for r.probes < most {
 		r.probes++
-		if callees := w.drawCallees(choose.From(w.c, families), calleesPerProbe); w.target.Compiles(sample(callees, w.target.Reads)) {
-			r.groups = append(r.groups, callees)
+		callees := w.drawCallees(choose.From(w.c, families), calleesPerProbe)
+		// A family whose feature is off has a few members that compile all the same.
+		if taken := w.target.Compiles(sample(callees, w.target.Reads)); taken > 2 {
+			r.groups = append(r.groups, callees[:taken])
 			break
 		}
 	}
@@ -98,7 +101,11 @@ func sample(callees []callee, reads ir.Syntax) *ir.Module {
 func (c callee) call(at ir.Builder, args []*ir.Value) *ir.Op {
 	op := at.Call(c.name, c.result, args...)
 	if constraints, ok := strings.CutPrefix(c.name, "asm:"); ok {
-		op.SetArg(0, &ir.Value{Kind: ir.ConstText, Type: ir.Ptr(), Name: `asm "", "` + strings.ReplaceAll(constraints, ";", ",") + `"`})
+		constraints = strings.NewReplacer(";", ",", "[", "{", "]", "}").Replace(constraints)
+		op.SetArg(0, &ir.Value{Kind: ir.ConstText, Type: ir.Ptr(), Name: `asm "", "` + constraints + `"`})
+	}
+	if fixed := slices.IndexFunc(c.params, func(p param) bool { return p.variadic }); fixed >= 0 {
+		op.Call.Variadic = ir.FuncType(c.result, ir.TypesOf(args[:fixed]), true)
 	}
 	return op
 }
@@ -117,7 +124,7 @@ func (w *Writer) listed(t ir.Type, size int) *ir.Value {
 	}
 	call := c.call(w.at, args)
 	if c.library {
-		w.declareLibrary(c, call)
+		w.declareLibrary(c)
 	}
 	if c.result.IsVoid() {
 		return w.value(t, size)
@@ -129,15 +136,12 @@ func (w *Writer) listed(t ir.Type, size int) *ir.Value {
 	return w.fitted(call.Result(), t)
 }
 
-func (w *Writer) declareLibrary(c callee, call *ir.Op) {
+func (w *Writer) declareLibrary(c callee) {
 	f := ir.NewFunc(c.name, c.result)
 	for _, p := range c.params {
 		if f.Variadic = f.Variadic || p.variadic; !f.Variadic {
 			f.AddParam(p.t, "")
 		}
-	}
-	if f.Variadic {
-		call.Call.Variadic = f.Type()
 	}
 	if w.module.Func(c.name) == nil && w.module.Global(c.name) == nil {
 		w.module.Funcs = append(w.module.Funcs, f)
@@ -173,6 +177,8 @@ func (w *Writer) argument(p param, size int) *ir.Value {
 		return ir.Poison(t)
 	case w.c.Intn(4) == 3:
 		return w.Constant(t)
+	case classOf(t) == vectorInt && !t.IsScalable() && w.c.Intn(4) == 3:
+		return w.ofNarrow(t, size)
 	}
 	return w.value(t, size)
 }

@@ -60,7 +60,7 @@ func (w *Writer) global() *ir.Value {
 // Use gives a value of a type that the writer handles one more use, which no optimizer may remove.
 func (w *Writer) Use(v *ir.Value) {
 	// Machine code that calls an unknown function cannot be run.
-	if w.has[memory] && !v.Type.IsPointer() || w.target.RunsCode {
+	if w.has[memory] && !v.Type.IsPointer() || w.runsCode {
 		w.store(v, w.leaf(ir.Ptr(), nil))
 		return
 	}
@@ -68,7 +68,7 @@ func (w *Writer) Use(v *ir.Value) {
 }
 
 func (w *Writer) call(t ir.Type, size int) *ir.Value {
-	if size > 2 || w.target.RunsCode {
+	if size > 2 || w.runsCode {
 		return nil
 	}
 	v := w.at.Call(w.Declare(w.module, t, ir.Void()), t).Result()

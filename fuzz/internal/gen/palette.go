@@ -64,7 +64,7 @@ func (w *Writer) VectorOf(lane ir.Type) ir.Type {
 	case w.floatMode != "": // instruction selection takes seconds on long vectors of strict operations
 		return ir.Vector(choose.Of(w.c, 2, 4, 1, 3, 8), lane)
 	case w.illegal:
-		return ir.Vector(choose.Of(w.c, 1, 1, 3, 2, 5, 9, 16), lane)
+		return ir.Vector(choose.Of(w.c, 1, 1, 3, 2, 5, 9, 16, 6, 12, 32), lane)
 	case w.has[scalable] && w.c.Coin():
 		return ir.ScalableVector(choose.Of(w.c, 2, 4, 8, 1, 16), lane)
 	case w.has[oddWidths] && w.c.Coin():

@@ -16,6 +16,11 @@ func (w *Writer) pointers(t ir.Type, size int) *ir.Value {
 		w.store(ir.Zero(slot.Def.Elem), slot)
 		known = append(known, slot)
 	}
+	if w.avoided()&Calls == 0 && !w.runsCode && w.c.Intn(6) == 5 {
+		call := w.at.Call(w.Declare(w.module, ir.Ptr(), ir.Void()), ir.Ptr())
+		call.Call.Ret = ir.Attrs{"align 8"}
+		known = append(known, call.Result())
+	}
 	for range w.c.Between(2, 2+size/3) {
 		known = append(known, w.derivedPointer(choose.Of(w.c, known[len(known)-1], choose.From(w.c, known)), choose.From(w.c, known), whole))
 	}

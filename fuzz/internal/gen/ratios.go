@@ -59,8 +59,8 @@ type ratios struct {
 	narrowStress int
 	// How many styles have a theme. Peephole combiners are best served by many small programs, and passes that wait
 	// for a theme by little else: its weight is multiplied by awaited.
-	themed, themedForCombiner, themedForBackEnd, themedForPass choose.Percent
-	awaited                                                    int
+	themed, themedForCombiner, themedForPass choose.Percent
+	awaited                                  int
 	// A function of this many operations takes no further theme.
 	crowded int
 	// In a loop or a run, most leaves are elements of arrays. The others are the same on every trip or lane.
@@ -78,7 +78,7 @@ type ratios struct {
 type themeWeights struct {
 	arrayLoop, scan, run, bytes, stack, aggregate, atomic, cases, guards, calls, globals int
 	library, generic, own, widened, lanes, wideFloat, strict, pressure                   int
-	soft, illegal, pointers, collected                                                   int
+	soft, illegal, pointers, collected, idiom                                            int
 }
 
 // weights says how often each production is picked among those that give the wanted type. Selects, compares
@@ -91,7 +91,7 @@ type weights struct {
 	floatArithmetic, floatSign, floatCall, floatCompare, floatClass                              int
 	shuffle, insert, splat, extract, reduce                                                      int
 	load, spill, address, pointerUse, call, invoke, branches, loop, thread                       int
-	anyIntrinsic, listed, nestedTheme                                                            int
+	anyIntrinsic, listed, nestedTheme, idiom                                                     int
 }
 
 func defaultRatios() *ratios {
@@ -117,14 +117,14 @@ func defaultRatios() *ratios {
 			floatArithmetic: 22, floatSign: 14, floatCall: 12, floatCompare: 30, floatClass: 4,
 			shuffle: 12, insert: 5, splat: 4, extract: 8, reduce: 4,
 			load: 6, spill: 3, address: 20, pointerUse: 2, call: 1, invoke: 6, branches: 9, loop: 6, thread: 8,
-			anyIntrinsic: 2, listed: 25, nestedTheme: 6,
+			anyIntrinsic: 2, listed: 25, nestedTheme: 6, idiom: 2,
 		},
-		themed: 70, themedForCombiner: 12, themedForBackEnd: 55, themedForPass: 90, awaited: 20,
+		themed: 70, themedForCombiner: 25, themedForPass: 90, awaited: 20,
 		narrow: 35, narrowStress: 20, crowded: 30, elementLeaf: 75, loopHint: 35, funcAttribute: 10, probes: 3,
 		themes: themeWeights{
-			arrayLoop: 14, scan: 2, run: 10, bytes: 3, stack: 6, aggregate: 2, atomic: 3, cases: 3, guards: 5, calls: 5, globals: 2,
-			library: 3, generic: 14, own: 14, widened: 6, lanes: 10, wideFloat: 2, strict: 3, pressure: 1,
-			soft: 2, illegal: 8, pointers: 5, collected: 1,
+			arrayLoop: 14, scan: 2, run: 10, bytes: 6, stack: 6, aggregate: 2, atomic: 3, cases: 3, guards: 5, calls: 7, globals: 2,
+			library: 3, generic: 20, own: 14, widened: 6, lanes: 10, wideFloat: 2, strict: 3, pressure: 1,
+			soft: 4, illegal: 12, pointers: 5, collected: 1, idiom: 40,
 		},
 	}
 }

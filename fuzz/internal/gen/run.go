@@ -197,8 +197,9 @@ func (w *Writer) bytes(t ir.Type, size int) *ir.Value {
 		return w.fitted(w.get(array{a.base, choose.Of(w.c, whole, piece)}, word(0)), t)
 	case 1:
 		same := choose.Of(w.c, ir.Zero(piece), ir.IntConst(piece, -1), w.Operand(piece))
-		for _, place := range w.places(choose.Of(w.c, count, 2*count, 5)) {
-			w.put(a, word(place), choose.Of(w.c, same, same, same, same, w.Constant(piece)))
+		gap := choose.Of(w.c, 1, 1, 2)
+		for _, place := range w.places(choose.Of(w.c, count, 2*count, 5, 20, 40)) {
+			w.put(a, word(place*gap), choose.Of(w.c, same, same, same, same, w.Constant(piece)))
 		}
 		return w.value(t, size/2)
 	case 2:

@@ -8,18 +8,23 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
+const softFloat ir.Attr = `"use-soft-float"="true"`
+
 func (w *Writer) useStrict() bool {
+	if w.target.OnlyJudged {
+		return false
+	}
 	w.has[floats], w.has[intrinsics], w.has[scalable], w.floatMode = true, true, false, "strictfp"
 	return true
 }
 
 // useSoftFloat makes a code generator compute with floats in integer registers.
 func (w *Writer) useSoftFloat() bool {
-	if !w.target.Tool.MachineCode || w.machine.GPU {
+	if !w.target.Tool.MachineCode || w.machine.GPU || w.target.OnlyJudged {
 		return false
 	}
-	w.has[floats], w.has[intrinsics], w.has[scalable], w.has[vectors] = true, true, false, false
-	w.floatMode = `"use-soft-float"="true"`
+	w.has[floats], w.has[intrinsics], w.has[scalable], w.has[vectors] = true, true, false, w.c.Intn(3) == 2
+	w.floatMode = softFloat
 	return true
 }
 

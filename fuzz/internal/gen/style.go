@@ -139,6 +139,7 @@ func productions(r *weights) []production {
 		{r.branches, controlFlow, values, (*Writer).branches},
 		{r.loop, loops, values, (*Writer).loop},
 		{r.thread, threads, scalarInt | scalarBool, (*Writer).thread},
+		{r.idiom, realCompiler, numbers, (*Writer).nestedIdiom},
 		{r.anyIntrinsic, realIntrinsics, ints | reals, (*Writer).anyIntrinsic},
 	}
 }

@@ -47,6 +47,7 @@ func themes(r *themeWeights) []theme {
 		{r.illegal, "", OddWidths, numbers, (*Writer).value, (*Writer).useIllegalTypes},
 		{r.pointers, "gep slsr nary alignment", 0, scalars | scalarBool, (*Writer).pointers, nil},
 		{r.collected, "statepoint safepoint", Calls, scalars, (*Writer).collected, func(w *Writer) bool { return w.runs("point") }},
+		{r.idiom, "", 0, numbers, (*Writer).idiom, nil},
 		{r.pressure, "", 0, ints | reals, (*Writer).pressure, nil},
 	}
 }
@@ -64,13 +65,15 @@ func (w *Writer) aim() (menu choose.Menu[*theme], share choose.Percent) {
 		if w.runs(t.passes) {
 			t.weight, share = t.weight*r.awaited, r.themedForPass
 		}
+		if w.target.OnlyJudged && t.needs&(RareIntrinsics|Calls) != 0 && t.needs&Allocas == 0 {
+			t.weight = (t.weight + 7) / 8 // the interpreter knows few of these callees
+		}
 		menu.Add(t.weight, &t)
 	}
 	switch only := command.OnlyPass(); {
 	case command.Tool.InProcess:
 		share = 0 // the built-in compiler has no pass for any of them
 	case command.Tool.MachineCode:
-		share = r.themedForBackEnd
 	case only == "instcombine" || only == "instsimplify" || command.Tool.IsFilter() || w.pipeline == "" && !command.HasDefaultPipeline():
 		share = r.themedForCombiner
 	}
@@ -103,7 +106,10 @@ func (w *Writer) useIllegalTypes() bool {
 		return false
 	}
 	w.illegal, w.has[intrinsics], w.has[scalable] = true, true, false
-	w.has[vectors], w.has[floats], w.has[wideInts] = w.c.Intn(3) > 0, w.c.Coin(), w.c.Coin()
+	if w.avoided()&RareIntrinsics == 0 && !w.machine.GPU && !w.target.OnlyJudged && w.c.Intn(4) == 3 {
+		w.floatMode = choose.Of(w.c, "strictfp", softFloat)
+	}
+	w.has[vectors], w.has[floats], w.has[wideInts], w.has[memory] = w.c.Intn(3) > 0, w.c.Coin(), w.c.Coin(), w.c.Coin()
 	return true
 }
 
@@ -157,6 +163,14 @@ func (w *Writer) nestedTheme(t ir.Type, size int) *ir.Value {
 	v := w.theme.emit(w, t, size)
 	w.nested = false
 	return v
+}
+
+// nestedIdiom is an idiom as a production among the others.
+func (w *Writer) nestedIdiom(t ir.Type, size int) *ir.Value {
+	if w.fn.NumOps() > w.ratios.crowded || w.element != nil || w.has[threads] {
+		return nil
+	}
+	return w.idiom(t, size)
 }
 
 // straight runs write with only the productions that compute on numbers without a branch, a call or an effect.

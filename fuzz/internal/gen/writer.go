@@ -17,6 +17,7 @@ type Writer struct {
 	machine toolcmd.Machine
 	// pipeline spells the passes that the command names.
 	pipeline string
+	runsCode bool
 	ratios   *ratios
 	style
 	unwanted Constructs
@@ -25,7 +26,7 @@ type Writer struct {
 	themes choose.Menu[*theme]
 	// themed is the share of styles that have a theme.
 	themed       choose.Percent
-	generic, own repertoire
+	generic, own *repertoire
 
 	// The program being written.
 	module *ir.Module
@@ -54,12 +55,24 @@ type function struct {
 
 // NewWriter returns a writer with a first style.
 func NewWriter(c *choose.Chooser, target judge.Abilities) *Writer {
-	w := &Writer{c: c, target: target, ratios: defaultRatios(), declared: map[declaration]*ir.Func{}}
+	w := &Writer{c: c, target: target, ratios: defaultRatios(), declared: map[declaration]*ir.Func{}, generic: &repertoire{}, own: &repertoire{}}
 	w.machine, w.pipeline = toolcmd.MachineOf(target.Machine), toolcmd.SpellPipeline(target.Pipeline())
+	w.runsCode = target.RunsCode != nil && target.RunsCode()
 	w.themes, w.themed = w.aim()
 	w.Restyle()
 	return w
 }
+
+// Sibling returns a writer with styles of its own, which need not ask the target again what w has asked it.
+func (w *Writer) Sibling() *Writer {
+	sibling := new(*w)
+	sibling.function, sibling.numbers = function{}, nil
+	sibling.Restyle()
+	return sibling
+}
+
+// Target returns what the writer writes for.
+func (w *Writer) Target() judge.Abilities { return w.target }
 
 // FromBytes returns the program that a fuzzer's input stands for.
 func FromBytes(data []byte, target judge.Abilities) *ir.Module {

@@ -32,9 +32,9 @@ type Mutator struct {
 	donor  *ir.Module
 }
 
-// New returns a mutator.
-func New(c *choose.Chooser, target judge.Abilities) *Mutator {
-	m := &Mutator{c: c, target: target, writer: gen.NewWriter(c, target)}
+// New returns a mutator for the target of a writer, which is then the mutator's own.
+func New(c *choose.Chooser, writer *gen.Writer) *Mutator {
+	m := &Mutator{c: c, target: writer.Target(), writer: writer}
 	for _, e := range edits() {
 		m.edits.Add(e.weight, e.apply)
 	}

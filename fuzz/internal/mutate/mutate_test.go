@@ -41,7 +41,8 @@ func TestMutantsReach(t *testing.T) {
 		t.Run(file.Name, func(t *testing.T) {
 			both := parse(t, string(file.Data))
 			seed, want := &ir.Module{Funcs: []*ir.Func{both.Func("f")}}, llvm.PrintFunc(anonymous(both.Func("want")))
-			m := New(choose.Seeded(1, 0), newest)
+			c := choose.Seeded(1, 0)
+			m := New(c, gen.NewWriter(c, newest))
 			for range 50_000 {
 				if mutant := m.Mutant(seed, nil); mutant != nil && llvm.PrintFunc(anonymous(mutant.Funcs[0])) == want {
 					return
@@ -69,8 +70,8 @@ func anonymous(f *ir.Func) *ir.Func {
 func TestMutantsAreValidAndLeaveTheirParents(t *testing.T) {
 	c := choose.Seeded(2, 0)
 	pipeline := newest
-	pipeline.Command, pipeline.Compiles = newest.Plus("-O2"), func(*ir.Module) bool { return true }
-	w, m := gen.NewWriter(c, pipeline), New(c, pipeline)
+	pipeline.Command, pipeline.Compiles = newest.Plus("-O2"), func(m *ir.Module) int { return len(m.Funcs) }
+	w, m := gen.NewWriter(c, pipeline), New(c, gen.NewWriter(c, pipeline))
 	donor := w.Program("donor")
 	const parents, generations = 1500, 6
 	valid := 0
@@ -107,7 +108,7 @@ func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
 			}
 			defer target.Close()
 			abilities, c := sealed.Open(target).Abilities(), choose.Seeded(3, 0)
-			w, m := gen.NewWriter(c, abilities), New(c, abilities)
+			w, m := gen.NewWriter(c, abilities), New(c, gen.NewWriter(c, abilities))
 			var programs []*ir.Module
 			for i := range 600 {
 				w.Restyle()
@@ -134,7 +135,8 @@ func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
 }
 
 func TestFitToAnOldCompiler(t *testing.T) {
-	m := New(choose.Seeded(1, 0), judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}})
+	c := choose.Seeded(1, 0)
+	m := New(c, gen.NewWriter(c, judge.Abilities{Profile: judge.Profile{Command: toolcmd.New(toolcmd.Opt)}}))
 	module := parse(t, `define i8 @f(i8 noundef range(i8 0, 9) %x, ptr captures(none) %p) memory(none) {
   %a = or disjoint i8 %x, 16
   %b = add nsw i8 %a, 1
@@ -157,7 +159,7 @@ func TestFitToAnOldCompiler(t *testing.T) {
 
 func BenchmarkMutant(b *testing.B) {
 	c := choose.Seeded(1, 0)
-	w, m := gen.NewWriter(c, newest), New(c, newest)
+	w, m := gen.NewWriter(c, newest), New(c, gen.NewWriter(c, newest))
 	parents := make([]*ir.Module, 200)
 	for i := range parents {
 		w.Restyle()
