@@ -3,6 +3,7 @@ package feedback
 import (
 	"slices"
 	"sort"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -11,9 +12,9 @@ import (
 
 // Parents draws the kept programs that one shard mutates.
 type Parents struct {
-	programs []record.Kept
+	texts []string
 	// sums holds the weight of each program and all before it.
-	sums []int
+	sums []float64
 }
 
 // ParentsFor weighs the programs for a shard that runs a command.
@@ -21,38 +22,57 @@ func (c *Corpus) ParentsFor(command toolcmd.Command) (p Parents) {
 	if c == nil {
 		return p
 	}
-	p.programs = c.Parents
-	likeness, sum, usual := map[string]int{}, 0, usualRate(c.Parents)
+	machine := toolcmd.MachineOf(command.Triple())
+	origins, sum, usual := map[string]origin{}, 0.0, usualRate(c.Parents)
 	for i, kept := range c.Parents {
-		if likeness[kept.Target] == 0 {
-			likeness[kept.Target] = likenessOf(kept.Target, command)
+		from, known := origins[kept.Target]
+		if !known {
+			from = originOf(kept.Target, command, machine)
+			origins[kept.Target] = from
 		}
-		// Older programs have had their turns.
+		if slices.ContainsFunc(from.foreign, func(own string) bool { return strings.Contains(kept.Text, own) }) {
+			continue
+		}
+		// Older programs have had their turns, and small ones give more mutants for the time.
 		const newest = 4
-		sum += likeness[kept.Target] * (1 + newest*i/len(c.Parents)) * nearnessToLoop(kept, usual)
+		age, size := 1+newest*float64(i)/float64(len(c.Parents)), float64(max(smallEnough, kept.Size))
+		sum += from.likeness * age * nearnessToLoop(kept, usual) / size / size
+		p.texts = append(p.texts, kept.Text)
 		p.sums = append(p.sums, sum)
 	}
 	return p
 }
 
-// likenessOf is higher the more a command has in common with the one that a program was kept under, whose rare
-// blocks the program may not reach otherwise.
-func likenessOf(target string, command toolcmd.Command) int {
+// Below smallEnough instructions, a program is no better for being smaller.
+const smallEnough = 6
+
+// origin is what follows from the command under which a program was kept.
+type origin struct {
+	// likeness is higher the more that command has in common with the shard's, under which the program may not reach
+	// its rare blocks otherwise.
+	likeness float64
+	// foreign lists how the names start that only another machine knows.
+	foreign []string
+}
+
+func originOf(target string, command toolcmd.Command, machine toolcmd.Machine) origin {
 	const sameMachine = 4
+	from := origin{likeness: 1}
 	kept, err := toolcmd.Split(target)
 	if err != nil {
-		return 1
+		return from
 	}
-	likeness := 1
 	for _, o := range kept.Options {
 		if slices.ContainsFunc(command.Options, func(own toolcmd.Option) bool { return slices.Equal(o, own) }) {
-			likeness++
+			from.likeness++
 		}
 	}
-	if toolcmd.MachineOf(kept.Triple()).Name == toolcmd.MachineOf(command.Triple()).Name {
-		likeness *= sameMachine
+	if other := toolcmd.MachineOf(kept.Triple()); other.Name == machine.Name {
+		from.likeness *= sameMachine
+	} else {
+		from.foreign = other.Own
 	}
-	return likeness
+	return from
 }
 
 // usualRate returns the rewrites for each instruction, over the programs for which they were counted.
@@ -67,18 +87,19 @@ func usualRate(programs []record.Kept) float64 {
 }
 
 // nearnessToLoop grows with the rewrites for each instruction. A loop is rewrites that go on for ever.
-func nearnessToLoop(p record.Kept, usual float64) int {
+func nearnessToLoop(p record.Kept, usual float64) float64 {
 	const ordinary, most = 2, 12
 	if p.Rewrites == 0 {
 		return ordinary
 	}
-	return min(most, 1+int(ordinary*float64(p.Rewrites)/float64(max(1, p.Size))/usual))
+	return min(most, 1+ordinary*float64(p.Rewrites)/float64(max(1, p.Size))/usual)
 }
 
 // Len counts the programs.
-func (p Parents) Len() int { return len(p.programs) }
+func (p Parents) Len() int { return len(p.texts) }
 
 // Pick returns the text of one, if there are any.
 func (p Parents) Pick(c *choose.Chooser) string {
-	return p.programs[sort.SearchInts(p.sums, 1+c.Intn(p.sums[len(p.sums)-1]))].Text
+	const steps = 1 << 30
+	return p.texts[sort.SearchFloat64s(p.sums, p.sums[len(p.sums)-1]*float64(c.Intn(steps))/steps)]
 }

@@ -30,9 +30,9 @@ func (s Shard) batchSize(p judge.Profile, done Result) int {
 		return few
 	case len(s.Settings.Vary) > 0:
 		// Nothing is known of the command's pace, or of how often it fails.
-		size = max(few, 3*programs)
+		size = max(few, p.ShardSize/8, 4*programs)
 		if took := time.Since(s.began); s.MayEndEarly && programs > 0 && took > 0 {
-			size = min(size, max(few, int(time.Duration(programs)*(variedShardTime-took)/took)))
+			size = min(size, max(few, int(time.Duration(programs)*(s.lasts-took)/took)))
 		}
 	case s.Pool != nil:
 		programs, hangs = programs+s.Pool.Programs, hangs+s.Pool.Hangs
@@ -71,8 +71,6 @@ func legalSize(m *ir.Module) (n int) {
 const (
 	maxShardHangs = 4 * hangsPerBatch
 	maxShardOps   = 8 * maxBatchOps
-	// variedShardTime keeps a slow setting from taking the time of many others.
-	variedShardTime = 3 * time.Second
 )
 
 // endsEarly reports whether a shard should report now, after programs of that many instructions in all.
@@ -81,7 +79,7 @@ func (s Shard) endsEarly(done Result, ops int) bool {
 	if s.Pool == nil && done.Compiled == 0 && len(done.Findings) == 0 && done.Programs >= enoughRefused {
 		return true
 	}
-	if s.MayEndEarly && len(s.Settings.Vary) > 0 && time.Since(s.began) > variedShardTime {
+	if s.MayEndEarly && len(s.Settings.Vary) > 0 && time.Since(s.began) > s.lasts {
 		return true
 	}
 	// A hang before there is a pool means many more, which would keep the first from being reported for minutes.

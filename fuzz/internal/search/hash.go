@@ -63,10 +63,17 @@ func shapeOf(op *ir.Op) hash {
 // featuresOf returns what a failure of m could be blamed on: its parent unless that is 0, its shapes, its
 // callees, its types, and its operations with their types.
 func featuresOf(m *ir.Module, parent hash) []hash {
-	features := make([]hash, 0, 48)
-	if parent != 0 {
-		features = append(features, parent)
+	features := make([]hash, 0, 64)
+	// A small table drops the repeats. The few that get through do no harm.
+	var seen [256]hash
+	add := func(more ...hash) {
+		for _, feature := range more {
+			if slot := &seen[feature%hash(len(seen))]; *slot != feature {
+				*slot, features = feature, append(features, feature)
+			}
+		}
 	}
+	add(parent)
 	for _, f := range m.Funcs {
 		for op := range f.Ops() {
 			if len(op.Args) == 0 {
@@ -79,11 +86,10 @@ func featuresOf(m *ir.Module, parent hash) []hash {
 			}
 			// The widths and lane counts of a type that fails seldom matter one by one.
 			rough := operand&(1<<32|0xff) | uint64(min(2, bits.OnesCount64(operand>>33)))<<8
-			features = append(features, shapeOf(op), action.with(result).with(operand), action.with(^rough), hash(0).with(result))
+			add(shapeOf(op), action.with(result).with(operand), action.with(^rough), hash(0).with(result))
 		}
 	}
-	slices.Sort(features)
-	return slices.Clone(slices.Compact(features)) // they outlive the batch
+	return slices.Clone(features) // they outlive the batch
 }
 
 // filter is a Bloom filter. The zero value is empty.

@@ -80,7 +80,7 @@ func (r *regionSource) next(c *choose.Chooser, pool *Pool, aim *aim, name string
 			originHash = hashText(origin)
 		}
 		if features := featuresOf(m, originHash); tries >= maxRedraws || !pool.avoids(c, features) {
-			return candidate{m, features}
+			return candidate{module: m, features: features}
 		}
 	}
 }

@@ -26,7 +26,7 @@ func (o *observer) noteAttempts(batch []candidate, outcomes []judge.Outcome) {
 		if c.module.MLIR {
 			continue
 		}
-		a := attempt(gen.ConstructsOf(c.module))
+		a := attempt(c.constructs)
 		if out := outcomes[i]; out.Refused || out.Verdict == verdict.Crash || out.Verdict == verdict.Hang {
 			a |= failedAttempt
 		}

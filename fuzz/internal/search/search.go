@@ -64,7 +64,9 @@ type Shard struct {
 	// SkipConfirm is passed on as [judge.Options.SkipConfirm].
 	SkipConfirm func(suspect verdict.Result) bool
 
+	// began and lasts bound a shard that varies its target.
 	began time.Time
+	lasts time.Duration
 	// turn counts the earlier shards that had these seeds.
 	turn int
 }
@@ -103,22 +105,31 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		return Result{Tally: record.Tally{NotCompiled: err.Error()}}, nil
 	}
 	target, setting := varied(target, shard)
-	shard.Pool, shard.began = shard.Pool.under(setting), time.Now()
+	shard.Pool, shard.began, shard.lasts = shard.Pool.under(setting), time.Now(), shard.Pool.turnOf(setting)
 	profile := target.Profile()
 	if setting != "" {
 		shard.Settings.Orders = shard.variedOrders(profile)
 	}
 	options := shard.options(profile)
-	source := newSource(target.Abilities(), shard, 0)
+	abilities := target.Abilities()
+	abilities.OnlyJudged = !shard.Settings.Wants(verdict.Hang) && !shard.Settings.Wants(verdict.Crash) && options.Effort != judge.Skip
+	if options.Effort == judge.Skip {
+		abilities.RunsCode = nil
+	}
+	source := newSource(abilities, shard, 0)
 	source.aim = newAim(profile, shard)
 	options.Keep = source.aim != nil
-	observer := newObserver(source.pool, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}}))
+	observer := newObserver(source.pool, min(profile.ShardSize, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}})))
 	collector := feedback.NewCollector(target, shard.Settings.Coverage, source.pool.Corpus, !options.Generated)
 	defer func() { result.Gain, result.NewBlocks = collector.Gain(), collector.Gain().Len() }()
 	for ops := 0; result.Programs < shard.Count; {
 		batch, size := source.draw(min(shard.Count-result.Programs, shard.batchSize(profile, result)))
 		ops += size
-		outcomes, err := collector.CheckBatch(ctx, target, modulesOf(batch), options)
+		tracing := collector
+		if shard.MayEndEarly && shard.Index == 0 && result.Programs == 0 {
+			tracing = nil // the first traced run takes seconds, which may be all that a campaign has
+		}
+		outcomes, err := tracing.CheckBatch(ctx, target, modulesOf(batch), options)
 		if err != nil {
 			return result, err
 		}
@@ -175,7 +186,7 @@ func (s Shard) options(p judge.Profile) judge.Options {
 		}
 	}
 	if !wants(verdict.Miscompile) && (!wants(verdict.Order) || p.Tool.MachineCode) {
-		o.Effort = judge.Skip
+		o.Effort, o.Disposable = judge.Skip, o.Generated && s.MayEndEarly && !o.Costs
 	}
 	return o
 }

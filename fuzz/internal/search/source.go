@@ -16,8 +16,10 @@ import (
 
 // How a shard spends its programs.
 const (
-	// styleRun programs in a row share a style, and mutantsPerParent mutants in a row a parent, which is parsed once.
+	// styleRun programs in a row share a style, or backEndStyleRun for a back end, which gets through far fewer.
+	// mutantsPerParent mutants in a row share a parent, which is parsed once.
 	styleRun         = 50
+	backEndStyleRun  = 16
 	mutantsPerParent = 8
 	// Up to fewSeeds seeds ask for their neighbourhood: no program is fresh, and no mutant comes twice.
 	fewSeeds = 100
@@ -28,6 +30,8 @@ const (
 	// keptShare descends from programs that were kept for pairs of rules, and coveredShare from those kept for blocks.
 	keptShare    choose.Percent = 20
 	coveredShare choose.Percent = 50
+	// A back end gets through so few programs that fresh ones go on reaching more than mutants do.
+	backEndCoveredShare choose.Percent = 25
 	// One program in replayEvery is a seed as it stands, until each has been run.
 	replayEvery = 4
 	// After maxRedraws draws that were all turned down, the next is taken as it is.
@@ -42,6 +46,8 @@ type candidate struct {
 	module *ir.Module
 	// features are the hashes by which a failure is blamed on part of it.
 	features []hash
+	// constructs are noted while the program is in the cache.
+	constructs gen.Constructs
 }
 
 func modulesOf(batch []candidate) []*ir.Module {
@@ -66,7 +72,9 @@ type source struct {
 	// seeds are those that were written for the machine, and replays those to be run as they stand.
 	seeds, replays []string
 	focused        bool
-	fresh          choose.Percent
+	// fresh and coveredShare are the shares of programs from the generator and from coverage.
+	fresh, coveredShare choose.Percent
+	styleRun            int
 	// drawn counts the programs so far, and names the next.
 	drawn int
 	names names
@@ -87,8 +95,11 @@ type source struct {
 func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	c := choose.Seeded(shard.Seed, uint64(shard.Index))
 	s := &source{c: c, writer: gen.NewWriter(c, p), pool: shard.Pool, drawn: firstName, names: names{}, tried: map[hash]bool{}}
-	s.fresh = shard.freshShare()
-	s.mutator = mutate.New(c, p)
+	s.fresh, s.coveredShare, s.styleRun = shard.freshShare(), coveredShare, styleRun
+	if p.Tool.MachineCode && !p.Tool.InProcess {
+		s.coveredShare, s.styleRun = backEndCoveredShare, backEndStyleRun
+	}
+	s.mutator = mutate.New(c, s.writer.Sibling())
 	if s.pool == nil {
 		s.pool = &Pool{}
 	}
@@ -103,7 +114,9 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
 		}
 		s.seeds = parents(s.seeds)
-		s.focused = s.focused && len(s.seeds) > 0
+		if s.focused = s.focused && len(s.seeds) > 0; s.focused {
+			s.coveredShare = keptShare // kept programs lead away from the seeds
+		}
 		share := p.ShardSize / replayEvery
 		s.replays = all[min(len(all), shard.turn*share):min(len(all), (shard.turn+1)*share)]
 	}
@@ -168,7 +181,7 @@ func (s *source) replay(name string) candidate {
 			s.machine.stamp(m)
 		}
 		s.names.claim(m, name)
-		return candidate{m, featuresOf(m, origin)}
+		return candidate{m, featuresOf(m, origin), gen.ConstructsOf(m)}
 	}
 	return candidate{}
 }
@@ -203,7 +216,7 @@ func (s *source) next(name string) candidate {
 			s.remember()
 		}
 		s.machine.stamp(m)
-		return candidate{m, features}
+		return candidate{m, features, gen.ConstructsOf(m)}
 	}
 }
 
@@ -222,7 +235,7 @@ func (s *source) chooseParent(fresh bool) {
 	case fresh:
 	case s.aimed:
 		texts = []string{aimed}
-	case s.covered.Len() > 0 && s.c.Chance(s.coveredShare()):
+	case s.covered.Len() > 0 && s.c.Chance(s.coveredShare):
 		texts = []string{s.covered.Pick(s.c)}
 	case s.pool.Len() > 0 && s.c.Chance(keptShare):
 		texts = s.pool.Kept
@@ -237,20 +250,12 @@ func (s *source) chooseParent(fresh bool) {
 		if s.parent, s.parentHash = s.parse(choose.From(s.c, texts)); s.parent != nil && !s.writer.Allows(s.parent) {
 			s.parent, s.parentHash = nil, 0
 		}
-	} else if s.c.Intn(styleRun/mutantsPerParent) == 0 {
+	} else if s.c.Intn(s.styleRun/mutantsPerParent) == 0 {
 		s.writer.Restyle()
 	}
 	if s.focused {
 		s.parentHash = 0 // there is no other seed to turn to
 	}
-}
-
-// coveredShare is lower near a few seeds, which kept programs lead away from.
-func (s *source) coveredShare() choose.Percent {
-	if s.focused {
-		return keptShare
-	}
-	return coveredShare
 }
 
 // untried reports whether a mutant is new to this shard and, near a few seeds, to the campaign.

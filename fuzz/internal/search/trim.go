@@ -13,7 +13,7 @@ import (
 // trimBudget returns how many programs a shard may spend on trimming, after judging some. That takes another start of
 // the tool and a trap for each rewrite, which weigh most where programs are cheap, so there few shards do it.
 func (s Shard) trimBudget(p judge.Profile, judged int) int {
-	const share, costlyShard = 16, 700
+	const share, costlyShard = 32, 700
 	if every := 1 + p.ShardSize/costlyShard; s.Index%every != every-1 {
 		return 0
 	}

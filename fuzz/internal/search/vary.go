@@ -54,7 +54,7 @@ func varied(target judge.Target, shard Shard) (_ judge.Target, setting string) {
 
 // variedOrders leaves most shards with only the tool's own order. New programs reach more than the same ones again.
 func (s Shard) variedOrders(p judge.Profile) []string {
-	const allOrdersEvery = 4
+	const allOrdersEvery = 8
 	orders := s.Settings.Orders
 	if len(orders) == 0 {
 		orders = p.Orders

@@ -3,6 +3,7 @@ package search
 import (
 	"math/rand/v2"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -37,7 +38,7 @@ func TestTimeGoesToSettingsThatYield(t *testing.T) {
 	shard, spent := Shard{Settings: Settings{Vary: []string{"all"}}}, map[string]time.Duration{}
 	for shard.Index = range 2000 {
 		_, setting := varied(tool, shard)
-		r := Result{Tally: record.Tally{Programs: 100, Compiled: 100}, Trial: &Trial{Setting: setting, Took: time.Second}}
+		r := Result{Tally: record.Tally{Programs: 100, Compiled: 100}, Trial: &Trial{Setting: setting, Took: laterTurn}}
 		switch setting {
 		case "blocks":
 			r.NewBlocks = 200
@@ -48,7 +49,7 @@ func TestTimeGoesToSettingsThatYield(t *testing.T) {
 		case "refusing":
 			r.Compiled = 5
 		case "slow":
-			r.Trial.Took, r.Compiled = 10*time.Second, 1000
+			r.Trial.Took, r.Compiled = 10*laterTurn, 1000
 		}
 		spent[setting] += r.Trial.Took
 		shard.Pool = shard.Pool.Merge(r)
@@ -57,6 +58,22 @@ func TestTimeGoesToSettingsThatYield(t *testing.T) {
 	if spent["blocks"] < 3*usual || spent["bugs"] < 3*usual || spent["one bug"] > 2*usual || spent["slow"] > 2*usual ||
 		spent["refusing"] == 0 || spent["refusing"] > usual/4 || spent["missing"]+spent[""] > 0 {
 		t.Errorf("the time went to %v", spent)
+	}
+}
+
+func TestEverySettingSoonHasATurn(t *testing.T) {
+	var tool varying
+	for i := range 100 {
+		tool.names = append(tool.names, strconv.Itoa(i))
+	}
+	shard, spent := Shard{Settings: Settings{Vary: []string{"all"}}}, time.Duration(0)
+	for ; shard.Pool == nil || len(shard.Pool.Yields) < 95; shard.Index++ {
+		_, setting := varied(tool, shard)
+		trial := &Trial{Setting: setting, Took: shard.Pool.turnOf(setting)}
+		shard.Pool, spent = shard.Pool.Merge(Result{Tally: record.Tally{Compiled: 100}, NewBlocks: 1000, Trial: trial}), spent+trial.Took
+	}
+	if whole := time.Duration(len(tool.names)) * laterTurn; spent > whole/2 {
+		t.Errorf("that took %v, and a whole turn for each takes %v", spent, whole)
 	}
 }
 
@@ -97,7 +114,7 @@ func TestSeedLosesItsProcessorToADrawnOne(t *testing.T) {
 	}
 }
 
-func TestOneVariedShardInFourHasAllOrders(t *testing.T) {
+func TestOneVariedShardInEightHasAllOrders(t *testing.T) {
 	p, both := judge.Profile{Orders: []string{judge.Topological, judge.Reverse}}, []string{judge.Permuted, judge.Written}
 	for _, test := range []struct {
 		shard Shard
@@ -105,7 +122,7 @@ func TestOneVariedShardInFourHasAllOrders(t *testing.T) {
 	}{
 		{Shard{}, []string{judge.Reverse}},
 		{Shard{Settings: Settings{Orders: both}}, []string{judge.Written}},
-		{Shard{Index: 3, Settings: Settings{Orders: both}}, both},
+		{Shard{Index: 7, Settings: Settings{Orders: both}}, both},
 		{Shard{Settings: Settings{Orders: both, Only: []verdict.Kind{verdict.Order}}}, both},
 		{Shard{Settings: Settings{Orders: p.Orders[:1]}}, p.Orders[:1]},
 	} {

@@ -2,6 +2,7 @@ package search
 
 import (
 	"maps"
+	"math"
 	"slices"
 	"time"
 
@@ -80,33 +81,52 @@ func (p *Pool) under(setting string) *Pool {
 	return &view
 }
 
-// shares returns how likely each setting is to get the next shard. Time goes in three equal parts: by the settings'
-// own weights, to those that reach new code, and to those that find new bugs. The last two dwindle when all is known.
+// How long a shard runs one setting. The first turn is only a look, since a tool may have hundreds of settings.
+const firstTurn, laterTurn = 300 * time.Millisecond, 3 * time.Second
+
+func (p *Pool) turnOf(setting string) time.Duration {
+	if p == nil || p.Yields[setting].Seconds == 0 {
+		return firstTurn
+	}
+	return laterTurn
+}
+
+// shares returns how likely each setting is to get the next shard. Time goes in equal parts by the settings' own
+// weights, to those that reach new code, to those that find new bugs, and to those that have had no turn. The last
+// three dwindle when all is known.
 func (p *Pool) shares(settings []judge.Setting) []float64 {
 	var yields map[string]yield
 	if p != nil {
 		yields = p.Yields
 	}
-	// The averages of all settings start from rates that are as good as none.
-	speed, blocks, bugs, seconds := 1.0, 5.0, 0.01, 0.0
-	for _, s := range settings {
+	speed := 1.0
+	for _, y := range yields {
+		speed += y.Compiled / y.Seconds / float64(len(yields))
+	}
+	const own, blocks, bugs, untried = 0, 1, 2, 3
+	claims := make([][4]float64, len(settings))
+	// The sums start from rates that are as good as none.
+	sums := [4]float64{own: 1, blocks: 5 * float64(len(yields)+1), bugs: 0.01 * float64(len(yields)+1), untried: 1}
+	for i, s := range settings {
 		if y, tried := yields[s.Name]; tried {
-			n := float64(len(yields))
-			speed, seconds = speed+y.Compiled/y.Seconds/n, seconds+y.Seconds/n
-			blocks, bugs = blocks+y.NewBlocks/y.Seconds/n, bugs+y.NewBugs/y.Seconds/n
+			// Failures and refusals show as lost speed. One that compiles nothing may only have been unlucky.
+			const least = 0.05
+			claims[i][own] = float64(s.Weight) * min(1, max(least, 2*y.Compiled/y.Seconds/speed))
+			// New code counts for more where more users meet it.
+			claims[i][blocks], claims[i][bugs] = math.Sqrt(float64(s.Weight))*y.NewBlocks/y.Seconds, y.NewBugs/y.Seconds
+		} else {
+			claims[i][untried] = float64(s.Weight)
+		}
+		for part, claim := range claims[i] {
+			sums[part] += claim
 		}
 	}
 	shares := make([]float64, len(settings))
 	for i, s := range settings {
-		// One that has not been tried may be the best, and one that compiles nothing may only have been unlucky.
-		const untried, least = 12, 0.05
-		shares[i] = untried
-		if y, tried := yields[s.Name]; tried {
-			// Failures and refusals show as lost speed.
-			own := min(1, max(least, 2*y.Compiled/y.Seconds/speed))
-			shares[i] = (own + (y.NewBlocks/blocks+y.NewBugs/bugs)/y.Seconds) * seconds / max(y.Seconds, seconds/2)
+		for part, claim := range claims[i] {
+			shares[i] += claim / sums[part]
 		}
-		shares[i] *= float64(s.Weight)
+		shares[i] /= max(p.turnOf(s.Name).Seconds(), yields[s.Name].Seconds)
 	}
 	return shares
 }
