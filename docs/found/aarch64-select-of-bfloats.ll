@@ -1,0 +1,5 @@
+define <8 x bfloat> @f(<8 x bfloat> %a0, <8 x bfloat> %a1) {
+  %v0 = fcmp nnan ole <8 x bfloat> %a0, %a1
+  %v1 = select <8 x i1> %v0, <8 x bfloat> %a1, <8 x bfloat> %a0
+  ret <8 x bfloat> %v1
+}

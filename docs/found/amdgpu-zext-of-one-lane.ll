@@ -1,0 +1,5 @@
+define <1 x i32> @f(<1 x i1> %a0) {
+  %v0 = xor <1 x i1> %a0, <i1 true>
+  %v1 = zext <1 x i1> %v0 to <1 x i32>
+  ret <1 x i32> %v1
+}

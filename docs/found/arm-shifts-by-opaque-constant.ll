@@ -1,0 +1,6 @@
+define i32 @f(i32 %a0) {
+  %v0 = bitcast i32 1 to i32
+  %v1 = shl i32 %a0, %v0
+  %v2 = lshr i32 %v1, %v0
+  ret i32 %v2
+}

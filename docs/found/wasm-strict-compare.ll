@@ -1,0 +1,6 @@
+define void @f(float %a0) {
+  %v0 = call i1 @llvm.experimental.constrained.fcmps.f32(float %a0, float 1.280000e+02, metadata !"ult", metadata !"fpexcept.strict")
+  ret void
+}
+
+declare i1 @llvm.experimental.constrained.fcmps.f32(float, float, metadata, metadata)
