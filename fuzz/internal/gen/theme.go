@@ -73,7 +73,7 @@ func (w *Writer) aim() (menu choose.Menu[*theme], share choose.Percent) {
 	switch only := command.OnlyPass(); {
 	case command.Tool.InProcess:
 		share = 0 // the built-in compiler has no pass for any of them
-	case command.Tool.MachineCode:
+	case command.Tool.MachineCode: // a back end is more than its combiner, though it names no pipeline
 	case only == "instcombine" || only == "instsimplify" || command.Tool.IsFilter() || w.pipeline == "" && !command.HasDefaultPipeline():
 		share = r.themedForCombiner
 	}
