@@ -148,7 +148,11 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 }
 
 func partlyPoison(bytes []Byte) bool {
-	return slices.ContainsFunc(bytes, func(b Byte) bool { return (b.Poison == 0) != (bytes[0].Poison == 0) })
+	some, all := uint8(0), uint8(0xff)
+	for _, b := range bytes {
+		some, all = some|b.Poison, all&b.Poison
+	}
+	return some != 0 && all != 0xff
 }
 
 func (m *Machine) holdsMovingPointer(bytes []Byte) bool {
@@ -181,6 +185,9 @@ func (m *Machine) store(in *instr, r []Cell) {
 	}
 	if in.flags.Has(ir.Volatile) {
 		m.volatile(in, p, value)
+	} else if m.source && len(m.devices) > 0 && slices.Contains(m.devices, m.Root(p.Object)) {
+		// LLVM drops a store of what was just loaded, even by a volatile load.
+		m.doubt("a plain store to memory that a volatile load found changed")
 	}
 }
 

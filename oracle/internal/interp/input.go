@@ -1,6 +1,8 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 )
@@ -127,6 +129,9 @@ func (m *Machine) fromDevice(shape *Shape, p Cell, value []Cell) {
 	if m.input.Seed&Clobbers != 0 && shared && !shape.pointers {
 		m.arbitraryValue(value, shape, uint64(len(m.Events)))
 		unpoison(value)
+		if !slices.Contains(m.devices, id) {
+			m.devices = append(m.devices, id)
+		}
 	}
 }
 

@@ -103,6 +103,10 @@ func (m *Machine) memcmp(in *instr, args, result []Cell) {
 	order := 0
 	for i := range a {
 		if a[i].Poison|b[i].Poison != 0 {
+			if order != 0 {
+				// LLVM turns strncmp into a memcmp that goes on past the first difference.
+				m.doubtOutput("memcmp of poison after the first difference")
+			}
 			result[0] = poisoned(0)
 			return
 		}

@@ -100,6 +100,8 @@ type Machine struct {
 	answers []Event
 	// history counts the calls that have changed the state which no pointer reaches.
 	history uint64
+	// devices are the objects from which a volatile load gave something other than their bytes.
+	devices []Object
 }
 
 // Steps returns how many steps the last run took.
@@ -112,6 +114,7 @@ func (m *Machine) Function() *Function { return m.fn }
 func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Nondeterminism = running, "", nil, false, "", ""
 	m.Events, m.Choices, m.answers, m.history = m.Events[:0], m.Choices[:0], m.answers[:0], 0
+	m.devices = m.devices[:0]
 	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
 	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
 	m.Mistyped, m.Stalled, m.Called, m.checkBelow, m.checkpoint.span = false, false, m.Called[:0], 0, 0
