@@ -172,7 +172,7 @@ func (m *Machine) store(in *instr, r []Cell) {
 		value = m.cells.clone(value)
 		m.lend(&promise{limits: in.limits}, value)
 	}
-	in.shape.Encode(bytes, value)
+	in.shape.encode(bytes, value, m.uninitialized())
 	if t := in.shape.Type; m.source && t.IsVector() && t.Bits()%8 != 0 && slices.ContainsFunc(value, func(c Cell) bool { return c.Is(Poison) }) {
 		// The LangRef stores such a vector as one integer, which a poison lane would make poison.
 		m.doubt("a poison lane that shares a byte with another")

@@ -150,9 +150,11 @@ func (s *Shape) byteOf(slot *Slot, b uint32) uint32 {
 }
 
 // Encode writes a value into Size bytes. Bits that belong to no cell become zero, and bytes undef.
-func (s *Shape) Encode(to []Byte, value []Cell) {
+func (s *Shape) Encode(to []Byte, value []Cell) { s.encode(to, value, undefByte()) }
+
+func (s *Shape) encode(to []Byte, value []Cell, padding Byte) {
 	if s.padded {
-		fill(to[:s.Size], undefByte())
+		fill(to[:s.Size], padding)
 	}
 	for i := range s.Slots {
 		slot, c := &s.Slots[i], value[i]
