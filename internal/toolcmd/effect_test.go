@@ -26,6 +26,7 @@ func TestEffect(t *testing.T) {
 		"opt -passes=loop-vectorize -force-vector-width=4": RelaxesFloats,
 		"opt -passes=instcombine,never-heard-of":           Unlisted,
 		"opt -O2 -print-changed=dot-cfg":                   Unlisted,
+		"opt -mtriple=sparcv9 -passes=atomic-expand":       Unlisted,
 		"opt -passes=internalize,globalopt":                Changes,
 		"llc -mattr=+avx,+soft-float":                      Changes,
 	} {
