@@ -80,7 +80,7 @@ func (p *Process) Attach(f func(*ptrace.Tracee) error) error {
 	if err != nil {
 		return err
 	}
-	return trace(space, f)
+	return p.trace(space, f)
 }
 
 // AttachAtStart is Attach for a command that has HoldInput set. It waits until one of its processes has loaded a
@@ -99,7 +99,7 @@ func (p *Process) AttachAtStart(symbol string, f func(*ptrace.Tracee) error) err
 				return err
 			}
 			if space.Address(symbol) != 0 {
-				return trace(space, f)
+				return p.trace(space, f)
 			}
 		}
 		if asleep++; slices.ContainsFunc(members, func(member process) bool { return member.busy }) {
@@ -115,8 +115,13 @@ func (p *Process) AttachAtStart(symbol string, f func(*ptrace.Tracee) error) err
 // loadingCPU is more than mapping a tool's libraries takes, and less than starting it.
 const loadingCPU = 6 * time.Millisecond
 
-func trace(space *ptrace.Space, f func(*ptrace.Tracee) error) error {
-	return onDisposableThread(func() error { return ptrace.Trace(space, f) })
+func (p *Process) trace(space *ptrace.Space, f func(*ptrace.Tracee) error) error {
+	return onDisposableThread(func() error {
+		return ptrace.Trace(space, func(t *ptrace.Tracee) error {
+			p.tree.tracee.Store(t)
+			return f(t)
+		})
+	})
 }
 
 func busiest(members []process) process {

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 	"syscall"
 	"time"
+
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 )
 
 // process is a reading of one process.
@@ -34,6 +36,8 @@ type tree struct {
 	forks atomic.Bool
 	// expired is set by [Process.Expire], until the watchdogs have seen it.
 	expired atomic.Bool
+	// tracee is the latest process that an observer has traced.
+	tracee atomic.Pointer[ptrace.Tracee]
 }
 
 func (r *Runner) newTree(root int, forks bool, unrelated []int) *tree {

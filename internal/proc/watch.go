@@ -16,6 +16,8 @@ const (
 	dumpCPU = 250 * time.Millisecond
 	// quietCPU is more than looking up the symbol of one frame takes.
 	quietCPU = 12 * time.Millisecond
+	// trapCPU is more than the kernel charges a process for stopping at a breakpoint.
+	trapCPU = 25 * time.Microsecond
 )
 
 // usage is a reading of one process or of several.
@@ -33,6 +35,15 @@ type meter struct {
 	last    usage
 	idle    time.Duration
 	peak    uint64
+}
+
+// trapped returns the CPU time that is not held against the tool, because breakpoints of coverage took it. Each is hit
+// only once, so a hang gains nothing.
+func (m *meter) trapped() time.Duration {
+	if t := m.tree.tracee.Load(); t != nil {
+		return time.Duration(t.FirstHits()) * trapCPU
+	}
+	return 0
 }
 
 // read takes a reading after a pause. It counts the pause, not the clock, so a suspended machine adds nothing.
@@ -58,7 +69,7 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 	timer := time.NewTimer(longestPause)
 	defer timer.Stop()
 	for m.idle = 0; ; {
-		pause := max(shortestPause, min(longestPause, cpu-m.last.cpu))
+		pause := max(shortestPause, min(longestPause, cpu+m.trapped()-m.last.cpu))
 		timer.Reset(pause)
 		select {
 		case <-exited:
@@ -70,7 +81,7 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 		switch now := m.read(pause); {
 		case now.resident > memory:
 			return Memory
-		case now.cpu >= cpu || m.tree.expired.Swap(false):
+		case now.cpu >= cpu+m.trapped() || m.tree.expired.Swap(false):
 			return CPUTime
 		case m.idle >= idle:
 			return Idle
@@ -91,7 +102,7 @@ func watch(ctx context.Context, t *tree, c Command, exited <-chan struct{}, writ
 		// A dump is written without a pause, so one that has begun and stopped growing is complete.
 		for deadline, before := m.last.cpu+dumpCPU, written(); m.last.cpu < deadline; {
 			seen := written()
-			if m.until(ctx, exited, m.last.cpu+quietCPU, 2*max(c.Memory, m.peak), dumpCPU) != CPUTime || seen > before && written() == seen {
+			if m.until(ctx, exited, m.last.cpu-m.trapped()+quietCPU, 2*max(c.Memory, m.peak), dumpCPU) != CPUTime || seen > before && written() == seen {
 				break
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"slices"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -13,7 +14,7 @@ type breakpoints struct {
 	// set keeps those that were cleared too, since another thread may have reached one just before.
 	set       map[uint64]breakpoint
 	overlay   Overlay
-	firstHits int
+	firstHits atomic.Int64
 	// onBreakpoint says that the stopped thread has just trapped, and was not merely stopped in front of a breakpoint.
 	onBreakpoint bool
 	firstHit     func()

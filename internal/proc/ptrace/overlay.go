@@ -93,8 +93,8 @@ func (t *Tracee) Rearm(offset uint64) error {
 	return nil
 }
 
-// FirstHits counts the overlay's breakpoints that this process has removed.
-func (t *Tracee) FirstHits() int { return t.firstHits }
+// FirstHits counts the overlay's breakpoints that this process has removed. Any goroutine may call it.
+func (t *Tracee) FirstHits() int64 { return t.firstHits.Load() }
 
 // take asks the overlay about a trap, and returns nil if it is none of its own.
 func (t *Tracee) take(address uint64) (hit func()) {
@@ -114,7 +114,7 @@ func (t *Tracee) take(address uint64) (hit func()) {
 			_ = t.Write(address, code) // fails only if the process is gone
 		}
 		if first {
-			t.firstHits++
+			t.firstHits.Add(1)
 		}
 		return func() { t.overlay.Hit(offset, first) }
 	}
