@@ -264,7 +264,7 @@ func (n *instance) applyOwn(t *term, want ir.Type) *ir.Value {
 	case "low", "high", "even", "odd":
 		count := arg(0).Type.Lanes() / 2
 		first, step := map[string]int{"high": count, "odd": 1}[t.word], 1+map[string]int{"even": 1, "odd": 1}[t.word]
-		return lanes(arg(0), ir.Poison(arg(0).Type), count, func(i int) int { return first + i*step })
+		return n.strided(withLanes(arg(0).Type, count), arg(0), ir.Poison(arg(0).Type), first, step)
 	case "blend", "concat":
 		args := n.operands(t.args, want)
 		count := args[0].Type.Lanes()
