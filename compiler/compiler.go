@@ -122,7 +122,8 @@ type Stat struct {
 func (c *Compiler) Compile(ctx context.Context, name string, text []byte, o CompileOptions) (out Output, err error) {
 	run := engine.Run{Verify: true}
 	if o.Order != "" {
-		if run.Order, err = engine.ParseOrder(o.Order); err != nil {
+		run.Order, err = engine.ParseOrder(o.Order)
+		if err != nil {
 			return Output{}, err
 		}
 	}
@@ -132,12 +133,16 @@ func (c *Compiler) Compile(ctx context.Context, name string, text []byte, o Comp
 	}
 	run.Observe = out.observer(src, o.Trace)
 	compiled, err := c.pipeline.Compile(ctx, src, run)
-	if out.Failure = compiled.Failure; err != nil || out.Failure != nil {
+	out.Failure = compiled.Failure
+	if err != nil || out.Failure != nil {
 		return out, err
 	}
 	if !o.Assembly {
 		out.Text = irtext.Print(compiled.Module)
-	} else if out.Text, err = c.pipeline.Assemble(compiled.Module); err != nil {
+		return out, nil
+	}
+	out.Text, err = c.pipeline.Assemble(compiled.Module)
+	if err != nil {
 		return Output{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return out, nil

@@ -132,7 +132,8 @@ func (s *Store) Finding(id string) (Finding, Case, error) {
 // Ignore sets whether a finding is kept from failing campaigns and replays.
 func (s *Store) Ignore(id string, ignored bool) (Finding, error) {
 	return s.records.Amend(id, func(f *Finding) {
-		if f.Ignored = ignored; !ignored {
+		f.Ignored = ignored
+		if !ignored {
 			f.IgnoreReason = ""
 		}
 	})

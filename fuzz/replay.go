@@ -12,7 +12,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz/internal/campaign"
-	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -62,7 +62,8 @@ func Replay(ctx context.Context, store *corpus.Store, o ReplayOptions) ([]Replay
 	group.SetLimit(cmp.Or(max(o.Jobs, 0), runtime.GOMAXPROCS(0)))
 	for i, id := range o.IDs {
 		group.Go(func() (err error) {
-			if results[i], err = r.replay(ctx, id); err == nil && o.Done != nil {
+			results[i], err = r.replay(ctx, id)
+			if err == nil && o.Done != nil {
 				r.mu.Lock()
 				defer r.mu.Unlock()
 				o.Done(results[i])
@@ -149,15 +150,16 @@ func (r *replayer) judge(ctx context.Context, bug corpus.Case) (build corpus.Bui
 		if err != nil {
 			return build, err
 		}
-		result, err := distill.Recheck(ctx, target, program, bug.Result)
+		result, err := minimize.Recheck(ctx, target, program, bug.Result)
 		if err != nil {
 			return build, err
 		}
 		build = corpus.Build{Target: campaign.Spec(target), Version: sealed.Open(target).Profile().Version}
-		if build.Fails = result.Verdict == bug.Result.Verdict || result.Verdict.IsFailure(); build.Fails {
+		build.Fails = result.Verdict == bug.Result.Verdict || result.Verdict.IsFailure()
+		if build.Fails {
 			return build, nil
 		}
-		if !distill.Clears(result, bug.Result.Verdict) {
+		if !minimize.Clears(result, bug.Result.Verdict) {
 			doubt = errors.New(cmp.Or(result.Reason, string(verdict.Unknown)))
 		}
 	}

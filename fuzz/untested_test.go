@@ -45,7 +45,8 @@ func TestDeadlineKeepsWhatAnUnfinishedShardFound(t *testing.T) {
 	var calls atomic.Int64
 	var first atomic.Pointer[[]byte]
 	stuck := oracle.NewFuncTarget("stuck", func(ctx context.Context, program []byte) ([]byte, error) {
-		if first.CompareAndSwap(nil, &program); bytes.Equal(program, *first.Load()) {
+		first.CompareAndSwap(nil, &program)
+		if bytes.Equal(program, *first.Load()) {
 			panic("the first program")
 		}
 		if calls.Add(1) > 150 {

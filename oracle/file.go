@@ -47,7 +47,8 @@ type Checked struct {
 // verdict. A file with no RUN line is tried on the built-in compiler, then on each opt and llc, or each mlir-opt, on
 // PATH; if none of them fails, the verdict is that of the first which takes it.
 func CheckFile(ctx context.Context, name string, text []byte, limits Limits, options CheckOptions) (best Checked, err error) {
-	if text, err = irfile.Decode(name, text); err != nil {
+	text, err = irfile.Decode(name, text)
+	if err != nil {
 		return best, err
 	}
 	test, fromFile, err := lit.Choose(name, text)
@@ -86,7 +87,8 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 		return best, fmt.Errorf("%s: %w", name, irfile.ErrEmpty)
 	}
 	// A RUN line that was not followed may be the one that fails.
-	if best.Attempts, best.Skipped = attempts, test.Skipped; best.Target == "" || fromFile {
+	best.Attempts, best.Skipped = attempts, test.Skipped
+	if best.Target == "" || fromFile {
 		return best, refusal
 	}
 	return best, nil

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/compiler"
 	"github.com/fixpoint/fixpoint/internal/sealed"
-	"github.com/fixpoint/fixpoint/oracle/internal/rulelab"
+	"github.com/fixpoint/fixpoint/oracle/internal/rulecheck"
 )
 
 // RuleReport is the verdict on one rewrite rule of the built-in compiler. Its fields are:
@@ -21,7 +21,7 @@ import (
 //   - Program string: a program that shows the finding
 //   - Instances int: how many functions were compared before and after the rule
 //   - Programs int: how many were compiled in search of a loop
-type RuleReport = rulelab.Report
+type RuleReport = rulecheck.Report
 
 // CheckRules tests the rules in the given files, or with no file the built-in rules. It tries each rule on every
 // input at small widths and on samples at 8 to 64 bits, then looks for loops with all the other rules in several
@@ -31,16 +31,16 @@ func CheckRules(ctx context.Context, files ...string) ([]RuleReport, error) {
 	if err != nil {
 		return nil, err
 	}
-	lab := rulelab.Lab{Rules: sealed.Open(c).Rules(len(files) > 0)}
-	if len(lab.Rules) == 0 {
+	checker := rulecheck.Checker{Rules: sealed.Open(c).Rules(len(files) > 0)}
+	if len(checker.Rules) == 0 {
 		return nil, fmt.Errorf("%s has no rules", files[0])
 	}
-	reports := make([]RuleReport, len(lab.Rules))
+	reports := make([]RuleReport, len(checker.Rules))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range reports {
 		group.Go(func() (err error) {
-			reports[i], err = lab.Check(ctx, i)
+			reports[i], err = checker.Check(ctx, i)
 			return err
 		})
 	}

@@ -43,14 +43,17 @@ func Explain(ctx context.Context, target *oracle.Target, program []byte, o Optio
 func explainFailure(ctx context.Context, c judge.Case, o Options) (*Explanation, error) {
 	e := &Explanation{Target: c.Target.Profile().String()}
 	var err error
-	if e.Result, e.Notes, err = explain.Failure(ctx, c); err != nil {
+	e.Result, e.Notes, err = explain.Failure(ctx, c)
+	if err != nil {
 		return nil, err
 	}
-	if e.Exhibits, err = explain.Exhibits(ctx, c); err != nil {
+	e.Exhibits, err = explain.Exhibits(ctx, c)
+	if err != nil {
 		return nil, err
 	}
 	if c.Target.Profile().Tool.Standard {
-		if e.Versions, err = tryVersions(ctx, c, o); err != nil {
+		e.Versions, err = tryVersions(ctx, c, o)
+		if err != nil {
 			return nil, err
 		}
 	}

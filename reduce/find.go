@@ -69,7 +69,8 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 		}
 		tried := attemptOf(p.String(), found.Result, err)
 		tried.Place = p.Place()
-		if attempts = append(attempts, tried); err == nil {
+		attempts = append(attempts, tried)
+		if err == nil {
 			found.Program, found.Attempts, found.Skipped = p.Text, attempts, test.Skipped
 			return found, nil
 		}

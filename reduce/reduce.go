@@ -90,7 +90,8 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 		return Reduction{}, err
 	}
 	r := Reduction{Original: input.Module.Size()}
-	if input, err = establish(ctx, input, o); err != nil {
+	input, err = establish(ctx, input, o)
+	if err != nil {
 		return Reduction{}, err
 	}
 	s := &session{options: o, history: []judge.Case{input}}
@@ -134,7 +135,8 @@ func openTool(ctx context.Context, command string, limits judge.Limits) (judge.T
 // read returns a program as a case that has no result yet. A tool helps with bitcode and with syntax that only it knows.
 func read(ctx context.Context, target judge.Target, program []byte, o Options) (c judge.Case, err error) {
 	c.Name, c.Target = o.name(), target
-	if c.Text, err = irfile.Decode(c.Name, program); err != nil {
+	c.Text, err = irfile.Decode(c.Name, program)
+	if err != nil {
 		return c, err
 	}
 	if tool, ok := target.(judge.Tool); ok {
@@ -182,7 +184,8 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 	// The order of a tool lies in its command line or in the text, unless it is imposed.
 	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Verdict != verdict.Order {
 		c.Result.Rules = nil // the same fault may show at another instruction of a smaller program
-		if c.Target = tool.InOrder(c.Order); !c.Result.Imposed {
+		c.Target = tool.InOrder(c.Order)
+		if !c.Result.Imposed {
 			c.Order = ""
 		}
 	}

@@ -164,7 +164,8 @@ func TestCancellingReturnsTheBestSoFar(t *testing.T) {
 	defer cancel()
 	var seen []reduce.Case
 	r, err := reduce.Reduce(ctx, target, []byte(story), reduce.Options{Progress: func(c reduce.Case) {
-		if seen = append(seen, c); len(seen) == 2 {
+		seen = append(seen, c)
+		if len(seen) == 2 {
 			cancel()
 		}
 	}})

@@ -24,7 +24,8 @@ func Regression(ctx context.Context, ways oracle.DiffOptions, limits oracle.Limi
 		return Reduction{}, err
 	}
 	defer differ.Close()
-	if program, err = irfile.Decode(o.name(), program); err != nil {
+	program, err = irfile.Decode(o.name(), program)
+	if err != nil {
 		return Reduction{}, err
 	}
 	functions, err := differ.Text(ctx, o.name(), program)
@@ -75,7 +76,8 @@ func keepWorse(ctx context.Context, f oracle.FunctionDiff, program []byte, o Opt
 		return r, err
 	}
 	// The best so far deserves its heading even if the reduction was interrupted.
-	if f, _, err = f.StillWorse(context.WithoutCancel(ctx), r.Text); err != nil {
+	f, _, err = f.StillWorse(context.WithoutCancel(ctx), r.Text)
+	if err != nil {
 		return r, err
 	}
 	before, errBefore := toolcmd.Split(f.Baseline)

@@ -28,12 +28,14 @@ func WithScript(ctx context.Context, script string, program []byte, o Options) (
 		return Reduction{}, fmt.Errorf("cannot run the test %s: %w", script, errors.Unwrap(err))
 	}
 	s := scriptTest{words: append([]string{path}, o.TestArgs...)}
-	if s.processes, err = proc.NewRunner(); err != nil {
+	s.processes, err = proc.NewRunner()
+	if err != nil {
 		return Reduction{}, err
 	}
 	defer s.processes.Close()
 	if irfile.FormatOf("", program) == irfile.Bitcode {
-		if program, err = s.disassemble(ctx, program); err != nil {
+		program, err = s.disassemble(ctx, program)
+		if err != nil {
 			return Reduction{}, fmt.Errorf("%s: %w", o.name(), err)
 		}
 	}
@@ -56,7 +58,8 @@ type scriptTest struct {
 func (s *scriptTest) disassemble(ctx context.Context, bitcode []byte) ([]byte, error) {
 	for _, disassembler := range slices.Backward(installed.Versions("llvm-dis")) {
 		text, ok, err := s.convert(ctx, disassembler, bitcode)
-		if s.assembler = strings.Replace(disassembler, "llvm-dis", "llvm-as", 1); ok || err != nil {
+		s.assembler = strings.Replace(disassembler, "llvm-dis", "llvm-as", 1)
+		if ok || err != nil {
 			return text, err
 		}
 	}
@@ -76,7 +79,8 @@ const noMemoryLimit = 1 << 46
 
 func (s *scriptTest) holds(ctx context.Context, candidate []byte) (ok bool, err error) {
 	if s.assembler != "" {
-		if candidate, ok, err = s.convert(ctx, s.assembler, candidate); !ok {
+		candidate, ok, err = s.convert(ctx, s.assembler, candidate)
+		if !ok {
 			return false, err
 		}
 	}

@@ -91,7 +91,8 @@ func (s *session) choosePointers(ctx context.Context) error {
 	if best.Module.MLIR || llvm.HasOpaquePointers(best.Text) {
 		return nil
 	}
-	if s.typedPointers = best.Target.Profile().PointerFlag != ""; s.typedPointers {
+	s.typedPointers = best.Target.Profile().PointerFlag != ""
+	if s.typedPointers {
 		return nil
 	}
 	opaque, unread := llvm.ParseOpaque(s.options.name(), best.Text)
@@ -99,7 +100,8 @@ func (s *session) choosePointers(ctx context.Context) error {
 		return nil
 	}
 	same, err := trial.Suggests(ctx, withModule(best, opaque))
-	if s.typedPointers = !same; same {
+	s.typedPointers = !same
+	if same {
 		s.advance(withModule(best, opaque))
 	}
 	return err
@@ -108,7 +110,8 @@ func (s *session) choosePointers(ctx context.Context) error {
 func (s *session) respell(ctx context.Context) (err error) {
 	best := s.best()
 	if tool, ok := best.Target.(judge.Tool); ok && len(s.refuted) == 0 {
-		if best.Text, err = tool.Respell(ctx, best.Text); !bytes.Equal(best.Text, s.best().Text) {
+		best.Text, err = tool.Respell(ctx, best.Text)
+		if !bytes.Equal(best.Text, s.best().Text) {
 			s.history = append(s.history, best)
 		}
 	}
@@ -164,7 +167,8 @@ func (s *session) shrink(ctx context.Context) error {
 		s.advance(withModule(start, m))
 		shrunk(m.Size())
 	}
-	if _, err = shrink.Module(search, start.Module, t.First, o); search.Err() != nil {
+	_, err = shrink.Module(search, start.Module, t.First, o)
+	if search.Err() != nil {
 		err = ctx.Err()
 	}
 	if timings := t.Timings(); len(timings) > len(s.timings) {
@@ -197,7 +201,8 @@ func (s *session) confirm(ctx context.Context) error {
 	for _, c := range s.history[fails+1:] {
 		refuted, s.commandStays = append(refuted, c.Text), s.commandStays || c.Target != s.history[fails].Target
 	}
-	if s.history, s.confirmed = s.history[:fails+1], true; len(refuted) > 0 {
+	s.history, s.confirmed = s.history[:fails+1], true
+	if len(refuted) > 0 {
 		s.refuted = append(s.refuted, refuted)
 	}
 	s.report()
@@ -246,7 +251,8 @@ func (s *session) confirmOthers(ctx context.Context) (cases []Case, err error) {
 		if isKnown(other.Result) {
 			continue
 		}
-		if other.Result, _, err = other.Confirm(ctx); err != nil {
+		other.Result, _, err = other.Confirm(ctx)
+		if err != nil {
 			return cases, err
 		}
 		if result := other.Result; result.Verdict.IsFailure() && !isKnown(result) {

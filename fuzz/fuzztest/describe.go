@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -33,17 +33,17 @@ func describe(ctx context.Context, target *oracle.Target, program []byte, result
 	defer cancel()
 	if f, ok := sealed.Open(target).(function); ok && result.Verdict == oracle.Hang {
 		smaller := reduceHang(reducing, f.Within(shortLimit), program)
-		if again, err := distill.Recheck(ctx, target, smaller, result); err == nil && again.Verdict == oracle.Hang {
+		if again, err := minimize.Recheck(ctx, target, smaller, result); err == nil && again.Verdict == oracle.Hang {
 			bug.Reduced, bug.Result = smaller, again
 		}
-	} else if reduced, _, _ := distill.Reduce(reducing, target, *bug, 1); reduced != nil {
+	} else if reduced, _, _ := minimize.Reduce(reducing, target, *bug, 1); reduced != nil {
 		bug = reduced
 	}
 
 	explaining, cancel := context.WithTimeout(ctx, explainTime)
 	defer cancel()
 	explanation := (&reduce.Explanation{Result: bug.Result, Target: target.String()}).String()
-	if explained, err := distill.Explain(explaining, target, *bug, 1); err == nil {
+	if explained, err := minimize.Explain(explaining, target, *bug, 1); err == nil {
 		explanation = explained.Explanation
 	}
 	smallest, _ := bug.Smallest()

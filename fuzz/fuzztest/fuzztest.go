@@ -32,7 +32,8 @@ func randomInputs(count int) iter.Seq[[]byte] {
 		random := rand.NewChaCha8([32]byte{})
 		for range count {
 			input := make([]byte, seedSize)
-			if _, _ = random.Read(input); !yield(input) {
+			_, _ = random.Read(input)
+			if !yield(input) {
 				return
 			}
 		}

@@ -114,7 +114,8 @@ func Fits(program []byte) bool {
 // file follows the program and not the target, since the built-in compiler reads both spellings.
 func (r Report) file() (name, language string) {
 	format := irfile.FormatOf("", r.Program)
-	if language = "llvm"; format.IsMLIR() {
+	language = "llvm"
+	if format.IsMLIR() {
 		language = "mlir"
 	}
 	return cmp.Or(r.Attachment, "test"+format.Extension()), language

@@ -27,7 +27,8 @@ func (d *document) paragraph(text string) { d.WriteString(text + "\n\n") }
 
 // block writes a paragraph, if there is one, and a block of code. It writes neither if there is no code.
 func (d *document) block(lead, language, text string) {
-	if text = strings.Trim(printable.Text(text), "\n"); text == "" {
+	text = strings.Trim(printable.Text(text), "\n")
+	if text == "" {
 		return
 	}
 	if lead != "" {
@@ -61,7 +62,8 @@ func Excerpt(text string, lines int) string {
 	var b strings.Builder
 	n := 0
 	for line := range strings.Lines(text) {
-		if n++; n <= lines && len(line) > width {
+		n++
+		if n <= lines && len(line) > width {
 			b.WriteString(strings.ToValidUTF8(line[:width], "") + " ...\n")
 		} else if n <= lines {
 			b.WriteString(line)

@@ -91,7 +91,8 @@ func TestEdgesEditPhisAndParametersAlike(t *testing.T) {
 		f, join := diamond(withParam)
 		expect := func(want ...uint64) {
 			t.Helper()
-			if verified(t, f); !slices.Equal(incoming(join), want) {
+			verified(t, f)
+			if !slices.Equal(incoming(join), want) {
 				t.Fatalf("with a parameter %v: the edges carry %v, want %v", withParam, incoming(join), want)
 			}
 		}
@@ -111,7 +112,8 @@ func TestEdgesEditPhisAndParametersAlike(t *testing.T) {
 func TestCloneIsEqualAndSeparate(t *testing.T) {
 	f, _ := diamond(true)
 	key, clone := f.AppendKey(nil), f.Clone()
-	if verified(t, clone); !bytes.Equal(key, clone.AppendKey(nil)) {
+	verified(t, clone)
+	if !bytes.Equal(key, clone.AppendKey(nil)) {
 		t.Fatal("a clone has another key")
 	}
 	clone.Params[0].ReplaceWith(ir.BoolConst(true))

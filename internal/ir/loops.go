@@ -34,7 +34,8 @@ func (t *DomTree) Loops() *Loops {
 	}
 	for _, b := range t.Order {
 		if loop := nest.Of(b); loop != nil && loop.Header == b {
-			if loop.Depth = 1; loop.Parent != nil {
+			loop.Depth = 1
+			if loop.Parent != nil {
 				loop.Depth += loop.Parent.Depth
 			}
 		}

@@ -48,7 +48,8 @@ func (s *Scope) VisibleAt(v *Value, op *Op) bool {
 	}
 	home := v.Block
 	if v.Kind == Result {
-		if home = v.Def.block; home == nil {
+		home = v.Def.block
+		if home == nil {
 			return false
 		}
 	}

@@ -28,7 +28,8 @@ func CatchSyntaxError(parse func()) (failure *SyntaxError) {
 	defer func() {
 		if r := recover(); r != nil {
 			var ours bool
-			if failure, ours = r.(*SyntaxError); !ours {
+			failure, ours = r.(*SyntaxError)
+			if !ours {
 				panic(r)
 			}
 		}

@@ -14,7 +14,8 @@ import (
 // Choose returns the runs to try on a file for which the user names none: its RUN lines, which must be run
 // confined, or else the built-in compiler and each installed tool that reads its language.
 func Choose(name string, text []byte) (test Test, fromFile bool, err error) {
-	if test, err = Read(name, text); err == nil {
+	test, err = Read(name, text)
+	if err == nil {
 		return test, true, nil
 	} else if !errors.Is(err, ErrNone) {
 		return test, true, fmt.Errorf("%s: %w", name, err)

@@ -38,7 +38,8 @@ func (s *shell) options(arguments []string, in stream) (options []string, _ stre
 	inputs := 0
 	for _, word := range arguments {
 		if word != os.DevNull && s.exists(word) || strings.HasPrefix(word, "%t") && isProgram(word) {
-			if in, inputs = s.open(word), inputs+1; inputs > 1 {
+			in, inputs = s.open(word), inputs+1
+			if inputs > 1 {
 				err = cmp.Or(err, errors.New("the compiler reads several files"))
 			}
 			continue
@@ -77,7 +78,8 @@ func parseCheck(words []string) (c runline.Command, err error) {
 	for flags := words[1:]; len(flags) > 0; flags = flags[2:] {
 		switch {
 		case len(flags) > 1 && flags[0] == "--target":
-			if c.Command, err = toolcmd.Split(flags[1]); err != nil {
+			c.Command, err = toolcmd.Split(flags[1])
+			if err != nil {
 				return c, err
 			}
 		case len(flags) > 1 && flags[0] == "--orders":

@@ -56,7 +56,8 @@ func TestLines(t *testing.T) {
 			}
 			var code []string
 			for line := range strings.Lines(string(p.Text)) {
-				if line = strings.TrimSpace(line); line != "" && line[0] != ';' && line[0] != '/' {
+				line = strings.TrimSpace(line)
+				if line != "" && line[0] != ';' && line[0] != '/' {
 					code = append(code, line)
 				}
 			}

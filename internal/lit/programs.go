@@ -33,7 +33,8 @@ func (t Test) Programs(compile Compile) iter.Seq2[Program, error] {
 		for _, r := range t.Runs {
 			whole, err := r.Input(installed)
 			parts := []Part{whole}
-			if r.Command.Command = Installed(r.Command.Command); err == nil {
+			r.Command.Command = Installed(r.Command.Command)
+			if err == nil {
 				r.Command.Command, parts = Split(r.Command.Command, whole)
 			}
 			for _, part := range parts {
@@ -61,7 +62,8 @@ func Modules(path string, text []byte) (modules []Part) {
 			modules = append(modules, parts...)
 		}
 	}
-	if add(test); len(modules) == 0 {
+	add(test)
+	if len(modules) == 0 {
 		add(Given(toolcmd.Command{}, text))
 	}
 	return modules

@@ -63,7 +63,8 @@ type directive struct {
 func directives(text []byte) (all []directive) {
 	number, continued := 0, false
 	for content := range bytes.Lines(text) {
-		if number++; !bytes.Contains(content, []byte("RUN:")) && !bytes.Contains(content, []byte("DEFINE:")) && !bytes.Contains(content, []byte("END.")) {
+		number++
+		if !bytes.Contains(content, []byte("RUN:")) && !bytes.Contains(content, []byte("DEFINE:")) && !bytes.Contains(content, []byte("END.")) {
 			continue // far quicker than the pattern
 		}
 		match := directivePattern.FindSubmatch(content)
@@ -141,7 +142,8 @@ func block(text string) (inside, rest string, closed bool) {
 		case "%{":
 			depth++
 		case "%}":
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return text[:at[0]], text[at[1]:], true
 			}
 		}

@@ -31,7 +31,8 @@ lines:
 			case e.pattern == nil:
 				continue lines
 			default:
-				if line = e.replace(line); len(out)+len(line) > largestText {
+				line = e.replace(line)
+				if len(out)+len(line) > largestText {
 					return nil, errTooLarge
 				}
 			}
@@ -79,7 +80,8 @@ func parseSed(arguments []string) (script edits, files []string, err error) {
 	for _, source := range sources {
 		for rest := unescape(source); rest != ""; rest = strings.TrimLeft(rest, "; ") {
 			var e edit
-			if e, rest, err = parseEdit(rest, extended); err != nil {
+			e, rest, err = parseEdit(rest, extended)
+			if err != nil {
 				return nil, nil, fmt.Errorf("it uses sed %q: %w", unescape(source), err)
 			}
 			script = append(script, e)
@@ -89,10 +91,12 @@ func parseSed(arguments []string) (script edits, files []string, err error) {
 }
 
 func parseEdit(source string, extended bool) (e edit, rest string, err error) {
-	if rest = strings.TrimSpace(source); strings.HasPrefix(rest, "/") {
+	rest = strings.TrimSpace(source)
+	if strings.HasPrefix(rest, "/") {
 		var address string
 		address, rest = delimited(rest[1:], '/')
-		if e.address, err = posixPattern(address, extended); err != nil {
+		e.address, err = posixPattern(address, extended)
+		if err != nil {
 			return e, "", err
 		}
 		rest, e.invert = strings.CutPrefix(strings.TrimSpace(rest), "!")

@@ -39,7 +39,8 @@ func (s *shell) skip(reason error) {
 }
 
 func (s *shell) follow(l line) {
-	if s.line = l.number; l.err != nil {
+	s.line = l.number
+	if l.err != nil {
 		s.skip(l.err)
 		return
 	}
@@ -59,7 +60,8 @@ func (s *shell) follow(l line) {
 func (s *shell) sequence(statements []*syntax.Stmt, in stream) stream {
 	out := constant("", nil)
 	for i, statement := range statements {
-		if printed := s.statement(statement, in); i == 0 {
+		printed := s.statement(statement, in)
+		if i == 0 {
 			out = printed
 		} else {
 			out = out.followedBy(printed)
@@ -70,7 +72,8 @@ func (s *shell) sequence(statements []*syntax.Stmt, in stream) stream {
 
 func (s *shell) statement(statement *syntax.Stmt, in stream) (out stream) {
 	for _, r := range statement.Redirs {
-		if name, _ := literal(r.Word); r.Op == syntax.RdrIn {
+		if r.Op == syntax.RdrIn {
+			name, _ := literal(r.Word)
 			in = s.open(name)
 		}
 	}
@@ -126,7 +129,8 @@ func (s *shell) call(c *syntax.CallExpr, in stream, fails bool) stream {
 		if assigns && loadsCode.MatchString(variable) {
 			unclear = fmt.Errorf("%s loads code", variable)
 		}
-		if fails = fails || words[0] == "not"; !assigns && !slices.Contains([]string{"not", "--crash", "env"}, words[0]) {
+		fails = fails || words[0] == "not"
+		if !assigns && !slices.Contains([]string{"not", "--crash", "env"}, words[0]) {
 			return s.command(words, in, fails, unclear)
 		}
 	}

@@ -109,7 +109,8 @@ func oldFloat(t ir.Type, text string) *ir.Value {
 		return nil
 	default:
 		var f float64
-		if f, err = strconv.ParseFloat(text, 64); math.IsInf(f, 0) {
+		f, err = strconv.ParseFloat(text, 64)
+		if math.IsInf(f, 0) {
 			err = nil
 		}
 		double = math.Float64bits(f)
@@ -164,7 +165,8 @@ func (f floatFormat) parse(text string) *big.Int {
 		if payload.BitLen() >= f.fraction || nan[1] == "s" && payload.Sign() == 0 {
 			return nil
 		}
-		if magnitude.Or(magnitude, payload); nan[1] == "" {
+		magnitude.Or(magnitude, payload)
+		if nan[1] == "" {
 			magnitude.SetBit(magnitude, f.fraction-1, 1)
 		}
 	case numberPattern.MatchString(unsigned):
@@ -172,7 +174,8 @@ func (f floatFormat) parse(text string) *big.Int {
 		if exact == nil {
 			return nil
 		}
-		if magnitude = f.round(exact); magnitude != nil && exact.Sign() != 0 && f.prefix == ppcPrefix {
+		magnitude = f.round(exact)
+		if magnitude != nil && exact.Sign() != 0 && f.prefix == ppcPrefix {
 			return twoDoubles(exact, negative)
 		}
 	default:
@@ -207,8 +210,10 @@ func (f floatFormat) withSign(bits *big.Int, negative bool) *big.Int {
 		return nil
 	}
 	signBit := f.exponent + f.fraction
-	if exponent := new(big.Int).Rsh(bits, uint(f.fraction)); f.prefix == x87Prefix {
-		if signBit++; exponent.Sign() != 0 {
+	if f.prefix == x87Prefix {
+		exponent := new(big.Int).Rsh(bits, uint(f.fraction))
+		signBit++
+		if exponent.Sign() != 0 {
 			bits.Add(bits, exponent.Lsh(exponent, uint(f.fraction))).SetBit(bits, f.fraction, 1)
 		}
 	}

@@ -135,12 +135,14 @@ func (l *lexer) scan(i int) (kind tokenKind, text string, end int) {
 		}
 		return meta, l.src[i:end], end
 	case '#':
-		if end = l.nameEnd(i + 1); isDigit(l.byteAt(i + 1)) {
+		end = l.nameEnd(i + 1)
+		if isDigit(l.byteAt(i + 1)) {
 			return group, l.src[i:end], end
 		}
 		return record, l.src[i:end], end
 	case '"':
-		if end = l.quoteEnd(i); end == 0 {
+		end = l.quoteEnd(i)
+		if end == 0 {
 			return invalid, `"`, len(l.src)
 		}
 		if l.byteAt(end) == ':' {

@@ -32,7 +32,8 @@ func filesIn(t testing.TB, folder string) map[string][]byte {
 	}
 	texts := map[string][]byte{}
 	for _, path := range paths {
-		if texts[filepath.Base(path)], err = os.ReadFile(path); err != nil {
+		texts[filepath.Base(path)], err = os.ReadFile(path)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}

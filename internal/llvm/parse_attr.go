@@ -32,7 +32,8 @@ func (p *parser) attribute() ir.Attr {
 		return ir.Attr(p.since(start))
 	case p.is("("):
 		gap := p.tok.start != p.prevEnd
-		if arg := p.balanced(); gap {
+		arg := p.balanced()
+		if gap {
 			return ir.Attr(name + arg)
 		}
 		return ir.Attr(p.since(start))

@@ -75,7 +75,8 @@ func (p *parser) define(name token, b binding) (string, binding) {
 
 func (p *parser) defineValue(v *ir.Value, name token) {
 	var earlier binding
-	if v.Name, earlier = p.define(name, binding{value: v}); earlier.value != nil {
+	v.Name, earlier = p.define(name, binding{value: v})
+	if earlier.value != nil {
 		if v.Type.IsVoid() {
 			v.Type = earlier.value.Type
 		}

@@ -72,7 +72,8 @@ func (p *parser) arguments(info *ir.CallInfo) (args []*ir.Value, plain bool) {
 	}
 	p.expect("(")
 	for more := !p.is(")"); more; more = p.accept(",") {
-		if info.Forwards = p.accept("..."); info.Forwards {
+		info.Forwards = p.accept("...")
+		if info.Forwards {
 			break
 		}
 		t := p.valueType()

@@ -55,7 +55,8 @@ func (p *parser) literal(t ir.Type) *ir.Value {
 			return p.float(t)
 		}
 	case global:
-		if p.useGlobal(); t.IsPointer() && !t.IsVector() {
+		p.useGlobal()
+		if t.IsPointer() && !t.IsVector() {
 			return &ir.Value{Kind: ir.ConstGlobal, Type: t, Name: p.take()}
 		}
 	case punct:

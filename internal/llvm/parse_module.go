@@ -68,7 +68,8 @@ func (p *parser) carriedLine() bool {
 		p.expectKind(word, "a selection kind")
 	case p.is("module") && p.peek().text == "asm":
 		p.next()
-		if p.next(); p.is("(") {
+		p.next()
+		if p.is("(") {
 			p.balanced()
 		}
 		for p.expectKind(quoted, "assembly text"); p.tok.kind == quoted; {
@@ -137,7 +138,8 @@ func (p *parser) variable() {
 	g.Type = p.parseType()
 	switch {
 	case g.Keyword == "alias" || g.Keyword == "ifunc":
-		if p.expect(","); p.atType() {
+		p.expect(",")
+		if p.atType() {
 			g.Init = p.typedConstant()
 		} else {
 			g.Init = p.untypedConstant()
@@ -224,7 +226,8 @@ func (p *parser) parameters(f *ir.Func) {
 		if f.Variadic {
 			p.expected(`")"`)
 		}
-		if f.Variadic = p.accept("..."); f.Variadic {
+		f.Variadic = p.accept("...")
+		if f.Variadic {
 			return
 		}
 		param := f.AddParam(p.valueType(), "")

@@ -47,7 +47,8 @@ func (p *parser) unknownInstruction(named bool) *ir.Op {
 	p.spellKeywords(s)
 	p.spellOperands(s, slices.Contains(strings.Fields(string(s.text)), "call"))
 	op := p.emitSpelled(ir.Unknown, ir.Void(), s)
-	if body := &p.body; named {
+	body := &p.body
+	if named {
 		if body.guessed == nil {
 			body.guessed = map[*ir.Value]ir.Type{}
 		}

@@ -139,7 +139,8 @@ func (p *parser) funcType(ret ir.Type) ir.Type {
 	var params []ir.Type
 	variadic := false
 	p.list(")", func() {
-		if variadic = p.accept("..."); !variadic {
+		variadic = p.accept("...")
+		if !variadic {
 			params = append(params, p.shallowType())
 		}
 	})
@@ -210,7 +211,8 @@ func (p *parser) indexTypes() {
 	p.types.bodies, p.types.resolved = map[string]lexer{}, map[string]ir.Type{}
 	for l := newLexer(p.src); l.tok.kind != endOfFile; {
 		isLocal := l.tok.kind == local
-		if name := l.take(); isLocal && l.accept("=") && l.accept("type") {
+		name := l.take()
+		if isLocal && l.accept("=") && l.accept("type") {
 			p.types.bodies["%"+name] = l
 		}
 	}
@@ -286,10 +288,12 @@ func (p *parser) typeDefinition() {
 	p.expect("type")
 	body := p.lexer
 	p.lexer = start
-	if t := p.resolve(p.typeName()); definesStruct(body) {
+	t := p.resolve(p.typeName())
+	if definesStruct(body) {
 		p.module.Types = append(p.module.Types, t)
 	}
-	if p.lexer = body; !p.accept("opaque") {
+	p.lexer = body
+	if !p.accept("opaque") {
 		p.shallowType()
 	}
 }

@@ -73,7 +73,8 @@ func (p *parser) carry(expected string) bool {
 
 // afterWord returns a lexer past the current word, and past the arguments in brackets that touch it.
 func (l lexer) afterWord() lexer {
-	if l.next(); l.tok.start == l.prevEnd && (l.is("(") || l.is("<")) {
+	l.next()
+	if l.tok.start == l.prevEnd && (l.is("(") || l.is("<")) {
 		l.skipBrackets()
 	}
 	return l
@@ -82,7 +83,8 @@ func (l lexer) afterWord() lexer {
 func (l *lexer) skipBrackets() {
 	for depth := 0; l.tok.kind != endOfFile; {
 		depth += l.tok.nesting()
-		if l.next(); depth <= 0 {
+		l.next()
+		if depth <= 0 {
 			return
 		}
 	}
@@ -216,7 +218,8 @@ func (p *parser) unknownConstant(t ir.Type) *ir.Value {
 	case anything && (kind == number || kind == quoted || kind == global):
 		p.carriedToken()
 	case (kind == word || kind == number) && !p.tok.startsLine && !p.atType() && (anything || p.carry("a constant of type "+t.String())):
-		if p.unknownWord(); p.is("(") || p.tok.kind == global && !p.tok.startsLine {
+		p.unknownWord()
+		if p.is("(") || p.tok.kind == global && !p.tok.startsLine {
 			p.restOfOperand()
 		}
 	default:

@@ -52,7 +52,8 @@ func parseOpaque(name string, text []byte, tolerance tolerance) (*parser, error)
 		return nil, fmt.Errorf("%s is machine IR, which can only be checked for hangs and crashes, with llc as the target", name)
 	}
 	p := newParser(name, string(text))
-	if p.tolerance = tolerance; p.tok.kind == endOfFile {
+	p.tolerance = tolerance
+	if p.tok.kind == endOfFile {
 		return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 	}
 	return p, p.run()
@@ -83,7 +84,8 @@ func ParseConst(t ir.Type, text string) (v *ir.Value, err error) {
 func parseFragment(text string, parse func(*parser)) error {
 	p := newParser("", text)
 	failure := irfile.CatchSyntaxError(func() {
-		if parse(p); p.tok.kind != endOfFile {
+		parse(p)
+		if p.tok.kind != endOfFile {
 			p.expected("nothing more")
 		}
 	})
@@ -176,7 +178,8 @@ func (p *parser) unsigned(limit uint64) uint64 {
 
 // nest counts one more level of brackets; the caller lowers depth when it leaves.
 func (p *parser) nest() {
-	if p.depth++; p.depth > irfile.MaxNesting {
+	p.depth++
+	if p.depth > irfile.MaxNesting {
 		p.fail("nested deeper than the limit of " + strconv.Itoa(irfile.MaxNesting))
 	}
 }
@@ -209,7 +212,8 @@ func (p *parser) balanced() string {
 		case p.tok.kind == global:
 			p.useGlobal()
 		}
-		if p.next(); p.depth == outer {
+		p.next()
+		if p.depth == outer {
 			return p.since(start)
 		}
 	}

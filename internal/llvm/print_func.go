@@ -147,7 +147,8 @@ func (p *printer) useOrders(f *ir.Func) {
 		values[param.ID] = param
 	}
 	for op := range f.Ops() {
-		if blocks[op.Block().ID] = op.Block(); op.Result() != nil {
+		blocks[op.Block().ID] = op.Block()
+		if op.Result() != nil {
 			values[op.Result().ID] = op.Result()
 		}
 	}

@@ -153,7 +153,8 @@ func (p *printer) terminator(op *ir.Op) {
 	case ir.Unreachable:
 	case ir.Ret:
 		p.put(" ")
-		if p.typedValues(op.Args); len(op.Args) == 0 {
+		p.typedValues(op.Args)
+		if len(op.Args) == 0 {
 			p.put("void")
 		}
 	case ir.Switch:
@@ -161,10 +162,12 @@ func (p *printer) terminator(op *ir.Op) {
 		for i, succ := range op.Succs {
 			p.typedValue(op.Args[i])
 			p.put(", ")
-			if p.target(succ); i == 0 {
+			p.target(succ)
+			if i == 0 {
 				p.put(" [")
 			}
-			if p.put("\n  "); i+1 < len(op.Succs) {
+			p.put("\n  ")
+			if i+1 < len(op.Succs) {
 				p.put("  ")
 			}
 		}
@@ -269,8 +272,11 @@ func (p *printer) callee(op *ir.Op) {
 	isOpcode := op.Code.Is(ir.Intrinsic)
 	if isOpcode {
 		p.b = appendIntrinsicName(append(p.b, '@'), op)
-	} else if p.value(op.Args[0]); !strings.HasPrefix(op.Callee(), intrinsicPrefix) {
-		return
+	} else {
+		p.value(op.Args[0])
+		if !strings.HasPrefix(op.Callee(), intrinsicPrefix) {
+			return
+		}
 	}
 	if _, seen := p.intrinsics[string(p.b[start:])]; seen || p.inline {
 		return

@@ -42,7 +42,8 @@ func probeOf(feature ir.Syntax, code ir.Opcode, flags ir.Flags) Probe {
 	p := &printer{module: &ir.Module{}, intrinsics: map[string]string{}}
 	f := Sample(code, flags)
 	p.function(f)
-	if op := f.Entry().First(); code.Is(ir.Intrinsic) {
+	op := f.Entry().First()
+	if code.Is(ir.Intrinsic) {
 		return Probe{feature, strings.TrimSpace(p.intrinsics[string(appendIntrinsicName(nil, op))]), intrinsicPrefix + code.String()}
 	}
 	return Probe{feature, strings.Join(strings.Fields(string(p.b)), " "), ""}

@@ -65,7 +65,8 @@ func (p *parser) closeRegion() {
 			first, what = pos, "^"+block.Name
 		}
 	}
-	if b.scopes = b.scopes[:len(b.scopes)-1]; len(b.scopes) == 0 {
+	b.scopes = b.scopes[:len(b.scopes)-1]
+	if len(b.scopes) == 0 {
 		for name, use := range b.pending {
 			if use.pos < first {
 				first, what = use.pos, "%"+name
@@ -82,7 +83,8 @@ func (p *parser) closeRegion() {
 
 func (p *parser) reference() reference {
 	r := reference{pos: p.pos}
-	if r.name = p.named("%", "a value such as %x"); p.at("#") && p.pos == p.end {
+	r.name = p.named("%", "a value such as %x")
+	if p.at("#") && p.pos == p.end {
 		p.advance(1)
 		r.name = numbered(r.name, p.number())
 	}
@@ -201,7 +203,8 @@ func (p *parser) enter(block *ir.Block, params []parameter) {
 		} else {
 			v = block.AddParam(param.typ)
 		}
-		if v.Name = param.name; param.guessed {
+		v.Name = param.name
+		if param.guessed {
 			p.guessed[v] = true
 		}
 		p.define(param.reference, v)
@@ -284,8 +287,10 @@ func (p *parser) operation() {
 		p.failAt(start, op.Text+" has "+strconv.Itoa(len(types))+" results, but "+strconv.Itoa(len(results))+" are named")
 	}
 	for i, t := range types {
-		if v := p.body.fn.AddResult(op, t); len(results) > 0 {
-			if v.Name = results[i].name; IsCarried(op) {
+		v := p.body.fn.AddResult(op, t)
+		if len(results) > 0 {
+			v.Name = results[i].name
+			if IsCarried(op) {
 				p.guessed[v] = true
 			}
 			p.define(results[i], v)

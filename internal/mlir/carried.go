@@ -69,7 +69,8 @@ func (p *parser) carry(op *ir.Op, name string, results int) []ir.Type {
 		}
 		c.token(last)
 	}
-	if p.carrying--; len(c.open) > 0 {
+	p.carrying--
+	if len(c.open) > 0 {
 		p.expected("a closing bracket")
 	}
 	c.settle(false)

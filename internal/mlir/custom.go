@@ -86,7 +86,8 @@ func (p *parser) regular(op *ir.Op, e entry) []ir.Type {
 		p.expect(",")
 	}
 	if e.layout == passing {
-		if op.Meta = p.attributes(op.Meta); !p.at("%") {
+		op.Meta = p.attributes(op.Meta)
+		if !p.at("%") {
 			return nil
 		}
 	}
@@ -107,9 +108,12 @@ func (p *parser) regular(op *ir.Op, e entry) []ir.Type {
 	var spelled []ir.Type
 	if p.at("<") {
 		spelled = []ir.Type{typeSpelled("!async.value" + p.balanced())}
-	} else if spelled = p.typeList(); e.layout == converting {
-		p.expect("to")
-		spelled = append(spelled, p.parseType())
+	} else {
+		spelled = p.typeList()
+		if e.layout == converting {
+			p.expect("to")
+			spelled = append(spelled, p.parseType())
+		}
 	}
 	args, results := e.signature(spelled, len(refs))
 	p.understood(op, append(results, args...))
@@ -195,7 +199,8 @@ func (p *parser) typedOperands(op *ir.Op) int {
 
 // successor returns how many values go along the edge.
 func (p *parser) successor(op *ir.Op) (n int) {
-	if op.AddSucc(p.blockName()); p.accept("(") {
+	op.AddSucc(p.blockName())
+	if p.accept("(") {
 		n = p.typedOperands(op)
 		p.expect(")")
 	}
@@ -277,10 +282,12 @@ func (p *parser) control(op *ir.Op, code ir.Opcode) (results []ir.Type) {
 		p.typedOperands(op)
 		return nil
 	case ir.If:
-		if p.condition(op); p.accept("->") {
+		p.condition(op)
+		if p.accept("->") {
 			results = p.resultTypes()
 		}
-		if p.yielding(op, nil, nil); p.keyword("else") {
+		p.yielding(op, nil, nil)
+		if p.keyword("else") {
 			p.yielding(op, nil, nil)
 		} else {
 			p.body.fn.NewRegion(op)

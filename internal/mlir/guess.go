@@ -67,7 +67,8 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 		// A token that comes first often goes unspelled.
 		return slices.Concat(slices.Repeat([]ir.Type{Untyped()}, max(0, count-len(types))), types)[:count]
 	}
-	if types = p.typesAfter(op.Text, all[max(0, colon):], "to", "into"); types != nil && colon >= 0 {
+	types = p.typesAfter(op.Text, all[max(0, colon):], "to", "into")
+	if types != nil && colon >= 0 {
 		return lastOf(types, count)
 	}
 	switch types = p.typesAfter(op.Text, all, ":"); {

@@ -21,7 +21,8 @@ func literal(attribute string, t ir.Type) *ir.Value {
 	text, dense := strings.CutPrefix(strings.TrimSuffix(text, ">"), "dense<")
 	var lanes []*ir.Value
 	for lane := range strings.SplitSeq(strings.Trim(text, "[]"), ",") {
-		if lanes = append(lanes, scalarLiteral(strings.TrimSpace(lane), t.Scalar())); !dense || lanes[len(lanes)-1] == nil {
+		lanes = append(lanes, scalarLiteral(strings.TrimSpace(lane), t.Scalar()))
+		if !dense || lanes[len(lanes)-1] == nil {
 			return nil
 		}
 	}
@@ -91,7 +92,8 @@ func spellLiteral(v *ir.Value) (string, bool) {
 	lanes := make([]string, len(v.Elems))
 	for i, elem := range v.Elems {
 		var ok bool
-		if lanes[i], ok = spellLiteral(elem); !ok {
+		lanes[i], ok = spellLiteral(elem)
+		if !ok {
 			lanes[i], _ = spellLiteral(ir.Zero(elem.Type)) // any value may stand for poison
 		}
 	}

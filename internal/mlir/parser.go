@@ -66,7 +66,8 @@ func parse(name string, text []byte, carried *asText) (*ir.Module, error) {
 			aliases: map[string]string{}, types: map[string]ir.Type{}, funcs: map[string]*ir.Func{},
 			starts: map[*ir.Op]int{}, asText: carried, inCustomForm: map[*ir.Op]int{}, guessed: map[*ir.Value]bool{},
 		}
-		if p.advance(0); p.atEnd() {
+		p.advance(0)
+		if p.atEnd() {
 			return nil, fmt.Errorf("%s is %w", name, irfile.ErrEmpty)
 		}
 		whole, before := false, carried.size()
@@ -95,7 +96,8 @@ func (p *parser) parseFile(wrapped bool) bool {
 	p.body.block = top.Body.NewBlock("")
 	p.aliasDefinitions()
 	if wrapped && p.wholeModule() {
-		if p.aliasDefinitions(); !p.atEnd() {
+		p.aliasDefinitions()
+		if !p.atEnd() {
 			return false
 		}
 	}
@@ -130,7 +132,8 @@ func (p *parser) aliasDefinitions() {
 // wholeModule reads a module operation into the top level, if one stands here.
 func (p *parser) wholeModule() bool {
 	content := func() {
-		if p.expect("{"); p.at("^") {
+		p.expect("{")
+		if p.at("^") {
 			p.named("^", "a block")
 			p.expect(":")
 		}

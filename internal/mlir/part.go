@@ -30,7 +30,8 @@ func OptionalParts(op *ir.Op) (parts []Part) {
 			if all[max(0, i-1)].text == "attributes" {
 				one.start = all[i-1].start
 			}
-			if parts = append(parts, Part{len(strings.TrimRight(op.Text[:one.start], " ")), one.end}); len(list) == 1 {
+			parts = append(parts, Part{len(strings.TrimRight(op.Text[:one.start], " ")), one.end})
+			if len(list) == 1 {
 				continue
 			}
 		}

@@ -50,7 +50,8 @@ func pieces(text string, start, end int) (all []piece) {
 	for i := start; i < end; {
 		n := tokenLength(text[i:end])
 		open = afterBracket(open, text, i, n)
-		if i += n; len(open) == 0 {
+		i += n
+		if len(open) == 0 {
 			if text[start] != ' ' {
 				all = append(all, piece{text[start:i], start, i})
 			}

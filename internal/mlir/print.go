@@ -128,7 +128,8 @@ func (p *printer) entries(open, closing string, meta ir.Attachments, wanted func
 		if a.Kind == ir.Location || !wanted(a.Kind) {
 			continue
 		}
-		if p.put(separator, strings.TrimPrefix(a.Kind, propertyMark)); a.Node != "" {
+		p.put(separator, strings.TrimPrefix(a.Kind, propertyMark))
+		if a.Node != "" {
 			p.put(" = ", a.Node)
 		}
 		separator = ", "
@@ -184,7 +185,8 @@ func (p *printer) function(f *ir.Func) {
 	} else if len(results) > 0 {
 		p.put(" -> ", spellResults(results))
 	}
-	if p.dictionary(" attributes ", meta, true); !f.IsDeclaration() {
+	p.dictionary(" attributes ", meta, true)
+	if !f.IsDeclaration() {
 		p.region(f.Body, false)
 	}
 	p.location(meta)
@@ -200,7 +202,8 @@ func (p *printer) parameters(params []*ir.Value, notes []string, named bool) {
 		if named {
 			p.put(p.value(param), ": ")
 		}
-		if p.put(Spell(param.Type)); notes != nil {
+		p.put(Spell(param.Type))
+		if notes != nil {
 			p.put(notes[i])
 		}
 		if loc := p.fn.Locations[param.ID]; loc != "" {
@@ -224,7 +227,8 @@ func (p *printer) content(r *ir.Region, labelled bool) {
 	for i, b := range r.Blocks {
 		if i > 0 || labelled && (len(b.Params) > 0 || b.First() == nil) {
 			p.indent--
-			if p.line(p.block(b)); len(b.Params) > 0 {
+			p.line(p.block(b))
+			if len(b.Params) > 0 {
 				p.parameters(b.Params, nil, true)
 			}
 			p.put(":\n")

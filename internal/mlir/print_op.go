@@ -18,7 +18,8 @@ func (p *printer) operation(op *ir.Op) {
 		}
 	}
 	p.at = op
-	if p.line(); len(op.Results) > 0 {
+	p.line()
+	if len(op.Results) > 0 {
 		p.put(p.list(op.Results), " = ")
 	}
 	switch {
@@ -122,7 +123,8 @@ func (p *printer) regular(op *ir.Op, e entry) {
 	if op.Code == ir.Ret && op.Block().Region() == p.fn.Body {
 		e.name = "return"
 	}
-	if p.put(e.name); e.layout == comparing {
+	p.put(e.name)
+	if e.layout == comparing {
 		p.put(" ", op.Pred.String(), ",")
 	}
 	if len(op.Args) > 0 {
@@ -132,7 +134,8 @@ func (p *printer) regular(op *ir.Op, e entry) {
 	}
 	flags := op.Flags & Flags(e.code)
 	p.flags("overflow", flags&(ir.NSW|ir.NUW))
-	if p.flags("fastmath", flags&ir.FastMath); flags.Has(ir.Exact) {
+	p.flags("fastmath", flags&ir.FastMath)
+	if flags.Has(ir.Exact) {
 		p.put(" exact")
 	}
 	if len(op.Indices) > 0 {
@@ -156,7 +159,8 @@ func (p *printer) special(op *ir.Op) {
 	switch op.Code {
 	case ir.AffineApply:
 		dimensions, _, _ := SplitAffineMap(op.Text)
-		if p.put(" ", op.Text, "(", p.list(args[:len(dimensions)]), ")"); len(args) > len(dimensions) {
+		p.put(" ", op.Text, "(", p.list(args[:len(dimensions)]), ")")
+		if len(args) > len(dimensions) {
 			p.put("[", p.list(args[len(dimensions):]), "]")
 		}
 	case ir.Call:
@@ -180,7 +184,8 @@ func (p *printer) special(op *ir.Op) {
 		}
 		p.put("]")
 	case ir.Condition:
-		if p.put("(", p.value(args[0]), ")"); len(args) > 1 {
+		p.put("(", p.value(args[0]), ")")
+		if len(args) > 1 {
 			p.put(" ", p.typedList(args[1:]))
 		}
 	default:
@@ -209,15 +214,18 @@ func (p *printer) control(op *ir.Op) {
 	args, params, results := op.Args, op.Regions[0].Blocks[0].Params, " -> ("+spellAll(ir.TypesOf(op.Results))+")"
 	switch op.Code {
 	case ir.If:
-		if p.put(" ", p.value(args[0])); len(op.Results) > 0 {
+		p.put(" ", p.value(args[0]))
+		if len(op.Results) > 0 {
 			p.put(results)
 		}
-		if p.region(op.Regions[0], false); len(op.Regions[1].Blocks) > 0 {
+		p.region(op.Regions[0], false)
+		if len(op.Regions[1].Blocks) > 0 {
 			p.put(" else")
 			p.region(op.Regions[1], false)
 		}
 	case ir.For:
-		if p.put(" ", p.value(params[0]), " = ", p.value(args[0]), " to ", p.value(args[1]), " step ", p.value(args[2])); len(args) > 3 {
+		p.put(" ", p.value(params[0]), " = ", p.value(args[0]), " to ", p.value(args[1]), " step ", p.value(args[2]))
+		if len(args) > 3 {
 			p.put(" iter_args", p.bindings(params[1:], args[3:]), results)
 		}
 		if !args[0].Type.IsIndex() {

@@ -130,7 +130,8 @@ func (s *scanner) expect(text string) {
 }
 
 func (s *scanner) nest() {
-	if s.depth++; s.depth > irfile.MaxNesting {
+	s.depth++
+	if s.depth > irfile.MaxNesting {
 		s.fail("nested deeper than the limit of " + strconv.Itoa(irfile.MaxNesting))
 	}
 }

@@ -109,7 +109,8 @@ func (p *parser) parseType() ir.Type {
 	}
 	start := p.pos
 	p.accept("!")
-	if p.word("a type"); p.at("<") && p.pos == p.end {
+	p.word("a type")
+	if p.at("<") && p.pos == p.end {
 		p.piece()
 	}
 	text := p.src[start:p.end]

@@ -147,7 +147,8 @@ func TestConfinedCompilersDumpTheirStacks(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			testenv.Need(t, tool)
 			c := Command{Path: tool, CPU: time.Minute, Memory: 1 << 30, Stdout: 1000, Stderr: 1 << 20, Abort: true, Confine: &Confinement{}}
-			if c.Stdin = fmt.Appendf(nil, input, 0); !run(t, c).Succeeded() {
+			c.Stdin = fmt.Appendf(nil, input, 0)
+			if !run(t, c).Succeeded() {
 				t.Error("it fails on a small input")
 			}
 			for i := range 500_000 {

@@ -102,7 +102,8 @@ func (p *Process) AttachAtStart(symbol string, f func(*ptrace.Tracee) error) err
 				return p.trace(space, f)
 			}
 		}
-		if asleep++; slices.ContainsFunc(members, func(member process) bool { return member.busy }) {
+		asleep++
+		if slices.ContainsFunc(members, func(member process) bool { return member.busy }) {
 			asleep = 0
 		}
 		if !p.pause(2 * shortestPause) {
@@ -153,7 +154,8 @@ type heldInput struct {
 
 func newInput(data []byte, hold bool) *heldInput {
 	in := &heldInput{data: bytes.NewReader(data), released: make(chan struct{})}
-	if in.release = sync.OnceFunc(func() { close(in.released) }); !hold {
+	in.release = sync.OnceFunc(func() { close(in.released) })
+	if !hold {
 		in.release()
 	}
 	return in

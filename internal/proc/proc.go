@@ -91,7 +91,8 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if c.Confine != nil && cmd.Err == nil {
 		var temporary string
 		if forks {
-			if temporary, err = r.Scratch(); err != nil {
+			temporary, err = r.Scratch()
+			if err != nil {
 				return Result{}, err
 			}
 			defer os.RemoveAll(temporary)

@@ -49,7 +49,8 @@ func newStream(limit, expected int) (*stream, error) {
 			if err != nil {
 				return
 			}
-			if s.add(buffer[:n]); s.written() > pipeSize && n < pipeSize/4 {
+			s.add(buffer[:n])
+			if s.written() > pipeSize && n < pipeSize/4 {
 				time.Sleep(shortestPause)
 			}
 		}
@@ -61,7 +62,8 @@ func (s *stream) add(p []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.total += int64(len(p))
-	if s.data = append(s.data, p...); len(s.data) > s.limit+s.limit/2 {
+	s.data = append(s.data, p...)
+	if len(s.data) > s.limit+s.limit/2 {
 		s.trim()
 	}
 }
@@ -86,7 +88,8 @@ func (s *stream) finish() (data []byte, cut bool) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if cut = s.total > int64(s.limit); cut {
+	cut = s.total > int64(s.limit)
+	if cut {
 		s.trim()
 	}
 	data, s.data = s.data, nil

@@ -49,7 +49,8 @@ func ParsePipeline(pipeline string) (passes []Pass) {
 			if text := strings.TrimSpace(pipeline[start:i]); text != "" {
 				passes = append(passes, Pass{within, text})
 			}
-			if start = i + 1; c == ')' && len(within) > 0 {
+			start = i + 1
+			if c == ')' && len(within) > 0 {
 				within = within[:len(within)-1]
 			}
 		}

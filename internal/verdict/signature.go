@@ -67,7 +67,8 @@ func join(parts ...string) string {
 
 // Signed returns r with the signature that its other fields give.
 func Signed(r Result) Result {
-	if r.Signature = ""; r.Verdict != OK && r.Verdict != Unknown {
+	r.Signature = ""
+	if r.Verdict != OK && r.Verdict != Unknown {
 		b := bugOf(r)
 		r.Signature = join(b.group(), Top(b.frames), strings.Join(b.opcodes, ","))
 	}

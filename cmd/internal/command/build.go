@@ -47,8 +47,10 @@ func judgeBuild(c *cli.Context, explained bool) error {
 	e, text := &reduce.Explanation{Result: b.Result}, b.String()
 	if b.Target != nil {
 		defer b.Target.Close()
-		if e.Target = b.Target.String(); explained {
-			if e, err = reduce.Explain(c.Context, b.Target, b.Program, buildOptions(c, b)); err != nil {
+		e.Target = b.Target.String()
+		if explained {
+			e, err = reduce.Explain(c.Context, b.Target, b.Program, buildOptions(c, b))
+			if err != nil {
 				return err
 			}
 		}
@@ -109,7 +111,8 @@ func keepBuild(c *cli.Context, b reduce.Build, out *reduceOutput) (err error) {
 	}
 	record := reductionRecord{Result: &b.Result, buildRecord: recordOf(b), File: out.path, Notes: b.Notes}
 	text += "\nKept what the stage was given: " + out.path + "\n"
-	if record.Script, err = out.leave(".sh", b.Script(out.beside(".sh"), out.path)); err != nil {
+	record.Script, err = out.leave(".sh", b.Script(out.beside(".sh"), out.path))
+	if err != nil {
 		return err
 	}
 	if record.Script != "" {
@@ -118,7 +121,8 @@ func keepBuild(c *cli.Context, b reduce.Build, out *reduceOutput) (err error) {
 		}
 		text += "The test for C-Vise: " + record.Script + "\n"
 	}
-	if record.Report, err = out.leave(".md", b.Report(nil, out.path)); err != nil {
+	record.Report, err = out.leave(".md", b.Report(nil, out.path))
+	if err != nil {
 		return err
 	}
 	return printAnswer(c, record, text+reportLine(record.Report))

@@ -163,7 +163,8 @@ func TestKilledCampaign(t *testing.T) {
 		}
 		// The first run is killed as it announces, and so sets the scale for a machine of any speed.
 		for began := time.Now(); i == 0 && len(p.printed()) == 0; time.Sleep(time.Millisecond) {
-			if firstFinding = time.Since(began); firstFinding > 5*time.Minute {
+			firstFinding = time.Since(began)
+			if firstFinding > 5*time.Minute {
 				t.Fatal("nothing was found")
 			}
 		}

@@ -51,7 +51,8 @@ func check(c *cli.Context) error {
 	}
 	options := oracle.CheckOptions{Orders: listFrom(c, "orders"), Costs: c.String("fail-on") == string(oracle.Order)}
 	if c.IsSet("baseline") {
-		if options.Baseline, err = newTarget(c, c.String("baseline")); err != nil {
+		options.Baseline, err = newTarget(c, c.String("baseline"))
+		if err != nil {
 			return err
 		}
 		defer options.Baseline.Close()

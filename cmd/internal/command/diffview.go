@@ -63,7 +63,8 @@ func describeDiff(r oracle.DiffReport, reduceFlags []string) string {
 func summarizeDiff(r oracle.DiffReport) string {
 	counts, changed := map[string]int{}, 0
 	for _, f := range r.Functions {
-		if counts[statusName(f.Status, f.New)]++; f.After != nil {
+		counts[statusName(f.Status, f.New)]++
+		if f.After != nil {
 			changed++
 		}
 	}
@@ -131,7 +132,8 @@ func describeSkipped(skipped []oracle.SkippedTest) string {
 	var firsts []oracle.SkippedTest
 	counts, files := map[string]int{}, 0
 	for _, s := range skipped {
-		if counts[s.Reason]++; counts[s.Reason] == 1 {
+		counts[s.Reason]++
+		if counts[s.Reason] == 1 {
 			firsts = append(firsts, s)
 		}
 		if s.Line == 0 {

@@ -46,7 +46,8 @@ func failingTarget(c *cli.Context, program *[]byte, o *reduce.Options) (*oracle.
 	for _, attempt := range found.Attempts {
 		fmt.Fprintln(c.App.ErrWriter, plain(fmt.Sprintf("tried %s: %s", placed(attempt.Target, attempt.Place), attempt.Verdict)))
 	}
-	if *program = found.Program; o.Order == "" {
+	*program = found.Program
+	if o.Order == "" {
 		o.Order, o.Known = found.Order, &found.Result
 	}
 	return found.Target, nil

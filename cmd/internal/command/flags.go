@@ -63,10 +63,12 @@ func noUndefFlag() cli.Flag {
 // limitsFrom reads --timeout and --memory.
 func limitsFrom(c *cli.Context) (l oracle.Limits, err error) {
 	l.Confined = c.Bool("lit") // the options then come from files
-	if l.CPU = c.Duration("timeout"); l.CPU <= 0 {
+	l.CPU = c.Duration("timeout")
+	if l.CPU <= 0 {
 		return l, fmt.Errorf("--timeout must be positive, not %v", l.CPU)
 	}
-	if l.Memory, err = humanize.ParseBytes(c.String("memory")); err != nil || l.Memory < 64<<20 {
+	l.Memory, err = humanize.ParseBytes(c.String("memory"))
+	if err != nil || l.Memory < 64<<20 {
 		return l, fmt.Errorf("--memory takes a size of at least 64MiB, such as 4GiB, not %q", c.String("memory"))
 	}
 	return l, nil

@@ -104,15 +104,18 @@ func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
 	if c.IsSet("seed") {
 		s.Seed = new(c.Uint64("seed"))
 	}
-	if s.Only, err = verdictsFrom(c, "only"); err != nil {
+	s.Only, err = verdictsFrom(c, "only")
+	if err != nil {
 		return s, err
 	}
 	slices.Sort(s.Only)
-	if s.Targets, err = targetsFrom(c); err != nil {
+	s.Targets, err = targetsFrom(c)
+	if err != nil {
 		return s, err
 	}
 	if c.IsSet("baseline") {
-		if s.Baseline, err = newTarget(c, c.String("baseline")); err != nil {
+		s.Baseline, err = newTarget(c, c.String("baseline"))
+		if err != nil {
 			return s, err
 		}
 	}

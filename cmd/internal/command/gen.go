@@ -31,7 +31,8 @@ func generate(c *cli.Context) (err error) {
 	}
 	var target *oracle.Target
 	if c.IsSet("target") {
-		if target, err = oracle.NewTarget(c.Context, c.String("target"), oracle.Limits{}); err != nil {
+		target, err = oracle.NewTarget(c.Context, c.String("target"), oracle.Limits{})
+		if err != nil {
 			return err
 		}
 	}

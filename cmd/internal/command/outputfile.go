@@ -76,7 +76,8 @@ func resolveOutput(file string) (path string, stream bool) {
 		if err != nil {
 			return path, false
 		}
-		if path = filepath.Join(folder, name); descriptorFolder.MatchString(folder) {
+		path = filepath.Join(folder, name)
+		if descriptorFolder.MatchString(folder) {
 			return path, true
 		}
 		target, err := os.Readlink(path)
@@ -84,7 +85,8 @@ func resolveOutput(file string) (path string, stream bool) {
 			info, err := os.Stat(path)
 			return path, err == nil && !info.Mode().IsRegular()
 		}
-		if path = target; !filepath.IsAbs(target) {
+		path = target
+		if !filepath.IsAbs(target) {
 			path = folder + string(filepath.Separator) + target
 		}
 	}

@@ -106,7 +106,8 @@ func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte
 	if b != nil {
 		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
 	}
-	if record.Report, err = out.leave(".md", report); err != nil {
+	record.Report, err = out.leave(".md", report)
+	if err != nil {
 		return err
 	}
 	return printReduction(c, r, record)

@@ -40,7 +40,8 @@ func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduc
 		o.input, err = os.Stdin.Stat()
 	} else {
 		o.input, err = os.Stat(input)
-		if o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"; !format.IsBinary() {
+		o.stem = strings.TrimSuffix(input, filepath.Ext(input)) + ".reduced"
+		if !format.IsBinary() {
 			extension = filepath.Ext(input)
 		}
 	}
@@ -63,7 +64,8 @@ func newBuildOutput(c *cli.Context, b reduce.Build) (*reduceOutput, error) {
 
 // choosePath makes up the path, if the user did not, and sees that it can be written.
 func (o *reduceOutput) choosePath(extension string) error {
-	if o.named = o.path != ""; !o.named {
+	o.named = o.path != ""
+	if !o.named {
 		o.path = o.stem + extension
 	}
 	if err := o.refuseInput(o.path); err != nil {
@@ -72,7 +74,8 @@ func (o *reduceOutput) choosePath(extension string) error {
 	if isStdout(o.path) {
 		o.path = "-"
 	}
-	if _, o.stream = resolveOutput(o.path); !o.stream {
+	_, o.stream = resolveOutput(o.path)
+	if !o.stream {
 		o.stem = strings.TrimSuffix(o.path, filepath.Ext(o.path))
 	}
 	return checkOutput(o.path)

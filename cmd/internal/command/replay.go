@@ -37,11 +37,13 @@ func replay(c *cli.Context, store *corpus.Store, report *junit) (err error) {
 	options := fuzz.ReplayOptions{IDs: c.Args().Slice(), Jobs: c.Int("jobs"), Done: func(r fuzz.Replayed) {
 		printing = cmp.Or(printing, printReplayed(c, r))
 	}}
-	if options.Limits, err = limitsFrom(c); err != nil {
+	options.Limits, err = limitsFrom(c)
+	if err != nil {
 		return err
 	}
 	if c.IsSet("target") {
-		if options.Target, err = newTarget(c, c.String("target")); err != nil {
+		options.Target, err = newTarget(c, c.String("target"))
+		if err != nil {
 			return err
 		}
 	}

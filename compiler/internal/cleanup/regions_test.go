@@ -31,7 +31,8 @@ func (n nested) expect(t *testing.T, run pass.Func, want map[string]int) {
 	t.Helper()
 	ctx, got := &pass.Context{Func: n.fn}, map[string]int{}
 	ctx.Observe = func(_ *ir.Func, _, rule string) { got[rule]++ }
-	if run(ctx); !maps.Equal(got, want) {
+	run(ctx)
+	if !maps.Equal(got, want) {
 		t.Errorf("made %v, want %v", got, want)
 	}
 	if err := n.fn.Verify(); err != nil {

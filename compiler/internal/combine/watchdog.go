@@ -64,14 +64,16 @@ func (w *watchdog) alert() bool { return w.rewrites > quietBase+quietFactor*w.si
 
 // step is told of each rewrite, and returns a loop once there is one.
 func (w *watchdog) step(rule string, f *ir.Func, work *worklist) *pass.Loop {
-	if w.rewrites++; !w.alert() {
+	w.rewrites++
+	if !w.alert() {
 		return nil
 	}
 	w.since = append(w.since, rule)
 	now := summarize(rule, work)
 	if now == w.summary && w.budget > 0 {
 		w.budget -= work.live
-		if w.current = appendState(w.current[:0], f, work); bytes.Equal(w.current, w.saved) {
+		w.current = appendState(w.current[:0], f, work)
+		if bytes.Equal(w.current, w.saved) {
 			return &pass.Loop{Evidence: verdict.Cycle, Rules: slices.Clone(w.since)}
 		}
 	}

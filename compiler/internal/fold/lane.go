@@ -38,7 +38,8 @@ func (a Action) Apply(x, y, z uint64) (result uint64, ok bool) {
 	case ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
 		result, ok = a.divide(x, y)
 	case ir.Shl, ir.LShr, ir.AShr, ir.UShlSat, ir.SShlSat:
-		if ok = y < uint64(a.From); ok {
+		ok = y < uint64(a.From)
+		if ok {
 			result = a.shift(x, y)
 		}
 	case ir.SAddSat, ir.UAddSat, ir.SSubSat, ir.USubSat:

@@ -61,7 +61,8 @@ func (p *Pipeline) run(c *pass.Context, stageEnded func(stage int)) (crash *verd
 			ended++
 		}
 		c.Pass = s.name
-		if s.run(c); c.Loop != nil {
+		s.run(c)
+		if c.Loop != nil {
 			break
 		}
 		if !c.Verify {

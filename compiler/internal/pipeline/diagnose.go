@@ -47,7 +47,8 @@ func (p *Pipeline) essentialRules(src *ir.Func, hung *pass.Context) []string {
 			// By half time the rules that only lead to the loop have done their work.
 			return c.Rewrites >= hung.Rewrites/2 && c.Pass == hung.Pass && (rule == suspect || !slices.Contains(names, rule))
 		}
-		if p.run(c, nil); c.Loop != nil && c.Pass == hung.Pass {
+		p.run(c, nil)
+		if c.Loop != nil && c.Pass == hung.Pass {
 			if fewer := distinct(c.Loop.Rules); len(fewer) < len(names) {
 				names = fewer
 			}

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/fixpoint/fixpoint/compiler/internal/lab"
+	"github.com/fixpoint/fixpoint/compiler/internal/rulegen"
 	"github.com/fixpoint/fixpoint/compiler/internal/x86"
 	"github.com/fixpoint/fixpoint/internal/engine"
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -32,11 +32,11 @@ func (p *Pipeline) Uniform(f *ir.Func) func(*ir.Op) bool {
 	return p.parts.uniformity.Analyze(f.Body.Dominators()).Uniform
 }
 
-// Rules returns rules with what the rule lab needs to test them.
+// Rules returns rules with what is needed to check them.
 func (p *Pipeline) Rules(onlyAdded bool) (list []engine.Rule) {
 	for _, s := range p.parts.table() {
 		all := p.parts.rules[s.name]
-		mixer, alone := lab.NewMixer(all), &Pipeline{[]step{s}, p.parts}
+		mixer, alone := rulegen.NewMixer(all), &Pipeline{[]step{s}, p.parts}
 		for len(all) > 0 {
 			first, n := all[0], 1
 			for n < len(all) && all[n].Name == first.Name {
@@ -48,8 +48,8 @@ func (p *Pipeline) Rules(onlyAdded bool) (list []engine.Rule) {
 				continue
 			}
 			list = append(list, engine.Rule{
-				Name: first.Name, Place: first.At.String(), Instances: lab.Instances(variants), Pass: alone,
-				Samples: func(attempts int) iter.Seq2[*ir.Module, *ir.Module] { return lab.Samples(variants, attempts) },
+				Name: first.Name, Place: first.At.String(), Instances: rulegen.Instances(variants), Pass: alone,
+				Samples: func(attempts int) iter.Seq2[*ir.Module, *ir.Module] { return rulegen.Samples(variants, attempts) },
 				Program: func(random *rand.Rand, others int) *ir.Module { return mixer.Program(first.Name, random, others) },
 			})
 		}

@@ -66,7 +66,8 @@ func (l *life) needs(end *ir.Op) []int {
 	}
 	needs := make([]int, len(end.Succs))
 	for i, to := range end.Succs {
-		if needs[i] = occurrences(ir.Edge{Op: end, Index: i}.Values()); l.liveIn[to] {
+		needs[i] = occurrences(ir.Edge{Op: end, Index: i}.Values())
+		if l.liveIn[to] {
 			needs[i]++
 		}
 	}

@@ -43,7 +43,8 @@ func Applies(m *ir.Module) (found bool) {
 			if !slices.ContainsFunc(touched, isCounted) {
 				continue
 			}
-			if found = true; !understood(op) {
+			found = true
+			if !understood(op) {
 				return false
 			}
 		}
@@ -93,7 +94,8 @@ func (c Counter) Run(ctx *pass.Context) {
 		}
 		values, place[op] = append(values, op.Results...), len(place)
 	}
-	if values = slices.DeleteFunc(values, func(v *ir.Value) bool { return !isCounted(v) }); len(values) == 0 {
+	values = slices.DeleteFunc(values, func(v *ir.Value) bool { return !isCounted(v) })
+	if len(values) == 0 {
 		return
 	}
 	for _, v := range values {

@@ -41,7 +41,8 @@ func (m *Matcher) eval(n *node, lane int) (uint64, bool) {
 		var x [3]uint64
 		for i, arg := range n.args {
 			var ok bool
-			if x[i], ok = m.eval(arg, lane); !ok {
+			x[i], ok = m.eval(arg, lane)
+			if !ok {
 				return 0, false
 			}
 		}

@@ -88,7 +88,8 @@ func (r *Rule) interestIn(slot int) (all Interest) {
 			visit(arg)
 		}
 	}
-	if visit(r.replacement); r.guard != nil {
+	visit(r.replacement)
+	if r.guard != nil {
 		visit(r.guard)
 	}
 	return all

@@ -23,7 +23,8 @@ func Parse(file, text string, passes []string) ([]*Rule, error) {
 	for _, tokens := range all {
 		head := tokens[0]
 		if head.text == "pass" && tokens[1].text != ":" {
-			if pass = tokens[1].text; len(tokens) != 3 || !slices.Contains(passes, pass) {
+			pass = tokens[1].text
+			if len(tokens) != 3 || !slices.Contains(passes, pass) {
 				return nil, tokens[1].at.errorf("the passes that take rules are %s", strings.Join(passes, " and "))
 			}
 			continue

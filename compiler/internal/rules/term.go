@@ -193,7 +193,8 @@ func (n *node) setAction(words []token) error {
 	if len(modifiers) > 0 && modifiers[0].text == "sat" {
 		name, modifiers = name+".sat", modifiers[1:]
 	}
-	if n.code, _ = ir.OpcodeNamed(name); n.code == ir.Br {
+	n.code, _ = ir.OpcodeNamed(name)
+	if n.code == ir.Br {
 		n.code = ir.CondBr
 	}
 	if arity(n.code) == 0 {

@@ -15,7 +15,8 @@ var errLayout = errors.New("cannot lower MLIR, or a data layout that is not litt
 
 func compile(l *layout.Layout, f *ir.Func, number int) ([]instr, error) {
 	s := selector{layout: l, prefix: fmt.Sprintf(".L%d_", number)}
-	if s.function(f); s.err != nil {
+	s.function(f)
+	if s.err != nil {
 		return nil, fmt.Errorf("cannot lower %w, in @%s", s.err, f.Name)
 	}
 	return allocate(s.code, s.next), nil

@@ -144,10 +144,12 @@ func (a *allocator) rewrite(out []instr, in instr) []instr {
 			return
 		}
 		home := a.of(*o).home
-		if o.reg = home.reg; home.kind == inRegister {
+		o.reg = home.reg
+		if home.kind == inRegister {
 			return
 		}
-		if o.reg = scratch; r != writes {
+		o.reg = scratch
+		if r != writes {
 			out = append(out, instr{writes, "movq", home, reg(scratch)})
 		}
 		if r != reads {

@@ -29,7 +29,8 @@ func appendWords(words []word, l *layout.Layout, t ir.Type, offset int) (_ []wor
 			return nil, false
 		}
 		for i := range int(t.Len()) {
-			if words, ok = appendWords(words, l, t.Member(i), offset+8*memberOffset(l, t, i)); !ok {
+			words, ok = appendWords(words, l, t.Member(i), offset+8*memberOffset(l, t, i))
+			if !ok {
 				return nil, false
 			}
 		}
@@ -41,7 +42,8 @@ func appendWords(words []word, l *layout.Layout, t ir.Type, offset int) (_ []wor
 	width := l.LaneBits(t)
 	for lane := range t.Lanes() {
 		for low := 0; low < width; low += wordBits {
-			if words = append(words, word{offset + lane*width + low, min(wordBits, width-low)}); len(words) > maxWords {
+			words = append(words, word{offset + lane*width + low, min(wordBits, width-low)})
+			if len(words) > maxWords {
 				return nil, false
 			}
 		}
@@ -88,7 +90,8 @@ func (s *selector) words(v *ir.Value) []operand {
 		return []operand{address}
 	case v.Kind == ir.ConstExpr:
 		if s.lowerable(v.Def.Args...) {
-			if words := s.operation(v.Def); s.err == nil {
+			words := s.operation(v.Def)
+			if s.err == nil {
 				return words
 			}
 		}

@@ -87,7 +87,8 @@ func openPebble(disk vfs.FS, dir string, readOnly bool) (*Local, error) {
 	if err != nil {
 		return nil, err
 	}
-	if l.commits, err = l.storedCommits(); err != nil {
+	l.commits, err = l.storedCommits()
+	if err != nil {
 		return nil, cmp.Or(err, l.guard(l.db.Close))
 	}
 	return l, nil
@@ -164,7 +165,8 @@ func (l *Local) Scan(prefix, after string) ([]Pair, error) { return l.scan(l.db,
 func (l *Local) Swap(key string, old, value []byte) (swapped bool, err error) {
 	err = l.Update(func(b *Batch) error {
 		current, err := b.Get(key)
-		if swapped = err == nil && bytes.Equal(current, old); !swapped {
+		swapped = err == nil && bytes.Equal(current, old)
+		if !swapped {
 			return err
 		}
 		b.Durable = true

@@ -64,7 +64,8 @@ func (f logFile) records() (starts [][]byte, end int) {
 		if !c.intact {
 			return starts, end
 		}
-		if end += header + len(c.payload); c.startsRecord {
+		end += header + len(c.payload)
+		if c.startsRecord {
 			starts = append(starts, c.payload)
 		}
 	}

@@ -95,7 +95,8 @@ func verifyLogs(disk vfs.FS, manifestPath string, names []string, saved checkpoi
 			continue
 		}
 		log := logFile{number: uint32(number)}
-		if log.data, err = readFile(disk, filepath.Join(folder, logName(number))); err != nil {
+		log.data, err = readFile(disk, filepath.Join(folder, logName(number)))
+		if err != nil {
 			return err
 		}
 		if _, end := log.records(); log.continuesAfter(end) {

@@ -33,7 +33,8 @@ func imageOf(disk vfs.FS) image {
 	files := image{}
 	for _, dir := range []string{testDir, filepath.Join(testDir, pebbleDir)} {
 		for _, name := range must(disk.List(dir)) {
-			if path := filepath.Join(dir, name); name != pebbleDir {
+			path := filepath.Join(dir, name)
+			if name != pebbleDir {
 				files[path] = string(must(readFile(disk, path)))
 			}
 		}
@@ -112,7 +113,8 @@ func TestDamageLosesNothingSilently(t *testing.T) {
 			try := func(harm string, change func(image)) {
 				harmed := maps.Clone(files)
 				change(harmed)
-				if harm = state + ", " + path + " " + harm; !opensWhole(t, harmed, harm) && isLog && state == "closed" {
+				harm = state + ", " + path + " " + harm
+				if !opensWhole(t, harmed, harm) && isLog && state == "closed" {
 					t.Errorf("%s: a closed store depends on its log", harm)
 				}
 			}

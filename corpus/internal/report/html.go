@@ -110,7 +110,8 @@ func gather(s store.Store) (page, error) {
 	if err != nil {
 		return p, err
 	}
-	if p.Campaigns, err = s.Campaigns(); err != nil {
+	p.Campaigns, err = s.Campaigns()
+	if err != nil {
 		return p, err
 	}
 	isNew := map[string]bool{}
@@ -122,8 +123,10 @@ func gather(s store.Store) (page, error) {
 	}
 	for _, f := range findings {
 		p.Findings = append(p.Findings, entry{Finding: f, New: isNew[f.ID]})
-		if p.Total++; f.IsOpen() {
-			if p.Open++; isNew[f.ID] {
+		p.Total++
+		if f.IsOpen() {
+			p.Open++
+			if isNew[f.ID] {
 				p.New++
 			}
 		}

@@ -33,7 +33,8 @@ func plots(c record.Campaign) []plot {
 			continue
 		}
 		// Programs are counted a shard at a time, so a stretch without any belongs to the next one.
-		if since := counted.Elapsed.Seconds(); s.Programs > counted.Programs {
+		since := counted.Elapsed.Seconds()
+		if s.Programs > counted.Programs {
 			rate := float64(s.Programs-counted.Programs) / (to - since)
 			speed, counted = append(speed, point{since, rate}, point{to, rate}), s
 		}

@@ -67,7 +67,8 @@ func atEveryWrite(t *testing.T, test func(t *testing.T, faulty func(errorfs.Op) 
 				return true
 			}, &struck)
 		})
-		if more = struck.Load(); !more && n < 50 {
+		more = struck.Load()
+		if !more && n < 50 {
 			t.Fatalf("a night took only %d writes", n)
 		}
 	}

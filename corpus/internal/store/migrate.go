@@ -34,7 +34,8 @@ func (s Store) MigrateSignatures() error {
 func migrated(c record.Case) record.Case {
 	program, target := c.Smallest()
 	command, _ := toolcmd.Split(target) // what cannot be split names neither
-	if c.Result.Pass = toolcmd.PassName(c.Result.Pass); c.Result.Pass == "pass-pipeline" {
+	c.Result.Pass = toolcmd.PassName(c.Result.Pass)
+	if c.Result.Pass == "pass-pipeline" {
 		c.Result.Pass = command.OnlyPass()
 	}
 	if command.Tool.MachineCode && c.Result.Machine == "" {

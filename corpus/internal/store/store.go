@@ -105,7 +105,8 @@ func resolve[T any](from reader, prefix, id string) (T, error) {
 		if found || err != nil {
 			return value, err
 		}
-		if next, found, err = load[string](from, mergedKey+next); err != nil {
+		next, found, err = load[string](from, mergedKey+next)
+		if err != nil {
 			return value, err
 		} else if !found {
 			return value, fmt.Errorf("there is no finding %q: `fixpoint findings list` shows the IDs", id)

@@ -72,7 +72,8 @@ func (c *campaign) encounter(id string) Encounter {
 
 func (c *campaign) announce() {
 	for _, id := range c.found {
-		if e := c.encounter(id); c.err == nil {
+		e := c.encounter(id)
+		if c.err == nil {
 			tell(c.Found, e)
 		}
 	}
@@ -85,7 +86,8 @@ func (c *campaign) show(ready func(id string) bool) {
 		if !ready(id) {
 			return false
 		}
-		if e := c.encounter(id); c.err == nil {
+		e := c.encounter(id)
+		if c.err == nil {
 			tell(c.Reduced, e)
 		}
 		return true
@@ -101,7 +103,8 @@ func (c *campaign) summary() (Summary, error) {
 	if c.err != nil {
 		return Summary{}, c.err
 	}
-	if s.Untested = cmp.Or(c.futile, c.untested()); !s.Finished {
+	s.Untested = cmp.Or(c.futile, c.untested())
+	if !s.Finished {
 		return s, nil
 	}
 	if s.Untested == nil {

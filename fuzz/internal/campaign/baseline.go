@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -22,11 +22,13 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 	if c.Lit {
 		// The options are those of the seed's test, and only the program is the baseline's.
 		command, err := toolcmd.Split(spec)
-		if command.Program = profile(baseline).Program; err == nil {
+		command.Program = profile(baseline).Program
+		if err == nil {
 			err = command.LoadsCode()
 		}
 		limits := oracle.Limits(profile(baseline).Limits)
-		if limits.Confined = true; err == nil {
+		limits.Confined = true
+		if err == nil {
 			baseline, err = oracle.NewTarget(ctx, command.String(), limits)
 		}
 		if err != nil {
@@ -34,11 +36,11 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 		}
 		defer baseline.Close()
 	}
-	result, err := distill.Recheck(ctx, baseline, program, bug.Result)
+	result, err := minimize.Recheck(ctx, baseline, program, bug.Result)
 	switch {
 	case err != nil:
 		return false, err.Error()
-	case distill.Clears(result, bug.Result.Verdict):
+	case minimize.Clears(result, bug.Result.Verdict):
 		return false, ""
 	case result.Verdict != bug.Result.Verdict:
 		return false, cmp.Or(result.Signature, result.Reason, string(result.Verdict))
@@ -54,7 +56,7 @@ func isBroken(ctx context.Context, baseline *oracle.Target, program string, bug 
 		empty = "func.func @f() {\n  return\n}\n"
 	}
 	bug.Result.Witness = nil
-	result, err := distill.Recheck(ctx, baseline, empty, bug.Result)
+	result, err := minimize.Recheck(ctx, baseline, empty, bug.Result)
 	return err == nil && result.Verdict == bug.Result.Verdict
 }
 

@@ -73,7 +73,8 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	if s.HTTP != "" {
 		var stop func()
 		c.latest.Store(&live.Counters{})
-		if c.url, stop, err = live.Serve(s.HTTP, c.ledger.WriteLivePage, func() live.Counters { return *c.latest.Load() }); err != nil {
+		c.url, stop, err = live.Serve(s.HTTP, c.ledger.WriteLivePage, func() live.Counters { return *c.latest.Load() })
+		if err != nil {
 			return Summary{}, err
 		}
 		defer stop()
@@ -92,7 +93,8 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	c.signOutdated(timed)
 	c.checkSeeds(timed)
 	c.loop(timed, late)
-	if outOfTime := timed.Err() != nil; ctx.Err() == nil {
+	outOfTime := timed.Err() != nil
+	if ctx.Err() == nil {
 		c.update(c.countRest)
 		if outOfTime {
 			c.confirmLate(late)
@@ -118,7 +120,8 @@ func (s Settings) overtime() time.Duration {
 func (c *campaign) confirmLate(ctx context.Context) {
 	for _, j := range slices.Clone(c.jobs) {
 		if j.isOpenSuspect() && c.err == nil && ctx.Err() == nil {
-			if c.update(c.fileLeftovers); len(c.state.Met) > 0 {
+			c.update(c.fileLeftovers)
+			if len(c.state.Met) > 0 {
 				return
 			}
 			c.run(j)
@@ -148,7 +151,8 @@ func (c *campaign) fail(err error) { c.err = cmp.Or(c.err, err) }
 func (c *campaign) open(tx record.Tx, name string, now time.Time) {
 	earlier, found := tx.Campaign(name)
 	c.targets = c.newStates()
-	if c.resumed = found && !earlier.Finished; c.resumed {
+	c.resumed = found && !earlier.Finished
+	if c.resumed {
 		for _, l := range c.targets {
 			if err := l.restore(tx, name); err != nil {
 				tell(c.Warn, fmt.Errorf("starting the campaign again: %w", err))
@@ -203,7 +207,8 @@ func (c *campaign) loop(ctx, late context.Context) {
 			stopLate()
 		}
 		c.startJobs(ctx, late)
-		if c.startShards(searching); c.runningShards+c.runningJobs == 0 {
+		c.startShards(searching)
+		if c.runningShards+c.runningJobs == 0 {
 			if c.lead >= 0 && c.pausedJobs == 0 {
 				return
 			}
@@ -236,7 +241,8 @@ func (c *campaign) finish(tx record.Tx, outOfTime bool) {
 		c.state.Programs, c.state.Judged = int64(c.seedTally.Programs), int64(c.seedTally.Judged)
 	}
 	c.state.Finished = true
-	if c.state.NextSeed = c.state.Seed; outOfTime && !c.hasEnough() {
+	c.state.NextSeed = c.state.Seed
+	if outOfTime && !c.hasEnough() {
 		c.state.NextSeed++
 	}
 }

@@ -81,11 +81,13 @@ func (g *guidance) guide(pool *search.Pool, remote bool) *search.Pool {
 // takeGain moves what a shard has reached from its result to the store.
 func (c *campaign) takeGain(tx record.Tx, result *search.Result) {
 	gain := result.Gain
-	if result.Gain = nil; gain == nil || c.collections == nil {
+	result.Gain = nil
+	if gain == nil || c.collections == nil {
 		return
 	}
 	added := c.collectionOf(gain.Build).Add(*gain)
-	if result.NewBlocks = len(added.Blocks); result.NewBlocks > 0 {
+	result.NewBlocks = len(added.Blocks)
+	if result.NewBlocks > 0 {
 		added.Scope = c.scope(gain.Build)
 		c.state.Blocks += int64(result.NewBlocks)
 		tx.AddCoverage(added)

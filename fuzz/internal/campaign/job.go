@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -41,9 +41,10 @@ func (c *campaign) work(ctx context.Context, j *job, width int) (done jobEnd) {
 	case j.Suspect:
 		done.bug, done.doubt, err = c.confirm(ctx, target, j.Case)
 	case !j.Case.Minimal:
-		done.bug, done.others, err = distill.Reduce(ctx, target, j.Case, width)
+		done.bug, done.others, err = minimize.Reduce(ctx, target, j.Case, width)
 	default:
-		if done.bug, err = distill.Explain(ctx, target, j.Case, width); err == nil {
+		done.bug, err = minimize.Explain(ctx, target, j.Case, width)
+		if err == nil {
 			err = c.noteBaseline(ctx, done.bug)
 		}
 	}
@@ -80,7 +81,7 @@ func (c *campaign) confirm(ctx context.Context, target *oracle.Target, bug recor
 	if failsToo {
 		return nil, "", nil
 	}
-	result, err := distill.Recheck(ctx, target, bug.Original, bug.Result)
+	result, err := minimize.Recheck(ctx, target, bug.Original, bug.Result)
 	if err != nil || result.Verdict != bug.Result.Verdict {
 		return nil, "", err
 	}
@@ -99,7 +100,7 @@ func (c *campaign) endJob(done jobEnd) {
 		}
 		c.dequeue(tx, j)
 		switch {
-		case errors.Is(done.err, distill.ErrPasses) && j.Finding == "":
+		case errors.Is(done.err, minimize.ErrPasses) && j.Finding == "":
 			// A failure that another build confirmed stands, although it cannot be reduced here.
 			if j.Case.Version != j.owner.judged.Profile().Version && !j.inherited {
 				c.file(tx, occurrence{Job: j.Job, times: 1})
@@ -141,7 +142,8 @@ func (c *campaign) fileReduced(tx record.Tx, j *job, bug record.Case) {
 	// A finding may have been merged into a reduced one meanwhile, and this need not be the same bug.
 	if j.Finding != "" && !tx.Case(j.Finding).Minimal {
 		id := tx.Finding(j.Finding).ID
-		if met = tx.Revise(id, bug); met.ID != id {
+		met = tx.Revise(id, bug)
+		if met.ID != id {
 			c.follow(tx, id, met)
 		}
 	} else {

@@ -3,7 +3,7 @@ package campaign
 import (
 	"context"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/distill"
+	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -18,11 +18,13 @@ func (c *campaign) signOutdated(ctx context.Context) {
 			continue
 		}
 		_, bug, err := c.store.Finding(f.ID)
-		if c.fail(err); !bug.Outdated {
+		c.fail(err)
+		if !bug.Outdated {
 			continue
 		}
 		if now, ok := c.recheck(ctx, bug); ok {
-			if bug.Outdated = false; now.Verdict == verdict.Hang && now.Pass == bug.Result.Pass {
+			bug.Outdated = false
+			if now.Verdict == verdict.Hang && now.Pass == bug.Result.Pass {
 				now.Opcodes = bug.Result.Opcodes
 				bug.Result = verdict.Signed(now)
 			}
@@ -39,7 +41,7 @@ func (c *campaign) recheck(ctx context.Context, bug record.Case) (verdict.Result
 		if err != nil {
 			continue
 		}
-		result, err := distill.Recheck(ctx, target, program, bug.Result)
+		result, err := minimize.Recheck(ctx, target, program, bug.Result)
 		if target != l.target {
 			target.Close()
 		}

@@ -80,10 +80,12 @@ func (r *rounds) add(tx record.Tx, campaign string, result search.Result) error 
 		return nil
 	}
 	saving := checkpoint{Start: r.earlier}
-	if saving.Pool, err = r.earlierPool.Marshal(); err != nil {
+	saving.Pool, err = r.earlierPool.Marshal()
+	if err != nil {
 		return err
 	}
-	if data, err = json.Marshal(saving); err != nil {
+	data, err = json.Marshal(saving)
+	if err != nil {
 		return err
 	}
 	tx.PutSeed(campaign, r.checkpointKey(), data)
@@ -101,7 +103,8 @@ func (r *rounds) restore(tx record.Tx, campaign string) (err error) {
 		if err := json.Unmarshal(data, &stored); err != nil {
 			return err
 		}
-		if r.startPool, err = search.UnmarshalPool(stored.Pool); err != nil {
+		r.startPool, err = search.UnmarshalPool(stored.Pool)
+		if err != nil {
 			return err
 		}
 		r.saved, r.earlier, r.start = stored.Start, stored.Start, stored.Start

@@ -91,7 +91,8 @@ func (c *campaign) account() {
 func byPriority(a, b *job) int {
 	lateness := func(j *job) (n int) {
 		for _, later := range []bool{j.inherited, !j.Suspect, j.Case.Result.Verdict != verdict.Hang, j.Finding == "", j.Case.Minimal} {
-			if n *= 2; later {
+			n *= 2
+			if later {
 				n++
 			}
 		}

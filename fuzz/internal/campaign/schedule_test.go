@@ -24,7 +24,8 @@ func TestHangsComeBeforeMiscompiles(t *testing.T) {
 	}
 	got := slices.Clone(want)
 	slices.Reverse(got)
-	if slices.SortStableFunc(got, byPriority); !slices.Equal(got, want) {
+	slices.SortStableFunc(got, byPriority)
+	if !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }
@@ -65,13 +66,15 @@ func TestOneSlotIsSharedWithTheSearch(t *testing.T) {
 	case <-c.jobPaused:
 		c.pause(j)
 	}
-	if c.startJobs(t.Context(), t.Context()); j.state != paused {
+	c.startJobs(t.Context(), t.Context())
+	if j.state != paused {
 		t.Fatal("the job went on before the search had its turn")
 	}
 	c.runningShards = 1
 	step()
 	c.runningShards = 0
-	if c.startJobs(t.Context(), t.Context()); j.state != running {
+	c.startJobs(t.Context(), t.Context())
+	if j.state != running {
 		t.Fatal("the job did not get the slot back")
 	}
 	if done := <-c.jobDone; done.err != nil {
@@ -85,7 +88,8 @@ func TestNewSuspectPausesAReduction(t *testing.T) {
 		reduction := &job{Job: record.Job{Finding: "a"}, owner: c.targets[0], turn: &turn{}}
 		c.jobs = []*job{reduction, {Job: record.Job{Suspect: true, Rank: rank}, owner: c.targets[0]}}
 		c.run(reduction)
-		if c.startJobs(t.Context(), t.Context()); reduction.turn.over.Load() != pauses || c.runningJobs != 1 {
+		c.startJobs(t.Context(), t.Context())
+		if reduction.turn.over.Load() != pauses || c.runningJobs != 1 {
 			t.Errorf("with a suspect of rank %d, %d jobs run and the turn is over: %t", rank, c.runningJobs, !pauses)
 		}
 	}

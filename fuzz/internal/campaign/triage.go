@@ -129,7 +129,8 @@ func (c *campaign) consider(tx record.Tx, s occurrence, kind string, lowestRank 
 		rank, picked := c.backoffFor(kind).pick(s.times)
 		// A regression may hide among old bugs of its kind, and the baseline tells them apart cheaply.
 		picked = picked || c.Baseline != nil && lowestRank == 0 && !shard.IsCostly(s.Case.Result)
-		if s.Rank = lowestRank + rank; !picked || !c.admit(tx, s.Rank) {
+		s.Rank = lowestRank + rank
+		if !picked || !c.admit(tx, s.Rank) {
 			return false
 		}
 	}

@@ -58,18 +58,21 @@ func Dispatch(ctx context.Context, c Connection, l Listener, dir string, version
 	}()
 	var options []nats.Option
 	if c.URL == "" {
-		if d.server, err = l.start(c.Token, dir); err != nil {
+		d.server, err = l.start(c.Token, dir)
+		if err != nil {
 			return nil, err
 		}
 		c, options = Connection{Token: c.Token}, []nats.Option{nats.InProcessServer(d.server)}
 	}
-	if d.conn, err = c.connect(options...); err != nil {
+	d.conn, err = c.connect(options...)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := d.conn.Request(helloSubject, nil, heartbeat); err == nil {
 		return nil, errors.New("another campaign is being served through this NATS account")
 	}
-	if d.js, err = jetstream.New(d.conn); err != nil {
+	d.js, err = jetstream.New(d.conn)
+	if err != nil {
 		return nil, err
 	}
 	if err := d.resetQueue(ctx); err != nil {
@@ -191,7 +194,8 @@ func (d *Dispatcher) send(t shard.Task) (id string, p *pending, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	a := assignment{Protocol: protocol, Task: t}
-	if a.Seeds, a.Pool, err = d.shared.acquire(t); err != nil {
+	a.Seeds, a.Pool, err = d.shared.acquire(t)
+	if err != nil {
 		return "", nil, err
 	}
 	data, err := json.Marshal(a)

@@ -54,7 +54,8 @@ func (l Listener) start(token, dir string) (s *server.Server, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if s, err = server.NewServer(options); err != nil {
+	s, err = server.NewServer(options)
+	if err != nil {
 		return nil, err
 	}
 	fatal := fatalLogger{make(chan error, 1)}

@@ -58,7 +58,8 @@ func (s *shared) acquire(t shard.Task) (seeds, pool string, err error) {
 
 func (s *shared) release(pool *search.Pool) {
 	if o := s.pools[pool]; o != nil {
-		if o.users--; o.users == 0 {
+		o.users--
+		if o.users == 0 {
 			delete(s.pools, pool)
 		}
 	}
@@ -98,14 +99,16 @@ func (c *cache[T]) get(ctx context.Context, conn *nats.Conn, name string) (value
 	if err != nil {
 		return value, err
 	}
-	if value, err = c.decode(data); err != nil {
+	value, err = c.decode(data)
+	if err != nil {
 		return value, err
 	}
 	if c.values == nil {
 		c.values = map[string]T{}
 	}
 	c.values[name] = value
-	if c.names = append(c.names, name); len(c.names) > c.size {
+	c.names = append(c.names, name)
+	if len(c.names) > c.size {
 		delete(c.values, c.names[0])
 		c.names = c.names[1:]
 	}

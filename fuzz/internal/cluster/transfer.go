@@ -83,7 +83,8 @@ func download(ctx context.Context, conn *nats.Conn, name string) ([]byte, error)
 		if err != nil {
 			return nil, err
 		}
-		if packed = append(packed, part...); len(part) < partSize {
+		packed = append(packed, part...)
+		if len(part) < partSize {
 			return decompress(packed)
 		}
 	}

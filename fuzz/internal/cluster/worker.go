@@ -54,7 +54,8 @@ func (w Worker) Work(ctx context.Context, c Connection) error {
 		if !told {
 			w.Log("no server yet; waiting for one (" + err.Error() + ")")
 		}
-		if told = true; !sleep(ctx, heartbeat/4) {
+		told = true
+		if !sleep(ctx, heartbeat/4) {
 			return nil
 		}
 	}
@@ -65,7 +66,8 @@ func (w Worker) serve(ctx context.Context, conn *nats.Conn) (err error) {
 	s := &session{Worker: w, conn: conn, slots: make(chan struct{}, w.Jobs)}
 	s.seeds.size, s.seeds.decode = 1, decodeSeeds
 	s.pools.size, s.pools.decode = 3*len(w.Versions), search.UnmarshalPool
-	if s.js, err = jetstream.New(conn); err != nil {
+	s.js, err = jetstream.New(conn)
+	if err != nil {
 		return err
 	}
 	group, ctx := errgroup.WithContext(ctx)
@@ -175,7 +177,8 @@ func (s *session) handle(ctx context.Context, m jetstream.Msg) (settle func() er
 		s.Log(refusal(a.Task.Target))
 		return m.Term, nil
 	}
-	if a.Task.Seeds, err = s.seeds.get(ctx, s.conn, a.Seeds); err == nil {
+	a.Task.Seeds, err = s.seeds.get(ctx, s.conn, a.Seeds)
+	if err == nil {
 		a.Task.Pool, err = s.pools.get(ctx, s.conn, a.Pool)
 	}
 	if err != nil {

@@ -59,7 +59,8 @@ func (w *Writer) countedLoop(outer *nest, count, start *ir.Value, size int) *ir.
 	i, sum := w.op(ir.Phi, count.Type), w.at.Value(ir.Phi, start.Type)
 	i.Def.AddIncoming(first, entry)
 	sum.Def.AddIncoming(start, entry)
-	if n.i = i; testsFirst {
+	n.i = i
+	if testsFirst {
 		w.exitIf(w.at.Compare(stays.Inverse(), i, limit), &n.exit, sum)
 	}
 	next := w.straight(w.elements(func() *ir.Value { return w.subscript(n) }), func() *ir.Value { return w.loopBody(n, sum, size) })

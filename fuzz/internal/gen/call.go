@@ -20,7 +20,8 @@ func (w *Writer) freshName() string {
 		if strings.ContainsFunc(name, func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) || name[0] <= '9' {
 			name = "helper"
 		}
-		if name += fmt.Sprint(".", i); w.module.Func(name) == nil && w.module.Global(name) == nil {
+		name += fmt.Sprint(".", i)
+		if w.module.Func(name) == nil && w.module.Global(name) == nil {
 			return name
 		}
 	}
@@ -183,7 +184,8 @@ func (w *Writer) callUnknown(t ir.Type) *ir.Value {
 	w.convention(f)
 	call := w.callTo(f).Def
 	scalable := slices.ContainsFunc(f.Params, func(v *ir.Value) bool { return v.Type.IsScalable() })
-	if f.Variadic = !scalable && len(f.Attrs.Lead) == 0 && w.c.Coin(); f.Variadic {
+	f.Variadic = !scalable && len(f.Attrs.Lead) == 0 && w.c.Coin()
+	if f.Variadic {
 		f.Params, f.Attrs.Params = f.Params[:1], f.Attrs.Params[:1]
 		call.Call.Variadic = f.Type()
 	}
@@ -196,7 +198,8 @@ func (w *Writer) callUnknown(t ir.Type) *ir.Value {
 	}
 	// The name stands for the signature, so that programs agree on it.
 	f.Name = fmt.Sprintf("extern.%x", xxhash.Sum64String(llvm.PrintFunc(f)))
-	if call.SetArg(0, ir.GlobalRef(f.Name)); w.module.Func(f.Name) == nil {
+	call.SetArg(0, ir.GlobalRef(f.Name))
+	if w.module.Func(f.Name) == nil {
 		w.module.Funcs = append(w.module.Funcs, f)
 	}
 	return call.Result()

@@ -102,7 +102,8 @@ func parseList(text string, library bool) (families []family) {
 			r := row{expand(words[0]), words[1:], typesOf(strings.Fields(domain)), library}
 			f.rows, f.scalable = append(f.rows, r), f.scalable || slices.ContainsFunc(r.types, ir.Type.IsScalable)
 			first, _, _ := strings.Cut(strings.TrimSpace(domain), " ")
-			if r.types = sets["nx."+first]; r.types != nil {
+			r.types = sets["nx."+first]
+			if r.types != nil {
 				twin.rows = append(twin.rows, r)
 			}
 		}
@@ -168,7 +169,8 @@ func paramNamed(word string, t ir.Type) (p param) {
 		return p
 	}
 	name, choices, constant := strings.Cut(word, "=")
-	if p.t = typeNamed(name, t); !constant {
+	p.t = typeNamed(name, t)
+	if !constant {
 		return p
 	}
 	for choice := range strings.SplitSeq(choices, "|") {

@@ -57,7 +57,8 @@ func TestCatalogueHoldsRealIntrinsics(t *testing.T) {
 	for list, families := range catalogue() {
 		var all []callee
 		for _, f := range families {
-			if all = append(all, everyCallee(f)...); len(f.options) > 0 {
+			all = append(all, everyCallee(f)...)
+			if len(f.options) > 0 {
 				t.Run(list+" "+f.name, func(t *testing.T) { run(t, sample(everyCallee(f), ir.AllSyntax), "llc-22", f.options...) })
 			}
 		}

@@ -130,7 +130,8 @@ func (w *Writer) relative(v *ir.Value) *ir.Value {
 		if !ok {
 			break
 		}
-		if v = arg; v.Type == found.Type {
+		v = arg
+		if v.Type == found.Type {
 			found = v
 		}
 	}
@@ -186,7 +187,8 @@ func (w *Writer) nearCopy(x *ir.Value) *ir.Value {
 	}
 	v := w.op(def.Code, x.Type, def.Args...)
 	v.Def.SetArg(i, changed)
-	if v.Def.Pred = def.Pred; def.Pred != ir.NoPredicate && w.c.Coin() {
+	v.Def.Pred = def.Pred
+	if def.Pred != ir.NoPredicate && w.c.Coin() {
 		v.Def.Pred = w.Predicate(changed.Type)
 	}
 	return v

@@ -23,7 +23,8 @@ func (w *Writer) switchOn(key *ir.Value, labels []int, arm func(label int) *ir.V
 		if slices.ContainsFunc(op.Args[1:], func(taken *ir.Value) bool { return ir.Same(taken, number(key, label)) }) {
 			continue
 		}
-		if op.AddArg(number(key, label)); shares && i > 1 {
+		op.AddArg(number(key, label))
+		if shares && i > 1 {
 			op.AddSucc(op.Succs[1+w.c.Intn(min(2, len(op.Succs)-1))])
 		} else {
 			write(label)

@@ -123,7 +123,8 @@ func (n *instance) build(t *term, want ir.Type) *ir.Value {
 	case t.args == nil:
 		v = n.constant(t.word, n.typeOf(t, want))
 	default:
-		if v = n.apply(t, want); v.Kind == ir.Result && t.word != "store" {
+		v = n.apply(t, want)
+		if v.Kind == ir.Result && t.word != "store" {
 			v.Def.Flags |= (t.flags | n.fast) & n.Flags(v.Def)
 		}
 	}

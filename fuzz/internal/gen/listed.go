@@ -139,7 +139,8 @@ func (w *Writer) listed(t ir.Type, size int) *ir.Value {
 func (w *Writer) declareLibrary(c callee) {
 	f := ir.NewFunc(c.name, c.result)
 	for _, p := range c.params {
-		if f.Variadic = f.Variadic || p.variadic; !f.Variadic {
+		f.Variadic = f.Variadic || p.variadic
+		if !f.Variadic {
 			f.AddParam(p.t, "")
 		}
 	}

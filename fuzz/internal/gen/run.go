@@ -40,7 +40,8 @@ func (w *Writer) run(t ir.Type, size int) *ir.Value {
 	}
 	code, sum := w.reducer(t), results[0]
 	for _, v := range results[1:] {
-		if sum = w.flagged(code, 0, sum, v); t.IsFloat() {
+		sum = w.flagged(code, 0, sum, v)
+		if t.IsFloat() {
 			sum.Def.Flags = ir.FastMath
 		}
 	}
@@ -61,7 +62,8 @@ func (w *Writer) allOrAny(values []*ir.Value) *ir.Value {
 	pred, limit, code := w.Predicate(t), w.Operand(t), choose.Of(w.c, ir.And, ir.Or, ir.Select)
 	all := w.at.Compare(pred, values[0], limit)
 	for _, v := range values[1:] {
-		if holds := w.at.Compare(pred, v, limit); code == ir.Select {
+		holds := w.at.Compare(pred, v, limit)
+		if code == ir.Select {
 			all = w.at.Value(code, all.Type, all, holds, ir.BoolConst(false))
 		} else {
 			all = w.at.Value(code, all.Type, all, holds)

@@ -142,7 +142,8 @@ func (w *Writer) stack(t ir.Type, size int) *ir.Value {
 func (w *Writer) touch(objects []*ir.Value, whole ir.Type, result *ir.Value) *ir.Value {
 	object, other := choose.From(w.c, objects), choose.From(w.c, objects)
 	if object != other && w.c.Intn(6) == 5 {
-		if cond := w.value(ir.Bool(), 0); w.c.Coin() {
+		cond := w.value(ir.Bool(), 0)
+		if w.c.Coin() {
 			object = w.at.Value(ir.Select, ir.Ptr(), cond, object, other)
 		} else {
 			object = w.when(cond, object, func() *ir.Value { return other })

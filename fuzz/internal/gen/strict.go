@@ -36,7 +36,8 @@ func (w *Writer) Finish(m *ir.Module, f *ir.Func) {
 	}
 	// In a function that heeds the floating-point environment, every operation and call must.
 	for _, op := range slices.Collect(f.Ops()) {
-		if op = constrained(op); op.Call != nil || op.Code.Is(ir.Intrinsic) {
+		op = constrained(op)
+		if op.Call != nil || op.Code.Is(ir.Intrinsic) {
 			info := cmp.Or(op.Call, &ir.CallInfo{})
 			op.Call = new(*info)
 			op.Call.Fn = info.Fn.With("strictfp")

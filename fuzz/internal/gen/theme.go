@@ -120,7 +120,8 @@ func (w *Writer) themedType(t ir.Type) ir.Type {
 		for _, p := range callee.params {
 			w.adopt(p.t)
 		}
-		if w.adopt(callee.result); classOf(callee.result)&numbers != 0 {
+		w.adopt(callee.result)
+		if classOf(callee.result)&numbers != 0 {
 			return callee.result
 		}
 	}

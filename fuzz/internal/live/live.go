@@ -25,7 +25,8 @@ func Address(text string) (host, port string, err error) {
 	if !strings.Contains(text, ":") {
 		text = ":" + text
 	}
-	if host, port, err = net.SplitHostPort(text); host == "" {
+	host, port, err = net.SplitHostPort(text)
+	if host == "" {
 		host = "127.0.0.1"
 	}
 	return host, port, err

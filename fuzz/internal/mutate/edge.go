@@ -55,7 +55,8 @@ func (m *Mutator) destination(branch *ir.Op) (*ir.Block, []*ir.Value) {
 		v := phi.Incoming(branch.Block())
 		if v == nil {
 			var found bool
-			if v, found = m.writer.Visible(func(v *ir.Value) bool { return v.Type == phi.Type() }); !found || m.c.Coin() {
+			v, found = m.writer.Visible(func(v *ir.Value) bool { return v.Type == phi.Type() })
+			if !found || m.c.Coin() {
 				v = m.writer.Constant(phi.Type())
 			}
 		}
@@ -101,7 +102,8 @@ func (m *Mutator) makeInvoke() bool {
 	call, ok := m.op(func(op *ir.Op) bool {
 		return op.Code == ir.Call && op.Call.Tail == "" && op.Flags == 0 && op.Callee() != "" && !strings.HasPrefix(op.Callee(), "llvm.")
 	})
-	if ok = ok && m.fn.Personality == nil && m.enterBefore(call); ok {
+	ok = ok && m.fn.Personality == nil && m.enterBefore(call)
+	if ok {
 		m.writer.Unwind(call)
 	}
 	return ok

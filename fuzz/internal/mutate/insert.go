@@ -32,7 +32,8 @@ func (m *Mutator) interpose(fits func(*ir.Value) bool, write func(v *ir.Value, b
 	before, uses := use.Op, []ir.Use{use}
 	switch {
 	case !old.IsConst() && m.c.Coin():
-		if before = m.after(old); m.c.Coin() {
+		before = m.after(old)
+		if m.c.Coin() {
 			uses = slices.Clone(old.Uses())
 		}
 	case before.Code == ir.Phi:
@@ -90,7 +91,8 @@ func (m *Mutator) rebuild() bool {
 
 func (m *Mutator) addUse() bool {
 	use, ok := m.use(func(v *ir.Value) bool { return v.Kind == ir.Result && handled(v) })
-	if ok = ok && m.enter(use); ok {
+	ok = ok && m.enter(use)
+	if ok {
 		m.writer.Use(valueOf(use))
 	}
 	return ok
@@ -98,7 +100,8 @@ func (m *Mutator) addUse() bool {
 
 func (m *Mutator) assume() bool {
 	use, ok := m.use(func(v *ir.Value) bool { return computed(v) && !v.Type.IsVector() })
-	if ok = ok && m.enter(use); ok {
+	ok = ok && m.enter(use)
+	if ok {
 		m.writer.Assume(valueOf(use))
 	}
 	return ok

@@ -85,7 +85,8 @@ func (m *Mutator) hideConstant() bool {
 	if !ok || !m.enter(use) {
 		return false
 	}
-	if v := m.writer.Expression(valueOf(use).Type); m.c.Coin() {
+	v := m.writer.Expression(valueOf(use).Type)
+	if m.c.Coin() {
 		set(use, v)
 	} else {
 		m.replaceEverywhere(valueOf(use), v)
@@ -101,7 +102,8 @@ func (m *Mutator) hideLeaves() (changed bool) {
 			if arg.Kind == ir.Result || arg.Kind == ir.ConstExpr || !handled(arg) || !isFree(op, i) || m.c.Coin() {
 				continue
 			}
-			if changed = true; arg.Kind == ir.Param && m.c.Coin() {
+			changed = true
+			if arg.Kind == ir.Param && m.c.Coin() {
 				m.replaceEverywhere(arg, m.otherConstant(ir.Use{Op: op, Index: i}))
 			} else {
 				m.replaceEverywhere(arg, m.writer.Expression(arg.Type))

@@ -64,7 +64,8 @@ func (m *Mutator) changeArity() bool {
 	case ir.IntWithFlag:
 		args = []*ir.Value{args[0], ir.BoolConst(m.c.Coin())}
 	default:
-		if args = args[:2]; code == ir.Select {
+		args = args[:2]
+		if code == ir.Select {
 			args = slices.Insert(args, 0, m.writer.Operand(t.WithScalar(ir.Bool())))
 		} else {
 			args = args[:1]

@@ -66,10 +66,12 @@ func (a *aim) compare(ctx context.Context, batch []candidate, outcomes []judge.O
 		if before == 0 || old.Verdict.IsFailure() || after == 0 && !fails {
 			continue
 		}
-		if r.Paired++; before == after {
+		r.Paired++
+		if before == after {
 			continue
 		}
-		if r.Reached++; !fails {
+		r.Reached++
+		if !fails {
 			a.keep(batch[i])
 		}
 	}

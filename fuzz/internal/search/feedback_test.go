@@ -52,7 +52,8 @@ func explore(b *testing.B, target judge.Target, programs int, keeps bool) {
 		if err != nil {
 			b.Fatal(err)
 		}
-		if shard.Pool = shard.Pool.Merge(result); !keeps {
+		shard.Pool = shard.Pool.Merge(result)
+		if !keeps {
 			shard.Pool.Kept = nil
 		}
 	}

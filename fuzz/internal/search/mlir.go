@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
-	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
+	"github.com/fixpoint/fixpoint/fuzz/internal/mlirgen"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -19,7 +19,7 @@ func drawsRegions(p judge.Profile, shard Shard) bool {
 	case p.Tool.Standard:
 		return p.Tool.MLIR
 	case len(seeds) > 0 && (!shard.Settings.Explore || shard.Index%regionsEvery == 0):
-		return regions.IsSeed(seeds[choose.Mix(shard.Seed, uint64(shard.Index))%uint64(len(seeds))])
+		return mlirgen.IsSeed(seeds[choose.Mix(shard.Seed, uint64(shard.Index))%uint64(len(seeds))])
 	case p.Tool.IsFilter():
 		return false
 	}
@@ -33,19 +33,19 @@ func drawsRegions(p judge.Profile, shard Shard) bool {
 	return shard.Index%regionsEvery == regionsEvery-2
 }
 
-// regionSource draws the programs of a shard of MLIR.
-type regionSource struct {
-	writer *regions.Writer
+// mlirSource draws the programs of a shard of MLIR.
+type mlirSource struct {
+	writer *mlirgen.Writer
 	// replays are the seeds that are yet to be run as they stand.
 	seeds, replays []string
 	focused        bool
 	fresh          choose.Percent
 }
 
-func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionSource {
-	r := &regionSource{writer: regions.NewWriter(c, p), fresh: shard.freshShare()}
+func newMLIRSource(c *choose.Chooser, p judge.Abilities, shard Shard) *mlirSource {
+	r := &mlirSource{writer: mlirgen.NewWriter(c, p), fresh: shard.freshShare()}
 	for _, text := range shard.Seeds.Texts() {
-		if regions.IsSeed(text) {
+		if mlirgen.IsSeed(text) {
 			r.seeds = append(r.seeds, text)
 		}
 	}
@@ -56,7 +56,7 @@ func newRegionSource(c *choose.Chooser, p judge.Abilities, shard Shard) *regionS
 	return r
 }
 
-func (r *regionSource) next(c *choose.Chooser, pool *Pool, aim *aim, name string) candidate {
+func (r *mlirSource) next(c *choose.Chooser, pool *Pool, aim *aim, name string) candidate {
 	for tries := 0; ; tries++ {
 		var m *ir.Module
 		var origin string

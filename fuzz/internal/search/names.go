@@ -18,7 +18,8 @@ func (n names) claim(m *ir.Module, name string) {
 	renamed := map[string]string{}
 	definitions := 0
 	define := func(old string) {
-		if renamed[old] = name; definitions > 0 {
+		renamed[old] = name
+		if definitions > 0 {
 			renamed[old] += "." + strconv.Itoa(definitions)
 		}
 		definitions++

@@ -44,7 +44,8 @@ func (s *Seeds) Commands(tool toolcmd.Tool) []string {
 func underOwnOptions(target judge.Target, shard Shard) (_ judge.Target, _ Shard, err error) {
 	commands := shard.Seeds.Commands(target.Profile().Tool)
 	command := commands[shard.Index%len(commands)]
-	if shard.turn = shard.Index / len(commands); shard.Seeds == nil || slices.Equal(shard.Seeds.commands, []string{""}) {
+	shard.turn = shard.Index / len(commands)
+	if shard.Seeds == nil || slices.Equal(shard.Seeds.commands, []string{""}) {
 		return target, shard, nil
 	}
 	var programs []string
@@ -53,11 +54,13 @@ func underOwnOptions(target judge.Target, shard Shard) (_ judge.Target, _ Shard,
 			programs = append(programs, program)
 		}
 	}
-	if shard.Seeds = NewSeeds(programs); command == "" {
+	shard.Seeds = NewSeeds(programs)
+	if command == "" {
 		return target, shard, nil
 	}
 	if shard.Baseline != nil {
-		if shard.Baseline, err = withOptionsOf(command, shard.Baseline); err != nil {
+		shard.Baseline, err = withOptionsOf(command, shard.Baseline)
+		if err != nil {
 			return nil, shard, err
 		}
 	}

@@ -48,7 +48,8 @@ func withAttempts(known, more []attempt) []attempt {
 		return known
 	}
 	all := slices.Concat(known, more)
-	if all = all[max(0, len(all)-mostAttempts):]; countAttempts(all, 0).Failed < leastFailures {
+	all = all[max(0, len(all)-mostAttempts):]
+	if countAttempts(all, 0).Failed < leastFailures {
 		return nil
 	}
 	return all
@@ -58,7 +59,8 @@ func withAttempts(known, more []attempt) []attempt {
 func countAttempts(attempts []attempt, with gen.Constructs) (s stats) {
 	for _, a := range attempts {
 		if gen.Constructs(a)&with == with {
-			if s.Tried++; a&failedAttempt != 0 {
+			s.Tried++
+			if a&failedAttempt != 0 {
 				s.Failed++
 			}
 		}

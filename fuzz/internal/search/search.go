@@ -101,7 +101,8 @@ type Finding struct {
 
 // Run draws and judges the programs of one shard. With an error it returns what the batches before it gave.
 func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, err error) {
-	if target, shard, err = underOwnOptions(target, shard); err != nil {
+	target, shard, err = underOwnOptions(target, shard)
+	if err != nil {
 		return Result{Tally: record.Tally{NotCompiled: err.Error()}}, nil
 	}
 	target, setting := varied(target, shard)

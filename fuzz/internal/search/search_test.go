@@ -60,7 +60,8 @@ func rounds(t *testing.T, target judge.Target, shard Shard, count int) (results 
 		if err != nil {
 			t.Fatal(err)
 		}
-		if shard.Pool, err = UnmarshalPool(stored); err != nil {
+		shard.Pool, err = UnmarshalPool(stored)
+		if err != nil {
 			t.Fatal(err)
 		}
 		results = append(results, result)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/dustin/go-humanize/english"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/regions"
+	"github.com/fixpoint/fixpoint/fuzz/internal/mlirgen"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -201,7 +201,7 @@ func (l *loader) add(ctx context.Context, name string, text []byte) {
 	}
 	split := programsOf
 	if m.MLIR {
-		split = regions.Seeds
+		split = mlirgen.Seeds
 	}
 	programs := split(m)
 	if large := len(programs) - len(parents(programs)); large > 0 {
@@ -235,7 +235,8 @@ type machine struct {
 }
 
 func (m machine) stamp(module *ir.Module) {
-	if module.DataLayout, module.Triple = m.layout, m.triple; m.drawn {
+	module.DataLayout, module.Triple = m.layout, m.triple
+	if m.drawn {
 		for f := range module.Definitions() {
 			f.Attrs.Fn = slices.DeleteFunc(slices.Clone(f.Attrs.Fn), func(a ir.Attr) bool {
 				return slices.Contains([]string{`"target-cpu"`, `"tune-cpu"`, `"target-features"`, `"target-abi"`}, a.Name())

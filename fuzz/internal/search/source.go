@@ -68,7 +68,7 @@ type source struct {
 	aim     *aim
 	machine machine
 	// regions draws all the programs if it is set.
-	regions *regionSource
+	regions *mlirSource
 	// seeds are those that were written for the machine, and replays those to be run as they stand.
 	seeds, replays []string
 	focused        bool
@@ -105,16 +105,18 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 	}
 	s.covered = s.pool.Corpus.ParentsFor(p.Command)
 	if drawsRegions(p.Profile, shard) {
-		s.regions = newRegionSource(c, p, shard)
+		s.regions = newMLIRSource(c, p, shard)
 		return s
 	}
 	if all := shard.Seeds.Texts(); len(all) > 0 {
 		s.focused = shard.isFocused()
-		if s.seeds = all; p.Triple() == "" {
+		s.seeds = all
+		if p.Triple() == "" {
 			s.machine, s.seeds = shard.Seeds.group(c.Intn(len(all)))
 		}
 		s.seeds = parents(s.seeds)
-		if s.focused = s.focused && len(s.seeds) > 0; s.focused {
+		s.focused = s.focused && len(s.seeds) > 0
+		if s.focused {
 			s.coveredShare = keptShare // kept programs lead away from the seeds
 		}
 		share := p.ShardSize / replayEvery
@@ -147,7 +149,8 @@ func (s *source) draw(count int) (batch []candidate, ops int) {
 	for largeOps := 0; len(batch) < count && ops < maxBatchOps && largeOps < maxLargeOps; {
 		c := s.one()
 		size := c.module.Size()
-		if batch, ops = append(batch, c), ops+size; size >= largeProgram {
+		batch, ops = append(batch, c), ops+size
+		if size >= largeProgram {
 			largeOps += size
 		}
 	}
@@ -174,7 +177,8 @@ func (s *source) hasReplays() bool {
 func (s *source) replay(name string) candidate {
 	for len(s.replays) > 0 {
 		m, origin := s.parse(s.replays[0])
-		if s.replays = s.replays[1:]; m == nil {
+		s.replays = s.replays[1:]
+		if m == nil {
 			continue
 		}
 		if s.machine.fixed {
@@ -204,8 +208,11 @@ func (s *source) next(name string) candidate {
 		var m *ir.Module
 		if s.parent == nil {
 			m = s.writer.Program(name)
-		} else if m = s.mutant(); m == nil || isTooWide(m, s.parent) || !s.writer.Allows(m) || !s.untried(m) {
-			continue
+		} else {
+			m = s.mutant()
+			if m == nil || isTooWide(m, s.parent) || !s.writer.Allows(m) || !s.untried(m) {
+				continue
+			}
 		}
 		features := featuresOf(m, s.parentHash)
 		if tries < maxRedraws && s.pool.avoids(s.c, features) {
@@ -247,7 +254,8 @@ func (s *source) chooseParent(fresh bool) {
 	}
 	s.parent, s.parentHash, s.left = nil, 0, mutantsPerParent
 	if len(texts) > 0 {
-		if s.parent, s.parentHash = s.parse(choose.From(s.c, texts)); s.parent != nil && !s.writer.Allows(s.parent) {
+		s.parent, s.parentHash = s.parse(choose.From(s.c, texts))
+		if s.parent != nil && !s.writer.Allows(s.parent) {
 			s.parent, s.parentHash = nil, 0
 		}
 	} else if s.c.Intn(s.styleRun/mutantsPerParent) == 0 {

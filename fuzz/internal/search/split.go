@@ -66,7 +66,8 @@ func (s *splitter) around(root *ir.Func) *ir.Module {
 		}
 		m.Funcs, m.Globals = append(m.Funcs, added.Funcs...), append(m.Globals, added.Globals...)
 	}
-	if m.Types = slices.Clone(s.whole.Types); len(m.Types) > 0 {
+	m.Types = slices.Clone(s.whole.Types)
+	if len(m.Types) > 0 {
 		llvm.Prune(m)
 	}
 	return m

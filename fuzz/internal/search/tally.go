@@ -21,7 +21,8 @@ func (r *Result) Count(o judge.Outcome) {
 		r.NotCompiled = cmp.Or(r.NotCompiled, o.Reason, o.Signature)
 		return
 	}
-	if r.Compiled++; o.Judged {
+	r.Compiled++
+	if o.Judged {
 		r.Judged++
 	} else {
 		r.NotJudged = cmp.Or(r.NotJudged, o.Reason)
@@ -45,7 +46,8 @@ func (r *Result) diagnose(ctx context.Context, target judge.Target, batch []cand
 			continue
 		}
 		alone, err := target.Check(ctx, p, judge.Options{Effort: judge.Quick})
-		if r.NotJudged = cmp.Or(r.NotJudged, alone.Reason); errors.Is(err, judge.ErrRejected) {
+		r.NotJudged = cmp.Or(r.NotJudged, alone.Reason)
+		if errors.Is(err, judge.ErrRejected) {
 			return nil
 		}
 		return err

@@ -73,7 +73,8 @@ func weighted(random *rand.Rand, shares []float64) int {
 	}
 	left := random.Float64() * sum
 	for i, share := range shares {
-		if left -= share; left < 0 {
+		left -= share
+		if left < 0 {
 			return i
 		}
 	}

@@ -65,7 +65,8 @@ func (p *Pool) learnTrial(r *Result) {
 	follow(&y.Compiled, float64(r.Compiled))
 	y.Suspects, r.Feedback.Suspects = withSuspects(y.Suspects, r.Feedback.Suspects, maxSettingSuspects), nil
 	y.Attempts, r.Feedback.Attempts = withAttempts(y.Attempts, r.Feedback.Attempts), nil
-	if p.Yields = maps.Clone(p.Yields); p.Yields == nil {
+	p.Yields = maps.Clone(p.Yields)
+	if p.Yields == nil {
 		p.Yields = map[string]yield{}
 	}
 	p.Yields[r.Trial.Setting] = y

@@ -144,7 +144,8 @@ func (u *unwinder) step(code, operand uint64, program *cursor) {
 	case cfaAdvance1, cfaAdvance2, cfaAdvance4:
 		u.at += program.fixed(1<<(code-cfaAdvance1)) * u.codeScale
 	case cfaOffset:
-		if offset := int64(program.unsigned()) * u.dataScale; operand == dwarfRBP {
+		offset := int64(program.unsigned()) * u.dataScale
+		if operand == dwarfRBP {
 			r.SavedRBP = offset
 		}
 	case cfaRestore:
@@ -161,7 +162,8 @@ func (u *unwinder) step(code, operand uint64, program *cursor) {
 		}
 	case cfaDefine, cfaDefineRegister:
 		register := program.unsigned()
-		if r.FromRBP, r.Last = register == dwarfRBP, register != dwarfRBP && register != dwarfRSP; code == cfaDefine {
+		r.FromRBP, r.Last = register == dwarfRBP, register != dwarfRBP && register != dwarfRSP
+		if code == cfaDefine {
 			r.Offset = int64(program.unsigned())
 		}
 	case cfaDefineOffset:

@@ -138,7 +138,8 @@ func (t *Tracee) stepOver() error {
 		if s.is(syscall.SIGTRAP) {
 			break
 		}
-		if t.postpone(s); s.isFault() {
+		t.postpone(s)
+		if s.isFault() {
 			break
 		}
 	}

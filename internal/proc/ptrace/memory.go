@@ -53,7 +53,8 @@ func (t *Tracee) CString(address uint64, most int) (string, error) {
 			return "", err
 		}
 		before, _, ended := bytes.Cut(page, []byte{0})
-		if text, address = append(text, before...), address+uint64(len(page)); ended {
+		text, address = append(text, before...), address+uint64(len(page))
+		if ended {
 			break
 		}
 	}

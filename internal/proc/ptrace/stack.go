@@ -31,7 +31,8 @@ func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
 		if rule.FromRBP {
 			frame.End = bp + uint64(rule.Offset)
 		}
-		if frames = append(frames, frame); rule.Last || frame.End <= sp {
+		frames = append(frames, frame)
+		if rule.Last || frame.End <= sp {
 			return frames, len(frames) > 2
 		}
 		if rule.SavedRBP != 0 {
@@ -47,7 +48,8 @@ func (t *Tracee) stackReader() func(address uint64) uint64 {
 	page, start := make([]byte, pageSize), uint64(1)
 	return func(address uint64) uint64 {
 		if wanted := address &^ (pageSize - 1); wanted != start {
-			if start = wanted; t.Read(page, start) != nil {
+			start = wanted
+			if t.Read(page, start) != nil {
 				clear(page)
 			}
 		}

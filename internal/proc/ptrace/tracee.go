@@ -86,7 +86,8 @@ func Trace(s *Space, f func(*Tracee) error) error {
 }
 
 func (t *Tracee) attach() (err error) {
-	if t.group, err = syscall.Getpgid(t.pid); err != nil {
+	t.group, err = syscall.Getpgid(t.pid)
+	if err != nil {
 		return ErrEnded
 	}
 	// A thread that is not attached yet may start another.
@@ -107,7 +108,8 @@ func (t *Tracee) attach() (err error) {
 	if !t.threads[t.pid] {
 		return ErrEnded
 	}
-	if t.memory, err = os.OpenFile(t.procFile("mem"), os.O_RDWR, 0); err != nil {
+	t.memory, err = os.OpenFile(t.procFile("mem"), os.O_RDWR, 0)
+	if err != nil {
 		return fmt.Errorf("%w, because its memory cannot be opened (%w)", ErrCannotTrace, errors.Unwrap(err))
 	}
 	return nil

@@ -21,7 +21,8 @@ func (c *checker) rewrites(ctx context.Context, src *ir.Module, order engine.Ord
 		if f.Name != function {
 			return
 		}
-		if made = append(made, rewrite{pass, rule}); len(made) == n {
+		made = append(made, rewrite{pass, rule})
+		if len(made) == n {
 			state.Funcs[slices.Index(src.Funcs, src.Func(function))] = f.Clone()
 		}
 	}})

@@ -51,7 +51,8 @@ func New(command toolcmd.Command, limits judge.Limits) (judge.Target, error) {
 	}
 	t := &target{profile: profile, compiler: sealed.Open(c)}
 	if assembly {
-		if t.native, err = newNative(limits); err != nil {
+		t.native, err = newNative(limits)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -106,7 +107,8 @@ func (t *target) Abilities() judge.Abilities {
 func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (judge.Outcome, error) {
 	if p.Module == nil {
 		var err error
-		if p.Module, err = irtext.Parse(p.Name, p.Text); err != nil {
+		p.Module, err = irtext.Parse(p.Name, p.Text)
+		if err != nil {
 			return judge.Outcome{}, judge.Reject(err)
 		}
 	}
@@ -141,7 +143,8 @@ func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.
 	var builds []build
 	for i, src := range programs {
 		var err error
-		if outcomes[i], err = c.check(ctx, src); err != nil {
+		outcomes[i], err = c.check(ctx, src)
+		if err != nil {
 			return nil, err
 		}
 		if t.native != nil && o.Effort != judge.Skip && !outcomes[i].Verdict.IsFailure() {

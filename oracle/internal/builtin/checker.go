@@ -54,7 +54,8 @@ func (c *checker) configure(o judge.Options) error {
 }
 
 func (c *checker) check(ctx context.Context, src *ir.Module) (out judge.Outcome, err error) {
-	if out.Rules, err = c.compileAll(ctx, src); err != nil {
+	out.Rules, err = c.compileAll(ctx, src)
+	if err != nil {
 		return out, err
 	}
 	out.Output = c.compiled[0].Module
@@ -64,7 +65,8 @@ func (c *checker) check(ctx context.Context, src *ir.Module) (out judge.Outcome,
 	}
 	out.Verdict = verdict.OK
 	if c.options.Effort != judge.Skip {
-		if out.Result, err = c.behaviour(ctx, src); err != nil {
+		out.Result, err = c.behaviour(ctx, src)
+		if err != nil {
 			return out, err
 		}
 		if !out.Verdict.IsFailure() {
@@ -165,12 +167,14 @@ func (c *checker) behaviour(ctx context.Context, src *ir.Module) (verdict.Result
 		if verdict.Graver(r.Verdict, results[worst].Verdict) {
 			worst = i
 		}
-		if judged = judged || r.Judged; r.Verdict == verdict.Miscompile {
+		judged = judged || r.Judged
+		if r.Verdict == verdict.Miscompile {
 			failing = append(failing, c.makers[i]...)
 		}
 	}
 	result := results[worst]
-	if result.Judged = judged; result.Verdict != verdict.Miscompile {
+	result.Judged = judged
+	if result.Verdict != verdict.Miscompile {
 		return result, nil
 	}
 	for i, name := range c.options.Orders {

@@ -33,7 +33,8 @@ func (c *checker) compareCosts(ctx context.Context, src *ir.Module, r *verdict.R
 	}
 	// The first rewrite that the costlier run lacks names the finding.
 	again, err := c.compiler.Compile(ctx, better, engine.Run{Order: c.orders[best], Observe: func(f *ir.Func, pass, rule string) {
-		if had[rewrite{pass, rule}]--; had[rewrite{pass, rule}] < 0 && found.Pass == "" {
+		had[rewrite{pass, rule}]--
+		if had[rewrite{pass, rule}] < 0 && found.Pass == "" {
 			found.Pass, found.Rules, found.Function = pass, []string{rule}, f.Name
 		}
 	}})

@@ -66,11 +66,13 @@ func newNative(limits judge.Limits) (*native, error) {
 func (n *native) runner(ctx context.Context, dataLayout string) (r *machine.Runner, err error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if r = n.runners[dataLayout]; r != nil {
+	r = n.runners[dataLayout]
+	if r != nil {
 		return r, nil
 	}
 	config := machine.Config{Processes: n.processes, Triple: triple, DataLayout: dataLayout, Thunks: n.compile, Runtime: n.compile}
-	if r, err = machine.New(ctx, config); err == nil {
+	r, err = machine.New(ctx, config)
+	if err == nil {
 		n.runners[dataLayout] = r
 	}
 	return r, err
@@ -174,7 +176,8 @@ func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o ju
 	var object []byte
 	runner, err := n.runner(ctx, p.Module.DataLayout)
 	if err == nil {
-		if object, err = n.object(ctx, p.Module); errors.Is(err, errAssembler) {
+		object, err = n.object(ctx, p.Module)
+		if errors.Is(err, errAssembler) {
 			return slices.Repeat([]verdict.Result{{Verdict: verdict.Crash, Reason: err.Error()}}, len(sources)), nil
 		}
 	}

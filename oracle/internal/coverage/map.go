@@ -71,14 +71,16 @@ func New(folder, tool string, space *ptrace.Space, symbols Symbols) (*Map, error
 	defer file.Close()
 	var size uint64
 	for _, module := range symbols.modules(space) {
-		if size, err = m.addPart(file, size, module); err != nil {
+		size, err = m.addPart(file, size, module)
+		if err != nil {
 			return nil, err
 		}
 	}
 	if len(m.functions) == 0 || size > math.MaxUint32 {
 		return nil, errors.New("its files do not say where its functions are")
 	}
-	if m.code, err = syscall.Mmap(int(file.Fd()), 0, int(size), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED); err != nil {
+	m.code, err = syscall.Mmap(int(file.Fd()), 0, int(size), syscall.PROT_READ|syscall.PROT_WRITE, syscall.MAP_SHARED)
+	if err != nil {
 		return nil, os.NewSyscallError("mmap", err)
 	}
 	m.build, m.decoded = fmt.Sprintf("%s-%016x", tool, xxhash.Sum64(m.code)), make([]bool, len(m.functions))
@@ -163,7 +165,8 @@ func (m *Map) take(offset uint64) (known, first bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	b := judge.Block(offset)
-	if _, known = m.sites[b]; known && m.code[b] == int3 {
+	_, known = m.sites[b]
+	if known && m.code[b] == int3 {
 		m.disarm(b)
 		return true, true
 	}

@@ -117,7 +117,8 @@ func (u *run) start() error {
 		u.Err = fmt.Errorf("%w, because its libraries have changed", ptrace.ErrCannotTrace)
 		return nil
 	}
-	if u.Err = u.t.Map(ptrace.Overlay{Path: u.m.path, Modules: modules, Take: u.m.take, Hit: u.hit}); u.Err != nil {
+	u.Err = u.t.Map(ptrace.Overlay{Path: u.m.path, Modules: modules, Take: u.m.take, Hit: u.hit})
+	if u.Err != nil {
 		return nil
 	}
 	return u.rearm()
@@ -135,7 +136,8 @@ func (u *run) hit(offset uint64, first bool) {
 	b := judge.Block(offset)
 	u.traps++
 	_, watched := slices.BinarySearch(u.watched, b)
-	if watched = watched && !slices.Contains(u.disarmed, b); watched {
+	watched = watched && !slices.Contains(u.disarmed, b)
+	if watched {
 		u.disarmed = append(u.disarmed, b)
 	}
 	if first || watched {
@@ -158,7 +160,8 @@ func (u *run) awaitEndOfPass() (err error) {
 }
 
 func (u *run) endOfPass(i int) error {
-	if u.waiting[i] = false; len(u.pending.Blocks)+u.pending.Rewrites == 0 {
+	u.waiting[i] = false
+	if len(u.pending.Blocks)+u.pending.Rewrites == 0 {
 		return nil
 	}
 	after := u.m.symbols.After[i]
@@ -166,7 +169,8 @@ func (u *run) endOfPass(i int) error {
 	if name == "" && after.Arg != 0 && after.Name == "" {
 		return u.awaitEndOfPass() // a loop pass names the loop's header, and its function follows
 	}
-	if u.creditTo(name); !u.gaveUp && u.isStarved() {
+	u.creditTo(name)
+	if !u.gaveUp && u.isStarved() {
 		u.gaveUp = true
 		return u.t.Unmap()
 	}
@@ -190,7 +194,8 @@ func (u *run) name(after After) string {
 	address := u.t.Arg(after.Arg)
 	if after.Name != "" {
 		var err error
-		if address, err = u.t.Call(100*time.Millisecond, u.t.Address(after.Name), address); err != nil {
+		address, err = u.t.Call(100*time.Millisecond, u.t.Address(after.Name), address)
+		if err != nil {
 			return ""
 		}
 	}

@@ -92,7 +92,8 @@ func failed(condition, function string) assertion {
 
 // placed adds the function or file, which tells apart bugs with the same words.
 func placed(text, place string) string {
-	if text = shorten(text, longestMessage+len("Assertion `' failed")); place == "" {
+	text = shorten(text, longestMessage+len("Assertion `' failed"))
+	if place == "" {
 		return text
 	}
 	return text + " in " + shorten(place, longestMessage)

@@ -78,7 +78,8 @@ func ReadStopped(stderr string, running, frames []string) Dump {
 	for i, line := range running {
 		fmt.Fprintf(&numbered, "%d.\t%s\n", i, strings.TrimSpace(line))
 	}
-	if d.readPasses(numbered.String()); d.Pass == "" {
+	d.readPasses(numbered.String())
+	if d.Pass == "" {
 		d.Pass = passOnStack(frames)
 	}
 	return d
@@ -103,7 +104,8 @@ func (d *Dump) readLog(stderr string) {
 	const start = "Running pass: "
 	if at := strings.LastIndex(stderr, start); at >= 0 {
 		if match := passLogLine.FindStringSubmatch(lastOf(stderr[:at+len(start)]) + firstOf(stderr[at+len(start):])); match != nil {
-			if d.Pass = match[1]; !strings.ContainsAny(match[2], "[( ") { // not a module, a cycle of calls or a loop
+			d.Pass = match[1]
+			if !strings.ContainsAny(match[2], "[( ") { // not a module, a cycle of calls or a loop
 				d.Function = match[2]
 			}
 		}
@@ -125,7 +127,8 @@ func (d *Dump) readPasses(dump string) (inPipeline bool) {
 			// Drop the parameters, and the adaptors around the pass.
 			name := withoutBrackets(match[1])
 			d.Pass = strings.TrimRight(name[strings.LastIndexByte(name, '(')+1:], ")")
-			if inPipeline = strings.Contains(name, ","); inPipeline {
+			inPipeline = strings.Contains(name, ",")
+			if inPipeline {
 				d.Pass = logged
 			}
 		} else if match = legacyPassLine.FindStringSubmatch(l.text); match != nil {
@@ -151,7 +154,8 @@ func passOnStack(frames []string) string {
 func (d *Dump) setFrames(frames []frame) {
 	known := slices.ContainsFunc(frames, func(f frame) bool { return f.source != "" })
 	for _, f := range frames {
-		if d.Frames = append(d.Frames, f.name); known {
+		d.Frames = append(d.Frames, f.name)
+		if known {
 			d.Sources = append(d.Sources, f.source)
 		}
 	}

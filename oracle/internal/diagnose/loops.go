@@ -16,7 +16,8 @@ func CloningPass(log string) string {
 			return ""
 		}
 		pass, _, _ := strings.Cut(log[at+len(start):], " ")
-		if log = log[:at]; !slices.Contains(passes, pass) {
+		log = log[:at]
+		if !slices.Contains(passes, pass) {
 			passes = append(passes, pass)
 		}
 	}

@@ -84,7 +84,8 @@ func nameCauses(functions []Function) {
 			f.Cause = spellEffects(shared)
 		}
 		for key, list := range having {
-			if having[key] = slices.DeleteFunc(list, func(f *Function) bool { return f.Cause != "" }); len(having[key]) == 0 {
+			having[key] = slices.DeleteFunc(list, func(f *Function) bool { return f.Cause != "" })
+			if len(having[key]) == 0 {
 				delete(having, key)
 			}
 		}

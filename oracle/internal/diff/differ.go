@@ -56,7 +56,8 @@ func New(ctx context.Context, o Options, limit time.Duration, open Open) (_ *Dif
 		return d, nil
 	}
 	for i, spec := range []string{cmp.Or(o.Baseline, o.Target), o.Target} {
-		if d.given[i], err = toolcmd.Split(spec); err == nil {
+		d.given[i], err = toolcmd.Split(spec)
+		if err == nil {
 			_, err = d.side(ctx, i, d.given[i])
 		}
 		if err != nil {
@@ -115,15 +116,18 @@ func (d *Differ) side(ctx context.Context, which int, c toolcmd.Command) (s side
 	if d.options.Lit && c.Tool.Standard {
 		opened = c.With()
 	}
-	if s.target, err = d.target(ctx, opened); err != nil {
+	s.target, err = d.target(ctx, opened)
+	if err != nil {
 		return s, err
 	}
 	if tool, ok := s.target.(judge.Tool); ok && len(opened.Options) != len(c.Options) {
-		if s.target, err = tool.Untrusted(c); err != nil {
+		s.target, err = tool.Untrusted(c)
+		if err != nil {
 			return s, err
 		}
 	}
-	if s.command = c; !c.Tool.Standard {
+	s.command = c
+	if !c.Tool.Standard {
 		s.command = s.target.Profile().Command // it may have turned out to be built on MLIR
 	}
 	if len(d.options.Orders) > 0 {

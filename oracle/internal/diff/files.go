@@ -40,7 +40,8 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			if all.Files++; d.options.Progress != nil {
+			all.Files++
+			if d.options.Progress != nil {
 				d.options.Progress(all.Files, len(files))
 			}
 			return nil
@@ -97,7 +98,8 @@ func (d *Differ) file(ctx context.Context, name string, text []byte, r *Report) 
 	test := lit.Given(d.given[target], text)
 	if d.options.Lit {
 		var err error
-		if test, err = lit.Read(name, text); errors.Is(err, lit.ErrNone) {
+		test, err = lit.Read(name, text)
+		if errors.Is(err, lit.ErrNone) {
 			r.Skipped = append(r.Skipped, Skipped{File: name, Reason: "it has no RUN line"})
 		}
 	}
@@ -132,7 +134,8 @@ func (d *Differ) unit(ctx context.Context, file string, run lit.Run) (u unit, er
 	}
 	for i, c := range commands {
 		var failed error
-		if u.sides[i], failed = d.side(ctx, i, c); failed != nil {
+		u.sides[i], failed = d.side(ctx, i, c)
+		if failed != nil {
 			u.sides[i].command, err = c, cmp.Or(err, failed)
 		}
 	}
@@ -144,8 +147,10 @@ func (d *Differ) unit(ctx context.Context, file string, run lit.Run) (u unit, er
 	u.Part, err = run.Input(func(c toolcmd.Command, input []byte) (output []byte, err error) {
 		for _, which := range []int{baseline, target} {
 			var s side
-			if s, err = d.side(ctx, which, c); err == nil || errors.Is(err, errNoOrder) {
-				if output, err = judge.Output(ctx, s.target, input); err == nil {
+			s, err = d.side(ctx, which, c)
+			if err == nil || errors.Is(err, errNoOrder) {
+				output, err = judge.Output(ctx, s.target, input)
+				if err == nil {
 					break
 				}
 			}

@@ -56,7 +56,8 @@ func (u unit) alone(ctx context.Context, m *ir.Module, name string, both [2]comp
 		if both[i].done || both[i].Function == name {
 			continue
 		}
-		if both[i], err = s.compile(ctx, p, min(u.limit, firstLimit(p.Text))); err == nil {
+		both[i], err = s.compile(ctx, p, min(u.limit, firstLimit(p.Text)))
+		if err == nil {
 			both[i], err = s.settle(ctx, p, both[i])
 		}
 		if err != nil {

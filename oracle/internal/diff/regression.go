@@ -35,7 +35,8 @@ func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, f
 	var outputs [2][]byte
 	for i, s := range u.sides {
 		c, err := s.compile(ctx, u.program(), min(u.limit, firstLimit(program)))
-		if outputs[i] = c.output; err != nil || !c.done {
+		outputs[i] = c.output
+		if err != nil || !c.done {
 			return f, false, err
 		}
 	}

@@ -125,7 +125,8 @@ func (s side) settle(ctx context.Context, p judge.Program, c compilation) (compi
 	if err != nil || out.Verdict.IsFailure() || out.Refused {
 		return compilation{Result: out.Result}, err
 	}
-	if c, err = s.compile(ctx, p, 0); !c.done {
+	c, err = s.compile(ctx, p, 0)
+	if !c.done {
 		c.suspect, c.Reason, c.Function = false, cmp.Or(out.Reason, c.Reason), out.Function
 	}
 	return c, err

@@ -35,7 +35,8 @@ func (u unit) function(name string, status Status, reason string) Function {
 func (u unit) diff(ctx context.Context, r *Report) (err error) {
 	var both [2]compilation
 	for i, s := range u.sides {
-		if both[i], err = s.compile(ctx, u.program(), min(u.limit, firstLimit(u.Text))); err != nil {
+		both[i], err = s.compile(ctx, u.program(), min(u.limit, firstLimit(u.Text)))
+		if err != nil {
 			return err
 		}
 	}
@@ -43,7 +44,8 @@ func (u unit) diff(ctx context.Context, r *Report) (err error) {
 		return u.diffParts(ctx, both, r)
 	}
 	for i, s := range u.sides {
-		if both[i], err = s.settle(ctx, u.program(), both[i]); err != nil {
+		both[i], err = s.settle(ctx, u.program(), both[i])
+		if err != nil {
 			return err
 		}
 	}

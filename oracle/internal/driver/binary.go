@@ -71,7 +71,8 @@ func openBinary(ctx context.Context, name string, limits judge.Limits) (*binary,
 		return nil, fmt.Errorf("cannot run %s: %w", name, errors.Unwrap(err))
 	}
 	b := &binary{name: name, path: path, limits: limits, probing: context.WithoutCancel(ctx)}
-	if b.file, err = os.Stat(path); err != nil {
+	b.file, err = os.Stat(path)
+	if err != nil {
 		return nil, err
 	}
 	b.processes, err = proc.NewRunner()

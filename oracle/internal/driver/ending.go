@@ -27,7 +27,8 @@ func classify(result proc.Result, seen observe.Report, tool toolcmd.Tool) Run {
 	for _, call := range seen.Calls {
 		r.Lasting = append(r.Lasting, call.Symbol)
 	}
-	if r.Lasting = diagnose.OwnFunctions(r.Lasting); seen.Cycle {
+	r.Lasting = diagnose.OwnFunctions(r.Lasting)
+	if seen.Cycle {
 		dump = diagnose.ReadStopped(stderr, seen.Running, r.Lasting)
 		dump.Function = cmp.Or(dump.Function, strings.Trim(seen.Function, `"`))
 	}
@@ -38,7 +39,8 @@ func classify(result proc.Result, seen observe.Report, tool toolcmd.Tool) Run {
 	}
 	r.Complaint = diagnose.ReadMessage(stderr)
 	r.Pass, r.Frames, r.Message = toolcmd.PassName(dump.Pass), dump.Frames, r.Complaint.Text
-	if r.Dumped = dump.Whole; result.Watchdog != proc.None && !dump.Whole {
+	r.Dumped = dump.Whole
+	if result.Watchdog != proc.None && !dump.Whole {
 		r.Frames = nil // samples are compared from the outer end, which a kill has cut off
 	}
 	if dump.Function != "" {

@@ -35,7 +35,8 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 	if c.Confine == nil && f.mustConfine() {
 		c.Confine = &proc.Confinement{}
 	}
-	if c.Dir = in.Dir; c.Confine != nil && in.Writable != "" {
+	c.Dir = in.Dir
+	if c.Confine != nil && in.Writable != "" {
 		c.Confine = &proc.Confinement{Writable: []string{in.Writable}, Children: true}
 	}
 	if slices.ContainsFunc(command.Arguments(), func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
@@ -128,7 +129,8 @@ func firstGroup(pattern *regexp.Regexp, text []byte) string {
 
 // refusal returns the error for a trivial program that the tool did not take, or nil.
 func (f filter) refusal(r Run) error {
-	if f.startup = r.CPU; r.Ending != judge.Rejected && r.Ending != judge.Unsupported {
+	f.startup = r.CPU
+	if r.Ending != judge.Rejected && r.Ending != judge.Unsupported {
 		return nil
 	}
 	_, complaint, prefixed := strings.Cut(r.Message, f.name+": ")

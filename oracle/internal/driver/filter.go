@@ -91,7 +91,8 @@ func functionAt(text []byte, line int) (name string) {
 			before, _, _ := bytes.Cut(rest, []byte("("))
 			name = string(before)
 		}
-		if line--; line == 0 {
+		line--
+		if line == 0 {
 			return name
 		}
 		if bytes.HasPrefix(content, []byte("}")) {

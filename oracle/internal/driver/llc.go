@@ -33,7 +33,8 @@ func (t llc) start(ctx context.Context) error {
 	r, err := t.tryTrivial(ctx)
 	for line := range strings.Lines(string(r.Stderr)) {
 		// It only warns of these, and would go on for another machine than the one that was meant.
-		if complaint, _, _ := strings.Cut(line, " (ignoring"); strings.Contains(line, "is not a recognized") {
+		complaint, _, _ := strings.Cut(line, " (ignoring")
+		if strings.Contains(line, "is not a recognized") {
 			return fmt.Errorf("%s: %s", t.name, complaint)
 		}
 	}

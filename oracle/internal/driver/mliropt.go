@@ -36,7 +36,8 @@ func builtOnMLIR(ctx context.Context, f filter) bool {
 
 func (t mlirOpt) start(ctx context.Context) error {
 	r, err := t.run(ctx, judge.Invocation{Input: []byte(emptyModule), CPU: probeCPU, Discard: true})
-	if refusal := t.refusal(r); err == nil && r.Complaint.Line == 0 { // a pass may decline an empty module
+	refusal := t.refusal(r)
+	if err == nil && r.Complaint.Line == 0 { // a pass may decline an empty module
 		return refusal
 	}
 	return err
@@ -97,7 +98,8 @@ func (t mlirOpt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	}
 	in.Discard, in.Dump, in.Extra = true, false, []string{"--verify-each=false"}
 	unverified, err := t.run(ctx, in)
-	if r.Ending = judge.Unsupported; unverified.Ending == judge.Finished {
+	r.Ending = judge.Unsupported
+	if unverified.Ending == judge.Finished {
 		r.Ending, r.Message, r.Pass = judge.Crashed, verdict.InvalidOutput+r.Message, t.OnlyPass()
 	}
 	return r, err

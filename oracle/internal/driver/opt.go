@@ -59,7 +59,8 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	if err != nil || !in.Dump || !r.Dumped || wholeModule || r.Function != "" && !strings.Contains(r.Pass, ",") {
 		return r, err
 	}
-	if t.silentDumps.Store(r.Function == ""); in.CPU == 0 && r.Ending != judge.Crashed && !r.Seen.Cycle {
+	t.silentDumps.Store(r.Function == "")
+	if in.CPU == 0 && r.Ending != judge.Crashed && !r.Seen.Cycle {
 		return r, nil // the samples that follow will tell
 	}
 	in.CPU *= 2

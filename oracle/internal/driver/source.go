@@ -19,7 +19,8 @@ func (f filter) Source(ctx context.Context, calls []observe.Call) string {
 	}
 	symbolizer, err := f.sibling("llvm-addr2line")
 	if err != nil {
-		if symbolizer, err = exec.LookPath("addr2line"); err != nil {
+		symbolizer, err = exec.LookPath("addr2line")
+		if err != nil {
 			return ""
 		}
 	}

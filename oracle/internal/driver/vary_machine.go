@@ -45,7 +45,8 @@ func (t llvmTool) drawProcessor(random *rand.Rand, on toolcmd.Command, triple to
 			added = append(added, drawExtension(random, pick(random, extensions), features)...)
 		}
 	}
-	if slices.Sort(added); len(added) > 0 {
+	slices.Sort(added)
+	if len(added) > 0 {
 		options = append(options, "-mattr=+"+strings.Join(slices.Compact(added), ",+"))
 	}
 	return options

@@ -40,7 +40,8 @@ func (t mlirOpt) listSettings(vary aspects) (settings []judge.Setting) {
 		if effect, _ := t.bare(option).Effect(); effect == toolcmd.Preserves {
 			vetted, weight = append(vetted, name), 4
 		}
-		if total += weight; vary.has(judge.VaryPasses, open) {
+		total += weight
+		if vary.has(judge.VaryPasses, open) {
 			settings = append(settings, judge.Setting{Name: name, Weight: weight, Draw: func(*rand.Rand) (toolcmd.Command, bool) {
 				return running(name), t.takes(running(name), program)
 			}})

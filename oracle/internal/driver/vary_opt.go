@@ -105,7 +105,8 @@ func (t opt) listSettings(vary aspects) (settings []judge.Setting) {
 		if len(p.within) > 0 {
 			weight += 2 // most passes over a whole module serve one runtime or one kind of linking
 		}
-		if total += weight; singles {
+		total += weight
+		if singles {
 			settings = append(settings, s.setting(p.name, weight, func(*rand.Rand) []listedPass { return []listedPass{p} }))
 		}
 		if t.bare("-passes="+p.name).Unvetted() == "" {

@@ -42,7 +42,8 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 	}
 	batches := make([]*batch, len(orders))
 	for i, order := range orders {
-		if batches[i] = t.newBatch(order, programs, o); i != tracedOrder(orders) {
+		batches[i] = t.newBatch(order, programs, o)
+		if i != tracedOrder(orders) {
 			batches[i].options.Trace = nil
 		}
 		if i > 0 {
@@ -59,11 +60,13 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 	merged, each := make([]judge.Outcome, len(programs)), make([]judge.Outcome, len(orders))
 	for place := range programs {
 		for i, b := range batches {
-			if each[i] = b.outcomes[place]; orders[i] == judge.Permuted {
+			each[i] = b.outcomes[place]
+			if orders[i] == judge.Permuted {
 				each[i].Failing = b.programs[place]
 			}
 		}
-		if merged[place] = gravest(orders, each); o.Costs && merged[place].Verdict == verdict.OK {
+		merged[place] = gravest(orders, each)
+		if o.Costs && merged[place].Verdict == verdict.OK {
 			merged[place], _ = t.costlier(programs[place], orders, each, merged[place])
 		}
 	}
@@ -162,7 +165,8 @@ func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 	in := judge.Invocation{Input: input, Dump: true, Fixpoint: judge.OneIteration, Discard: o.Effort == judge.Skip && !b.readsText()}
 	// A suspect is confirmed later, unless an earlier one has turned out to be false.
 	in.Watch = b.tool.watch(len(input)/bytesPerOp, o.Slack == 0)
-	if in.CPU = b.tool.pace.budget(input, o.Slack+slack); o.Until != nil {
+	in.CPU = b.tool.pace.budget(input, o.Slack+slack)
+	if o.Until != nil {
 		in.Fixpoint = judge.TwoIterations
 	} else {
 		// Most programs of a campaign finish, so a false suspect costs it more than the wait for a true one.
@@ -193,13 +197,15 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	if t.traits().MachineCode {
 		if o.Effort != judge.Skip {
 			// Without a runner the programs are still checked for hangs and crashes.
-			if runner, err = t.runner(ctx, m.Triple); errors.Is(err, machine.ErrSetup) {
+			runner, err = t.runner(ctx, m.Triple)
+			if errors.Is(err, machine.ErrSetup) {
 				return 0, r, err
 			}
 		}
 		in.Discard, in.Object = runner == nil && !b.readsText(), runner != nil && !b.readsText()
 	}
-	if r, err = b.runTraced(ctx, p, in); err != nil {
+	r, err = b.runTraced(ctx, p, in)
+	if err != nil {
 		return 0, r, err
 	}
 	if r.Ending != judge.Finished || !b.accept(ctx, p, r, in.Discard) {
@@ -209,12 +215,14 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 	if len(p.Members) == 1 {
 		b.outcomes[p.Members[0]].CPU = r.CPU
 	}
-	if t.pace.learn(in.Input, r.CPU); runner == nil {
+	t.pace.learn(in.Input, r.CPU)
+	if runner == nil {
 		return allCompiled, r, nil
 	}
 	if b.readsText() {
 		// That was assembly, so the object takes a second run.
-		if r.Stdout, err = driver.Object(ctx, t.driver, in.Input, 2*in.CPU); err != nil {
+		r.Stdout, err = driver.Object(ctx, t.driver, in.Input, 2*in.CPU)
+		if err != nil {
 			return allCompiled, r, ctx.Err()
 		}
 	}
@@ -246,7 +254,8 @@ func (b *batch) accept(ctx context.Context, p *pack.Pack, r driver.Run, discarde
 		outputs = p.Unpack(b.programs, output)
 	}
 	for i, place := range p.Members {
-		if b.outcomes[place].Verdict = verdict.OK; outputs != nil {
+		b.outcomes[place].Verdict = verdict.OK
+		if outputs != nil {
 			b.outcomes[place].Output = outputs[i]
 		}
 		if outputs != nil && b.options.Costs {

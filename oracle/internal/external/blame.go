@@ -16,7 +16,8 @@ import (
 // blame adds the first pass after which a program fails as it does, if the tool can tell, and the wrong rewrite.
 func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Result) (_ verdict.Result, err error) {
 	number := 0
-	if failure.Pass = t.driver.OnlyPass(); failure.Pass == "" {
+	failure.Pass = t.driver.OnlyPass()
+	if failure.Pass == "" {
 		number, failure.Pass, err = t.guiltyStep(ctx, p, failure)
 	}
 	if err != nil || failure.Verdict != verdict.Miscompile || failure.Pass != toolcmd.InstCombine || p.Module == nil {
@@ -125,7 +126,8 @@ func (t *Tool) failsLike(ctx context.Context, p judge.Program, failure verdict.R
 	var r driver.Run
 	var err error
 	if !wrong || !t.traits().MachineCode {
-		if r, err = t.driver.Run(ctx, judge.Invocation{Input: p.Text, CPU: cpu, Discard: !wrong, Fixpoint: judge.TwoIterations}); err != nil {
+		r, err = t.driver.Run(ctx, judge.Invocation{Input: p.Text, CPU: cpu, Discard: !wrong, Fixpoint: judge.TwoIterations})
+		if err != nil {
 			return false, err
 		}
 	}

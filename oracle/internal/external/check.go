@@ -75,7 +75,8 @@ func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options)
 	in.Watch = t.watch(size(p, ""), false)
 	r, err := t.driver.Run(ctx, in)
 	changesAgain, function := r.Complaint.Kind == diagnose.NoFixpoint, r.Function
-	if in.Fixpoint = judge.OneIteration; changesAgain && err == nil {
+	in.Fixpoint = judge.OneIteration
+	if changesAgain && err == nil {
 		r, err = t.driver.Run(ctx, in)
 	}
 	var out judge.Outcome
@@ -121,10 +122,12 @@ func (t *Tool) judgeCrash(p judge.Program, r driver.Run) verdict.Result {
 
 // judgeFinished judges a run that ended well.
 func (t *Tool) judgeFinished(ctx context.Context, p judge.Program, r driver.Run, o judge.Options) (out judge.Outcome, err error) {
-	if out, err = t.behaviour(ctx, p, r, o); err != nil {
+	out, err = t.behaviour(ctx, p, r, o)
+	if err != nil {
 		return out, err
 	}
-	if out.Result = t.doubted(p.Module, out.Result); !out.Verdict.IsFailure() && r.CPU > slowAfter(size(p, "")) {
+	out.Result = t.doubted(p.Module, out.Result)
+	if !out.Verdict.IsFailure() && r.CPU > slowAfter(size(p, "")) {
 		out.Verdict, out.Pass = verdict.Slow, t.driver.OnlyPass()
 		out.Reason = fmt.Sprintf("took %v of CPU time for %d instructions", r.CPU.Round(10*time.Millisecond), size(p, ""))
 	}

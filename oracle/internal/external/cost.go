@@ -93,7 +93,8 @@ func (b *batch) readAssembly(p *pack.Pack, assembly []byte) {
 	for _, f := range listing.Read(assembly, false, true) {
 		if member, ok := p.Owners[f.Name]; ok {
 			out, code := &b.outcomes[p.Members[member]], f.Code()
-			if out.Digest += code.Digest(); b.options.Costs {
+			out.Digest += code.Digest()
+			if b.options.Costs {
 				out.Cost += len(code.Instructions)
 			}
 		}

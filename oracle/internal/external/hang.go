@@ -39,7 +39,8 @@ func hang(r driver.Run) verdict.Result {
 	}
 	if staysPut(r) {
 		// Rewrites that were not understood may be those of any bug in the pass.
-		if result.Frames = r.Lasting; len(result.Repeats) == 0 && !seen.Rewriting {
+		result.Frames = r.Lasting
+		if len(result.Repeats) == 0 && !seen.Rewriting {
 			result.Repeats = []string{verdict.Top(r.Lasting)}
 		}
 	}

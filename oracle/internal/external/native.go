@@ -35,7 +35,8 @@ func (t *Tool) runCode(ctx context.Context, p judge.Program, o judge.Options) (v
 	}
 	program := p.Module
 	if irfile.FormatOf("", p.Text) == irfile.LLVM && bytes.Contains(p.Text, []byte("*")) {
-		if program, err = llvm.ParseOpaque("", p.Text); err != nil {
+		program, err = llvm.ParseOpaque("", p.Text)
+		if err != nil {
 			return machine.NotRun(err.Error()), nil
 		}
 	}

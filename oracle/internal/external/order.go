@@ -49,12 +49,14 @@ func (t *Tool) inOrder(order string) *Tool {
 func gravest(orders []string, outcomes []judge.Outcome) judge.Outcome {
 	worst, judged := outcomes[0], false
 	for _, o := range outcomes {
-		if judged = judged || o.Judged; verdict.Graver(o.Verdict, worst.Verdict) {
+		judged = judged || o.Judged
+		if verdict.Graver(o.Verdict, worst.Verdict) {
 			worst = o
 		}
 	}
 	worst.Judged, worst.Output = judged, outcomes[0].Output
-	if worst.Digest = outcomes[0].Digest; worst.Verdict == "" {
+	worst.Digest = outcomes[0].Digest
+	if worst.Verdict == "" {
 		return worst // its batch ended before it
 	}
 	if worst.Verdict != verdict.OK && worst.Verdict != verdict.Unknown {

@@ -37,7 +37,8 @@ func (t *Tool) wrongRewrite(ctx context.Context, p judge.Program, r verdict.Resu
 		}
 		if i > 0 {
 			var name string
-			if name, r.Steps = visits[i-1].Rewrite(visit.Module); name != "" {
+			name, r.Steps = visits[i-1].Rewrite(visit.Module)
+			if name != "" {
 				r.Rules = []string{name}
 			}
 		}

@@ -69,7 +69,8 @@ func (t *Tool) sharedFrames(ctx context.Context, p judge.Program, at time.Durati
 			if known {
 				narrowed = diagnose.Shared(shared, next.Frames)
 			}
-			if agreed, known = agreed+1, true; len(narrowed) != len(shared) {
+			agreed, known = agreed+1, true
+			if len(narrowed) != len(shared) {
 				shared, agreed = narrowed, 0
 			}
 		}
@@ -79,7 +80,8 @@ func (t *Tool) sharedFrames(ctx context.Context, p judge.Program, at time.Durati
 			return slices.Clip(shared), nil
 		}
 		var err error
-		if next, err = t.sample(ctx, p, at+time.Duration(n)*time.Millisecond); err != nil {
+		next, err = t.sample(ctx, p, at+time.Duration(n)*time.Millisecond)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -69,14 +69,16 @@ func (b *batch) placed(place int, suspect verdict.Result) verdict.Result {
 
 // ends reports whether a suspect is the one that the batch was looking for.
 func (b *batch) ends(place int, suspect verdict.Result) bool {
-	if suspect = b.placed(place, suspect); b.options.Until != nil && b.options.Until(suspect) {
+	suspect = b.placed(place, suspect)
+	if b.options.Until != nil && b.options.Until(suspect) {
 		b.outcomes[place].Result, b.outcomes[place].Unconfirmed, b.ended = suspect, true, true
 	}
 	return b.ended
 }
 
 func (b *batch) skipsConfirming(place int, suspect verdict.Result) bool {
-	if suspect = b.placed(place, suspect); b.options.SkipConfirm == nil || !b.options.SkipConfirm(suspect) {
+	suspect = b.placed(place, suspect)
+	if b.options.SkipConfirm == nil || !b.options.SkipConfirm(suspect) {
 		return false
 	}
 	b.outcomes[place].Result, b.outcomes[place].Unconfirmed = suspect, true
@@ -101,7 +103,8 @@ func (b *batch) confirm(ctx context.Context, place int, hint *verdict.Witness) (
 // judged records a verdict on behaviour. A miscompile counts only if it shows again outside its pack.
 func (b *batch) judged(ctx context.Context, place int, result verdict.Result) error {
 	result = b.tool.doubted(b.programs[place], result)
-	if b.outcomes[place].Result = result; result.Verdict != verdict.Miscompile || b.skipsConfirming(place, result) {
+	b.outcomes[place].Result = result
+	if result.Verdict != verdict.Miscompile || b.skipsConfirming(place, result) {
 		return nil
 	}
 	return b.confirm(ctx, place, result.Witness)

@@ -102,7 +102,8 @@ func (l *lowering) entry(f, flat, inner *ir.Func) {
 	}
 	b.receive(args, ir.TypesOf(f.Params))
 	results := b.call(inner.Name, inner.Ret, args)
-	if b.release(results, mlir.Results(f)); l.async && l.counted {
+	b.release(results, mlir.Results(f))
+	if l.async && l.counted {
 		b.require(b.Compare(ir.EQ, b.get(word(0), totalColumn), word(0)), "an async value leaks")
 	}
 	b.ret(results)
@@ -120,7 +121,8 @@ func (b *builder) receive(values []*ir.Value, types []ir.Type) {
 // release hands a reference to each async value over to code outside the module, which sees only its payload.
 func (b *builder) release(values []*ir.Value, types []ir.Type) {
 	for i, t := range types {
-		if handle := values[i]; t.IsRefCounted() {
+		handle := values[i]
+		if t.IsRefCounted() {
 			values[i] = b.get(handle, payloadColumn)
 			b.count(handle, -1)
 		}

@@ -27,7 +27,8 @@ func byteSize(t ir.Type) int64 {
 	size := int64(cell(t.Elem()).Bits() / 8)
 	for _, dimension := range dimensions {
 		n, err := strconv.ParseInt(dimension, 10, 32)
-		if size *= n; err != nil || size > largestMemRef {
+		size *= n
+		if err != nil || size > largestMemRef {
 			return -1
 		}
 	}

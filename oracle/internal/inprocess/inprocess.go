@@ -42,7 +42,8 @@ func (t Target) Check(ctx context.Context, p judge.Program, o judge.Options) (_ 
 	if p.Text == nil {
 		p.Text = llvm.Print(p.Module)
 	} else if p.Module == nil {
-		if p.Module, err = llvm.Parse(p.Name, p.Text); err != nil {
+		p.Module, err = llvm.Parse(p.Name, p.Text)
+		if err != nil {
 			return judge.Outcome{}, judge.Reject(err)
 		}
 	}
@@ -73,7 +74,8 @@ func (t Target) Check(ctx context.Context, p judge.Program, o judge.Options) (_ 
 func (t Target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Options) (_ []judge.Outcome, err error) {
 	outcomes := make([]judge.Outcome, len(programs))
 	for i, m := range programs {
-		if outcomes[i], err = t.Check(ctx, judge.Program{Module: m}, o); err != nil {
+		outcomes[i], err = t.Check(ctx, judge.Program{Module: m}, o)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -39,7 +39,8 @@ func (g *Generator) addBuffer(least, align uint64) interp.Cell {
 	if g.style.odd && g.oneIn(2) {
 		skew = max(1<<g.below(6), align) % (room/2 + 1)
 	}
-	if size += offset; size > room-skew {
+	size += offset
+	if size > room-skew {
 		size, offset = room-skew, 0
 	}
 	start := len(g.storage)

@@ -58,7 +58,8 @@ func (g *Generator) Reset(source *interp.Function, concrete bool, outputs ...*in
 		l.NoUndef = l.NoUndef || concrete
 		for _, l.Slot = range shape.Slots {
 			g.lanes = append(g.lanes, l)
-			if l.limb++; !l.More {
+			l.limb++
+			if !l.More {
 				l.limb = 0
 			}
 		}
@@ -118,7 +119,8 @@ func (g *Generator) Nth(n int) *interp.Input {
 	for i := range g.lanes {
 		l := &g.lanes[i]
 		digit := n % l.values()
-		if g.input.Args[i] = (interp.Cell{Bits: uint64(digit)}); digit == 1<<l.Width {
+		g.input.Args[i] = (interp.Cell{Bits: uint64(digit)})
+		if digit == 1<<l.Width {
 			g.input.Args[i] = interp.Cell{State: interp.Poison}
 		}
 		n /= l.values()

@@ -83,7 +83,8 @@ func TestMostInputsSuitTheFunction(t *testing.T) {
 	const draws = 200
 	defined := 0
 	for n := range draws {
-		if m.Run(f, g.Draw(n), interp.Plan{Steps: 1 << 12}); m.Ending == interp.Returned {
+		m.Run(f, g.Draw(n), interp.Plan{Steps: 1 << 12})
+		if m.Ending == interp.Returned {
 			defined++
 		}
 	}

@@ -47,7 +47,8 @@ func (p *parser) surroundings(text string) error {
 	if err != nil {
 		return fmt.Errorf("%q is no seed", parts[0])
 	}
-	if p.in.Seed = seed; len(parts) == 1 {
+	p.in.Seed = seed
+	if len(parts) == 1 {
 		return nil
 	}
 	frequent, err := strconv.ParseInt(parts[1], 10, 64)
@@ -98,7 +99,8 @@ func (p *parser) lane(to []interp.Cell, slots []interp.Slot, word string) (err e
 	case word == "zeroinitializer":
 	case word == "poison" || word == "undef":
 		for i := range to {
-			if to[i] = interp.UndefCell(slots[i].Width); word == "poison" {
+			to[i] = interp.UndefCell(slots[i].Width)
+			if word == "poison" {
 				to[i] = interp.Cell{State: interp.Poison}
 			}
 		}

@@ -41,10 +41,12 @@ type shrinker struct {
 
 // attempt makes a change, and undoes it unless the input still fails.
 func (s *shrinker) attempt(change, undo func()) bool {
-	if s.tries--; s.tries < 0 {
+	s.tries--
+	if s.tries < 0 {
 		return false
 	}
-	if change(); s.fails(s.in) {
+	change()
+	if s.fails(s.in) {
 		return true
 	}
 	undo()

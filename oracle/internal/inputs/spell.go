@@ -95,7 +95,8 @@ func PointerAt(l *interp.Loader, bytes []interp.Byte) (interp.Cell, int) {
 		return interp.Cell{}, 0
 	}
 	var value [1]interp.Cell
-	if shape.Decode(value[:], bytes); value[0].Object != bytes[0].Object {
+	shape.Decode(value[:], bytes)
+	if value[0].Object != bytes[0].Object {
 		return interp.Cell{}, 0
 	}
 	return value[0], int(shape.Size)

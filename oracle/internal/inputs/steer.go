@@ -40,7 +40,8 @@ func (s *Steering) Compared(op *ir.Op, a, b uint64) {
 		word, mask := &s.seen[feature/64%uint64(len(s.seen))], uint64(1)<<(feature%64)
 		if *word&mask == 0 {
 			*word |= mask
-			if s.novel = true; len(s.gaps) < maxGaps {
+			s.novel = true
+			if len(s.gaps) < maxGaps {
 				s.gaps = append(s.gaps, b-a, a, b)
 			}
 		}

@@ -22,7 +22,8 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 	address := m.fixed(p, "memory access through poison or undef")
 	id := m.Root(p.Object)
 	if id.Class() == Wild {
-		if id = m.objectAt(address); m.moves(id) {
+		id = m.objectAt(address)
+		if m.moves(id) {
 			m.doubt(addressChoice)
 		}
 	}

@@ -51,7 +51,8 @@ func (m *Machine) checkAliasing(id Object, entry logged) {
 	}
 	for at := o.lastLogged; at > 0; at = m.log[at-1].previous {
 		earlier := &m.log[at-1].logged
-		if count++; entry.conflicts(earlier) {
+		count++
+		if entry.conflicts(earlier) {
 			m.checkTags(entry.tags, earlier.tags)
 			m.checkExclusive(id, entry.via, earlier.via, at, entry.write && earlier.write)
 		}

@@ -38,7 +38,8 @@ func (t *translator) assumeBundle(op *ir.Op, tag string, operands []*ir.Value) {
 		p := promise{noUndef: true, nonNull: tag == "nonnull"}
 		switch tag {
 		case "align":
-			if p.align = m.fixed(args[1], "an assumed alignment is poison or undef"); p.align&(p.align-1) != 0 {
+			p.align = m.fixed(args[1], "an assumed alignment is poison or undef")
+			if p.align&(p.align-1) != 0 {
 				m.stop(Unsupported, "an assumed alignment that is no power of two")
 			}
 			if len(args) == 3 {

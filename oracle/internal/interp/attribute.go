@@ -209,7 +209,8 @@ func refusing(name string) func(*promise, string, *Program) {
 }
 
 func (p *promise) readByValue(typ string, program *Program) {
-	if p.byValue = program.shapeNamed(typ); p.byValue == nil {
+	p.byValue = program.shapeNamed(typ)
+	if p.byValue == nil {
 		p.obscure = "byval(" + typ + ")"
 	}
 }

@@ -49,7 +49,8 @@ func (m *Machine) call(in *instr, r []Cell) {
 		m.callOut(in, callee, r[in.a], args, result)
 	}
 	m.callTags = outer
-	if m.depth--; in.signature != nil {
+	m.depth--
+	if in.signature != nil {
 		m.leave(g, in.shape, result)
 	}
 }

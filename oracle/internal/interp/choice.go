@@ -32,7 +32,8 @@ func (m *Machine) choose(mask uint64, cause string) (value, loose uint64) {
 	if m.chosen < len(m.plan.Picks) {
 		pick = m.plan.Picks[m.chosen]
 	}
-	if m.chosen++; m.chosen <= maxChoices {
+	m.chosen++
+	if m.chosen <= maxChoices {
 		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, cause == undefChoice})
 	}
 	if pick.Pinned || !m.source {
@@ -75,7 +76,8 @@ func (m *Machine) loosen(c Cell, mask uint64, cause string) Cell {
 
 // havoc is loosen for a value that could be anything, even poison.
 func (m *Machine) havoc(c Cell, width uint32, cause string) Cell {
-	if c = m.loosen(c, Mask(width), cause); c.Loose != 0 {
+	c = m.loosen(c, Mask(width), cause)
+	if c.Loose != 0 {
 		c.State |= MayPoison
 	}
 	return c

@@ -95,7 +95,8 @@ func (t *translator) constant(v *ir.Value) int32 {
 		return at
 	}
 	const deepest = 32 // aliases may form a cycle
-	if t.depth++; t.depth > deepest {
+	t.depth++
+	if t.depth > deepest {
 		t.refuse("a deeply nested constant")
 	} else {
 		t.computed(at, v)

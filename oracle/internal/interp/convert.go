@@ -27,7 +27,8 @@ func (m *Machine) resize(in *instr, a Cell) Cell {
 	if !a.Is(Poison) && isNaN(from, a) {
 		result = m.someNaN(from, to, []Cell{a})
 	}
-	if result = m.floatResult(to, in.flags, result); in.flags.Has(approximate) {
+	result = m.floatResult(to, in.flags, result)
+	if in.flags.Has(approximate) {
 		result = m.havoc(result, in.toWidth, approximateChoice)
 	}
 	m.checkSubnormal(to, result)
@@ -41,14 +42,16 @@ func (m *Machine) intToFloat(in *instr, r []Cell, i int32) Cell {
 	var negative bool
 	if in.width > 64 {
 		n = m.number(r, in.a, i, in.width)
-		if negative = n.value.Bit(int(in.width)-1) == 1; in.code == ir.SIToFP {
+		negative = n.value.Bit(int(in.width)-1) == 1
+		if in.code == ir.SIToFP {
 			n.value = width(in.width).signed(n.value)
 		}
 		value = f.FromBig(n.value)
 	} else {
 		a := m.settle(r[in.a+i])
 		n, negative = number{state: a.State, loose: a.Loose != 0}, a.Bits&signBit(in.width) != 0
-		if value = f.FromUint(a.Bits); negative && in.code == ir.SIToFP {
+		value = f.FromUint(a.Bits)
+		if negative && in.code == ir.SIToFP {
 			value = f.Sign() | f.FromUint(-uint64(Signed(a.Bits, in.width)))
 		}
 	}
@@ -59,7 +62,8 @@ func (m *Machine) intToFloat(in *instr, r []Cell, i int32) Cell {
 	if !in.flags.Has(ir.FastMath) {
 		return result
 	}
-	if result = m.floatResult(f, in.flags, result); in.flags.Has(approximate) {
+	result = m.floatResult(f, in.flags, result)
+	if in.flags.Has(approximate) {
 		result = m.havoc(result, in.toWidth, approximateChoice)
 	}
 	return result
@@ -81,7 +85,8 @@ func (m *Machine) floatToInt(in *instr, r []Cell, i int32) {
 		v = 0
 	}
 	if in.toWidth > 64 {
-		if n.value, _ = big.NewFloat(v).Int(nil); n.value == nil {
+		n.value, _ = big.NewFloat(v).Int(nil)
+		if n.value == nil {
 			n.value = new(big.Int).Lsh(big.NewInt(int64(math.Copysign(1, v))), uint(in.toWidth))
 		}
 		n.value, _ = width(in.toWidth).clamp(n.value, signed)
@@ -89,7 +94,8 @@ func (m *Machine) floatToInt(in *instr, r []Cell, i int32) {
 		return
 	}
 	value := Mask(in.toWidth) >> bit(signed)
-	if v = max(v, low); v < 0 {
+	v = max(v, low)
+	if v < 0 {
 		value = uint64(int64(v)) & Mask(in.toWidth)
 	} else if v < end {
 		value = uint64(v)

@@ -108,7 +108,8 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 	if !exits {
 		m.answer(call, result, false)
 	}
-	if m.addEvent(call.Event); exits {
+	m.addEvent(call.Event)
+	if exits {
 		m.stop(Exited, "")
 	}
 }
@@ -149,7 +150,8 @@ func (m *Machine) checkCaller(call *outsideCall) {
 }
 
 func (m *Machine) addEvent(e Event) {
-	if m.steps -= wideCost; len(m.Events) == maxEvents {
+	m.steps -= wideCost
+	if len(m.Events) == maxEvents {
 		m.stop(OutOfSteps, "")
 	}
 	if m.Ending == running {
@@ -194,7 +196,8 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 		copy(result, echo)
 	case call.fresh && call.ResultShape.Type.IsPointer() && len(result) == 1:
 		const size, align = 64, 16
-		if result[0] = m.allocate(size, align, true); m.Ending == running {
+		result[0] = m.allocate(size, align, true)
+		if m.Ending == running {
 			m.randomize(m.writable(result[0].Object), nil, call.key)
 		}
 	default:

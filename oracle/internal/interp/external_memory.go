@@ -26,7 +26,8 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 	}
 	// Only later calls can use a copy that this one keeps without the limits of its parameter.
 	for _, u := range uses {
-		if o := m.object(u.Object); u.passed && u.limits&noCapture == 0 {
+		o := m.object(u.Object)
+		if u.passed && u.limits&noCapture == 0 {
 			o.escaped, o.exposed = true, o.exposed || (u.limits|m.limitsOf(u.Object))&(keptReadOnly) == 0
 		}
 	}

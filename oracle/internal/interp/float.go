@@ -50,14 +50,16 @@ func (m *Machine) flipsZero(in *instr, result Cell) bool {
 
 // flaggedResult applies the flags of a select, phi or call.
 func (m *Machine) flaggedResult(in *instr, c Cell) Cell {
-	if c = m.floatResult(in.format, in.flags, c); in.op.Code == ir.Select && m.flipsZero(in, c) {
+	c = m.floatResult(in.format, in.flags, c)
+	if in.op.Code == ir.Select && m.flipsZero(in, c) {
 		c.Bits ^= in.format.Sign()
 	}
 	return c
 }
 
 func (m *Machine) floatOperand(in *instr, c Cell) Cell {
-	if c = m.settle(c); in.flags != 0 {
+	c = m.settle(c)
+	if in.flags != 0 {
 		c = m.floatResult(in.format, in.flags, c)
 	}
 	m.checkSubnormal(in.format, c)
@@ -139,7 +141,8 @@ func (m *Machine) floatLane(in *instr, x *[3]Cell, operands []Cell) Cell {
 		result = m.floatArithmetic(in, x, operands)
 	}
 	if in.flags != 0 {
-		if result = m.floatResult(f, in.flags, result); in.flags.Has(approximate) && approximates(in) {
+		result = m.floatResult(f, in.flags, result)
+		if in.flags.Has(approximate) && approximates(in) {
 			result = m.havoc(result, in.width, approximateChoice)
 		}
 	}
@@ -208,7 +211,8 @@ func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
 	var payloads uint64
 	value, fresh := to.NaN(), true
 	for _, c := range operands {
-		if state |= c.State; !from.IsNaN(c.Bits) {
+		state |= c.State
+		if !from.IsNaN(c.Bits) {
 			continue
 		}
 		// A signaling NaN may stay one.
@@ -222,9 +226,11 @@ func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
 		return m.derived(value, 0, state)
 	}
 	sign, loose := m.choose(to.Sign(), cause)
-	if value ^= sign; payloads != 0 {
+	value ^= sign
+	if payloads != 0 {
 		payload, loosePayload := m.choose(payloads, cause)
-		if loose |= loosePayload; to.IsNaN(value ^ payload) {
+		loose |= loosePayload
+		if to.IsNaN(value ^ payload) {
 			value ^= payload
 		}
 	}

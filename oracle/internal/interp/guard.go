@@ -107,7 +107,8 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 	}
 	g.endBorrow = len(m.borrows)
 	g.definedArgs = s.createsNoPoison && !slices.ContainsFunc(all[:len(all)-len(args)], func(c Cell) bool { return c.Is(Poison | Undef) })
-	if m.active = append(m.active, g); m.source {
+	m.active = append(m.active, g)
+	if m.source {
 		m.writeBack(s, shapes, all)
 	}
 	return len(m.active) - 1
@@ -186,7 +187,8 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 	for i, c := range result {
 		if b := m.argument(g, c.Object); b != nil {
 			l := b.limits
-			if result[i].Object = b.from; l&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
+			result[i].Object = b.from
+			if l&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
 				m.undefined("a pointer that may not be captured is returned")
 			} else if l&returnedReadOnly != 0 && m.source {
 				m.lend(&promise{limits: noWrite}, result[i:i+1])
@@ -285,7 +287,8 @@ func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden b
 		}
 		exclusive = exclusive || g.exclusive
 	}
-	if m.tagged = m.tagged || a.tags != (accessTags{}); exclusive || m.tagged {
+	m.tagged = m.tagged || a.tags != (accessTags{})
+	if exclusive || m.tagged {
 		m.checkAliasing(id, logged{via, offset, offset + a.size, a.write, a.tags.within(m.callTags)})
 	}
 	return hidden

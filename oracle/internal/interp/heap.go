@@ -60,17 +60,20 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 		size *= args[a.count-1].Bits
 	}
 	if a.align != 0 {
-		if align = m.libraryArgument(args[a.align-1]); align == 0 || align&(align-1) != 0 || align > maxObject {
+		align = m.libraryArgument(args[a.align-1])
+		if align == 0 || align&(align-1) != 0 || align > maxObject {
 			m.failToAllocate(result)
 			return
 		}
 	}
 	if a.old != 0 {
-		if m.free(args[a.old-1]); size == 0 {
+		m.free(args[a.old-1])
+		if size == 0 {
 			m.doubt("realloc to size zero")
 		}
 	}
-	if result[0] = m.allocate(size, align, true); m.Ending != running {
+	result[0] = m.allocate(size, align, true)
+	if m.Ending != running {
 		return
 	}
 	if a.zeroed {
@@ -83,7 +86,8 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 
 // failToAllocate gives null. A compiler may serve any allocation itself, and then it does not fail.
 func (m *Machine) failToAllocate(result []Cell) {
-	if result[0] = (Cell{}); m.source {
+	result[0] = (Cell{})
+	if m.source {
 		m.doubt("an allocation that fails")
 	}
 }

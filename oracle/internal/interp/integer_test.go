@@ -53,7 +53,8 @@ func TestFastArithmeticAgreesWithUnbounded(t *testing.T) {
 		got, gotPoison := evalInteger(in, a, b, c)
 		n, wantPoison := evalWide(in, new(big.Int).SetUint64(a), new(big.Int).SetUint64(b), new(big.Int).SetUint64(c))
 		var want [1]Cell
-		if SetBig(want[:], n, in.toWidth); gotPoison != wantPoison || !gotPoison && got != want[0].Bits {
+		SetBig(want[:], n, in.toWidth)
+		if gotPoison != wantPoison || !gotPoison && got != want[0].Bits {
 			t.Fatalf("%v %v %b i%d to i%d of %#x, %#x, %#x: got %#x, poison %v; want %#x, poison %v",
 				in.code, in.pred, in.flags, in.width, in.toWidth, a, b, c, got, gotPoison, want[0].Bits, wantPoison)
 		}
@@ -68,7 +69,8 @@ func TestLooseBitsBoundEveryChoice(t *testing.T) {
 		in := randomInstr(r, [...]uint32{4, 16, 64}[r.IntN(3)])
 		var x [3]Cell
 		for i := range x {
-			if x[i] = x[0]; i < arity(in.code) {
+			x[i] = x[0]
+			if i < arity(in.code) {
 				x[i] = Cell{Bits: randomOperand(r, in.width), Loose: randomOperand(r, in.width) * r.Uint64N(2)}
 			}
 		}

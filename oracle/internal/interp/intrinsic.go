@@ -36,7 +36,8 @@ func (t *translator) intrinsic(in instr, name string) {
 	if isIntrinsic(name, "vscale") {
 		t.useVScale()
 	}
-	if in.builtin = intrinsicModel(name, &in); in.builtin == nil {
+	in.builtin = intrinsicModel(name, &in)
+	if in.builtin == nil {
 		in.builtin = supplied(name)
 	}
 	t.emit(in)

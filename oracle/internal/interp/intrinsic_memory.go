@@ -70,7 +70,8 @@ func lifetime(starts bool) builtin {
 			}
 			return
 		}
-		if o.dead = !starts; o.bytes != nil {
+		o.dead = !starts
+		if o.bytes != nil {
 			fill(o.bytes, m.uninitialized())
 			m.steps -= len(o.bytes) / 16
 		}

@@ -17,7 +17,8 @@ func (m *Machine) selectLanes(in *instr, r []Cell) {
 		}
 		result := r[in.dst+lane*cells:][:cells]
 		for i := range cells {
-			if result[i] = r[taken+i]; !cond.Plain() {
+			result[i] = r[taken+i]
+			if !cond.Plain() {
 				result[i] = m.selected(cond, r[taken+i], r[other+i], in.shape.Slots[lane*cells+i].Width)
 			}
 		}

@@ -115,7 +115,8 @@ func (m *Machine) memcmp(in *instr, args, result []Cell) {
 			m.doubtOutput("memcmp of undef")
 			return
 		}
-		if x, y := m.character(a[i]), m.character(b[i]); order == 0 {
+		x, y := m.character(a[i]), m.character(b[i])
+		if order == 0 {
 			order = int(x) - int(y)
 		}
 	}

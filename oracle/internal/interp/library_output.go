@@ -55,12 +55,14 @@ func (m *Machine) write(in *instr, name string, args, result []Cell) bool {
 		m.libraryArgument(args[w.stream-1])
 		e.Target = args[w.stream-1]
 	}
-	if m.Printed = true; len(text) > 0 {
+	m.Printed = true
+	if len(text) > 0 {
 		m.addEvent(e)
 	}
 	m.arbitraryValue(result, in.shape, uint64(len(m.Events)))
 	unpoison(result)
-	if result[0] = m.loosen(result[0], Mask(in.shape.laneBits), "the result of @"+name); len(text) == 0 {
+	result[0] = m.loosen(result[0], Mask(in.shape.laneBits), "the result of @"+name)
+	if len(text) == 0 {
 		result[0].Bits = 0
 	}
 	return true
@@ -77,7 +79,8 @@ func (m *Machine) written(in *instr, w writer, args []Cell) (_ []Byte, ok bool) 
 	case wholeLine:
 		text = append(m.scan(in, args, at, 0, unbounded), '\n')
 	case formatString:
-		if text, ok = m.format(in, args, at); !ok {
+		text, ok = m.format(in, args, at)
+		if !ok {
 			return nil, false
 		}
 	case countedBytes:
@@ -106,7 +109,8 @@ func (m *Machine) format(in *instr, args []Cell, at int) (text []byte, ok bool) 
 	}
 	for rest := bytes.Clone(m.scan(in, args, at, 0, unbounded)); ; rest = rest[1:] {
 		literal, after, converts := bytes.Cut(rest, []byte("%"))
-		if text, rest = append(text, literal...), after; !converts {
+		text, rest = append(text, literal...), after
+		if !converts {
 			return text, true
 		}
 		switch {

@@ -50,7 +50,8 @@ func (m *Machine) strcmp(in *instr, args, result []Cell) {
 	}
 	for ; limit > 0; limit-- {
 		a, b := m.span(in, args, 0, 1, false), m.span(in, args, 1, 1, false)
-		if m.steps--; m.Ending != running {
+		m.steps--
+		if m.Ending != running {
 			return
 		}
 		x, y := m.character(a[0]), m.character(b[0])
@@ -84,7 +85,8 @@ func searching(last bool) builtin {
 		if last {
 			at = bytes.LastIndexByte(text, wanted)
 		}
-		if result[0] = (Cell{}); at >= 0 {
+		result[0] = (Cell{})
+		if at >= 0 {
 			result[0] = advanced(args[0], at)
 		}
 	}
@@ -133,7 +135,8 @@ func (m *Machine) strncpy(in *instr, args, result []Cell) {
 
 func (m *Machine) strdup(in *instr, args, result []Cell) {
 	text := m.scan(in, args, 0, 0, unbounded)
-	if result[0] = m.allocate(uint64(len(text))+1, mallocAlign, true); m.Ending == running {
+	result[0] = m.allocate(uint64(len(text))+1, mallocAlign, true)
+	if m.Ending == running {
 		setText(m.writable(result[0].Object), text)
 	}
 }

@@ -134,7 +134,8 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 		}
 	}
 	m.Result = m.cells.take(len(f.Result.Slots))
-	if m.invoke(f, frame, m.Result); m.Ending == running {
+	m.invoke(f, frame, m.Result)
+	if m.Ending == running {
 		m.Ending = Returned
 	}
 	m.fn = f
@@ -162,11 +163,13 @@ func (m *Machine) invoke(f *Function, frame, result []Cell) {
 	copy(frame[f.argCells:], f.registers[f.argCells:])
 	var g int
 	if f.signature != nil {
-		if g = m.enter(f.signature, f.Params, frame, true); f.signature.managing && m.source {
+		g = m.enter(f.signature, f.Params, frame, true)
+		if f.signature.managing && m.source {
 			m.doubt("the attributes of an allocator")
 		}
 	}
-	if m.execute(f.code, frame, result); m.Ending == running {
+	m.execute(f.code, frame, result)
+	if m.Ending == running {
 		m.releaseStack(m.frameStart, stack)
 	}
 	if f.signature != nil {
@@ -189,7 +192,8 @@ func (m *Machine) execute(code []instr, r, result []Cell) {
 				break
 			}
 			value, poison := evalInteger(in, r[in.a].Bits, r[in.b].Bits, 0)
-			if r[in.dst] = (Cell{Bits: value}); poison {
+			r[in.dst] = (Cell{Bits: value})
+			if poison {
 				r[in.dst] = Cell{State: Poison}
 			}
 			continue
@@ -308,7 +312,8 @@ func (m *Machine) branch(in *instr, r []Cell) *edge {
 		if c.Loose != 0 {
 			// Either way may be possible, so the way is a choice of its own.
 			flip, loose := m.choose(1, m.Nondeterminism)
-			if c.Bits ^= flip; loose != 0 {
+			c.Bits ^= flip
+			if loose != 0 {
 				m.doubt(m.Nondeterminism)
 			}
 		}
@@ -374,7 +379,8 @@ func (m *Machine) require(c Cell, reason string) {
 // fixed returns the bits of a value that decides what the machine does next.
 func (m *Machine) fixed(c Cell, reason string) uint64 {
 	if !c.Plain() {
-		if m.require(c, reason); c.Loose != 0 {
+		m.require(c, reason)
+		if c.Loose != 0 {
 			m.doubt(m.Nondeterminism)
 		}
 	}

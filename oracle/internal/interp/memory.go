@@ -46,7 +46,8 @@ func (m *Machine) resetMemory() {
 // charge accounts for bytes that the run has to set up.
 func (m *Machine) charge(bytes int) {
 	m.steps -= bytes / 16
-	if m.charged += bytes; m.charged > maxMemory {
+	m.charged += bytes
+	if m.charged > maxMemory {
 		m.stop(OutOfSteps, "")
 	}
 }
@@ -111,7 +112,8 @@ func (m *Machine) releaseStack(first int, nextLocal uint64) {
 
 func (m *Machine) alloca(in *instr, r []Cell) {
 	high, size := bits.Mul64(m.fixed(r[in.a], "alloca of a poison size"), in.shape.allocSize)
-	if r[in.dst] = m.allocate(size|-bit(high != 0), in.align, false); m.Ending == running {
+	r[in.dst] = m.allocate(size|-bit(high != 0), in.align, false)
+	if m.Ending == running {
 		m.locals[len(m.locals)-1].dead = in.dormant
 	}
 }
@@ -172,7 +174,8 @@ func elementOf(t ir.Type) ir.Type {
 func (m *Machine) writable(id Object) []Byte {
 	bytes, o := m.content(id), m.object(id)
 	if !o.dirty && bytes != nil {
-		if o.dirty = true; id.Class() != Local {
+		o.dirty = true
+		if id.Class() != Local {
 			o.bytes = m.bytes.clone(bytes)
 			m.charge(len(bytes))
 		}

@@ -86,7 +86,8 @@ func (t *translator) tagsOf(op *ir.Op) (tags accessTags) {
 		switch metadataKinds[a.Kind] {
 		case saysType:
 			tag := t.program.module.typeTag(a.Node)
-			if tags.path, tags.exact = tag.path, tag.exact; tag.immutable {
+			tags.path, tags.exact = tag.path, tag.exact
+			if tag.immutable {
 				t.doubt(op, "a !tbaa tag for constant memory")
 			}
 		case saysFields:
@@ -142,7 +143,8 @@ func (m *Module) readTypeTag(node string) typeTag {
 	typ, offset := words[0], numberIn(words[2])
 	for range deepest {
 		tag.path += " " + typ + "+" + strconv.FormatUint(offset, 10)
-		if fields = m.operands(typ); len(fields) < 2 {
+		fields = m.operands(typ)
+		if len(fields) < 2 {
 			break
 		}
 		start := uint64(0)

@@ -57,7 +57,8 @@ func (m *Machine) intToPointer(in *instr, r []Cell) {
 		if c.Loose == 0 {
 			c = m.derived(c.Bits, 0, c.State)
 		}
-		if c.Object = 0; c.Bits != 0 {
+		c.Object = 0
+		if c.Bits != 0 {
 			c.Object = NewObject(Wild, 0)
 		}
 		r[in.dst+i] = c

@@ -61,7 +61,8 @@ func (t *translator) function(fn *Function) {
 
 // readModes finds the flags that every operation has. It returns a property of a loop that is not understood, if any.
 func (t *translator) readModes() (unlisted string) {
-	if t.floatFlags = 0; t.program.side != Source {
+	t.floatFlags = 0
+	if t.program.side != Source {
 		return ""
 	}
 	t.floatFlags = t.fn.floatFlags

@@ -49,7 +49,8 @@ func (t *translator) noteCall(in *instr, name string) {
 		if callee == nil || !callee.IR.IsDeclaration() {
 			return
 		}
-		if in.builtin = libraryModel(name, in, callee.signature); in.builtin != nil {
+		in.builtin = libraryModel(name, in, callee.signature)
+		if in.builtin != nil {
 			if callee.signature != nil && t.program.side == Source {
 				in.builtin = declared(in.builtin, callee.signature)
 			}

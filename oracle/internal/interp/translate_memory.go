@@ -28,8 +28,11 @@ func (t *translator) alloca(op *ir.Op, dst int32) {
 	in := instr{kind: doAlloca, op: op, dst: dst, shape: t.sized(op.Elem), detail: t.detail(d)}
 	if len(op.Args) == 0 {
 		in.a = t.cell(Cell{Bits: 1})
-	} else if in.a = t.home(op.Args[0]); op.Args[0].Type.Bits() > 64 {
-		t.refuse("alloca with a wide count")
+	} else {
+		in.a = t.home(op.Args[0])
+		if op.Args[0].Type.Bits() > 64 {
+			t.refuse("alloca with a wide count")
+		}
 	}
 	t.emit(in)
 }
@@ -76,7 +79,8 @@ func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value,
 	if strings.Contains(op.Text, " volatile ") {
 		flags |= ir.Volatile
 	}
-	if facts := &t.loader.Facts; t.program.side == Source && shape.Size > 0 {
+	facts := &t.loader.Facts
+	if t.program.side == Source && shape.Size > 0 {
 		facts.LoadsPointers = facts.LoadsPointers || k == doLoad && shape.pointers
 		facts.Surroundings = facts.Surroundings || k == doLoad && flags.Has(ir.Volatile)
 		if !slices.Contains(facts.Accessed, shape) {
@@ -93,7 +97,8 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 	base := op.Args[0].Type
 	steps := t.loader.pools.steps.take(len(op.Args) - 1)
 	typ := op.Elem
-	if facts := &t.loader.Facts; typ.Kind() == ir.StructKind && t.program.side == Source {
+	facts := &t.loader.Facts
+	if typ.Kind() == ir.StructKind && t.program.side == Source {
 		if shape := t.loader.Shape(typ); shape.Size > 0 && !slices.Contains(facts.Structs, shape) {
 			facts.Structs = append(facts.Structs, shape)
 		}
@@ -112,7 +117,8 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 		scale := t.sized(typ).allocSize
 		if inVector {
 			// Lanes have no padding between them.
-			if scale = t.sized(typ).Size; t.sized(typ).laneBits%8 != 0 {
+			scale = t.sized(typ).Size
+			if t.sized(typ).laneBits%8 != 0 {
 				t.refuse("getelementptr into lanes that are no whole bytes")
 			}
 		}
@@ -150,7 +156,8 @@ func (t *translator) atomic(op *ir.Op, dst int32) {
 	case op.Code == ir.CmpXchg:
 		success := dst + shape.cells()
 		equal := t.lanewise(op, ir.ICmp, typ, t.shape(ir.Bool()), success, [3]int32{dst, operand})
-		if equal.pred, equal.kind = ir.EQ, doComparePointers; typ.IsPointer() {
+		equal.pred, equal.kind = ir.EQ, doComparePointers
+		if typ.IsPointer() {
 			t.emit(equal)
 		} else {
 			t.arithmetic(equal)

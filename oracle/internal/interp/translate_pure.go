@@ -19,7 +19,8 @@ func (t *translator) pure(op *ir.Op, dst int32) {
 	}
 	for i, arg := range op.Args[:min(len(op.Args), len(operands))] {
 		operands[i] = t.home(arg)
-		if shape := t.shape(arg.Type); sig != nil && sig.params[i].binds {
+		shape := t.shape(arg.Type)
+		if sig != nil && sig.params[i].binds {
 			checked := t.reserve(shape)
 			t.copy(checked, operands[i], shape.cells())
 			t.keep(op, &sig.params[i], checked, shape)
@@ -78,7 +79,8 @@ func (t *translator) compute(op *ir.Op, in instr) {
 	case ir.IntWithFlag, ir.FloatClass:
 		t.immediate(op, in)
 	case ir.FloatScale:
-		if in.c = int32(op.Args[1].Type.Bits()); in.c > 64 {
+		in.c = int32(op.Args[1].Type.Bits())
+		if in.c > 64 {
 			t.refuse("ldexp with a wide exponent")
 		}
 		t.arithmetic(in)
@@ -165,7 +167,8 @@ func (t *translator) cast(op *ir.Op, in instr) {
 	case ir.AddrSpaceCast:
 		t.refuse("addrspacecast")
 	default:
-		if in.kind = doConvert; from.Kind() == ir.WideFloatKind || to.Kind() == ir.WideFloatKind {
+		in.kind = doConvert
+		if from.Kind() == ir.WideFloatKind || to.Kind() == ir.WideFloatKind {
 			t.refuse(wideFloatArithmetic)
 		}
 	}
@@ -209,7 +212,8 @@ func (t *translator) rearrange(op *ir.Op, in instr) {
 		t.copy(in.dst, in.a, whole.cells())
 		t.copy(in.dst+t.loader.memberCell(whole.Type, op.Indices), in.b, t.shape(op.Args[1].Type).cells())
 	case ir.ExtractElement, ir.InsertElement:
-		if in.kind = doInsert; op.Code == ir.ExtractElement {
+		in.kind = doInsert
+		if op.Code == ir.ExtractElement {
 			in.kind, in.c = doExtract, in.b
 		}
 		in.width = uint32(op.Args[len(op.Args)-1].Type.Bits())

@@ -77,7 +77,8 @@ func maskedAccess(in *instr, vector *Shape, pointer int) builtin {
 				m.doubt("a mask that is poison or not fixed")
 			}
 			registers := [...]Cell{pointers[i%len(pointers)], values[i]}
-			if offset := uint64(i) * lane.Size; !scattered {
+			offset := uint64(i) * lane.Size
+			if !scattered {
 				registers[0].Bits += offset
 				one.align = (align | offset) & -(align | offset)
 			}

@@ -90,7 +90,8 @@ func (m *Machine) wide(in *instr, r []Cell) {
 		}
 		result := number{state: a.state | b.state | c.state, loose: a.loose || b.loose || c.loose}
 		var poison bool
-		if result.value, poison = evalWide(in, a.value, b.value, c.value); poison {
+		result.value, poison = evalWide(in, a.value, b.value, c.value)
+		if poison {
 			result.state |= Poison
 		}
 		if result.loose && (in.flags != 0 || b.loose && isShift(in.code)) {

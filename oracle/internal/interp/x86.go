@@ -39,7 +39,8 @@ func (p *packed) clampSigned(n int64) uint64 {
 // result block from either operand takes lane i.
 func (p *packed) interleaved(i int) (operand []Cell, block, place int) {
 	half := blockBits / int(p.toWidth) / 2
-	if operand = p.a; i/half%2 == 1 {
+	operand = p.a
+	if i/half%2 == 1 {
 		operand = p.b
 	}
 	return operand, i / half / 2, i % half

@@ -106,7 +106,8 @@ func (machineIR) context() string { return "" }
 func (machineIR) code(f Function) (c Code) {
 	_, body, _ := strings.Cut(f.text, "\nbody:")
 	for line := range strings.Lines(body) {
-		if line = uncommented(line, ";"); !strings.HasPrefix(line, "  ") || strings.TrimSpace(line) == "|" {
+		line = uncommented(line, ";")
+		if !strings.HasPrefix(line, "  ") || strings.TrimSpace(line) == "|" {
 			continue
 		}
 		c.Lines = append(c.Lines, line[2:])

@@ -75,7 +75,8 @@ func cut(text string, l language, begins func(line string) (string, bool), ends 
 	for line := range strings.Lines(text) {
 		if start < 0 {
 			var ok bool
-			if name, ok = begins(line); ok {
+			name, ok = begins(line)
+			if ok {
 				first, start = line, end
 			}
 		}
@@ -146,7 +147,8 @@ func hasAnyPrefix(text string, prefixes ...string) bool {
 func uncommented(line, leader string) string {
 	quoted := false
 	for i := 0; i < len(line) && leader != ""; i++ {
-		if quoted = quoted != (line[i] == '"'); !quoted && strings.HasPrefix(line[i:], leader) && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t') {
+		quoted = quoted != (line[i] == '"')
+		if !quoted && strings.HasPrefix(line[i:], leader) && (i == 0 || line[i-1] == ' ' || line[i-1] == '\t') {
 			line = line[:i]
 		}
 	}

@@ -19,7 +19,8 @@ func readMLIR(text string) []Function {
 			return "", false
 		}
 		name := symbol(line)
-		if seen[name]++; seen[name] > 1 { // in another nested module
+		seen[name]++
+		if seen[name] > 1 { // in another nested module
 			name = fmt.Sprintf("%s (%d)", name, seen[name])
 		}
 		return name, true

@@ -56,7 +56,8 @@ func (r *Runner) execute(ctx context.Context, command proc.Command, e *executabl
 			if unfinished && result.Watchdog != proc.None && !first {
 				break // others used some of the time, so it gets a process of its own
 			}
-			if jobs, orders = jobs[1:], orders[len(j.orders):]; unfinished {
+			jobs, orders = jobs[1:], orders[len(j.orders):]
+			if unfinished {
 				j.died(result)
 				break
 			}

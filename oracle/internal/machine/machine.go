@@ -62,13 +62,15 @@ type Runner struct {
 // New compiles the runtime. Its error says why code for the triple cannot be run on this machine.
 func New(ctx context.Context, config Config) (r *Runner, err error) {
 	r = &Runner{config: config, unconfined: config.Processes.CanConfine()}
-	if r.platform, err = findPlatform(config.Triple); err != nil {
+	r.platform, err = findPlatform(config.Triple)
+	if err != nil {
 		return nil, err
 	}
 	if r.unconfined != nil && !errors.Is(r.unconfined, proc.ErrCannotConfine) {
 		return nil, setupError(r.unconfined)
 	}
-	if r.layout, err = layout.Parse(config.DataLayout); err != nil {
+	r.layout, err = layout.Parse(config.DataLayout)
+	if err != nil {
 		return nil, err
 	}
 	runtime, err := llvm.Parse("runtime.ll", runtimeText)
@@ -76,7 +78,8 @@ func New(ctx context.Context, config Config) (r *Runner, err error) {
 		return nil, err
 	}
 	runtime.Triple = config.Triple
-	if r.runtime, err = config.Runtime(ctx, runtime); err != nil {
+	r.runtime, err = config.Runtime(ctx, runtime)
+	if err != nil {
 		return nil, Classify(err)
 	}
 	if _, err := elf.NewFile(bytes.NewReader(r.runtime)); err != nil {

@@ -81,7 +81,8 @@ func TestFiles(t *testing.T) {
 		}
 		parts := map[string]string{}
 		for _, file := range archive.Files {
-			if parts[file.Name] = string(file.Data); file.Name == "program.ll" {
+			parts[file.Name] = string(file.Data)
+			if file.Name == "program.ll" {
 				parts["compiled.ll"] = string(file.Data)
 			}
 		}

@@ -41,10 +41,14 @@ func findPlatform(triple string) (p platform, err error) {
 	}
 	if native {
 		linkers = append(linkers, "ld")
-	} else if p.emulator = firstOnPath("qemu-"+arch, "qemu-"+arch+"-static"); p.emulator == "" {
-		return p, fmt.Errorf("qemu-%s is not installed", arch)
+	} else {
+		p.emulator = firstOnPath("qemu-"+arch, "qemu-"+arch+"-static")
+		if p.emulator == "" {
+			return p, fmt.Errorf("qemu-%s is not installed", arch)
+		}
 	}
-	if p.linker = firstOnPath(linkers...); p.linker == "" {
+	p.linker = firstOnPath(linkers...)
+	if p.linker == "" {
 		return p, errors.New("lld is not installed")
 	}
 	p.libc = folderOf("/usr/lib/"+gnu+"/libc.a", "/usr/"+gnu+"/lib/libc.a")

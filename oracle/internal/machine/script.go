@@ -134,7 +134,8 @@ func (j *job) readReplies(output []byte) []byte {
 		o := refine.Observation{Result: j.frame.takeResult(j.fn.Ret, take(int(j.frame.size-j.frame.resultAt)+1))}
 		for _, buffer := range j.samples[i].Buffers {
 			before, content, after := take(fenceSize), take(len(buffer.Bytes)), take(fenceSize)
-			if o.Buffers = append(o.Buffers, content); bytes.Count(before, []byte{fenceByte})+bytes.Count(after, []byte{fenceByte}) != 2*fenceSize {
+			o.Buffers = append(o.Buffers, content)
+			if bytes.Count(before, []byte{fenceByte})+bytes.Count(after, []byte{fenceByte}) != 2*fenceSize {
 				o.Trap = "a write outside a buffer"
 			}
 		}

@@ -165,7 +165,8 @@ func (d *standalone) address(id interp.Object, offset uint64) string {
 	case interp.Global:
 		base = "@" + loader.Name(id)
 		g := d.run.Function().Variable(id)
-		if d.unreachable = d.unreachable || g == nil || interp.IsInternal(g.Lead); g != nil && g.Init != nil {
+		d.unreachable = d.unreachable || g == nil || interp.IsInternal(g.Lead)
+		if g != nil && g.Init != nil {
 			if line := fmt.Sprintf("%s = external %sglobal i8", base, threadLocal(g)); !slices.Contains(d.declared, line) {
 				d.declared = append(d.declared, line)
 			}

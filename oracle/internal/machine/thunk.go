@@ -72,7 +72,8 @@ func (fr *frame) thunk(name string, f *ir.Func) *ir.Func {
 	}
 	call := b.Op(ir.Call, f.Ret, args...)
 	call.Call = &ir.CallInfo{}
-	if call.Call.AttrSet, thunk.Attrs.Fn = convention(f); f.Variadic {
+	call.Call.AttrSet, thunk.Attrs.Fn = convention(f)
+	if f.Variadic {
 		call.Call.Variadic = f.Type()
 	}
 	for _, l := range fr.result {

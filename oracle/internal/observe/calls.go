@@ -49,7 +49,8 @@ func (c *calls) reached(address uint64) error {
 		}
 	}
 	needed := slices.ContainsFunc(c.frames[min(1, len(c.frames)):], func(f ptrace.Frame) bool { return f.PC == address })
-	if c.passed[address]++; needed && c.passed[address] < falseReturns {
+	c.passed[address]++
+	if needed && c.passed[address] < falseReturns {
 		return nil
 	}
 	delete(c.passed, address)
@@ -79,7 +80,8 @@ func (c *calls) lasting() (lasting []Call) {
 		}
 		// Pass managers nest, but not as deep.
 		const recursion = 3
-		if lasting = append(lasting, call); count[frame.Function] >= recursion && !dispatcher.MatchString(call.Symbol) && !strings.Contains(call.Symbol, "Pass") && call.Symbol != "" {
+		lasting = append(lasting, call)
+		if count[frame.Function] >= recursion && !dispatcher.MatchString(call.Symbol) && !strings.Contains(call.Symbol, "Pass") && call.Symbol != "" {
 			break
 		}
 	}

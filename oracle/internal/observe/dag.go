@@ -95,7 +95,8 @@ func (r *dagRecorder) read(g graph, read func(uint64, int) []byte, depth int, ad
 	var below []uint64
 	for _, address := range addresses {
 		if _, known := g.Nodes[address]; !known && address != 0 && len(g.Nodes) < mostNodes {
-			if g.Nodes[address], err = r.node(read, address); err != nil {
+			g.Nodes[address], err = r.node(read, address)
+			if err != nil {
 				return err
 			}
 		}
@@ -105,7 +106,8 @@ func (r *dagRecorder) read(g graph, read func(uint64, int) []byte, depth int, ad
 			}
 		}
 	}
-	if slices.Sort(below); depth == 0 {
+	slices.Sort(below)
+	if depth == 0 {
 		return nil
 	}
 	return r.read(g, read, depth-1, slices.Compact(below)...)
@@ -150,7 +152,8 @@ func (r *dagRecorder) count() (n int) {
 	offset, err := nodeListOffset(r.t, r.dag)
 	list, read := r.dag+offset, pagedReader(r.t)
 	for link := list; err == nil && link != 0 && n < mostCounted; n++ {
-		if link = binary.LittleEndian.Uint64(read(link+nextField, 8)); link == list {
+		link = binary.LittleEndian.Uint64(read(link+nextField, 8))
+		if link == list {
 			break
 		}
 	}

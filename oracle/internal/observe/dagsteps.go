@@ -29,7 +29,8 @@ func (g graph) hash(exact bool) uint64 {
 			return sum
 		}
 		if !read || len(n.Operands) > 0 && (depth == 0 || n.isChain() && depth < g.Depth-1) {
-			if n.Operands = nil; exact {
+			n.Operands = nil
+			if exact {
 				return address
 			}
 		}
@@ -111,7 +112,8 @@ func dagRewrites(graphs []graph) (r rewrites) {
 	key := func(g graph) uint64 { return xxhash.Sum64String(text(g)) + xxhash.Sum64String(g.Nodes[g.From].Label) }
 	kept := distinct(graphs, closed, key, func(g graph) string { return fmt.Sprintf("%09d %s", len(text(g)), g.rule()) })
 	for i, g := range kept {
-		if r.steps = append(r.steps, verdict.Step{IR: names.spell(g)}); i > 0 {
+		r.steps = append(r.steps, verdict.Step{IR: names.spell(g)})
+		if i > 0 {
 			r.steps[i].Rule = kept[i-1].rule()
 		}
 	}

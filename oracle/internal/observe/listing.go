@@ -28,7 +28,8 @@ func readListing(text string) (l listing) {
 		}
 		for _, note := range []string{", !dbg ", " !dbg ", ", debug-location ", "; preds = ", "// pred", "; No predecessors"} {
 			if before, after, found := strings.Cut(text, note); found {
-				if text = before; strings.HasSuffix(strings.TrimSpace(after), "{") {
+				text = before
+				if strings.HasSuffix(strings.TrimSpace(after), "{") {
 					text += " {"
 				}
 			}
@@ -59,7 +60,8 @@ func readLine(text string) (l line) {
 	var skeleton strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "%")
-		if skeleton.WriteString(before); !found {
+		skeleton.WriteString(before)
+		if !found {
 			l.skeleton = skeleton.String()
 			return l
 		}

@@ -106,8 +106,11 @@ func listingRewrites(printings []printing, subject string, closed bool) (r rewri
 		// An instruction may lose its operands before it goes, and then reads better as it was just before.
 		if strings.Contains(p.Erased, "<null operand!>") && after != nil && printings[cmp.Or(i, len(printings)-1)-1].Erased == "" {
 			states = append(states, after...)
-		} else if states = append(states, state); i < len(printings)-1 {
-			states = append(states, after...)
+		} else {
+			states = append(states, state)
+			if i < len(printings)-1 {
+				states = append(states, after...)
+			}
 		}
 	}
 	states = distinct(states, closed, listing.key, func(l listing) string { return fmt.Sprintf("%09d %x", len(l), l.key()) })
@@ -136,7 +139,8 @@ func listingRewrites(printings []printing, subject string, closed bool) (r rewri
 			r.repeats = append(r.repeats, kind)
 		}
 	}
-	if r.unchanged = closed && len(states) == 2; r.unchanged {
+	r.unchanged = closed && len(states) == 2
+	if r.unchanged {
 		visited := append(readListing(subject+printings[0].Erased), line{skeleton: "it"})[0].opcode()
 		r.steps[1].Rule = visited + " is visited again"
 		r.repeats = []string{r.steps[1].Rule}
@@ -210,7 +214,8 @@ func otherOperands(before, after listing) (opcodes []string) {
 
 func listed(opcodes []string) string {
 	const most = 4
-	if opcodes = slices.Compact(slices.Clone(opcodes)); len(opcodes) > most {
+	opcodes = slices.Compact(slices.Clone(opcodes))
+	if len(opcodes) > most {
 		opcodes = append(opcodes[:most], "...")
 	}
 	return strings.Join(opcodes, ", ")

@@ -83,7 +83,8 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 						return err
 					}
 				}
-				if p.SendInput(); in.Watch.From > 0 {
+				p.SendInput()
+				if in.Watch.From > 0 {
 					if err := watch(p, t); err != nil {
 						return err
 					}
@@ -108,7 +109,8 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 					return watch(p, t)
 				})
 				// A try that comes too late leaves the reason that the one before it gave.
-				if report.Untraced = cmp.Or(unlessEnded(err), report.Untraced); !errors.Is(err, errNoSymbols) {
+				report.Untraced = cmp.Or(unlessEnded(err), report.Untraced)
+				if !errors.Is(err, errNoSymbols) {
 					return
 				}
 			}

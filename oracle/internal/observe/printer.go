@@ -145,7 +145,8 @@ func (p *printer) mlirFunction(op uint64) (string, error) {
 		}
 		around = append(around, op)
 	}
-	if op = around[len(around)-1]; len(around) > 2 {
+	op = around[len(around)-1]
+	if len(around) > 2 {
 		op = around[len(around)-2]
 	}
 	return p.mlirOperation(op)

@@ -140,7 +140,8 @@ func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline tim
 		} else if err != nil {
 			return r, err
 		}
-		if n++; n == 1 {
+		n++
+		if n == 1 {
 			first = e
 		} else if (n-1)%len(calls) == 0 {
 			if r, found := states.recurrence(len(calls), n > most); found || n > most {

@@ -22,11 +22,13 @@ func (w *watcher) standsStill(until time.Duration) (same bool, err error) {
 	var digests []uint64
 	passes, most := 0, min(mostPasses, w.affordable())
 	err = w.eachPass(until, func() bool {
-		if passes++; first.RIP == 0 {
+		passes++
+		if first.RIP == 0 {
 			first = w.t.Registers
 		} else if w.t.Registers == first {
 			digest, ok := w.t.Digest(largestDigest)
-			if same = ok && slices.Contains(digests, digest); same || !ok {
+			same = ok && slices.Contains(digests, digest)
+			if same || !ok {
 				return false
 			}
 			passes, digests = 0, append(digests, digest)
@@ -46,10 +48,14 @@ func (w *watcher) eachPass(until time.Duration, f func() bool) error {
 	err := w.t.Break(anchor)
 	for more := true; more && err == nil; {
 		var address uint64
-		if address, err = w.t.Next(until); address == anchor {
+		address, err = w.t.Next(until)
+		if address == anchor {
 			more = f()
-		} else if more = address != 0; more {
-			err = w.calls.reached(address)
+		} else {
+			more = address != 0
+			if more {
+				err = w.calls.reached(address)
+			}
 		}
 	}
 	if err != nil || w.calls.breaksAt(anchor) {

@@ -31,14 +31,16 @@ func (v *Visits) Setup(t *ptrace.Tracee) error {
 		}
 		var next Visit
 		instruction := t.Arg(0)
-		if next.caller, err = t.Word(t.Registers.RSP); err != nil {
+		next.caller, err = t.Word(t.Registers.RSP)
+		if err != nil {
 			return err
 		}
 		module, err := p.call("_ZNK4llvm11Instruction9getModuleEv", instruction)
 		if err != nil {
 			return nil // an instruction that has not been inserted yet is not being visited
 		}
-		if next.Module, err = p.object("_ZNK4llvm6Module5printERNS_11raw_ostreamE", module, 0, 0, 0); err != nil {
+		next.Module, err = p.object("_ZNK4llvm6Module5printERNS_11raw_ostreamE", module, 0, 0, 0)
+		if err != nil {
 			return err
 		}
 		next.Instruction, err = p.instruction(llvmIR, instruction)
@@ -55,7 +57,8 @@ func (v *Visits) All() []Visit {
 	}
 	count, commonest := map[uint64]int{}, uint64(0)
 	for _, call := range v.calls {
-		if count[call.caller]++; count[call.caller] >= count[commonest] {
+		count[call.caller]++
+		if count[call.caller] >= count[commonest] {
 			commonest = call.caller
 		}
 	}
@@ -121,7 +124,8 @@ func rewriteName(before, after listing, place int) string {
 		}
 	}
 	pattern := visited.opcode()
-	if slices.Sort(matched); len(matched) > 0 {
+	slices.Sort(matched)
+	if len(matched) > 0 {
 		pattern += "(" + listed(matched) + ")"
 	}
 	slices.Sort(made)

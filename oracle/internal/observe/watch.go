@@ -63,14 +63,16 @@ func (w *watcher) run() error {
 
 // look watches one stretch of the run.
 func (w *watcher) look(until, end time.Duration) (err error) {
-	if w.calls, err = watchCalls(w.t); err != nil {
+	w.calls, err = watchCalls(w.t)
+	if err != nil {
 		return err
 	}
 	if _, err := w.nextEvent(w.t.CPU() + glance); err != nil {
 		return err
 	}
 	if until == end && w.calls.scheduling() {
-		if w.report.schedules, err = w.meetsOthers(end - (end-w.t.CPU())/4); err != nil {
+		w.report.schedules, err = w.meetsOthers(end - (end-w.t.CPU())/4)
+		if err != nil {
 			return err
 		}
 	}
@@ -82,7 +84,8 @@ func (w *watcher) look(until, end time.Duration) (err error) {
 			return err
 		}
 	}
-	if w.report.Calls = w.calls.lasting(); w.report.Cycle {
+	w.report.Calls = w.calls.lasting()
+	if w.report.Cycle {
 		w.report.Running, _ = w.printer.running() // the stack and the steps name the pass and the function too
 		return nil
 	}
@@ -95,7 +98,8 @@ func (w *watcher) lookForCycle(until, end time.Duration) error {
 		return err
 	}
 	// What an earlier look showed holds while the calls stay the same, even if it has grown too long to print.
-	if w.report.Rewriting = len(events.events) > 2; !sameSites(events.period(), w.shown) {
+	w.report.Rewriting = len(events.events) > 2
+	if !sameSites(events.period(), w.shown) {
 		w.report.Steps, w.report.Repeats, w.report.Function = nil, nil, ""
 	}
 	if len(events.events) == 0 && !w.calls.dispatching() {
@@ -121,14 +125,16 @@ func (w *watcher) listenAndRecord(until, end time.Duration) (events sequence, fo
 	if w.calls.dispatching() {
 		return events, found, nil
 	}
-	if events, err = w.listen(until); err != nil {
+	events, err = w.listen(until)
+	if err != nil {
 		return events, found, err
 	}
 	// Work that keeps meeting other instructions is no cycle, and is worth showing only if time runs out.
 	worthwhile := events.revisits() || until == end && !w.Quick
 	if start := w.t.CPU(); events.period() != nil && worthwhile && w.recording <= freeRecording+start/5 {
 		found, err = w.record(events.period(), min(end, start+max(freeRecording, start)))
-		if w.recording += w.t.CPU() - start; err != nil {
+		w.recording += w.t.CPU() - start
+		if err != nil {
 			found, err = rewrites{}, w.failure // a later look may print better
 		}
 		found.grows = found.grows && events.revisits()
@@ -151,7 +157,8 @@ func (w *watcher) listen(until time.Duration) (s sequence, err error) {
 			return s, err
 		}
 		silence = ptrace.Forever
-		if s.add(e); n < fewestEvents {
+		s.add(e)
+		if n < fewestEvents {
 			continue
 		}
 		if s.period() != nil && n >= min(affordable, mostEvents)/4 || n >= affordable && (2*len(s.subjects) > n || n >= 8*affordable) {
@@ -221,7 +228,8 @@ func (w *watcher) nextEvent(deadline time.Duration) (event, error) {
 		if err == nil && address != 0 {
 			err = w.calls.reached(address)
 		}
-		if w.failure = err; err != nil || address == 0 {
+		w.failure = err
+		if err != nil || address == 0 {
 			return event{}, err
 		}
 		if p, ok := w.probes[address]; ok && w.t.Thread() == w.calls.thread {

@@ -65,7 +65,8 @@ func reorder(b *ir.Block, place []int) {
 			follow(lastFixed)
 			lastFixed = i
 		}
-		if place[op.ID] = i + 1; waiting[i] == 0 {
+		place[op.ID] = i + 1
+		if waiting[i] == 0 {
 			ready = append(ready, i)
 		}
 	}
@@ -74,7 +75,8 @@ func reorder(b *ir.Block, place []int) {
 		ready = ready[:len(ready)-1]
 		b.Insert(ops[i], end)
 		for _, next := range unblocks[i] {
-			if waiting[next]--; waiting[next] == 0 {
+			waiting[next]--
+			if waiting[next] == 0 {
 				at, _ := slices.BinarySearch(ready, next)
 				ready = slices.Insert(ready, at, next)
 			}

@@ -133,7 +133,8 @@ func (c *Checker) Check(ctx context.Context, src *ir.Module, hint *verdict.Witne
 		c.setSubjects(func(m *interp.Module) *ir.Func { return m.Func(f.Name) })
 		for i := range c.subjects {
 			s := &c.subjects[i]
-			if s.skipped = c.files[i].worst.Verdict == verdict.Miscompile || s.ir == nil && interp.IsDiscardable(f); s.skipped {
+			s.skipped = c.files[i].worst.Verdict == verdict.Miscompile || s.ir == nil && interp.IsDiscardable(f)
+			if s.skipped {
 				s.result.Verdict = verdict.OK
 			}
 		}
@@ -255,7 +256,8 @@ func (c *Checker) loadSubjects() {
 			continue
 		}
 		s.print.reset(s.ir)
-		if s.unchanged = s.print.equal(&c.print) && c.sameSymbols(&c.modules[0], s.module); s.unchanged {
+		s.unchanged = s.print.equal(&c.print) && c.sameSymbols(&c.modules[0], s.module)
+		if s.unchanged {
 			continue
 		}
 		for j := range i {

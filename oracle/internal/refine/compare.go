@@ -147,7 +147,8 @@ func (c *comparison) pointer(want, got interp.Cell) {
 			c.differ()
 		}
 	case from == to && from.Class() == interp.Global, to.Class() == interp.Local && from.Class() == interp.Local && c.paired(from, to, want, got):
-		if got.Bits += before.Address - after.Address; want.Bits != got.Bits && want.Bits-before.Address > before.Size {
+		got.Bits += before.Address - after.Address
+		if want.Bits != got.Bits && want.Bits-before.Address > before.Size {
 			c.excused(addressExcuse)
 		} else {
 			c.number(want, got)

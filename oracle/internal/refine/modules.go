@@ -93,7 +93,8 @@ func holdsPointers(t ir.Type) bool {
 		if !t.IsAggregate() || seen[t] {
 			return t.IsPointer()
 		}
-		if seen[t] = true; t.Kind() == ir.ArrayKind {
+		seen[t] = true
+		if t.Kind() == ir.ArrayKind {
 			return search(t.Elem())
 		}
 		for _, field := range t.Fields() {

@@ -223,7 +223,8 @@ func (o *observed) content(id interp.Object, bytes []byte) {
 	want := o.source.Final(id)
 	o.at.object = id
 	for i, w := range want[:min(len(want), len(bytes))] {
-		if o.at.offset = i; w.Object == 0 && w.Bits != bytes[i] {
+		o.at.offset = i
+		if w.Object == 0 && w.Bits != bytes[i] {
 			o.number(byteCell(w, ^w.Poison), interp.Cell{Bits: uint64(bytes[i] &^ w.Poison)})
 		}
 	}

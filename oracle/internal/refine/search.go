@@ -88,7 +88,8 @@ func (s *search) below(picks []interp.Pick) grade {
 			return g
 		}
 		worst = min(worst, g)
-		if value = (value - choice.Mask) & choice.Mask; value == 0 {
+		value = (value - choice.Mask) & choice.Mask
+		if value == 0 {
 			return worst
 		}
 	}

@@ -102,7 +102,8 @@ func (c *Checker) input(n, listed int) *interp.Input {
 		const stride = 1_000_003
 		return c.generator.Nth(n * stride % listed)
 	}
-	if n -= listed; c.steering != nil && n > 256 && n%2 == 0 {
+	n -= listed
+	if c.steering != nil && n > 256 && n%2 == 0 {
 		if in := c.generator.Steer(c.steering); in != nil {
 			return in
 		}
@@ -185,7 +186,8 @@ func (c *Checker) judge(s *subject, in *interp.Input, variant uint64) grade {
 	if c.output.Ending == interp.OutOfSteps && s.longRuns < mostLongRuns && c.source.Doubt == "" {
 		s.longRuns++
 		plan.Steps += c.budget.longSteps / 2
-		if c.run(&c.output, s.fn, in, plan); c.output.Ending == interp.Endless {
+		c.run(&c.output, s.fn, in, plan)
+		if c.output.Ending == interp.Endless {
 			s.extraSteps = plan.Steps
 		}
 	}

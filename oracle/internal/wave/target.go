@@ -52,7 +52,8 @@ func (t target) Check(ctx context.Context, p judge.Program, o judge.Options) (ju
 		return out, err
 	}
 	if p.Module == nil {
-		if p.Module, err = llvm.Parse(p.Name, p.Text); err != nil {
+		p.Module, err = llvm.Parse(p.Name, p.Text)
+		if err != nil {
 			return judge.Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}}, nil
 		}
 	}

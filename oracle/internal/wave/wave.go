@@ -76,7 +76,8 @@ func Obstacle(f *ir.Func) string {
 // uniform holds gives different results, or takes different ways, in lanes that execute it together.
 func (c *Checker) Check(m *ir.Module, f *ir.Func, uniform func(*ir.Op) bool, hint *verdict.Witness) verdict.Result {
 	result := verdict.Result{Verdict: verdict.Unknown, Function: f.Name}
-	if c.loops, c.uniform = f.Body.Dominators().Loops(), uniform; c.loops == nil {
+	c.loops, c.uniform = f.Body.Dominators().Loops(), uniform
+	if c.loops == nil {
 		result.Reason = "control flow is irreducible"
 		return result
 	}

@@ -30,8 +30,12 @@ func (a arguments) rewrite(names []string, change func(words []string, value str
 		n, value := a.match(names)
 		if n > 0 {
 			changed = append(changed, change(slices.Clone(a[:n]), value)...)
-		} else if changed, n = append(changed, a[0]), 1; a[0] == "-mllvm" && len(a) > 1 {
-			changed, n = append(changed, a[1]), 2 // that option is LLVM's, whatever it looks like
+		} else {
+			n = 1
+			if a[0] == "-mllvm" && len(a) > 1 {
+				n = 2 // that option is LLVM's, whatever it looks like
+			}
+			changed = append(changed, a[:n]...)
 		}
 		a = a[n:]
 	}

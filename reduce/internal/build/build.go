@@ -94,7 +94,8 @@ func Examine(ctx context.Context, commands []Command, limits judge.Limits, open 
 	var refusal error
 	for _, c := range commands {
 		s := &session{Command: c, limits: launcher.Profile().Limits, open: open, launcher: launcher}
-		if s.scratch, err = processes.Scratch(); err != nil {
+		s.scratch, err = processes.Scratch()
+		if err != nil {
 			return best, err
 		}
 		outcome, err := s.examine(ctx)
@@ -121,7 +122,8 @@ func (s *session) examine(ctx context.Context) (Outcome, error) {
 		return Outcome{}, fmt.Errorf("cannot run %s: %w", s.Words[0], err)
 	}
 	for _, d := range drivers() {
-		if s.version = strings.TrimSpace(d.banner.FindString(banner)); s.version == "" {
+		s.version = strings.TrimSpace(d.banner.FindString(banner))
+		if s.version == "" {
 			continue
 		}
 		o, err := d.examine(s, ctx)

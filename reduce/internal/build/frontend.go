@@ -57,7 +57,8 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 		}
 		r, err := s.run(ctx, check, cpu)
 		if fails := r.kind() == result.Verdict; fails || o.Program == nil {
-			if o.Program, o.Rerun = program, form.compile; fails || err != nil {
+			o.Program, o.Rerun = program, form.compile
+			if fails || err != nil {
 				return o, err
 			}
 		}

@@ -97,7 +97,8 @@ func Read(args []string) ([]Command, error) {
 // readReproducer takes the command that follows the comments. Its source lies beside the script.
 func readReproducer(name, text string) ([]Command, error) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
 			commands, err := readLine(filepath.Dir(name), line)
 			for _, c := range commands {
 				// The script may come from another machine.
@@ -117,7 +118,8 @@ type entry struct {
 }
 
 func readDatabase(name string, text []byte, sources []string) (commands []Command, err error) {
-	if text = bytes.TrimRight(bytes.TrimSpace(text), ","); text[0] == '{' {
+	text = bytes.TrimRight(bytes.TrimSpace(text), ",")
+	if text[0] == '{' {
 		text = slices.Concat([]byte("["), text, []byte("]"))
 	}
 	var entries []entry

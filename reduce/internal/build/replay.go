@@ -131,7 +131,8 @@ func alike(seen run, r verdict.Result) bool {
 
 // unrepeated finishes an outcome that nothing but the build itself fails on.
 func (s *session) unrepeated(ctx context.Context, o *Outcome, seen run) (_ *Outcome, err error) {
-	if o.Result, err = s.judge(ctx, seen); !o.Result.Verdict.IsFailure() {
+	o.Result, err = s.judge(ctx, seen)
+	if !o.Result.Verdict.IsFailure() {
 		return &Outcome{Result: o.Result}, err
 	}
 	o.Stderr = string(seen.Stderr)

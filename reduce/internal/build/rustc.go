@@ -36,7 +36,8 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 		return nil, err
 	}
 	// As text, a rustc that has this option leaves out the phases that happened to be quick.
-	if c.timing = []string{"-Ztime-passes"}; bytes.Contains(help.Stdout, []byte("time-passes-format")) {
+	c.timing = []string{"-Ztime-passes"}
+	if bytes.Contains(help.Stdout, []byte("time-passes-format")) {
 		c.timing = append(c.timing, "-Ztime-passes-format=json")
 	}
 	seen, err := s.run(ctx, c.saving(c.emit), 0)
@@ -51,7 +52,8 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 			return nil, err
 		}
 		var found bool
-		if o, found, err = s.firstRepeated(ctx, suspects, c.source, seen, llvm); found || err != nil {
+		o, found, err = s.firstRepeated(ctx, suspects, c.source, seen, llvm)
+		if found || err != nil {
 			return o, err
 		}
 	}
@@ -59,7 +61,8 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 	front := seen
 	if len(savedIn(seen.job.saves)) > 0 {
 		c.args = c.args.without("-Clto*").plus("-Cno-prepopulate-passes")
-		if front, err = s.run(ctx, c.saving([]string{"llvm-bc"}), 0); err != nil {
+		front, err = s.run(ctx, c.saving([]string{"llvm-bc"}), 0)
+		if err != nil {
 			return nil, err
 		}
 	}

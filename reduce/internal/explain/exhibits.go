@@ -21,7 +21,8 @@ import (
 func Exhibits(ctx context.Context, c judge.Case) (e verdict.Exhibits, err error) {
 	tool, external := c.Target.(judge.Tool)
 	if external {
-		if e.Command, err = plainCommand(ctx, tool, c); err != nil {
+		e.Command, err = plainCommand(ctx, tool, c)
+		if err != nil {
 			return e, err
 		}
 	}
@@ -46,11 +47,13 @@ func Exhibits(ctx context.Context, c judge.Case) (e verdict.Exhibits, err error)
 	}
 	output := irtext.Print(outcome.Output)
 	if external {
-		if output, err = tool.Respell(ctx, output); err != nil {
+		output, err = tool.Respell(ctx, output)
+		if err != nil {
 			return e, err
 		}
 	}
-	if e.Output = string(output); !c.Module.MLIR {
+	e.Output = string(output)
+	if !c.Module.MLIR {
 		e.Pair = pair(ctx, c.Text, output, c.Result.Function)
 	}
 	return e, ctx.Err()
@@ -73,7 +76,8 @@ func plainCommand(ctx context.Context, tool judge.Tool, c judge.Case) (string, e
 			}
 		}
 	}
-	if command = profile.Reading(command, c.Text); command.String() == profile.String() {
+	command = profile.Reading(command, c.Text)
+	if command.String() == profile.String() {
 		return "", nil
 	}
 	return command.String(), nil

@@ -57,7 +57,8 @@ func memory(ctx context.Context, tool judge.Tool, text []byte) (string, error) {
 	var peaks [2]uint64
 	for i, cpu := range []time.Duration{long / 2, long} {
 		run, err := tool.Run(ctx, judge.Invocation{Input: text, CPU: cpu, Discard: true})
-		if peaks[i] = run.PeakMemory; err != nil {
+		peaks[i] = run.PeakMemory
+		if err != nil {
 			return "", err
 		}
 		if run.Ending == judge.OutOfMemory {

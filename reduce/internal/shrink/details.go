@@ -160,7 +160,8 @@ func opDetails(op *ir.Op) []detail {
 	}
 	for flag, name := range op.Flags.Each() {
 		add(name, func(op *ir.Op) {
-			if op.Flags &^= flag; flag == ir.Atomic {
+			op.Flags &^= flag
+			if flag == ir.Atomic {
 				op.Text = "" // the ordering
 			}
 		})

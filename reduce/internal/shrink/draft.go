@@ -38,7 +38,8 @@ func (d *draft) body(original *ir.Func) *body {
 	for _, r := range regions(f.Func) {
 		reached := reach(r, func(*ir.Block) bool { return false })
 		for _, b := range r.Blocks {
-			if f.blocks[b.ID] = b; !reached[b] {
+			f.blocks[b.ID] = b
+			if !reached[b] {
 				f.wasUnreachable[b] = true
 			}
 		}

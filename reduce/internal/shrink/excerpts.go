@@ -73,7 +73,8 @@ func (f *body) keepWindow(window []*ir.Op) {
 	f.setReturn(ir.Void())
 	f.remove(outside...)
 	for _, b := range f.Body.Blocks {
-		if f.wasUnreachable[b] = f.wasUnreachable[b] && kept[b]; !ended[b] {
+		f.wasUnreachable[b] = f.wasUnreachable[b] && kept[b]
+		if !ended[b] {
 			ir.At(b).Op(ir.Ret, ir.Void())
 		}
 	}

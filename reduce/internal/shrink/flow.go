@@ -35,7 +35,8 @@ func (f *body) keepEdge(op *ir.Op, index int) {
 			v.ReplaceWith(call.Results[i])
 		}
 	}
-	if f.release(op.Results); mlir.IsCarried(op) {
+	f.release(op.Results)
+	if mlir.IsCarried(op) {
 		mlir.KeepSuccessor(op, index)
 		return
 	}

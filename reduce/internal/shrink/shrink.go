@@ -107,7 +107,8 @@ func Module(ctx context.Context, m *ir.Module, test Test, o Options) (*ir.Module
 					return
 				}
 				if candidate := s.apply(edits, all[place.pass].sweeps); candidate != nil {
-					if offered = append(offered, place); !yield(candidate) {
+					offered = append(offered, place)
+					if !yield(candidate) {
 						return
 					}
 				}

@@ -35,7 +35,8 @@ func sizeOf(m *ir.Module) (s size) {
 		s[detailCount] += weighAttrs(g.Lead, g.Trail, g.Attrs) + len(g.Meta)
 	}
 	for _, f := range m.Funcs {
-		if s[symbolCount] += len(f.Params); !f.Ret.IsVoid() {
+		s[symbolCount] += len(f.Params)
+		if !f.Ret.IsVoid() {
 			s[symbolCount]++
 		}
 		s[detailCount] += weighAttrs(f.Place, f.Trail) + weighAttrSet(&f.Attrs) + len(f.Meta) + len(f.Locations)

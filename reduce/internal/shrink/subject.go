@@ -51,14 +51,17 @@ func (s *subject) accept(m *ir.Module) *subject {
 func (s *subject) apply(edits []edit, sweep bool) *ir.Module {
 	d := s.draft()
 	for _, e := range edits {
-		if e(d); d.refused {
+		e(d)
+		if d.refused {
 			return nil
 		}
 	}
-	if d.finish(sweep); d.Verify() != nil {
+	d.finish(sweep)
+	if d.Verify() != nil {
 		return nil
 	}
-	if d.prune(); len(d.Funcs)+len(d.Globals) == 0 || !sizeOf(d.Module).less(s.size) {
+	d.prune()
+	if len(d.Funcs)+len(d.Globals) == 0 || !sizeOf(d.Module).less(s.size) {
 		return nil
 	}
 	return d.Module

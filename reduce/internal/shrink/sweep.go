@@ -17,7 +17,8 @@ func reach(r *ir.Region, isRoot func(*ir.Block) bool) map[*ir.Block]bool {
 	}
 	for len(work) > 0 {
 		b := work[len(work)-1]
-		if work = work[:len(work)-1]; !reached[b] {
+		work = work[:len(work)-1]
+		if !reached[b] {
 			reached[b] = true
 			work = append(work, b.Succs()...)
 		}
@@ -117,7 +118,8 @@ func liveOps(f *ir.Func, pinned func(*ir.Op) bool) []bool {
 	}
 	for len(work) > 0 {
 		op := work[len(work)-1]
-		if work = work[:len(work)-1]; live[op.ID] {
+		work = work[:len(work)-1]
+		if live[op.ID] {
 			continue
 		}
 		live[op.ID] = true

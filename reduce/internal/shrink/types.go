@@ -170,7 +170,8 @@ func convertConstant(c *ir.Value, t ir.Type) *ir.Value {
 		}
 		lanes := make([]*ir.Value, min(t.Lanes(), len(c.Elems)))
 		for i := range lanes {
-			if lanes[i] = convertConstant(c.Elems[i], t.Scalar()); lanes[i] == nil {
+			lanes[i] = convertConstant(c.Elems[i], t.Scalar())
+			if lanes[i] == nil {
 				return nil
 			}
 		}

@@ -89,7 +89,8 @@ func (c *checks) examine(ctx context.Context, batch []candidate, slack int) (r a
 		}
 		if c.holds(outcome.Result) {
 			// A batch does not look for the guilty pass.
-			if r.winner, r.result = &batch[i], outcome.Result; c.batched {
+			r.winner, r.result = &batch[i], outcome.Result
+			if c.batched {
 				r.result = c.failure.Result
 				r.result.Witness = outcome.Witness
 			}
@@ -116,7 +117,8 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate, slack int) ([]
 	}
 	programs := make([]*ir.Module, len(batch))
 	for i, next := range batch {
-		if programs[i], o.Hints = next.module, append(o.Hints, c.hintFor(next.module)); len(batch) > 1 {
+		programs[i], o.Hints = next.module, append(o.Hints, c.hintFor(next.module))
+		if len(batch) > 1 {
 			programs[i] = tagged(next.module, i)
 		}
 	}

@@ -125,7 +125,8 @@ func (t *Trial) race(ctx context.Context, candidates iter.Seq[*ir.Module]) (answ
 
 // await waits for a batch and reports whether it ends the race.
 func (t *Trial) await(f *pending) bool {
-	if <-f.done; f.err != nil {
+	<-f.done
+	if f.err != nil {
 		return true
 	}
 	for _, other := range f.answer.others {
@@ -134,7 +135,8 @@ func (t *Trial) await(f *pending) bool {
 		}
 	}
 	for _, c := range f.batch {
-		if t.Tried++; f.answer.winner != nil && c.place == f.answer.winner.place {
+		t.Tried++
+		if f.answer.winner != nil && c.place == f.answer.winner.place {
 			return true
 		}
 		t.cleared[c.digest] = true
@@ -157,14 +159,16 @@ func (t *Trial) batches(candidates iter.Seq[*ir.Module]) iter.Seq[[]candidate] {
 		for m := range candidates {
 			place++
 			c := candidate{place: place, module: m, text: irtext.Print(m)}
-			if c.digest = sha256.Sum256(c.text); seen[c.digest] || t.cleared[c.digest] {
+			c.digest = sha256.Sum256(c.text)
+			if seen[c.digest] || t.cleared[c.digest] {
 				continue
 			}
 			seen[c.digest] = true
 			if len(batch) > 0 && (load+work(m) > room || !canShare(m)) && !flush() {
 				return
 			}
-			if batch, load = append(batch, c), load+work(m); (load >= room || !canShare(m)) && !flush() {
+			batch, load = append(batch, c), load+work(m)
+			if (load >= room || !canShare(m)) && !flush() {
 				return
 			}
 		}

@@ -1,4 +1,4 @@
-package regions
+package mlirgen
 
 import (
 	"fmt"
@@ -85,7 +85,8 @@ func (w *Writer) whileLoop() {
 	w.line("%sscf.while (%s) : (%s) -> (%s) {", assignment(results), bindings(before, first), typesOf(before), typesOf(results))
 	w.region(before, func() {
 		goOn := w.define("i1", "arith.cmpi slt, %s, %s : %s", before[0], limit, t)
-		if w.run(w.c.Intn(2)); w.c.Chance(30) {
+		w.run(w.c.Intn(2))
+		if w.c.Chance(30) {
 			w.conditionalOn(goOn)
 		}
 		w.line("scf.condition(%s) %s", goOn, typed(append(before[:1:1], w.operandsLike(after[1:])...)))
@@ -144,7 +145,8 @@ func (w *Writer) fork(ways int, terminator func(edges []string)) {
 	for i := range edges {
 		to := join
 		if w.c.Chance(70) || w.bareEdges && len(types) > 0 {
-			if to = w.newBlock(); !w.bareEdges {
+			to = w.newBlock()
+			if !w.bareEdges {
 				to.params = w.fresh(w.someTypes(w.c.Intn(2))...)
 			}
 			arms = append(arms, to)

@@ -1,4 +1,4 @@
-package regions
+package mlirgen
 
 import (
 	"bytes"
@@ -27,7 +27,8 @@ func TestProgramsAndMutantsVerify(t *testing.T) {
 				seed := Seeds(m)[0]
 				if mutant := w.FromSeed(seed, "g", 2); mutant != nil {
 					text := mlir.Print(mutant)
-					if all = fmt.Appendf(all, "%s// -----\n", text); !bytes.Equal(text, mlir.Print(w.FromSeed(seed, "g", 0))) {
+					all = fmt.Appendf(all, "%s// -----\n", text)
+					if !bytes.Equal(text, mlir.Print(w.FromSeed(seed, "g", 0))) {
 						changed++
 					}
 				}

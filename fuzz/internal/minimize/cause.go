@@ -1,4 +1,4 @@
-package distill
+package minimize
 
 import (
 	"context"
@@ -54,7 +54,8 @@ func beginnings(whole *ir.Module) iter.Seq[*ir.Module] {
 			if last := f.Entry().Last().Result(); last != nil {
 				f.Ret, f.Attrs.Ret = last.Type, nil
 				ir.At(f.Entry()).Op(ir.Ret, ir.Void(), last)
-				if llvm.Prune(m); !yield(m) {
+				llvm.Prune(m)
+				if !yield(m) {
 					return
 				}
 			}

@@ -1,5 +1,5 @@
-// Package lab builds programs from the patterns of rules, for an oracle to judge.
-package lab
+// Package rulegen builds programs from the patterns of rules, for an oracle to judge.
+package rulegen
 
 import (
 	"iter"

@@ -1,5 +1,5 @@
-// Package distill takes a case from a failure as found to a small, explained one.
-package distill
+// Package minimize takes a case from a failure as found to a small, explained one.
+package minimize
 
 import (
 	"cmp"

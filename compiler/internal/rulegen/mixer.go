@@ -1,4 +1,4 @@
-package lab
+package rulegen
 
 import (
 	"math/rand/v2"

@@ -1,9 +1,9 @@
-// Package regions writes and mutates MLIR programs: arithmetic, branches, nested regions, memrefs, affine maps
+// Package mlirgen writes and mutates MLIR programs: arithmetic, branches, nested regions, memrefs, affine maps
 // and the async runtime.
 //
 // A program is written as text from top to bottom, with a stack of the values in scope, and is then parsed. Loops
 // are counted, and divisors and indices are mostly kept in range, so that most programs are well defined.
-package regions
+package mlirgen
 
 import (
 	"fmt"
@@ -117,7 +117,8 @@ func (w *Writer) chooseStyle() {
 	topic(3, w.floating)
 	// A pass that counts references has nothing else to do.
 	counts := strings.Contains(w.target.String(), "ref-counting")
-	if w.async = w.c.Chance(asyncShare) || counts && w.c.Coin(); w.async {
+	w.async = w.c.Chance(asyncShare) || counts && w.c.Coin()
+	if w.async {
 		w.bareEdges = counts
 		add(30, w.runtime)
 		add(10, w.diamond)

@@ -1,4 +1,4 @@
-package regions
+package mlirgen
 
 import (
 	"slices"
@@ -142,7 +142,8 @@ func (w *Writer) replaceOperand(f *ir.Func, op *ir.Op, i int) bool {
 		values = append(append(values, other.Results...), other.Block().Params...)
 	}
 	v, ok := choose.Where(w.c, values, func(v *ir.Value) bool { return canReplace(v, old, op) && scope.VisibleAt(v, op) })
-	if ok = ok && !old.IsConst(); ok {
+	ok = ok && !old.IsConst()
+	if ok {
 		op.SetArg(i, v)
 	}
 	return ok

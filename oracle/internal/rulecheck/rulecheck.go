@@ -1,5 +1,5 @@
-// Package rulelab tests rewrite rules: that each is sound, and that none loops with the others.
-package rulelab
+// Package rulecheck tests rewrite rules: that each is sound, and that none loops with the others.
+package rulecheck
 
 import (
 	"context"
@@ -35,7 +35,7 @@ const (
 
 var orders = [...]string{judge.Topological, judge.Reverse, "random:1", "random:2"}
 
-// Report is what the lab found out about one rule.
+// Report is what a Checker found out about one rule.
 type Report struct {
 	Name string `json:"name"`
 	// Place is the file, line and column of the rule.
@@ -51,14 +51,15 @@ type Report struct {
 	Programs  int `json:"programs"`
 }
 
-// Lab tests the rules of one compiler. Its methods may be called from several goroutines.
-type Lab struct{ Rules []engine.Rule }
+// Checker tests the rules of one compiler. Its methods may be called from several goroutines.
+type Checker struct{ Rules []engine.Rule }
 
 // Check tests rule i.
-func (l Lab) Check(ctx context.Context, i int) (Report, error) {
-	t := trial{Lab: l, rule: l.Rules[i]}
+func (c Checker) Check(ctx context.Context, i int) (Report, error) {
+	t := trial{Checker: c, rule: c.Rules[i]}
 	t.Name, t.Place, t.Verdict = t.rule.Name, t.rule.Place, verdict.OK
-	if t.checkSound(ctx); t.Verdict == verdict.OK {
+	t.checkSound(ctx)
+	if t.Verdict == verdict.OK {
 		t.seekLoop(ctx)
 	}
 	if t.Verdict == verdict.OK && !t.Judged {
@@ -68,7 +69,7 @@ func (l Lab) Check(ctx context.Context, i int) (Report, error) {
 }
 
 type trial struct {
-	Lab
+	Checker
 	Report
 	rule engine.Rule
 	// applied holds a sample of the functions that the rule applied to. They meet its guard, which a
@@ -86,7 +87,8 @@ func (t *trial) checkSound(ctx context.Context) {
 	attempts, sampled := min(maxAttempts, max(minAttempts, totalAttempts/len(t.Rules))), 0
 	for before, after := range t.rule.Samples(attempts) {
 		checker := thorough
-		if sampled++; sampled > attempts/attemptsPerThorough {
+		sampled++
+		if sampled > attempts/attemptsPerThorough {
 			checker = quick
 		}
 		if !t.refines(ctx, checker, before, after) {
@@ -97,7 +99,8 @@ func (t *trial) checkSound(ctx context.Context) {
 
 // refines compares one instance, and records a miscompile. It also reports false once the context ends.
 func (t *trial) refines(ctx context.Context, checker *refine.Checker, before, after *ir.Module) bool {
-	if t.Instances++; t.Instances < minPrograms || t.Instances%minPrograms == 0 {
+	t.Instances++
+	if t.Instances < minPrograms || t.Instances%minPrograms == 0 {
 		t.applied = append(t.applied, before)
 	}
 	r := checker.Check(ctx, before, nil, after)[0]

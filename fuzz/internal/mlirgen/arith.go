@@ -1,4 +1,4 @@
-package regions
+package mlirgen
 
 import (
 	"fmt"
@@ -76,7 +76,8 @@ func (w *Writer) helper(name string, x *value, n int64) *value {
 }
 
 func (w *Writer) pair(t string) (x, y *value) {
-	if x, y = w.operandOrConstant(t), w.operandOrConstant(t); w.c.Chance(20) {
+	x, y = w.operandOrConstant(t), w.operandOrConstant(t)
+	if w.c.Chance(20) {
 		return y, x
 	}
 	return x, y
@@ -193,7 +194,8 @@ func (w *Writer) repeat() {
 func (w *Writer) affine() {
 	var inputs [2]*value
 	for i := range inputs {
-		if inputs[i] = w.find(func(v *value) bool { return v.typ == "index" && !v.nested }); inputs[i] != nil {
+		inputs[i] = w.find(func(v *value) bool { return v.typ == "index" && !v.nested })
+		if inputs[i] != nil {
 			continue
 		}
 		if w.nesting > 0 || w.types[0] == "index" {
