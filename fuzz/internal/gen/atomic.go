@@ -40,6 +40,7 @@ func (w *Writer) atomicStep(address, x *ir.Value) *ir.Value {
 	case roll < 5 && t.IsInt():
 		op := w.at.Op(ir.CmpXchg, ir.Struct(t, ir.Bool()), address, w.operand(t, x), x)
 		op.Text = "cmpxchg " + hole + ", " + hole + ", " + hole + " " + order + choose.Of(w.c, " monotonic", " acquire", " seq_cst") + align
+		w.markAtTimes(op)
 		return w.fitted(op.Result(), t)
 	}
 	kinds := []string{"add", "sub", "and", "or", "xor", "xchg", "nand", "max", "min", "umax", "umin"}
@@ -49,6 +50,7 @@ func (w *Writer) atomicStep(address, x *ir.Value) *ir.Value {
 	operand, kind := choose.Of(w.c, x, x, w.Constant(t)), choose.From(w.c, kinds)
 	old := w.op(ir.AtomicRMW, t, address, operand)
 	old.Def.Text = "atomicrmw " + kind + " " + hole + ", " + hole + " " + order + align
+	w.markAtTimes(old.Def)
 	// Machines have instructions for an update whose old value is unused, or only gives the new value or a flag.
 	switch code, known := ir.OpcodeNamed(kind); {
 	case w.c.Intn(4) == 3:

@@ -2,6 +2,8 @@ package gen
 
 import (
 	"bytes"
+	"regexp"
+	"slices"
 	"testing"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
@@ -62,6 +64,25 @@ func TestEveryIdiomIsValid(t *testing.T) {
 				t.Errorf("%s near %v: %v", i.terms[len(i.terms)-1].text, near, err)
 				break
 			}
+		}
+	}
+}
+
+func TestMarkersReachEveryKindOfAccess(t *testing.T) {
+	w := NewWriter(choose.Seeded(1, 0), profiles["newest opt"])
+	var text []byte
+	for range 30_000 {
+		w.Restyle()
+		if m := w.Program("f"); slices.ContainsFunc(slices.Collect(m.Funcs[0].Ops()), IsAccess) {
+			text = append(text, llvm.Print(m)...)
+		}
+	}
+	for _, want := range []string{
+		`load volatile <`, `store volatile <`, `load atomic float`, `store atomic volatile i`, `store atomic .* syncscope\("singlethread"\) release`,
+		`atomicrmw volatile`, `cmpxchg volatile`, `atomicrmw .* syncscope`, `call void @llvm.memset.*i1 true`, `call void @llvm.memcpy.*i1 true`,
+	} {
+		if !regexp.MustCompile(want).Match(text) {
+			t.Errorf("no program has %s", want)
 		}
 	}
 }

@@ -52,6 +52,10 @@ type ratios struct {
 	invariant choose.Percent
 	// disguise hides a constant behind an operation, where the style is redundant.
 	disguise choose.Percent
+	// Markers keep most rewrites away from memory, so most functions have none.
+	marked choose.Percent
+	// Any access can be volatile, but only scalars atomic. Real code seldom has both markers, or a narrow scope.
+	onlyVolatile, volatileAtomic, narrowScope choose.Percent
 
 	// A narrow style multiplies its few stressed productions by so much that it has hardly any other. Only then does a
 	// rewrite of five or six operations of one kind find its pattern.
@@ -108,6 +112,7 @@ func defaultRatios() *ratios {
 		flag: 22, attribute: 25, extraUse: 12, otherType: 25, unguarded: 35,
 		switchExit: 15, earlyExit: 10, deadBlock: 20, frozenCondition: 15,
 		bareGraph: 25, bareThreadGraph: 70, loopHead: 30, secondExit: 30, invariant: 25, disguise: 25,
+		marked: 20, onlyVolatile: 40, volatileAtomic: 20, narrowScope: 25,
 		weights: weights{
 			arithmetic: 16, logic: 18, shift: 10, division: 3, minMax: 8, saturating: 2, overflow: 2,
 			bitCount: 4, funnel: 2, negation: 5,
@@ -122,7 +127,7 @@ func defaultRatios() *ratios {
 		themed: 70, themedForCombiner: 25, themedForPass: 90, awaited: 20,
 		narrow: 35, narrowStress: 20, crowded: 30, elementLeaf: 75, loopHint: 35, funcAttribute: 10, probes: 3,
 		themes: themeWeights{
-			arrayLoop: 14, scan: 2, run: 10, bytes: 6, stack: 6, aggregate: 2, atomic: 3, cases: 3, guards: 5, calls: 7, globals: 2,
+			arrayLoop: 14, scan: 2, run: 10, bytes: 6, stack: 6, aggregate: 2, atomic: 6, cases: 3, guards: 5, calls: 7, globals: 2,
 			library: 3, generic: 20, own: 14, widened: 6, lanes: 10, wideFloat: 2, strict: 3, pressure: 1,
 			soft: 4, illegal: 12, pointers: 5, collected: 1, idiom: 40,
 		},

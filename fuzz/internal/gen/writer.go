@@ -120,6 +120,9 @@ func (w *Writer) program(name string) *ir.Module {
 		if w.theme != nil {
 			sweep(f)
 		}
+		if w.has[realCompiler] && w.c.Chance(w.ratios.marked) {
+			w.markAccesses(f)
+		}
 		if w.floatMode != "" {
 			f.Attrs.Fn = f.Attrs.Fn.With(w.floatMode)
 		}

@@ -98,10 +98,17 @@ func (m *Mutator) changeDetail() bool {
 		op.SetArg(i, ir.IntConst(op.Args[i].Type, m.writer.Related(op.Args[i].Signed(), op.Args[i].Type.Bits())))
 	case op.Code.Form() == ir.IntWithFlag:
 		op.SetArg(1, ir.BoolConst(op.Args[1].Bits == 0))
-	case m.c.Coin():
-		op.Flags ^= ir.Volatile
 	default:
 		op.Align = 1 << m.c.Intn(6)
+	}
+	return ok
+}
+
+// changeMarker makes an access volatile, atomic or plain, or gives it another ordering or scope.
+func (m *Mutator) changeMarker() bool {
+	op, ok := m.op(gen.IsAccess)
+	if ok {
+		m.writer.Mark(op)
 	}
 	return ok
 }
