@@ -133,12 +133,16 @@ func (c Command) Triple() string {
 	return c.Value("march")
 }
 
+var tripleLine = regexp.MustCompile(`^\s*target\s+triple\s*=\s*"([^"]*)"`)
+
 // TripleOf returns the triple that a module's text names, or "".
 func TripleOf(module []byte) string {
 	for line := range bytes.Lines(module) {
-		if rest, found := bytes.CutPrefix(bytes.TrimSpace(line), []byte(`target triple = "`)); found {
-			triple, _, _ := bytes.Cut(rest, []byte(`"`))
-			return string(triple)
+		if !bytes.Contains(line, []byte("triple")) {
+			continue // far quicker than the pattern
+		}
+		if match := tripleLine.FindSubmatch(line); match != nil {
+			return string(match[1])
 		}
 	}
 	return ""

@@ -39,9 +39,9 @@ func (c Command) Effect() (most Effect, name string) {
 // Unvetted returns an option or pass that is not known to neither load code nor write files, or "".
 func (c Command) Unvetted() string {
 	for _, setting := range c.settings() {
-		// Some passes take a pipeline of their own.
+		// A pass may take a pipeline of its own, and a later LLVM may add an option with a path that a wide pattern matches.
 		_, value, _ := strings.Cut(setting, "=")
-		if effectOf(setting) == Unlisted || strings.Contains(value, "pipeline") || strings.HasPrefix(value, "@") {
+		if effectOf(setting) == Unlisted || strings.Contains(value, "pipeline") || strings.ContainsAny(value, "@/") {
 			return setting
 		}
 	}
@@ -87,23 +87,26 @@ func (c Command) settings() (all []string) {
 	return all
 }
 
-// effectOf returns the effect of the first pattern in the table that matches a setting or its name.
+// effectOf returns the effect of the first pattern in the table that matches a setting.
 func effectOf(setting string) (effect Effect) {
-	name, _, _ := strings.Cut(setting, "=")
 	for line := range strings.Lines(effects) {
 		patterns := strings.Fields(line)
 		switch {
 		case len(patterns) == 0 || patterns[0] == "#":
 		case strings.HasSuffix(patterns[0], ":"):
 			effect = Effect(slices.Index([]string{"preserves:", "relaxes-floats:", "unlisted:", "changes:"}, patterns[0]))
-		case slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, name) || matches(pattern, setting) }):
+		case slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, setting) }):
 			return effect
 		}
 	}
 	return Unlisted
 }
 
-func matches(pattern, text string) bool {
-	matched, _ := path.Match(pattern, text) // a test checks the patterns
+// matches looks at a value only if the pattern has one. Otherwise -writes-to=a-limit would pass for a limit.
+func matches(pattern, setting string) bool {
+	if !strings.Contains(pattern, "=") {
+		setting, _, _ = strings.Cut(setting, "=")
+	}
+	matched, _ := path.Match(pattern, setting) // a test checks the patterns
 	return matched
 }

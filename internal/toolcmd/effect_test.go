@@ -1,9 +1,13 @@
 package toolcmd
 
 import (
+	"os/exec"
 	"path"
+	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/fixpoint/fixpoint/internal/testenv"
 )
 
 func TestEffectPatternsAreWellFormed(t *testing.T) {
@@ -41,10 +45,30 @@ func TestWhatWritesFilesIsUnvetted(t *testing.T) {
 	for _, line := range []string{
 		"opt -stats-file=1", "opt -time-trace", "opt -passes=dot-cfg", "opt -passes dot-cfg", "opt -pass-remarks-output=x",
 		"llc -some-new-option=name", "opt other.ll", "mlir-opt --transform-interpreter", "mlir-opt --snapshot-op-locations",
+		"opt -debugify-export=x", "opt -verify-di-preserve-export=x", "opt -lowertypetests-write-summary=a-limit",
+		"opt -print-something-new=/tmp/x", "llc -run-pass=dot-machine-cfg", "opt -abort-on-max-devirt-iterations-reached",
 		"mlir-opt --inline=default-pipeline=snapshot-op-locations",
 	} {
 		if c, _ := Split(line); c.Unvetted() == "" {
 			t.Errorf("%s passes for harmless", line)
+		}
+	}
+}
+
+func TestNoOptionThatTakesAPathIsVetted(t *testing.T) {
+	takesPath := regexp.MustCompile(`(?mi)^\s+--?([\w-]+)=<[\w -]*(?:file|path|dir)[\w -]*>`)
+	for _, tool := range []string{"opt-14", "opt-22", "llc-22", "mlir-opt-22"} {
+		testenv.Need(t, tool)
+		help, err := exec.CommandContext(t.Context(), tool, "--help-hidden").Output()
+		options := takesPath.FindAllSubmatch(help, -1)
+		if err != nil || len(options) == 0 {
+			t.Fatalf("%s lists no option that takes a path: %v", tool, err)
+		}
+		for _, option := range options {
+			c := New(tool, "-"+string(option[1])+"=name")
+			if c.Unvetted() == "" && !c.Has("o") {
+				t.Errorf("%s passes for harmless", c)
+			}
 		}
 	}
 }
