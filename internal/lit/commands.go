@@ -11,14 +11,14 @@ import (
 )
 
 // command follows one command and returns what it prints. unclear says why its words may not be what a shell would see.
-func (s *shell) command(words []string, in stream, fails bool, unclear error) stream {
+func (s *shell) command(words []string, in stream, expected Expectation, unclear error) stream {
 	program := toolcmd.New(words[0])
 	arguments, output := cutOutput(words[1:])
 	if unclear != nil {
 		in = stream{err: unclear}
 	}
 	if program.Tool.Standard || program.Tool.InProcess || words[0] == "fixpoint" {
-		return s.write(output, s.compiler(words[0], arguments, in, fails, unclear))
+		return s.write(output, s.compiler(words[0], arguments, in, expected, unclear))
 	}
 	other := fmt.Errorf("%q is not opt, llc or mlir-opt from PATH", words[0])
 	s.firstOther = cmp.Or(s.firstOther, other.Error())

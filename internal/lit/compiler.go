@@ -13,25 +13,43 @@ import (
 )
 
 // compiler notes a run, or why there is none, and returns what the compiler prints.
-func (s *shell) compiler(program string, arguments []string, in stream, fails bool, unclear error) stream {
+func (s *shell) compiler(program string, arguments []string, in stream, expected Expectation, unclear error) stream {
 	options, in, err := s.options(arguments, in)
 	// Only a build with assertions has the options that are dropped here, and they change no output.
 	c := runline.Command{Command: toolcmd.New(program, options...).WithoutFiles().Without("debug", "debug-only")}
 	if program == "fixpoint" && err == nil {
 		c, err = parseCheck(options)
 	}
-	if err = cmp.Or(unclear, vet(c.Command), err, in.err); err != nil {
+	c.Command = c.Where(func(o toolcmd.Option) bool { return !isDiscarded(o) || !namesFolder.MatchString(o.Name()) })
+	err = cmp.Or(unclear, vet(c.Command), err, missingInput(c.Command), in.err)
+	if err != nil {
 		s.skip(err)
 		return unknowable("its input comes from a line that was skipped")
 	}
-	s.Runs = append(s.Runs, Run{Command: c, Line: s.line, Fails: fails, input: in})
+	s.Runs = append(s.Runs, Run{Command: c, Line: s.line, Expectation: expected, input: in})
 	return in.through(func(compile Compile, text []byte) ([]byte, error) { return compile(c.Command, text) })
 }
 
 var (
 	temporaryPattern    = regexp.MustCompile(`%t[^\s,;)}>'"]*`)
 	substitutionPattern = regexp.MustCompile(`%[{a-zA-Z][\w}-]*`)
+	// namesFolder matches the options under whose path a compiler makes files, which it cannot do under /dev/null.
+	namesFolder = regexp.MustCompile(`(?:dir|directory|folder|prefix)$`)
+	// namesInput matches the options whose file a compiler reads. An option of an earlier compiler has written it.
+	namesInput = regexp.MustCompile(`(?:^|-)(?:read|input|import|use|replay|profile-file)(?:-|$)`)
 )
+
+// isDiscarded reports whether an option named a temporary file, which [shell.options] has replaced.
+func isDiscarded(o toolcmd.Option) bool { return o.Value() == os.DevNull }
+
+func missingInput(c toolcmd.Command) error {
+	for _, o := range c.Options {
+		if isDiscarded(o) && namesInput.MatchString(o.Name()) {
+			return fmt.Errorf("-%s needs a file that Fixpoint does not keep", o.Name())
+		}
+	}
+	return nil
+}
 
 // options separates the input from the options, and gives those the paths that they mean.
 func (s *shell) options(arguments []string, in stream) (options []string, _ stream, err error) {

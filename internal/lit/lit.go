@@ -25,9 +25,16 @@ type Run struct {
 	runline.Command
 	// Line is where the RUN line starts, or 0 for a command that the file does not name.
 	Line int
-	// Fails says that the test expects the compiler to fail.
-	Fails bool
+	Expectation
 	input stream
+}
+
+// Expectation is how a test expects a compiler to end.
+type Expectation struct {
+	// Fails says that the compiler is run under `not`, with or without --crash.
+	Fails bool
+	// Crashes says that it is run under `not --crash`, so a crash is no finding. A hang still is.
+	Crashes bool
 }
 
 // Skip is a RUN line that compiles something and is not followed.

@@ -46,6 +46,7 @@ func TestLines(t *testing.T) {
 	compile := func(c toolcmd.Command, input []byte) ([]byte, error) {
 		return fmt.Appendf(nil, "[%s]\n%s", c, input), nil
 	}
+	prefixes := map[Expectation]string{{Fails: true}: "not ", {Fails: true, Crashes: true}: "not --crash "}
 	for i := 0; i < len(archive.Files); i += 2 {
 		file, want := archive.Files[i], string(archive.Files[i+1].Data)
 		test, _ := Read(filepath.Join("testdata", file.Name), file.Data)
@@ -61,7 +62,7 @@ func TestLines(t *testing.T) {
 					code = append(code, line)
 				}
 			}
-			fmt.Fprintf(&got, "%s: %s%s < %s\n", p.Place(), map[bool]string{true: "not "}[p.Fails], p.Command.Command, strings.Join(code, " "))
+			fmt.Fprintf(&got, "%s: %s%s < %s\n", p.Place(), prefixes[p.Expectation], p.Command.Command, strings.Join(code, " "))
 		}
 		for _, s := range test.Skipped {
 			fmt.Fprintf(&got, "skipped %d: %s\n", s.Line, s.Reason)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // line is a RUN line with its continuations joined and the test's own substitutions made.
@@ -78,13 +79,23 @@ func directives(text []byte) (all []directive) {
 		if !continued || all[len(all)-1].keyword != keyword {
 			all = append(all, directive{keyword, line{number: number}})
 		}
+		last := &all[len(all)-1]
 		var rest string
-		rest, continued = strings.CutSuffix(strings.TrimSpace(string(match[2])), `\`)
-		if last := &all[len(all)-1]; len(last.text) <= longestLine {
-			last.text += strings.ReplaceAll(rest, "%%", percent)
+		rest, continued = strings.CutSuffix(strings.TrimRightFunc(string(match[2]), unicode.IsSpace), `\`)
+		if len(last.text) <= longestLine {
+			last.join(strings.ReplaceAll(rest, "%%", percent))
 		}
 	}
 	return all
+}
+
+// join continues a directive. As in lit, a command keeps the space around the backslash, and a definition gets one space.
+func (d *directive) join(rest string) {
+	if d.keyword == "RUN:" {
+		d.text += rest
+		return
+	}
+	d.text = strings.TrimSpace(d.text) + " " + strings.TrimSpace(rest)
 }
 
 var errTooLong = fmt.Errorf("it is longer than %d KiB", longestLine>>10)

@@ -81,7 +81,7 @@ func (s *shell) statement(statement *syntax.Stmt, in stream) (out stream) {
 	case nil:
 		out = constant("", nil)
 	case *syntax.CallExpr:
-		out = s.call(c, in, statement.Negated)
+		out = s.call(c, in, Expectation{Fails: statement.Negated})
 	case *syntax.BinaryCmd:
 		if c.Op == syntax.Pipe || c.Op == syntax.PipeAll {
 			out = s.statement(c.Y, s.statement(c.X, in))
@@ -112,7 +112,7 @@ func (s *shell) statement(statement *syntax.Stmt, in stream) (out stream) {
 	return out
 }
 
-func (s *shell) call(c *syntax.CallExpr, in stream, fails bool) stream {
+func (s *shell) call(c *syntax.CallExpr, in stream, expected Expectation) stream {
 	var words []string
 	var unclear error
 	for _, assignment := range c.Assigns {
@@ -129,9 +129,10 @@ func (s *shell) call(c *syntax.CallExpr, in stream, fails bool) stream {
 		if assigns && loadsCode.MatchString(variable) {
 			unclear = fmt.Errorf("%s loads code", variable)
 		}
-		fails = fails || words[0] == "not"
+		expected.Fails = expected.Fails || words[0] == "not"
+		expected.Crashes = expected.Crashes || words[0] == "--crash"
 		if !assigns && !slices.Contains([]string{"not", "--crash", "env"}, words[0]) {
-			return s.command(words, in, fails, unclear)
+			return s.command(words, in, expected, unclear)
 		}
 	}
 	return constant("", nil)
