@@ -55,6 +55,7 @@ type shape struct {
 	unknown bool // see UnknownType
 	elem    Type
 	members unique.Handle[member]
+	content content
 }
 
 // member is a cell of a list, because a slice cannot be interned.
@@ -134,7 +135,7 @@ func ScalableVector(lanes int, lane Type) Type {
 
 // Array returns an array type.
 func Array(count uint64, elem Type) Type {
-	return shaped(ArrayKind, 0, shape{count: count, elem: elem, unknown: elem.IsUnknown()})
+	return shaped(ArrayKind, 0, shape{count: count, elem: elem, unknown: elem.IsUnknown(), content: arrayContent(count, elem)})
 }
 
 // Struct returns a literal struct type.
@@ -143,7 +144,9 @@ func Struct(fields ...Type) Type { return NamedStruct("", false, fields) }
 // NamedStruct returns a struct type. Its name is spelled with its sigil, or empty for a literal struct.
 func NamedStruct(name string, packed bool, fields []Type) Type {
 	unknown := slices.ContainsFunc(fields, Type.IsUnknown)
-	return shaped(StructKind, 0, shape{name: name, marked: packed, unknown: unknown, count: uint64(len(fields)), members: memberList(fields)})
+	return shaped(StructKind, 0, shape{
+		name: name, marked: packed, unknown: unknown, count: uint64(len(fields)), members: memberList(fields), content: structContent(fields),
+	})
 }
 
 // FuncType returns the type of a function.

@@ -18,6 +18,8 @@ type typeTable struct {
 	resolved map[string]ir.Type
 	// names counts the names read, so that a type with none skips resolving.
 	names int
+	// aliased counts the uses of aliases, those inside other aliases too.
+	aliased int
 }
 
 func simpleType(name string) (ir.Type, bool) {
@@ -229,10 +231,21 @@ func (p *parser) typeName() ir.Type {
 	}
 	p.next()
 	if !definesStruct(body) {
-		return p.typeAt(body) // an alias, which is not printed back
+		return p.alias(body)
 	}
 	p.types.names++
 	return ir.OpaqueType(name)
+}
+
+// alias reads the type that a name stands for, if that is no struct. LLVM and Fixpoint both spell such a type out
+// wherever they print it, so aliases that double each other are refused.
+func (p *parser) alias(body lexer) ir.Type {
+	const spare = 1 << 16 // a file has fewer uses than bytes, unless its aliases nest
+	p.types.aliased++
+	if p.types.aliased > len(p.src)+spare {
+		p.fail("the type aliases expand to too much text")
+	}
+	return p.typeAt(body)
 }
 
 func definesStruct(body lexer) bool {

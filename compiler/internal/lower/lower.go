@@ -53,7 +53,7 @@ func IsByteOffset(gep *ir.Op) bool {
 
 // countBytes rewrites a GEP on an opaque pointer so that IsByteOffset holds.
 func countBytes(gep *ir.Op, l *layout.Layout) bool {
-	if gep.Type() != ir.Ptr() || IsByteOffset(gep) || !pass.Sized(gep.Elem) {
+	if gep.Type() != ir.Ptr() || IsByteOffset(gep) || !gep.Elem.IsSized() {
 		return false
 	}
 	b, word := ir.Before(gep), ir.Int(64)

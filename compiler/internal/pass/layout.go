@@ -36,16 +36,3 @@ func (c *Context) Layout() *layout.Layout {
 	}
 	return c.layout
 }
-
-// Sized reports whether the size of a type is known before the program runs.
-func Sized(t ir.Type) bool {
-	if t.Kind() == ir.ArrayKind {
-		return Sized(t.Elem())
-	}
-	for _, field := range t.Fields() {
-		if !Sized(field) {
-			return false
-		}
-	}
-	return !t.IsScalable() && t.Kind() != ir.OpaqueKind
-}

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/fixpoint/fixpoint/compiler/internal/pass"
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
@@ -106,7 +105,7 @@ func (s *selector) store(x operand, base register, place word) {
 
 // reserve moves the stack pointer. The frame is addressed from rbp, so that may happen anywhere.
 func (s *selector) reserve(op *ir.Op) operand {
-	if !pass.Sized(op.Elem) {
+	if !op.Elem.IsSized() {
 		s.refuse("the type " + op.Elem.String())
 		return imm(0)
 	}

@@ -25,7 +25,7 @@ func wordsOf(l *layout.Layout, t ir.Type) []word {
 
 func appendWords(words []word, l *layout.Layout, t ir.Type, offset int) (_ []word, ok bool) {
 	if t.IsAggregate() {
-		if t.Len() > maxWords {
+		if t.Parts() > 2*maxWords {
 			return nil, false
 		}
 		for i := range int(t.Len()) {

@@ -43,21 +43,7 @@ func (m *Mutator) cannotLower(op *ir.Op) bool {
 	// A code generator makes a node of each member of an aggregate, and is slow on many by design.
 	const mostMembers = 256
 	return m.target.Tool.MachineCode && (strings.HasPrefix(op.Callee(), "llvm.matrix.") ||
-		members(op.Type()) > mostMembers || slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return members(v.Type) > mostMembers }))
-}
-
-// members counts the scalars and vectors in a value of type t.
-func members(t ir.Type) (n float64) {
-	switch t.Kind() {
-	case ir.ArrayKind:
-		return float64(t.Len()) * members(t.Elem())
-	case ir.StructKind:
-		for _, field := range t.Fields() {
-			n += members(field)
-		}
-		return n
-	}
-	return 1
+		op.Type().Leaves() > mostMembers || slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return v.Type.Leaves() > mostMembers }))
 }
 
 func (m *Mutator) reads(s ir.Syntax) bool { return m.target.Reads.Has(s) }

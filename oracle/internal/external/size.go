@@ -31,13 +31,7 @@ func size(p judge.Program, function string) (size int) {
 }
 
 // members counts the scalars in a type, since compilers take an aggregate or a long vector apart.
-func members(t ir.Type) (n int) {
+func members(t ir.Type) int {
 	const most, lanesAtOnce = 1 << 16, 16
-	if t.Kind() == ir.ArrayKind {
-		return int(min(most, max(1, min(most, t.Len())*uint64(members(t.Elem())))))
-	}
-	for _, field := range t.Fields() {
-		n += members(field)
-	}
-	return max(1, min(most, n), t.Lanes()/lanesAtOnce)
+	return max(1, min(most, t.Leaves()), t.Lanes()/lanesAtOnce)
 }

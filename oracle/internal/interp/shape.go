@@ -73,7 +73,7 @@ func (l *Loader) newShape(t ir.Type) *Shape {
 	for _, field := range t.Fields() {
 		s.sized = s.sized && l.Shape(field).sized
 	}
-	s.Modelled = t.IsVoid() || s.sized && s.Size <= 8*maxCells && l.flatten(s, t, 0)
+	s.Modelled = t.IsVoid() || s.sized && s.Size <= 8*maxCells && t.Parts() <= 8*maxCells && l.flatten(s, t, 0)
 	if !s.Modelled {
 		s.Slots = nil
 	}
