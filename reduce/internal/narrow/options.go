@@ -39,8 +39,8 @@ func Options(ctx context.Context, c judge.Case) (_ judge.Case, narrowed bool, er
 	if err == nil {
 		_, passes, err = passesOf(ctx, c)
 	}
-	if err == nil && len(passes) == 1 {
-		err = plainest(passes[0], func(form toolcmd.Pass) (bool, error) { return adopt(tool.WithPasses([]toolcmd.Pass{form})) })
+	if err == nil && len(passes) > 0 {
+		err = plainest(passes, func(plainer []toolcmd.Pass) (bool, error) { return adopt(tool.WithPasses(plainer)) })
 	}
 	command := c.Target.Profile().Command
 	if err != nil || !command.Tool.Standard {
@@ -54,17 +54,6 @@ func Options(ctx context.Context, c judge.Case) (_ judge.Case, narrowed bool, er
 		}))))
 	})
 	return c, narrowed, err
-}
-
-// plainest tries a pass without its adaptors and parameters, so that other versions can run it too.
-func plainest(pass toolcmd.Pass, suffices func(toolcmd.Pass) (bool, error)) error {
-	forms := pass.Forms()
-	for _, form := range forms[:len(forms)-1] {
-		if enough, err := suffices(form); enough || err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // splitFeatures makes an option of each target feature.

@@ -31,7 +31,7 @@ func kindOfMetadata(name string) string {
 func allDetails(s *subject) []detail {
 	details := moduleDetails(s)
 	for _, f := range s.Funcs {
-		details = append(details, funcDetails(f)...)
+		details = append(details, s.funcDetails(f)...)
 	}
 	return details
 }
@@ -123,12 +123,12 @@ func moduleDetails(s *subject) (details []detail) {
 	return details
 }
 
-func funcDetails(f *ir.Func) []detail {
-	details := slices.Concat(
+func (s *subject) funcDetails(f *ir.Func) []detail {
+	details := s.tie(f, slices.Concat(
 		attrSetDetails(&f.Attrs, func(d *draft) *ir.AttrSet { return &d.body(f).Attrs }),
 		attrDetails(f.Place, func(d *draft, e attrEdit) { e(&d.body(f).Place) }),
 		attrDetails(f.Trail, func(d *draft, e attrEdit) { e(&d.body(f).Trail) }),
-		metaDetails(f.Meta, func(d *draft) *ir.Attachments { return &d.body(f).Meta }))
+		metaDetails(f.Meta, func(d *draft) *ir.Attachments { return &d.body(f).Meta })))
 	if len(f.Locations) > 0 {
 		details = append(details, detail{debugKind, func(d *draft) { d.body(f).Locations = nil }})
 	}
@@ -136,12 +136,12 @@ func funcDetails(f *ir.Func) []detail {
 		details = append(details, detail{"personality", func(d *draft) { d.body(f).Personality = nil }})
 	}
 	for op := range f.Ops() {
-		details = append(details, opDetails(op)...)
+		details = append(details, s.opDetails(op)...)
 	}
 	return details
 }
 
-func opDetails(op *ir.Op) []detail {
+func (s *subject) opDetails(op *ir.Op) []detail {
 	switch {
 	case op.Code == ir.Debug:
 		return []detail{{debugKind, deleteOp(op)}}
@@ -175,13 +175,13 @@ func opDetails(op *ir.Op) []detail {
 	if op.Call.Tail != "" && !op.Call.Forwards {
 		add("tail", func(op *ir.Op) { ownCall(op).Tail = "" })
 	}
-	if len(op.Call.Bundles) > 0 {
+	if len(op.Call.Bundles) > 0 && !inFunclet(op) {
 		add("bundles", func(op *ir.Op) {
 			op.SetArgs(op.Args[:1+len(op.CallArgs())]...)
 			ownCall(op).Bundles = nil
 		})
 	}
-	return append(details, attrSetDetails(&op.Call.AttrSet, func(d *draft) *ir.AttrSet { return &ownCall(copyIn(d)).AttrSet })...)
+	return append(details, s.looseCallDetails(op)...)
 }
 
 // ownCall returns call information that op shares with no clone.

@@ -14,10 +14,24 @@ type subject struct {
 	size    size
 	// referenced holds the symbols that some constant names. The type of such a function is not free to change.
 	referenced map[string]bool
+	// declared holds the names of the functions, and calls the direct calls of each.
+	declared map[string]bool
+	calls    map[string][]*ir.Op
 }
 
 func newSubject(m *ir.Module, o *Options) *subject {
-	s := &subject{Module: m, options: o, size: sizeOf(m), referenced: map[string]bool{ir.TopLevel: true}}
+	s := &subject{
+		Module: m, options: o, size: sizeOf(m),
+		referenced: map[string]bool{ir.TopLevel: true}, declared: map[string]bool{}, calls: map[string][]*ir.Op{},
+	}
+	for _, f := range m.Funcs {
+		s.declared[f.Name] = true
+	}
+	for op := range s.ops() {
+		if callee := op.Callee(); callee != "" {
+			s.calls[callee] = append(s.calls[callee], op)
+		}
+	}
 	for c := range constants(m) {
 		s.noteReferences(c)
 	}

@@ -28,7 +28,7 @@ func isolate(s *subject) (edits []edit) {
 		for _, f := range definitions {
 			edits = append(edits, func(d *draft) {
 				d.keepOnly(f)
-				dropWhere(slices.Concat(moduleDetails(s), funcDetails(f)), dropped)(d)
+				dropWhere(slices.Concat(moduleDetails(s), s.funcDetails(f)), dropped)(d)
 			})
 		}
 	}
@@ -103,10 +103,9 @@ func (d *draft) declareDanglingAliases() {
 
 // dropParams removes unused parameters, and what calls pass for them.
 func dropParams(s *subject) (edits []edit) {
-	calls := s.calls()
 	for _, f := range s.Funcs {
 		misfit := func(call *ir.Op) bool { return len(call.CallArgs()) != len(f.Params) || f.Variadic }
-		if strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(calls[f.Name], misfit) {
+		if strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(s.calls[f.Name], misfit) {
 			continue
 		}
 		// From the last on, so that the places of the others hold.
@@ -116,7 +115,7 @@ func dropParams(s *subject) (edits []edit) {
 			}
 			edits = append(edits, func(d *draft) {
 				d.body(f).RemoveParam(i)
-				for _, call := range calls[f.Name] {
+				for _, call := range s.calls[f.Name] {
 					onOp(call, func(_ *body, call *ir.Op) { dropArgument(call, i) })(d)
 				}
 			})
@@ -134,16 +133,15 @@ func dropArgument(call *ir.Op, i int) {
 
 // dropResults makes functions return nothing where no caller looks.
 func dropResults(s *subject) (edits []edit) {
-	calls := s.calls()
 	for _, f := range s.Funcs {
 		needed := func(call *ir.Op) bool { return !call.Unused() || !call.Call.Variadic.IsVoid() }
-		onlyNamed := s.referenced[f.Name] && len(calls[f.Name]) == 0
-		if f.Ret.IsVoid() || onlyNamed || strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(calls[f.Name], needed) {
+		onlyNamed := s.referenced[f.Name] && len(s.calls[f.Name]) == 0
+		if f.Ret.IsVoid() || onlyNamed || strings.HasPrefix(f.Name, "llvm.") || slices.ContainsFunc(s.calls[f.Name], needed) {
 			continue
 		}
 		edits = append(edits, func(d *draft) {
 			d.body(f).setReturn(ir.Void())
-			for _, call := range calls[f.Name] {
+			for _, call := range s.calls[f.Name] {
 				onOp(call, func(_ *body, call *ir.Op) {
 					call.Results, call.Flags, ownCall(call).Ret = nil, 0, nil
 				})(d)
@@ -151,15 +149,4 @@ func dropResults(s *subject) (edits []edit) {
 		})
 	}
 	return edits
-}
-
-// calls lists the direct calls of each function.
-func (s *subject) calls() map[string][]*ir.Op {
-	calls := map[string][]*ir.Op{}
-	for op := range s.ops() {
-		if callee := op.Callee(); callee != "" {
-			calls[callee] = append(calls[callee], op)
-		}
-	}
-	return calls
 }
