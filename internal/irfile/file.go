@@ -29,7 +29,8 @@ func Read(path string) ([]byte, error) {
 		}
 		defer file.Close()
 	}
-	if info, err := file.Stat(); err == nil && info.Size() > MaxSize {
+	info, err := file.Stat()
+	if err == nil && info.Size() > MaxSize {
 		return nil, tooLarge(path)
 	}
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
@@ -43,21 +44,24 @@ func tooLarge(name string) error {
 	return fmt.Errorf("%s is larger than the limit of %d MB", name, MaxSize>>20)
 }
 
-// Decode turns text as editors and shells save it into the UTF-8 with plain newlines that compilers read.
-// Bitcode and MLIR bytecode are left as they are.
+// Decode turns text as editors and shells save it into the UTF-8 with plain newlines that compilers read, and takes
+// it out of a Markdown fence. Bitcode and MLIR bytecode are left as they are.
 func Decode(name string, data []byte) ([]byte, error) {
 	if len(data) > MaxSize {
 		return nil, tooLarge(name)
 	}
 	if isBitcode(data) || isBytecode(data) {
-		return data, nil
+		return data, checkLength(name, data)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if !bytes.Contains(text, []byte("\r")) {
-		return text, nil
+	if isRecodedBitcode(text) {
+		return nil, fmt.Errorf("%s is damaged bitcode: it was saved as text, by an editor or a shell's redirection", name)
 	}
-	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text))), nil
+	if bytes.Contains(text, []byte("\r")) {
+		text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
+	}
+	return unfence(name, text)
 }

@@ -38,6 +38,9 @@ func (f Format) IsMLIR() bool { return f == MLIR || f == MLIRBytecode }
 // IsBinary reports whether the format is bitcode or bytecode.
 func (f Format) IsBinary() bool { return f == Bitcode || f == MLIRBytecode }
 
+// startLength is how much of a text is looked at to tell what it is.
+const startLength = 1 << 16
+
 var (
 	// mlirStart matches the first thing in MLIR text, after comments: an operation or an alias.
 	mlirStart = regexp.MustCompile(`^(?:\s|//[^\n]*\n)*(?:` +
@@ -50,8 +53,7 @@ var (
 // FormatOf tells the format of decoded data by how it starts. The name, which may be empty, decides only for MLIR
 // text, which has no sure sign. Anything else is taken for LLVM text.
 func FormatOf(name string, data []byte) Format {
-	const enough = 1 << 16
-	switch start := data[:min(len(data), enough)]; {
+	switch start := data[:min(len(data), startLength)]; {
 	case isBitcode(start):
 		return Bitcode
 	case isBytecode(start):
@@ -62,11 +64,6 @@ func FormatOf(name string, data []byte) Format {
 		return MIR
 	}
 	return LLVM
-}
-
-// isBitcode accepts bitcode both bare and in its wrapper.
-func isBitcode(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
 }
 
 func isBytecode(data []byte) bool { return bytes.HasPrefix(data, []byte("ML\xefR")) }

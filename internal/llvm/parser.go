@@ -60,14 +60,7 @@ func parseOpaque(name string, text []byte, tolerance tolerance) (*parser, error)
 }
 
 // HasOpaquePointers reports whether text spells the type `ptr`.
-func HasOpaquePointers(text []byte) bool {
-	for l := newLexer(string(text)); l.tok.kind != endOfFile; l.next() {
-		if l.is("ptr") {
-			return true
-		}
-	}
-	return false
-}
+func HasOpaquePointers(text []byte) bool { return HasKeyword(text, "ptr") }
 
 // ParseType reads one type.
 func ParseType(text string) (t ir.Type, err error) {

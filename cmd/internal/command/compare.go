@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -37,14 +36,14 @@ func compareFiles(c *cli.Context, files []string) (oracle.Result, error) {
 	if len(files) != 1 && len(files) != 2 {
 		return oracle.Result{}, errors.New("compare takes two files, or one with @src and @tgt")
 	}
-	source, err := irfile.Read(files[0])
+	source, err := readProgram(c, files[0])
 	if err != nil {
 		return oracle.Result{}, err
 	}
 	if len(files) == 1 {
 		return oracle.ComparePair(c.Context, files[0], source)
 	}
-	output, err := irfile.Read(files[1])
+	output, err := readProgram(c, files[1])
 	if err != nil {
 		return oracle.Result{}, err
 	}

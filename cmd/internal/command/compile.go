@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/compiler"
-	"github.com/fixpoint/fixpoint/internal/irfile"
 )
 
 func compileCommand() *cli.Command {
@@ -48,7 +47,7 @@ func compileFile(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	text, err := irfile.Read(c.Args().First())
+	text, err := readProgram(c, c.Args().First())
 	if err != nil {
 		return err
 	}

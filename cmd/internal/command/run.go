@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -35,7 +34,7 @@ func runFunction(c *cli.Context) error {
 	if !c.Args().Present() {
 		return errors.New("run needs a file: fixpoint run FILE --func NAME -- ARGS")
 	}
-	program, err := irfile.Read(c.Args().First())
+	program, err := readProgram(c, c.Args().First())
 	if err != nil {
 		return err
 	}

@@ -141,7 +141,7 @@ func (l *loader) walk(ctx context.Context, root string) error {
 }
 
 func (l *loader) read(ctx context.Context, path string) {
-	text, err := irfile.Read(path)
+	text, _, err := irtext.Load(path) // a seed is as good without its metadata
 	if err != nil {
 		l.skipped(err)
 		return

@@ -99,12 +99,12 @@ func (t llc) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, e
 func (t llc) Lacks(text []byte, r Run) string {
 	m := toolcmd.MachineOf(t.machine(text))
 	// A function may switch features on for itself.
-	if usesScalable(text) && (!m.Scalable || !bytes.Contains(text, []byte(`"target-features"`))) &&
+	if usesScalable(text) && (!m.Scalable || llvm.FirstWord(text, `"target-features"`) == "") &&
 		t.probe(t.command, tripleText(toolcmd.TripleOf(text))+scalableProgram).Ending != judge.Finished {
 		return noScalable
 	}
 	// This is how type legalization meets an intrinsic whose feature is off.
-	if name := firstOwn(text, m); strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, "Do not know how to") || t.failsAlone(text, m)) {
+	if name := llvm.FirstWord(text, m.Own...); strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, "Do not know how to") || t.failsAlone(text, m)) {
 		return name + " may need a feature that is off"
 	}
 	return foreign(text, m)

@@ -1,10 +1,8 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -84,7 +82,8 @@ func (t llvmTool) disassemble(ctx context.Context, bitcode []byte) ([]byte, erro
 	c.CPU, c.Stdout = max(c.CPU, time.Minute), irfile.MaxSize
 	result, err := t.processes.Run(ctx, c)
 	if err == nil && (!result.Succeeded() || result.Flooded) {
-		err = errors.New("llvm-dis failed: " + cmp.Or(diagnose.ReadMessage(string(result.Stderr)).Text, "it passed a limit"))
+		err = fmt.Errorf("it is damaged bitcode, or from a newer LLVM than %s, which says: %s",
+			path, cmp.Or(diagnose.ReadMessage(string(result.Stderr)).Text, "nothing"))
 	}
 	return result.Stdout, err
 }
@@ -132,7 +131,7 @@ func (t llvmTool) triple(text []byte) string {
 }
 
 func usesScalable(text []byte) bool {
-	return bytes.Contains(text, []byte("<vscale x ")) || bytes.Contains(text, []byte("@llvm.vscale."))
+	return llvm.HasKeyword(text, "vscale") || llvm.FirstWord(text, "@llvm.vscale.") != ""
 }
 
 const noScalable = "this machine has no scalable vectors"
@@ -140,20 +139,8 @@ const noScalable = "this machine has no scalable vectors"
 // foreign names an intrinsic or a type of the program that belongs to another machine. LLVM crashes on those.
 func foreign(text []byte, own toolcmd.Machine) string {
 	for _, m := range toolcmd.Machines() {
-		if name := firstOwn(text, m); name != "" && m.Name != own.Name {
+		if name := llvm.FirstWord(text, m.Own...); name != "" && m.Name != own.Name {
 			return name + " is for another machine"
-		}
-	}
-	return ""
-}
-
-var nameStart = regexp.MustCompile(`^@?[\w.]+`)
-
-// firstOwn returns the first name in a program that belongs to the machine.
-func firstOwn(text []byte, m toolcmd.Machine) string {
-	for _, start := range m.Own {
-		if i := bytes.Index(text, []byte(start)); i >= 0 {
-			return string(nameStart.Find(text[i:]))
 		}
 	}
 	return ""
