@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -21,6 +22,8 @@ type Process struct {
 	// over ends with the run, and end ends the run.
 	over context.Context
 	end  func()
+	// longestStop replaces the constant of that name if it is set.
+	longestStop time.Duration
 }
 
 // Await returns true once the command has used some CPU time, or false if it ends first.
@@ -47,7 +50,8 @@ func (p *Process) pause(d time.Duration) bool {
 	}
 }
 
-// members reads the process and its descendants, or only the process while that is working and is no script.
+// members reads the process and its descendants. A scan for those is slow, so it is left out while the process itself
+// is working and is not known to have any.
 func (p *Process) members(elapsed time.Duration) []process {
 	root, ok := readProcess(p.tree.root, elapsed)
 	if !ok {
@@ -70,7 +74,7 @@ func (p *Process) Expire() { p.tree.expired.Store(true) }
 func (p *Process) SendInput() { p.input.release() }
 
 // Attach traces the process that has done the most work, which behind a wrapper is the real tool, while f runs.
-// Its error is that of f, or wraps ptrace.ErrCannotTrace or ptrace.ErrEnded.
+// Its error is that of f, is ErrTracerStuck, or wraps ptrace.ErrCannotTrace or ptrace.ErrEnded.
 func (p *Process) Attach(f func(*ptrace.Tracee) error) error {
 	members := p.members(0)
 	if len(members) == 0 {
@@ -86,6 +90,7 @@ func (p *Process) Attach(f func(*ptrace.Tracee) error) error {
 // AttachAtStart is Attach for a command that has HoldInput set. It waits until one of its processes has loaded a
 // symbol, and traces that one before it has seen any input. f calls SendInput once it has set its breakpoints.
 func (p *Process) AttachAtStart(symbol string, f func(*ptrace.Tracee) error) error {
+	// A command that has slept through this many readings, a tenth of a second, waits for its input and loads nothing more.
 	const readingsAsleep = 50
 	for asleep := 0; asleep < readingsAsleep; {
 		members := p.members(0)
@@ -116,13 +121,29 @@ func (p *Process) AttachAtStart(symbol string, f func(*ptrace.Tracee) error) err
 // loadingCPU is more than mapping a tool's libraries takes, and less than starting it.
 const loadingCPU = 6 * time.Millisecond
 
+// longestStop is how long a tracer may keep a process stopped. Its longest task is to compare printings of 16 MB, which
+// takes a few seconds on a busy machine.
+const longestStop = 20 * time.Second
+
+// ErrTracerStuck says that the function that was given a tracee is still running, and has been given up. The command
+// has been ended.
+var ErrTracerStuck = errors.New("the tracer got stuck, which is a bug in Fixpoint")
+
 func (p *Process) trace(space *ptrace.Space, f func(*ptrace.Tracee) error) error {
-	return onDisposableThread(func() error {
-		return ptrace.Trace(space, func(t *ptrace.Tracee) error {
-			p.tree.tracee.Store(t)
-			return f(t)
+	done := make(chan error, 2)
+	stuck := func() {
+		p.End()
+		done <- ErrTracerStuck
+	}
+	go func() {
+		done <- onDisposableThread(func() error {
+			return ptrace.Trace(space, cmp.Or(p.longestStop, longestStop), stuck, func(t *ptrace.Tracee) error {
+				p.tree.tracee.Store(t)
+				return f(t)
+			})
 		})
-	})
+	}()
+	return <-done
 }
 
 func busiest(members []process) process {

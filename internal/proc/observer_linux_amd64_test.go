@@ -180,3 +180,46 @@ func TestNoStoppedProcessSurvivesKill9(t *testing.T) {
 	}
 	await(gone(line))
 }
+
+func TestTracerHasAWatchdog(t *testing.T) {
+	spin := buildSpin(t)
+	hold := func(t *testing.T, f func(*ptrace.Tracee) error) (r Result, err error) {
+		c := spinning(spin, "3")
+		c.HoldInput, c.Observe = true, func(p *Process) {
+			p.longestStop = 200 * time.Millisecond
+			err = p.AttachAtStart("triple", func(tracee *ptrace.Tracee) error {
+				if _, err := tracee.Next(0); err != nil {
+					return err
+				}
+				return f(tracee)
+			})
+		}
+		r = run(t, c)
+		if errors.Is(err, ptrace.ErrCannotTrace) && !testenv.Required() {
+			t.Skip(err)
+		}
+		return r, err
+	}
+	t.Run("an endless walk fails", func(t *testing.T) {
+		ended := make(chan error, 1)
+		_, _ = hold(t, func(tracee *ptrace.Tracee) (err error) {
+			for err == nil {
+				_, err = tracee.Word(tracee.Address("rounds"))
+			}
+			ended <- err
+			return err
+		})
+		if err := <-ended; !errors.Is(err, ptrace.ErrHeldTooLong) {
+			t.Errorf("the walk ended with %v", err)
+		}
+	})
+	t.Run("a tracer that never returns is given up", func(t *testing.T) {
+		r, err := hold(t, func(*ptrace.Tracee) error {
+			<-t.Context().Done()
+			return nil
+		})
+		if !errors.Is(err, ErrTracerStuck) || r.Watchdog != Observer {
+			t.Errorf("%v, %+v", err, r)
+		}
+	})
+}

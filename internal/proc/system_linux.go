@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"syscall"
@@ -90,4 +91,33 @@ func allProcesses() (pids []int) {
 		}
 	}
 	return pids
+}
+
+// limitCPU has the kernel kill a process, and each that it starts from now on, after some CPU time.
+func limitCPU(pid int, cpu time.Duration) {
+	seconds := uint64(cpu / time.Second)
+	_ = unix.Prlimit(pid, unix.RLIMIT_CPU, &unix.Rlimit{Cur: seconds, Max: seconds}, nil) // fails if it has exited, or has a lower limit
+}
+
+// stopThreads signals each thread, since in a traced process a signal stops only the thread that takes it.
+func stopThreads(pid int) {
+	entries, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task") // a process that is gone has none
+	for _, entry := range entries {
+		if thread, err := strconv.Atoi(entry.Name()); err == nil {
+			_ = unix.Tgkill(pid, thread, unix.SIGSTOP)
+		}
+	}
+}
+
+// stopSelf signals the calling thread, so that it does not return before the process has stopped.
+func stopSelf() {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	_ = unix.Tgkill(os.Getpid(), unix.Gettid(), unix.SIGSTOP) // a thread may always signal itself
+}
+
+// isSupervisor recognizes the process that must stay awake, to clean up if Fixpoint is killed.
+func isSupervisor(pid int) bool {
+	words, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline") // a process that is gone has none
+	return bytes.HasPrefix(words, []byte("/bin/sh\x00-c\x00"+supervisor))
 }

@@ -25,3 +25,11 @@ func readProcess(pid int, elapsed time.Duration) (process, bool) {
 }
 
 func allProcesses() []int { return nil }
+
+func limitCPU(int, time.Duration) {}
+
+func stopThreads(int) {}
+
+func stopSelf() { _ = syscall.Kill(syscall.Getpid(), syscall.SIGSTOP) }
+
+func isSupervisor(int) bool { return false }

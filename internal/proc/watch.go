@@ -6,6 +6,7 @@ import (
 )
 
 const (
+	// Readings are at most longestPause apart, in which a process can fill about 50 MB. They get closer near the time limit.
 	longestPause  = 25 * time.Millisecond
 	shortestPause = time.Millisecond
 	// scanPause is how often new descendants are looked for, which takes a walk over every process.
@@ -91,6 +92,9 @@ func (m *meter) until(ctx context.Context, exited <-chan struct{}, cpu time.Dura
 
 // watch returns once the process has exited or is to be killed.
 func watch(ctx context.Context, t *tree, c Command, exited <-chan struct{}, written func() int64) Result {
+	// This limit holds even while Fixpoint is stopped by a signal that it cannot catch. It leaves ample room for the
+	// stack dump, and for the time that breakpoints take.
+	limitCPU(t.root, 2*c.CPU+time.Minute)
 	m := &meter{tree: t}
 	if !t.forks.Load() {
 		m.scanned = time.Now()
@@ -99,13 +103,21 @@ func watch(ctx context.Context, t *tree, c Command, exited <-chan struct{}, writ
 	result := Result{Watchdog: tripped, CPU: m.last.cpu, PeakMemory: m.peak}
 	if tripped != None && c.Abort {
 		t.abort()
-		// A dump is written without a pause, so one that has begun and stopped growing is complete.
-		for deadline, before := m.last.cpu+dumpCPU, written(); m.last.cpu < deadline; {
-			seen := written()
-			if m.until(ctx, exited, m.last.cpu-m.trapped()+quietCPU, 2*max(c.Memory, m.peak), dumpCPU) != CPUTime || seen > before && written() == seen {
-				break
-			}
-		}
+		m.awaitDump(ctx, exited, 2*max(c.Memory, m.peak), written)
 	}
 	return result
+}
+
+// awaitDump gives an aborted tool time to print its stack.
+func (m *meter) awaitDump(ctx context.Context, exited <-chan struct{}, memory uint64, written func() int64) {
+	deadline, before := m.last.cpu+dumpCPU, written()
+	for m.last.cpu < deadline {
+		seen := written()
+		tripped := m.until(ctx, exited, m.last.cpu-m.trapped()+quietCPU, memory, dumpCPU)
+		// A dump is written without a pause, so one that has begun and stopped growing is complete.
+		complete := seen > before && written() == seen
+		if tripped != CPUTime || complete {
+			return
+		}
+	}
 }

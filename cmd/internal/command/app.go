@@ -6,11 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/urfave/cli/v2"
 )
@@ -58,10 +56,11 @@ func noSuchCommand(c *cli.Context) error {
 }
 
 func execute(app *cli.App, args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	// The first signal asks for a clean stop; a second one ends the process.
-	context.AfterFunc(ctx, stop)
+	ctx, finished := withSignals(cleanStop, func() {
+		printError(app, errors.New("interrupted"))
+		os.Exit(exitError)
+	})
+	defer finished()
 
 	app.Version = version()
 	app.EnableBashCompletion = true

@@ -31,6 +31,9 @@ func (t *Tracee) Pop(mark uint64) { t.scratch = mark }
 // Its arguments are words, and it passes breakpoints unreported. It is safe at the entry of a function; elsewhere
 // the thread may hold a lock or be halfway through a change.
 func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uint64, error) {
+	if t.overdue.Load() {
+		return 0, ErrHeldTooLong
+	}
 	var vectors vectorRegisters
 	if err := getVectors(t.stopped, &vectors); err != nil {
 		return 0, err

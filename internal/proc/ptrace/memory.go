@@ -12,6 +12,9 @@ const pageSize = 4096
 
 // Read fills p from the memory of the process.
 func (t *Tracee) Read(p []byte, address uint64) error {
+	if t.overdue.Load() {
+		return ErrHeldTooLong
+	}
 	_, err := t.memory.ReadAt(p, int64(address))
 	return memoryError(err, address)
 }

@@ -44,6 +44,7 @@ type Tracee struct {
 	ended   bool
 	breakpoints
 	sharing
+	patience
 }
 
 // Registers has the layout of the kernel's user_regs_struct.
@@ -67,19 +68,26 @@ func (t *Tracee) CPU() time.Duration { return cpuTime(t.pid) }
 
 // Trace attaches to all threads of a process without stopping it, calls f, and detaches. It takes a thread that
 // runs nothing afterwards: when that ends, the kernel kills the process if it is still attached.
-func Trace(s *Space, f func(*Tracee) error) error {
+//
+// If f keeps the process stopped for longer than limit, its reads and calls fail. If that does not make it return, stuck is
+// called from another goroutine.
+func Trace(s *Space, limit time.Duration, stuck func(), f func(*Tracee) error) error {
 	t := &Tracee{Space: s, threads: map[int]bool{}, last: s.pid, breakpoints: breakpoints{set: map[uint64]breakpoint{}}}
 	muteStops()
 	err := t.attach()
 	if err == nil {
 		defer t.memory.Close()
+		done := make(chan struct{})
+		go t.guard(limit, done, stuck)
 		err = f(t)
+		close(done)
 		t.stopSharing()
 	}
 	if len(t.threads) == 0 {
 		return err
 	}
-	if failed := t.detach(); err == nil && !errors.Is(failed, ErrEnded) {
+	failed := t.detach()
+	if err == nil && !errors.Is(failed, ErrEnded) {
 		return failed
 	}
 	return err
@@ -98,7 +106,8 @@ func (t *Tracee) attach() (err error) {
 				continue
 			}
 			// This fails for a thread that has just ended, or that the kernel has attached along with its parent.
-			if err = seize(thread); err == nil {
+			err = seize(thread)
+			if err == nil {
 				t.threads[thread] = true
 			} else if thread == t.pid && t.state(thread) != 'Z' && t.state(thread) != 0 {
 				return fmt.Errorf("%w, because the system forbids it or a debugger is attached (ptrace: %w)", ErrCannotTrace, err)
@@ -139,7 +148,7 @@ func (t *Tracee) Next(deadline time.Duration) (breakpoint uint64, err error) {
 		if err := t.resume(); err != nil {
 			return 0, err
 		}
-		s, err := t.nextStop()
+		s, err := t.awaitRunning()
 		if err != nil {
 			return 0, err
 		}
@@ -166,6 +175,7 @@ const alarmSignal = syscall.SIGURG
 
 // alarm signals a thread once the process has used some CPU time. Only a signal can wake the tracer's own thread.
 func (t *Tracee) alarm(deadline time.Duration, thread func() int) (cancel func()) {
+	// The timer runs by the clock, and several threads use CPU time faster than that, so it looks again after longest.
 	const shortest, longest = 200 * time.Microsecond, 50 * time.Millisecond
 	var mu sync.Mutex
 	var timer *time.Timer
@@ -192,7 +202,7 @@ func (t *Tracee) alarm(deadline time.Duration, thread func() int) (cancel func()
 	}
 }
 
-// workingThread returns what picks a thread that wants the processor, the preferred one if it does.
+// workingThread returns a function that picks a running thread, and the preferred one if that is running.
 func (t *Tracee) workingThread(preferred int) func() int {
 	return func() int {
 		if state := t.state(preferred); state == 'R' || state == 't' {

@@ -9,6 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/oracle/internal/coverage"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
 // covered is the coverage of one binary, which is set up when it is first needed.
@@ -31,20 +32,20 @@ func (filter) Coverage() (*coverage.Map, error) {
 
 func (t llvmTool) Coverage() (*coverage.Map, error) {
 	return t.cover(plainProgram, coverage.Symbols{
-		Namespace: "_ZN4llvm",
-		Start:     []string{"_ZN4llvm11PassManagerINS_6ModuleENS_15AnalysisManagerIS1_JEEEJEE3runE", "_ZN4llvm6legacy11PassManager3runE"},
+		Namespace: mangled.LLVM,
+		Start:     []string{mangled.RunModulePasses, mangled.RunLegacyPasses},
 		After: []coverage.After{
-			{Symbol: "_ZN4llvm15AnalysisManagerINS_8FunctionEJEE10invalidateE", Arg: 1, Name: "_ZNK4llvm5Value7getNameEv"},
-			{Symbol: "_ZN4llvm15AnalysisManagerINS_6ModuleEJEE10invalidateE"},
-			{Symbol: "_ZN4llvm13PMDataManager16removeDeadPassesE", Arg: 2},
+			{Symbol: mangled.InvalidateFunction, Arg: 1, Name: mangled.ValueName},
+			{Symbol: mangled.InvalidateModule},
+			{Symbol: mangled.RemoveDeadPasses, Arg: 2},
 		},
-		Rewrite: []string{"_ZN4llvm5Value18replaceAllUsesWithE", "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithE"},
+		Rewrite: []string{mangled.ValueReplaceUses, mangled.DAGReplaceUses},
 	})
 }
 
 // Coverage credits no function, since most passes take a whole module at once.
 func (t mlirOpt) Coverage() (*coverage.Map, error) {
-	return t.cover("module {}\n", coverage.Symbols{Namespace: "_ZN4mlir", Start: []string{"_ZN4mlir11PassManager3runE"}})
+	return t.cover("module {}\n", coverage.Symbols{Namespace: mangled.MLIR, Start: []string{mangled.RunOperationPasses}})
 }
 
 func (f filter) cover(program string, symbols coverage.Symbols) (*coverage.Map, error) {

@@ -61,6 +61,10 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 	if err := cmp.Or(ctx.Err(), f.unchanged(), err); err != nil {
 		return Run{}, err
 	}
+	if seen.Abandoned && in.Watch.From > 0 {
+		in.Watch = judge.Watch{}
+		return f.execute(ctx, command, in)
+	}
 	r := classify(result, *seen, command.Tool)
 	if seen.Printed && r.Ending == judge.Crashed || seen.Spoiled && r.Ending == judge.Finished {
 		in.Watch = judge.Watch{} // nothing that the tracer may have caused is held against the tool

@@ -3,13 +3,17 @@ package observe
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
 const (
+	// deepestStack is how many frames of 32 bytes fill the usual stack of 8 MiB.
 	deepestStack = 1 << 18
-	// falseReturns is how often a recursion may pass a breakpoint before that is given up.
+	// falseReturns is how often the inner calls of a recursion may hit a breakpoint before it is removed, since each hit
+	// is a stop that tells nothing.
 	falseReturns = 8
 )
 
@@ -25,8 +29,11 @@ type calls struct {
 }
 
 func watchCalls(t *ptrace.Tracee) (*calls, error) {
-	c := &calls{t: t, thread: t.Thread(), passed: map[uint64]int{}}
-	c.frames, _ = t.Stack(deepestStack)
+	frames, err := settledStack(t)
+	if err != nil {
+		return nil, err
+	}
+	c := &calls{t: t, thread: t.Thread(), frames: frames, passed: map[uint64]int{}}
 	for _, frame := range c.frames[min(1, len(c.frames)):] {
 		if _, known := c.passed[frame.PC]; !known {
 			c.passed[frame.PC] = 0
@@ -38,7 +45,21 @@ func watchCalls(t *ptrace.Tracee) (*calls, error) {
 	return c, nil
 }
 
-// reached takes in a breakpoint, which may be someone else's.
+// settledStack returns the stack of the stopped thread. The linker's stubs cannot be unwound, so a thread that is in one
+// runs on for a moment. A few percent of samples land there.
+func settledStack(t *ptrace.Tracee) ([]ptrace.Frame, error) {
+	const tries, moment = 4, 50 * time.Microsecond
+	frames, _ := t.Stack(deepestStack)
+	for try := 0; try < tries && len(frames) <= 1; try++ {
+		if _, err := t.Next(t.CPU() + moment); err != nil {
+			return nil, err
+		}
+		frames, _ = t.Stack(deepestStack)
+	}
+	return frames, nil
+}
+
+// reached drops the calls that have returned, if a breakpoint is one of its own.
 func (c *calls) reached(address uint64) error {
 	if !c.breaksAt(address) {
 		return nil
@@ -57,8 +78,8 @@ func (c *calls) reached(address uint64) error {
 	return c.t.Clear(address)
 }
 
-// lasting returns the calls that have not returned. It ends at the outermost call of a recursion, since how deep
-// one stays is chance.
+// lasting returns the calls that have not returned. Of a recursion it keeps only the outermost call, since the
+// depth differs from run to run.
 func (c *calls) lasting() (lasting []Call) {
 	if c.t.Thread() != c.thread {
 		return nil
@@ -68,7 +89,7 @@ func (c *calls) lasting() (lasting []Call) {
 	for _, frame := range now {
 		count[frame.Function]++
 	}
-	// The stack of now shows a return whose breakpoint was given up.
+	// Comparing with the present stack finds the returns whose breakpoints were removed.
 	for i := 1; i <= min(len(now), len(c.frames)); i++ {
 		frame, before := now[len(now)-i], c.frames[len(c.frames)-i]
 		if frame.End != before.End || frame.Function != before.Function {
@@ -78,10 +99,10 @@ func (c *calls) lasting() (lasting []Call) {
 		if m, ok := c.t.ModuleAt(frame.PC); ok {
 			call.File, call.Address, call.HasLines = m.Path, frame.PC-m.Bias-uint64(min(1, len(now)-i)), m.HasLines()
 		}
-		// Pass managers nest, but not as deep.
+		// A function that is on the stack this often is a recursion, unless it is one of the pass managers, which nest.
 		const recursion = 3
 		lasting = append(lasting, call)
-		if count[frame.Function] >= recursion && !dispatcher.MatchString(call.Symbol) && !strings.Contains(call.Symbol, "Pass") && call.Symbol != "" {
+		if count[frame.Function] >= recursion && !mangled.Dispatcher.MatchString(call.Symbol) && !strings.Contains(call.Symbol, "Pass") && call.Symbol != "" {
 			break
 		}
 	}
@@ -94,7 +115,7 @@ func (c *calls) breaksAt(address uint64) bool {
 	return own
 }
 
-// place returns the instruction at which the call that keeps running is or goes on, or 0.
+// place returns the next instruction of the call that keeps running, or 0.
 func (c *calls) place() uint64 {
 	now, _ := c.t.Stack(deepestStack)
 	if c.t.Thread() != c.thread || len(c.frames) == 0 || len(now) < len(c.frames) {
@@ -119,7 +140,7 @@ func (c *calls) drives(period []event) bool {
 	return slices.ContainsFunc(period, func(e event) bool { return e.level == selectionDAG || e.action == visit && c.made(e) })
 }
 
-// made reports whether the call that keeps running made an event itself.
+// made reports whether the call that keeps running was the direct caller of a probe.
 func (c *calls) made(e event) bool {
 	return len(c.frames) > 0 && c.t.FunctionAt(e.caller) == c.frames[0].Function
 }

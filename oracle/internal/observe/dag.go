@@ -7,23 +7,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
-// The layout of an SDNode and of an operand, which has been the same since LLVM 14. Each operand names its user,
-// which checks it.
 const (
-	opcodeField, operandsField, typesField, usesField, countField = 24, 40, 48, 56, 64
-	nodeSize                                                      = 112
-	resultField, userField, nextUseField, operandSize             = 8, 16, 32, 40
-
-	// mostUsers is how many users of a node are read, and shownDepth how far below them.
+	// mostUsers is how many users of a node are read, and shownDepth how far below them. More would not fit a screen.
 	mostUsers, shownDepth = 4, 3
-	// mostNodes bounds those that are read at one event, and mostCounted the count of a whole DAG.
-	mostNodes, mostCounted = 1000, 1 << 20
+	// mostNodes bounds those that are read at one event, since each new one takes a call of the printer.
+	mostNodes = 1000
 )
-
-var errLayout = errors.New("this build lays out its selection DAG in an unknown way")
 
 // A graph is the part of a DAG around its rewrites, at one moment.
 type graph struct {
@@ -58,6 +50,7 @@ type dagRecorder struct {
 	*printer
 	depth  int
 	dag    uint64
+	layout nodeLayout
 	graphs []graph
 	// labels are kept by the address and the bytes of a node.
 	labels map[string]string
@@ -65,37 +58,46 @@ type dagRecorder struct {
 
 func (r *dagRecorder) record(e event) error {
 	r.dag = r.t.Arg(0)
-	g, read := graph{Nodes: map[uint64]node{}, From: e.instruction, Depth: r.depth}, pagedReader(r.t)
-	word := func(address uint64) uint64 { return binary.LittleEndian.Uint64(read(address, 8)) }
+	g := graph{Nodes: map[uint64]node{}, From: e.instruction, Depth: r.depth}
+	pages := newPagedReader(r.t)
+	if r.layout == (nodeLayout{}) {
+		var known bool
+		r.layout, known = layoutOf(pages, g.From)
+		if !known {
+			return errLayout
+		}
+	}
 	switch e.action {
 	case replaceNode:
 		g.To = r.t.Arg(2)
 	case replaceValue:
 		g.To = r.t.Arg(3)
 	case replaceValues:
-		g.To = word(r.t.Arg(2))
+		g.To = pages.word(r.t.Arg(2))
 	}
 	if len(r.graphs) > 0 {
 		g.Users = slices.Clone(r.graphs[len(r.graphs)-1].Users)
 	}
-	for use, n := word(g.From+usesField), 0; use != 0 && n < mostUsers; use, n = word(use+nextUseField), n+1 {
-		if user := word(use + userField); !slices.Contains(g.Users, user) {
+	use := pages.word(g.From + r.layout.uses)
+	for n := 0; use != 0 && n < mostUsers; n++ {
+		if user := pages.word(use + userField); !slices.Contains(g.Users, user) {
 			g.Users = append(g.Users, user)
 		}
+		use = pages.word(use + nextUseField)
 	}
 	// A node that is gone has no uses, and nor has the combiner's handle on the root.
-	g.Users = slices.DeleteFunc(g.Users, func(user uint64) bool { return word(user+usesField) == 0 })
-	err := errors.Join(r.read(g, read, r.depth, g.From, g.To), r.read(g, read, shownDepth, g.Users...))
+	g.Users = slices.DeleteFunc(g.Users, func(user uint64) bool { return pages.word(user+r.layout.uses) == 0 })
+	err := errors.Join(r.read(g, pages, r.depth, g.From, g.To), r.read(g, pages, shownDepth, g.Users...))
 	r.graphs = append(r.graphs, g)
 	return err
 }
 
 // read adds nodes to a graph, and their operands to some depth.
-func (r *dagRecorder) read(g graph, read func(uint64, int) []byte, depth int, addresses ...uint64) (err error) {
+func (r *dagRecorder) read(g graph, pages pagedReader, depth int, addresses ...uint64) (err error) {
 	var below []uint64
 	for _, address := range addresses {
 		if _, known := g.Nodes[address]; !known && address != 0 && len(g.Nodes) < mostNodes {
-			g.Nodes[address], err = r.node(read, address)
+			g.Nodes[address], err = r.node(pages, address)
 			if err != nil {
 				return err
 			}
@@ -110,25 +112,26 @@ func (r *dagRecorder) read(g graph, read func(uint64, int) []byte, depth int, ad
 	if depth == 0 {
 		return nil
 	}
-	return r.read(g, read, depth-1, slices.Compact(below)...)
+	return r.read(g, pages, depth-1, slices.Compact(below)...)
 }
 
 // nodeNoise is what LLVM adds to a node that says nothing of its meaning.
 var nodeNoise = regexp.MustCompile(` ?\[(ORD|ID|NoOfDbgValues)=[-\d]+\]| # D:\d| ?0x[0-9a-f]{8,}`)
 
-func (r *dagRecorder) node(read func(uint64, int) []byte, address uint64) (n node, err error) {
-	raw, words := read(address, nodeSize), binary.LittleEndian
-	uses := read(words.Uint64(raw[operandsField:]), operandSize*int(words.Uint16(raw[countField:])))
+func (r *dagRecorder) node(pages pagedReader, address uint64) (n node, err error) {
+	raw, words := pages.bytes(address, nodeSize), binary.LittleEndian
+	uses := pages.bytes(words.Uint64(raw[r.layout.operands:]), operandSize*int(words.Uint16(raw[r.layout.count:])))
 	for use := range slices.Chunk(uses, operandSize) {
+		// Each operand names its user, which checks the layout.
 		if words.Uint64(use[userField:]) != address {
 			return n, errLayout
 		}
 		n.Operands = append(n.Operands, operand{words.Uint64(use), words.Uint32(use[resultField:])})
 	}
-	key := string(slices.Concat(words.AppendUint64(nil, address), raw[opcodeField:opcodeField+4], raw[typesField:usesField], raw[countField:]))
+	key := string(slices.Concat(words.AppendUint64(nil, address), raw[opcodeField:opcodeField+8], raw[r.layout.types:r.layout.uses], raw[r.layout.count:]))
 	if r.labels[key] == "" {
-		// That prints "ID: TYPES = NAME<DETAILS>".
-		text, err := r.object("_ZNK4llvm6SDNode6printrE", address, r.dag)
+		// The method prints "ID: TYPES = NAME<DETAILS>".
+		text, err := r.object(mangled.NodePrint, address, r.dag)
 		if err != nil {
 			return n, err
 		}
@@ -147,35 +150,15 @@ func (r *dagRecorder) recurrence(calls int, final bool) (rewrites, bool) {
 	return found, ok
 }
 
-// count returns the number of nodes in the DAG, or 0.
-func (r *dagRecorder) count() (n int) {
-	offset, err := nodeListOffset(r.t, r.dag)
-	list, read := r.dag+offset, pagedReader(r.t)
-	for link := list; err == nil && link != 0 && n < mostCounted; n++ {
-		link = binary.LittleEndian.Uint64(read(link+nextField, 8))
-		if link == list {
-			break
-		}
+// count returns the number of nodes in the DAG, or 0 if they cannot be read.
+func (r *dagRecorder) count() int {
+	sentinel, err := nodeList(r.t, r.dag)
+	if err != nil {
+		return 0
 	}
-	return n
-}
-
-// pagedReader reads memory a page at a time. What cannot be read is zeros.
-func pagedReader(t *ptrace.Tracee) func(address uint64, size int) []byte {
-	const pageSize = 4096
-	pages := map[uint64][]byte{}
-	return func(address uint64, size int) (data []byte) {
-		for len(data) < size {
-			at := address + uint64(len(data))
-			page := pages[at/pageSize]
-			if page == nil {
-				page = make([]byte, pageSize)
-				pages[at/pageSize] = page
-				_ = t.Read(page, at-at%pageSize) // the check of the layout notices
-			}
-			rest := page[at%pageSize:]
-			data = append(data, rest[:min(len(rest), size-len(data))]...)
-		}
-		return data
+	ring, err := links(r.t, sentinel)
+	if err != nil {
+		return 0
 	}
+	return len(ring) - 1
 }

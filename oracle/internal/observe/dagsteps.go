@@ -13,8 +13,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
-// hash covers the rewrite that is about to happen, with all nodes below it that were read. Further down, it tells
-// values by their addresses if it is exact.
+// hash covers the rewrite that is about to happen, with all nodes below it that were read. A node whose
+// operands were not read counts by its address if exact is set, and otherwise by its label.
 func (g graph) hash(exact bool) uint64 {
 	type place struct {
 		address uint64

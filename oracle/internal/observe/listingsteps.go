@@ -73,7 +73,8 @@ func listingRecurrence(printings []printing, calls int, final bool) (found rewri
 	return found, false
 }
 
-// mostRounds is how many times the same calls may come round before a state recurs.
+// mostRounds is how many times the same calls may come round before a state recurs. Growth takes two recurrences to
+// show, so it is twice the six periods that are usually recorded.
 const mostRounds = 12
 
 // difference lists the skeletons that one listing has more or less often than another.
@@ -127,10 +128,10 @@ func listingRewrites(printings []printing, subject string, closed bool) (r rewri
 		r.steps[i].Rule, opcodes = describeChange(states[i-1], states[i])
 		switch {
 		case !whole:
-			// Within a rewrite, what a step takes in is chance.
+			// These states lie inside rewrites, so how the changes are split into steps varies. Only the opcodes count.
 			r.repeats = append(r.repeats, opcodes...)
 		case strings.HasPrefix(r.steps[i].Rule, "insert "):
-			// Which of them one step takes in depends on the number of lanes, and so does the need for padding.
+			// How many instructions one step inserts depends on the number of lanes, and so does the need for padding.
 			for _, opcode := range slices.DeleteFunc(opcodes, func(opcode string) bool { return opcode == "G_IMPLICIT_DEF" }) {
 				r.repeats = append(r.repeats, "insert "+opcode)
 			}
@@ -179,7 +180,7 @@ func describeChange(before, after listing) (rule string, opcodes []string) {
 		return "erase " + listed(removed), removed
 	case len(added) > 0:
 		return "insert " + listed(added), added
-	case len(moved) == 1 && strings.Trim(destination, "0123456789") != "": // a number may be shown as another
+	case len(moved) == 1 && strings.Trim(destination, "0123456789") != "": // a numbered block may be renumbered in the steps
 		return "move " + moved[0] + " to %" + destination, moved
 	case len(moved) > 0:
 		return "move " + listed(moved), moved

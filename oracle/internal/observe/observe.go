@@ -14,14 +14,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
-
-// llvmSymbol is in every tool that is built on LLVM and has symbols.
-const llvmSymbol = "_ZN4llvm11raw_ostream5writeEPKcm"
 
 // Report is what was seen of one run.
 type Report struct {
-	// SetupError says why the run lacked what its setups do, and Untraced why it was not watched.
+	// SetupError says why the setups did not take effect, and Untraced why the run was not watched.
 	SetupError, Untraced error
 
 	// Cycle says that the run was ended because its rewrites repeat, or else the state of the whole process does.
@@ -36,7 +34,8 @@ type Report struct {
 	// Calls are those that did not return during the last stretch that was watched, innermost first.
 	Calls []Call
 	// ToTheEnd says that this stretch was the second half of the time limit.
-	ToTheEnd  bool
+	ToTheEnd bool
+	// schedules says that an instruction scheduler kept meeting other instructions in that stretch.
 	schedules bool
 	// Running has LLVM's own lines on the passes that were running, if a cycle ended the run.
 	Running []string
@@ -45,6 +44,8 @@ type Report struct {
 
 	// Printed says that functions were called in the compiler, and Spoiled that one of them did not return.
 	Printed, Spoiled bool
+	// Abandoned says that the tracer got stuck, so that the run was killed and tells nothing.
+	Abandoned bool
 }
 
 // Call is a function that is running.
@@ -60,24 +61,33 @@ type Call struct {
 // Observe arranges for a command to be traced as an invocation asks. The report is complete once the command has run.
 func Observe(c *proc.Command, in judge.Invocation) *Report {
 	report, limit := &Report{}, c.CPU
+	// The tracer writes to a report of its own, since it may go on doing so after its watchdog has given it up.
+	seen := &Report{}
 	watch := func(p *proc.Process, t *ptrace.Tracee) error {
-		w := newWatcher(t, in.Watch, limit, report)
-		if stuck, err := w.isStuck(); stuck || err != nil {
-			if stuck {
-				p.Expire()
-			}
+		w := newWatcher(t, in.Watch, limit, seen)
+		stuck, err := w.isStuck()
+		if stuck {
+			p.Expire()
+		}
+		if stuck || err != nil {
 			return err
 		}
-		err := w.run()
-		if report.Cycle {
+		err = w.run()
+		if seen.Cycle {
 			p.End()
 		}
 		return err
 	}
+	finish := func(err error) {
+		report.Abandoned = errors.Is(err, proc.ErrTracerStuck)
+		if !report.Abandoned {
+			*report = *seen
+		}
+	}
 	switch {
 	case len(in.Setups) > 0:
 		c.HoldInput, c.Observe = true, func(p *proc.Process) {
-			report.SetupError = unlessEnded(p.AttachAtStart(llvmSymbol, func(t *ptrace.Tracee) error {
+			err := p.AttachAtStart(mangled.StreamWrite, func(t *ptrace.Tracee) error {
 				for _, setup := range in.Setups {
 					if err := setup(t); err != nil {
 						return err
@@ -91,7 +101,9 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 				}
 				_, err := t.Next(ptrace.Forever)
 				return err
-			}))
+			})
+			finish(err)
+			report.SetupError = unlessEnded(err)
 			report.Untraced = report.SetupError
 		}
 	case in.Watch.From > 0:
@@ -102,17 +114,19 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 					if _, err := t.Next(0); err != nil {
 						return err
 					}
-					if t.Address(llvmSymbol) == 0 {
+					if t.Address(mangled.StreamWrite) == 0 {
 						return errNoSymbols
 					}
-					report.Untraced = nil
+					seen.Untraced = nil
 					return watch(p, t)
 				})
-				// A try that comes too late leaves the reason that the one before it gave.
+				finish(err)
+				// If the command ended before this try, the reason of the previous try stands.
 				report.Untraced = cmp.Or(unlessEnded(err), report.Untraced)
 				if !errors.Is(err, errNoSymbols) {
 					return
 				}
+				seen.Untraced = err
 			}
 		}
 	}

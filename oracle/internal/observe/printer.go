@@ -7,12 +7,16 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
 const (
 	// callCPU is far more than printing the largest function takes.
-	callCPU     = time.Second
+	callCPU = time.Second
+	// longestText is far more than a function whose states can be compared within the limits.
 	longestText = 16 << 20
+	// deepestNesting bounds a walk from an operation or from an entry of the stack dump to those around it.
+	deepestNesting = 1000
 )
 
 var errNoPrinter = errors.New("this build does not export its printer")
@@ -44,9 +48,8 @@ func (p *printer) print(write func(stream uint64) error) (string, error) {
 			return "", err
 		}
 	}
-	table := p.t.Address("_ZTVN4llvm19raw_svector_ostreamE")
+	table := p.t.Address(mangled.VectorStreamTable)
 	defer p.t.Pop(p.t.Mark())
-	const streamSize, vectorSize, firstMethod = 96, 24, 16
 	stream, err := p.t.Push(make([]byte, streamSize+vectorSize))
 	if err != nil {
 		return "", err
@@ -58,7 +61,7 @@ func (p *printer) print(write func(stream uint64) error) (string, error) {
 	words.PutUint64(object[streamSize:], vector+vectorSize)
 	if p.capacity > 0 {
 		words.PutUint64(object[streamSize:], p.buffer)
-		words.PutUint64(object[streamSize+16:], p.capacity)
+		words.PutUint64(object[streamSize+capacityField:], p.capacity)
 	}
 	if err := p.t.Write(stream, object); err != nil {
 		return "", err
@@ -67,8 +70,8 @@ func (p *printer) print(write func(stream uint64) error) (string, error) {
 	if err := p.t.Read(object[:vectorSize], vector); err != nil {
 		return "", err
 	}
-	p.buffer, p.capacity = words.Uint64(object), words.Uint64(object[16:])
-	size := words.Uint64(object[8:])
+	p.buffer, p.capacity = words.Uint64(object), words.Uint64(object[capacityField:])
+	size := words.Uint64(object[lengthField:])
 	if size > longestText {
 		return "", errors.New("the function is too long to read")
 	}
@@ -77,19 +80,19 @@ func (p *printer) print(write func(stream uint64) error) (string, error) {
 	return string(text), err
 }
 
-// calibrate tries each place for the vector until the stream takes a space. Any other leaves a null reference.
+// calibrate finds the field in which a stream refers to its vector, by writing a space with each in turn. With a wrong
+// one the call meets a null reference and fails, which does no harm.
 func (p *printer) calibrate() error {
-	const writeSpace = "_ZN4llvm19raw_svector_ostream10write_implE"
-	if p.t.Address("_ZTVN4llvm19raw_svector_ostreamE") == 0 {
+	if p.t.Address(mangled.VectorStreamTable) == 0 {
 		return errNoPrinter
 	}
 	space, err := p.t.Push([]byte(" "))
 	if err != nil {
 		return err
 	}
-	for _, p.vectorField = range []int{48, 64, 56, 72, 40} {
+	for _, p.vectorField = range vectorFields() {
 		text, err := p.print(func(stream uint64) error {
-			_, err := p.call(writeSpace, stream, space, 1)
+			_, err := p.call(mangled.VectorStreamWrite, stream, space, 1)
 			return err
 		})
 		if text == " " || errors.Is(err, ptrace.ErrEnded) {
@@ -114,9 +117,9 @@ func (p *printer) function(l level, instruction uint64) (string, error) {
 	if l == mlirOps {
 		return p.mlirFunction(instruction)
 	}
-	parent, method := "_ZNK4llvm11Instruction11getFunctionEv", "_ZNK4llvm8Function5printE"
+	parent, method := mangled.InstructionFunction, mangled.FunctionPrint
 	if l == machineIR {
-		parent, method = "_ZNK4llvm12MachineInstr5getMFEv", "_ZNK4llvm15MachineFunction5printE"
+		parent, method = mangled.MachineInstrFunction, mangled.MachineFunctionPrint
 	}
 	function, err := p.call(parent, instruction)
 	if errors.Is(err, ptrace.ErrCallFailed) || err == nil && function == 0 {
@@ -127,15 +130,17 @@ func (p *printer) function(l level, instruction uint64) (string, error) {
 	return p.object(method, function, 0, 0, 0)
 }
 
-// mlirFunction prints the operation just inside the outermost one, or that one if the given operation is in it.
-// Other threads may be changing the rest.
+// mlirFunction prints the top-level operation that holds op, since other threads may be changing the others. If op is
+// itself at the top level, it prints the module.
 func (p *printer) mlirFunction(op uint64) (string, error) {
-	const blockField = 16
 	around := []uint64{op}
 	for {
+		if len(around) > deepestNesting {
+			return "", errors.New("the operations around this one have no end")
+		}
 		block, err := p.t.Word(around[len(around)-1] + blockField)
 		if err == nil && block != 0 {
-			op, err = p.call("_ZN4mlir5Block11getParentOpEv", block)
+			op, err = p.call(mangled.BlockParent, block)
 		}
 		if err != nil {
 			return "", err
@@ -153,35 +158,33 @@ func (p *printer) mlirFunction(op uint64) (string, error) {
 }
 
 func (p *printer) mlirOperation(op uint64) (string, error) {
-	const flagsSize = 256
-	flags, err := p.t.Push(make([]byte, flagsSize))
-	for _, method := range []string{"C1Ev", "13useLocalScopeE", "14assumeVerifiedE"} {
+	flags, err := p.t.Push(make([]byte, printingFlagsSize))
+	for _, method := range []string{mangled.NewPrintingFlags, mangled.PrintInLocalScope, mangled.PrintAssumeVerified} {
 		if err == nil {
-			_, err = p.call("_ZN4mlir15OpPrintingFlags"+method, flags, 1)
+			_, err = p.call(method, flags, 1)
 		}
 	}
 	if err != nil {
 		return "", err
 	}
-	return p.object("_ZN4mlir9Operation5printERN4llvm11raw_ostreamERKNS_15OpPrintingFlagsE", op, flags)
+	return p.object(mangled.OperationPrint, op, flags)
 }
 
 // instruction prints one instruction.
 func (p *printer) instruction(l level, instruction uint64) (string, error) {
 	switch l {
 	case llvmIR:
-		return p.object("_ZNK4llvm5Value5printERNS_11raw_ostreamEb", instruction, 0)
+		return p.object(mangled.ValuePrint, instruction, 0)
 	case machineIR:
-		return p.object("_ZNK4llvm12MachineInstr5printERNS_11raw_ostreamEbbbb", instruction, 1, 0, 1, 0, 0)
+		return p.object(mangled.MachineInstrPrint, instruction, 1, 0, 1, 0, 0)
 	}
 	return p.mlirOperation(instruction)
 }
 
 // running returns the lines of LLVM's own account of what the stopped thread is doing, outermost first.
 func (p *printer) running() (lines []string, err error) {
-	const outerField, printMethod, most = 8, 16, 32
-	entry, err := p.call("_ZN4llvm20SavePrettyStackStateEv")
-	for entry != 0 && err == nil && len(lines) < most {
+	entry, err := p.call(mangled.PrettyStackState)
+	for entry != 0 && err == nil && len(lines) < deepestNesting {
 		table, _ := p.t.Word(entry) // the call fails if these do
 		method, _ := p.t.Word(table + printMethod)
 		var line string
@@ -190,7 +193,7 @@ func (p *printer) running() (lines []string, err error) {
 			return err
 		})
 		lines = append([]string{line}, lines...)
-		entry, _ = p.t.Word(entry + outerField)
+		entry, _ = p.t.Word(entry + outerEntryField)
 	}
 	return lines, err
 }

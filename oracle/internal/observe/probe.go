@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
 // A level is a form in which a compiler holds a program.
@@ -48,29 +49,27 @@ type probe struct {
 	subject int
 }
 
-const visitSymbol = "_ZN4llvm26isInstructionTriviallyDeadE"
-
 func probes() []probe {
 	return []probe{
-		{llvmIR, visit, visitSymbol, 0},
-		{llvmIR, move, "_ZN4llvm11Instruction10moveBeforeE", 0},
-		{llvmIR, move, "_ZN4llvm11Instruction9moveAfterE", 0},
-		{llvmIR, edit, "_ZN4llvm16salvageDebugInfoERNS_11InstructionE", 0},
-		{llvmIR, erase, "_ZN4llvm11Instruction15eraseFromParentEv", 0},
+		{llvmIR, visit, mangled.InstructionIsDead, 0},
+		{llvmIR, move, mangled.InstructionMoveBefore, 0},
+		{llvmIR, move, mangled.InstructionMoveAfter, 0},
+		{llvmIR, edit, mangled.InstructionSalvage, 0},
+		{llvmIR, erase, mangled.InstructionErase, 0},
 
-		{selectionDAG, replaceValue, "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithENS_7SDValueE", 1},
-		{selectionDAG, replaceValue, "_ZN4llvm12SelectionDAG25ReplaceAllUsesOfValueWithE", 1},
-		{selectionDAG, replaceNode, "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithEPNS_6SDNodeES2_", 1},
-		{selectionDAG, replaceValues, "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithEPNS_6SDNodeEPK", 1},
-		{selectionDAG, move, "_ZN4llvm12SelectionDAG18UpdateNodeOperandsE", 1},
-		{selectionDAG, restart, "_ZN4llvm12SelectionDAG5clearEv", 0},
+		{selectionDAG, replaceValue, mangled.DAGReplaceValue, 1},
+		{selectionDAG, replaceValue, mangled.DAGReplaceOneOfValues, 1},
+		{selectionDAG, replaceNode, mangled.DAGReplaceNode, 1},
+		{selectionDAG, replaceValues, mangled.DAGReplaceValues, 1},
+		{selectionDAG, move, mangled.DAGUpdateOperands, 1},
+		{selectionDAG, restart, mangled.DAGClear, 0},
 
-		{machineIR, visit, "_ZN4llvm15isTriviallyDeadERKNS_12MachineInstrE", 0},
-		{machineIR, erase, "_ZN4llvm12MachineInstr15eraseFromParentEv", 0},
+		{machineIR, visit, mangled.MachineInstrIsDead, 0},
+		{machineIR, erase, mangled.MachineInstrErase, 0},
 
-		{mlirOps, visit, "_ZN4mlir17isOpTriviallyDeadE", 0},
-		{mlirOps, visit, "_ZN4mlir9Operation4foldERN4llvm15SmallVector", 0},
-		{mlirOps, edit, "_ZN4mlir12RewriterBase7eraseOpE", 1},
+		{mlirOps, visit, mangled.OperationIsDead, 0},
+		{mlirOps, visit, mangled.OperationFold, 0},
+		{mlirOps, edit, mangled.OperationErase, 1},
 	}
 }
 
@@ -112,7 +111,7 @@ type sequence struct {
 	// subjects has the addresses that the events concern, and lastNew counts the events up to the last new one.
 	subjects map[uint64]bool
 	lastNew  int
-	// from and to are when they came.
+	// from and to are the CPU times between which they came.
 	from, to time.Duration
 }
 
@@ -135,7 +134,7 @@ func (s *sequence) add(e event) {
 	s.events, s.borders = append(s.events, e), append(s.borders, border)
 }
 
-// period returns the last events, if all before them are the same calls in the same order at least twice over.
+// period returns the last period of the events, if they are the same calls in the same order at least three times.
 func (s *sequence) period() []event {
 	n := len(s.events)
 	if n < fewestEvents || 3*(n-s.borders[n-1]) > n || slices.ContainsFunc(s.events, func(e event) bool { return e.action == restart }) {

@@ -1,31 +1,24 @@
 package observe
 
 import (
-	"regexp"
 	"strings"
 	"time"
+
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
-var (
-	// dispatcher matches the functions that take each pass, function, block or phase in turn, and so come to an end.
-	dispatcher = regexp.MustCompile(`^main$|^_ZN4llvm(11PassManagerINS_(8Function|6Module)E|27ModuleToFunctionPassAdaptor|` +
-		`13FPPassManager|6legacy|15runPassPipeline|` +
-		`16SelectionDAGISel(17CodeGenAndEmitDAG|20SelectAllBasicBlocks|16SelectBasicBlock|20runOnMachineFunction))|` +
-		`^_ZN4mlir(6detail17OpToOpPassAdaptor|11PassManager)`)
-	// scheduler matches the functions that order instructions, which adds none and often takes quadratic time.
-	scheduler = regexp.MustCompile(`ScheduleDAG|Scheduler`)
-)
-
+// dispatching reports whether the call that keeps running only hands out passes, functions or blocks.
 func (c *calls) dispatching() bool {
-	return len(c.frames) == 0 || dispatcher.MatchString(c.t.NameAt(c.frames[0].Function))
+	return len(c.frames) == 0 || mangled.Dispatcher.MatchString(c.t.NameAt(c.frames[0].Function))
 }
 
-// scheduling knows that in a stripped build the DAG's scheduler is what CodeGenAndEmitDAG calls that has no name.
+// scheduling reports whether an instruction scheduler keeps running. The DAG's has no symbol in a stripped build, where
+// it is known as a nameless function that CodeGenAndEmitDAG calls.
 func (c *calls) scheduling() bool {
 	innermost := true
 	for _, frame := range c.frames {
 		name := c.t.NameAt(frame.Function)
-		if scheduler.MatchString(name) || innermost && strings.Contains(name, "17CodeGenAndEmitDAG") {
+		if mangled.Scheduler.MatchString(name) || innermost && strings.HasPrefix(name, mangled.DAGEmit) {
 			return true
 		}
 		innermost = innermost && name == ""
@@ -36,13 +29,16 @@ func (c *calls) scheduling() bool {
 // Advancing reports whether the compiler went on to other work in the last stretch: another pass, function, block
 // or phase, or other instructions to schedule.
 func (r *Report) Advancing() bool {
-	return r.schedules || len(r.Calls) > 0 && dispatcher.MatchString(r.Calls[0].Symbol)
+	return r.schedules || len(r.Calls) > 0 && mangled.Dispatcher.MatchString(r.Calls[0].Symbol)
 }
 
 // meetsOthers reports whether the registers keep pointing at objects that earlier samples have not shown.
 // A loop that only counts, or goes over a few objects, soon runs out of them.
 func (w *watcher) meetsOthers(until time.Duration) (bool, error) {
-	const samples, lastSamples, leastAddress = 48, 16, 1 << 32
+	// The first two thirds of the samples collect the objects of a loop, and the last third must still find others.
+	const samples, lastSamples = 48, 16
+	// The heap of a position-independent program lies above this, and most counters below it.
+	const leastAddress = 1 << 32
 	met, withNew := map[uint64]bool{}, 0
 	for left := samples; left > 0; left-- {
 		now, known := w.t.CPU(), len(met)

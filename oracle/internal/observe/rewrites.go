@@ -15,7 +15,7 @@ type rewrites struct {
 	repeats []string
 	// closed says that the very same values are rewritten each time, and unchanged that they stay as they are.
 	closed, unchanged bool
-	// grows says that each time the same is done to what the time before has added.
+	// grows says that each period does the same to what the previous one added.
 	grows bool
 	// identity is the same wherever in the loop the recording starts.
 	identity uint64
@@ -27,13 +27,20 @@ type rewrites struct {
 	recursive bool
 }
 
-// isCycle reports whether rewrites can go on for ever. Those that leave nothing to see, or never come back to
-// a state, are believed only of a worklist: a loop over something else may count what the program does not show.
+// isCycle reports whether rewrites can go on for ever.
 func (r rewrites) isCycle(period []event, c *calls) bool {
-	return !r.recursive && !c.dispatching() && (r.closed && !r.unchanged || (r.closed || r.grows) && c.drives(period))
+	if r.recursive || c.dispatching() {
+		return false
+	}
+	if r.closed && !r.unchanged {
+		return true
+	}
+	// A loop that changes nothing, or only adds, may be counting something that the program does not show. A worklist
+	// has no such counter.
+	return (r.closed || r.grows) && c.drives(period)
 }
 
-// continuesAs reports whether a later recording is of the same loop.
+// continuesAs reports whether a later recording is of the same loop. A DAG that grows must have grown by half.
 func (r rewrites) continuesAs(later rewrites) bool {
 	return later.identity == r.identity && (r.closed && later.closed || later.grows && later.size > r.size+r.size/2)
 }
@@ -84,8 +91,8 @@ func (w *watcher) dagDepth() int {
 	return 8
 }
 
-// longestListing keeps a quick look from reading megabytes at each event. A loop that adds instructions gets there
-// in the time that a pack may take, and is then seen early in a run of its own.
+// longestListing keeps a quick look from reading megabytes at each event. A loop that adds instructions can pass the
+// bound while it runs in a batch. It is then run alone, where it is seen while it is still short.
 func (w *watcher) longestListing() int {
 	if w.Quick {
 		return 256 << 10
@@ -122,7 +129,8 @@ func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline tim
 	if calls[0].level == selectionDAG {
 		states = &dagRecorder{printer: w.printer, depth: w.dagDepth(), labels: map[string]string{}}
 	}
-	// The same calls can take a program through several states, as when two operands swap.
+	// The same calls can take a program through several states, as when two operands swap, so six periods are recorded,
+	// and more of a very short one.
 	most := max(6*len(calls), 48)
 	var first event
 	for n := 0; ; {

@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	// mostPasses bounds how often one instruction is passed before the registers recur.
+	// mostPasses bounds how often one instruction is passed before the registers recur. That many stops take 20 ms.
 	mostPasses = 1024
-	// mostDigests bounds how often all memory is read in one look, and largestDigest how much that may be.
+	// mostDigests bounds how often all memory is read in one look, and largestDigest how much that may be. Together
+	// they take about a second.
 	mostDigests, largestDigest = 4, 512 << 20
 )
 

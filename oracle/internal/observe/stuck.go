@@ -1,14 +1,11 @@
 package observe
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
-
-// onOneFunction matches what runs the passes of one function.
-var onOneFunction = regexp.MustCompile(`^_ZN4llvm(13FPPassManager13runOnFunction|11PassManagerINS_8FunctionE)`)
 
 // isStuck watches until From, and reports whether one pass stays on one function for too long. A module of many small
 // functions shows a hang in this way long before its own time is up.
@@ -25,13 +22,13 @@ func (w *watcher) isStuck() (bool, error) {
 			return false, err
 		}
 		w.calls = calls
-		// Breakpoints of coverage take the compiler's time too, and show that it is getting on.
+		// Breakpoints of coverage take the compiler's time too, and a new one shows that it is making progress.
 		hits := w.t.FirstHits()
 		if _, err := w.nextEvent(w.t.CPU() + w.Stuck); err != nil {
 			return false, err
 		}
 		stuck := hits == w.t.FirstHits() && !calls.dispatching() &&
-			slices.ContainsFunc(calls.frames, func(f ptrace.Frame) bool { return onOneFunction.MatchString(w.t.NameAt(f.Function)) })
+			slices.ContainsFunc(calls.frames, func(f ptrace.Frame) bool { return mangled.FunctionPasses.MatchString(w.t.NameAt(f.Function)) })
 		if err := calls.stop(); stuck || err != nil {
 			return stuck, err
 		}

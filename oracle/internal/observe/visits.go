@@ -7,6 +7,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
 // mostVisits bounds the printing, which takes time for the whole module at each visit.
@@ -25,7 +26,7 @@ type Visits struct{ calls []Visit }
 // Setup prints the module whenever the compiler asks if an instruction is dead, which is how each visit starts.
 func (v *Visits) Setup(t *ptrace.Tracee) error {
 	p := &printer{t: t, report: &Report{}}
-	return t.Hook(t.Address(visitSymbol), func() (err error) {
+	return t.Hook(t.Address(mangled.InstructionIsDead), func() (err error) {
 		if len(v.calls) == mostVisits {
 			return nil
 		}
@@ -35,11 +36,11 @@ func (v *Visits) Setup(t *ptrace.Tracee) error {
 		if err != nil {
 			return err
 		}
-		module, err := p.call("_ZNK4llvm11Instruction9getModuleEv", instruction)
+		module, err := p.call(mangled.InstructionModule, instruction)
 		if err != nil {
 			return nil // an instruction that has not been inserted yet is not being visited
 		}
-		next.Module, err = p.object("_ZNK4llvm6Module5printERNS_11raw_ostreamE", module, 0, 0, 0)
+		next.Module, err = p.object(mangled.ModulePrint, module, 0, 0, 0)
 		if err != nil {
 			return err
 		}
@@ -49,8 +50,8 @@ func (v *Visits) Setup(t *ptrace.Tracee) error {
 	})
 }
 
-// All returns the visits in order, or none if there were too many. Rewrites ask the same question halfway through,
-// so only the commonest caller counts.
+// All returns the visits in order, or none if there were too many. Rewrites also ask whether an instruction is
+// dead, so only the calls from the commonest caller, which is the worklist, count as visits.
 func (v *Visits) All() []Visit {
 	if len(v.calls) == mostVisits {
 		return nil

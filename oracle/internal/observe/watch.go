@@ -11,9 +11,11 @@ import (
 
 const (
 	// glance is long enough for a pass to finish with a small function.
-	glance       = time.Millisecond
+	glance = time.Millisecond
+	// shortestLook has room for the hundred stops that show a short period.
 	shortestLook = 2 * time.Millisecond
-	// A period is believed after fewestEvents, and is at most a third of mostEvents long.
+	// Ordinary work rarely repeats itself for fewestEvents calls. mostEvents stops cost about 0.1 s, and have room for
+	// three periods of 2,000 calls.
 	fewestEvents, mostEvents = 32, 6000
 	// freeRecording is the CPU time that printing may always take. Beyond it, printing gets a fifth of the run.
 	freeRecording = 100 * time.Millisecond
@@ -40,12 +42,14 @@ func newWatcher(t *ptrace.Tracee, w judge.Watch, limit time.Duration, report *Re
 	return &watcher{Watch: w, t: t, limit: limit, report: report, printer: &printer{t: t, report: report}}
 }
 
-// run looks ever less often, until it has found a cycle or the watchdog is about to end the run.
+// run watches ever longer stretches, until it has found a cycle or the watchdog is about to end the run. Each is a third
+// of the time so far, which keeps the share of the stops small, and the last is the second half of the time limit.
 func (w *watcher) run() error {
 	if _, err := w.t.Next(w.From); err != nil {
 		return err
 	}
 	w.probes = findProbes(w.t.Space)
+	// The last look must end before the watchdog acts, which takes a reading about every millisecond by then.
 	end := w.limit - max(3*time.Millisecond, w.limit/50)
 	for now := w.t.CPU(); now < end && !w.report.Cycle; now = w.t.CPU() {
 		until := min(w.limit/2, now+max(shortestLook, (now-w.From)/3))
@@ -56,6 +60,7 @@ func (w *watcher) run() error {
 		if err := w.look(until, end); err != nil {
 			return err
 		}
+		// Printing may have put off the start of the last look so far that it proves too little.
 		w.report.ToTheEnd = last && now < w.limit*2/3
 	}
 	return nil
@@ -97,8 +102,8 @@ func (w *watcher) lookForCycle(until, end time.Duration) error {
 	if err != nil {
 		return err
 	}
-	// What an earlier look showed holds while the calls stay the same, even if it has grown too long to print.
 	w.report.Rewriting = len(events.events) > 2
+	// What an earlier look showed holds while the calls stay the same, even if it has grown too long to print.
 	if !sameSites(events.period(), w.shown) {
 		w.report.Steps, w.report.Repeats, w.report.Function = nil, nil, ""
 	}
@@ -149,7 +154,7 @@ func (w *watcher) listen(until time.Duration) (s sequence, err error) {
 	}
 	affordable := w.affordable()
 	s.from = w.t.CPU()
-	// A look is not spent on waiting for a first event.
+	// If no probe is called in the first half of the look, the rest is left for standsStill.
 	silence := s.from + max(glance, (until-s.from)/2)
 	for n := 1; n <= mostEvents; n++ {
 		e, err := w.nextEvent(min(max(until, s.from+4*shortestLook), silence))
@@ -161,7 +166,10 @@ func (w *watcher) listen(until time.Duration) (s sequence, err error) {
 		if n < fewestEvents {
 			continue
 		}
-		if s.period() != nil && n >= min(affordable, mostEvents)/4 || n >= affordable && (2*len(s.subjects) > n || n >= 8*affordable) {
+		periodic := s.period() != nil && n >= min(affordable, mostEvents)/4
+		// Calls that keep coming back to the same instructions may have a long period, and get more stops to show it.
+		advances := 2*len(s.subjects) > n
+		if periodic || n >= affordable && advances || n >= 8*affordable {
 			break
 		}
 	}
@@ -169,18 +177,20 @@ func (w *watcher) listen(until time.Duration) (s sequence, err error) {
 	return s, nil
 }
 
-// affordable is how many stops one look may make. Each costs the compiler about 20 µs.
+// affordable is how many stops one look may make. Each costs the compiler about 20 µs, so they add 4% to its time so far.
 func (w *watcher) affordable() int { return int(w.t.CPU() / (500 * time.Microsecond)) }
 
 // confirm lets a loop run free for far more periods than the size of the program allows, and then sees whether the
 // same call still makes the same rewrites.
 func (w *watcher) confirm(events sequence, found rewrites, end time.Duration) error {
-	// A pass that goes over the whole function again may give up, as InstCombine once did after 1000 rounds.
+	// A pass that goes over the whole function again may give up, as InstCombine once did after 1000 rounds. A worklist
+	// has no such count, so fewer periods do.
 	periods := 1200
 	period := events.period()
 	if w.calls.drives(period) {
 		periods = 200
 	}
+	// Finite work is bounded by the size of the program: a few calls for each instruction, or more where one expands into many.
 	perInstruction := 4
 	if found.grows {
 		perInstruction = 32
@@ -188,6 +198,7 @@ func (w *watcher) confirm(events sequence, found rewrites, end time.Duration) er
 	periods = max(periods, perInstruction*w.Size/found.events)
 	// Events are slower while they are watched, so this is at least as many periods.
 	perPeriod := (events.to - events.from) * time.Duration(found.events) / time.Duration(len(events.events))
+	// The estimate is coarse for a short period, so no loop gets less than this.
 	const shortest = 30 * time.Millisecond
 	until := w.t.CPU() + max(shortest, time.Duration(periods)*perPeriod)
 	if until >= end || perPeriod <= 0 {
