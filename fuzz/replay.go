@@ -3,7 +3,6 @@ package fuzz
 import (
 	"cmp"
 	"context"
-	"errors"
 	"runtime"
 	"sync"
 	"time"
@@ -13,6 +12,8 @@ import (
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz/internal/campaign"
 	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
+	"github.com/fixpoint/fixpoint/internal/installed"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -26,6 +27,8 @@ type ReplayOptions struct {
 	// Target replaces the command stored with each finding, which is otherwise run under Limits.
 	Target *oracle.Target
 	Limits oracle.Limits
+	// Bins names folders that each hold a build of the tools. A finding is then run on each, and the newest decides its status.
+	Bins []string
 	// Jobs is how many compilers run at once. The default is one for each core.
 	Jobs int
 	// Done is called for each finding once its status is on disk, one call at a time.
@@ -38,8 +41,12 @@ type Replayed struct {
 	// Was is the status that it had before.
 	Was corpus.Status `json:"was"`
 	// Unjudged says why the replay showed nothing, in which case the status is unchanged.
-	Unjudged string      `json:"unjudged,omitempty"`
-	Case     corpus.Case `json:"-"`
+	Unjudged string `json:"unjudged,omitempty"`
+	// Other is the signature of another bug that the program now shows. It may hide this one, so the status is unchanged.
+	Other string `json:"other,omitempty"`
+	// Versions has the answer of each of ReplayOptions.Bins, the oldest first.
+	Versions []oracle.Attempt `json:"versions,omitempty"`
+	Case     corpus.Case      `json:"-"`
 }
 
 // Replay runs stored findings against today's compilers, and marks each as failing, fixed or back again. A
@@ -47,6 +54,9 @@ type Replayed struct {
 //
 // Unless ReplayOptions.Target is set, it runs the commands that the store names.
 func Replay(ctx context.Context, store *corpus.Store, o ReplayOptions) ([]Replayed, error) {
+	if err := installed.CheckFolders(o.Bins...); err != nil {
+		return nil, err
+	}
 	if len(o.IDs) == 0 {
 		all, err := store.Findings()
 		if err != nil {
@@ -89,9 +99,14 @@ type replayer struct {
 }
 
 // target probes each command once.
-func (r *replayer) target(ctx context.Context, spec string) (*oracle.Target, error) {
-	if r.Target != nil {
+func (r *replayer) target(ctx context.Context, spec, bin string) (*oracle.Target, error) {
+	if r.Target != nil && bin == "" {
 		return r.Target, nil
+	} else if r.Target != nil {
+		spec = r.Target.String()
+	}
+	if command, err := toolcmd.Split(spec); err == nil && bin != "" {
+		spec = command.In(bin).String()
 	}
 	r.mu.Lock()
 	if r.targets[spec] == nil {
@@ -115,53 +130,69 @@ func (r *replayer) replay(ctx context.Context, id string) (Replayed, error) {
 		return Replayed{}, err
 	}
 	replayed := Replayed{Finding: f, Was: f.Status, Case: bug}
-	build, err := r.judge(ctx, bug)
+	var attempts []oracle.Attempt
+	for _, bin := range r.Bins {
+		attempts = append(attempts, r.attempt(ctx, bug, bin))
+	}
+	replayed.Versions = retest.OldestFirst(attempts)
+	attempts = replayed.Versions
+	if len(attempts) == 0 {
+		attempts = append(attempts, r.attempt(ctx, bug, ""))
+	}
 	if ctx.Err() != nil {
 		return replayed, ctx.Err()
 	}
-	if err != nil {
-		replayed.Unjudged = err.Error()
-		return replayed, nil
+	newest := attempts[len(attempts)-1]
+	switch newest.Answer {
+	case verdict.CannotTell:
+		replayed.Unjudged = newest.Reason
+	case verdict.FailsOtherwise:
+		replayed.Other = newest.Reason
 	}
-	replayed.Finding, err = sealed.Open(r.store).Amend(id, func(f *corpus.Finding) {
-		f.Observe(build)
-		switch {
-		case !build.Fails:
-			f.Status = corpus.Fixed
-		case f.Status == corpus.Fixed:
-			f.Status = corpus.Back
-		}
-		if build.Fails {
-			f.LastSeen = time.Now().UTC()
-		}
-	})
+	replayed.Finding, err = sealed.Open(r.store).Amend(id, func(f *corpus.Finding) { note(f, attempts) })
 	return replayed, err
 }
 
-// judge returns an error if it cannot tell whether the case still fails.
-func (r *replayer) judge(ctx context.Context, bug corpus.Case) (build corpus.Build, err error) {
-	var doubt error
+// note gives a finding what its attempts showed. The last decides its status.
+func note(f *corpus.Finding, attempts []oracle.Attempt) {
+	for _, a := range attempts {
+		if a.Answer == verdict.Fails || a.Answer == verdict.Passes {
+			f.Observe(corpus.Build{Target: a.Target, Version: a.Version, Fails: a.Answer == verdict.Fails})
+		}
+	}
+	switch attempts[len(attempts)-1].Answer {
+	case verdict.Passes:
+		f.Status = corpus.Fixed
+	case verdict.Fails:
+		f.LastSeen = time.Now().UTC()
+		if f.Status == corpus.Fixed {
+			f.Status = corpus.Back
+		}
+	}
+}
+
+// attempt runs a case on one build. It passes only if both its programs do.
+func (r *replayer) attempt(ctx context.Context, bug corpus.Case, bin string) (worst oracle.Attempt) {
 	for _, form := range [][2]string{{bug.Reduced, bug.ReducedTarget}, {bug.Original, bug.Target}} {
 		program, spec := form[0], form[1]
 		if program == "" {
 			continue
 		}
-		target, err := r.target(ctx, spec)
+		target, err := r.target(ctx, spec, bin)
 		if err != nil {
-			return build, err
+			return retest.Untried(cmp.Or(bin, spec), err)
 		}
-		result, err := minimize.Recheck(ctx, target, program, bug.Result)
+		found, err := minimize.Retest(ctx, target, program, bug)
 		if err != nil {
-			return build, err
+			return retest.Untried(campaign.Spec(target), err)
 		}
-		build = corpus.Build{Target: campaign.Spec(target), Version: sealed.Open(target).Profile().Version}
-		build.Fails = result.Verdict == bug.Result.Verdict || result.Verdict.IsFailure()
-		if build.Fails {
-			return build, nil
+		a := found.Attempt(campaign.Spec(target), sealed.Open(target).Profile().Version)
+		if a.Answer == verdict.Fails {
+			return a
 		}
-		if !minimize.Clears(result, bug.Result.Verdict) {
-			doubt = errors.New(cmp.Or(result.Reason, string(verdict.Unknown)))
+		if worst.Answer == "" || worst.Answer == verdict.Passes || a.Answer == verdict.FailsOtherwise {
+			worst = a
 		}
 	}
-	return build, doubt
+	return worst
 }

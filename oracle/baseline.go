@@ -8,6 +8,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // regression looks for a failure of the target that the baseline does not share.
@@ -16,22 +18,22 @@ type regression struct {
 	options          judge.Options
 }
 
-// find takes the outcome of a program that fails. An old bug may hide a new one in the same file, so it drops each
-// function on which the baseline fails and looks again.
+// find takes the outcome of a program that fails. An old bug may hide a new one in the same file, or hide that the
+// baseline has this one too. So it drops each function on which the baseline fails, and looks again.
 func (r regression) find(ctx context.Context, p judge.Program, first judge.Outcome) (Result, error) {
 	old, err := r.askBaseline(ctx, p, first)
-	if err != nil || !old.Verdict.IsFailure() {
+	if err != nil || isNew(first, old) {
 		return first.Result, err
 	}
-	shared := Result{
-		Verdict: Unknown, Reason: fmt.Sprintf("%s, but the baseline fails too: %s", first.Verdict, old.Signature),
-		Judged: first.Judged, Functions: first.Functions, Compared: first.Compared,
+	result := first.Result
+	if old.Answer == verdict.Fails {
+		result = shared(first, old)
 	}
 	m, err := judge.Read(ctx, r.target, p)
 	if err != nil {
-		return shared, ctx.Err() // it has no functions that Fixpoint can tell apart
+		return result, ctx.Err() // it has no functions that Fixpoint can tell apart
 	}
-	for rest := parts(m, old.Function); len(rest) > 0; rest = rest[1:] {
+	for rest := parts(m, old.Result.Function); len(rest) > 0; rest = rest[1:] {
 		part := judge.Program{Name: p.Name, Text: irtext.Print(rest[0])}
 		outcome, err := judge.CheckOrRefuse(ctx, r.target, part, r.options)
 		if err != nil {
@@ -40,21 +42,39 @@ func (r regression) find(ctx context.Context, p judge.Program, first judge.Outco
 		if !outcome.Verdict.IsFailure() {
 			continue
 		}
-		if old, err = r.askBaseline(ctx, part, outcome); err != nil || !old.Verdict.IsFailure() {
+		old, err = r.askBaseline(ctx, part, outcome)
+		smaller := parts(rest[0], old.Result.Function)
+		if err != nil || isNew(outcome, old) || old.Answer != verdict.Fails && len(smaller) == 0 {
 			return outcome.Result, err
 		}
-		rest = append(rest, parts(rest[0], old.Function)...)
+		if old.Answer == verdict.Fails && retest.Repeats(first.Result, outcome.Result) {
+			result = shared(first, old)
+		}
+		rest = append(rest, smaller...)
 	}
-	return shared, nil
+	return result, nil
 }
 
-// askBaseline gives no failure if the baseline cannot read the program, which does not show the failure to be old.
-func (r regression) askBaseline(ctx context.Context, p judge.Program, failure judge.Outcome) (Result, error) {
-	if failure.Failing != nil {
-		p = judge.Program{Name: p.Name, Module: failure.Failing}
+// isNew reports whether a failure stands. A baseline that cannot read the program does not show it to be old.
+func isNew(failure judge.Outcome, old retest.Retest) bool {
+	if old.Answer == verdict.FailsOtherwise {
+		return failure.Function != "" && failure.Function == old.Result.Function
 	}
-	old, err := judge.CheckOrRefuse(ctx, r.baseline, p, judge.Options{Hint: failure.Witness})
-	return old.Result, err
+	return old.Answer != verdict.Fails
+}
+
+func shared(failure judge.Outcome, old retest.Retest) Result {
+	return Result{
+		Verdict: Unknown, Reason: fmt.Sprintf("%s, but the baseline fails too: %s", failure.Verdict, old.Result.Signature),
+		Judged: failure.Judged, Functions: failure.Functions, Compared: failure.Compared,
+	}
+}
+
+func (r regression) askBaseline(ctx context.Context, p judge.Program, failure judge.Outcome) (retest.Retest, error) {
+	if failure.Failing != nil {
+		p = judge.Program{Name: p.Name, Text: irtext.Print(failure.Failing)}
+	}
+	return retest.Bug{Program: p, Result: failure.Result}.On(ctx, r.baseline)
 }
 
 // parts returns the module without the function at fault, or its two halves if that is not known.

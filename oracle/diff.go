@@ -1,7 +1,6 @@
 package oracle
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -26,7 +25,7 @@ type Differ = diff.Differ
 // NewDiffer checks the options, and the commands if they name any.
 func NewDiffer(ctx context.Context, o DiffOptions, limits Limits) (*Differ, error) {
 	limits.Confined = limits.Confined || o.Lit
-	return diff.New(ctx, o, cmp.Or(limits.CPU, defaultCPU), func(ctx context.Context, c toolcmd.Command) (judge.Target, error) {
+	return diff.New(ctx, o, limits.orDefault().CPU, func(ctx context.Context, c toolcmd.Command) (judge.Target, error) {
 		return open(ctx, c, limits)
 	})
 }
@@ -58,7 +57,7 @@ func GraverDiff(a, b FunctionDiff) int { return diff.Graver(a, b) }
 //   - Line int: where the RUN line is, or 0
 //   - Function string: empty for what is outside all functions, or for the whole program
 //   - Status Status
-//   - New bool: the status is a failure, and the baseline does not fail in that way
+//   - New bool: the status is a failure or a refusal, and the baseline does not fail in that way
 //   - Reason string: why it is unknown, or how it fails
 //   - Cause string: the same for all functions that change or fail in the same way
 //   - Command, Order, Baseline, BaselineOrder string: how each side compiles it
@@ -93,6 +92,8 @@ const (
 	Worse  = diff.Worse
 	// Changed means other code of the same cost, or of costs that disagree.
 	Changed = diff.Changed
+	// Refused means that only the baseline compiles it. That counts as a new failure.
+	Refused = diff.Refused
 	// NotCompared is spelled "unknown": a side did not compile the function, and the reason says why.
 	NotCompared = diff.Unknown
 )

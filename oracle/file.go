@@ -23,6 +23,7 @@ import (
 //   - Version string: the build, where versions of a tool are compared
 //   - Verdict Verdict: unknown if the target could not be run, or refused the program
 //   - Reason string
+//   - Answer: where versions are compared, "fails", "fails otherwise", "passes" or "cannot tell"
 type Attempt = verdict.Attempt
 
 // A Skip is a RUN line that compiles something and is not followed. Its fields are:
@@ -45,28 +46,43 @@ type Checked struct {
 
 // CheckFile judges a program on the commands of its RUN lines, and returns the first finding or else the gravest
 // verdict. A file with no RUN line is tried on the built-in compiler, then on each opt and llc, or each mlir-opt, on
-// PATH; if none of them fails, the verdict is that of the first which takes it.
+// PATH; if none of them fails, the verdict is that of the first which takes it. It is an error if real compilers were
+// tried and none of them took it.
 func CheckFile(ctx context.Context, name string, text []byte, limits Limits, options CheckOptions) (best Checked, err error) {
 	text, err = irfile.Decode(name, text)
 	if err != nil {
 		return best, err
 	}
-	test, fromFile, err := lit.Choose(name, text)
+	test, fromFile, err := lit.Choose(name, text, lit.Choice{Bin: options.Bin})
 	if err != nil {
 		return best, err
 	}
 	limits.Confined = limits.Confined || fromFile
 	var attempts []Attempt
 	var refusal error
-	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) { return Compile(ctx, c.String(), input, limits) }) {
-		var result Result
+	// The built-in compiler reads more than real ones do, so its verdict alone is no all-clear where they were tried.
+	var declined error
+	taken := false
+	for p, err := range test.Programs(compiling(ctx, limits)) {
+		var outcome judge.Outcome
 		if err == nil {
-			result, err = checkCommand(ctx, p.Command, name, p.Text, limits, options)
+			outcome, err = checkCommand(ctx, p.Command, name, p.Text, limits, options)
 		}
 		if ctx.Err() != nil {
 			return Checked{}, ctx.Err()
 		}
-		if p.Fails && errors.Is(err, judge.ErrRejected) {
+		result := outcome.Result
+		if !fromFile && errors.Is(err, judge.ErrSetup) {
+			return Checked{}, err
+		}
+		if !p.Tool.InProcess && (err != nil || outcome.Refused) {
+			declined = cmp.Or(declined, err, errors.New(name+": "+result.Reason))
+		} else if !p.Tool.InProcess {
+			taken = true
+		}
+		if p.Crashes && result.Verdict == Crash {
+			result = Result{Verdict: Unknown, Reason: "the test expects the crash: " + result.Reason}
+		} else if p.Fails && errors.Is(err, judge.ErrRejected) {
 			result = Result{Verdict: Unknown, Reason: "the test expects the error: " + err.Error()}
 		} else if err != nil {
 			if fromFile {
@@ -91,6 +107,9 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 	if best.Target == "" || fromFile {
 		return best, refusal
 	}
+	if declined != nil && !taken {
+		return best, fmt.Errorf("no installed compiler takes it: %w", declined)
+	}
 	return best, nil
 }
 
@@ -104,15 +123,19 @@ func Compile(ctx context.Context, command string, program []byte, limits Limits)
 	return judge.Output(ctx, sealed.Open(target), program)
 }
 
-func checkCommand(ctx context.Context, c runline.Command, name string, text []byte, limits Limits, o CheckOptions) (Result, error) {
+func compiling(ctx context.Context, limits Limits) lit.Compile {
+	return func(c toolcmd.Command, input []byte) ([]byte, error) { return Compile(ctx, c.String(), input, limits) }
+}
+
+func checkCommand(ctx context.Context, c runline.Command, name string, text []byte, limits Limits, o CheckOptions) (judge.Outcome, error) {
 	target, err := NewTarget(ctx, c.String(), limits)
 	if err != nil {
-		return Result{}, err
+		return judge.Outcome{}, err
 	}
 	defer target.Close()
 	if len(o.Orders) == 0 && c.Order != "" {
 		o.Orders = strings.Split(c.Order, ",")
 	}
 	o.Costs = o.Costs || c.FailOn == string(Order)
-	return target.Check(ctx, name, text, o)
+	return target.check(ctx, name, text, o)
 }

@@ -26,7 +26,10 @@ type Limits struct {
 	Confined bool
 }
 
-const defaultCPU = 10 * time.Second
+func (l Limits) orDefault() Limits {
+	l.CPU, l.Memory = cmp.Or(l.CPU, 10*time.Second), cmp.Or(l.Memory, 2<<30)
+	return l
+}
 
 type engine = sealed.Box[judge.Target]
 
@@ -52,7 +55,7 @@ func NewTarget(ctx context.Context, spec string, limits Limits) (*Target, error)
 }
 
 func open(ctx context.Context, command toolcmd.Command, limits Limits) (judge.Target, error) {
-	limits.CPU, limits.Memory = cmp.Or(limits.CPU, defaultCPU), cmp.Or(limits.Memory, 2<<30)
+	limits = limits.orDefault()
 	if command.Tool.InProcess {
 		return builtin.New(command, judge.Limits(limits))
 	}
@@ -75,8 +78,10 @@ type CheckOptions struct {
 	Orders []string
 	// Costs asks for the order verdict, between all the target's orders unless Orders names some.
 	Costs bool
-	// Baseline turns a failure into Unknown if the baseline fails on the same functions.
+	// Baseline turns a failure into Unknown if the baseline has the same bug on the same functions.
 	Baseline *Target
+	// Bin is the folder from which [CheckFile] takes its tools, in place of PATH.
+	Bin string
 }
 
 // Check compiles a program and judges the result. Its name is used in errors. A program that is malformed,
@@ -86,6 +91,11 @@ func (t *Target) Check(ctx context.Context, name string, text []byte, options Ch
 	if err != nil {
 		return Result{}, err
 	}
+	outcome, err := t.check(ctx, name, text, options)
+	return outcome.Result, err
+}
+
+func (t *Target) check(ctx context.Context, name string, text []byte, options CheckOptions) (judge.Outcome, error) {
 	target, program := sealed.Open(t), judge.Program{Name: name, Text: text}
 	if options.Costs && len(options.Orders) == 0 {
 		options.Orders = target.Profile().Orders
@@ -94,9 +104,11 @@ func (t *Target) Check(ctx context.Context, name string, text []byte, options Ch
 	o := judge.Options{Orders: options.Orders, Costs: options.Costs || len(options.Orders) > 1}
 	outcome, err := target.Check(ctx, program, o)
 	if err != nil || options.Baseline == nil || !outcome.Verdict.IsFailure() {
-		return outcome.Counted(subject(target.Profile().Command) + " finished, "), err
+		outcome.Result = outcome.Counted(subject(target.Profile().Command) + " finished, ")
+		return outcome, err
 	}
-	return regression{target, sealed.Open(options.Baseline), o}.find(ctx, program, outcome)
+	outcome.Result, err = regression{target, sealed.Open(options.Baseline), o}.find(ctx, program, outcome)
+	return outcome, err
 }
 
 // subject names a compiler in a sentence. The first word of a filter may be only a launcher, such as env.

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/oracle"
-	"github.com/fixpoint/fixpoint/reduce/internal/build"
 )
 
 // A Build is what became of a command of clang, rustc or lld.
@@ -28,22 +26,18 @@ type Build struct {
 	// Notes are sentences on what could not be done, such as which package is missing.
 	Notes []string
 
-	outcome build.Outcome
+	outcome oracle.BuildOutcome
 }
 
-// IsBuild reports whether the arguments of a command line are for [ExamineBuild] rather than files of IR.
-func IsBuild(args []string) bool { return build.Is(args) }
+// IsBuild reports whether the words after "--" on a command line are for [ExamineBuild] rather than files of IR.
+func IsBuild(args []string) bool { return oracle.IsBuild(args) }
 
 // ExamineBuild runs a build under the watchdogs, with its outputs in a scratch folder, and finds the stage that hangs
 // or crashes. The arguments are a command as a build log shows it, clang's crash reproducer script, an entry of
 // compile_commands.json, or that file and any sources to choose from it. A build that ends with an ordinary error is
 // an error.
 func ExamineBuild(ctx context.Context, args []string, limits oracle.Limits) (Build, error) {
-	commands, err := build.Read(args)
-	if err != nil {
-		return Build{}, err
-	}
-	o, err := build.Examine(ctx, commands, judge.Limits(limits), openTool)
+	o, err := oracle.CheckBuild(ctx, args, limits)
 	if err != nil {
 		return Build{}, err
 	}
@@ -60,7 +54,7 @@ func ExamineBuild(ctx context.Context, args []string, limits oracle.Limits) (Bui
 // Script returns an interestingness test for C-Vise, given the paths at which it and the program are saved. It returns
 // nil unless the front end is at fault.
 func (b Build) Script(script, program string) []byte {
-	if b.Stage != build.Frontend {
+	if b.Stage != "frontend" {
 		return nil
 	}
 	return b.outcome.Script(filepath.Base(script), filepath.Base(program))
@@ -82,5 +76,5 @@ func (b Build) String() string {
 }
 
 func (b Build) stage() string {
-	return map[string]string{build.Frontend: "the front end", build.Opt: "the optimizer", build.Llc: "the code generator"}[b.Stage]
+	return map[string]string{"frontend": "the front end", "opt": "the optimizer", "llc": "the code generator"}[b.Stage]
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/printable"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -25,22 +26,8 @@ func (e *Explanation) String() string {
 	if output := e.Exhibits.Output + e.Exhibits.Stderr; output != "" {
 		fmt.Fprintf(&b, "\nOutput:\n%s\n", verdict.Indent(bugreport.Excerpt(output, shownLines)))
 	}
-	e.describeVersions(&b)
-	return printable.Text(b.String())
-}
-
-func (e *Explanation) describeVersions(b *strings.Builder) {
 	if len(e.Versions) > 0 {
-		b.WriteString("\nInstalled versions:\n")
+		b.WriteString("\nVersions:\n" + retest.Describe(e.Versions))
 	}
-	for _, v := range e.Versions {
-		fmt.Fprintf(b, "  %-10s %s", v.Target, v.Verdict)
-		if v.Version != "" {
-			fmt.Fprintf(b, " in %s", v.Version)
-		}
-		if v.Verdict == verdict.Unknown && v.Reason != "" {
-			fmt.Fprintf(b, " (%s)", v.Reason)
-		}
-		b.WriteString("\n")
-	}
+	return printable.Text(b.String())
 }

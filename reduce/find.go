@@ -8,7 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
@@ -23,6 +25,7 @@ import (
 //   - Version string: the build, where versions of a tool are compared
 //   - Verdict oracle.Verdict: unknown if the target could not be run, or refused the program
 //   - Reason string
+//   - Answer: where versions are compared, "fails", "fails otherwise", "passes" or "cannot tell"
 type Attempt = verdict.Attempt
 
 // Found is a target on which a program fails.
@@ -45,11 +48,46 @@ type Found struct {
 // are safe to run. If there are none, it tries the built-in compiler, then each opt and llc, or
 // each mlir-opt, on PATH.
 func FindTarget(ctx context.Context, name string, program []byte, limits oracle.Limits) (Found, error) {
+	return Search{Limits: limits}.Find(ctx, name, program)
+}
+
+// Search says where to look for a target on which a program fails.
+type Search struct {
+	// Target, if it is set, is the only command to try.
+	Target string
+	// Bins names folders that each hold a build of the tools. They are tried from the last to the first, and then PATH is.
+	Bins   []string
+	Limits oracle.Limits
+}
+
+// Find is [FindTarget] with those choices.
+func (s Search) Find(ctx context.Context, name string, program []byte) (Found, error) {
+	if err := installed.CheckFolders(s.Bins...); err != nil {
+		return Found{}, err
+	}
+	var passed error
+	for _, bin := range slices.Backward(s.Bins) {
+		found, err := findIn(ctx, name, program, lit.Choice{Target: s.Target, Bin: bin}, s.Limits)
+		if err == nil || ctx.Err() != nil {
+			return found, err
+		}
+		if _, judged := errors.AsType[*NoFailureError](err); judged {
+			passed = cmp.Or(passed, err)
+		}
+	}
+	found, err := findIn(ctx, name, program, lit.Choice{Target: s.Target}, s.Limits)
+	if err != nil {
+		err = cmp.Or(ctx.Err(), passed, err)
+	}
+	return found, err
+}
+
+func findIn(ctx context.Context, name string, program []byte, choice lit.Choice, limits oracle.Limits) (Found, error) {
 	text, err := irfile.Decode(name, program)
 	if err != nil {
 		return Found{}, err
 	}
-	test, fromFile, err := lit.Choose(name, text)
+	test, fromFile, err := lit.Choose(name, text, choice)
 	limits.Confined = limits.Confined || fromFile
 	if err != nil {
 		return Found{}, err
@@ -57,6 +95,7 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 	var attempts []Attempt
 	var answers []string
 	var passed, refusal error
+	taken := false
 	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) {
 		return oracle.Compile(ctx, c.String(), input, limits)
 	}) {
@@ -67,6 +106,9 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 		if err != nil && ctx.Err() != nil {
 			return Found{}, err
 		}
+		if p.Fails && errors.Is(err, judge.ErrRejected) {
+			err = &NoFailureError{oracle.Result{Verdict: oracle.Unknown}, "the test expects the error: " + err.Error()}
+		}
 		tried := attemptOf(p.String(), found.Result, err)
 		tried.Place = p.Place()
 		attempts = append(attempts, tried)
@@ -76,12 +118,13 @@ func FindTarget(ctx context.Context, name string, program []byte, limits oracle.
 		}
 		answers = append(answers, fmt.Sprintf("%s on %s", tried.Verdict, tried.Target))
 		if _, judged := errors.AsType[*NoFailureError](err); judged {
-			passed = err
+			passed, taken = err, taken || !p.Tool.InProcess
 		} else {
 			refusal = cmp.Or(refusal, err)
 		}
 	}
-	if passed == nil && refusal != nil {
+	// A RUN line that could not be run may be the one that fails, and the built-in compiler says nothing of real ones.
+	if refusal != nil && (!taken || fromFile || errors.Is(refusal, judge.ErrSetup)) {
 		return Found{Attempts: attempts, Skipped: test.Skipped}, refusal
 	}
 	if len(attempts) == 1 {

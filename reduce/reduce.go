@@ -35,6 +35,8 @@ type Options struct {
 	Order string
 	// Jobs is how many compilers may run at once. The result does not depend on it.
 	Jobs int
+	// Bins names folders that each hold a build of the tools. The explanation compares those, in place of the versions on PATH.
+	Bins []string
 	// NoExplain leaves the explanation out of a reduction.
 	NoExplain bool
 	// Progress is called with the best program so far.
@@ -108,7 +110,7 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	}
 	r.Case, r.Candidates, r.Flaky, r.Interrupted = signed(s.trusted()), s.tried, s.flaky, err != nil
 	r.command, r.fuzzed = commandOf(s.trusted()), isFuzzed(program)
-	r.versions = []Attempt{{Target: r.command.Program, Version: input.Target.Profile().Version, Verdict: r.Result.Verdict}}
+	r.versions = []Attempt{{Target: r.command.Program, Version: input.Target.Profile().Version, Verdict: r.Result.Verdict, Answer: verdict.Fails}}
 	if r.Explanation != nil {
 		if note := s.growth(); note != "" {
 			r.Explanation.Notes = append(r.Explanation.Notes, note)

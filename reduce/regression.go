@@ -38,7 +38,10 @@ func Regression(ctx context.Context, ways oracle.DiffOptions, limits oracle.Limi
 		return Reduction{}, fmt.Errorf("%s has no function @%s that is compiled", o.name(), function)
 	}
 	f := slices.MinFunc(functions, oracle.GraverDiff)
-	if !f.New && f.Status != oracle.Worse {
+	if f.Status == oracle.Refused {
+		return Reduction{}, fmt.Errorf("%s: %s", o.name(), f.Reason)
+	}
+	if !f.IsRegression() {
 		message := fmt.Sprintf("nothing in %s is worse: @%s is %s", o.name(), f.Function, strings.TrimSuffix(string(f.Status)+": "+f.Reason, ": "))
 		return Reduction{}, &NoFailureError{oracle.Result{Verdict: oracle.OK}, message}
 	}

@@ -46,7 +46,7 @@ func (b Build) Report(r *Reduction, file string) []byte {
 		report = r.report(file)
 	} else {
 		report = bugreport.Report{
-			Result: b.Result, Attachment: filepath.Base(file), Script: toolcmd.Quote(b.outcome.Rerun.Words...),
+			Result: b.Result, Attachment: filepath.Base(file), Script: toolcmd.Quote(b.outcome.NeededOptions()...),
 			Command: runline.Command{Command: toolcmd.New(b.outcome.Command.Words[0])},
 		}
 		report.Exhibits.Stderr = b.outcome.Stderr

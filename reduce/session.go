@@ -8,6 +8,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/reduce/internal/narrow"
 	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
@@ -229,7 +230,7 @@ func (s *session) reproduce(ctx context.Context, c *judge.Case) (bool, error) {
 		runs = repeats
 	}
 	for range runs {
-		result, same, err := c.Confirm(ctx)
+		result, same, err := retest.Confirm(ctx, *c)
 		if err != nil {
 			return false, err
 		}
@@ -245,13 +246,13 @@ func (s *session) reproduce(ctx context.Context, c *judge.Case) (bool, error) {
 func (s *session) confirmOthers(ctx context.Context) (cases []Case, err error) {
 	known := []verdict.Result{s.best().Result, s.history[0].Result}
 	isKnown := func(r verdict.Result) bool {
-		return slices.ContainsFunc(known, func(k verdict.Result) bool { return verdict.SameBug(k, r) })
+		return slices.ContainsFunc(known, func(k verdict.Result) bool { return retest.Repeats(k, r) })
 	}
 	for _, other := range s.others[:min(len(s.others), mostOthers)] {
 		if isKnown(other.Result) {
 			continue
 		}
-		other.Result, _, err = other.Confirm(ctx)
+		other.Result, _, err = retest.Confirm(ctx, other)
 		if err != nil {
 			return cases, err
 		}

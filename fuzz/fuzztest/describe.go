@@ -9,6 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/printable"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce"
 )
@@ -33,8 +34,8 @@ func describe(ctx context.Context, target *oracle.Target, program []byte, result
 	defer cancel()
 	if f, ok := sealed.Open(target).(function); ok && result.Verdict == oracle.Hang {
 		smaller := reduceHang(reducing, f.Within(shortLimit), program)
-		if again, err := minimize.Recheck(ctx, target, smaller, result); err == nil && again.Verdict == oracle.Hang {
-			bug.Reduced, bug.Result = smaller, again
+		if again, err := minimize.Retest(ctx, target, smaller, *bug); err == nil && again.Answer == verdict.Fails {
+			bug.Reduced, bug.Result = smaller, again.Result
 		}
 	} else if reduced, _, _ := minimize.Reduce(reducing, target, *bug, 1); reduced != nil {
 		bug = reduced

@@ -6,9 +6,7 @@ package bugreport
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -58,6 +56,7 @@ const longestProgram = 48 << 10
 
 // Markdown returns the report.
 func (r Report) Markdown() []byte {
+	r = r.public()
 	var d document
 	d.title(r.title())
 	file, language := r.file()
@@ -66,16 +65,16 @@ func (r Report) Markdown() []byte {
 	} else {
 		d.block("With this "+code(file)+":", language, string(runline.Strip(r.Program)))
 	}
-	d.block("Run:", "sh", r.ShellCommand(file))
+	d.block("Run:", "sh", withoutFolders(r.ShellCommand(file)))
 	if r.Result.Imposed {
-		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(r.Command.Program) +
+		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(withoutFolders(r.Command.Program)) +
 			" that was tested has no option for that, so Fixpoint imposed the order on it from outside. Builds newer than LLVM 22 take " +
 			code("-"+verdict.OrderFlag) + "; the command is written for them, and was not run on one.")
 	}
 	switch r.Result.Verdict {
 	case "":
 		if r.Regression != nil {
-			d.block("The baseline is:", "sh", Report{Command: r.Regression.Baseline}.ShellCommand(file))
+			d.block("The baseline is:", "sh", withoutFolders(Report{Command: r.Regression.Baseline}.ShellCommand(file)))
 			d.block("The change from the baseline's code is:", "diff", r.Regression.Diff)
 		}
 	case verdict.Hang:
@@ -210,55 +209,10 @@ func (r Report) miscompile(d *document, language string) {
 		d.block("The assembly is:", "asm", Excerpt(e.Output, mostOutput))
 		d.block("This "+code(verdict.DriverFile)+" calls the function on that input. It prints what it gets beside what the source gives, and fails if they differ:",
 			"llvm", e.Driver)
-		d.block("Run:", "sh", strings.Join(e.DriverCommands, "\n"))
+		d.block("Run:", "sh", withoutFolders(strings.Join(e.DriverCommands, "\n")))
 	default:
 		d.block("The output is:", language, Excerpt(e.Output, mostOutput))
 	}
-}
-
-// NewestFirst returns the versions in that order.
-func (r Report) NewestFirst() []verdict.Attempt {
-	return slices.SortedStableFunc(slices.Values(r.Versions), func(a, b verdict.Attempt) int { return release(b.Version) - release(a.Version) })
-}
-
-// Outcome says how a version fares, or nothing if it gave no verdict.
-func (r Report) Outcome(v verdict.Attempt) string {
-	switch {
-	case v.Verdict == r.Result.Verdict:
-		return "fails"
-	case v.Verdict == verdict.OK:
-		return "passes"
-	case v.Verdict.IsFailure():
-		return "fails in another way, with a " + string(v.Verdict)
-	}
-	return ""
-}
-
-func (r Report) versions(d *document) {
-	if len(r.Versions) == 0 {
-		return
-	}
-	d.heading("Versions")
-	for _, v := range r.NewestFirst() {
-		outcome := r.Outcome(v)
-		if outcome == "" {
-			outcome = "cannot tell: " + code(cmp.Or(v.Reason, string(v.Verdict)))
-		}
-		name := code(v.Target)
-		if v.Version != "" {
-			name = code(v.Version) + " (" + name + ")"
-		}
-		fmt.Fprintf(d, "- %s %s\n", name, outcome)
-	}
-	d.WriteString("\n")
-}
-
-var releaseNumber = regexp.MustCompile(`\d+`)
-
-// release returns the first number in a version, or 0.
-func release(version string) int {
-	n, _ := strconv.Atoi(releaseNumber.FindString(version)) // 0 if there is none
-	return n
 }
 
 func (r Report) origin(d *document) {
@@ -266,7 +220,8 @@ func (r Report) origin(d *document) {
 		d.heading("Origin")
 	}
 	if b := r.Build; b != nil {
-		d.block(fmt.Sprintf("This build fails in %s, with %s:", b.Stage, code(b.Version)), "sh", b.Command)
+		lead := fmt.Sprintf("This build fails in %s, with %s. Only the options that steer the compiler are shown:", b.Stage, code(b.Version))
+		d.block(lead, "sh", publicCommand(b.Command))
 	}
 	if r.Fuzzed {
 		d.paragraph("This was " + FuzzerNote + ", not in real code.")

@@ -3,6 +3,7 @@ package installed
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -60,4 +61,14 @@ func Resolve(command string) string {
 		return command
 	}
 	return path
+}
+
+// CheckFolders returns an error unless each name that is not empty is that of a folder.
+func CheckFolders(bins ...string) error {
+	for _, bin := range bins {
+		if info, err := os.Stat(bin); bin != "" && (err != nil || !info.IsDir()) {
+			return fmt.Errorf("%s is not a folder: --bin and --baseline-bin take the folder that holds opt and llc", bin)
+		}
+	}
+	return nil
 }

@@ -1,11 +1,6 @@
 package judge
 
-import (
-	"context"
-	"errors"
-
-	"github.com/fixpoint/fixpoint/internal/verdict"
-)
+import "github.com/fixpoint/fixpoint/internal/verdict"
 
 // Case is a program with the way in which it fails. The store keeps one as a record.Case.
 type Case struct {
@@ -33,13 +28,4 @@ func (c Case) Options(effort Effort) Options {
 		o.Orders = []string{Written}
 	}
 	return o
-}
-
-// Confirm checks the program under the full limits, and reports whether it shows the same bug.
-func (c Case) Confirm(ctx context.Context) (verdict.Result, bool, error) {
-	outcome, err := c.Target.Check(ctx, c.Program, c.Options(Thorough))
-	if errors.Is(err, ErrRejected) {
-		return outcome.Result, false, nil
-	}
-	return outcome.Result, err == nil && verdict.SameBug(outcome.Result, c.Result), err
 }

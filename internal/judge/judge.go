@@ -160,3 +160,8 @@ type Outcome struct {
 	// Reach is set if Options.Trace is, and the program compiled.
 	Reach Reach
 }
+
+// Compiled reports whether the compiler took the program and ran to its end.
+func (o Outcome) Compiled() bool {
+	return !o.Refused && o.Verdict != verdict.Hang && o.Verdict != verdict.Crash
+}

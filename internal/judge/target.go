@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -46,4 +47,29 @@ func CheckOrRefuse(ctx context.Context, target Target, p Program, o Options) (Ou
 		return Outcome{Result: verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()}, Refused: true}, nil
 	}
 	return outcome, err
+}
+
+// PrintsOutput reports whether a target prints a compiled form of the program. IR of any dialect and assembly have
+// this in common: they name the program's functions.
+func PrintsOutput(ctx context.Context, target Target, p Program) (bool, error) {
+	tool, ok := target.(Tool)
+	if !ok {
+		return true, nil // the output of a compiler in this process has been verified
+	}
+	run, err := tool.Run(ctx, Invocation{Input: p.Text, Fixpoint: OneIteration})
+	if err != nil || run.Ending != Finished {
+		return false, err
+	}
+	m, err := tool.Read(ctx, p)
+	if err != nil {
+		return len(bytes.TrimSpace(run.Stdout)) > 0, ctx.Err()
+	}
+	for f := range m.Definitions() {
+		for _, spelling := range []string{"@" + f.Name, f.Name + ":", `"` + f.Name + `"`} {
+			if bytes.Contains(run.Stdout, []byte(spelling)) {
+				return true, nil
+			}
+		}
+	}
+	return false, nil
 }

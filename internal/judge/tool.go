@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -14,12 +15,21 @@ import (
 // ErrRejected marks input that a compiler refuses to read.
 var ErrRejected = errors.New("input rejected")
 
+// ErrSetup marks a run that shows nothing about the compiler, since the machine let it down.
+var ErrSetup = errors.New("nothing was tested")
+
 // Reject returns an error that reads like its cause and is also ErrRejected.
-func Reject(cause error) error { return rejection{cause} }
+func Reject(cause error) error { return marked{cause, ErrRejected} }
 
-type rejection struct{ error }
+// Missing returns an error that reads like its cause and is also ErrSetup.
+func Missing(cause error) error { return marked{cause, ErrSetup} }
 
-func (r rejection) Unwrap() []error { return []error{r.error, ErrRejected} }
+type marked struct {
+	error
+	mark error
+}
+
+func (m marked) Unwrap() []error { return []error{m.error, m.mark} }
 
 // Tool is a Target that is another program. It can also be run once with nothing judged.
 type Tool interface {
@@ -121,6 +131,20 @@ const (
 	// Stalled is a run that used up its wall time without using its CPU time.
 	Stalled
 )
+
+// IsFailure reports whether the compiler crashed or reached a limit. Otherwise it finished, or nothing was tested.
+func (e Ending) IsFailure() bool { return e == Crashed || e == OutOfTime || e == OutOfMemory }
+
+// Why says in a sentence why the named compiler gave no output.
+func (e Execution) Why(name string) string {
+	switch e.Ending {
+	case Rejected:
+		return name + " refuses it: " + e.Message
+	case Unsupported:
+		return name + " cannot compile it: " + e.Message
+	}
+	return name + " did not finish: " + cmp.Or(e.Message, "it passed a limit")
+}
 
 // Execution is what one run did.
 type Execution struct {

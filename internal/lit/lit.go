@@ -18,6 +18,8 @@ import (
 type Test struct {
 	Runs    []Run
 	Skipped []Skip
+	// bin is the folder that the user has chosen for the tools, if any.
+	bin string
 }
 
 // Run is one compiler in a RUN line. A pipeline of two compilers is two runs.

@@ -15,6 +15,8 @@ import (
 type Program struct {
 	Run
 	Part
+	// Written is the tool as the command names it.
+	Written string
 }
 
 // Place says where in its file the program is, as "line 3, b.ll", if that needs saying.
@@ -28,17 +30,18 @@ func (p Program) Place() string {
 // Programs yields each part of the input of each run, with a command whose tool is installed if any version is. An
 // error says why the input of that run could not be made.
 func (t Test) Programs(compile Compile) iter.Seq2[Program, error] {
-	installed := func(c toolcmd.Command, input []byte) ([]byte, error) { return compile(Installed(c), input) }
+	installed := func(c toolcmd.Command, input []byte) ([]byte, error) { return compile(t.locate(c), input) }
 	return func(yield func(Program, error) bool) {
 		for _, r := range t.Runs {
 			whole, err := r.Input(installed)
 			parts := []Part{whole}
-			r.Command.Command = Installed(r.Command.Command)
+			written := r.Program
+			r.Command.Command = t.locate(r.Command.Command)
 			if err == nil {
 				r.Command.Command, parts = Split(r.Command.Command, whole)
 			}
 			for _, part := range parts {
-				if !yield(Program{r, part}, err) {
+				if !yield(Program{r, part, written}, err) {
 					return
 				}
 			}

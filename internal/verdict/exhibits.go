@@ -10,6 +10,8 @@ type Attempt struct {
 	// Verdict is unknown if the target could not be run, or refused the program.
 	Verdict Kind   `json:"verdict"`
 	Reason  string `json:"reason,omitempty"`
+	// Answer says whether the bug shows, where versions of a tool are compared.
+	Answer Answer `json:"answer,omitempty"`
 }
 
 // Exhibits show a failure to someone who has the compiler and nothing else.

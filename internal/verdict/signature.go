@@ -148,3 +148,10 @@ func anonymous(message string) string {
 	message = numberPattern.ReplaceAllString(namePattern.ReplaceAllString(message, "_"), "N")
 	return strings.Join(strings.Fields(message), " ")
 }
+
+// Cause returns what the first run that fails says of its bug, beside the place: a message without its names and
+// numbers, the rewrites of a cycle, or a wrong rule.
+func Cause(r Result) string {
+	r.Frames = nil
+	return bugOf(r).cause
+}

@@ -18,6 +18,9 @@ const (
 	exitClean   = 0
 	exitFinding = 1
 	exitError   = 2
+	// `git bisect run` skips a commit on the first of these, and stops on the second. It would take exitError for a bad commit.
+	exitCannotTell  = 125
+	exitBisectError = 128
 )
 
 var (
@@ -25,6 +28,8 @@ var (
 	errFinding = errors.New("finding")
 	// errReported ends a command that has printed its errors itself.
 	errReported = errors.New("reported")
+	// errCannotTell ends `check --bisect` once it has said why.
+	errCannotTell = errors.New("cannot tell")
 )
 
 func findingIf(found bool) error {
@@ -75,10 +80,15 @@ func execute(app *cli.App, args []string) int {
 		return exitClean
 	case errors.Is(err, errFinding):
 		return exitFinding
+	case errors.Is(err, errCannotTell):
+		return exitCannotTell
 	case errors.Is(err, context.Canceled):
 		printError(app, errors.New("interrupted"))
 	case !errors.Is(err, errReported):
 		printError(app, err)
+	}
+	if slices.Contains(args, "--bisect") {
+		return exitBisectError
 	}
 	return exitError
 }
@@ -121,6 +131,9 @@ func flagsFirst(commands []*cli.Command, flags []cli.Flag, args []string) []stri
 	for i := 0; i < len(args); i++ {
 		switch arg := args[i]; {
 		case arg == "--":
+			if len(names) == 0 && slices.ContainsFunc(flags, func(f cli.Flag) bool { return f.Names()[0] == afterDashes }) {
+				options = append(options, "--"+afterDashes)
+			}
 			names, i = append(names, args[i+1:]...), len(args)
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			names = append(names, arg)

@@ -10,11 +10,17 @@ import (
 	"github.com/fixpoint/fixpoint/reduce"
 )
 
-func isBuild(c *cli.Context) bool { return reduce.IsBuild(c.Args().Slice()) }
+// isBuild reports whether the arguments are a command. Only what follows "--" can be one.
+func isBuild(c *cli.Context) bool { return c.Bool(afterDashes) && reduce.IsBuild(c.Args().Slice()) }
+
+// afterDashes names the flag by which flagsFirst says that all arguments followed "--", which the library does not tell.
+const afterDashes = "after-dashes"
+
+func afterDashesFlag() cli.Flag { return &cli.BoolFlag{Name: afterDashes, Hidden: true} }
 
 // examineBuild runs the build that the arguments name. The caller closes its target, if it has one.
 func examineBuild(c *cli.Context) (reduce.Build, error) {
-	for _, flag := range []string{"target", "test", "baseline", "orders", "lit", "bin", "baseline-bin", "function"} {
+	for _, flag := range []string{"target", "test", "baseline", "orders", "lit", "bisect", "baseline-bin", "function"} {
 		if c.IsSet(flag) {
 			return reduce.Build{}, fmt.Errorf("--%s is for files of IR: a build names its own compiler", flag)
 		}
@@ -65,7 +71,7 @@ func judgeBuild(c *cli.Context, explained bool) error {
 }
 
 func buildOptions(c *cli.Context, b reduce.Build) reduce.Options {
-	return reduce.Options{Name: "the IR of " + b.Source, Known: &b.Result, Jobs: c.Int("jobs")}
+	return reduce.Options{Name: "the IR of " + b.Source, Known: &b.Result, Bins: c.StringSlice("bin"), Jobs: c.Int("jobs")}
 }
 
 func reduceBuild(c *cli.Context) error {

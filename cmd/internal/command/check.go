@@ -8,7 +8,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
-	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -20,7 +20,15 @@ func checkCommand() *cli.Command {
 		Description: "Examples:\n   fixpoint check crash.ll --target 'opt-22 -passes=instcombine'\n   fixpoint check -- clang -O2 -c slow.c\n\n" +
 			"Exit status is 1 for a hang, crash or miscompile, and 2 if a file could not be checked.",
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "target", Usage: "the compiler, as a `COMMAND` without input and output", DefaultText: "the RUN lines, or else builtin and the tools on PATH"},
+			&cli.StringSliceFlag{
+				Name: "target", KeepSpace: true, DefaultText: "the RUN lines, or else builtin and the tools on PATH",
+				Usage: "the compiler, as a `COMMAND` without input and output; may be repeated",
+			},
+			binFlag(),
+			&cli.BoolFlag{
+				Name: "bisect", DisableDefaultText: true,
+				Usage: "be a script for git bisect run: exit with 0 if the file's bug is gone, 1 if it shows, 125 if the build cannot tell",
+			},
 			&cli.StringFlag{Name: "baseline", Usage: "drop the failures that the compiler `COMMAND` has too"},
 			ordersFlag(),
 			&cli.StringFlag{
@@ -32,7 +40,7 @@ func checkCommand() *cli.Command {
 					return nil
 				},
 			},
-			timeoutFlag(), memoryFlag(), jsonFlag(),
+			timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag(),
 		},
 		Action: check,
 	}
@@ -50,6 +58,13 @@ func check(c *cli.Context) error {
 		return err
 	}
 	options := oracle.CheckOptions{Orders: listFrom(c, "orders"), Costs: c.String("fail-on") == string(oracle.Order)}
+	options.Bin, err = binFrom(c)
+	if err != nil {
+		return err
+	}
+	if c.Bool("bisect") {
+		return bisect(c, limits, options)
+	}
 	if c.IsSet("baseline") {
 		options.Baseline, err = newTarget(c, c.String("baseline"))
 		if err != nil {
@@ -57,42 +72,63 @@ func check(c *cli.Context) error {
 		}
 		defer options.Baseline.Close()
 	}
-	judge := func(file string, text []byte) (oracle.Checked, error) {
-		return oracle.CheckFile(c.Context, file, text, limits, options)
-	}
-	if c.IsSet("target") {
-		target, err := newTarget(c, c.String("target"))
+	var judges []fileJudge
+	for _, spec := range c.StringSlice("target") {
+		command, err := toolcmd.Split(spec)
+		if err != nil {
+			return err
+		}
+		if options.Bin != "" {
+			spec = command.In(options.Bin).String()
+		}
+		target, err := newTarget(c, spec)
 		if err != nil {
 			return err
 		}
 		defer target.Close()
-		judge = func(file string, text []byte) (oracle.Checked, error) {
+		judges = append(judges, func(file string, text []byte) (oracle.Checked, error) {
 			result, err := target.Check(c.Context, file, text, options)
 			return oracle.Checked{Target: target.String(), Result: result, Finding: result.Verdict.IsFailure()}, err
-		}
+		})
 	}
-	var outcome error
-	for _, file := range c.Args().Slice() {
-		err := checkFile(c, file, judge)
-		switch {
-		case c.Err() != nil:
-			return c.Err()
-		case err != nil && !errors.Is(err, errFinding):
-			// One bad file must not cost the verdicts on the others.
+	if len(judges) == 0 {
+		judges = append(judges, func(file string, text []byte) (oracle.Checked, error) {
+			return oracle.CheckFile(c.Context, file, text, limits, options)
+		})
+	}
+	return checkFiles(c, judges)
+}
+
+// A fileJudge gives the verdict of one target, or of those that the file chooses.
+type fileJudge func(file string, text []byte) (oracle.Checked, error)
+
+// checkFiles goes on after an error, since one bad file must not cost the verdicts on the others.
+func checkFiles(c *cli.Context, judges []fileJudge) (outcome error) {
+	note := func(err error) {
+		if err != nil && !errors.Is(err, errFinding) {
 			printError(c.App, err)
 			outcome = errReported
-		case outcome == nil:
-			outcome = err
+		}
+		outcome = cmp.Or(outcome, err)
+	}
+	for _, file := range c.Args().Slice() {
+		text, err := readProgram(c, file)
+		if err != nil {
+			note(err)
+			continue
+		}
+		for _, judge := range judges {
+			err := checkFile(c, file, text, judge)
+			if c.Err() != nil {
+				return c.Err()
+			}
+			note(err)
 		}
 	}
 	return outcome
 }
 
-func checkFile(c *cli.Context, file string, judge func(string, []byte) (oracle.Checked, error)) error {
-	text, err := irfile.Read(file)
-	if err != nil {
-		return err
-	}
+func checkFile(c *cli.Context, file string, text []byte, judge fileJudge) error {
 	result, err := judge(file, text)
 	if err != nil {
 		return err
@@ -100,13 +136,13 @@ func checkFile(c *cli.Context, file string, judge func(string, []byte) (oracle.C
 	err = printAnswer(c, struct {
 		File string `json:"file"`
 		oracle.Checked
-	}{file, result}, file+": "+result.Describe()+chosenTargets(result))
+	}{file, result}, file+": "+result.Describe()+chosenTargets(result, len(c.StringSlice("target")) > 1))
 	return cmp.Or(err, findingIf(result.Finding || string(result.Verdict) == c.String("fail-on")))
 }
 
-// chosenTargets names the target of a verdict, and the others that were tried, if the user did not choose it.
-func chosenTargets(c oracle.Checked) (lines string) {
-	if len(c.Attempts) > 0 {
+// chosenTargets names the target of a verdict, and the others that were tried, unless it is the one that the user chose.
+func chosenTargets(c oracle.Checked, several bool) (lines string) {
+	if len(c.Attempts) > 0 || several {
 		lines = "  target:    " + c.Target + "\n"
 	}
 	if c.Place != "" && len(c.Attempts) > 1 {

@@ -21,7 +21,8 @@ func diffCommand() *cli.Command {
    fixpoint diff tests/ --lit --bin new/bin --baseline-bin old/bin
    fixpoint diff f.ll --target 'opt-22 -O2' --baseline 'opt-19 -O2'
 
-Exit status is 1 for a hang, crash or miscompile that the baseline does not have, and 2 if nothing could be compared.`,
+Exit status is 1 for a hang, crash, miscompile or refusal that the baseline does not have, and 2 if a tool is
+missing or nothing could be compared.`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target", Usage: "the new compiler, as a `COMMAND` without input and output"},
 			baselineFlag(), litFlag(), binFlag(), baselineBinFlag(),
@@ -42,15 +43,16 @@ Exit status is 1 for a hang, crash or miscompile that the baseline does not have
 	}
 }
 
-func diffOptions(c *cli.Context) oracle.DiffOptions {
+func diffOptions(c *cli.Context) (oracle.DiffOptions, error) {
+	bin, err := binFrom(c)
 	o := oracle.DiffOptions{
 		Target: c.String("target"), Baseline: c.String("baseline"), Lit: c.Bool("lit"),
-		Bin: c.String("bin"), BaselineBin: c.String("baseline-bin"), Orders: listFrom(c, "orders"), Jobs: c.Int("jobs"),
+		Bin: bin, BaselineBin: c.String("baseline-bin"), Orders: listFrom(c, "orders"), Jobs: c.Int("jobs"),
 	}
 	if len(o.Orders) > 0 && o.Baseline == "" {
 		o.BaselineBin = cmp.Or(o.BaselineBin, o.Bin)
 	}
-	return o
+	return o, err
 }
 
 func runDiff(c *cli.Context) error {
@@ -108,7 +110,10 @@ func diffFiles(c *cli.Context) (oracle.DiffReport, error) {
 	if err != nil {
 		return oracle.DiffReport{}, err
 	}
-	o := diffOptions(c)
+	o, err := diffOptions(c)
+	if err != nil {
+		return oracle.DiffReport{}, err
+	}
 	if erase := clearLine(); erase != "" {
 		o.Progress = func(done, files int) { fmt.Fprintf(c.App.ErrWriter, "%s%d of %d files", erase, done, files) }
 		defer fmt.Fprint(c.App.ErrWriter, erase)
@@ -137,7 +142,10 @@ func reduceWords(c *cli.Context) (words []string) {
 	if c.Bool("lit") {
 		words = append(words, "--lit")
 	}
-	for _, name := range []string{"target", "baseline", "bin", "baseline-bin", "orders", "timeout", "memory"} {
+	for _, bin := range c.StringSlice("bin") {
+		words = append(words, "--bin", bin)
+	}
+	for _, name := range []string{"target", "baseline", "baseline-bin", "orders", "timeout", "memory"} {
 		if c.IsSet(name) {
 			words = append(words, "--"+name, c.String(name))
 		}

@@ -26,7 +26,7 @@ func describeDiff(r oracle.DiffReport, reduceFlags []string) string {
 	b.WriteString(summarizeDiff(r) + "\n")
 	groups := r.Groups()
 	for _, g := range groups {
-		if g.Status.IsFailure() {
+		if g.Status.IsFailure() || g.New {
 			describeFailures(&b, g)
 		}
 	}
@@ -50,8 +50,9 @@ func describeDiff(r oracle.DiffReport, reduceFlags []string) string {
 		}
 		fmt.Fprintf(&b, "\nworse: %s: %s\n  under %s\n  %s", whereIs(f), f.Costs(), commandOf(f), strings.Join(lines, "  "))
 	}
-	if len(groups) > 0 && (groups[0].New || groups[0].Status == oracle.Worse) {
-		f := slices.MinFunc(r.Functions, oracle.GraverDiff)
+	reducible := slices.DeleteFunc(slices.Clone(r.Functions), func(f oracle.FunctionDiff) bool { return !f.IsRegression() })
+	if len(reducible) > 0 {
+		f := slices.MinFunc(reducible, oracle.GraverDiff)
 		if f.Function != "" {
 			reduceFlags = append(reduceFlags, "--function", f.Function)
 		}
@@ -69,7 +70,7 @@ func summarizeDiff(r oracle.DiffReport) string {
 		}
 	}
 	var parts []string
-	for _, name := range strings.Split("same,better,worse,changed,new hang,new crash,new miscompile,old hang,old crash,old miscompile,unknown", ",") {
+	for _, name := range strings.Split("same,better,worse,changed,new hang,new crash,new miscompile,refused,old hang,old crash,old miscompile,unknown", ",") {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprint(counts[name], " ", name))
 		}
@@ -84,7 +85,7 @@ func summarizeDiff(r oracle.DiffReport) string {
 
 func statusName(status oracle.Status, isNew bool) string {
 	switch {
-	case isNew:
+	case isNew && status != oracle.Refused:
 		return "new " + string(status)
 	case status.IsFailure():
 		return "old " + string(status)
@@ -93,14 +94,19 @@ func statusName(status oracle.Status, isNew bool) string {
 }
 
 func describeFailures(b *strings.Builder, g oracle.DiffGroup) {
-	fmt.Fprintf(b, "\n%s%s\n", statusName(g.Status, g.New), strings.TrimPrefix(g.Cause, string(g.Status)))
+	heading := statusName(g.Status, g.New) + strings.TrimPrefix(g.Cause, string(g.Status))
+	if g.Status == oracle.Refused {
+		heading = "refused, although the baseline compiles it"
+	}
+	fmt.Fprintf(b, "\n%s\n", heading)
 	for i, f := range g.Functions {
 		if i == shownFailures && !g.New {
 			fmt.Fprintf(b, "  and %d more\n", len(g.Functions)-i)
 			break
 		}
 		fmt.Fprintf(b, "  %s\n    under %s\n    %s\n", whereIs(f), commandOf(f), f.Reason)
-		if w := f.Failure.Witness; w != nil {
+		if f.Failure != nil && f.Failure.Witness != nil {
+			w := f.Failure.Witness
 			fmt.Fprintf(b, "    on (%s), the source %s and the output %s\n", strings.Join(w.Args, ", "), w.Source, w.Output)
 		}
 	}

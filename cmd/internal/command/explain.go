@@ -19,7 +19,7 @@ func explainCommand() *cli.Command {
    fixpoint explain crash.reduced.ll
    fixpoint explain hang.ll --target 'opt-22 -passes=instcombine' --timeout 2s
    fixpoint explain -- clang -O2 -c slow.c`,
-		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag()},
+		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), binsFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag()},
 		Action: runExplain,
 	}
 }

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -49,7 +50,7 @@ func litFlag() cli.Flag {
 }
 
 func binFlag() cli.Flag {
-	return &cli.StringFlag{Name: "bin", Usage: "take the new opt, llc and mlir-opt from the folder `DIR`", DefaultText: "PATH"}
+	return &cli.StringSliceFlag{Name: "bin", KeepSpace: true, Usage: "take the new opt, llc and mlir-opt from the folder `DIR`", DefaultText: "PATH"}
 }
 
 func baselineBinFlag() cli.Flag {
@@ -98,4 +99,20 @@ func verdictsFrom(c *cli.Context, flag string) (kinds []verdict.Kind, err error)
 		kinds = append(kinds, kind)
 	}
 	return kinds, nil
+}
+
+func binsFlag() cli.Flag {
+	return &cli.StringSliceFlag{
+		Name: "bin", KeepSpace: true, DefaultText: "the versions on PATH",
+		Usage: "try the opt, llc and mlir-opt in the folder `DIR`; repeat it to find the first build that fails",
+	}
+}
+
+// binFrom reads --bin where it names one build.
+func binFrom(c *cli.Context) (string, error) {
+	bins := c.StringSlice("bin")
+	if len(bins) > 1 {
+		return "", errors.New("give --bin only once here: it names the one build to test")
+	}
+	return strings.Join(bins, ""), nil
 }

@@ -39,7 +39,7 @@ or compile_commands.json and a source file.
    reduce big.ll --test ./interesting.sh -o small.ll`,
 		Flags: []cli.Flag{
 			failingTargetFlag(), ordersFlag(),
-			baselineFlag(), litFlag(), binFlag(), baselineBinFlag(),
+			baselineFlag(), litFlag(), binsFlag(), baselineBinFlag(),
 			&cli.StringFlag{Name: "function", Usage: "reduce the function `NAME`, and keep it worse than under the baseline", DefaultText: "the worst"},
 			&cli.StringFlag{Name: "test", Usage: "keep whatever makes `SCRIPT` exit with 0, as llvm-reduce does"},
 			&cli.StringSliceFlag{Name: "test-arg", KeepSpace: true, Usage: "give the script `WORD` before the file; may be repeated"},
@@ -48,7 +48,7 @@ or compile_commands.json and a source file.
 				Usage: "write the result to `OUT`, or with - to standard output",
 			},
 			&cli.BoolFlag{Name: "no-explain", Usage: "do not explain the failure", DisableDefaultText: true},
-			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(),
+			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag(),
 		},
 		Action: runReduce,
 	}
@@ -125,7 +125,11 @@ func reduceAsAsked(ctx context.Context, c *cli.Context, b *reduce.Build, program
 		if err != nil {
 			return reduce.Reduction{}, err
 		}
-		return reduce.Regression(ctx, diffOptions(c), limits, c.String("function"), program, o)
+		ways, err := diffOptions(c)
+		if err != nil {
+			return reduce.Reduction{}, err
+		}
+		return reduce.Regression(ctx, ways, limits, c.String("function"), program, o)
 	}
 	target, err := failingTarget(c, &program, &o)
 	if err != nil {
@@ -135,7 +139,8 @@ func reduceAsAsked(ctx context.Context, c *cli.Context, b *reduce.Build, program
 	return reduce.Reduce(ctx, target, program, o)
 }
 
-// comparesSides reports whether the flags are those of `fixpoint diff`.
+// comparesSides reports whether the flags are those of `fixpoint diff`. There one --bin holds a target against PATH.
 func comparesSides(c *cli.Context) bool {
-	return slices.ContainsFunc([]string{"baseline", "lit", "bin", "baseline-bin", "function"}, c.IsSet)
+	return slices.ContainsFunc([]string{"baseline", "lit", "baseline-bin", "function"}, c.IsSet) ||
+		c.IsSet("target") && len(c.StringSlice("bin")) == 1
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus"
 	"github.com/fixpoint/fixpoint/fuzz"
+	"github.com/fixpoint/fixpoint/internal/retest"
 )
 
 func replayCommand() *cli.Command {
@@ -22,7 +23,7 @@ Examples:
   fixpoint replay 5c1d0e77 --target 'build/bin/opt -passes=instcombine'`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "target", Usage: "run the compiler `COMMAND`", DefaultText: "each finding's own"},
-			failOnFlag(), junitFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
+			binsFlag(), failOnFlag(), junitFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), dbFlag(), jsonFlag(),
 		},
 		Action: func(c *cli.Context) (err error) {
 			report := newJUnit(c)
@@ -34,7 +35,7 @@ Examples:
 
 func replay(c *cli.Context, store *corpus.Store, report *junit) (err error) {
 	var printing error
-	options := fuzz.ReplayOptions{IDs: c.Args().Slice(), Jobs: c.Int("jobs"), Done: func(r fuzz.Replayed) {
+	options := fuzz.ReplayOptions{IDs: c.Args().Slice(), Bins: c.StringSlice("bin"), Jobs: c.Int("jobs"), Done: func(r fuzz.Replayed) {
 		printing = cmp.Or(printing, printReplayed(c, r))
 	}}
 	options.Limits, err = limitsFrom(c)
@@ -56,7 +57,11 @@ func replay(c *cli.Context, store *corpus.Store, report *junit) (err error) {
 	}
 	var unjudged []string
 	for _, r := range results {
-		test := outcomeOf(c, r.Finding, r.Case, r.Was == corpus.Fixed)
+		finding := r.Finding
+		if r.Other != "" {
+			finding.Status, finding.Signature = corpus.Failing, r.Other
+		}
+		test := outcomeOf(c, finding, r.Case, r.Was == corpus.Fixed || r.Other != "")
 		if r.Unjudged != "" {
 			test.Failure, test.Skipped = nil, &testNote{Message: plain(r.Unjudged)}
 			unjudged = append(unjudged, r.Unjudged)
@@ -74,10 +79,13 @@ func printReplayed(c *cli.Context, r fuzz.Replayed) error {
 	switch {
 	case r.Unjudged != "":
 		outcome, why = "not judged", "  ("+r.Unjudged+")"
+	case r.Other != "":
+		outcome, why = "another bug", "  ("+r.Other+")"
 	case r.Status == corpus.Fixed:
 		outcome = "fixed"
 	case r.Was == corpus.Fixed:
 		outcome = "back again"
 	}
-	return printAnswer(c, r, fmt.Sprintf("%-13s  %s  %s%s%s\n", outcome, r.ID, r.Signature, labels(r.Finding), why))
+	line := fmt.Sprintf("%-13s  %s  %s%s%s\n", outcome, r.ID, r.Signature, labels(r.Finding), why)
+	return printAnswer(c, r, line+retest.Describe(r.Versions))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/bugreport"
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -33,7 +34,9 @@ type entry struct {
 	Title string
 	// Compiler is the tool, and the machine of a back end.
 	Compiler string
-	Versions []version
+	Versions []verdict.Attempt
+	// FirstFailing is a sentence on which of those is the first that fails.
+	FirstFailing string
 	// Failing lists the major versions that fail, the newest first.
 	Failing []string
 	Loop    *loop
@@ -48,11 +51,6 @@ type entry struct {
 	Command               string
 	// Check is Fixpoint's command, for a failure that Command does not show by itself.
 	Check string
-}
-
-type version struct {
-	verdict.Attempt
-	Outcome string
 }
 
 func (e *entry) describe(c record.Case, largestProgram int) {
@@ -94,10 +92,11 @@ func (e *entry) setCommands(r bugreport.Report) {
 var majorVersion = regexp.MustCompile(`(\d+)\.\d+`)
 
 func (e *entry) setVersions(r bugreport.Report) {
-	for _, tried := range r.NewestFirst() {
-		e.Versions = append(e.Versions, version{tried, r.Outcome(tried)})
+	e.Versions = r.Table()
+	e.FirstFailing = retest.Summary(e.Versions, func(name string) string { return name })
+	for _, tried := range slices.Backward(e.Versions) {
 		major := majorVersion.FindStringSubmatch(tried.Version)
-		if major != nil && tried.Verdict == e.Verdict && !r.Command.Tool.InProcess && !slices.Contains(e.Failing, major[1]) {
+		if major != nil && tried.Answer == verdict.Fails && !r.Command.Tool.InProcess && !slices.Contains(e.Failing, major[1]) {
 			e.Failing = append(e.Failing, major[1])
 		}
 	}

@@ -98,9 +98,9 @@ func bugReport(f record.Finding, c record.Case) bugreport.Report {
 	}
 	// A replay is later than the explanation.
 	for _, b := range f.Builds {
-		tried := verdict.Attempt{Target: b.Target, Version: b.Version, Verdict: verdict.OK}
+		tried := verdict.Attempt{Target: b.Target, Version: b.Version, Verdict: verdict.OK, Answer: verdict.Passes}
 		if b.Fails {
-			tried.Verdict = c.Result.Verdict
+			tried.Verdict, tried.Answer = c.Result.Verdict, verdict.Fails
 		}
 		if i := slices.IndexFunc(r.Versions, func(a verdict.Attempt) bool { return a.Version == b.Version }); i < 0 {
 			r.Versions = append(r.Versions, tried)

@@ -1,13 +1,12 @@
 package campaign
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
-	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -36,28 +35,14 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 		}
 		defer baseline.Close()
 	}
-	result, err := minimize.Recheck(ctx, baseline, program, bug.Result)
+	r, err := minimize.Retest(ctx, baseline, program, bug)
 	switch {
 	case err != nil:
 		return false, err.Error()
-	case minimize.Clears(result, bug.Result.Verdict):
-		return false, ""
-	case result.Verdict != bug.Result.Verdict:
-		return false, cmp.Or(result.Signature, result.Reason, string(result.Verdict))
-	case result.Signature != bug.Result.Signature && isBroken(ctx, baseline, program, bug):
-		return false, "it fails even on an empty function: " + result.Signature
+	case r.Answer == verdict.Fails || r.Answer == verdict.Passes:
+		return r.Answer == verdict.Fails, ""
 	}
-	return true, ""
-}
-
-func isBroken(ctx context.Context, baseline *oracle.Target, program string, bug record.Case) bool {
-	empty := "define void @f() {\n  ret void\n}\n"
-	if irfile.FormatOf("", []byte(program)).IsMLIR() {
-		empty = "func.func @f() {\n  return\n}\n"
-	}
-	bug.Result.Witness = nil
-	result, err := minimize.Recheck(ctx, baseline, empty, bug.Result)
-	return err == nil && result.Verdict == bug.Result.Verdict
+	return false, r.Why()
 }
 
 // noteBaseline adds to an explanation what the baseline makes of the reduced program, unless it gets that right.

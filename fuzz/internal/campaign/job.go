@@ -8,6 +8,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/minimize"
 	"github.com/fixpoint/fixpoint/fuzz/internal/shard"
+	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
@@ -81,11 +82,12 @@ func (c *campaign) confirm(ctx context.Context, target *oracle.Target, bug recor
 	if failsToo {
 		return nil, "", nil
 	}
-	result, err := minimize.Recheck(ctx, target, bug.Original, bug.Result)
-	if err != nil || result.Verdict != bug.Result.Verdict {
+	// A suspect has the signature of one short run, which the full check may correct.
+	r, err := minimize.Retest(ctx, target, bug.Original, bug)
+	if err != nil || r.Result.Verdict != bug.Result.Verdict {
 		return nil, "", err
 	}
-	bug.Result = result
+	bug.Result = r.Result
 	return &bug, doubt, nil
 }
 
@@ -93,6 +95,9 @@ func (c *campaign) endJob(done jobEnd) {
 	j := done.job
 	c.runningJobs--
 	j.state = waiting
+	if errors.Is(done.err, judge.ErrSetup) && !done.stopped {
+		c.fail(done.err) // the job stays in the store
+	}
 	c.update(func(tx record.Tx) {
 		if done.stopped {
 			c.keepPartial(tx, j, done.bug)

@@ -41,11 +41,11 @@ func (c *campaign) recheck(ctx context.Context, bug record.Case) (verdict.Result
 		if err != nil {
 			continue
 		}
-		result, err := minimize.Recheck(ctx, target, program, bug.Result)
+		r, err := minimize.Retest(ctx, target, program, bug)
 		if target != l.target {
 			target.Close()
 		}
-		return result, err == nil
+		return r.Result, err == nil && r.Result.Verdict != verdict.Unknown
 	}
 	return verdict.Result{}, false
 }

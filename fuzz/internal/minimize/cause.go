@@ -22,7 +22,7 @@ func firstWrongValue(ctx context.Context, target *oracle.Target, r reduce.Reduct
 	}
 	for m := range beginnings(whole) {
 		text := llvm.Print(m)
-		got, err := Recheck(ctx, target, string(text), verdict.Result{Verdict: verdict.Miscompile})
+		got, err := target.Check(ctx, "the case", text, oracle.CheckOptions{})
 		if err != nil || got.Verdict != r.Result.Verdict {
 			continue
 		}

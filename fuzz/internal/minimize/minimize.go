@@ -2,14 +2,12 @@
 package minimize
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"slices"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/probe"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -80,46 +78,8 @@ func Explain(ctx context.Context, target *oracle.Target, bug record.Case, jobs i
 	return &bug, nil
 }
 
-// Recheck judges a program in the way that once gave the earlier result, perhaps on another target.
-func Recheck(ctx context.Context, target *oracle.Target, program string, earlier verdict.Result) (verdict.Result, error) {
-	judged := sealed.Open(target)
-	options := judge.Options{Hint: earlier.Witness, Costs: !earlier.Verdict.IsFailure()}
-	// The orders of a tool with no switch lie in the text, and an order verdict takes all that there are.
-	hasSwitch := slices.Contains(judged.Profile().Orders, judge.Topological)
-	inText := slices.Contains(earlier.Orders, judge.Written) || slices.Contains(earlier.Orders, judge.Permuted)
-	if earlier.Verdict == verdict.Order {
-		options.Orders = judged.Profile().Orders
-	} else if hasSwitch && !inText {
-		options.Orders = earlier.Orders
-	}
+// Retest asks whether the bug of a case shows in one of its programs, perhaps on another target.
+func Retest(ctx context.Context, target *oracle.Target, program string, bug record.Case) (retest.Retest, error) {
 	p := judge.Program{Name: "the case", Text: []byte(program)}
-	outcome, err := judged.Check(ctx, p, options)
-	if err != nil || outcome.Judged && outcome.Verdict != verdict.Unknown || outcome.Verdict.IsFailure() {
-		return outcome.Result, err
-	}
-	switch earlier.Verdict {
-	case verdict.Miscompile:
-		return verdict.Result{Verdict: verdict.Unknown, Reason: cmp.Or(outcome.Reason, "its behaviour was not compared")}, nil
-	case verdict.Hang, verdict.Crash:
-		return finishes(ctx, judged, p, options)
-	}
-	return outcome.Result, nil
-}
-
-// finishes judges a program by whether it is compiled, which is enough against a hang or a crash.
-func finishes(ctx context.Context, target judge.Target, p judge.Program, options judge.Options) (verdict.Result, error) {
-	options.Effort = judge.Skip
-	outcome, err := target.Check(ctx, p, options)
-	if err != nil || !Clears(outcome.Result, verdict.Hang) {
-		return outcome.Result, err
-	}
-	if prints, err := probe.PrintsOutput(ctx, target, p); !prints {
-		return verdict.Result{Verdict: verdict.Unknown, Reason: target.Profile().Program + " prints no compiled program"}, err
-	}
-	return outcome.Result, nil
-}
-
-// Clears reports whether the result of Recheck shows a compiler to be free of a failure.
-func Clears(r verdict.Result, failure verdict.Kind) bool {
-	return r.Verdict != failure && (r.Verdict == verdict.OK || r.Verdict == verdict.Order)
+	return retest.Bug{Program: p, Result: bug.Result, Thorough: true}.On(ctx, sealed.Open(target))
 }

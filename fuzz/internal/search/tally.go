@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 
-	"github.com/fixpoint/fixpoint/fuzz/internal/probe"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -17,7 +16,7 @@ func (r *Result) Count(o judge.Outcome) {
 	if o.Verdict == verdict.Hang {
 		r.Hangs++
 	}
-	if !probe.Compiled(o) {
+	if !o.Compiled() {
 		r.NotCompiled = cmp.Or(r.NotCompiled, o.Reason, o.Signature)
 		return
 	}
@@ -35,12 +34,12 @@ func (r *Result) diagnose(ctx context.Context, target judge.Target, batch []cand
 	const samples = 5
 	tried := 0
 	for i := 0; i < len(batch) && tried < samples; i++ {
-		if !probe.Compiled(outcomes[i]) {
+		if !outcomes[i].Compiled() {
 			continue
 		}
 		tried++
 		p := judge.Program{Name: "the program", Text: irtext.Print(batch[i].module)}
-		if prints, err := probe.PrintsOutput(ctx, target, p); err != nil {
+		if prints, err := judge.PrintsOutput(ctx, target, p); err != nil {
 			return err
 		} else if !prints {
 			continue

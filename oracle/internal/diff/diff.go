@@ -24,6 +24,7 @@ const (
 	Better     Status = "better"
 	Worse      Status = "worse"
 	Changed    Status = "changed"
+	Refused    Status = "refused"
 	Hang              = Status(verdict.Hang)
 	Crash             = Status(verdict.Crash)
 	Miscompile        = Status(verdict.Miscompile)
@@ -81,6 +82,8 @@ type Report struct {
 	Skipped     []Skipped
 	// Compared counts the changed functions whose behaviour was held against their source.
 	Compared int
+	// untested is why a run could not be made, where that is no fault of the test.
+	untested error
 }
 
 // Growth is by how many instructions, and then cycles, a changed function grew.
@@ -135,3 +138,6 @@ func (f Function) Diff() string {
 	}
 	return strings.TrimPrefix(udiff.Unified("a", "b", f.Before.Text, f.After.Text), "--- a\n+++ b\n")
 }
+
+// IsRegression reports whether a function can be reduced while it stays worse, or keeps its new failure.
+func (f Function) IsRegression() bool { return f.Status == Worse || f.New && f.Status.IsFailure() }

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -73,10 +71,8 @@ func New(ctx context.Context, o Options, limit time.Duration, open Open) (_ *Dif
 }
 
 func (o Options) check() error {
-	for _, bin := range []string{o.Bin, o.BaselineBin} {
-		if info, err := os.Stat(bin); bin != "" && (err != nil || !info.IsDir()) {
-			return fmt.Errorf("%s is not a folder: --bin and --baseline-bin take the folder that holds opt and llc", bin)
-		}
+	if err := installed.CheckFolders(o.Bin, o.BaselineBin); err != nil {
+		return err
 	}
 	switch {
 	case o.Lit && o.Target+o.Baseline != "":
@@ -101,13 +97,8 @@ func (d *Differ) Close() {
 
 // side returns the compiler that one side uses for a command.
 func (d *Differ) side(ctx context.Context, which int, c toolcmd.Command) (s side, err error) {
-	if bin := []string{d.options.BaselineBin, d.options.Bin}[which]; bin != "" && !c.Tool.InProcess {
-		name := filepath.Base(c.Program)
-		if d.options.Lit {
-			name = c.Tool.Name
-		}
-		// Join would drop "./", and so send the search to PATH.
-		c.Program = filepath.Clean(bin) + string(filepath.Separator) + name
+	if bin := []string{d.options.BaselineBin, d.options.Bin}[which]; bin != "" {
+		c = c.In(bin)
 	} else if d.options.Lit {
 		c = lit.Installed(c)
 	}

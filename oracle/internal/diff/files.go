@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,7 +21,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
-// Files compares the files, and the tests below the folders. If the context ends, it returns what it has with the error.
+// Files compares the files, and the tests below the folders. If the context ends or a tool is missing, it returns what it
+// has with the error.
 func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error) {
 	files, err := d.find(paths)
 	if err != nil {
@@ -35,6 +37,7 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 			text, err := irfile.Read(file)
 			if err != nil {
 				reports[i].Functions = []Function{{File: file, Status: Unknown, Reason: err.Error()}}
+				reports[i].untested = unreadable(err)
 			} else if err = d.file(running, file, text, &reports[i]); err != nil {
 				return err
 			}
@@ -51,6 +54,7 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 	for _, r := range reports {
 		all.Functions, all.Skipped = append(all.Functions, r.Functions...), append(all.Skipped, r.Skipped...)
 		all.Runs, all.Compared = all.Runs+r.Runs, all.Compared+r.Compared
+		err = cmp.Or(err, r.untested)
 	}
 	countCycles(ctx, all.Functions)
 	nameCauses(all.Functions)
@@ -116,6 +120,9 @@ func (d *Differ) file(ctx context.Context, name string, text []byte, r *Report) 
 			continue
 		case err != nil:
 			r.Functions = append(r.Functions, u.function("", Unknown, err.Error()))
+			if errors.Is(err, judge.ErrSetup) {
+				r.untested = cmp.Or(r.untested, err)
+			}
 			continue
 		}
 		r.Runs++
@@ -127,7 +134,7 @@ func (d *Differ) file(ctx context.Context, name string, text []byte, r *Report) 
 }
 
 func (d *Differ) unit(ctx context.Context, file string, run lit.Run) (u unit, err error) {
-	u = unit{file: file, line: run.Line, limit: d.limit}
+	u = unit{file: file, line: run.Line, limit: d.limit, expectsFailure: run.Fails, expectsCrash: run.Crashes}
 	commands := d.given
 	if d.options.Lit {
 		commands = [2]toolcmd.Command{run.Command.Command, run.Command.Command}
@@ -158,4 +165,12 @@ func (d *Differ) unit(ctx context.Context, file string, run lit.Run) (u unit, er
 		return output, err
 	})
 	return u, err
+}
+
+// unreadable returns the error if the machine is the reason that a file could not be read, and nil if its content is.
+func unreadable(err error) error {
+	if errors.Is(err, syscall.EMFILE) || errors.Is(err, syscall.ENFILE) || errors.Is(err, syscall.EIO) || errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	return nil
 }

@@ -3,11 +3,13 @@ package diff
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -26,6 +28,14 @@ func (u unit) isolate(ctx context.Context, both [2]compilation, r *Report) error
 		}
 	}
 	switch {
+	case both[baseline].stalled || both[target].stalled:
+		reason := cmp.Or(both[target].Reason, both[baseline].Reason)
+		r.untested = cmp.Or(r.untested, fmt.Errorf("%s: %s", u.file, reason))
+		u.giveUp(ctx, reason, r)
+	case u.expectsCrash && both[target].Verdict == verdict.Crash:
+		u.giveUp(ctx, "the test expects the crash: "+both[target].Reason, r)
+	case !failed && len(culprits) == 0 && both[baseline].done && !u.expectsFailure:
+		r.Functions = append(r.Functions, u.failure("", both))
 	case !failed && len(culprits) == 0:
 		u.giveUp(ctx, cmp.Or(both[target].Reason, both[baseline].Reason), r)
 	case len(names) < 2:
@@ -90,6 +100,10 @@ func (u unit) failure(name string, both [2]compilation) Function {
 		f := u.function(name, Status(now.Verdict), "")
 		u.blame(&f, now.Result, old.Result, old.done)
 		return f
+	case old.done && !now.done && now.Verdict == verdict.Unknown && !u.expectsFailure:
+		f := u.function(name, Refused, now.Reason)
+		f.New = true
+		return f
 	case now.done && old.Verdict.IsFailure():
 		f := u.function(name, Better, "the baseline "+verb(old.Verdict))
 		f.Failure = &old.Result
@@ -101,10 +115,13 @@ func (u unit) failure(name string, both [2]compilation) Function {
 // blame gives a function the target's failure, which is new unless the baseline fails in the same way.
 func (u unit) blame(f *Function, now, old verdict.Result, baselineCompiles bool) {
 	f.from = &u
-	f.Status, f.Failure, f.New, f.Reason = Status(now.Verdict), &now, old.Verdict != now.Verdict, now.Reason
+	f.Status, f.Failure, f.Reason = Status(now.Verdict), &now, now.Reason
+	f.New = retest.Compare(now, old, retest.OtherBuild) != verdict.Fails
 	switch {
 	case !f.New:
 		f.Reason += "; the baseline " + verb(old.Verdict) + " too"
+	case old.Verdict == now.Verdict:
+		f.Reason += "; the baseline has another bug: " + old.Signature
 	case old.Verdict.IsFailure():
 		f.Reason += "; the baseline " + verb(old.Verdict) + " instead"
 	case !baselineCompiles:

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -15,7 +16,7 @@ func (d *Differ) Text(ctx context.Context, name string, text []byte) ([]Function
 	err := d.file(ctx, name, text, &r)
 	countCycles(ctx, r.Functions)
 	nameCauses(r.Functions)
-	return r.Functions, err
+	return r.Functions, cmp.Or(err, r.untested)
 }
 
 // Programs returns what to reduce for a function that changed or failed: its program with only the functions that it

@@ -74,6 +74,8 @@ type compilation struct {
 	done   bool
 	// suspect says that the compiler seemed to fail, and that this has not been judged yet.
 	suspect bool
+	// stalled says that it gave no answer at all.
+	stalled bool
 	verdict.Result
 }
 
@@ -107,13 +109,10 @@ func (s side) compile(ctx context.Context, p judge.Program, cpu time.Duration) (
 		in.Fixpoint = judge.OneIteration
 		r, err = tool.Run(ctx, in)
 	}
-	switch r.Ending {
-	case judge.Finished:
+	if r.Ending == judge.Finished {
 		return compilation{output: r.Stdout, done: true}, err
-	case judge.Crashed, judge.OutOfTime, judge.OutOfMemory, judge.Stalled:
-		return compilation{suspect: true, Result: unknown(s.command.Program + " did not finish: " + cmp.Or(r.Message, "it passed a limit"))}, err
 	}
-	return compilation{Result: unknown(s.command.Program + " refuses it: " + r.Message)}, err
+	return compilation{suspect: r.Ending.IsFailure(), stalled: r.Ending == judge.Stalled, Result: unknown(r.Why(s.command.Program))}, err
 }
 
 // settle judges a compilation that seemed to fail.

@@ -19,6 +19,8 @@ type unit struct {
 	sides [2]side
 	// limit is the most CPU time that a compiler gets.
 	limit time.Duration
+	// expectsFailure says that the RUN line has the compiler fail on purpose, and expectsCrash that it has it crash.
+	expectsFailure, expectsCrash bool
 }
 
 func (u unit) program() judge.Program { return judge.Program{Name: u.file, Text: u.Text} }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,17 +15,20 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 // binary is what all uses of one executable share.
 type binary struct {
 	name, path string
-	file       fs.FileInfo
-	limits     judge.Limits
-	processes  *proc.Runner
+	// files holds the executable first, and then the libraries that have its compiler's code.
+	files     []loadedFile
+	control   ending.Control
+	limits    judge.Limits
+	processes *proc.Runner
 	// probing outlives the call that opened the binary, since probes run when their answers are first needed.
 	probing   context.Context
-	probes    memo[Run]
+	probes    memo[ending.Run]
 	abilities memo[bool]
 	runners   memo[runnerOrReason]
 	// settings holds what campaigns may vary, and varied is set once one has asked.
@@ -42,7 +43,7 @@ type binary struct {
 }
 
 // memo computes each of its values once, unless there are thousands.
-type memo[T Run | bool | runnerOrReason | []judge.Setting] struct {
+type memo[T ending.Run | bool | runnerOrReason | []judge.Setting] struct {
 	mu     sync.Mutex
 	values map[string]func() T
 }
@@ -65,18 +66,22 @@ func (m *memo[T]) get(key string, compute func() T) T {
 func openBinary(ctx context.Context, name string, limits judge.Limits) (*binary, error) {
 	path, err := exec.LookPath(name)
 	if errors.Is(err, exec.ErrNotFound) {
-		return nil, fmt.Errorf("%s is not installed, or not on PATH", name)
+		return nil, judge.Missing(fmt.Errorf("%s is not installed, or not on PATH", name))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot run %s: %w", name, errors.Unwrap(err))
+		return nil, judge.Missing(fmt.Errorf("cannot run %s: %w", name, errors.Unwrap(err)))
 	}
 	b := &binary{name: name, path: path, limits: limits, probing: context.WithoutCancel(ctx)}
-	b.file, err = os.Stat(path)
+	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
 	b.processes, err = proc.NewRunner()
-	return b, err
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", judge.ErrSetup, err)
+	}
+	b.files = append([]loadedFile{{path, info}}, b.libraries(ctx)...)
+	return b, nil
 }
 
 func (b *binary) Close() {
@@ -96,24 +101,6 @@ func (b *binary) MayRun(c toolcmd.Command) error {
 			setting, b.name, b.processes.CanConfine())
 	}
 	return nil
-}
-
-// unchanged keeps findings from being credited to a build that is no longer the one running.
-func (b *binary) unchanged() error {
-	now, err := os.Stat(b.path)
-	if err != nil || !os.SameFile(now, b.file) || now.Size() != b.file.Size() || !now.ModTime().Equal(b.file.ModTime()) {
-		return fmt.Errorf("%s was replaced or removed while in use: run the command again to go on with the new one", b.name)
-	}
-	return nil
-}
-
-// describe names the build. A release has a version; builds in between differ only in their files.
-func (b *binary) describe(version string) string {
-	if version != "" && !strings.Contains(version, "git") {
-		return version
-	}
-	stamp := fmt.Appendf(nil, "%d %d", b.file.Size(), b.file.ModTime().Unix())
-	return strings.TrimSpace(fmt.Sprintf("%s build %08x", version, crc32.ChecksumIEEE(stamp)))
 }
 
 // sibling finds another tool of the same installation: beside the real file, or with the same suffix.

@@ -1,5 +1,4 @@
-// Package driver holds all that is particular to one tool: how it is run, probed and told which passes to run, and
-// what its endings mean. Each tool has a file.
+// Package driver holds all that is particular to one tool: how it is run, probed and told which passes to run. Each tool has a file.
 package driver
 
 import (
@@ -10,7 +9,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/coverage"
-	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
@@ -44,16 +43,16 @@ type Driver interface {
 	// ImposesOrder reports whether the order is Fixpoint's doing, which the command alone does not repeat.
 	ImposesOrder() bool
 
-	Run(ctx context.Context, in judge.Invocation) (Run, error)
+	Run(ctx context.Context, in judge.Invocation) (ending.Run, error)
 	// Read parses a program, with the tool's help if need be.
 	Read(ctx context.Context, p judge.Program) (*ir.Module, error)
 	Respell(ctx context.Context, text []byte) ([]byte, error)
 	// Culprit names the function at which a run failed, or returns "".
-	Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error)
+	Culprit(ctx context.Context, in judge.Invocation, r ending.Run) (string, error)
 	// Source returns file:line for the innermost of some calls that the build has lines for, or "".
 	Source(ctx context.Context, calls []observe.Call) string
 	// Lacks names what a program that crashed needs and its machine does not have, or returns "".
-	Lacks(text []byte, r Run) string
+	Lacks(text []byte, r ending.Run) string
 
 	// Coverage returns the patched code that the binary's traced runs share, or says why there is none.
 	Coverage() (*coverage.Map, error)
@@ -83,23 +82,6 @@ func constructors() map[string]func(filter) Driver {
 		toolcmd.Llc:     func(f filter) Driver { return llc{llvmTool{f}} },
 		toolcmd.MLIROpt: func(f filter) Driver { return mlirOpt{f} },
 	}
-}
-
-// Run is an execution with what only the oracle needs to know of it.
-type Run struct {
-	judge.Execution
-	Complaint diagnose.Message
-	// Flooded says that Stdout lacks its middle.
-	Flooded bool
-	// Untraced is why the invocation's setups did not hold to the end, or nil.
-	Untraced error
-	// Dumped says that the stack was printed whole, even if it names no function.
-	Dumped bool
-	// Command is what ran.
-	Command toolcmd.Command
-	// Seen is what watching the run showed, and Lasting names the tool's own functions among its calls.
-	Seen    observe.Report
-	Lasting []string
 }
 
 // Open finds the tool that a command line names, and checks that it takes its options.

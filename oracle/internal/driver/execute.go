@@ -3,6 +3,7 @@ package driver
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
@@ -28,8 +30,22 @@ const (
 	fastHeap = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.tcache_count=4000"
 )
 
-// execute runs a command that has all its options but the invocation's extra ones.
-func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.Invocation) (Run, error) {
+// execute runs a command that has all its options but the invocation's extra ones. A run that does not finish counts
+// only if the tool still works.
+func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.Invocation) (ending.Run, error) {
+	r, err := f.executeOnce(ctx, command, in)
+	if errors.Is(err, ending.ErrKilled) {
+		r, err = f.executeOnce(ctx, command, in) // one stray signal should not end a campaign
+	}
+	if err != nil {
+		return r, err
+	}
+	return r, f.control.Check(r, in, func(c toolcmd.Command, in judge.Invocation) (ending.Run, error) {
+		return f.executeOnce(ctx, c, in)
+	})
+}
+
+func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in judge.Invocation) (ending.Run, error) {
 	c := f.process(f.path, in.Input)
 	c.Args, c.CPU, c.Abort = command.Plus(in.Extra...).Arguments(), cmp.Or(in.CPU, c.CPU), in.Dump
 	if c.Confine == nil && f.mustConfine() {
@@ -42,12 +58,12 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 	if slices.ContainsFunc(command.Arguments(), func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
 		dir, err := f.processes.Scratch()
 		if err != nil {
-			return Run{}, err
+			return ending.Run{}, err
 		}
 		defer os.RemoveAll(dir)
 		path := filepath.Join(dir, "input"+irfile.FormatOf("", in.Input).Extension())
 		if err := os.WriteFile(path, in.Input, 0o600); err != nil {
-			return Run{}, err
+			return ending.Run{}, err
 		}
 		for i, arg := range c.Args {
 			c.Args[i] = strings.ReplaceAll(arg, toolcmd.InputFile, path)
@@ -58,22 +74,23 @@ func (f filter) execute(ctx context.Context, command toolcmd.Command, in judge.I
 	}
 	seen := observe.Observe(&c, in)
 	result, err := f.processes.Run(ctx, c)
+	if err != nil && ctx.Err() == nil {
+		err = fmt.Errorf("%w: %w", judge.ErrSetup, err)
+	}
 	if err := cmp.Or(ctx.Err(), f.unchanged(), err); err != nil {
-		return Run{}, err
+		return ending.Run{}, err
 	}
 	if seen.Abandoned && in.Watch.From > 0 {
 		in.Watch = judge.Watch{}
-		return f.execute(ctx, command, in)
+		return f.executeOnce(ctx, command, in)
 	}
-	r := classify(result, *seen, command.Tool)
+	r, err := ending.Of(ending.Facts{Result: result, Command: command, Seen: *seen, MemoryLimit: c.Memory})
+	if err != nil {
+		return r, err
+	}
 	if seen.Printed && r.Ending == judge.Crashed || seen.Spoiled && r.Ending == judge.Finished {
 		in.Watch = judge.Watch{} // nothing that the tracer may have caused is held against the tool
-		return f.execute(ctx, command, in)
-	}
-	r.Command = command
-	// Memory that grows has been used. A single request for a garbage size may well be granted without a limit.
-	if r.Ending == judge.OutOfMemory && result.Watchdog != proc.Memory && r.PeakMemory < c.Memory/8 {
-		r.Ending, r.Message = judge.Unsupported, "it asked for more memory at once than --memory allows"
+		return f.executeOnce(ctx, command, in)
 	}
 	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
@@ -104,8 +121,8 @@ func toOutput(in judge.Invocation) []string {
 
 // probe runs the tool once under other options, and remembers. One that cannot run finds nothing; the check that
 // follows it reports why.
-func (f filter) probe(c toolcmd.Command, program string) Run {
-	return f.probes.get(c.String()+"\n"+program, func() Run {
+func (f filter) probe(c toolcmd.Command, program string) ending.Run {
+	return f.probes.get(c.String()+"\n"+program, func() ending.Run {
 		r, err := filter{binary: f.binary}.With(c).Run(f.probing, judge.Invocation{Input: []byte(program), CPU: probeCPU})
 		if err != nil {
 			r.Ending = judge.Stalled
@@ -132,7 +149,7 @@ func firstGroup(pattern *regexp.Regexp, text []byte) string {
 }
 
 // refusal returns the error for a trivial program that the tool did not take, or nil.
-func (f filter) refusal(r Run) error {
+func (f filter) refusal(r ending.Run) error {
 	f.startup = r.CPU
 	if r.Ending != judge.Rejected && r.Ending != judge.Unsupported {
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 )
 
@@ -48,7 +49,7 @@ func (f filter) InOrder(bool) Driver { return f.With(f.command) }
 
 func (f filter) ImposesOrder() bool { return f.imposed }
 
-func (f filter) Run(ctx context.Context, in judge.Invocation) (Run, error) {
+func (f filter) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	return f.execute(ctx, f.command, in)
 }
 
@@ -58,14 +59,14 @@ func (filter) Read(_ context.Context, p judge.Program) (*ir.Module, error) {
 
 func (filter) Respell(_ context.Context, text []byte) ([]byte, error) { return text, nil }
 
-func (filter) Culprit(_ context.Context, in judge.Invocation, r Run) (string, error) {
+func (filter) Culprit(_ context.Context, in judge.Invocation, r ending.Run) (string, error) {
 	if r.Complaint.Line > 0 {
 		return functionAt(in.Input, r.Complaint.Line), nil
 	}
 	return r.Function, nil
 }
 
-func (filter) Lacks([]byte, Run) string { return "" }
+func (filter) Lacks([]byte, ending.Run) string { return "" }
 
 func (filter) OnlyPass() string { return "" }
 

@@ -15,7 +15,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
-	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 )
 
@@ -23,8 +23,6 @@ var (
 	defaultTripleLine = regexp.MustCompile(`Default target: (\S+)`)
 	layoutLine        = regexp.MustCompile(`target datalayout = "(.*)"`)
 	inFunction        = regexp.MustCompile(`\bin function:? ([\w.]+)`)
-	// codegenError matches an error about a function that was read well, such as one in its inline assembly.
-	codegenError = regexp.MustCompile(`(?m)^error: |<inline asm>`)
 )
 
 type llc struct{ llvmTool }
@@ -69,7 +67,7 @@ func (t llc) Syntax() ir.Syntax {
 	return reads
 }
 
-func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
+func (t llc) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	c := t.reading(in).Plus(toOutput(in)...)
 	if !c.Has("x") && irfile.FormatOf("", in.Input) == irfile.MIR {
 		c = c.Plus("-x=mir") // llc goes by the name of a file, and standard input has none
@@ -79,24 +77,18 @@ func (t llc) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	} else if !in.Discard {
 		c = c.Without("filetype", "asm-verbose") // a listing is cut into functions at its comments
 	}
-	r, err := t.inOrder(ctx, c, in)
-	switch kind := r.Complaint.Kind; {
-	case r.Ending == judge.Crashed && kind == diagnose.Fatal && diagnose.OnlyUnsupported(r.Message),
-		r.Ending == judge.Rejected && kind == diagnose.Plain && codegenError.Match(r.Stderr):
-		r.Ending = judge.Unsupported
-	}
-	return r, err
+	return t.inOrder(ctx, c, in)
 }
 
 // Culprit also knows the errors that name a function, which come with no stack dump.
-func (t llc) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error) {
+func (t llc) Culprit(ctx context.Context, in judge.Invocation, r ending.Run) (string, error) {
 	if name := firstGroup(inFunction, r.Stderr); name != "" && r.Function == "" {
 		return llvm.SpellName(name), nil
 	}
 	return t.filter.Culprit(ctx, in, r)
 }
 
-func (t llc) Lacks(text []byte, r Run) string {
+func (t llc) Lacks(text []byte, r ending.Run) string {
 	m := toolcmd.MachineOf(t.machine(text))
 	// A function may switch features on for itself.
 	if usesScalable(text) && (!m.Scalable || llvm.FirstWord(text, `"target-features"`) == "") &&

@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
@@ -51,7 +52,7 @@ func (t llc) InOrder(topological bool) Driver {
 }
 
 // inOrder executes a command with the topological order imposed, if that was asked for.
-func (t llc) inOrder(ctx context.Context, c toolcmd.Command, in judge.Invocation) (Run, error) {
+func (t llc) inOrder(ctx context.Context, c toolcmd.Command, in judge.Invocation) (ending.Run, error) {
 	if !t.imposed {
 		return t.execute(ctx, c, in)
 	}

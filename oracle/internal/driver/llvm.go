@@ -17,6 +17,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 const (
@@ -36,7 +37,7 @@ func tripleText(triple string) string { return "target triple = \"" + triple + "
 type llvmTool struct{ filter }
 
 // tryTrivial runs a trivial program, and learns whether the tool needs an option to read `ptr`.
-func (t llvmTool) tryTrivial(ctx context.Context) (Run, error) {
+func (t llvmTool) tryTrivial(ctx context.Context) (ending.Run, error) {
 	r, err := t.tryOn(ctx, pointerProgram)
 	if err == nil && r.Ending == judge.Rejected && r.Complaint.Line > 0 {
 		t.pointerFlag = "-opaque-pointers"
@@ -45,7 +46,7 @@ func (t llvmTool) tryTrivial(ctx context.Context) (Run, error) {
 	return r, err
 }
 
-func (t llvmTool) tryOn(ctx context.Context, program string) (Run, error) {
+func (t llvmTool) tryOn(ctx context.Context, program string) (ending.Run, error) {
 	c := t.command.Without("x", "run-pass") // with these, llc takes only machine IR
 	return t.With(c).Run(ctx, judge.Invocation{Input: []byte(program), CPU: probeCPU, Discard: true})
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/mlir"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
-	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 const (
@@ -80,14 +80,14 @@ func (t mlirOpt) InOrder(topological bool) Driver {
 	return t.WithPasses(passes)
 }
 
-func (t mlirOpt) run(ctx context.Context, in judge.Invocation) (Run, error) {
+func (t mlirOpt) run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	// One thread puts the work, and so the stack dump, in the thread that gets the signal.
 	const oneThread = "mlir-disable-threading"
 	return t.execute(ctx, t.command.WithoutFiles().Without(oneThread).Plus("--"+oneThread).Plus(toOutput(in)...), in)
 }
 
 // Run tells apart what the tool reports alike: bad input, a pass that declines, and invalid output.
-func (t mlirOpt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
+func (t mlirOpt) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	r, err := t.run(ctx, in)
 	if err != nil || r.Ending != judge.Rejected || r.Complaint.Line == 0 || len(t.passes()) == 0 {
 		return r, err
@@ -98,11 +98,8 @@ func (t mlirOpt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
 	}
 	in.Discard, in.Dump, in.Extra = true, false, []string{"--verify-each=false"}
 	unverified, err := t.run(ctx, in)
-	r.Ending = judge.Unsupported
-	if unverified.Ending == judge.Finished {
-		r.Ending, r.Message, r.Pass = judge.Crashed, verdict.InvalidOutput+r.Message, t.OnlyPass()
-	}
-	return r, err
+	r.Pass = t.OnlyPass()
+	return ending.AfterReading(r, unverified), err
 }
 
 // Read has the tool spell in generic form what Fixpoint cannot read.

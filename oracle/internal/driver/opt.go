@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 const (
@@ -44,7 +45,7 @@ func (t opt) Profile() judge.Profile {
 func (t opt) Syntax() ir.Syntax { return t.syntax(t.bare()) | ir.ScalableVectors }
 
 // Run has the tool log its passes where its stack dump does not name the pass and the function.
-func (t opt) Run(ctx context.Context, in judge.Invocation) (Run, error) {
+func (t opt) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	c := t.withoutFixpointCheck(t.reading(in), in.Fixpoint).Plus("-S")
 	if in.Discard {
 		c = c.Without("S").Plus("-disable-output")
@@ -90,7 +91,7 @@ func (t opt) withoutFixpointCheck(c toolcmd.Command, check judge.FixpointCheck) 
 	return withPipeline(c, passes)
 }
 
-func (t opt) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, error) {
+func (t opt) Culprit(ctx context.Context, in judge.Invocation, r ending.Run) (string, error) {
 	if r.Complaint.Kind != diagnose.InvalidOutput {
 		return t.filter.Culprit(ctx, in, r)
 	}
@@ -107,7 +108,7 @@ func (t opt) Culprit(ctx context.Context, in judge.Invocation, r Run) (string, e
 	return again.Function, err
 }
 
-func (t opt) Lacks(text []byte, _ Run) string {
+func (t opt) Lacks(text []byte, _ ending.Run) string {
 	triple := t.triple(text)
 	switch m := toolcmd.MachineOf(triple); {
 	case len(m.Arches) == 0:

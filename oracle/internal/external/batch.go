@@ -12,6 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
@@ -141,7 +142,7 @@ func (b *batch) compileAll(ctx context.Context, queue []int) error {
 
 // unsettled returns which of the programs in front of a culprit must be compiled again. A code generator takes one
 // function at a time through nearly all its passes, so a second run would seldom show more.
-func (b *batch) unsettled(places []int, r driver.Run) []int {
+func (b *batch) unsettled(places []int, r ending.Run) []int {
 	if !b.options.Disposable || !b.tool.traits().MachineCode || r.Function == "" {
 		return places
 	}
@@ -170,11 +171,11 @@ func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 		in.Fixpoint = judge.TwoIterations
 	} else {
 		// Most programs of a campaign finish, so a false suspect costs it more than the wait for a true one.
-		in.CPU = b.tool.pace.budget(input, o.Slack) + startup
+		in.CPU = b.tool.pace.budget(input, o.Slack) + ending.Startup
 		// Watching slows the tool, so it waits until the run has taken longer than it should.
 		in.Watch.From = max(in.Watch.From, b.tool.pace.budget(input, 0)*3/5)
 	}
-	// What outlasts this by chance outlasts the limit every time.
+	// A program that needs one and a half times the limit here is sure to pass the limit when it is confirmed.
 	in.CPU = min(in.CPU, b.tool.driver.Limits().CPU*3/2+b.tool.driver.Startup()+b.tool.pace.work(input))
 	return in
 }
@@ -183,7 +184,7 @@ func (b *batch) invocation(input []byte, slack int) judge.Invocation {
 const stuckAfter = 100 * time.Millisecond
 
 // compilePack runs the tool once, and returns the member at which it failed.
-func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r driver.Run, err error) {
+func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r ending.Run, err error) {
 	t, o, m := b.tool, b.options, p.Module
 	if len(p.Members) == 1 {
 		m = b.programs[p.Members[0]]
@@ -230,7 +231,7 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r d
 }
 
 // locate finds the member at which a run failed, by the function that the tool names.
-func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r driver.Run) (int, error) {
+func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r ending.Run) (int, error) {
 	if len(p.Members) == 1 {
 		return 0, nil
 	}
@@ -242,7 +243,7 @@ func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r
 }
 
 // accept records the output of a pack, and reports whether it could be read.
-func (b *batch) accept(ctx context.Context, p *pack.Pack, r driver.Run, discarded bool) bool {
+func (b *batch) accept(ctx context.Context, p *pack.Pack, r ending.Run, discarded bool) bool {
 	var outputs []*ir.Module
 	if b.tool.traits().MachineCode && b.readsText() {
 		b.readAssembly(p, r.Stdout)

@@ -13,13 +13,13 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
 // behaviour compares what a finished run made of one program with that program.
-func (t *Tool) behaviour(ctx context.Context, p judge.Program, r driver.Run, o judge.Options) (out judge.Outcome, err error) {
+func (t *Tool) behaviour(ctx context.Context, p judge.Program, r ending.Run, o judge.Options) (out judge.Outcome, err error) {
 	out.Verdict = verdict.OK
 	switch {
 	case o.Effort == judge.Skip && !o.Costs:
@@ -87,7 +87,7 @@ func usesFloats(m *ir.Module) bool {
 }
 
 // readOutput returns no module, and the verdict that follows from that, if the tool printed no good IR.
-func (t *Tool) readOutput(ctx context.Context, r driver.Run) (*ir.Module, verdict.Result) {
+func (t *Tool) readOutput(ctx context.Context, r ending.Run) (*ir.Module, verdict.Result) {
 	if r.Flooded {
 		return nil, unknown(t.name() + " printed too much output to read")
 	}

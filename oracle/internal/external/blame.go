@@ -10,7 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 // blame adds the first pass after which a program fails as it does, if the tool can tell, and the wrong rewrite.
@@ -123,7 +123,7 @@ func runaway(steps []string) (start int, endless bool) {
 // failsLike reports whether one run gives the verdict of a failure.
 func (t *Tool) failsLike(ctx context.Context, p judge.Program, failure verdict.Result, cpu time.Duration) (bool, error) {
 	wrong := failure.Verdict == verdict.Miscompile
-	var r driver.Run
+	var r ending.Run
 	var err error
 	if !wrong || !t.traits().MachineCode {
 		r, err = t.driver.Run(ctx, judge.Invocation{Input: p.Text, CPU: cpu, Discard: !wrong, Fixpoint: judge.TwoIterations})
@@ -132,7 +132,7 @@ func (t *Tool) failsLike(ctx context.Context, p judge.Program, failure verdict.R
 		}
 	}
 	if !wrong || r.Ending != judge.Finished {
-		return suspected(r).Verdict == failure.Verdict, nil
+		return ending.Suspect(r).Verdict == failure.Verdict, nil
 	}
 	seen, err := t.behaviour(ctx, p, r, judge.Options{Effort: judge.Quick, Hint: failure.Witness})
 	return seen.Verdict == verdict.Miscompile, err

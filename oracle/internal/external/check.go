@@ -15,7 +15,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
-	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
 )
@@ -82,23 +82,10 @@ func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options)
 	var out judge.Outcome
 	switch {
 	case err != nil || r.Complaint.Kind == diagnose.NoFixpoint:
-	case r.Ending == judge.Rejected && r.Complaint.Line > 0:
-		err = judge.Reject(fmt.Errorf(":%d: %s refuses it: %s", r.Complaint.Line, t.name(), r.Message))
-	case r.Ending == judge.Rejected:
-		err = judge.Reject(fmt.Errorf(": %s refuses it: %s", t.name(), r.Message))
-	case r.Ending == judge.Unsupported:
-		out.Result, out.Refused = unknown(t.name()+" cannot compile it: "+r.Message), true
-	case r.Ending == judge.Stalled:
-		out.Result, out.Refused = unknown(t.name()+" did not finish: "+r.Message), true
-	case r.Ending == judge.Crashed:
-		out.Result = t.judgeCrash(p, r)
-		out.Refused = out.Verdict == verdict.Unknown
-	case r.Ending == judge.OutOfTime:
-		out.Result, err = t.judgeTimeout(ctx, p, r)
-	case r.Ending == judge.OutOfMemory:
-		out.Result, err = t.judgeGrowth(ctx, p, r)
-	default:
+	case r.Ending == judge.Finished:
 		out, err = t.judgeFinished(ctx, p, r, o)
+	default:
+		out, err = t.judgeUnfinished(ctx, p, r)
 	}
 	if changesAgain && !verdict.Graver(out.Verdict, verdict.Order) {
 		out.Result = noFixpoint(toolcmd.InstCombine, out.Result)
@@ -113,15 +100,49 @@ func (t *Tool) checkAlone(ctx context.Context, p judge.Program, o judge.Options)
 	return out, err
 }
 
-func (t *Tool) judgeCrash(p judge.Program, r driver.Run) verdict.Result {
-	if lacking := t.driver.Lacks(p.Text, r); lacking != "" {
-		return unknown(t.name() + " cannot compile it: " + lacking)
+// watch has a run watched from when the tool has started.
+func (t *Tool) watch(size int, quick bool) judge.Watch {
+	start := cmp.Or(t.driver.Startup(), ending.Startup)
+	return judge.Watch{From: start + start/4, Size: size, Quick: quick}
+}
+
+// judgeUnfinished judges a run that gave no output. An error about the program is to follow the program's name.
+func (t *Tool) judgeUnfinished(ctx context.Context, p judge.Program, r ending.Run) (judge.Outcome, error) {
+	if r.Ending == judge.Crashed {
+		if lacking := t.driver.Lacks(p.Text, r); lacking != "" {
+			r.Ending, r.Message = judge.Unsupported, lacking
+		}
 	}
-	return located(verdict.Crash, r)
+	result, err := t.judgeOf(p).Verdict(ctx, r)
+	if errors.Is(err, judge.ErrRejected) && r.Complaint.Line > 0 {
+		err = fmt.Errorf(":%d: %w", r.Complaint.Line, err)
+	} else if errors.Is(err, judge.ErrRejected) {
+		err = fmt.Errorf(": %w", err)
+	}
+	return judge.Outcome{Result: result, Refused: result.Verdict == verdict.Unknown}, err
+}
+
+// judgeOf returns the judge of the runs on one program.
+func (t *Tool) judgeOf(p judge.Program) ending.Judge {
+	return ending.Judge{
+		Name: t.name(), Limits: t.driver.Limits(), Opaque: !t.traits().Standard, Source: t.driver.Source,
+		Size: func(function string) ending.Size { return ending.Instructions(size(p, function)) },
+		Rerun: func(ctx context.Context, cpu time.Duration, watched bool) (ending.Run, error) {
+			in := judge.Invocation{Input: p.Text, CPU: cpu, Dump: true, Discard: true}
+			if watched {
+				in.Watch = t.watch(size(p, ""), false)
+			}
+			return t.driver.Run(ctx, in)
+		},
+	}
+}
+
+func unknown(reason string) verdict.Result {
+	return verdict.Result{Verdict: verdict.Unknown, Reason: reason}
 }
 
 // judgeFinished judges a run that ended well.
-func (t *Tool) judgeFinished(ctx context.Context, p judge.Program, r driver.Run, o judge.Options) (out judge.Outcome, err error) {
+func (t *Tool) judgeFinished(ctx context.Context, p judge.Program, r ending.Run, o judge.Options) (out judge.Outcome, err error) {
 	out, err = t.behaviour(ctx, p, r, o)
 	if err != nil {
 		return out, err

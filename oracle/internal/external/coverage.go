@@ -7,8 +7,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/pack"
-	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 // Coverage implements judge.Tool.
@@ -26,14 +25,14 @@ func tracedOrder(orders []string) int {
 }
 
 // runTraced runs a pack, and credits what it reached to its members if the batch asks for that.
-func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation) (driver.Run, error) {
+func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation) (ending.Run, error) {
 	trace := b.options.Trace
 	if trace == nil {
 		return b.tool.driver.Run(ctx, in)
 	}
 	blocks, err := b.tool.driver.Coverage()
 	if err != nil {
-		return driver.Run{}, err
+		return ending.Run{}, err
 	}
 	recording := blocks.Record(trace.Watched)
 	in.Setups = append(in.Setups, recording.Setup)
@@ -61,7 +60,7 @@ func (b *batch) credit(outcomes []judge.Outcome) {
 	for place, reach := range b.reach {
 		slices.Sort(reach.Blocks)
 		reach.Blocks = slices.Compact(reach.Blocks)
-		if o := &outcomes[place]; !o.Refused && o.Verdict != verdict.Hang && o.Verdict != verdict.Crash {
+		if o := &outcomes[place]; o.Compiled() {
 			o.Reach = reach
 		} else {
 			b.retry(reach.Blocks)

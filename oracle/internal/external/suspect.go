@@ -8,23 +8,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/driver"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
-// suspected returns the verdict that one run suggests.
-func suspected(r driver.Run) verdict.Result {
-	switch r.Ending {
-	case judge.Crashed:
-		return located(verdict.Crash, r)
-	case judge.OutOfTime, judge.OutOfMemory:
-		return hang(r)
-	}
-	return unknown(r.Message)
-}
-
 // suspect judges a program at which a pack failed. A short run of it alone comes first, to see if it is a known bug.
-func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error {
-	if b.ends(place, suspected(inPack)) {
+func (b *batch) suspect(ctx context.Context, place int, inPack ending.Run) error {
+	if b.ends(place, ending.Suspect(inPack)) {
 		return nil
 	}
 	// A campaign meets the same refusals, crashes and cycles over and over, and the pack's own run has said all about them.
@@ -33,7 +22,7 @@ func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error
 		return nil
 	}
 	if b.options.SkipConfirm != nil && (inPack.Ending == judge.Crashed || inPack.Seen.Cycle) {
-		if b.skipsConfirming(place, suspected(inPack)) {
+		if b.skipsConfirming(place, ending.Suspect(inPack)) {
 			return nil
 		}
 		return b.confirm(ctx, place, nil)
@@ -49,14 +38,14 @@ func (b *batch) suspect(ctx context.Context, place int, inPack driver.Run) error
 	case r.Ending == judge.Finished:
 		t.pace.learn(in.Input, r.CPU)
 		t.pace.relax()
-	case r.Ending != judge.Stalled && (b.ends(place, suspected(r)) || b.skipsConfirming(place, suspected(r))):
+	case r.Ending.IsFailure() && (b.ends(place, ending.Suspect(r)) || b.skipsConfirming(place, ending.Suspect(r))):
 		return nil
 	}
 	return b.confirm(ctx, place, nil)
 }
 
-func (b *batch) refuse(place int, r driver.Run) {
-	b.outcomes[place] = judge.Outcome{Result: unknown(b.tool.name() + " refuses it: " + r.Message), Refused: true}
+func (b *batch) refuse(place int, r ending.Run) {
+	b.outcomes[place] = judge.Outcome{Result: unknown(r.Why(b.tool.name())), Refused: true}
 }
 
 // placed signs a suspect with what the command says of where it failed.

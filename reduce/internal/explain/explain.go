@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/reduce/internal/narrow"
 )
@@ -35,7 +36,7 @@ func Failure(ctx context.Context, f judge.Case) (verdict.Result, []string, error
 func hang(ctx context.Context, f judge.Case, tool judge.Tool) (verdict.Result, []string, error) {
 	r := f.Result
 	if len(r.Repeats) == 0 {
-		again, same, err := f.Confirm(ctx)
+		again, same, err := retest.Confirm(ctx, f)
 		if err != nil {
 			return r, nil, err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -43,7 +44,7 @@ func New(ctx context.Context, failure judge.Case, jobs int) (*Trial, error) {
 // Suggests reports whether a case seems to fail as it says. Unlike its Confirm, it does not wait out a hang.
 func Suggests(ctx context.Context, c judge.Case) (bool, error) {
 	if c.Result.Verdict != verdict.Hang {
-		_, same, err := c.Confirm(ctx)
+		_, same, err := retest.Confirm(ctx, c)
 		return same, err
 	}
 	t, err := New(ctx, c, 1)
@@ -96,7 +97,7 @@ func (c *checks) examine(ctx context.Context, batch []candidate, slack int) (r a
 			}
 			break
 		}
-		if outcome.Verdict.IsFailure() && !verdict.SameBug(outcome.Result, c.failure.Result) {
+		if outcome.Verdict.IsFailure() && !retest.Repeats(outcome.Result, c.failure.Result) {
 			other := c.failure
 			other.Text, other.Module, other.Result = batch[i].text, batch[i].module, outcome.Result
 			r.others = append(r.others, other)
@@ -130,7 +131,7 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate, slack int) ([]
 func (c *checks) holds(r verdict.Result) bool {
 	was := c.failure.Result
 	// What was seen to loop must not give way to what is only slow.
-	return verdict.SameBug(r, was) && (was.Evidence != verdict.Cycle || r.Evidence == verdict.Cycle) &&
+	return retest.Repeats(was, r) && (was.Evidence != verdict.Cycle || r.Evidence == verdict.Cycle) &&
 		(r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
 }
 

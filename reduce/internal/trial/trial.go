@@ -14,6 +14,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
@@ -130,7 +131,7 @@ func (t *Trial) await(f *pending) bool {
 		return true
 	}
 	for _, other := range f.answer.others {
-		if !slices.ContainsFunc(t.Others, func(s judge.Case) bool { return verdict.SameBug(s.Result, other.Result) }) {
+		if !slices.ContainsFunc(t.Others, func(s judge.Case) bool { return retest.Repeats(s.Result, other.Result) }) {
 			t.Others = append(t.Others, other)
 		}
 	}

@@ -27,7 +27,7 @@ func cc1Outputs() []string {
 	}
 }
 
-// The input follows its language, as the driver spells it.
+// The input follows its language, as clang spells it.
 func (c cc1) source() string { return c.args[len(c.args)-1] }
 
 func (c cc1) level() string {

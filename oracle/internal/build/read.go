@@ -14,39 +14,35 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kballard/go-shellquote"
-
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 const reproducerStart = "# Crash reproducer for "
 
-// Is reports whether the arguments of a command line name a build rather than files of IR.
+// Is reports whether the words after "--" on a command line are a build rather than files of IR. A file is taken for a
+// compilation database or a reproducer only under such a name, so that what a file of IR holds is never run.
 func Is(args []string) bool {
 	if len(args) == 0 || args[0] == "-" {
 		return false
 	}
-	if _, err := exec.LookPath(args[0]); err == nil && len(args) > 1 && !irExtension.MatchString(args[0]) {
-		return true
+	info, err := os.Stat(args[0])
+	if err != nil {
+		return !irExtension.MatchString(args[0]) || len(args) == 1 && strings.Contains(args[0], " -")
 	}
-	if start, err := fileStart(args[0]); !errors.Is(err, os.ErrNotExist) && !isEntry([]byte(args[0])) && len(args[0]) < longestName {
-		return isEntry(start) || bytes.HasPrefix(start, []byte(reproducerStart))
-	}
-	words := strings.Fields(strings.Join(args, " "))
-	return isEntry([]byte(args[0])) || len(words) > 1 && slices.ContainsFunc(words[1:], func(w string) bool { return len(w) > 1 && w[0] == '-' })
+	executable := info.Mode().IsRegular() && info.Mode()&0o111 != 0 && strings.Contains(args[0], "/")
+	_, unknown := exec.LookPath(args[0])
+	return !irExtension.MatchString(args[0]) && (isBuildFile(args[0]) || executable || unknown == nil)
 }
 
-const longestName = 255
+// isBuildFile reports whether a name is that of a compilation database or a reproducer script.
+func isBuildFile(name string) bool {
+	return filepath.Ext(name) == ".json" || filepath.Ext(name) == ".sh"
+}
 
 var (
 	irExtension = regexp.MustCompile(`\.(ll|bc|mlir|mir)$`)
 	entryStart  = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
-	assignment  = regexp.MustCompile(`^[A-Za-z_]\w*=`)
-	// redirection matches what ends a command's own words.
-	redirection = regexp.MustCompile(`^(\d?>|&>|\|)`)
-	// progress is what ninja and cargo print in front of a command.
-	progress = regexp.MustCompile("^\\s*(\\[\\d+/\\d+\\] |Running `)")
 )
 
 func isEntry(text []byte) bool { return entryStart.Match(text) }
@@ -75,7 +71,7 @@ func Read(args []string) ([]Command, error) {
 		return readDatabase("the entry", []byte(args[0]), args[1:])
 	}
 	start, _ := fileStart(args[0]) // it is mostly no file
-	if script := bytes.HasPrefix(start, []byte(reproducerStart)); script || isEntry(start) {
+	if script := bytes.HasPrefix(start, []byte(reproducerStart)); isBuildFile(args[0]) && (script || isEntry(start)) {
 		text, err := irfile.Read(args[0])
 		if err == nil {
 			text, err = irfile.Decode(args[0], text)
@@ -91,7 +87,7 @@ func Read(args []string) ([]Command, error) {
 	if len(args) == 1 {
 		return readLine("", args[0])
 	}
-	return readWords("", args)
+	return readLine("", lineOf(args))
 }
 
 // readReproducer takes the command that follows the comments. Its source lies beside the script.
@@ -155,50 +151,6 @@ func readDatabase(name string, text []byte, sources []string) (commands []Comman
 func (e entry) compiles(source string) bool {
 	own := Command{Dir: e.Directory}.absolute(e.File)
 	return own == Command{}.absolute(source) || strings.HasSuffix(own, string(filepath.Separator)+filepath.Clean(source))
-}
-
-func readLine(dir, line string) ([]Command, error) {
-	if prefix := progress.FindString(line); prefix != "" {
-		line = strings.TrimSuffix(strings.TrimSpace(line[len(prefix):]), "`")
-	}
-	words, err := shellquote.Split(line)
-	if err != nil {
-		return nil, fmt.Errorf("cannot split the command into words: %w", err)
-	}
-	return readWords(dir, words)
-}
-
-// readWords finds the compiler in a list such as `cd lib && CCACHE_DIR=x ccache clang -c a.c && mv a.Tpo a.Po`.
-// Nothing else of the list is run.
-func readWords(dir string, words []string) ([]Command, error) {
-	c := Command{Dir: dir}
-	for len(words) > 0 {
-		end := slices.IndexFunc(words, func(w string) bool { return w == "&&" || w == ";" })
-		if end < 0 {
-			end = len(words)
-		}
-		simple := words[:end]
-		if i := slices.IndexFunc(simple, redirection.MatchString); i >= 0 {
-			simple = simple[:i]
-		}
-		for c.Env = nil; len(simple) > 0 && (isLauncher(simple[0]) || assignment.MatchString(simple[0])); simple = simple[1:] {
-			if assignment.MatchString(simple[0]) {
-				c.Env = append(c.Env, simple[0])
-			}
-		}
-		switch words = words[min(end+1, len(words)):]; {
-		case len(simple) == 2 && simple[0] == "cd":
-			c.Dir = c.Path(simple[1])
-		case len(simple) > 0 && !slices.Contains([]string{":", "true", "rm", "mkdir"}, simple[0]):
-			c.Words = simple
-			return []Command{c}, nil
-		}
-	}
-	return nil, errors.New("the command names no compiler")
-}
-
-func isLauncher(program string) bool {
-	return slices.Contains([]string{"ccache", "sccache", "distcc", "icecc", "buildcache", "env", "time", "nice"}, filepath.Base(program))
 }
 
 // sameClang returns the installed clang of the release that a text names, or else the given program.

@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 // crate is a command of rustc, with each option in one word and none that names an output.
@@ -126,8 +129,27 @@ func (c crate) saving(kinds []string) job {
 	if c.named {
 		j = c.unstable(args.plus("-o", out))
 	}
-	j.saves = filepath.Dir(out)
+	j.saves, j.size = filepath.Dir(out), c.size()
 	return j
+}
+
+// size adds up the crate's sources. Its other modules lie below the folder of its root.
+func (c crate) size() ending.Size {
+	root := c.Path(c.source)
+	text, _ := os.ReadFile(root) // rustc reports a source that cannot be read
+	if !otherFiles.Match(text) {
+		return ending.SourceBytes(len(text))
+	}
+	total := 0
+	_ = filepath.WalkDir(filepath.Dir(root), func(path string, entry fs.DirEntry, err error) error { // it counts what it can read
+		if err == nil && filepath.Ext(path) == ".rs" {
+			if info, err := entry.Info(); err == nil {
+				total += int(info.Size())
+			}
+		}
+		return nil
+	})
+	return ending.SourceBytes(total)
 }
 
 func (c crate) steps() []step {

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -13,10 +12,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
 // A job is one process of a build, with its outputs in the scratch folder.
@@ -24,27 +22,27 @@ type job struct {
 	Command
 	// saves is the folder, if any, in which it saves each module after each step.
 	saves string
+	// size is that of its sources, if it prints too little to show that it stands still.
+	size ending.Size
 }
 
 // A run is how a job ended.
 type run struct {
-	judge.Execution
+	ending.Run
 	job job
-	// place says how far it came. It is the same for two runs that were stopped in one step.
-	place string
 }
 
 func (r run) finished() bool { return r.Ending == judge.Finished }
 
-// kind returns the verdict that the run suggests, or "" for one that neither hung nor crashed.
+// suspect returns the verdict that the run suggests.
+func (r run) suspect() verdict.Result { return ending.Suspect(r.Run) }
+
+// kind returns that verdict if it is a hang or a crash, and otherwise "".
 func (r run) kind() verdict.Kind {
-	switch r.Ending {
-	case judge.Crashed:
-		return verdict.Crash
-	case judge.OutOfTime, judge.OutOfMemory:
-		return verdict.Hang
+	if !r.Ending.IsFailure() {
+		return ""
 	}
-	return ""
+	return r.suspect().Verdict
 }
 
 // refusal returns the error of a run that ended with an ordinary error, or nil.
@@ -70,13 +68,9 @@ func (s *session) run(ctx context.Context, j job, cpu time.Duration) (run, error
 	// A compiler's name may be a link to ccache.
 	words := slices.Concat(j.Env, []string{"CCACHE_DISABLE=1"}, j.Words)
 	e, err := s.launcher.Run(ctx, judge.Invocation{Extra: words, CPU: cpu, Dump: true, Dir: j.Dir, Writable: s.scratch})
-	// clang also calls errors fatal that are the user's, such as too many others.
-	if e.Ending == judge.Crashed && !bytes.Contains(e.Stderr, []byte("Stack dump")) && bytes.Contains(e.Stderr, []byte("fatal error: "+e.Message)) {
-		e.Ending = judge.Rejected
-	}
-	place := fmt.Sprint(dumpEntry.FindAllString(string(e.Stderr), -1), len(phase.FindAll(e.Stderr, -1)), len(savedIn(j.saves)))
+	e.Place = fmt.Sprint(dumpEntry.FindAllString(string(e.Stderr), -1), len(phase.FindAll(e.Stderr, -1)), len(savedIn(j.saves)))
 	e.Stderr = phase.ReplaceAll(e.Stderr, nil)
-	return run{e, j, place}, err
+	return run{e, j}, err
 }
 
 // ask returns all that a quick command prints.
@@ -88,32 +82,21 @@ func (s *session) ask(ctx context.Context, words ...string) (string, error) {
 	return string(r.Stdout) + string(r.Stderr), err
 }
 
-// judge gives the verdict on a run that did not finish. A large build may only need more time, so it hangs only if it
-// was in the same step at half the time.
+// judge gives the verdict on a run that did not finish.
 func (s *session) judge(ctx context.Context, last run) (verdict.Result, error) {
-	result := verdict.Result{Verdict: last.kind(), Reason: last.Message, Pass: last.Pass, Function: last.Function, Frames: last.Frames}
-	if result.Verdict == verdict.Crash {
-		return result, nil
-	}
-	for _, file := range savedIn(last.job.saves) {
-		if err := os.Remove(file.path); err != nil {
-			return result, err
-		}
-	}
-	early, err := s.run(ctx, last.job, min(last.CPU, s.limits.CPU)/2)
-	limit, flag := s.limits.CPU.String()+" of CPU time", "--timeout"
-	result.Evidence, result.Reason = verdict.Timeout, "still running after "+limit
-	if last.Ending == judge.OutOfMemory {
-		limit, flag = humanize.IBytes(s.limits.Memory)+" of memory", "--memory"
-		result.Evidence, result.Reason = verdict.Growth, "memory grew to the limit of "+humanize.IBytes(s.limits.Memory)
-	}
-	if early.kind() != verdict.Hang || early.place != last.place {
-		return verdict.Result{Verdict: verdict.Slow, Reason: fmt.Sprintf("it used up %s while it was still making progress: raise %s", limit, flag)}, err
-	}
-	if len(early.Frames) > 0 {
-		result.Frames = slices.DeleteFunc(slices.Clone(last.Frames), func(f string) bool { return !slices.Contains(early.Frames, f) })
-	}
-	return result, err
+	return ending.Judge{
+		Name: filepath.Base(last.job.Words[0]), Limits: s.limits,
+		Size: func(string) ending.Size { return last.job.size },
+		Rerun: func(ctx context.Context, cpu time.Duration, _ bool) (ending.Run, error) {
+			for _, file := range savedIn(last.job.saves) {
+				if err := os.Remove(file.path); err != nil {
+					return ending.Run{}, err
+				}
+			}
+			again, err := s.run(ctx, last.job, cpu)
+			return again.Run, err
+		},
+	}.Verdict(ctx, last.Run)
 }
 
 // inScratch returns a new path in the scratch folder for a file that the build would write elsewhere.

@@ -13,7 +13,7 @@ import (
 	"github.com/kballard/go-shellquote"
 )
 
-// clang runs the jobs that the driver would, one at a time. Only the driver knows what all its options mean, so they
+// clang runs the jobs that clang would, one at a time. Only clang knows what all its options mean, so they
 // are read from what it prints for -###.
 func (s *session) clang(ctx context.Context) (*Outcome, error) {
 	plan, err := s.plan(ctx)
@@ -49,7 +49,7 @@ func (s *session) plan(ctx context.Context) (jobs [][]string, err error) {
 		words, err := s.expand(s.Words, shellquote.Split)
 		return [][]string{words}, err
 	}
-	// The driver itself writes these.
+	// clang itself writes these.
 	args := arguments(s.Words[1:]).without("-MJ ", "-MJ*", "--serialize-diagnostics ", "-gen-cdb-fragment-path ", "-gen-reproducer*")
 	printed, err := s.ask(ctx, slices.Concat(s.Words[:1], []string{"-###"}, args)...)
 	if match := driverError.FindStringSubmatch(printed); match != nil { // before 18, the exit status does not tell

@@ -1,5 +1,5 @@
 // Package build finds the stage at which a command of clang, rustc or lld hangs or crashes. It captures what that
-// stage was given, and looks for a command of opt or llc that fails on it in the same way. Each driver has a file.
+// stage was given, and looks for a command of opt or llc that fails on it in the same way. Each compiler has a file.
 package build
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 )
 
 // The stages. The last two are named for the tools that repeat them.
@@ -27,7 +28,7 @@ const (
 // Outcome is what became of a build. Unless its verdict is a failure, it has only that, Command and Version.
 type Outcome struct {
 	Command Command
-	// Version is the first line of what the driver says of itself.
+	// Version is the first line of what the compiler says of itself.
 	Version string
 	Result  verdict.Result
 	Stage   string
@@ -46,18 +47,15 @@ type Outcome struct {
 	Notes  []string
 }
 
-// An Opener puts a command under watchdogs.
-type Opener func(ctx context.Context, command string, limits judge.Limits) (judge.Tool, error)
-
-// A driver is a kind of compiler, known by what it answers to --version.
-type driver struct {
+// A compiler is a kind of program that builds run. It is known by what it answers to --version.
+type compiler struct {
 	banner *regexp.Regexp
 	// examine returns nil if the command finishes.
 	examine func(*session, context.Context) (*Outcome, error)
 }
 
-func drivers() []driver {
-	return []driver{
+func compilers() []compiler {
+	return []compiler{
 		{regexp.MustCompile(`(?m)^.*\bclang version .*`), (*session).clang},
 		{regexp.MustCompile(`(?m)^rustc \d.*`), (*session).rustc},
 		{lldBanner, (*session).lld},
@@ -68,17 +66,16 @@ func drivers() []driver {
 type session struct {
 	Command
 	limits judge.Limits
-	open   Opener
 	// launcher is env, through which one target runs every job with its own variables.
-	launcher judge.Tool
+	launcher driver.Driver
 	// scratch is the only folder that jobs may write, where the kernel can see to that.
 	scratch string
-	// version is the driver's banner.
+	// version is the compiler's banner.
 	version string
 }
 
 // Examine runs commands under the watchdogs until one fails. One that is in error does not hide a later failure.
-func Examine(ctx context.Context, commands []Command, limits judge.Limits, open Opener) (best Outcome, err error) {
+func Examine(ctx context.Context, commands []Command, limits judge.Limits) (best Outcome, err error) {
 	processes, err := proc.NewRunner()
 	if err != nil {
 		return best, err
@@ -86,20 +83,21 @@ func Examine(ctx context.Context, commands []Command, limits judge.Limits, open 
 	defer processes.Close()
 	// Options that were copied from the build must not make opt write into the user's tree either.
 	limits.Confined = processes.CanConfine() == nil
-	launcher, err := open(ctx, "env", limits)
+	launcher, err := driver.Open(ctx, toolcmd.New("env"), limits)
 	if err != nil {
 		return best, err
 	}
 	defer launcher.Close()
 	var refusal error
 	for _, c := range commands {
-		s := &session{Command: c, limits: launcher.Profile().Limits, open: open, launcher: launcher}
+		s := &session{Command: c, limits: limits, launcher: launcher}
 		s.scratch, err = processes.Scratch()
 		if err != nil {
 			return best, err
 		}
 		outcome, err := s.examine(ctx)
-		switch err = errors.Join(err, os.RemoveAll(s.scratch)); {
+		err = errors.Join(err, os.RemoveAll(s.scratch))
+		switch {
 		case ctx.Err() != nil:
 			return best, ctx.Err()
 		case err != nil:
@@ -117,11 +115,14 @@ func (s *session) examine(ctx context.Context) (Outcome, error) {
 	if info, err := os.Stat(cmp.Or(s.Dir, ".")); err != nil || !info.IsDir() {
 		return Outcome{}, fmt.Errorf("the build runs in %s, which is no folder here", s.Dir)
 	}
+	if err := s.mayRun(); err != nil {
+		return Outcome{}, err
+	}
 	banner, err := s.ask(ctx, s.invocation().plus("--version")...)
 	if err != nil {
 		return Outcome{}, fmt.Errorf("cannot run %s: %w", s.Words[0], err)
 	}
-	for _, d := range drivers() {
+	for _, d := range compilers() {
 		s.version = strings.TrimSpace(d.banner.FindString(banner))
 		if s.version == "" {
 			continue

@@ -10,8 +10,10 @@ import (
 
 	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/external"
 )
 
 // A suspect is a file of IR that a stage was given.
@@ -38,7 +40,7 @@ func codegen(level string, more ...[]string) [][]string {
 	return [][]string{options, append(slices.Clip(options), "-filetype=obj")}
 }
 
-// An installation is the LLVM that a driver is built on.
+// An installation is the LLVM that a compiler is built on.
 type installation struct {
 	// bin is the folder that would hold its own opt and llc.
 	bin   string
@@ -99,7 +101,7 @@ func (s *session) replay(ctx context.Context, o *Outcome, seen run, llvm install
 }
 
 func (s *session) try(ctx context.Context, o *Outcome, seen run, command toolcmd.Command) (bool, error) {
-	target, err := s.open(ctx, command.String(), s.limits)
+	target, err := external.New(ctx, command, s.limits)
 	if err != nil {
 		o.note("%v.", err)
 		return false, ctx.Err()
@@ -108,7 +110,7 @@ func (s *session) try(ctx context.Context, o *Outcome, seen run, command toolcmd
 	program := judge.Program{Name: "the IR of " + o.Source, Text: o.Program}
 	checked, err := target.Check(ctx, program, judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}})
 	switch {
-	case err == nil && alike(seen, checked.Result):
+	case err == nil && retest.Compare(seen.suspect(), checked.Result, retest.OtherTool) == verdict.Fails:
 		o.Target, o.Result = command.String(), checked.Result
 		return true, nil
 	case errors.Is(err, judge.ErrRejected):
@@ -122,11 +124,6 @@ func (s *session) try(ctx context.Context, o *Outcome, seen run, command toolcmd
 		o.note("%s does not fail on the IR as the build does.", command.Program)
 	}
 	return false, nil
-}
-
-// alike reports whether a tool fails as the build did. A hang whose time only grows steeply may be stopped in any pass.
-func alike(seen run, r verdict.Result) bool {
-	return r.Verdict == seen.kind() && (r.Verdict == verdict.Hang || seen.Pass == "" || r.Pass == "" || seen.Pass == r.Pass)
 }
 
 // unrepeated finishes an outcome that nothing but the build itself fails on.

@@ -11,6 +11,7 @@ func TestRead(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for name, text := range map[string]string{
 		"a.ll":     "define void @f() {\n  ret void\n}\n",
+		"entry.ll": `{"directory": "/b", "command": "cc a.c"}`,
 		"crash.sh": "# Crash reproducer for clang version 99.0.0\r\n# Driver args: \"-c\"\r\n \"/far/clang\" \"-cc1\" \"-D\" \"A=\\\"b\\\"\" \"a.c\"\r\n",
 		"db.json": "\ufeff" + `[{"directory": "/b", "file": "../s/a.c", "command": "cc -c '../s/a.c'"},
 			{"directory": "/b", "file": "/s/ba.c", "arguments": ["ccache", "cc", "-DX=a b", "/s/ba.c"]}]`,
@@ -24,11 +25,15 @@ func TestRead(t *testing.T) {
 		"a.ll":            "",
 		"a.ll|a.ll":       "",
 		"missing.ll|a.ll": "",
+		"entry.ll":        "",
 		"my file.ll":      "",
 		"-":               "",
 
 		"clang-99|-O2|a.c":                                   " [] clang-99 -O2 a.c;",
 		"A=1|/usr/bin/ccache|clang|-c|a.c":                   " [A=1] clang -c a.c;",
+		"cd /b;clang -c 'a;b.c'>log&&mv a b":                 "/b [] clang -c 'a;b.c';",
+		"(cd /b && clang -c a.c) # done":                     "/b [] clang -c a.c;",
+		"cd|/b|&&|clang|-DX=$Y|a.c":                          "/b [] clang '-DX=$Y' a.c;",
 		"[3/9] : && clang -flto a.o -o a 2>&1 && :":          " [] clang -flto a.o -o a;",
 		"cd /b && env A='x y' clang -c a.c && mv a.Tpo a.Po": "/b [A=x y] clang -c a.c;",
 		"     Running `CARGO=c rustc --cfg 'f=\"x\"' a.rs`":  ` [CARGO=c] rustc --cfg 'f="x"' a.rs;`,
@@ -50,6 +55,20 @@ func TestRead(t *testing.T) {
 		}
 		if got != want {
 			t.Errorf("%s:\n got %q\nwant %q", args, got, want)
+		}
+	}
+}
+
+func TestWhatMayWriteFilesNeedsConfinement(t *testing.T) {
+	for line, want := range map[string]string{
+		"clang -O2 -c a.c -o a.o":                      "",
+		"clang a.c -Wl,--output=mine":                  "-Wl,--output=mine",
+		"clang -c a.c -mllvm -info-output-file=a":      "info-output-file=a",
+		"rustc a.rs -C llvm-args=-ir-dump-directory=a": "ir-dump-directory=a",
+		"ld.lld a.o": "ld.lld",
+	} {
+		if got := (Command{Words: strings.Fields(line)}).unvetted(); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
 }

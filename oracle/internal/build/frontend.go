@@ -1,6 +1,7 @@
 package build
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
@@ -95,4 +96,15 @@ func (o Outcome) distinctiveText() string {
 		}
 	}
 	return "Stack dump"
+}
+
+// NeededOptions returns the words of Rerun without the macros that the program never names, which may be secrets.
+func (o Outcome) NeededOptions() []string {
+	return arguments(o.Rerun.Words).rewrite([]string{"-D ", "-D*"}, func(words []string, macro string) []string {
+		name := strings.FieldsFunc(macro, func(r rune) bool { return r == '=' || r == '(' })
+		if len(name) == 0 || !bytes.Contains(o.Program, []byte(name[0])) {
+			return nil
+		}
+		return words
+	}).without("-dwarf-debug-flags ", "-record-command-line ")
 }

@@ -21,7 +21,7 @@ import (
 var lldBanner = regexp.MustCompile(`(?m)^.*\bLLD \d.*GNU linkers.*`)
 
 func linkerOutputs() []string {
-	return []string{"-o ", "-Map ", "--Map ", "-Map=*", "--Map=*", "--dependency-file ", "--dependency-file=*", "-split-dwarf-output "}
+	return []string{"-o ", "--output ", "--output=*", "--lto-obj-path=*", "-plugin-opt=obj-path=*", "-Map ", "--Map ", "-Map=*", "--Map=*", "--dependency-file ", "--dependency-file=*", "-split-dwarf-output "}
 }
 
 func (s *session) lld(ctx context.Context) (*Outcome, error) {
@@ -41,7 +41,7 @@ func (s *session) link(ctx context.Context, program, banner string, args argumen
 	if err := os.WriteFile(filepath.Join(dir, responseFile), []byte(shellquote.Join(args...)), 0o600); err != nil {
 		return nil, err
 	}
-	j := job{Command{dir, s.Env, []string{s.locate(program), "@" + responseFile}}, dir}
+	j := job{Command: Command{dir, s.Env, []string{s.locate(program), "@" + responseFile}}, saves: dir}
 	seen, err := s.run(ctx, j, 0)
 	if err = cmp.Or(err, seen.refusal()); err != nil || seen.finished() {
 		return nil, err

@@ -1,0 +1,79 @@
+package reduce
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpoint/fixpoint/internal/installed"
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/retest"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+)
+
+// tryVersions runs the same options on each build of the tool.
+func tryVersions(ctx context.Context, c judge.Case, o Options) ([]Attempt, error) {
+	// A small program that takes this long has hung, and each version that hangs costs the whole limit.
+	const small, enough = 8 << 10, 2 * time.Second
+	profile := c.Target.Profile()
+	limits := profile.Limits
+	if len(c.Text) < small {
+		limits.CPU = min(limits.CPU, enough)
+	}
+	tools := builds(profile.Command, o.Bins)
+	attempts := make([]Attempt, len(tools))
+	var group errgroup.Group
+	group.SetLimit(max(1, o.Jobs))
+	for i, tool := range tools {
+		group.Go(func() error {
+			if installed.Same(tool, profile.Program) {
+				attempts[i] = retest.Retest{Answer: verdict.Fails, Result: c.Result}.Attempt(profile.Program, profile.Version)
+			} else {
+				attempts[i] = tryVersion(ctx, retest.Of(c), toolcmd.New(tool, profile.Arguments()...), limits)
+			}
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	return retest.OldestFirst(attempts), err
+}
+
+// builds lists the programs to compare: those in the folders or else those on PATH, and the command's own.
+func builds(c toolcmd.Command, bins []string) (tools []string) {
+	for _, bin := range bins {
+		tools = append(tools, c.In(bin).Program)
+	}
+	if len(bins) == 0 {
+		name := c.Unversioned()
+		if toolcmd.New(name).Tool.Standard { // opt.patched is a version of opt, while circt-opt is none of mlir-opt
+			name = c.Tool.Name
+		}
+		tools = installed.Versions(name)
+	}
+	if !slices.ContainsFunc(tools, func(tool string) bool { return installed.Same(tool, c.Program) }) {
+		tools = append(tools, c.Program)
+	}
+	return tools
+}
+
+func tryVersion(ctx context.Context, bug retest.Bug, command toolcmd.Command, limits judge.Limits) Attempt {
+	target, err := openTool(ctx, command.String(), limits)
+	if err != nil {
+		a := retest.Untried(command.Program, err)
+		if bare, err := openTool(ctx, command.With().String(), limits); err == nil {
+			defer bare.Close()
+			a.Version = bare.Profile().Version // it only lacks an option
+		}
+		return a
+	}
+	defer target.Close()
+	bug.Program = judge.Program{Name: "input", Text: bug.Program.Text}
+	r, err := bug.On(ctx, target)
+	if err != nil {
+		return retest.Untried(command.Program, err)
+	}
+	return r.Attempt(command.Program, target.Profile().Version)
+}
