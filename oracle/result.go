@@ -52,8 +52,8 @@ type Step = verdict.Step
 //   - Stderr string: the message and the stack of a crash
 //   - Output string: the IR or the assembly of a miscompile
 //   - Pair string: a module with the miscompiled function as @src and its output as @tgt
-//   - Driver string: a module whose main calls miscompiled machine code on the witness
-//   - DriverCommands []string: what builds and runs the driver, given test.ll and driver.ll
+//   - Driver string: the harness, a module whose main calls miscompiled machine code on the witness
+//   - DriverCommands []string: what builds and runs the harness, given test.ll and harness.ll
 type Exhibits = verdict.Exhibits
 
 // The verdicts.

@@ -207,7 +207,7 @@ func (r Report) miscompile(d *document, language string) {
 		d.block("For [Alive2](https://alive2.llvm.org/ce/), `@src` is the input and `@tgt` the output:", "llvm", e.Pair)
 	case r.Command.Tool.MachineCode:
 		d.block("The assembly is:", "asm", Excerpt(e.Output, mostOutput))
-		d.block("This "+code(verdict.DriverFile)+" calls the function on that input. It prints what it gets beside what the source gives, and fails if they differ:",
+		d.block("This "+code(e.HarnessName())+" calls the function on that input. It prints what it gets beside what the source gives, and fails if they differ:",
 			"llvm", e.Driver)
 		d.block("Run:", "sh", withoutFolders(strings.Join(e.DriverCommands, "\n")))
 	default:

@@ -61,9 +61,9 @@ type Tool interface {
 	WithPasses([]toolcmd.Pass) Tool
 	// Settings asks the tool what it has of the things to vary. The caller must not change the list.
 	Settings(vary []string) []Setting
-	// Driver returns a module that shows a miscompile of a code generator without Fixpoint, and the commands that build
+	// Harness returns a module that shows a miscompile of a code generator without Fixpoint, and the commands that build
 	// and run it. It returns nothing if no other module can call the function on the witness.
-	Driver(ctx context.Context, p Program, failure verdict.Result) (text string, commands []string)
+	Harness(ctx context.Context, p Program, failure verdict.Result) (text string, commands []string)
 	// Isolate finds the pass at which a program fails, and returns what that pass was given, or nil if it cannot.
 	Isolate(ctx context.Context, p Program, failure verdict.Result) (pass string, input *ir.Module, err error)
 }

@@ -112,7 +112,9 @@ func (c Command) WithoutFiles() Command {
 }
 
 // Calling returns a code generator's command with only the options that may change a calling convention.
-func (c Command) Calling() Command { return c.Only("mtriple", "march", "mcpu", "mattr", "target-abi") }
+func (c Command) Calling() Command {
+	return c.Only("mtriple", "march", "mcpu", "mattr", "target-abi", "float-abi")
+}
 
 // Has reports whether one of the named options is given.
 func (c Command) Has(names ...string) bool { return len(c.Only(names...).Options) > 0 }

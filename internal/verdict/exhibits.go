@@ -1,5 +1,7 @@
 package verdict
 
+import "regexp"
+
 // Attempt is what one target made of a program.
 type Attempt struct {
 	Target string `json:"target"`
@@ -24,14 +26,24 @@ type Exhibits struct {
 	Output string `json:"output,omitempty"`
 	// Pair is a module in which the function that is miscompiled is @src, and its output @tgt.
 	Pair string `json:"pair,omitempty"`
-	// Driver is a module whose main calls the miscompiled machine code on the witness, and fails if that goes wrong.
-	// DriverCommands build and run it, given ProgramFile and DriverFile.
+	// Driver is the harness: a module whose main calls the miscompiled machine code on the witness, and fails if that
+	// goes wrong. DriverCommands build and run it, given ProgramFile and HarnessFile. Both names are released.
 	Driver         string   `json:"driver,omitempty"`
 	DriverCommands []string `json:"driver_commands,omitempty"`
 }
 
-// The files that the commands of a driver read.
+var harnessOperand = regexp.MustCompile(`\w+\.ll`)
+
+// HarnessName returns the file from which the commands read the harness. Stored findings have several names for it.
+func (e Exhibits) HarnessName() string {
+	if len(e.DriverCommands) < 2 {
+		return HarnessFile
+	}
+	return harnessOperand.FindString(e.DriverCommands[1])
+}
+
+// The files that the commands of a harness read.
 const (
 	ProgramFile = "test.ll"
-	DriverFile  = "driver.ll"
+	HarnessFile = "harness.ll"
 )

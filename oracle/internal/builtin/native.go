@@ -63,15 +63,15 @@ func newNative(limits judge.Limits) (*native, error) {
 	return &native{cc: cc, limits: limits, processes: processes, sound: sealed.Open(sound), runners: map[string]*machine.Runner{}}, nil
 }
 
-func (n *native) runner(ctx context.Context, dataLayout string) (r *machine.Runner, err error) {
+func (n *native) runner(dataLayout string) (r *machine.Runner, err error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	r = n.runners[dataLayout]
 	if r != nil {
 		return r, nil
 	}
-	config := machine.Config{Processes: n.processes, Triple: triple, DataLayout: dataLayout, Thunks: n.compile, Runtime: n.compile}
-	r, err = machine.New(ctx, config)
+	config := machine.Config{Processes: n.processes, Triple: triple, DataLayout: dataLayout, Compile: n.compile, Plain: n.compile, NeedsLibc: true}
+	r, err = machine.New(config)
 	if err == nil {
 		n.runners[dataLayout] = r
 	}
@@ -174,7 +174,7 @@ func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o ju
 		sources[i] = builds[member].src
 	}
 	var object []byte
-	runner, err := n.runner(ctx, p.Module.DataLayout)
+	runner, err := n.runner(p.Module.DataLayout)
 	if err == nil {
 		object, err = n.object(ctx, p.Module)
 		if errors.Is(err, errAssembler) {

@@ -1,14 +1,11 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -16,7 +13,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/ending"
-	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 )
 
 var (
@@ -100,51 +96,4 @@ func (t llc) Lacks(text []byte, r ending.Run) string {
 		return name + " may need a feature that is off"
 	}
 	return foreign(text, m)
-}
-
-type runnerOrReason struct {
-	runner *machine.Runner
-	reason error
-}
-
-func (t llc) Runner(_ context.Context, triple string) (*machine.Runner, error) {
-	// Thunks are compiled with only the options that may change a calling convention.
-	t.imposed = false
-	calling := t.command.Calling()
-	found := t.runners.get(calling.String()+"\n"+triple, func() (found runnerOrReason) {
-		found.runner, found.reason = t.newRunner(calling, triple)
-		return found
-	})
-	return found.runner, found.reason
-}
-
-func (t llc) newRunner(calling toolcmd.Command, triple string) (*machine.Runner, error) {
-	plain := calling.Only("mtriple", "march")
-	printed := t.probe(printing(plain), tripleText(triple)).Stdout
-	config := machine.Config{
-		Processes: t.processes, DataLayout: firstGroup(layoutLine, printed), Triple: cmp.Or(toolcmd.TripleOf(printed), t.machine(nil)),
-		Thunks: compiler(t.With(calling)), Runtime: compiler(t.With(plain)),
-	}
-	// Old code generators for x86 pass half in integer registers, and libgcc's helpers take it in others.
-	const halfProgram = "define float @f(half %x) {\n  %y = fpext half %x to float\n  ret float %y\n}\n"
-	if toolcmd.MachineOf(config.Triple).Name == "x86" && bytes.Contains(t.probe(plain, halfProgram).Stdout, []byte("__gnu_h2f_ieee")) {
-		config.Unusable = func(symbol string) bool { return strings.HasPrefix(symbol, "__") && strings.Contains(symbol, "hf") }
-	}
-	return machine.New(t.probing, config)
-}
-
-func compiler(d Driver) machine.Compile {
-	return func(ctx context.Context, m *ir.Module) ([]byte, error) {
-		const perInstruction = 300 * time.Microsecond
-		return Object(ctx, d, llvm.Print(m), probeCPU+perInstruction*time.Duration(m.Size()))
-	}
-}
-
-// Object compiles a program to an object file.
-func Object(ctx context.Context, d Driver, text []byte, cpu time.Duration) ([]byte, error) {
-	r, err := d.Run(ctx, judge.Invocation{Input: text, CPU: cpu, Object: true})
-	if err == nil && r.Ending != judge.Finished {
-		err = errors.New("compiling it to run failed: " + cmp.Or(r.Message, "it passed a limit"))
-	}
-	return r.Stdout, err
 }

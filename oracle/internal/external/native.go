@@ -68,15 +68,19 @@ func notRun(ctx context.Context, why error) (verdict.Result, error) {
 	return machine.NotRun(why.Error()), ctx.Err()
 }
 
-// Driver implements judge.Tool.
-func (t *Tool) Driver(ctx context.Context, p judge.Program, failure verdict.Result) (string, []string) {
+// Harness implements judge.Tool.
+func (t *Tool) Harness(ctx context.Context, p judge.Program, failure verdict.Result) (string, []string) {
 	m, err := llvm.ParseOpaque(p.Name, p.Text)
 	if err != nil {
 		return "", nil
 	}
 	runner, err := t.runner(ctx, m.Triple)
-	text := machine.Driver(m, failure)
-	if err != nil || text == "" {
+	if err != nil {
+		return "", nil
+	}
+	object, err := driver.Object(ctx, t.driver, p.Text, 2*t.driver.Limits().CPU)
+	harness := runner.Standalone(m, object, failure)
+	if err != nil || harness.Text == "" {
 		return "", nil
 	}
 	profile := t.Profile()
@@ -84,5 +88,5 @@ func (t *Tool) Driver(ctx context.Context, p judge.Program, failure verdict.Resu
 	if t.driver.ImposesOrder() {
 		command = command.Plus("-" + verdict.OrderFlag)
 	}
-	return text, runner.Commands(command, profile.Reading(profile.Calling(), []byte(text)))
+	return harness.Text, harness.Commands(command, profile.Reading(profile.Calling(), []byte(harness.Text)))
 }

@@ -1,84 +1,82 @@
 package machine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc"
-	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
-const (
-	// missingStatus is how the runtime exits when a function that no library has is called.
-	missingStatus = 77
-	// trappedStatus plus a signal is how it exits on that signal.
-	trappedStatus = 100
-	// runCPU is far more than any function needs for inputs that the interpreter finished.
-	runCPU = 3 * time.Second
+// runCPU bounds one process. Each call has a limit of its own, so this only ends one that has gone astray.
+const runCPU = 20 * time.Second
 
-	lacksHelper = "it calls a helper that the libraries lack"
-)
+const endedEarly = "the linked program ended early"
 
-// execute runs the scripts in one process, and starts another after each function that does not return.
-func (r *Runner) execute(ctx context.Context, command proc.Command, e *executable, jobs []*job) error {
-	// A handshake shows that the program works at all, so that its death can be laid on a function.
-	handshake := script{replies: []int{0}}
-	handshake.show(e.symbols["fixpoint.arena"].Value, 1)
-	handshake.order(flushOrder, 0, 0)
-	var orders []byte
-	replies := 0
-	for _, j := range jobs {
-		orders = append(orders, j.orders...)
-		for _, size := range j.replies {
-			replies += size
-		}
-	}
-	orders = append(make([]byte, len(handshake.orders)), orders...)
+// execute runs the scripts of some jobs, in one process for each processor that they ask for.
+func (r *Runner) execute(ctx context.Context, e *executable, jobs []*job) error {
 	for len(jobs) > 0 {
-		copy(orders, handshake.orders)
-		command.Stdin, command.Stdout, command.CPU = orders, 2*replies+pageSize, runCPU
-		result, err := r.config.Processes.Run(ctx, command)
-		if err != nil {
-			return err
-		}
-		if len(result.Stdout) == 0 || result.Flooded {
-			return errors.New(strings.TrimSuffix("the linked program does not start: "+firstLine(result), ": "))
-		}
-		for output, first := result.Stdout[1:], true; len(jobs) > 0; first = false {
-			j := jobs[0]
-			output = j.readReplies(output)
-			unfinished := len(j.observations) < len(j.replies)
-			if unfinished && result.Watchdog != proc.None && !first {
-				break // others used some of the time, so it gets a process of its own
+		cpu := jobs[0].processor.cpu
+		differs := func(j *job) bool { return j.processor.cpu != cpu }
+		for alike := slices.DeleteFunc(slices.Clone(jobs), differs); len(alike) > 0; {
+			done, err := r.runProcess(ctx, e, cpu, alike)
+			if err != nil {
+				return err
 			}
-			jobs, orders = jobs[1:], orders[len(j.orders):]
-			if unfinished {
-				j.died(result)
-				break
-			}
+			alike = alike[done:]
 		}
+		jobs = slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return !differs(j) })
 	}
 	return nil
 }
 
-// died records how the process ended during the job's next sample.
-func (j *job) died(result proc.Result) {
-	switch signal := syscall.Signal(result.Status - trappedStatus); {
-	case result.Watchdog == proc.CPUTime && len(j.observations) < quickSamples:
-		j.observations = append(j.observations, refine.Observation{Trap: "an endless loop"})
-	case result.Watchdog != proc.None:
-		j.skipped = "running it passed a limit"
-	case slices.Contains([]syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGFPE, syscall.SIGTRAP}, signal):
-		j.observations = append(j.observations, refine.Observation{Trap: signal.String()})
-	case signal == syscall.SIGILL:
-		j.skipped = "the processor lacks one of its instructions"
-	case result.Status == missingStatus:
-		j.skipped = lacksHelper
+// command returns what runs a linked program.
+func (p *platform) command(path, cpu string) []string {
+	switch {
+	case p.emulator == "":
+		return []string{path}
+	case cpu == "":
+		return []string{p.emulator, path}
 	}
-	j.skipped = cmp.Or(j.skipped, "the linked program ended early")
+	return []string{p.emulator, "-cpu", cpu, path}
+}
+
+// runProcess runs scripts until the process dies, and returns how many jobs it has dealt with.
+func (r *Runner) runProcess(ctx context.Context, e *executable, cpu string, jobs []*job) (done int, err error) {
+	a := &r.platform.architecture
+	// The reply to a first script shows that the program works at all, so that its death can be laid on a function.
+	first := script{machine: a, arena: e.arena()}
+	first.catchSignals(e.symbols[harnessPrefix+"fixpoint.trapped"].Value)
+	header := headerWords * a.wordBytes
+	input, replies := append(a.appendWords(nil, uint64(len(first.orders))), first.orders...), header
+	for _, j := range jobs {
+		input, replies = append(a.appendWords(input, uint64(len(j.orders))), j.orders...), replies+header+j.shown
+	}
+	words := r.platform.command(e.path, cpu)
+	result, err := r.config.Processes.Run(ctx, proc.Command{
+		Path: words[0], Args: words[1:], Stdin: input, Stdout: 2*replies + pageSize, Stderr: 4096,
+		CPU: runCPU, Memory: 2 << 30, Confine: Confine(r.config.Processes),
+	})
+	if err != nil {
+		return 0, err
+	}
+	if len(result.Stdout) < header || result.Flooded || a.word(result.Stdout, 0) != 0 {
+		return 0, errors.New(strings.TrimSuffix("the linked program does not start: "+firstLine(result), ": "))
+	}
+	output := result.Stdout[header:]
+	for i, j := range jobs {
+		if len(output) < header || uint64(len(output)-header) < a.word(output, 2) {
+			j.observations, j.skipped = nil, endedEarly
+			return i + 1, nil
+		}
+		signal, fault, size := a.word(output, 0), a.word(output, 1), int(a.word(output, 2))
+		j.readReply(output[header:][:size])
+		if signal != 0 {
+			j.interrupted(e, signal, fault)
+		}
+		output = output[header+size:]
+	}
+	return len(jobs), nil
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 )
@@ -23,38 +24,38 @@ type executable struct {
 	path    string
 	file    *elf.File
 	symbols map[string]elf.Symbol
-	// missing lists the functions that end the program when they are called.
+	// missing lists the functions that end a script when they are called.
 	missing []string
 }
 
-var undefinedSymbol = regexp.MustCompile("undefined (?:hidden )?(?:symbol: |reference to [`'])([\\w.$]+)")
+var (
+	undefinedSymbol = regexp.MustCompile("undefined (?:hidden )?(?:symbol: |reference to [`'])([\\w.$]+)")
+	// symbolName matches what can be given to --defsym, which takes an expression.
+	symbolName = regexp.MustCompile(`^[\w.$]+$`)
+	// linkerSymbol matches what the linker defines by itself.
+	linkerSymbol = regexp.MustCompile(`^(_GLOBAL_OFFSET_TABLE_|\.TOC\.|_gp_disp|__gnu_local_gp|_gp)$`)
+)
 
-// symbolName matches what can be given to --defsym, which takes an expression.
-var symbolName = regexp.MustCompile(`^[\w.$]+$`)
-
-// link joins the runtime with the thunks and the code under test, in that order. A call that the libraries cannot
-// serve ends the program in a way of its own, so that it spoils only the function that makes it.
-func (r *Runner) link(ctx context.Context, dir string, objects []object) (*executable, error) {
+// link joins the code under test with its harness. The libraries come in only if the code needs them, may call them,
+// and they are installed. A call that nothing serves ends a script in a way of its own, so that it spoils only the
+// function that makes it.
+func (r *Runner) link(ctx context.Context, dir string, objects []object, fitsLibraries bool) (*executable, error) {
 	var paths, called []string
-	unusable := r.config.Unusable
-	for i, o := range slices.Concat([]object{{content: r.runtime}}, objects) {
-		content := o.content
-		if patched := r.platform.linkable(content); patched != nil {
-			content, unusable = patched, func(name string) bool { return !integerHelper.MatchString(name) }
-		}
-		paths, called = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o")), o.undefined
-		if err := os.WriteFile(paths[i], content, 0o600); err != nil {
+	for i, o := range objects {
+		paths, called = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o")), append(called, o.undefined...)
+		if err := os.WriteFile(paths[i], o.content, 0o600); err != nil {
 			return nil, err
 		}
 	}
+	called = slices.DeleteFunc(called, func(name string) bool { return !symbolName.MatchString(name) || linkerSymbol.MatchString(name) })
 	missing := slices.DeleteFunc(slices.Clone(called), func(name string) bool {
 		_, known := r.missing.Load(name)
-		return !symbolName.MatchString(name) || !known && (unusable == nil || !unusable(name))
+		return r.platform.libc != "" && fitsLibraries && !known && (r.config.Unusable == nil || !r.config.Unusable(name))
 	})
-	output := filepath.Join(dir, "program")
+	output, withLibraries := filepath.Join(dir, "program"), len(missing) < len(called)
 	for retried := false; ; retried = true {
 		result, err := r.config.Processes.Run(ctx, proc.Command{
-			Path: r.platform.linker, Args: r.platform.linkerOptions(output, paths, missing),
+			Path: r.platform.linker, Args: r.platform.linkerOptions(output, paths, missing, withLibraries),
 			CPU: time.Minute, Memory: 4 << 30, Stderr: 1 << 20, Env: []string{"LC_ALL=C"}, Confine: Confine(r.config.Processes, dir),
 		})
 		if err != nil {
@@ -82,22 +83,27 @@ func (r *Runner) link(ctx context.Context, dir string, objects []object) (*execu
 
 func firstLine(result proc.Result) string { return diagnose.ReadMessage(string(result.Stderr)).Text }
 
-func (p platform) linkerOptions(output string, objects, missing []string) []string {
+func (p *platform) linkerOptions(output string, objects, missing []string, withLibraries bool) []string {
 	// Every variable is reset between samples, so none may become read-only.
-	options := []string{"-static", "-z", "norelro", "--no-demangle", "-o", output, "-L", p.libc, "-L", p.libgcc}
+	options := []string{"-static", "-z", "norelro", "--no-demangle", "-o", output}
 	if strings.Contains(filepath.Base(p.linker), "lld") {
 		options = append(options, "--error-limit=0", "--threads=1")
 	}
 	for _, name := range missing {
-		options = append(options, "--defsym="+name+"=fixpoint.missing")
+		options = append(options, "--defsym="+name+"="+harnessPrefix+"fixpoint.missing")
 	}
-	start := filepath.Join(p.libc, "crti.o")
-	end := filepath.Join(p.libc, "crtn.o")
+	if !withLibraries {
+		return slices.Concat(options, []string{"--entry=" + harnessPrefix + "fixpoint.start"}, objects)
+	}
+	ends := p.libc
 	if p.startInLibgcc {
-		start, end = filepath.Join(p.libgcc, "crti.o"), filepath.Join(p.libgcc, "crtn.o")
+		ends = p.libgcc
 	}
-	options = append(options, filepath.Join(p.libc, "crt1.o"), start, objects[0], "--start-group", "-lc", "-lgcc", "-lgcc_eh")
-	return append(append(options, objects[1:]...), "-lm", "--end-group", end)
+	return slices.Concat(
+		options, []string{"--defsym=main=" + harnessPrefix + "fixpoint.main", "-L", p.libc, "-L", p.libgcc},
+		[]string{filepath.Join(p.libc, "crt1.o"), filepath.Join(ends, "crti.o"), "--start-group", "-lc", "-lgcc", "-lgcc_eh"},
+		objects, []string{"-lm", "--end-group", filepath.Join(ends, "crtn.o")},
+	)
 }
 
 func open(path string, missing []string) (*executable, error) {
@@ -125,46 +131,59 @@ func open(path string, missing []string) (*executable, error) {
 	return e, err
 }
 
-// initial returns the address of a variable and what it holds when the program starts.
-func (e *executable) initial(name string) (address uint64, content []byte, ok bool) {
-	s := e.symbols[testedPrefix+name]
-	if s.Value == 0 || int(s.Section) >= len(e.file.Sections) || elf.ST_TYPE(s.Info) == elf.STT_TLS || s.Size > arenaSize {
-		return 0, nil, false
-	}
-	section, content := e.file.Sections[s.Section], make([]byte, s.Size)
-	if section.Flags&elf.SHF_WRITE == 0 {
-		return 0, nil, false
-	}
-	if section.Type != elf.SHT_NOBITS {
-		if _, err := section.ReadAt(content, int64(s.Value-section.Addr)); err != nil {
-			return 0, nil, false
+// symbolOf returns the symbol of a name that may be quoted. One that has escapes is not found.
+func symbolOf(name string) string { return strings.Trim(name, `"`) }
+
+func (e *executable) arena() uint64 { return e.symbols[harnessPrefix+"fixpoint.arena"].Value }
+
+// code returns some bytes of the program's instructions, or nil if there are none at that address.
+func (e *executable) code(address uint64, size int) []byte {
+	code := make([]byte, size)
+	for _, section := range e.file.Sections {
+		if section.Flags&elf.SHF_EXECINSTR == 0 || address-section.Addr >= section.Size {
+			continue
+		}
+		if _, err := section.ReadAt(code, int64(address-section.Addr)); err == nil {
+			return code
 		}
 	}
-	return s.Value, content, true
+	return nil
 }
 
-// withProgram links objects to the runtime, and gives use the command that runs the result.
-func (r *Runner) withProgram(ctx context.Context, objects []object, use func(proc.Command, *executable) error) error {
+// variable returns the address of a variable and what it holds when the program starts, as far as they are known.
+func (e *executable) variable(g *ir.Global) variable {
+	prefix := testedPrefix
+	if g.Init == nil {
+		prefix = harnessPrefix
+	}
+	s := e.symbols[prefix+symbolOf(g.Name)]
+	if s.Value == 0 || int(s.Section) >= len(e.file.Sections) || elf.ST_TYPE(s.Info) == elf.STT_TLS {
+		return variable{}
+	}
+	section := e.file.Sections[s.Section]
+	if section.Flags&elf.SHF_WRITE == 0 || s.Size > arenaSize {
+		return variable{address: s.Value}
+	}
+	content := make([]byte, s.Size)
+	if section.Type == elf.SHT_NOBITS {
+		return variable{s.Value, content}
+	}
+	if _, err := section.ReadAt(content, int64(s.Value-section.Addr)); err != nil {
+		return variable{address: s.Value}
+	}
+	return variable{s.Value, content}
+}
+
+// withProgram links objects, and gives use the result.
+func (r *Runner) withProgram(ctx context.Context, objects []object, fitsLibraries bool, use func(*executable) error) error {
 	dir, err := r.config.Processes.Scratch()
 	if err != nil {
 		return setupError(err)
 	}
 	defer os.RemoveAll(dir)
-	e, err := r.link(ctx, dir, objects)
+	e, err := r.link(ctx, dir, objects, fitsLibraries)
 	if err != nil {
 		return Classify(err)
 	}
-	command := proc.Command{Path: e.path, Memory: 2 << 30, Stderr: 4096, Confine: Confine(r.config.Processes)}
-	if r.platform.emulator != "" {
-		last := r.runtime
-		if len(objects) > 0 {
-			last = objects[len(objects)-1].content
-		}
-		options, err := r.platform.emulatorOptions(last)
-		if err != nil {
-			return err
-		}
-		command.Path, command.Args = r.platform.emulator, slices.Concat(options, []string{e.path})
-	}
-	return Classify(use(command, e))
+	return Classify(use(e))
 }

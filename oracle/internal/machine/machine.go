@@ -5,12 +5,10 @@
 package machine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"debug/elf"
-	_ "embed"
 	"errors"
+	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -18,15 +16,11 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/layout"
-	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
-
-//go:embed runtime.ll
-var runtimeText []byte
 
 // Compile turns a module into a relocatable ELF object.
 type Compile func(context.Context, *ir.Module) ([]byte, error)
@@ -35,12 +29,17 @@ type Compile func(context.Context, *ir.Module) ([]byte, error)
 type Config struct {
 	Processes          *proc.Runner
 	Triple, DataLayout string
-	// Thunks compiles the callers of the code under test, with the same calling conventions.
-	Thunks Compile
-	// Runtime compiles the program around them, which must run on any processor of the architecture.
-	Runtime Compile
+	// Compile compiles the harness, with the calling conventions of the code under test.
+	Compile Compile
+	// Plain compiles for any processor of the architecture.
+	Plain Compile
+	// List, if set, returns the assembly of a program as Compile would make it for a function with that "target-cpu"
+	// and those "target-features". Both may be empty.
+	List func(program, cpu, features string) (string, error)
 	// Unusable, if set, names library functions that the code under test would call in the wrong way.
 	Unusable func(symbol string) bool
+	// NeedsLibc says that the compiler has no inline assembly, so that system calls and helpers must come from libraries.
+	NeedsLibc bool
 }
 
 // Runner runs machine code. It may be used from several goroutines.
@@ -48,7 +47,8 @@ type Runner struct {
 	config   Config
 	platform platform
 	layout   *layout.Layout
-	runtime  []byte
+	// unfit and fits are the platform's patterns unfit and libraries.
+	unfit, fits *regexp.Regexp
 	// missing holds the symbols that no library has.
 	missing sync.Map
 	// carried holds, for each type that was tested, whether thunks pass it unharmed.
@@ -59,12 +59,15 @@ type Runner struct {
 	unconfined error
 }
 
-// New compiles the runtime. Its error says why code for the triple cannot be run on this machine.
-func New(ctx context.Context, config Config) (r *Runner, err error) {
+// New returns a runner, or says why code for the triple cannot be run on this machine.
+func New(config Config) (r *Runner, err error) {
 	r = &Runner{config: config, unconfined: config.Processes.CanConfine()}
 	r.platform, err = findPlatform(config.Triple)
 	if err != nil {
 		return nil, err
+	}
+	if config.NeedsLibc && r.platform.libc == "" {
+		return nil, errors.New("the static libc and libgcc are not installed")
 	}
 	if r.unconfined != nil && !errors.Is(r.unconfined, proc.ErrCannotConfine) {
 		return nil, setupError(r.unconfined)
@@ -73,33 +76,33 @@ func New(ctx context.Context, config Config) (r *Runner, err error) {
 	if err != nil {
 		return nil, err
 	}
-	runtime, err := llvm.Parse("runtime.ll", runtimeText)
-	if err != nil {
-		return nil, err
+	if r.layout.LaneBits(ir.Ptr()) != 8*r.platform.wordBytes {
+		return nil, errors.New("its pointers are narrower than the machine's")
 	}
-	runtime.Triple = config.Triple
-	r.runtime, err = config.Runtime(ctx, runtime)
-	if err != nil {
+	r.unfit, r.fits = matcher(r.platform.unfit), matcher(r.platform.libraries)
+	if _, err := r.processorFor(nil, nil); err != nil {
 		return nil, Classify(err)
-	}
-	if _, err := elf.NewFile(bytes.NewReader(r.runtime)); err != nil {
-		return nil, errNotELF
 	}
 	return r, nil
 }
 
 // job is the running of one function.
 type job struct {
-	program int
-	module  *ir.Module
-	fn      *ir.Func
-	samples []refine.Sample
-	frame   *frame
-	thunk   string
+	program   int
+	module    *ir.Module
+	fn        *ir.Func
+	processor processor
+	trials    refine.Trials
+	frame     *frame
+	thunk     string
 	script
+	calls        []call
+	variables    map[string]variable
 	observations []refine.Observation
 	// skipped says why the function has no observations, or fewer than samples.
 	skipped string
+	// result is the verdict on the observations.
+	result verdict.Result
 }
 
 // NotRun is the verdict on a program whose machine code could not be run.
@@ -137,7 +140,7 @@ func (r *Runner) carries(ctx context.Context, t ir.Type, named []ir.Type) (bool,
 	identity := ir.NewFunc("identity", t)
 	ir.At(identity.Body.NewBlock("")).Op(ir.Ret, ir.Void(), identity.AddParam(t, "x"))
 	m := &ir.Module{Triple: r.config.Triple, Types: named, Funcs: []*ir.Func{identity}}
-	object, err := r.config.Thunks(ctx, m)
+	object, err := r.config.Compile(ctx, m)
 	if err = Classify(err); errors.Is(err, ErrSetup) {
 		return false, err
 	}
@@ -160,7 +163,7 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte
 	jobs := r.plan(checker, programs, o)
 	runnable := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.skipped != "" })
 	if len(runnable) > 0 {
-		if err := r.runAll(ctx, runnable, programs, object); err != nil {
+		if err := r.runAll(ctx, checker, runnable, programs, object); err != nil {
 			for _, j := range runnable {
 				j.observations, j.skipped = nil, err.Error()
 			}
@@ -171,11 +174,10 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte
 	}
 	summaries := make([]refine.Summary, len(programs))
 	for _, j := range jobs {
-		result := NotRun(j.skipped)
-		if len(j.observations) > 0 {
-			result = checker.Judge(j.module, j.fn, j.samples, j.observations)
+		if len(j.observations) == 0 {
+			j.result = NotRun(j.skipped)
 		}
-		summaries[j.program].AddCode(j.fn, result, j.samples[:len(j.observations)])
+		summaries[j.program].AddCode(j.fn, j.result, j.trials.Samples[:len(j.observations)])
 	}
 	results := make([]verdict.Result, len(programs))
 	for i, program := range programs {
@@ -188,13 +190,14 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte
 const quickSamples, thoroughSamples = 24, 4000
 
 func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Options) (jobs []*job) {
+	processors := processors{runner: r, flags: sharedFlags(programs), known: map[string]processor{}}
 	for i, program := range programs {
 		m := *program
 		m.DataLayout = r.config.DataLayout
 		entries := slices.DeleteFunc(slices.Collect(m.Definitions()), func(f *ir.Func) bool {
 			return !interp.IsEntry(f)
 		})
-		refusal := unrunnable(&m)
+		refusal := unrunnableModule(&m)
 		if r.unconfined != nil && !o.Generated {
 			refusal = "machine code from a file is run only under confinement, and " + r.unconfined.Error()
 		}
@@ -204,9 +207,9 @@ func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Op
 			if o.Effort == judge.Thorough || o.Hint != nil {
 				n = max(n, thoroughSamples/len(entries))
 			}
-			j := &job{program: i, module: &m, fn: f, skipped: refusal}
+			j := &job{program: i, module: &m, fn: f, skipped: cmp.Or(refusal, unrunnableFunc(f, f))}
 			if j.skipped == "" {
-				j.samples, j.skipped = checker.Samples(&m, f, n)
+				j.skipped = j.prepare(checker, &processors, n)
 			}
 			jobs = append(jobs, j)
 		}
@@ -214,24 +217,81 @@ func (r *Runner) plan(checker *refine.Checker, programs []*ir.Module, o judge.Op
 	return jobs
 }
 
-func (r *Runner) runAll(ctx context.Context, jobs []*job, programs []*ir.Module, compiled []byte) error {
-	harness, err := r.config.Thunks(ctx, r.harness(jobs, programs))
+// prepare gives a job its processor and n samples, or says why it is not run.
+func (j *job) prepare(checker *refine.Checker, processors *processors, n int) (reason string) {
+	var err error
+	j.processor, err = processors.get(j.fn)
 	if err != nil {
-		return Classify(err)
+		return err.Error()
 	}
-	thunks, err := isolate(harness, nil)
+	j.trials, reason = checker.Trials(j.module, j.fn, j.processor.Processor, n)
+	for _, f := range j.trials.Funcs {
+		reason = cmp.Or(reason, unrunnableFunc(f, j.fn))
+	}
+	for _, g := range j.trials.Globals {
+		reason = cmp.Or(reason, unrunnableGlobal(g))
+	}
+	return reason
+}
+
+// runAll links the jobs' code with a harness, runs it and gives each job its result.
+func (r *Runner) runAll(ctx context.Context, checker *refine.Checker, jobs []*job, programs []*ir.Module, compiled []byte) error {
+	objects, err := r.objects(ctx, jobs, programs, compiled)
 	if err != nil {
 		return err
 	}
-	tested, err := isolate(compiled, thunks.defined)
-	if err != nil {
-		return err
-	}
-	err = r.withProgram(ctx, []object{thunks, tested}, func(command proc.Command, e *executable) error {
-		return r.execute(ctx, command, e, writeScripts(jobs, e, compiled))
+	fitsLibraries := !slices.ContainsFunc(jobs, func(j *job) bool { return !j.processor.fitsLibraries })
+	err = r.withProgram(ctx, objects, fitsLibraries, func(e *executable) error {
+		var ready []*job
+		for _, j := range jobs {
+			if err := j.writeScript(&r.platform.architecture, e); err != nil {
+				j.skipped = err.Error()
+			} else {
+				ready = append(ready, j)
+			}
+		}
+		if err := r.execute(ctx, e, ready); err != nil {
+			return err
+		}
+		return r.judgeJobs(ctx, checker, e, ready)
 	})
 	if err != nil && !errors.Is(err, ErrSetup) {
 		return cmp.Or(r.checkSetup(ctx), err)
 	}
 	return err
+}
+
+// objects compiles a harness, and returns it after the code under test, both ready to link.
+func (r *Runner) objects(ctx context.Context, jobs []*job, programs []*ir.Module, compiled []byte) ([]object, error) {
+	called, err := r.platform.undefinedIn(compiled)
+	if err != nil {
+		return nil, err
+	}
+	harness, err := r.compileHarness(ctx, r.config.Compile, jobs, programs, called)
+	if err != nil {
+		return nil, err
+	}
+	tested, err := r.platform.isolate(compiled, testedPrefix, harness.defined)
+	return []object{tested, harness}, err
+}
+
+// judgeJobs gives each job that has run its result.
+func (r *Runner) judgeJobs(ctx context.Context, checker *refine.Checker, e *executable, jobs []*job) error {
+	// A program is reported for its first wrong function, so its later ones are not run again.
+	failed := map[int]bool{}
+	for i, j := range jobs {
+		j.result = checker.Judge(j.module, j.fn, j.trials, j.observations)
+		if j.result.Verdict != verdict.Miscompile || failed[j.program] {
+			continue
+		}
+		// An earlier function may have spoiled the memory or the processor's state.
+		if i > 0 {
+			if err := r.execute(ctx, e, []*job{j}); err != nil {
+				return err
+			}
+			j.result = checker.Judge(j.module, j.fn, j.trials, j.observations)
+		}
+		failed[j.program] = j.result.Verdict == verdict.Miscompile
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,23 +25,35 @@ import (
 
 const identity = "define i32 @f(i32 %x) {\n  ret i32 %x\n}\n"
 
-func newRunner(t *testing.T, arch string) *Runner {
+// newRunner takes a triple, and then any options of llc.
+func newRunner(t *testing.T, target string) *Runner {
 	testenv.Need(t, "llc-22", "ld.lld-22")
 	processes, err := proc.NewRunner()
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(processes.Close)
-	triple := arch + "-linux-gnu"
-	compile := func(ctx context.Context, m *ir.Module) ([]byte, error) {
-		cmd := exec.CommandContext(ctx, "llc-22", "-mtriple="+triple, "-filetype=obj", "-o", "-")
-		if arch == "riscv64" {
-			cmd.Args = append(cmd.Args, "-mattr=+m,+d")
-		}
-		cmd.Stdin = bytes.NewReader(llvm.Print(m))
+	llc := func(text []byte, options ...string) ([]byte, error) {
+		cmd := exec.CommandContext(t.Context(), "llc-22", slices.Concat(strings.Fields("-mtriple="+target), options)...)
+		cmd.Stdin = bytes.NewReader(text)
 		return cmd.Output()
 	}
-	r, err := New(t.Context(), Config{Processes: processes, Triple: triple, DataLayout: "e-i64:64", Thunks: compile, Runtime: compile})
+	compile := func(_ context.Context, m *ir.Module) ([]byte, error) { return llc(llvm.Print(m), "-filetype=obj") }
+	listings := map[string][]byte{}
+	list := func(program, _, features string) (_ string, err error) {
+		if listings[program+features] == nil {
+			listings[program+features], err = llc([]byte(program), "-mattr="+features)
+		}
+		return string(listings[program+features]), err
+	}
+	printed, err := llc(nil, "-stop-after=verify")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := New(Config{
+		Processes: processes, Triple: strings.Fields(target)[0], Compile: compile, Plain: compile, List: list,
+		DataLayout: string(regexp.MustCompile(`datalayout = "(.*)"`).FindSubmatch(printed)[1]),
+	})
 	if err == nil {
 		err = r.unconfined
 	}
@@ -61,7 +74,7 @@ func judgeText(t *testing.T, r *Runner, program, compiled string, o judge.Option
 		}
 		return m
 	}
-	object, err := r.config.Thunks(t.Context(), parse(compiled))
+	object, err := r.config.Compile(t.Context(), parse(compiled))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,41 +83,51 @@ func judgeText(t *testing.T, r *Runner, program, compiled string, o judge.Option
 	return results[0], err
 }
 
-// Each file has program.ll, a pattern for its verdict in want, and compiled.ll if that is to be compiled instead.
+// readCase returns the parts of a file. It has program.ll and a pattern for its verdict in want. It has compiled.ll if
+// that is to be compiled instead, and targets if it is not for x86-64 alone.
+func readCase(t *testing.T, path string) map[string]string {
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	parts := map[string]string{"targets": "x86_64"}
+	for _, file := range archive.Files {
+		parts[file.Name] = string(file.Data)
+		if file.Name == "program.ll" {
+			parts["compiled.ll"] = string(file.Data)
+		}
+	}
+	return parts
+}
+
 func TestFiles(t *testing.T) {
-	files := map[string]map[string]string{}
 	paths, _ := filepath.Glob("testdata/*.txtar")
+	cases := map[string]map[string]string{}
 	for _, path := range paths {
-		archive, err := txtar.ParseFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		parts := map[string]string{}
-		for _, file := range archive.Files {
-			parts[file.Name] = string(file.Data)
-			if file.Name == "program.ll" {
-				parts["compiled.ll"] = string(file.Data)
-			}
-		}
-		files[filepath.Base(path)] = parts
+		cases[filepath.Base(path)] = readCase(t, path)
 	}
 	t.Chdir(t.TempDir())
-	for name, machine := range map[string]struct{ arch, linker string }{
-		"x86": {"x86_64", "ld.lld-22"}, "x86 GNU ld": {"x86_64", "x86_64-linux-gnu-ld"},
-		"AArch64": {"aarch64", "ld.lld-22"}, "RISC-V": {"riscv64", "ld.lld-22"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			testenv.Need(t, machine.linker)
-			r := newRunner(t, machine.arch)
-			r.platform.linker = firstOnPath(machine.linker)
-			for name, parts := range files {
-				result, err := judgeText(t, r, parts["program.ll"], parts["compiled.ll"], judge.Options{})
-				got, want := fmt.Sprint(result.Verdict, " ", result.Reason), strings.TrimSpace(parts["want"])
-				if err != nil || !regexp.MustCompile(want).MatchString(got) {
-					t.Errorf("%s: got %q, %v; want %s", name, got, err, want)
-				}
+	runners := map[string]*Runner{}
+	for name, parts := range cases {
+		for line := range strings.Lines(parts["targets"]) {
+			target, linker, _ := strings.Cut(strings.TrimSpace(line), " linked by ")
+			if runners[line] == nil {
+				runners[line] = newRunner(t, target)
 			}
-		})
+			r := runners[line]
+			if linker != "" {
+				testenv.Need(t, linker)
+				r.platform.linker = firstOnPath(linker)
+			}
+			result, err := judgeText(t, r, parts["program.ll"], parts["compiled.ll"], judge.Options{})
+			got := fmt.Sprintf("%s %d/%d %s", result.Verdict, result.Compared, result.Functions, result.Reason)
+			if result.Witness != nil {
+				got += ": " + result.Witness.Output
+			}
+			if want := strings.TrimSpace(parts["want"]); err != nil || !regexp.MustCompile(want).MatchString(got) {
+				t.Errorf("%s on %s: got %q, %v; want %s", name, target, got, err, want)
+			}
+		}
 	}
 }
 

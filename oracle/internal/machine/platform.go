@@ -9,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 )
 
 // platform is what links and runs code for one architecture on this machine.
@@ -17,53 +16,55 @@ type platform struct {
 	architecture
 	// linker and emulator are paths. There is no emulator for the machine's own architecture.
 	linker, emulator string
-	// libc and libgcc are the folders of those libraries.
+	// libc and libgcc are the folders of those libraries. They are empty unless both can be used.
 	libc, libgcc string
 }
 
+// linuxSystem matches the rest of a triple whose code follows the Linux calling convention.
+const linuxSystem = `(-(unknown|pc|ibm|mti|img|none|linux|elf|(gnu|musl)?(eabi|eabihf|abi|abi64)?))*`
+
+// The versions of lld to look for under Debian's names.
+const oldestLinker, newestLinker = 14, 30
+
 func findPlatform(triple string) (p platform, err error) {
-	var system string
-	i := slices.IndexFunc(architectures(), func(a architecture) bool {
-		return slices.ContainsFunc(a.names, func(name string) (found bool) {
-			system, found = strings.CutPrefix(triple+"-", name+"-")
-			return found
-		})
+	rows := architectures()
+	i := slices.IndexFunc(rows, func(a architecture) bool {
+		return regexp.MustCompile("^(" + a.triples + ")" + linuxSystem + "$").MatchString(triple)
 	})
-	if i < 0 || runtime.GOOS != "linux" || !linuxSystem.MatchString(system) {
+	if i < 0 || runtime.GOOS != "linux" {
 		return p, fmt.Errorf("code for %s cannot be run here", triple)
 	}
-	p.architecture = architectures()[i]
-	arch := p.names[0]
-	gnu, native := arch+"-linux-gnu", p.goArch == runtime.GOARCH
-	linkers := []string{"ld.lld"}
-	for version := newestLinker; version >= oldestLinker; version-- {
+	p.architecture = rows[i]
+	var linkers []string
+	for version := newestLinker; version >= max(oldestLinker, p.firstLinker); version-- {
 		linkers = append(linkers, "ld.lld-"+strconv.Itoa(version))
 	}
-	if native {
+	// The linker without a number is the user's choice, but may be too old for the machine.
+	if p.firstLinker > 0 {
+		linkers = append(linkers, "ld.lld")
+	} else {
+		linkers = slices.Insert(linkers, 0, "ld.lld")
+	}
+	if p.goArch == runtime.GOARCH {
 		linkers = append(linkers, "ld")
 	} else {
-		p.emulator = firstOnPath("qemu-"+arch, "qemu-"+arch+"-static")
+		p.emulator = firstOnPath("qemu-"+p.name, "qemu-"+p.name+"-static")
 		if p.emulator == "" {
-			return p, fmt.Errorf("qemu-%s is not installed", arch)
+			return p, fmt.Errorf("qemu-%s is not installed", p.name)
 		}
 	}
 	p.linker = firstOnPath(linkers...)
 	if p.linker == "" {
 		return p, errors.New("lld is not installed")
 	}
-	p.libc = folderOf("/usr/lib/"+gnu+"/libc.a", "/usr/"+gnu+"/lib/libc.a")
-	p.libgcc = folderOf("/usr/lib/gcc/"+gnu+"/*/libgcc.a", "/usr/lib/gcc-cross/"+gnu+"/*/libgcc.a")
-	if p.libc == "" || p.libgcc == "" {
-		return p, fmt.Errorf("the static libc and libgcc for %s are not installed", gnu)
+	gnu := p.name + "-linux-gnu"
+	libc := folderOf("/usr/lib/"+gnu+"/libc.a", "/usr/"+gnu+"/lib/libc.a")
+	libgcc := folderOf("/usr/lib/gcc/"+gnu+"/*/libgcc.a", "/usr/lib/gcc-cross/"+gnu+"/*/libgcc.a")
+	if p.libraries != "" && libc != "" && libgcc != "" {
+		p.libc, p.libgcc = libc, libgcc
 	}
 	return p, nil
 }
-
-// The versions of lld to look for under Debian's names.
-const oldestLinker, newestLinker = 14, 30
-
-// linuxSystem matches the rest of a triple whose code follows the Linux calling convention.
-var linuxSystem = regexp.MustCompile(`^((unknown|pc|none|linux|gnu|musl|elf)?(-|$))*$`)
 
 func firstOnPath(names ...string) string {
 	for _, name := range names {

@@ -45,15 +45,23 @@ func Confine(processes *proc.Runner, writable ...string) *proc.Confinement {
 	return &proc.Confinement{Writable: writable}
 }
 
+// unknownMachine matches what a linker says of an object for a machine that is newer than itself.
+var unknownMachine = regexp.MustCompile(`unsupported e_machine|unknown target machine`)
+
 // checkSetup links and starts the runtime alone. If that fails too, the code under test is not to blame.
 func (r *Runner) checkSetup(ctx context.Context) error {
 	if r.works.Load() {
 		return nil
 	}
-	err := r.withProgram(ctx, nil, func(command proc.Command, e *executable) error {
-		return r.execute(ctx, command, e, []*job{{}})
+	harness, err := r.compileHarness(ctx, r.config.Plain, nil, nil, nil)
+	if err != nil {
+		return err
+	}
+	err = r.withProgram(ctx, []object{harness}, true, func(e *executable) error {
+		_, err := r.runProcess(ctx, e, "", nil)
+		return err
 	})
-	if err != nil && !errors.Is(err, ErrSetup) {
+	if err != nil && !errors.Is(err, ErrSetup) && !unknownMachine.MatchString(err.Error()) {
 		return setupError(err)
 	}
 	r.works.Store(err == nil)

@@ -9,85 +9,63 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/llvm"
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
-// Commands returns what builds and runs a driver, given the commands that compile the program and the driver.
-func (r *Runner) Commands(program, driver toolcmd.Command) []string {
-	kind, extension, link, run := "obj", ".o", "cc -no-pie", "./a.out"
-	if p := r.platform; p.emulator != "" {
-		// As assembly, the code takes the libraries' floating-point convention, which the driver does not use.
-		kind, extension = "asm", ".s"
-		link = append(installed.Versions("clang"), "clang")[0] + " --target=" + p.names[0] + "-linux-gnu -fuse-ld=lld -static"
-		options, _ := p.emulatorOptions(nil) // it refuses only what an object asks for
-		run = toolcmd.Quote(slices.Concat([]string{"qemu-" + p.names[0]}, options, []string{run})...)
-	}
-	compile := func(c toolcmd.Command, file, stem string) string {
-		return c.WithoutFiles().Without("filetype").Plus("-filetype="+kind).String() + " " + file + " -o " + stem + extension
-	}
-	return []string{
-		compile(program, verdict.ProgramFile, "test"), compile(driver, verdict.DriverFile, "driver"),
-		link + " test" + extension + " driver" + extension + " -lm", run,
-	}
-}
-
-const driverEnd = `  %status = load i32, ptr @driver.status
+const mainEnd = `  %status = load i32, ptr @harness.status
   ret i32 %status
 }
 
-@driver.status = internal global i32 0
-@driver.format = private constant [29 x i8] c"got 0x%llx, expected 0x%llx\0A\00"
-declare i32 @printf(ptr, ...)
+@harness.status = internal global i32 0
 
-define internal void @driver.check(i64 %got, i64 %expected) {
-  call i32 (ptr, ...) @printf(ptr @driver.format, i64 %got, i64 %expected)
+define internal void @harness.check(i64 %got, i64 %expected) {
+  call void @harness.print(i64 %got, i64 %expected)
   %wrong = icmp ne i64 %got, %expected
-  %before = load i32, ptr @driver.status
+  %before = load i32, ptr @harness.status
   %after = select i1 %wrong, i32 1, i32 %before
-  store i32 %after, ptr @driver.status
+  store i32 %after, ptr @harness.status
   ret void
 }
+
 `
 
-// standalone writes a driver from the source's run on a witness.
+// standalone writes a harness from the source's run on a witness.
 type standalone struct {
-	run *interp.Machine
+	machine *architecture
+	run     *interp.Machine
 	// declared holds the lines for buffers and variables, and body those of main.
 	declared, body []string
 	// unreachable says that the run needs something that another module cannot name.
 	unreachable bool
 }
 
-// Driver returns a module whose main calls a miscompiled function on its witness. It prints what it gets beside what
-// the source gives, and fails if they differ. Driver returns "" if no other module can make that call.
-func Driver(m *ir.Module, r verdict.Result) string {
-	f := m.Func(r.Function)
-	if f == nil || r.Witness == nil || interp.IsInternal(f.Attrs.Lead) || f.Variadic || m.Func("main") != nil {
+// callOnWitness returns the start of a module whose main calls f on a witness. It lacks only harness.print.
+// It is empty if no other module can make that call.
+func (a *architecture) callOnWitness(m *ir.Module, f *ir.Func, w *verdict.Witness) string {
+	if w == nil || interp.IsInternal(f.Attrs.Lead) || f.Variadic || m.Func("main") != nil {
 		return ""
 	}
-	run, in, err := refine.Replay(m, f, r.Witness)
+	run, in, err := refine.Replay(m, f, w)
 	if err != nil || run.Ending != interp.Returned {
 		return ""
 	}
-	d := &standalone{run: run}
+	d := &standalone{machine: a, run: run}
 	d.fillMemory(m, in)
 	declaration, caller := d.call(f, in)
 	if !f.Ret.IsVoid() {
-		d.checkValue(f.Ret, "%result", run.Result)
+		d.checkResult(f)
 	}
-	d.checkMemory(r.Witness)
+	d.checkMemory(w)
 	if d.unreachable {
 		return ""
 	}
-	head := string(llvm.Print(&ir.Module{Triple: m.Triple, DataLayout: m.DataLayout, Types: m.Types}))
+	head := string(llvm.Print(&ir.Module{Triple: m.Triple, Types: m.Types}))
 	return strings.TrimLeft(fmt.Sprintf("%s%s\n\ndefine i32 @main() %s{\n  %s\n%s",
-		head, strings.Join(append(d.declared, declaration), "\n"), words(caller), strings.Join(d.body, "\n  "), driverEnd), "\n")
+		head, strings.Join(append(d.declared, declaration), "\n"), words(caller), strings.Join(d.body, "\n  "), mainEnd), "\n")
 }
 
 func words(attrs ir.Attrs) (text string) {
@@ -107,7 +85,7 @@ func (d *standalone) emit(format string, args ...any) string {
 // fillMemory defines the buffers, and gives variables what they held when the run began.
 func (d *standalone) fillMemory(m *ir.Module, in *interp.Input) {
 	for i, b := range in.Buffers {
-		d.declared = append(d.declared, fmt.Sprintf("@driver.buf%d = global [%d x i8] zeroinitializer, align 4096", i, b.Skew+uint64(len(b.Bytes))))
+		d.declared = append(d.declared, fmt.Sprintf("@harness.buf%d = global [%d x i8] zeroinitializer, align 4096", i, b.Skew+uint64(len(b.Bytes))))
 		d.store(interp.NewObject(interp.Given, i), nil)
 	}
 	loader := d.run.Function().Loader()
@@ -130,10 +108,10 @@ func threadLocal(g *ir.Global) string {
 	return ""
 }
 
-// store writes an object's first content, eight bytes at a time. A buffer starts out as zeros.
+// store writes an object's first content, a word at a time. A buffer starts out as zeros.
 func (d *standalone) store(id interp.Object, g *ir.Global) {
 	content := d.run.Initial(id)
-	for at := 0; at < len(content); at += 8 {
+	for at := 0; at < len(content); at += d.machine.wordBytes {
 		word, size := d.word(content[at:])
 		if value := d.integer([]interp.Cell{word}, 8*size); value != "0" || g != nil {
 			d.body = append(d.body, fmt.Sprintf("store i%d %s, ptr %s, align 1", 8*size, value, d.address(id, uint64(at))))
@@ -141,13 +119,17 @@ func (d *standalone) store(id interp.Object, g *ir.Global) {
 	}
 }
 
-// word reads up to eight bytes. Bits that may be anything are loose.
+// word reads up to a word. Bits that may be anything are loose.
 func (d *standalone) word(bytes []interp.Byte) (c interp.Cell, size int) {
-	bytes = bytes[:min(8, len(bytes))]
+	whole := d.machine.wordBytes
+	bytes = slices.Clone(bytes[:min(whole, len(bytes))])
+	if d.machine.bigEndian {
+		slices.Reverse(bytes)
+	}
 	for i, b := range bytes {
 		c.Bits |= uint64(b.Bits) << (8 * i)
 		c.Loose |= uint64(b.Loose|b.Poison) << (8 * i)
-		if b.Object.Class() > interp.Wild && (len(bytes) < 8 || b.Object != bytes[0].Object || b.Object != bytes[7].Object) {
+		if b.Object.Class() > interp.Wild && (len(bytes) < whole || b.Object != bytes[0].Object || b.Object != bytes[whole-1].Object) {
 			c.Loose |= 0xff << (8 * i) // part of an address
 		} else if b.Object.Class() > interp.Wild {
 			c.Object = b.Object
@@ -161,7 +143,7 @@ func (d *standalone) address(id interp.Object, offset uint64) string {
 	var base string
 	switch id.Class() {
 	case interp.Given:
-		base, offset = "@driver.buf"+strconv.Itoa(id.Index()), offset+d.run.Extent(id).Address-loader.BufferAddress(id.Index())
+		base, offset = "@harness.buf"+strconv.Itoa(id.Index()), offset+d.run.Extent(id).Address-loader.BufferAddress(id.Index())
 	case interp.Global:
 		base = "@" + loader.Name(id)
 		g := d.run.Function().Variable(id)
@@ -189,8 +171,8 @@ func (d *standalone) pointer(c interp.Cell) string {
 
 // integer spells one lane as an integer constant, which may be an address.
 func (d *standalone) integer(cells []interp.Cell, width int) string {
-	if c := cells[0]; c.Object.Class() > interp.Wild && width == 64 {
-		return "ptrtoint (ptr " + d.pointer(c) + " to i64)"
+	if c := cells[0]; c.Object.Class() > interp.Wild && width >= 8*d.machine.wordBytes {
+		return fmt.Sprintf("ptrtoint (ptr %s to i%d)", d.pointer(c), width)
 	}
 	n := interp.BigOf(cells)
 	if width > 1 && n.Bit(width-1) == 1 {
@@ -199,9 +181,9 @@ func (d *standalone) integer(cells []interp.Cell, width int) string {
 	return n.String()
 }
 
-func widthOf(lane ir.Type) int {
+func (d *standalone) widthOf(lane ir.Type) int {
 	if lane.IsPointer() {
-		return 64
+		return 8 * d.machine.wordBytes
 	}
 	return lane.Bits()
 }
@@ -237,7 +219,7 @@ func (d *standalone) constant(t ir.Type, cells []interp.Cell) (string, []interp.
 		}
 		return fmt.Sprintf(form, strings.Join(parts, ", ")), cells
 	}
-	width := widthOf(t)
+	width := d.widthOf(t)
 	lane, rest := cells[:(width+63)/64], cells[(width+63)/64:]
 	if lane[0].Object.Class() == interp.Global {
 		lane = []interp.Cell{lane[0]} // an argument holds only the offset
@@ -252,6 +234,38 @@ func (d *standalone) constant(t ir.Type, cells []interp.Cell) (string, []interp.
 	return fmt.Sprintf("bitcast (i%d %s to %s)", width, d.integer(lane, width), t), rest
 }
 
+// argument is constant for a parameter. Integers get the same junk above them as in Fixpoint's own runs.
+func (d *standalone) argument(t ir.Type, cells []interp.Cell) (string, []interp.Cell) {
+	carrier := d.machine.carrierOf(t)
+	if carrier == t || carrier.Bits() > 64 {
+		return d.constant(t, cells)
+	}
+	const junk = junkByte * 0x0101_0101_0101_0101
+	lanes := slices.Clone(cells[:t.Lanes()])
+	for i := range lanes {
+		lanes[i].Bits |= junk &^ interp.Mask(uint32(t.Bits())) & interp.Mask(uint32(carrier.Bits()))
+	}
+	content, _ := d.constant(carrier, lanes)
+	name := "@harness.arg" + strconv.Itoa(len(d.declared))
+	d.declared = append(d.declared, fmt.Sprintf("%s = global %s %s", name, carrier, content))
+	return d.emit("trunc %s %s to %s", carrier, d.emit("load volatile %s, ptr %s", carrier, name), t), cells[len(lanes):]
+}
+
+// checkResult checks a result together with the bits above it, if the function promises to extend it.
+func (d *standalone) checkResult(f *ir.Func) {
+	t, want := f.Ret, d.run.Result
+	signed := f.Attrs.Ret.Has("signext")
+	if !signed && !f.Attrs.Ret.Has("zeroext") || !t.IsInt() || t.IsVector() || t.Bits() >= 64 || !want[0].Plain() {
+		d.checkValue(t, "%result", want)
+		return
+	}
+	extended, how := want[0], "zext"
+	if signed {
+		extended.Bits, how = uint64(interp.Signed(extended.Bits, uint32(t.Bits()))), "sext"
+	}
+	d.check(d.emit("%s %s %%result to i64", how, t), 64, extended)
+}
+
 // call adds the call, and returns the function's declaration and the attributes that its caller needs.
 func (d *standalone) call(f *ir.Func, in *interp.Input) (string, ir.Attrs) {
 	attrs, caller := convention(f)
@@ -259,7 +273,7 @@ func (d *standalone) call(f *ir.Func, in *interp.Input) (string, ir.Attrs) {
 	cells := in.Args
 	for i, p := range f.Params {
 		var value string
-		value, cells = d.constant(p.Type, cells)
+		value, cells = d.argument(p.Type, cells)
 		typed := p.Type.String() + " " + words(attrs.Param(i))
 		types, args = append(types, strings.TrimSpace(typed)), append(args, typed+value)
 	}
@@ -285,9 +299,9 @@ func (d *standalone) checkValue(t ir.Type, value string, cells []interp.Cell) []
 		}
 		return cells
 	}
-	width := widthOf(t)
+	width := d.widthOf(t)
 	if t.IsPointer() {
-		value = d.emit("ptrtoint %s %s to i64", t, value)
+		value = d.emit("ptrtoint %s %s to i%d", t, value, width)
 	} else if !t.IsInt() {
 		value = d.emit("bitcast %s %s to i%d", t, value, width)
 	}
@@ -314,10 +328,10 @@ func (d *standalone) check(value string, width int, want interp.Cell) {
 	if want.Object.Class() <= interp.Wild && want.Loose != 0 {
 		value, want.Bits = d.emit("and i64 %s, %d", value, int64(^want.Loose)), want.Bits&^want.Loose
 	}
-	d.body = append(d.body, fmt.Sprintf("call void @driver.check(i64 %s, i64 %s)", value, d.integer([]interp.Cell{want}, 64)))
+	d.body = append(d.body, fmt.Sprintf("call void @harness.check(i64 %s, i64 %s)", value, d.integer([]interp.Cell{want}, 64)))
 }
 
-// wrongBytes is how a witness ends that names the first word of memory to differ.
+// wrongBytes is how a witness ends that names the first eight bytes of memory to differ.
 var wrongBytes = regexp.MustCompile(`^leaves the bytes .* at (?:buf(\d+)|@(.+?))(?:\+(\d+))?(?:, among other choices)?$`)
 
 func (d *standalone) checkMemory(w *verdict.Witness) {
@@ -332,8 +346,9 @@ func (d *standalone) checkMemory(w *verdict.Witness) {
 	if !named {
 		id = interp.NewObject(interp.Given, buffer)
 	}
-	if content := d.run.Final(id); offset < len(content) {
-		want, size := d.word(content[offset:])
-		d.check(d.emit("load i%d, ptr %s, align 1", 8*size, d.address(id, uint64(offset))), 8*size, want)
+	content := d.run.Final(id)
+	for at := offset; at < min(offset+8, len(content)); at += d.machine.wordBytes {
+		want, size := d.word(content[at:])
+		d.check(d.emit("load i%d, ptr %s, align 1", 8*size, d.address(id, uint64(at))), 8*size, want)
 	}
 }

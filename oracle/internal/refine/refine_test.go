@@ -154,19 +154,19 @@ func TestMachineCodeIsHeldToItsSamples(t *testing.T) {
   ret i8 %marked
 }`)
 	checker := refine.New(judge.Quick)
-	samples, reason := checker.Samples(m, m.Funcs[0], 2)
-	if len(samples) != 2 {
-		t.Fatalf("%d samples: %s", len(samples), reason)
+	trials, reason := checker.Trials(m, m.Funcs[0], refine.Processor{}, 2)
+	if len(trials.Samples) != 2 {
+		t.Fatalf("%d samples: %s", len(trials.Samples), reason)
 	}
-	s := samples[0]
-	written := append([]byte{100 / s.Args[0].Bytes[0]}, s.Buffers[0].Bytes[1:]...)
+	s := trials.Samples[0]
+	written := append([]byte{100 / byte(s.Arguments(make([]uint64, len(s.Buffers)))[0])}, s.Buffers[0].Bytes[1:]...)
 	for want, seen := range map[string]refine.Observation{
-		"ok":     {Result: []byte{0xff}, Buffers: [][]byte{written}},
-		"value":  {Result: []byte{0xfe}, Buffers: [][]byte{written}},
-		"memory": {Result: []byte{0x21}, Buffers: [][]byte{{^written[0]}}},
-		"ub":     {Trap: "SIGFPE"},
+		"ok":     {Result: []uint64{0xff}, Buffers: []refine.Memory{{Bytes: written}}},
+		"value":  {Result: []uint64{0xfe}, Buffers: []refine.Memory{{Bytes: written}}},
+		"memory": {Result: []uint64{0x21}, Buffers: []refine.Memory{{Bytes: []byte{^written[0]}}}},
+		"ub":     {Trap: "a trap"},
 	} {
-		got := checker.Judge(m, m.Funcs[0], samples, []refine.Observation{seen})
+		got := checker.Judge(m, m.Funcs[0], trials, []refine.Observation{seen})
 		if outcome(got) != want && (want != "ok" || got.Verdict != verdict.Unknown) {
 			t.Errorf("want %s, got %s", want, got.Describe())
 		}

@@ -5,72 +5,110 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
-	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
+// Processor is what the comparison must know of where machine code runs.
+type Processor struct {
+	// VScale is 0 if it is not known.
+	VScale int
+	Lapses Lapses
+}
+
+// Trials are the inputs for the machine code of one function.
+type Trials struct {
+	Processor Processor
+	Samples   []Sample
+	// Funcs and Globals hold the definitions that the function may call, itself first, and the variables that they name.
+	Funcs   []*ir.Func
+	Globals []*ir.Global
+}
+
 // Sample is an input on which a function is well defined, in a form that machine code can be given.
 // Variables start out as their initializers say, and those that are only declared as zero.
 type Sample struct {
-	Args    []Argument
 	Buffers []Buffer
-	// Written names the variables that the source writes.
-	Written []string
+	// Variables lists those that the source reads or writes.
+	Variables []Variable
+	// Steps is about how many operations the source runs.
+	Steps int
 
 	input  *interp.Input
-	steps  int
 	called []*ir.Func
+	// args holds the cells of the arguments. A pointer into a buffer holds its offset.
+	args []interp.Cell
 }
 
-// Argument is the value of one parameter.
-type Argument struct {
-	// Bytes is what a store of the value would write. It is all zero for a pointer.
-	Bytes []byte
-	// Buffer is the buffer that a pointer points into, or -1 for null and for other types.
-	Buffer int
-	Offset int64
+// Variable is a global variable that a sample needs.
+type Variable struct {
+	Name    string
+	Written bool
 }
 
-// Buffer is memory that pointer arguments point into. It holds no pointers.
+// Buffer is memory that the input points into.
 type Buffer struct {
 	// Skew is how far the buffer must start after an address that is a multiple of [interp.PageSize].
-	Skew  int
-	Bytes []byte
+	Skew int
+	// Bytes is its content, but for the Pointers.
+	Bytes    []byte
+	Pointers []Pointer
 }
 
-// Observation is what machine code did on a sample.
-type Observation struct {
-	// Trap says how the code failed to return, such as "SIGSEGV", and is empty if it returned.
-	Trap string
-	// Result is what a store of the returned value wrote.
-	Result []byte
-	// Buffers and Variables hold final contents. What is missing is not compared.
-	Buffers   [][]byte
-	Variables map[string][]byte
+// Pointer is a place in a buffer that holds an address: that of buffer number Target, plus Offset.
+type Pointer struct {
+	At, Target int
+	Offset     uint64
 }
 
-// Samples returns up to n inputs on which f, a function of m, is well defined, returns, and calls nothing unknown.
-// If there is none it says why. The data layout of m must be that of the machine.
-func (c *Checker) Samples(m *ir.Module, f *ir.Func, n int) (samples []Sample, reason string) {
-	c.index(m, nil)
-	if reason := c.loadSource(f); reason != "" {
-		return nil, reason
-	}
-	for _, shape := range c.fn.Params {
-		if t := shape.Type; holdsPointers(t) && (t.IsVector() || t.IsAggregate()) {
-			return nil, notModelled("machine code that takes a " + shape.Type.String())
+// Arguments returns the lanes of all arguments, given the address of each buffer. A lane takes as many words as it needs,
+// the least significant first.
+func (s *Sample) Arguments(buffers []uint64) []uint64 {
+	words := make([]uint64, len(s.args))
+	for i, c := range s.args {
+		words[i] = c.Bits
+		if c.Object.Class() == interp.Given {
+			words[i] += buffers[c.Object.Index()]
 		}
 	}
-	if c.loader.Facts.Scalable || slices.ContainsFunc(c.fn.Params, func(s *interp.Shape) bool { return s.Type.IsScalable() }) {
-		return nil, notModelled("the vscale of the machine")
+	return words
+}
+
+// loadForMachine is loadSource for a function whose machine code is run.
+func (c *Checker) loadForMachine(m *ir.Module, f *ir.Func, p Processor) (reason string) {
+	if len(c.modules) != 1 || c.modules[0].Module != m {
+		c.index(m, nil)
 	}
+	if reason := c.loadSource(f); reason != "" {
+		return reason
+	}
+	scalable := c.loader.Facts.Scalable || f.Ret.IsScalable() || slices.ContainsFunc(f.Params, func(v *ir.Value) bool { return v.Type.IsScalable() })
+	if scalable && p.VScale != c.loader.Layout.VScale {
+		return notModelled("the vscale of the machine")
+	}
+	return ""
+}
+
+// Trials returns up to n inputs on which f, a function of m, is well defined, returns, and calls nothing unknown.
+// If there is none it says why. The data layout of m must be that of the machine.
+func (c *Checker) Trials(m *ir.Module, f *ir.Func, p Processor, n int) (t Trials, reason string) {
+	if reason := c.loadForMachine(m, f, p); reason != "" {
+		return t, reason
+	}
+	t = Trials{Processor: p, Funcs: slices.Collect(c.fn.Reached)}
+	for i := range c.loader.Symbols() {
+		if g := c.fn.Variable(interp.NewObject(interp.Global, i)); g != nil {
+			t.Globals = append(t.Globals, g)
+		}
+	}
+	watch := watchLapses(&c.source, p.Lapses, t.Funcs)
+	defer func() { c.source.Watch = nil }()
 	c.generator.Reset(c.fn, true)
 	listed, attempts := c.generator.Space(n), 4*n
 	if listed > 0 {
 		attempts = listed
 	}
-	for i := 0; i < attempts && len(samples) < n && c.spent < max(c.budget.steps, 256*n); i++ {
+	for i := 0; i < attempts && len(t.Samples) < n && c.spent < max(c.budget.steps, 256*n); i++ {
 		in := c.generator.Draw(i)
 		if listed > 0 {
 			in = c.generator.Nth(i)
@@ -79,17 +117,18 @@ func (c *Checker) Samples(m *ir.Module, f *ir.Func, n int) (samples []Sample, re
 		if i == 0 {
 			steps = c.budget.longSteps
 		}
+		watch.begin(c.fn, in)
 		c.run(&c.source, c.fn, in, interp.Plan{Steps: steps, Floating: true})
-		if flaw := unfit(&c.source); flaw != "" {
+		if flaw := cmp.Or(unfit(&c.source), watch.met); flaw != "" {
 			reason = cmp.Or(reason, flaw)
 		} else {
-			samples = append(samples, c.sample(inputs.Clone(in)))
+			t.Samples = append(t.Samples, c.sample(inputs.Clone(in)))
 		}
 	}
-	if len(samples) > 0 {
-		return samples, ""
+	if len(t.Samples) > 0 {
+		return t, ""
 	}
-	return nil, reason
+	return t, reason
 }
 
 // unfit says why machine code cannot be held to a run.
@@ -103,6 +142,8 @@ func unfit(m *interp.Machine) string {
 		return neverDefined
 	case m.Printed || len(m.Answers()) > 0 || slices.ContainsFunc(m.Events, func(e interp.Event) bool { return !e.Volatile }):
 		return "the function calls code outside its module"
+	case m.Ending != interp.Returned:
+		return "the function does not return"
 	case m.Doubt != "":
 		return "whether the source is well defined depends on " + m.Doubt
 	}
@@ -115,24 +156,29 @@ func unfit(m *interp.Machine) string {
 }
 
 func (c *Checker) sample(in *interp.Input) Sample {
-	s := Sample{input: in, steps: c.source.Steps(), called: slices.Clone(c.source.Called)}
-	cells := in.Args
-	for _, shape := range c.fn.Params {
-		arg, bytes := Argument{Buffer: -1}, make([]interp.Byte, shape.Size)
-		if !shape.Type.IsPointer() {
-			shape.Encode(bytes, cells)
-		} else if p := cells[0]; p.Object != 0 {
-			arg.Buffer, arg.Offset = p.Object.Index(), int64(p.Bits-c.source.Extent(p.Object).Address)
+	s := Sample{input: in, Steps: c.source.Steps(), called: slices.Clone(c.source.Called), args: slices.Clone(in.Args)}
+	for i, arg := range s.args {
+		if arg.Object.Class() == interp.Given {
+			s.args[i].Bits -= c.source.Extent(arg.Object).Address
 		}
-		arg.Bytes, cells = plainBytes(bytes), cells[len(shape.Slots):]
-		s.Args = append(s.Args, arg)
 	}
 	for _, b := range in.Buffers {
-		s.Buffers = append(s.Buffers, Buffer{int(b.Skew), plainBytes(b.Bytes)})
+		buffer := Buffer{Skew: int(b.Skew), Bytes: plainBytes(b.Bytes)}
+		for at := 0; at < len(b.Bytes); at++ {
+			if b.Bytes[at].Object.Class() != interp.Given {
+				continue
+			}
+			if p, size := inputs.PointerAt(&c.loader, b.Bytes[at:]); size > 0 {
+				buffer.Pointers = append(buffer.Pointers, Pointer{at, p.Object.Index(), p.Bits - c.source.Extent(p.Object).Address})
+				at += size - 1
+			}
+		}
+		s.Buffers = append(s.Buffers, buffer)
 	}
 	for i := range c.source.Objects(interp.Global) {
-		if id := interp.NewObject(interp.Global, i); c.source.Extent(id).Written {
-			s.Written = append(s.Written, c.loader.Name(id))
+		id := interp.NewObject(interp.Global, i)
+		if g := c.fn.Variable(id); g != nil && g.Keyword == "global" && c.source.Accessed(id) {
+			s.Variables = append(s.Variables, Variable{g.Name, c.source.Extent(id).Written})
 		}
 	}
 	return s
@@ -144,113 +190,4 @@ func plainBytes(bytes []interp.Byte) []byte {
 		plain[i] = b.Bits
 	}
 	return plain
-}
-
-// Judge holds what machine code did on the samples of f, in their order, against what f allows.
-// There may be fewer observations than samples.
-func (c *Checker) Judge(m *ir.Module, f *ir.Func, samples []Sample, observations []Observation) verdict.Result {
-	c.index(m, nil)
-	result := unknown(cmp.Or(c.loadSource(f), "the machine code was not run"))
-	undecided := ""
-	for i := range observations {
-		o := observed{comparison: comparison{loader: &c.loader}, Observation: &observations[i]}
-		in := samples[i].input
-		c.run(&c.source, c.fn, in, interp.Plan{Steps: samples[i].steps, Floating: true})
-		g := o.grade(&c.source)
-		if g == possible {
-			search := search{checker: c, input: in, floating: true, runs: c.budget.searchRuns / 4, grade: o.grade}
-			g = search.all(nil, o.result)
-		}
-		switch g {
-		case impossible:
-			result = miscompile(o.evidence, o.witness(in))
-			result.Function = f.Name
-			return result
-		case possible:
-			undecided = mayBeAllowedBy + cmp.Or(c.source.Nondeterminism, "undef")
-		default:
-			result = verdict.Result{Verdict: verdict.OK, Judged: true}
-		}
-	}
-	// Machine code chooses whatever its registers hold, which the search seldom matches.
-	if !result.Judged {
-		result.Reason, result.Function = cmp.Or(undecided, result.Reason), f.Name
-	}
-	return result
-}
-
-// observed compares an observation with runs of the source.
-type observed struct {
-	comparison
-	*Observation
-	result []interp.Cell
-	// found is the content of the object that differs.
-	found []interp.Byte
-}
-
-func (o *observed) grade(source *interp.Machine) grade {
-	o.source, o.worst, o.at = source, same, place{event: atEnd}
-	if o.Trap != "" {
-		o.note(impossible, verdict.ExtraUB, false)
-	}
-	if shape := source.Function().Result; o.Trap == "" && uint64(len(o.Result)) >= shape.Size {
-		o.result = make([]interp.Cell, len(shape.Slots))
-		shape.Decode(o.result, richBytes(o.Result))
-		for i, want := range source.Result {
-			// The addresses of the real objects are not known.
-			if want.Object == 0 {
-				o.number(want, o.result[i])
-			}
-		}
-	}
-	for i, bytes := range o.Buffers {
-		o.content(interp.NewObject(interp.Given, i), bytes)
-	}
-	for i := range source.Objects(interp.Global) {
-		id := interp.NewObject(interp.Global, i)
-		o.content(id, o.Variables[o.loader.Name(id)])
-	}
-	if source.Doubt != "" || source.Ending != interp.Returned {
-		return min(o.worst, possible)
-	}
-	return o.worst
-}
-
-func (o *observed) content(id interp.Object, bytes []byte) {
-	if len(bytes) == 0 || o.worst == impossible || o.source.Extent(id).Dead {
-		return
-	}
-	want := o.source.Final(id)
-	o.at.object = id
-	for i, w := range want[:min(len(want), len(bytes))] {
-		o.at.offset = i
-		if w.Object == 0 && w.Bits != bytes[i] {
-			o.number(byteCell(w, ^w.Poison), interp.Cell{Bits: uint64(bytes[i] &^ w.Poison)})
-		}
-	}
-	if o.worst == impossible {
-		o.found = richBytes(bytes)
-	}
-}
-
-func richBytes(plain []byte) []interp.Byte {
-	bytes := make([]interp.Byte, len(plain))
-	for i, b := range plain {
-		bytes[i].Bits = b
-	}
-	return bytes
-}
-
-func (o *observed) witness(in *interp.Input) *verdict.Witness {
-	w, at := witnessOf(o.source, in), o.where
-	w.Source = describe(o.source, atEnd, at.object, at.offset)
-	switch {
-	case o.Trap != "":
-		w.Output = "ends with " + o.Trap
-	case at.object != 0:
-		w.Output = "leaves " + memoryText(o.source, at.object, o.found, at.offset)
-	default:
-		w.Output = "returns " + inputs.Value(o.source.Function().Result, o.result, pointerText(o.source))
-	}
-	return w
 }

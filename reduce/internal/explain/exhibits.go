@@ -38,7 +38,7 @@ func Exhibits(ctx context.Context, c judge.Case) (e verdict.Exhibits, err error)
 	case c.Target.Profile().Tool.MachineCode:
 		run, err := tool.With(tool.Profile().Without("filetype")).Run(ctx, judge.Invocation{Input: c.Text})
 		e.Output = string(run.Stdout)
-		e.Driver, e.DriverCommands = tool.Driver(ctx, c.Program, c.Result)
+		e.Driver, e.DriverCommands = tool.Harness(ctx, c.Program, c.Result)
 		return e, cmp.Or(err, ctx.Err())
 	}
 	outcome, err := c.Target.Check(ctx, c.Program, c.Options(judge.Quick))

@@ -15,7 +15,7 @@ import (
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
-const driven = `@count = global i16 5
+const harnessed = `@count = global i16 5
 define { i3, <2 x i100> } @f(<2 x i100> %v, i3 %low, ptr %p) {
   store i8 7, ptr %p
   %old = load i16, ptr @count
@@ -40,7 +40,7 @@ done
 sed "$EDIT" | llc-22 "$@"
 `
 
-func TestDriverFailsOnlyWithTheWrongCompiler(t *testing.T) {
+func TestHarnessFailsOnlyWithTheWrongCompiler(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("it runs natively")
 	}
@@ -52,26 +52,26 @@ func TestDriverFailsOnlyWithTheWrongCompiler(t *testing.T) {
 		}
 	}
 	write("llc-edits", editingLlc)
-	write(verdict.ProgramFile, driven)
+	write(verdict.ProgramFile, harnessed)
 	target, err := oracle.NewTarget(t.Context(), filepath.Join(dir, "llc-edits"), oracle.Limits{})
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer target.Close()
-	tool, program := sealed.Open(target).(judge.Tool), judge.Program{Text: []byte(driven)}
+	tool, program := sealed.Open(target).(judge.Tool), judge.Program{Text: []byte(harnessed)}
 	for _, edit := range []string{"s/store i8 7, ptr %p/store i8 8, ptr %p/", "s/%old, 3/%old, 4/", "s/i100 4, i100 -4/i100 4, i100 18446744073709551612/"} {
 		t.Setenv("EDIT", edit)
 		outcome, err := tool.Check(t.Context(), program, judge.Options{Effort: judge.Quick, Orders: []string{judge.Written}})
 		if err != nil || outcome.Verdict != verdict.Miscompile {
 			t.Fatalf("%s: %v, %v", edit, outcome.Result, err)
 		}
-		driver, commands := tool.Driver(t.Context(), program, outcome.Result)
-		write(verdict.DriverFile, driver)
+		harness, commands := tool.Harness(t.Context(), program, outcome.Result)
+		write(verdict.HarnessFile, harness)
 		for _, edit := range []string{edit, ""} {
 			run := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(commands, "\n"))
 			run.Dir, run.Env = dir, append(os.Environ(), "EDIT="+edit)
 			if output, err := run.CombinedOutput(); (err == nil) != (edit == "") || !strings.HasPrefix(string(output), "got 0x") {
-				t.Errorf("with the edit %q: %v\n%s\n%s", edit, err, output, driver)
+				t.Errorf("with the edit %q: %v\n%s\n%s", edit, err, output, harness)
 			}
 		}
 	}

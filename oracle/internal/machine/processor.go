@@ -1,0 +1,134 @@
+package machine
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/refine"
+)
+
+// listedProgram shows how a processor computes with floats, passes them, and selects.
+const listedProgram = `define double @f(double %x, double %y) {
+  %sum = fadd double %x, %y
+  ret double %sum
+}
+define i32 @g(i1 %c, i32 %x, i32 %y) {
+  %chosen = select i1 %c, i32 %x, i32 %y
+  ret i32 %chosen
+}
+`
+
+// The sizes of vector registers that qemu has for every machine with scalable vectors.
+const leastVectorBits, mostVectorBits = 128, 1024
+
+// usualVScale is the least that tells a count of lanes from its minimum.
+const usualVScale = 2
+
+// processor is what a function runs on.
+type processor struct {
+	refine.Processor
+	// cpu is the value of qemu's option -cpu, or is empty.
+	cpu string
+	// fitsLibraries says that the function calls the libraries as they expect.
+	fitsLibraries bool
+}
+
+// processors remembers the processor for each set of attributes, among modules with the same flags.
+type processors struct {
+	runner *Runner
+	flags  []string
+	known  map[string]processor
+}
+
+func (ps *processors) get(f *ir.Func) (processor, error) {
+	attrs := only(f.Attrs.Fn, copiedFuncAttrs...)
+	key := fmt.Sprint(attrs)
+	if p, ok := ps.known[key]; ok {
+		return p, nil
+	}
+	p, err := ps.runner.processorFor(ps.flags, attrs)
+	if err == nil {
+		ps.known[key] = p
+	}
+	return p, err
+}
+
+// processorFor derives a processor from the command, the flags of a module and the attributes of a function.
+func (r *Runner) processorFor(flags []string, attrs ir.Attrs) (processor, error) {
+	p, a := processor{fitsLibraries: true}, &r.platform.architecture
+	p.VScale = usualVScale
+	if r.config.List == nil {
+		return p, nil
+	}
+	program := listedProgram + spellFlags(flags)
+	// The harness itself is compiled for the processor of the command.
+	general, err := r.config.List(program, "", "")
+	if err != nil {
+		return p, err
+	}
+	own, err := r.config.List(program, stringAttr(attrs, `"target-cpu"`), stringAttr(attrs, `"target-features"`))
+	if err != nil {
+		return p, err
+	}
+	if found := r.unfit.FindString(general + own); found != "" {
+		return p, fmt.Errorf("code with %q cannot be run here", strings.Join(strings.Fields(strings.Trim(found, `_"`)), " "))
+	}
+	p.fitsLibraries = r.fits.MatchString(general) && r.fits.MatchString(own)
+	if a.lapses != nil {
+		p.Lapses = a.lapses(own)
+	}
+	if a.vscaleBits > 0 {
+		p.VScale, err = a.vscale(general+own, attrs)
+	}
+	if a.cpu != nil {
+		p.cpu = a.cpu(general+own, p.VScale*a.vscaleBits)
+	}
+	// Only an emulator can be told the size of its vectors.
+	if r.platform.emulator == "" && a.vscaleBits > 0 {
+		p.VScale = 0
+		if attrs.Has("vscale_range") || leastVectorLength.MatchString(own) {
+			err = errors.New("it assumes a size of vector registers")
+		}
+	}
+	return p, err
+}
+
+// vscale returns one that the features and the attribute vscale_range allow.
+func (a *architecture) vscale(listing string, attrs ir.Attrs) (int, error) {
+	least, most := leastVectorBits/a.vscaleBits, mostVectorBits/a.vscaleBits
+	for _, match := range leastVectorLength.FindAllStringSubmatch(listing, -1) {
+		bits, _ := strconv.Atoi(match[1]) // only digits were matched
+		least = max(least, bits/a.vscaleBits)
+	}
+	if limits, ok := attrs.Get("vscale_range"); ok {
+		// The compiler has accepted these as numbers. One alone is both limits, and a second of 0 is none.
+		numbers := strings.Split(strings.ReplaceAll(limits, " ", ""), ",")
+		low, _ := strconv.Atoi(numbers[0])
+		high, _ := strconv.Atoi(numbers[len(numbers)-1])
+		least = max(least, low)
+		if high > 0 {
+			most = min(most, high)
+		}
+	}
+	if least > most {
+		return 0, errors.New("the emulator has no vector registers of the size that it assumes")
+	}
+	return min(max(least, usualVScale), most), nil
+}
+
+func stringAttr(attrs ir.Attrs, name string) string {
+	value, _ := attrs.Get(name)
+	return strings.Trim(value, `"`)
+}
+
+// matcher compiles a pattern of a row. An empty one matches nothing.
+func matcher(pattern string) *regexp.Regexp {
+	if pattern == "" {
+		pattern = `[^\s\S]`
+	}
+	return regexp.MustCompile(pattern)
+}
