@@ -26,7 +26,7 @@ func firstWrongValue(ctx context.Context, target *oracle.Target, r reduce.Reduct
 		if err != nil || got.Verdict != r.Result.Verdict {
 			continue
 		}
-		if verdict.IsInvalidOutput(got) || got.Witness != nil && (!got.Witness.Undef || r.Result.Witness.Undef) {
+		if verdict.IsInvalidOutput(got) || got.Witness != nil && r.Result.Witness != nil && (!got.Witness.Undef || r.Result.Witness.Undef) {
 			return text, &got
 		}
 	}

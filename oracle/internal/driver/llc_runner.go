@@ -84,3 +84,15 @@ func Object(ctx context.Context, d Driver, text []byte, cpu time.Duration) ([]by
 	}
 	return r.Stdout, err
 }
+
+// MachineIR returns a program as a code generator has it after the last pass that changes instructions. It reports false if
+// the command itself runs only some passes, or if the compiler fails, as some do when they print machine IR.
+func MachineIR(ctx context.Context, d Driver, text []byte) ([]byte, bool) {
+	c := d.Command()
+	if c.Has("run-pass", "start-before", "start-after", "stop-before", "stop-after", "enable-new-pm") {
+		return nil, false
+	}
+	stopped := d.With(c.Without("simplify-mir").Plus("-stop-after=livedebugvalues", "-simplify-mir"))
+	r, err := stopped.Run(ctx, judge.Invocation{Input: text, CPU: 2 * d.Limits().CPU})
+	return r.Stdout, err == nil && r.Ending == judge.Finished && !r.Flooded
+}

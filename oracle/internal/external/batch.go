@@ -11,7 +11,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/pack"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/driver"
 	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 	"github.com/fixpoint/fixpoint/oracle/internal/machine"
 	"github.com/fixpoint/fixpoint/oracle/internal/permute"
@@ -217,17 +216,13 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r e
 		b.outcomes[p.Members[0]].CPU = r.CPU
 	}
 	t.pace.learn(in.Input, r.CPU)
-	if runner == nil {
-		return allCompiled, r, nil
+	if runner != nil {
+		err = b.runPack(ctx, runner, p, in, r.Stdout)
 	}
-	if b.readsText() {
-		// That was assembly, so the object takes a second run.
-		r.Stdout, err = driver.Object(ctx, t.driver, in.Input, 2*in.CPU)
-		if err != nil {
-			return allCompiled, r, ctx.Err()
-		}
+	if err == nil && t.traits().MachineCode && o.Effort != judge.Skip {
+		err = b.checkMarkers(ctx, p.Members)
 	}
-	return allCompiled, r, b.runPack(ctx, runner, p, r.Stdout)
+	return allCompiled, r, err
 }
 
 // locate finds the member at which a run failed, by the function that the tool names.

@@ -31,6 +31,7 @@ func (t *Tool) behaviour(ctx context.Context, p judge.Program, r ending.Run, o j
 		}
 		if o.Effort != judge.Skip {
 			out.Result, err = t.runCode(ctx, p, o)
+			out.Result = t.withMarkers(ctx, p.Module, out.Result)
 		}
 	default:
 		out.Output, out.Result = t.readOutput(ctx, r)

@@ -47,8 +47,15 @@ func (t *Tool) runCode(ctx context.Context, p judge.Program, o judge.Options) (v
 	return results[0], nil
 }
 
-// runPack holds the object of a whole pack against the interpreter.
-func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack.Pack, object []byte) error {
+// runPack holds the output of a whole pack against the interpreter.
+func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack.Pack, in judge.Invocation, object []byte) (err error) {
+	if !in.Object {
+		// That was assembly, so the object takes a second run.
+		object, err = driver.Object(ctx, b.tool.driver, in.Input, 2*in.CPU)
+		if err != nil {
+			return ctx.Err()
+		}
+	}
 	programs := make([]*ir.Module, len(p.Members))
 	for i, place := range p.Members {
 		programs[i] = b.programs[place]

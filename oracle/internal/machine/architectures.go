@@ -60,8 +60,9 @@ func architectures() []architecture {
 		x86Trap = []string{"\x0f\x0b", "\x0f\xb9", "\x67\x0f\xb9"}
 		aarch64 = kernel{instruction: "svc #0", registers: "x0 x8 x0 x1 x2 x3", calls: generic}
 		// Thumb code may keep its frame pointer in r7, where the kernel wants the number.
-		arm       = kernel{instruction: "mov r12, r7; movs r7, r4; svc #0; mov r7, r12", registers: "r0 r4 r0 r1 r2 r3", calls: classic}
-		riscv     = kernel{instruction: "ecall", registers: "x10 x17 x10 x11 x12 x13", calls: generic}
+		arm = kernel{instruction: "mov r12, r7; movs r7, r4; svc #0; mov r7, r12", registers: "r0 r4 r0 r1 r2 r3", calls: classic}
+		// For the embedded ABIs, qemu takes the number from t0.
+		riscv     = kernel{instruction: "mv t0, a7; ecall", registers: "x10 x17 x10 x11 x12 x13", calls: generic}
 		riscvTrap = []string{"\x73\x10\x00\xc0", "\x00\x00"}
 		powerPC   = kernel{instruction: "sc", registers: "r3 r0 r3 r4 r5 r6", calls: systemCalls{3, 4, 1, 173, 104}}
 		o32       = kernel{"syscall", "$2 $2 $4 $5 $6 $7", systemCalls{4003, 4004, 4001, 4194, 4104}, true}
