@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
@@ -13,11 +14,14 @@ const (
 	usualSize, largeSize = 64, 1024
 	// largestStruct is the size up to which a buffer has room for any struct that the function uses.
 	largestStruct = 4096
+	// largestBuffer bounds a buffer whose bytes are all listed. A larger one is open.
+	largestBuffer = 1<<16 - 1
 )
 
 // addBuffer adds a buffer of at least some size, and returns a pointer into it. With no room left it reuses one.
 func (g *Generator) addBuffer(least, align uint64) interp.Cell {
 	count, room := g.loader.BufferLimits()
+	room = min(room, largestBuffer)
 	i := len(g.input.Buffers)
 	if i >= min(count, maxBuffers) {
 		return g.pointerInto(g.below(i), 0)
@@ -129,6 +133,11 @@ func (g *Generator) drawContent(to []interp.Byte, shape *interp.Shape) {
 			c = g.pointerInto(g.below(len(g.input.Buffers)), 0)
 		}
 		g.value = append(g.value, c)
+	}
+	if format := floats.WideOf(shape.Type); format.Exists() {
+		for i := 0; i < len(g.value); i += 2 {
+			g.wideReal(g.value[i:i+2], format, 0)
+		}
 	}
 	shape.Encode(to, g.value)
 	if len(shape.Slots) > 1 {

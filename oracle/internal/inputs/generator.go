@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
@@ -35,6 +36,8 @@ type lane struct {
 	// first is the index of the parameter's first cell, and limb the cell's place within a wide integer.
 	first, limb int
 	vector      bool
+	// format is set for an x86_fp80 or an fp128.
+	format floats.Wide
 }
 
 // style is drawn once for each input, so that its parts suit each other. Most programs with several operands
@@ -54,7 +57,7 @@ func (g *Generator) Reset(source *interp.Function, concrete bool, outputs ...*in
 	g.fn, g.loader, g.concrete = source, source.Loader(), concrete
 	g.lanes, g.shared = g.lanes[:0], g.loader.Shared()
 	for i, shape := range source.Params {
-		l := lane{Demand: source.Demand(i), first: len(g.lanes), vector: shape.Type.IsVector()}
+		l := lane{Demand: source.Demand(i), first: len(g.lanes), vector: shape.Type.IsVector(), format: floats.WideOf(shape.Type)}
 		l.NoUndef = l.NoUndef || concrete
 		for _, l.Slot = range shape.Slots {
 			g.lanes = append(g.lanes, l)
@@ -67,7 +70,7 @@ func (g *Generator) Reset(source *interp.Function, concrete bool, outputs ...*in
 	g.input.Args = slices.Grow(g.input.Args[:0], len(g.lanes))[:len(g.lanes)]
 	g.pool.reset()
 	for f := range source.Reached {
-		g.pool.collect(f)
+		g.pool.collect(f.IR)
 	}
 	for _, output := range outputs {
 		g.pool.collect(output.IR)
@@ -194,6 +197,8 @@ func (g *Generator) drawLane(i int) int {
 		}
 	case l.Kind == ir.PointerKind:
 		cells[0] = g.pointer(l, i)
+	case l.format.Exists():
+		g.wideReal(cells, l.format, i)
 	case n > 1:
 		g.wide(cells, uint32(64*(n-1))+g.lanes[i+n-1].Width, i)
 	default:

@@ -220,3 +220,21 @@ func (g *Generator) real(f floats.Format, earlier []interp.Cell) uint64 {
 	}
 	return (n ^ sign) & f.All()
 }
+
+// wideReal draws an x86_fp80 or an fp128. It may be related to the one before cell i of the arguments.
+func (g *Generator) wideReal(to []interp.Cell, f floats.Wide, i int) {
+	double := floats.Of(ir.DoubleKind)
+	v := double.Big(g.real(double, nil))
+	switch way := g.below(8); {
+	case v == nil || uint64(g.below(8)) < g.style.smallShare:
+	case way == 0:
+		// The edges of the format.
+		v.SetMantExp(v, [...]int{16383, 16000, -16382, -16400, -16440}[g.below(5)])
+	case way == 1:
+		// A number that needs all the precision.
+		v = floats.Arithmetic(ir.FDiv, v, big.NewFloat(3), nil)
+	case way == 2 && i >= len(to) && g.lanes[i-1].format == f:
+		v = f.Value(interp.BigOf(g.input.Args[i-len(to) : i]))
+	}
+	interp.SetBig(to, f.Round(v), uint32(f.SignBit()+1))
+}

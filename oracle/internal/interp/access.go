@@ -10,8 +10,10 @@ const unmodelledMemory = "memory at address zero or in another address space"
 
 // access describes a read or a write.
 type access struct {
-	size, align uint64
-	write       bool
+	size, align     uint64
+	write, volatile bool
+	// by is the instruction, unless the access is made for another one.
+	by *instr
 	// space is the pointer's address space.
 	space int32
 	tags  accessTags
@@ -26,6 +28,10 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 		if m.moves(id) {
 			m.doubt(addressChoice)
 		}
+	}
+	if id.Class() == Global && len(m.program.parts) > 0 {
+		p.Object = m.partAt(id, address, a.size)
+		id = p.Object
 	}
 	o := m.object(id)
 	switch {
@@ -54,7 +60,7 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 }
 
 func (m *Machine) poisonBytes(size uint64) []Byte {
-	if size > maxObject {
+	if size > maxAccess {
 		m.stop(Unsupported, TooLarge)
 		return nil
 	}
@@ -74,23 +80,23 @@ func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
 			m.doubt("a read of memory that may only be written")
 		}
 	}
-	bytes := m.content(id)
-	if a.write {
-		bytes = m.writable(id)
-	}
-	if bytes == nil && m.object(id).size > maxObject {
-		m.stop(Unsupported, TooLarge)
-	} else if bytes == nil {
-		m.stop(Unsupported, "the content of a function or of an unusual initializer")
-	}
 	if m.Ending != running {
 		return nil
 	}
-	return bytes[offset : offset+a.size]
+	if m.loader.Facts.Volatile && m.source && !a.volatile {
+		m.notePlain(m.object(id), Range{offset, offset + a.size})
+	}
+	if m.loader.Facts.Atomics {
+		m.noteShared(id, offset, a)
+	}
+	if m.Trace != nil && a.write {
+		m.Trace.noteWrite(m.object(id), write{Range: Range{offset, offset + a.size}})
+	}
+	return m.bytesAt(id, offset, a.size, a.write)
 }
 
 func (in *instr) access() access {
-	return access{size: in.shape.Size, align: in.align, write: in.kind == doStore, space: in.b, tags: in.tags}
+	return access{size: in.shape.Size, align: in.align, write: in.kind == doStore, volatile: in.flags.Has(ir.Volatile), by: in, space: in.b, tags: in.tags}
 }
 
 func (m *Machine) load(in *instr, r []Cell) {
@@ -102,13 +108,12 @@ func (m *Machine) load(in *instr, r []Cell) {
 	if bytes == nil {
 		return
 	}
+	if in.flags.Has(ir.Volatile) {
+		bytes = m.volatileRead(p, bytes, false)
+	}
 	in.shape.Decode(value, bytes)
 	if m.source {
 		m.reinterpret(in.shape, value, bytes)
-	}
-	if in.flags.Has(ir.Volatile) {
-		m.volatile(in, p, nil)
-		m.fromDevice(in.shape, p, value)
 	}
 }
 
@@ -129,7 +134,7 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 		// By the LangRef one poison byte spoils the whole load, yet LLVM takes narrower loads from wider ones.
 		if c.Is(Poison) && slot.Kind == ir.IntKind && slot.Width > 8 && !slot.straddles && !shape.Type.IsVector() &&
 			partlyPoison(bytes[slot.offset:][:slot.size]) {
-			m.doubt("a load of which only some bytes are poison")
+			m.doubtPoison("a load of which only some bytes are poison")
 		}
 		if slot.spare == 0 {
 			continue
@@ -184,11 +189,11 @@ func (m *Machine) store(in *instr, r []Cell) {
 	if in.shape.pointers && len(m.borrows) > 0 {
 		m.noteCapture(value, p.Object)
 	}
+	if in.sync.Ordering != 0 && in.op.Code != ir.Store {
+		m.finishExchange(in, r)
+	}
 	if in.flags.Has(ir.Volatile) {
-		m.volatile(in, p, value)
-	} else if m.source && len(m.devices) > 0 && slices.Contains(m.devices, m.Root(p.Object)) {
-		// LLVM drops a store of what was just loaded, even by a volatile load.
-		m.doubt("a plain store to memory that a volatile load found changed")
+		m.volatileWrite(p, bytes, false)
 	}
 }
 

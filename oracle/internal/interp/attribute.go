@@ -31,8 +31,8 @@ type promise struct {
 	// byValue is the type that the call copies.
 	byValue *Shape
 	// initializes holds pairs of offsets.
-	initializes            []*big.Int
-	deadOnReturn, writable bool
+	initializes []*big.Int
+	writable    bool
 	// allocAlign and allocPointer mark the parameters of an allocator.
 	allocAlign, allocPointer bool
 	// obscure names an attribute with which a function cannot be run.
@@ -54,6 +54,8 @@ const (
 	keptReadOnly
 	noReturning
 	returnedReadOnly
+	// deadOnReturn says that what is written through the pointer becomes poison when the call returns.
+	deadOnReturn
 )
 
 // effects is a set of ways to access memory: reading and writing each of three places.
@@ -79,14 +81,14 @@ type signature struct {
 	ret    promise
 	params []promise
 	// barred lists the accesses that do not happen, but for those to errno that errno lists.
-	barred, errno                                                                                  effects
-	noReturn, willReturn, mustProgress, noFree, noUnwind, noRecurse, speculatable, createsNoPoison bool
+	barred, errno                                                                                effects
+	noReturn, willReturn, mustProgress, noFree, noSync, noRecurse, speculatable, createsNoPoison bool
 	// tail says that the callee leaves the caller's stack alone.
 	tail bool
 	// managing says that the function allocates, frees or returns twice.
 	managing bool
 	// These hold the arguments of the attributes of their names.
-	allocKind, allocSize, vscaleRange string
+	allocKind, allocSize string
 	modes
 	// unlisted names an attribute or keyword that is not understood.
 	unlisted string

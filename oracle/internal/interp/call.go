@@ -30,6 +30,9 @@ func (m *Machine) call(in *instr, r []Cell) {
 	for i, from := range in.from {
 		args = append(args, r[from:from+in.args[i].cells()]...)
 	}
+	if m.Trace != nil {
+		m.passArguments(in, size)
+	}
 	var g int
 	if in.signature != nil {
 		// The callee copies what it takes by value, but after a tail call it cannot read the caller's stack to do so.
@@ -44,7 +47,10 @@ func (m *Machine) call(in *instr, r []Cell) {
 	case in.builtin != nil:
 		in.builtin(m, in, args, result)
 	case callee != nil && !callee.IR.IsDeclaration():
+		caller := m.variadic
+		m.variadic = m.variableArguments(in, callee, args)
 		m.invoke(callee, frame, result)
+		m.variadic = caller
 	default:
 		m.callOut(in, callee, r[in.a], args, result)
 	}

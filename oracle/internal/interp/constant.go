@@ -81,6 +81,9 @@ func (p *Program) address(to []Cell, v *ir.Value) bool {
 	id := p.symbol(v.Name)
 	g := &p.globals[id]
 	to[0] = Cell{Bits: g.address, Object: NewObject(Global, id)}
+	if g.variable != nil && p.side == Output && isMerged(p.module.Global(v.Name), g.variable) {
+		return false
+	}
 	return (g.variable != nil || g.function != nil) && !p.loader.symbols[id].optional
 }
 
@@ -145,7 +148,18 @@ func (t *translator) computed(at int32, v *ir.Value) {
 // initialize works out the content of a variable.
 func (p *Program) initialize(id int) {
 	g := p.globals[id]
-	if g.unreadable || g.variable.Init == nil || hasLinkage(g.variable.Lead, preset) {
+	switch own := p.module.Global(g.variable.Name); {
+	case isMerged(own, g.variable):
+		placed := p.placePart(id, own)
+		p.globals[id].unreadable = !placed
+		return
+	case g.unreadable || g.variable.Init == nil || hasLinkage(g.variable.Lead, preset):
+		return
+	case g.size > wholeSize && g.variable.Init.Kind == ir.ConstZero:
+		p.globals[id].zeroed = true
+		return
+	case g.size > maxAccess:
+		p.globals[id].unreadable = true
 		return
 	}
 	content := p.loader.pools.bytes.take(int(g.size))

@@ -4,10 +4,10 @@ package interp
 // A function that does less than it may is still a possible function.
 type contract struct {
 	// known says that the source declares the function.
-	known                                  bool
-	barred                                 effects
-	noReturn, willReturn, noFree, noUnwind bool
-	managing, speculatable                 bool
+	known                        bool
+	barred                       effects
+	noReturn, willReturn, noFree bool
+	managing, speculatable       bool
 	// defined says that the result is never poison.
 	defined bool
 	// fresh says that the result points to a new object.
@@ -21,6 +21,7 @@ type contract struct {
 
 func (c *contract) declare(f *Function) {
 	c.known, c.library = true, classifyLibrary(f.IR.Name)
+	c.noReturn = c.noReturn || endsProgram(f.IR.Name)
 	c.narrow(f.signature)
 }
 
@@ -30,7 +31,7 @@ func (c *contract) narrow(s *signature) {
 	}
 	c.barred |= s.barred
 	c.noReturn, c.willReturn, c.managing = c.noReturn || s.noReturn, c.willReturn || s.willReturn, c.managing || s.managing
-	c.noFree, c.noUnwind = c.noFree || s.noFree || s.barred&writing == writing, c.noUnwind || s.noUnwind
+	c.noFree = c.noFree || s.noFree || s.barred&writing == writing
 	if s.speculatable {
 		c.barred, c.speculatable = reading|writing, true
 	}

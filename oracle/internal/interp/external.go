@@ -17,24 +17,21 @@ type Event struct {
 	// Callee is a function's name, or empty for one that is called through Target.
 	Callee string
 	Target Cell
-	// Volatile says that the event is an access to Target. A store has its bytes as the only Memory.
-	Volatile bool
-	// Prints says that the event writes the only Memory to the stream Target, which is null for standard output.
+	// Volatile says that the event is an access of Size bytes at Target, and Bulk that a memory intrinsic made it.
+	Volatile, Bulk bool
+	Size           uint64
+	// Prints says that the event writes to the stream Target, which is null for standard output.
 	Prints bool
+	// Bytes are what is stored or printed.
+	Bytes  []Byte
 	Shapes []*Shape
 	Args   []Cell
 	// Memory holds the objects that the callee may read.
-	Memory      []Snapshot
+	Memory      []Content
 	Result      []Cell
 	ResultShape *Shape
 	// Optional says that a compiler may add, drop or move the call, and Rewritable that it may change its arguments.
 	Optional, Rewritable bool
-}
-
-// Snapshot is the content of an object at one time. Bytes is nil if that is still its initial content.
-type Snapshot struct {
-	Object Object
-	Bytes  []Byte
 }
 
 // outsideCall is a call to an unknown function in progress.
@@ -77,6 +74,9 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 		return
 	}
 	call.Args = m.cells.clone(args)
+	for i := 0; i < len(args) && len(m.program.parts) > 0; i++ {
+		call.Args[i] = m.Part(args[i])
+	}
 	allowed := ^call.barred
 	if !slices.ContainsFunc(call.Shapes, func(s *Shape) bool { return s.pointers }) {
 		allowed &^= onArgs
@@ -144,8 +144,8 @@ func (m *Machine) isConstantString(p Cell) bool {
 // checkCaller doubts a source that promises more than its callee does.
 func (m *Machine) checkCaller(call *outsideCall) {
 	if s := m.fn.signature; m.source && s != nil && call.library == notLibrary &&
-		(s.noFree && !call.noFree || s.noUnwind && !call.noUnwind || s.willReturn && !call.willReturn) {
-		m.doubt("nofree, nounwind or willreturn on the caller of a function that lacks it")
+		(s.noFree && !call.noFree || s.willReturn && !call.willReturn) {
+		m.doubt("nofree or willreturn on the caller of a function that lacks it")
 	}
 }
 
@@ -195,16 +195,13 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 	case echo != nil:
 		copy(result, echo)
 	case call.fresh && call.ResultShape.Type.IsPointer() && len(result) == 1:
-		const size, align = 64, 16
-		result[0] = m.allocate(size, align, true)
-		if m.Ending == running {
-			m.randomize(m.writable(result[0].Object), nil, call.key)
-		}
+		result[0] = m.allocateMadeUp(call.key)
 	default:
 		m.arbitraryValue(result, call.ResultShape, call.key)
 		if call.defined || call.library != notLibrary {
 			unpoison(result)
 		}
+		m.patchResult(result, call.ResultShape, callArea(call.key))
 	}
 	for i := 0; i < len(result) && vague; i++ {
 		result[i] = m.havoc(result[i], call.ResultShape.Slots[i].Width, "the result of @"+call.Callee)
@@ -218,17 +215,11 @@ func (m *Machine) echoes(call *outsideCall, param int, pure bool) bool {
 		m.input.Seed != 0 && mix(m.input.Seed&^ModeBits, call.key+uint64(param))%4 == 0
 }
 
-// volatile records a volatile access. One to the stack is left out, since passes split and retype those.
-func (m *Machine) volatile(in *instr, p Cell, stored []Cell) {
-	if m.Root(p.Object).Class() == Local {
-		return
+// allocateMadeUp makes a heap object whose content the surroundings decide. It has room for most structs.
+func (m *Machine) allocateMadeUp(key uint64) Cell {
+	p := m.allocate(1<<(m.loader.addressBits/2-2), mallocAlign, true)
+	if m.Ending == running {
+		m.overwrite(p.Object, background{madeUp, callArea(key)})
 	}
-	e := Event{Volatile: true, Target: p, ResultShape: in.shape}
-	if stored != nil {
-		// Passes may change the type of the value, but not its bytes.
-		bytes := m.bytes.take(int(in.shape.Size))
-		in.shape.Encode(bytes, stored)
-		e.Memory = m.snapshots.clone([]Snapshot{{Bytes: bytes}})
-	}
-	m.addEvent(e)
+	return p
 }

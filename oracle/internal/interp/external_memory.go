@@ -15,19 +15,25 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 		case !m.touch(call, u.Object, false) && visible:
 		case !visible:
 			m.digest(call, u)
-		case !slices.ContainsFunc(call.Memory, func(s Snapshot) bool { return s.Object == id }):
-			call.Memory = append(call.Memory, m.snapshot(id))
+		case !slices.ContainsFunc(call.Memory, func(s Content) bool { return s.Object == id }):
+			seen := m.snapshot(id)
+			seen.Held = u.held
+			call.Memory = append(call.Memory, seen)
 		}
 	}
 	for _, u := range uses {
 		if id := m.Root(u.Object); u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.Object, true) {
-			m.randomize(m.writable(id), nil, mix(call.key, uint64(len(m.Events))))
+			key := mix(call.key, uint64(len(m.Events)))
+			if id.Class() != Local { // the sides number their local objects differently
+				key = mix(key, uint64(id))
+			}
+			m.overwrite(id, background{madeUp, callArea(key)})
 		}
 	}
 	// Only later calls can use a copy that this one keeps without the limits of its parameter.
 	for _, u := range uses {
 		o := m.object(u.Object)
-		if u.passed && u.limits&noCapture == 0 {
+		if (u.passed || u.held) && u.limits&noCapture == 0 {
 			o.escaped, o.exposed = true, o.exposed || (u.limits|m.limitsOf(u.Object))&(keptReadOnly) == 0
 		}
 	}
@@ -37,7 +43,8 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 type use struct {
 	Cell
 	limits limits
-	passed bool
+	// passed says that the pointer is an argument, and held that the function found it in memory.
+	passed, held bool
 }
 
 func (m *Machine) usable(call *outsideCall, uses []use) []use {
@@ -47,17 +54,47 @@ func (m *Machine) usable(call *outsideCall, uses []use) []use {
 		for _, c := range args[:len(shape.Slots)*int(bit(shape.Type.IsPointer()))] {
 			call.vague = call.vague || l&noRead == 0 && (!c.Plain() || m.Root(c.Object).Class() == Wild)
 			if m.passPointer(c, l) {
-				uses = append(uses, use{c, l, true})
+				uses = append(uses, use{Cell: c, limits: l, passed: true})
 			}
 		}
 		args = args[len(shape.Slots):]
 	}
-	// Without knowing which pointers a function could have, it can keep aliasing rules only by using its arguments alone.
-	if !m.loader.Facts.Aliasing && call.library == notLibrary && call.barred&onOther != onOther {
-		l := noRead*limits(bit(call.barred&readsOther != 0)) | noWrite*limits(bit(call.barred&writesOther != 0))
-		for id := range m.reachable {
-			readOnly := noWrite * limits(bit(id.Class() == Local && !m.object(id).exposed))
-			uses = append(uses, use{Cell{Object: id}, l | readOnly, false})
+	if call.library != notLibrary || call.barred&onOther == onOther || m.keepsToArguments() {
+		return uses
+	}
+	l := noRead*limits(bit(call.barred&readsOther != 0)) | noWrite*limits(bit(call.barred&writesOther != 0))
+	for id := range m.reachable {
+		readOnly := noWrite * limits(bit(id.Class() == Local && !m.object(id).exposed))
+		uses = append(uses, use{Cell: Cell{Object: id}, limits: l | readOnly})
+	}
+	if call.barred&(writesHidden|writesOther) != 0 {
+		l |= noCapture
+	}
+	return m.followPointers(uses, l)
+}
+
+// keepsToArguments reports whether unknown functions use no pointer but their arguments. A quarter of all
+// surroundings do so if the source has aliasing rules, since a function that touches all it can may break them.
+func (m *Machine) keepsToArguments() bool {
+	return m.loader.Facts.Aliasing && m.input.Seed != 0 && mix(m.input.Seed&^ModeBits, 0)%4 == 0
+}
+
+// followPointers adds the local objects to which an unknown function finds pointers in the memory that it may read.
+func (m *Machine) followPointers(uses []use, l limits) []use {
+	for i := 0; i < len(uses) && len(m.locals) > 0; i++ {
+		if uses[i].limits&noRead != 0 {
+			continue
+		}
+		for via := range m.pointersIn(m.object(uses[i].Object)) {
+			id := m.Root(via)
+			if id.Class() != Local || slices.ContainsFunc(uses, func(u use) bool { return m.Root(u.Object) == id }) {
+				continue
+			}
+			found := l | m.limitsOf(via)&(noRead|noWrite|noCapture|keptReadOnly)
+			if found&noWrite != 0 {
+				found |= keptReadOnly
+			}
+			uses = append(uses, use{Cell: Cell{Object: via}, limits: found, held: true})
 		}
 	}
 	return uses
@@ -74,27 +111,26 @@ func (m *Machine) digest(call *outsideCall, u use) {
 	}
 	switch {
 	case !u.passed && (!o.dirty || id.Class() == Local):
-	case o.dead || m.content(id) == nil || u.passed && !o.contains(u.Bits, 1):
+	case o.dead || m.unreadable(id) || u.passed && !o.contains(u.Bits, 1):
 		call.vague = true
 	case u.passed:
-		call.key = mix(call.key, take(o.bytes[u.Bits-o.address]))
+		var first [1]Byte
+		m.View(&o.Content, u.Bits-o.address, first[:])
+		call.key = mix(call.key, take(first[0]))
 	default:
-		for i, before := range m.Initial(id) {
-			if now := o.bytes[i]; now != before && take(now) != uint64(before.Bits) {
-				call.key += mix(uint64(id)<<32|uint64(i), uint64(now.Bits))
+		call.vague = call.vague || o.kind == allPoison
+		call.key += uint64(o.area)
+		for offset, bytes := range o.written {
+			before := m.spareBytes(len(bytes))
+			m.viewBackground(&o.Content, offset, before)
+			for i, now := range bytes {
+				if now != before[i] && take(now) != uint64(before[i].Bits) {
+					call.key += mix(uint64(id)<<32^(offset+uint64(i)), uint64(now.Bits))
+				}
 			}
+			m.steps -= len(bytes) / 8
 		}
-		m.steps -= len(o.bytes) / 8
 	}
-}
-
-func (m *Machine) snapshot(id Object) Snapshot {
-	o := m.object(id)
-	if !o.dirty {
-		return Snapshot{Object: id}
-	}
-	m.charge(len(o.bytes))
-	return Snapshot{id, m.bytes.clone(o.bytes)}
 }
 
 // passPointer hands a pointer to an unknown function, and reports whether it leads to an object.
@@ -117,7 +153,7 @@ func (m *Machine) reachable(yield func(Object) bool) {
 		m.steps -= len(objects) / 4
 		for i := range objects {
 			known := Class(class) == Given || Class(class) == Global && m.loader.symbols[i].shared || Class(class) == Local && objects[i].escaped
-			if known && !yield(NewObject(Class(class), i)) {
+			if known && !objects[i].withheld && !yield(NewObject(Class(class), i)) {
 				return
 			}
 		}
@@ -128,9 +164,10 @@ func (m *Machine) reachable(yield func(Object) bool) {
 func (m *Machine) touch(call *outsideCall, via Object, write bool) bool {
 	id := m.Root(via)
 	o := m.object(id)
-	if o.dead || o.size == 0 || o.size > maxObject || id.Class() == Global && m.program.globals[id.Index()].unreadable {
+	if o.dead || o.size == 0 || m.unreadable(id) {
 		return false
 	}
+	m.steps -= 2
 	if call.library == notLibrary && m.checkAccess(via, id, 0, access{size: o.size, write: write}) {
 		m.undefined("a call reads memory that may only be written")
 	}

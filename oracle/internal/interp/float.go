@@ -11,6 +11,9 @@ import (
 // approximate holds the flags that allow a result other than the exact one, without saying which.
 const approximate = ir.Reassoc | ir.ARcp | ir.Contract | ir.AFn
 
+// floatCost is how many steps a lane counts for, beyond those of an integer one.
+const floatCost = 3
+
 func (m *Machine) float(in *instr, r []Cell) {
 	for i := range in.lanes {
 		var x [3]Cell

@@ -12,8 +12,9 @@ type Function struct {
 	signature *signature
 	code      []instr
 	// registers is the frame as a call finds it: room for the arguments, then constants and temporaries.
-	registers []Cell
-	argCells  int
+	registers  []Cell
+	argCells   int
+	firstBlock int
 	modes
 }
 
@@ -41,6 +42,9 @@ func (p *Program) function(f *ir.Func) *Function {
 	return fn
 }
 
+// BlockNumber returns the place of one of the blocks of f in [Loader.Blocks].
+func (f *Function) BlockNumber(b *ir.Block) int { return f.firstBlock + int(b.ID) }
+
 // Loader returns the loader that made f.
 func (f *Function) Loader() *Loader { return f.program.loader }
 
@@ -48,12 +52,12 @@ func (f *Function) Loader() *Loader { return f.program.loader }
 func (f *Function) Variable(o Object) *ir.Global { return f.program.globals[o.Index()].variable }
 
 // Reached yields f and the definitions that it may call.
-func (f *Function) Reached(yield func(*ir.Func) bool) {
-	if !yield(f.IR) {
+func (f *Function) Reached(yield func(*Function) bool) {
+	if !yield(f) {
 		return
 	}
-	for _, g := range f.program.globals {
-		if g.function != nil && g.function.IR != f.IR && !g.function.IR.IsDeclaration() && !yield(g.function.IR) {
+	for i := range f.program.globals {
+		if callee := f.program.globals[i].function; callee != nil && callee.IR != f.IR && !callee.IR.IsDeclaration() && !yield(callee) {
 			return
 		}
 	}

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"iter"
 	"math/big"
 	"slices"
 
@@ -14,8 +15,17 @@ type guards struct {
 	// log lists the accesses made under noalias or with aliasing metadata; tagged says that one had metadata.
 	log    []logEntry
 	tagged bool
+	// dying lists what was written through pointers that are dead_on_return.
+	dying []dyingBytes
+	// chunks holds the positions in the log of the last narrow accesses, by a hash of their place.
+	chunks [256]int32
 	// callTags are the aliasing metadata of the calls in progress.
 	callTags accessTags
+}
+
+type dyingBytes struct {
+	via Object
+	Range
 }
 
 // guard is one signature in force.
@@ -36,12 +46,13 @@ type guard struct {
 type borrow struct {
 	from, root Object
 	limits     limits
-	// deadOnReturn says that the caller does not read what the call leaves there.
-	deadOnReturn bool
 }
 
 func (g *guards) resetGuards() {
-	g.active, g.borrows, g.log, g.tagged = g.active[:0], g.borrows[:0], g.log[:0], false
+	if len(g.log) > 0 {
+		clear(g.chunks[:])
+	}
+	g.active, g.borrows, g.log, g.tagged, g.dying = g.active[:0], g.borrows[:0], g.log[:0], false, g.dying[:0]
 	g.callTags = accessTags{}
 }
 
@@ -97,7 +108,7 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 		if p.returned {
 			g.returned = m.cells.clone(arg)
 		}
-		if shape.pointers && p.byValue == nil && (p.limits != 0 || s.barred != 0 || p.deadOnReturn) {
+		if shape.pointers && p.byValue == nil && (p.limits != 0 || s.barred != 0) {
 			m.lend(p, arg)
 			g.exclusive = g.exclusive || p.limits&noAlias != 0
 		}
@@ -138,7 +149,7 @@ func (m *Machine) lend(p *promise, arg []Cell) {
 		if c.Object != 0 || m.source && p.limits&noCapture != 0 && c.Plain() {
 			m.charge(2)
 			arg[i].Object = NewObject(borrowed, len(m.borrows))
-			m.borrows = append(m.borrows, borrow{c.Object, m.Root(c.Object), p.limits, p.deadOnReturn})
+			m.borrows = append(m.borrows, borrow{c.Object, m.Root(c.Object), p.limits})
 		}
 	}
 }
@@ -152,7 +163,11 @@ func (m *Machine) copyOf(pointer Cell, p *promise) Cell {
 	from := m.reach(pointer, access{size: size, align: max(1, p.align*bit(m.source))})
 	duplicate := m.allocate(size, align, false)
 	if m.Ending == running {
-		copy(m.writable(duplicate.Object), from)
+		copy(m.bytesAt(duplicate.Object, 0, size, true), from)
+		if m.Trace != nil {
+			m.Trace.noteWrite(m.object(duplicate.Object), write{Range: Range{0, size}})
+			m.noteCopy(pointer)
+		}
 	}
 	return duplicate
 }
@@ -162,8 +177,8 @@ func (m *Machine) forget(p Cell, ranges []*big.Int) {
 	o := m.object(p.Object)
 	for i := 0; i < len(ranges) && o != nil && !o.constant; i += 2 {
 		start, size := p.Bits+uint64(ranges[i].Int64()), uint64(ranges[i+1].Int64()-ranges[i].Int64())
-		if bytes := m.writable(m.Root(p.Object)); bytes != nil && o.contains(start, size) {
-			fill(bytes[start-o.address:][:size], Byte{Poison: 0xff})
+		if o.contains(start, size) {
+			m.poison(o.Object, Range{start - o.address, start - o.address + size})
 		}
 	}
 }
@@ -207,11 +222,14 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 	if g.ret.binds {
 		m.keep(&g.ret, shape, result)
 	}
+	for _, d := range m.dying {
+		if b := m.argument(g, d.via); b != nil && b.limits&deadOnReturn != 0 {
+			m.poison(b.root, d.Range)
+		}
+	}
+	m.steps -= len(m.dying) / 4
 	for i := g.firstBorrow; i < g.endBorrow; i++ {
 		b := &m.borrows[i]
-		if o := m.object(b.root); b.deadOnReturn && m.source && o != nil && !o.constant {
-			fill(m.writable(b.root), Byte{Poison: 0xff})
-		}
 		b.limits = b.limits.afterCall() * limits(bit(m.source))
 	}
 }
@@ -260,6 +278,9 @@ func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden b
 	if constant {
 		return hidden && m.source
 	}
+	if a.write && m.source && m.limitsOf(via)&deadOnReturn != 0 {
+		m.dying = append(m.dying, dyingBytes{via, Range{offset, offset + a.size}})
+	}
 	exclusive := false
 	for i := range m.active {
 		g := &m.active[i]
@@ -288,8 +309,8 @@ func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden b
 		exclusive = exclusive || g.exclusive
 	}
 	m.tagged = m.tagged || a.tags != (accessTags{})
-	if exclusive || m.tagged {
-		m.checkAliasing(id, logged{via, offset, offset + a.size, a.write, a.tags.within(m.callTags)})
+	if exclusive || m.tagged && m.loader.Facts.Aliasing || a.tags != (accessTags{}) {
+		m.checkAliasing(logged{id, via, Range{offset, offset + a.size}, a.write, a.tags.within(m.callTags)})
 	}
 	return hidden
 }
@@ -310,13 +331,29 @@ func (m *Machine) noteCapture(value []Cell, into Object) {
 func (m *Machine) checkKept(g *guard) {
 	for _, objects := range [...][]object{m.given, m.globals, m.locals[:g.firstLocal]} {
 		for i := range objects {
-			if o := &objects[i]; o.dirty && !o.dead {
-				m.steps -= len(o.bytes) / 8
-				for _, held := range o.bytes {
-					if b := m.argument(g, held.Object); b != nil && b.limits&noStoring != 0 {
-						m.undefined("a pointer that may not be captured is stored")
-					}
+			for held := range m.pointersIn(&objects[i]) {
+				if b := m.argument(g, held); b != nil && b.limits&noStoring != 0 {
+					m.undefined("a pointer that may not be captured is stored")
 				}
+			}
+		}
+	}
+}
+
+// pointersIn yields the provenance of the pointers that the run may have stored in a live object.
+func (m *Machine) pointersIn(o *object) iter.Seq[Object] {
+	return func(yield func(Object) bool) {
+		if o.dead {
+			return
+		}
+		var last Object
+		for _, bytes := range o.written {
+			m.steps -= len(bytes) / 16
+			for i := range bytes {
+				if held := bytes[i].Object; held != last && held != 0 && !yield(held) {
+					return
+				}
+				last = bytes[i].Object
 			}
 		}
 	}

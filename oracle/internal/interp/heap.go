@@ -61,7 +61,7 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 	}
 	if a.align != 0 {
 		align = m.libraryArgument(args[a.align-1])
-		if align == 0 || align&(align-1) != 0 || align > maxObject {
+		if align == 0 || align&(align-1) != 0 || align > maxAccess {
 			m.failToAllocate(result)
 			return
 		}
@@ -77,10 +77,11 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 		return
 	}
 	if a.zeroed {
-		clear(m.writable(result[0].Object))
+		m.overwrite(result[0].Object, background{kind: allZero})
 	}
 	if a.old != 0 && args[a.old-1].Bits != 0 {
-		copy(m.writable(result[0].Object), m.Final(args[a.old-1].Object))
+		old := m.object(args[a.old-1].Object)
+		m.View(&old.Content, 0, m.bytesAt(result[0].Object, 0, min(size, old.size), true))
 	}
 }
 

@@ -13,6 +13,7 @@ type Input struct {
 	Args    []Cell
 	Buffers []Buffer
 	Surroundings
+	Patches Patches
 }
 
 // Buffer is a Given object.
@@ -20,9 +21,14 @@ type Buffer struct {
 	// Skew is added to [Loader.BufferAddress], to make the buffer less aligned.
 	Skew  uint64
 	Bytes []Byte
+	// Open, if not zero, is the size of a buffer that has no Bytes: the surroundings and the patches decide its content.
+	Open uint64
 	// Constant makes it undefined to write to the buffer.
 	Constant bool
 }
+
+// Size returns how many bytes the buffer has.
+func (b *Buffer) Size() uint64 { return b.Open + uint64(len(b.Bytes)) }
 
 // Surroundings stands for the rest of the program: what variables hold and what unknown functions do.
 // With the zero value, variables hold their initializers or zero, and functions only return zero.
@@ -64,7 +70,7 @@ func (m *Machine) arbitrary(slot *Slot, key uint64) Cell {
 		if len(m.input.Buffers) == 0 || way < 3 {
 			return Cell{}
 		}
-		i := int(h % uint64(len(m.input.Buffers)))
+		i := int(h % uint64(len(m.given)))
 		return Cell{Bits: m.given[i].address, Object: NewObject(Given, i)}
 	}
 	small := [...]uint64{0, 0, 1, ^uint64(0), 2, signBit(slot.Width), signBit(slot.Width) - 1, 3}[h%8]
@@ -91,19 +97,26 @@ func (m *Machine) arbitraryValue(to []Cell, shape *Shape, key uint64) {
 	shape.spreadPoison(to)
 }
 
-// randomize fills memory from the surroundings, with values of a shape if they fit, and otherwise with words.
-func (m *Machine) randomize(to []Byte, shape *Shape, key uint64) {
-	if shape == nil || len(shape.Slots) == 0 || shape.Size > uint64(len(to)) {
-		shape = m.loader.Shape(ir.Int(8 * min(len(to), 4)))
-	}
+// makeUp fills memory from the surroundings, with values of a shape or else with words. The bytes start at an offset
+// in a run of such values.
+func (m *Machine) makeUp(to []Byte, offset uint64, shape *Shape, key uint64) {
 	clear(to)
-	value := m.cells.take(len(shape.Slots))
-	for at := uint64(0); shape.Size > 0 && at+shape.Size <= uint64(len(to)); at += shape.allocSize {
-		m.arbitraryValue(value, shape, mix(key, at))
-		shape.Encode(to[at:], value)
+	if m.input.Seed == 0 {
+		return
 	}
-	m.steps -= len(to) / 4
-	m.charge(len(to))
+	if shape == nil {
+		shape = m.loader.Shape(ir.Int(32))
+	}
+	var cellRoom [4]Cell
+	var byteRoom [16]Byte
+	value := slices.Grow(cellRoom[:0], len(shape.Slots))[:len(shape.Slots)]
+	bytes := slices.Grow(byteRoom[:0], int(shape.Size))[:shape.Size]
+	for at := offset / shape.allocSize * shape.allocSize; at < offset+uint64(len(to)); at += shape.allocSize {
+		m.arbitraryValue(value, shape, mix(key, at))
+		shape.Encode(bytes, value)
+		overlay(to, offset, bytes, at)
+	}
+	m.steps -= len(to) / 2
 }
 
 // mix is the finalizer of SplitMix64 applied to a pair.
@@ -120,19 +133,6 @@ func (m *Machine) resolve(present Cell) Cell {
 		return Cell{}
 	}
 	return present
-}
-
-// fromDevice lets the surroundings decide what a volatile load from shared memory gives.
-func (m *Machine) fromDevice(shape *Shape, p Cell, value []Cell) {
-	id := m.Root(p.Object)
-	shared := id.Class() == Given || id.Class() == Global && m.loader.symbols[id.Index()].shared
-	if m.input.Seed&Clobbers != 0 && shared && !shape.pointers {
-		m.arbitraryValue(value, shape, uint64(len(m.Events)))
-		unpoison(value)
-		if !slices.Contains(m.devices, id) {
-			m.devices = append(m.devices, id)
-		}
-	}
 }
 
 func unpoison(value []Cell) {

@@ -8,6 +8,8 @@ type Extent struct {
 	Written bool
 	// Constant objects may be merged with, or replaced by, others of the same content.
 	Constant bool
+	// Mergeable says that the address of a constant does not matter.
+	Mergeable bool
 	// The run needed the addresses from Low up to High, which is zero if it needed none.
 	Low, High uint64
 }
@@ -21,11 +23,40 @@ func (m *Machine) Extent(id Object) Extent {
 	if o == nil {
 		return Extent{}
 	}
-	return Extent{o.address, o.size, o.dead, o.heap, o.dirty, o.constant, o.low, o.high}
+	return Extent{o.address, o.size, o.dead, o.heap, o.dirty, o.constant, o.mergeable, o.low, o.high}
 }
 
-// Final returns what an object held when the last run ended, or nil if that cannot be modelled.
-func (m *Machine) Final(id Object) []Byte { return m.content(m.Root(id)) }
+// Content returns what an object held when the last run ended.
+func (m *Machine) Content(id Object) *Content { return &m.object(id).Content }
+
+// Final returns all the bytes that an object held when the last run ended, or nil if they are too many or not modelled.
+func (m *Machine) Final(id Object) []Byte { return m.whole(m.Content(id)) }
+
+// Initial is like Final for the start of the run.
+func (m *Machine) Initial(id Object) []Byte { return m.whole(&Content{Object: m.Root(id)}) }
+
+func (m *Machine) whole(c *Content) []Byte {
+	size := m.object(c.Object).size
+	switch {
+	case size > maxAccess || m.unreadable(c.Object):
+		return nil
+	case len(c.pieces) == 1 && uint64(len(c.pieces[0].bytes)) == size:
+		return c.pieces[0].bytes
+	case len(c.pieces) == 0 && m.stored(c) != nil:
+		return m.stored(c)
+	}
+	bytes := m.bytes.take(int(size))
+	m.View(c, 0, bytes)
+	return bytes
+}
+
+// Constant returns the initializer of a constant variable, or nil if the object is something else.
+func (m *Machine) Constant(id Object) []Byte {
+	if id.Class() != Global || !m.object(id).constant || m.unreadable(id) || m.isRandomized(id) {
+		return nil
+	}
+	return m.Initial(id)
+}
 
 // Objects returns how many objects of a class the last run had.
 func (m *Machine) Objects(class Class) int {
@@ -36,4 +67,4 @@ func (m *Machine) Objects(class Class) int {
 func (m *Machine) Answers() []Event { return m.answers }
 
 // Accessed reports whether the last run read or wrote a global object.
-func (m *Machine) Accessed(id Object) bool { return m.object(id).bytes != nil }
+func (m *Machine) Accessed(id Object) bool { return len(m.object(id).pieces) > 0 || m.object(id).dirty }

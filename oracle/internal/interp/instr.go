@@ -16,6 +16,7 @@ const (
 	doDivide
 	doWide
 	doFloat
+	doWideFloat
 	doFloatFlags
 	doConvert
 	doCopy
@@ -29,10 +30,12 @@ const (
 	doComparePointers
 	doPointerToInt
 	doIntToPointer
+	doCastSpace
 	doGEP
 	doAlloca
 	doLoad
 	doStore
+	doFence
 	doCall
 	doDoubt
 	doResolve
@@ -75,9 +78,12 @@ type detail struct {
 	// source is the shape that a bitcast reads.
 	source *Shape
 	align  uint64
+	// operand and result describe the lanes of arithmetic on a format wider than double.
+	operand, result lanesOf
 	// dormant marks an alloca that is dead until its lifetime starts.
 	dormant bool
 	tags    accessTags
+	sync    Synchronization
 	// limits go with the pointer that a store writes.
 	limits limits
 

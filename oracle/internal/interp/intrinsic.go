@@ -36,6 +36,9 @@ func (t *translator) intrinsic(in instr, name string) {
 	if isIntrinsic(name, "vscale") {
 		t.useVScale()
 	}
+	if isIntrinsic(name, "memcpy", "memmove") && len(in.args) == 4 && t.registers[in.from[3]].Bits != 0 && t.program.side == Source {
+		t.loader.Facts.Surroundings, t.loader.Facts.Volatile = true, true
+	}
 	in.builtin = intrinsicModel(name, &in)
 	if in.builtin == nil {
 		in.builtin = supplied(name)
@@ -89,6 +92,9 @@ var intrinsicModels = []struct {
 	{strings.Fields("lifetime.end"), taking("vip", "vp"), lifetime(false)},
 	{strings.Fields("stacksave"), taking("p"), func(m *Machine, _ *instr, _, result []Cell) { result[0] = m.allocate(0, 1, false) }},
 	{strings.Fields("stackrestore"), taking("vp"), (*Machine).restoreStack},
+	{strings.Fields("va_start"), taking("vp"), (*Machine).startList},
+	{strings.Fields("va_copy"), taking("vpp"), (*Machine).copyList},
+	{strings.Fields("va_end"), taking("vp"), (*Machine).endList},
 	{strings.Fields("load.relative"), taking("ppi"), (*Machine).loadRelative},
 	{strings.Fields("trap ubsantrap"), taking("v", "vi"), (*Machine).trap},
 	{

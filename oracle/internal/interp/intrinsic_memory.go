@@ -8,15 +8,19 @@ import (
 
 // span checks the access of a memory intrinsic or function through its argument i.
 func (m *Machine) span(in *instr, args []Cell, i int, size uint64, write bool) []Byte {
-	m.steps -= int(min(size, maxObject) / 8)
-	return m.reach(args[i], access{size: size, align: 1, write: write, space: int32(in.args[i].Type.AddrSpace()), tags: in.tags})
+	m.steps -= int(min(size, maxAccess) / 8)
+	return m.reach(args[i], access{
+		size: size, align: 1, write: write, volatile: in.isVolatile(args), by: in, space: int32(in.args[i].Type.AddrSpace()), tags: in.tags,
+	})
+}
+
+// isVolatile reports whether a call is to a memory intrinsic whose last argument is true.
+func (in *instr) isVolatile(args []Cell) bool {
+	return len(args) == 4 && len(in.args) == 4 && in.args[3].laneBits == 1 && args[3].Bits != 0
 }
 
 // length reads the length of a memory intrinsic or function, which is its third argument.
 func (m *Machine) length(args []Cell) uint64 {
-	if len(args) > 3 && args[3].Bits != 0 {
-		m.doubt("a volatile memory intrinsic")
-	}
 	return m.fixed(args[2], "the length is poison or undef")
 }
 
@@ -32,10 +36,18 @@ func copying(mayOverlap bool) builtin {
 		if distance := args[0].Bits - args[1].Bits; !mayOverlap && distance != 0 && min(distance, -distance) < size {
 			m.undefined("the operands of memcpy overlap")
 		}
+		if m.Ending != running {
+			return
+		}
+		if in.isVolatile(args) {
+			from = m.volatileRead(args[1], from, true)
+			m.volatileWrite(args[0], from, true)
+		}
 		copy(to, from)
+		m.noteCopy(args[1])
 		// LLVM copies with integer loads, in which one poison byte spoils the others.
 		if m.source && partlyPoison(to) {
-			m.doubt("a copy of which only some bytes are poison")
+			m.doubtPoison("a copy of which only some bytes are poison")
 		}
 		if m.source && len(m.borrows) > 0 && slices.ContainsFunc(to, func(b Byte) bool { return m.limitsOf(b.Object)&noCapture != 0 }) {
 			m.doubt("a copy of a pointer that may not be captured")
@@ -48,7 +60,11 @@ func (m *Machine) memset(in *instr, args, result []Cell) {
 	if size := m.length(args); size != 0 {
 		c := args[1]
 		b := Byte{Bits: uint8(c.Bits), Loose: uint8(c.Loose), Poison: uint8(-bit(c.Is(Poison))), State: c.State &^ (Poison | NaN)}
-		fill(m.span(in, args, 0, size, true), b)
+		bytes := m.span(in, args, 0, size, true)
+		fill(bytes, b)
+		if in.isVolatile(args) {
+			m.volatileWrite(args[0], bytes, true)
+		}
 	}
 }
 
@@ -66,14 +82,13 @@ func lifetime(starts bool) builtin {
 		// Until LLVM 22 a marker could be put on any memory, which it filled with poison.
 		if id.Class() != Local || o.heap || p.Bits != o.address {
 			if m.source {
-				fill(m.writable(id), Byte{Poison: 0xff})
+				m.overwrite(id, background{kind: allPoison})
 			}
 			return
 		}
 		o.dead = !starts
-		if o.bytes != nil {
-			fill(o.bytes, m.uninitialized())
-			m.steps -= len(o.bytes) / 16
+		if o.dirty {
+			m.overwrite(id, background{})
 		}
 	}
 }

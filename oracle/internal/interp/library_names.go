@@ -2,6 +2,7 @@ package interp
 
 import (
 	"math/bits"
+	"slices"
 	"strings"
 )
 
@@ -78,8 +79,8 @@ const (
 	printingNames      = ` printf iprintf putchar putchar_unlocked puts `
 	managingNames      = ` malloc calloc realloc reallocf reallocarray free valloc pvalloc memalign aligned_alloc posix_memalign strdup
 		strndup vec_malloc vec_calloc vec_realloc vec_free setjmp _setjmp longjmp _longjmp sigsetjmp siglongjmp fork vfork atexit `
-	accessingNames = ` abort access atof atoi atol atoll bcmp bcopy bzero chmod chown clearerr closedir ctermid execl execle execlp execv
-		execvP execve execvp execvpe exit _Exit fclose fdopen feof ferror fflush fgetc fgetpos fgets fileno fiprintf flockfile
+	accessingNames = ` access atof atoi atol atoll bcmp bcopy bzero chmod chown clearerr closedir ctermid execl execle execlp execv
+		execvP execve execvp execvpe fclose fdopen feof ferror fflush fgetc fgetpos fgets fileno fiprintf flockfile
 		fopen fprintf fputc fputs fread fscanf fseek fseeko fsetpos fstat fstatvfs ftell ftello ftrylockfile funlockfile fwrite
 		getc getchar getenv getitimer getlogin_r getpwnam gets gettimeofday lchown lstat memccpy memchr memcmp memcpy memmove
 		mempcpy memrchr memset memset_pattern4 memset_pattern8 memset_pattern16 mkdir mktime open opendir pclose perror popen
@@ -107,15 +108,26 @@ var libraryClasses = func() map[string]libraryClass {
 	return classes
 }()
 
+// endsProgram reports whether a function of the C library never returns. It is otherwise like any unknown function.
+func endsProgram(name string) bool { return name == "abort" || name == "exit" || name == "_Exit" }
+
+// The reserved names that LLVM recognizes begin or end like this, or are those of another function behind underscores.
+var (
+	managingPrefixes  = strings.Fields(`_Zn _Zd "?? __kmpc_ __rust_ __size_returning_new objc_ omp_`)
+	accessingPrefixes = strings.Fields(`_IO_ _ZSt __cxa_ __cxx_ __atomic_ __sync_ __isoc99_ __small_ __sincospi __nvvm_ __nv_ __ocml_
+		__read_pipe __write_pipe __enqueue_kernel __llvm_ __tgt_`)
+	accessingSuffixes = strings.Fields(`_chk _finite`)
+)
+
 func classifyLibrary(name string) libraryClass {
-	// Names that are reserved, or mangled in the ways that operators new and delete are.
-	for _, prefix := range [...]string{"_Zn", "_Zd", `"??`, "__kmpc_", "__rust_", "__size_returning_new", "objc_", "omp_"} {
-		if strings.HasPrefix(name, prefix) {
-			return managing
-		}
-	}
-	if strings.HasPrefix(name, "__") || strings.HasPrefix(name, "_IO_") || strings.HasPrefix(name, "_ZSt") {
+	begins := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	ends := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
+	bare, reserved := strings.CutPrefix(name, "__")
+	switch {
+	case slices.ContainsFunc(managingPrefixes, begins):
+		return managing
+	case slices.ContainsFunc(accessingPrefixes, begins), reserved && slices.ContainsFunc(accessingSuffixes, ends):
 		return accessing
 	}
-	return libraryClasses[name]
+	return libraryClasses[bare]
 }

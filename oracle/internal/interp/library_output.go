@@ -50,7 +50,7 @@ func (m *Machine) write(in *instr, name string, args, result []Cell) bool {
 	if !ok {
 		return false
 	}
-	e := Event{Prints: true, Memory: m.snapshots.clone([]Snapshot{{Bytes: text}})}
+	e := Event{Prints: true, Bytes: text}
 	if w.stream != 0 {
 		m.libraryArgument(args[w.stream-1])
 		e.Target = args[w.stream-1]

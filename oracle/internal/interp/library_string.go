@@ -137,6 +137,6 @@ func (m *Machine) strdup(in *instr, args, result []Cell) {
 	text := m.scan(in, args, 0, 0, unbounded)
 	result[0] = m.allocate(uint64(len(text))+1, mallocAlign, true)
 	if m.Ending == running {
-		setText(m.writable(result[0].Object), text)
+		setText(m.bytesAt(result[0].Object, 0, uint64(len(text))+1, true), text)
 	}
 }

@@ -1,12 +1,14 @@
 package interp
 
 import (
+	"cmp"
+
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/layout"
 )
 
-// vscale is the one that all runs have.
-const vscale = 2
+// UsualVScale is the vscale of a run, unless something asks for another.
+const UsualVScale = 2
 
 // Side is the part that a program plays in a comparison.
 type Side uint8
@@ -23,12 +25,20 @@ type Loader struct {
 	Layout *layout.Layout
 	// Facts describe the source.
 	Facts Facts
+	// VScale, if it is not zero at Reset, is the vscale of the runs that follow.
+	VScale int
+	// Blocks lists the blocks of all that has been loaded, by their numbers. Some numbers have none.
+	Blocks []*ir.Block
 
 	layoutText string
 	shapes     map[ir.Type]*Shape
 	intShapes  [129]*Shape
 	// addressBits is the width of the addresses in use; see [Loader.BufferAddress].
 	addressBits int
+	// narrowest is the least width of a pointer, or of its index, that the source uses.
+	narrowest int
+	// exclusive lists the cells of the source's arguments that are noalias.
+	exclusive []int
 
 	programs   []*Program
 	symbols    []symbol
@@ -59,6 +69,7 @@ type pools struct {
 	steps      pool[gepStep]
 	promises   pool[promise]
 	signatures pool[signature]
+	tags       pool[tagSet]
 }
 
 func (p *pools) reset() {
@@ -75,6 +86,7 @@ func (p *pools) reset() {
 	p.steps.reset()
 	p.promises.reset()
 	p.signatures.reset()
+	p.tags.reset()
 }
 
 // Facts are what input generation needs to know of the source and all that it calls.
@@ -83,8 +95,10 @@ type Facts struct {
 	LoadsPointers, TakesPointers bool
 	// Surroundings says that the source calls an unknown function or names a variable that others can reach.
 	Surroundings bool
-	// Aliasing says that attributes or metadata forbid some accesses to overlap.
+	// Aliasing says that attributes or metadata may forbid an unknown function to touch memory that it can reach.
 	Aliasing bool
+	// Volatile says that the source makes a volatile read, and Atomics that it has an atomic access or a fence.
+	Volatile, Atomics bool
 	// Scalable says that what the source does depends on vscale.
 	Scalable bool
 	// Accessed lists the types that the source loads and stores, and Structs those whose fields it addresses.
@@ -107,7 +121,8 @@ type symbol struct {
 // Reset forgets all programs and sets the data layout for the next ones.
 func (l *Loader) Reset(dataLayout string) error {
 	const mostShapes = 4096
-	if l.Layout == nil || dataLayout != l.layoutText || len(l.shapes) > mostShapes {
+	vscale := cmp.Or(l.VScale, UsualVScale)
+	if l.Layout == nil || dataLayout != l.layoutText || vscale != l.Layout.VScale || len(l.shapes) > mostShapes {
 		parsed, err := layout.Parse(dataLayout)
 		if err != nil {
 			return err
@@ -120,29 +135,56 @@ func (l *Loader) Reset(dataLayout string) error {
 	l.pools.reset()
 	l.programs, l.symbols = l.programs[:0], l.symbols[:0]
 	clear(l.symbolIDs)
-	l.progresses, l.copies = false, false
+	l.progresses, l.copies, l.narrowest, l.exclusive = false, false, l.Layout.IndexBits(0), l.exclusive[:0]
+	clear(l.Blocks)
+	l.Blocks = l.Blocks[:0]
 	l.Facts, l.indirect, l.nextGlobal = Facts{Accessed: l.Facts.Accessed[:0], Structs: l.Facts.Structs[:0]}, contract{}, 1<<(l.addressBits-2)
 	return nil
 }
 
-// BufferAddress returns where buffer i of an input starts, before its skew. Buffers lie in the first quarter
-// of the addresses in use, globals in the second, and local objects in the upper half.
-func (l *Loader) BufferAddress(i int) uint64 { return uint64(i+1) << (l.addressBits / 2) }
+// BufferAddress returns where buffer i of an input starts, before its skew. Globals lie in the second quarter of the
+// addresses in use, and local objects in the upper half. Buffers lie in the first quarter, or far above all of them
+// if every pointer of the source has 64 bits.
+func (l *Loader) BufferAddress(i int) uint64 { return uint64(i+1) << l.bufferBits() }
+
+func (l *Loader) bufferBits() int {
+	switch {
+	case l.narrowest >= 64:
+		return 40
+	case l.addressBits == 32:
+		return 24
+	}
+	return l.addressBits / 2
+}
 
 // BufferLimits returns how many buffers an input may have, and how far from its address each may end.
 func (l *Loader) BufferLimits() (count int, size uint64) {
-	return 1<<(l.addressBits-2-l.addressBits/2) - 1, l.BufferAddress(0) - 1
+	const most = 63
+	if l.narrowest >= 64 {
+		return most, l.BufferAddress(0) - 1
+	}
+	return min(most, 1<<(l.addressBits-2-l.bufferBits())-1), l.BufferAddress(0) - 1
+}
+
+// notePointers takes in the width of the pointers in a value of the source.
+func (l *Loader) notePointers(s *Shape) {
+	if s.pointers {
+		l.narrowest = min(l.narrowest, s.pointerBits)
+	}
 }
 
 // Load translates f, a function of m, with all that it reaches. The source is loaded first.
 func (l *Loader) Load(m *Module, f *ir.Func, side Side) *Function {
 	p := &l.pools.programs.take(1)[0]
-	*p = Program{loader: l, module: m, side: side, globals: p.globals[:0], pending: p.pending[:0]}
+	*p = Program{loader: l, module: m, side: side, globals: p.globals[:0], pending: p.pending[:0], parts: p.parts[:0]}
 	if word := m.UnknownLine(); word != "" {
 		p.unlisted = "the line that starts with " + word
 	}
 	l.programs = append(l.programs, p)
 	entry := p.function(f)
+	if side == Source {
+		l.noteParameters(entry)
+	}
 	// Every program gets every symbol, since one may have to keep what only another one writes.
 	for busy := true; busy; {
 		busy = false
@@ -174,3 +216,14 @@ func (l *Loader) Named(name string) (Object, bool) {
 
 // Symbols returns how many global names the functions loaded so far mention.
 func (l *Loader) Symbols() int { return len(l.symbols) }
+
+func (l *Loader) noteParameters(entry *Function) {
+	cell := 0
+	for i, shape := range entry.Params {
+		l.notePointers(shape)
+		if entry.signature != nil && entry.signature.params[i].limits&noAlias != 0 {
+			l.exclusive = append(l.exclusive, cell)
+		}
+		cell += len(shape.Slots)
+	}
+}

@@ -48,6 +48,10 @@ type Machine struct {
 	Compared func(op *ir.Op, a, b uint64)
 	// Supply, if set, may answer a call to a function without a body: it fills in the result and returns true.
 	Supply func(callee string, args, result []Cell) bool
+	// Trace, if set, records each run.
+	Trace *Trace
+	// KeepsPath asks for Path.
+	KeepsPath bool
 
 	Ending Ending
 	// Reason says what was undefined or unsupported, and At where. OnUndef says that undef caused it.
@@ -58,8 +62,16 @@ type Machine struct {
 	Events  []Event
 	// Doubt, if not empty, says why this run may not stand for all that the program can do on its input.
 	Doubt string
-	// Mistyped says that accesses overlapped whose !tbaa tags forbid it: a compiler need not keep what the run did.
-	Mistyped bool
+	// PoisonDoubt is a doubt that can explain only poison in an output, and what follows from that.
+	PoisonDoubt string
+	// Forbidden says that the doubt is about accesses that a program must not make, so the input tells nothing.
+	Forbidden bool
+	// Shared lists the accesses that other threads may see, if the source has atomic ones. Unordered says that it
+	// is incomplete, or that attributes let a compiler ignore their ordering.
+	Shared    []SharedAccess
+	Unordered bool
+	// Path lists the blocks that ran, by their numbers, each once.
+	Path []int
 	// ReadWriteOnly says that the run read memory that it may only write, and got poison.
 	ReadWriteOnly bool
 	// Stalled says that the run Exited in a function without effects.
@@ -86,9 +98,10 @@ type Machine struct {
 	// activation tells the running call of a definition from all others, of which there have been activations.
 	activation, activations int
 
-	fn     *Function
-	depth  int
-	frames [][]Cell
+	// entry is the function that Run was given, and fn the one that is running.
+	entry, fn *Function
+	depth     int
+	frames    [][]Cell
 	// frameStart is the first local object of the running function.
 	frameStart int
 	cells      pool[Cell]
@@ -100,31 +113,37 @@ type Machine struct {
 	answers []Event
 	// history counts the calls that have changed the state which no pointer reaches.
 	history uint64
-	// devices are the objects from which a volatile load gave something other than their bytes.
-	devices []Object
+	// deviceReads counts the volatile reads that gave something other than the bytes in memory.
+	deviceReads uint64
+	// entered marks the blocks on the Path.
+	entered []bool
+	// variadic holds the variable arguments of the running function.
+	variadic variadic
 }
 
 // Steps returns how many steps the last run took.
 func (m *Machine) Steps() int { return m.plan.Steps - m.steps }
 
 // Function returns the function of the last run.
-func (m *Machine) Function() *Function { return m.fn }
+func (m *Machine) Function() *Function { return m.entry }
 
 // Run executes f on an input, which it leaves unchanged.
 func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Nondeterminism = running, "", nil, false, "", ""
 	m.Events, m.Choices, m.answers, m.history = m.Events[:0], m.Choices[:0], m.answers[:0], 0
-	m.devices = m.devices[:0]
+	m.deviceReads, m.PoisonDoubt, m.Shared, m.Unordered, m.variadic = 0, "", m.Shared[:0], false, variadic{}
 	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
 	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
-	m.Mistyped, m.Stalled, m.Called, m.checkBelow, m.checkpoint.span = false, false, m.Called[:0], 0, 0
+	m.Forbidden, m.Stalled, m.Called, m.checkBelow, m.checkpoint.span = false, false, m.Called[:0], 0, 0
 	if plan.RepeatsAfter > 0 {
 		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
 	}
 	m.Doubt, m.ReadWriteOnly, m.Printed = f.program.unlisted, false, false
+	m.entry = f
 	m.cells.reset()
 	m.resetMemory()
 	m.resetGuards()
+	m.resetPath()
 
 	frame := m.frame(0, len(f.registers))
 	copy(frame, input.Args)
@@ -133,12 +152,30 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 			frame[i].Bits += m.object(arg.Object).address
 		}
 	}
+	if m.Trace != nil {
+		m.traceArguments(f, frame)
+	}
 	m.Result = m.cells.take(len(f.Result.Slots))
 	m.invoke(f, frame, m.Result)
 	if m.Ending == running {
 		m.Ending = Returned
 	}
-	m.fn = f
+}
+
+func (m *Machine) resetPath() {
+	for _, number := range m.Path {
+		m.entered[number] = false
+	}
+	m.Path = m.Path[:0]
+	if missing := len(m.loader.Blocks) - len(m.entered); m.KeepsPath && missing > 0 {
+		m.entered = append(m.entered, make([]bool, missing)...)
+	}
+}
+
+func (m *Machine) enterBlock(b *ir.Block) {
+	if number := m.fn.BlockNumber(b); !m.entered[number] {
+		m.entered[number], m.Path = true, append(m.Path, number)
+	}
 }
 
 // frame returns the registers for a depth of calls.
@@ -161,6 +198,12 @@ func (m *Machine) invoke(f *Function, frame, result []Cell) {
 		m.Called = append(m.Called, f.IR)
 	}
 	copy(frame[f.argCells:], f.registers[f.argCells:])
+	if m.Trace != nil {
+		clear(m.Trace.shadow(m.depth, len(frame))[f.argCells:])
+	}
+	if m.KeepsPath {
+		m.enterBlock(f.IR.Entry())
+	}
 	var g int
 	if f.signature != nil {
 		g = m.enter(f.signature, f.Params, frame, true)
@@ -179,7 +222,7 @@ func (m *Machine) invoke(f *Function, frame, result []Cell) {
 }
 
 func (m *Machine) execute(code []instr, r, result []Cell) {
-	watched := m.Watch != nil || m.Compared != nil
+	watched := m.Watch != nil || m.Compared != nil || m.Trace != nil
 	for pc := int32(0); m.Ending == running; {
 		in := &code[pc]
 		pc++
@@ -212,15 +255,24 @@ func (m *Machine) execute(code []instr, r, result []Cell) {
 			if m.Watch != nil {
 				m.Watch(m.depth, in.op, nil)
 			}
+			if t := m.Trace; t != nil {
+				t.returned = append(t.returned[:0], t.shadows[m.depth][in.a:in.a+in.lanes]...)
+			}
 			return
 		default:
 			m.step(in, r)
 		}
 		if m.Ending != running {
+			if m.At == nil && m.Trace != nil {
+				m.Trace.blame(in, m.Trace.shadows[m.depth])
+			}
 			if m.At == nil {
 				m.At = in.op
 			}
 			return
+		}
+		if m.Trace != nil {
+			m.trace(in, r, taken)
 		}
 		if m.Watch != nil && in.shown >= 0 {
 			m.Watch(m.depth, in.op, r[in.showAt:in.showAt+in.shown])
@@ -238,9 +290,18 @@ func (m *Machine) step(in *instr, r []Cell) {
 	case doWide:
 		m.wide(in, r)
 	case doFloat:
+		m.steps -= floatCost * int(in.lanes)
 		m.float(in, r)
 	case doFloatFlags:
-		r[in.dst] = m.flaggedResult(in, r[in.dst])
+		if in.format.Exists() {
+			r[in.dst] = m.flaggedResult(in, r[in.dst])
+		} else {
+			m.keepWideClass(in.op.Type(), r[in.dst:], 0, in.flags)
+		}
+	case doWideFloat:
+		m.wideFloat(in, r)
+	case doCastSpace:
+		m.castSpace(in, r)
 	case doConvert:
 		m.convert(in, r)
 	case doGather:
@@ -273,6 +334,8 @@ func (m *Machine) step(in *instr, r []Cell) {
 		m.load(in, r)
 	case doStore:
 		m.store(in, r)
+	case doFence:
+		m.fence(in)
 	case doCall:
 		m.call(in, r)
 	case doDoubt:
@@ -298,6 +361,9 @@ func (m *Machine) take(e *edge, r []Cell) int32 {
 		if m.Watch != nil && mv.phi != nil {
 			m.Watch(m.depth, mv.phi, r[mv.dst:mv.dst+mv.cells])
 		}
+	}
+	if m.KeepsPath {
+		m.enterBlock(e.to)
 	}
 	if m.steps < m.checkBelow {
 		m.checkRepeat(e.pc, r)
@@ -357,6 +423,19 @@ func (m *Machine) doubt(reason string) {
 	if m.Doubt == "" && m.Ending == running {
 		m.Doubt = reason
 	}
+}
+
+// doubtPoison marks a run of a source whose output may have poison where the LangRef gives it none.
+func (m *Machine) doubtPoison(reason string) {
+	if m.PoisonDoubt == "" {
+		m.PoisonDoubt = reason
+	}
+}
+
+// forbid marks a run of a source that a compiler may take not to happen.
+func (m *Machine) forbid(reason string) {
+	m.Forbidden = true
+	m.doubt(reason)
 }
 
 // doubtOutput marks a run of an output in which the machine had to make a value up.

@@ -33,7 +33,7 @@ var attributes = withInert(map[string]attribute{
 	"returned":                {value: func(to *promise, _ string, _ *Program) { to.returned = true }},
 	"initializes":             {value: func(to *promise, arg string, _ *Program) { to.initializes = numbersIn(arg) }},
 	"writable":                {value: func(to *promise, _ string, _ *Program) { to.writable = true }},
-	"dead_on_return":          {value: func(to *promise, _ string, _ *Program) { to.deadOnReturn = true }},
+	"dead_on_return":          {value: limiting(deadOnReturn)},
 	"allocalign":              {value: func(to *promise, _ string, _ *Program) { to.allocAlign = true }},
 	"allocptr":                {value: func(to *promise, _ string, _ *Program) { to.allocPointer = true }},
 	"inalloca":                {value: refusing("inalloca")},
@@ -52,14 +52,14 @@ var attributes = withInert(map[string]attribute{
 	"noreturn":                      {function: func(to *signature, _ string) { to.noReturn = true }},
 	"willreturn":                    {function: func(to *signature, _ string) { to.willReturn = true }},
 	"mustprogress":                  {function: func(to *signature, _ string) { to.mustProgress = true }},
-	"nounwind":                      {function: func(to *signature, _ string) { to.noUnwind = true }},
+	"nosync":                        {function: func(to *signature, _ string) { to.noSync = true }},
 	"norecurse":                     {function: func(to *signature, _ string) { to.noRecurse = true }},
 	"speculatable":                  {function: func(to *signature, _ string) { to.speculatable = true }},
 	"nocreateundeforpoison":         {function: func(to *signature, _ string) { to.createsNoPoison = true }},
 	"returns_twice":                 {function: func(to *signature, _ string) { to.managing = true }},
 	"allockind":                     {function: func(to *signature, arg string) { to.managing, to.allocKind = true, arg }},
 	"allocsize":                     {function: func(to *signature, arg string) { to.managing, to.allocSize = true, arg }},
-	"vscale_range":                  {function: func(to *signature, arg string) { to.vscaleRange = arg }},
+	"vscale_range":                  {}, // see VScaleRange
 	"null_pointer_is_valid":         {function: func(to *signature, _ string) { to.nullIsValid = true }},
 	"denormal_fpenv":                {function: (*signature).readDenormal},
 	`"denormal-fp-math"`:            {function: (*signature).readDenormal},
@@ -93,7 +93,7 @@ var attributes = withInert(map[string]attribute{
 	sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability sanitize_realtime
 	sanitize_realtime_blocking sanitize_thread sanitize_type`,
 	// A run has one thread and the default floating-point environment, and nothing in it unwinds or calls back.
-	`nosync convergent nodivergencesource strictfp "no-trapping-math" "correctly-rounded-divide-sqrt-fp-math" dead_on_unwind
+	`nounwind convergent nodivergencesource strictfp "no-trapping-math" "correctly-rounded-divide-sqrt-fp-math" dead_on_unwind
 	nocallback`,
 )
 

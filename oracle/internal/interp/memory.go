@@ -3,18 +3,10 @@ package interp
 import (
 	"math/bits"
 	"slices"
-
-	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// maxObject is the size in bytes of the largest object that can be accessed.
-const maxObject = 1 << 20
-
-// TooLarge is the reason for which a run that needs a larger object is Unsupported.
-const TooLarge = "an object of more than 1 MiB"
-
 // maxMemory bounds the bytes that one run may set up.
-const maxMemory = 16 * maxObject
+const maxMemory = 16 * maxAccess
 
 // memory holds the objects of a run.
 type memory struct {
@@ -24,22 +16,38 @@ type memory struct {
 	bytes                  pool[Byte]
 	spare                  []Byte
 	text                   []byte
-	snapshots              pool[Snapshot]
+	pieces                 pool[piece]
+	snapshots              pool[Content]
 }
 
 func (m *Machine) resetMemory() {
 	m.given, m.globals, m.locals = m.given[:0], m.globals[:0], m.locals[:0]
 	m.nextLocal, m.charged = 1<<(m.loader.addressBits-1), 0
 	m.bytes.reset()
+	m.pieces.reset()
 	m.snapshots.reset()
-	for i, b := range m.input.Buffers {
-		m.given = append(m.given, object{
-			address: m.loader.BufferAddress(i) + b.Skew, size: uint64(len(b.Bytes)), bytes: b.Bytes, constant: b.Constant,
-		})
-	}
+	m.addBuffers()
 	for i := range m.program.globals {
 		g := &m.program.globals[i]
-		m.globals = append(m.globals, object{address: g.address, size: g.size, constant: g.constant, mergeable: g.mergeable})
+		m.globals = append(m.globals, object{
+			address: g.address, size: g.size, constant: g.constant, mergeable: g.mergeable, Content: Content{Object: NewObject(Global, i)},
+		})
+	}
+	m.steps -= len(m.globals) / 2
+	for i, arg := range m.input.Args {
+		if arg.Object.Class() > Wild && slices.Contains(m.loader.exclusive, i) {
+			m.object(arg.Object).withheld = true
+		}
+	}
+}
+
+// addBuffers makes an object of each buffer of the input that has none yet.
+func (m *Machine) addBuffers() {
+	for i := len(m.given); i < len(m.input.Buffers); i++ {
+		b := &m.input.Buffers[i]
+		m.given = append(m.given, object{
+			address: m.loader.BufferAddress(i) + b.Skew, size: b.Size(), constant: b.Constant, Content: Content{Object: NewObject(Given, i)},
+		})
 	}
 }
 
@@ -93,8 +101,9 @@ func (m *Machine) allocate(size, align uint64, heap bool) Cell {
 	const bookkeeping = 16
 	m.charge(bookkeeping)
 	m.nextLocal = address + size + 1
-	m.locals = append(m.locals, object{address: address, size: size, heap: heap})
-	return Cell{Bits: address, Object: NewObject(Local, len(m.locals)-1)}
+	id := NewObject(Local, len(m.locals))
+	m.locals = append(m.locals, object{address: address, size: size, heap: heap, Content: Content{Object: id}})
+	return Cell{Bits: address, Object: id}
 }
 
 // releaseStack kills the stack objects from first on, and gives their addresses back unless the heap has some.
@@ -118,41 +127,6 @@ func (m *Machine) alloca(in *instr, r []Cell) {
 	}
 }
 
-// content returns the bytes of an object for reading, or nil if they cannot be modelled.
-func (m *Machine) content(id Object) []Byte {
-	o := m.object(id)
-	if o.bytes == nil {
-		o.bytes = m.Initial(id)
-	}
-	return o.bytes
-}
-
-// Initial returns what an object held when the last run began, or nil if that cannot be modelled.
-func (m *Machine) Initial(id Object) []Byte {
-	size := m.object(id).size
-	switch {
-	case id.Class() == Given:
-		return m.input.Buffers[id.Index()].Bytes
-	case size > maxObject:
-		return nil
-	case id.Class() == Local:
-		bytes := m.bytes.take(int(size))
-		fill(bytes, m.uninitialized())
-		m.charge(len(bytes))
-		return bytes
-	}
-	g, s := &m.program.globals[id.Index()], &m.loader.symbols[id.Index()]
-	switch {
-	case g.unreadable:
-		return nil
-	case g.content != nil && (!s.shared || m.input.Seed&Randomizes == 0):
-		return g.content
-	}
-	bytes := m.bytes.take(int(size))
-	m.randomize(bytes, m.loader.Shape(elementOf(g.variable.Type)), s.hash)
-	return bytes
-}
-
 // uninitialized returns a byte that was never written. It is undef, but passes already treat it as poison in places.
 func (m *Machine) uninitialized() Byte {
 	b := undefByte()
@@ -160,25 +134,4 @@ func (m *Machine) uninitialized() Byte {
 		b.State |= MayPoison
 	}
 	return b
-}
-
-// elementOf strips arrays from a type.
-func elementOf(t ir.Type) ir.Type {
-	for t.Kind() == ir.ArrayKind {
-		t = t.Elem()
-	}
-	return t
-}
-
-// writable returns the bytes of an object for writing.
-func (m *Machine) writable(id Object) []Byte {
-	bytes, o := m.content(id), m.object(id)
-	if !o.dirty && bytes != nil {
-		o.dirty = true
-		if id.Class() != Local {
-			o.bytes = m.bytes.clone(bytes)
-			m.charge(len(bytes))
-		}
-	}
-	return o.bytes
 }

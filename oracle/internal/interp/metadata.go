@@ -78,34 +78,63 @@ func (t *translator) readLoop(branch *ir.Op) (unlisted string) {
 	return unlisted
 }
 
-func (t *translator) tagsOf(op *ir.Op) (tags accessTags) {
-	if t.program.side != Source {
-		return tags
+func (t *translator) tagsOf(op *ir.Op) accessTags {
+	if t.program.side != Source || len(op.Meta) == 0 {
+		return accessTags{}
 	}
+	var tags tagSet
+	module := t.program.module
 	for _, a := range op.Meta {
 		switch metadataKinds[a.Kind] {
 		case saysType:
-			tag := t.program.module.typeTag(a.Node)
+			tag := module.typeTag(a.Node)
 			tags.path, tags.exact = tag.path, tag.exact
 			if tag.immutable {
 				t.doubt(op, "a !tbaa tag for constant memory")
 			}
 		case saysFields:
-			if tags.path == "" {
-				tags.path = a.Node
-			}
+			tags.fields = module.fieldTags(a.Node)
 		case saysScope:
-			tags.scoped = true
+			tags.scopes, t.loader.Facts.Aliasing = [][]aliasScope{module.scopes(a.Node)}, true
 		case saysOtherScope:
-			tags.excludes = true
+			tags.excluded, t.loader.Facts.Aliasing = [][]aliasScope{module.scopes(a.Node)}, true
 		case saysInvariant:
-			tags.invariant = true
+			tags.invariant, t.loader.Facts.Aliasing = true, true
 		case saysParallel:
-			tags.parallel = true
+			tags.parallel, t.loader.Facts.Aliasing = true, true
 		}
 	}
-	t.loader.Facts.Aliasing = t.loader.Facts.Aliasing || tags != accessTags{}
-	return tags
+	if tags.path == "" && len(tags.fields)+len(tags.scopes)+len(tags.excluded) == 0 && !tags.invariant && !tags.parallel {
+		return accessTags{}
+	}
+	// A tag on a call speaks for all that the callee does.
+	t.loader.Facts.Aliasing = t.loader.Facts.Aliasing || tags.path != "" && op.Call != nil && !strings.HasPrefix(op.Callee(), "llvm.")
+	return accessTags{t.loader.pools.tags.put(tags)}
+}
+
+// fieldTags reads !tbaa.struct, which has an offset, a size and a tag for each field.
+func (m *Module) fieldTags(node string) (fields []fieldTag) {
+	for words := m.operands(node); len(words) >= 3; words = words[3:] {
+		start, tag := numberIn(words[0]), m.typeTag(words[2])
+		fields = append(fields, fieldTag{Range{start, start + numberIn(words[1])}, accessTags{&tagSet{path: tag.path, exact: tag.exact}}})
+	}
+	return fields
+}
+
+// scopes reads a list of alias scopes. A scope or a domain that begins with a string is known by that string.
+func (m *Module) scopes(list string) (scopes []aliasScope) {
+	identity := func(node string) string {
+		if words := m.operands(node); len(words) > 0 {
+			return words[0]
+		}
+		return node
+	}
+	for _, node := range m.operands(list) {
+		if words := m.operands(node); len(words) > 1 {
+			scopes = append(scopes, aliasScope{words[0], identity(words[1])})
+		}
+	}
+	return scopes
 }
 
 // typeTag is a !tbaa tag.

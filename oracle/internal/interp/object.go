@@ -35,8 +35,8 @@ func (o Object) Index() int { return int(o & (1<<classShift - 1)) }
 // object is the state of one piece of memory in one run.
 type object struct {
 	address, size uint64
-	// bytes is nil until the object is accessed, and belongs to the input or the program until it is dirty.
-	bytes []Byte
+	Content
+	// dirty says that the run may have changed the object.
 	dirty bool
 	// dead objects have been freed, or are outside their lifetime.
 	dead, constant, mergeable bool
@@ -44,8 +44,16 @@ type object struct {
 	heap, released bool
 	// escaped says that unknown functions may read the object, and exposed that they may write it too.
 	escaped, exposed bool
-	// lastLogged is the position in the log of the last access.
-	lastLogged int
+	// withheld says that a noalias argument points to the object, so unknown functions use no other pointer to it.
+	withheld bool
+	// arguments marks the object that holds the variable arguments of a call.
+	arguments bool
+	// lastLogged and lastWide are the positions in the log of the last access and of the last wide one.
+	lastLogged, lastWide int
+	// lastWrite is the position in the trace of the last write.
+	lastWrite int
+	// A device changed bytes in the range volatile, and the run made ordinary accesses in the range plain.
+	volatile, plain Range
 	// The run needed the addresses from low up to high.
 	low, high uint64
 }

@@ -65,6 +65,22 @@ func (m *Machine) intToPointer(in *instr, r []Cell) {
 	}
 }
 
+// castSpace keeps the address of a pointer to an object. What becomes of any other, null included, is up to the target.
+func (m *Machine) castSpace(in *instr, r []Cell) {
+	const cause = "the address that an addrspacecast gives"
+	for i := range in.lanes {
+		c := r[in.a+i]
+		o := m.object(c.Object)
+		if c.Plain() && (o == nil || !o.contains(c.Bits, 0) || c.Bits > Mask(in.toWidth)) {
+			c = m.loosen(c, Mask(in.toWidth), cause)
+			m.doubtOutput(cause)
+			m.Forbidden = true
+		}
+		c.Bits, c.Loose = c.Bits&Mask(in.toWidth), c.Loose&Mask(in.toWidth)
+		r[in.dst+i] = c
+	}
+}
+
 func (m *Machine) comparePointers(in *instr, r []Cell) {
 	for i := range in.lanes {
 		a, b := r[in.a+i], r[in.b+i]
@@ -120,6 +136,10 @@ func (m *Machine) offsetLane(in *instr, r []Cell, lane int32) Cell {
 		moved = walk.add(index.Bits, step.width, step.scale) || moved
 		p.Bits = start&^Mask(in.width) | walk.address
 		strayed = strayed || !o.contains(p.Bits, 0)
+	}
+	if !strayed && in.flags.Has(ir.InBounds) && o.size > maxAccess {
+		// Cutting a huge buffer down must leave room for this.
+		o.need(p.Bits, 0)
 	}
 	if moved && strayed && in.flags != 0 {
 		state |= m.strayState(in, m.Root(p.Object))

@@ -13,6 +13,7 @@ type Program struct {
 	side    Side
 	globals []global
 	pending []*Function
+	parts   []part
 	// unlisted names what is not understood about a variable or the module.
 	unlisted string
 }
@@ -46,6 +47,8 @@ type global struct {
 	// content is nil where the module does not give it, and unreadable is set where it cannot be modelled.
 	content                 []Byte
 	initialized, unreadable bool
+	// zeroed stands in for the content of a large variable that is all zero.
+	zeroed bool
 	// mergeable objects may share their address with another.
 	constant, mergeable bool
 }
@@ -81,7 +84,7 @@ func (p *Program) declareNext() {
 		g.function, g.constant, g.mergeable = p.function(f), true, true
 		l.copies = l.copies || hasLinkage(f.Attrs.Lead, copied)
 		g.align = max(4, alignmentIn(f.Trail))
-		if p.side == Source && f.IsDeclaration() {
+		if (p.side == Source || endsProgram(f.Name) && !s.contract.known) && f.IsDeclaration() {
 			s.contract.declare(g.function)
 		}
 	} else if v := p.variableNamed(s.name); v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
@@ -96,12 +99,12 @@ func (p *Program) declareNext() {
 	}
 	l.Facts.Surroundings = l.Facts.Surroundings || s.optional
 	if s.base == 0 {
-		grain := max(2*g.align, l.BufferAddress(0)/16)
+		grain := max(2*g.align, 1<<(l.addressBits/2)/16)
 		s.base = (l.nextGlobal + grain - 1) / grain * grain
 		l.nextGlobal = s.base + grain + min(g.size, 1<<l.addressBits)
 	}
 	g.address = s.base + g.align
-	g.unreadable = g.variable == nil || g.size > maxObject || l.nextGlobal > 1<<(l.addressBits-1)
+	g.unreadable = g.variable == nil || l.nextGlobal > 1<<(l.addressBits-1)
 	p.globals = append(p.globals, g)
 }
 
@@ -109,7 +112,7 @@ func (p *Program) declareNext() {
 // drops it, and keeps its content when an output leaves that to another module.
 func (p *Program) variableNamed(name string) *ir.Global {
 	own, source := p.module.Global(name), p.loader.programs[0].module.Global(name)
-	if source != nil && (own == nil && !IsInternal(source.Lead) || own != nil && own.Init == nil && hasLinkage(source.Lead, copied)) {
+	if isMerged(own, source) || source != nil && (own == nil && !IsInternal(source.Lead) || own != nil && own.Init == nil && hasLinkage(source.Lead, copied)) {
 		return source
 	}
 	return own

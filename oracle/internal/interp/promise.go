@@ -17,8 +17,8 @@ func (m *Machine) keep(p *promise, shape *Shape, value []Cell) {
 			*c = m.keepPointer(p, *c, slot.Width)
 		case format.Exists():
 			*c = m.exclude(format, *c, p.noClass)
-		case slot.Kind == ir.WideFloatKind && p.noClass != 0:
-			m.doubt("nofpclass on a type wider than double")
+		case slot.Kind == ir.WideFloatKind && p.noClass != 0 && slot.More:
+			m.keepWideClass(shape.Type, value[i:], p.noClass, 0)
 		case len(p.ranges) > 0 && slot.Kind == ir.IntKind && shape.limbs == 1:
 			*c = m.keepRange(p.ranges, *c, slot.Width)
 		case len(p.ranges) > 0 && slot.Kind == ir.IntKind && int32(i)%shape.limbs == 0:

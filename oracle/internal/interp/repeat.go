@@ -12,7 +12,6 @@ type checkpoint struct {
 	nextLocal                 uint64
 	registers                 []Cell
 	objects                   []object
-	bytes                     pool[Byte]
 }
 
 // checkRepeat looks at a run that has taken suspiciously long, at a jump to pc.
@@ -25,12 +24,8 @@ func (m *Machine) checkRepeat(pc int32, r []Cell) {
 		s.age, s.span = 0, s.span+min(s.age, s.span+1)
 		s.pc, s.depth, s.activation, s.events, s.nextLocal = pc, m.depth, m.activation, len(m.Events), m.nextLocal
 		s.registers, s.objects = append(s.registers[:0], r...), append(append(append(s.objects[:0], m.given...), m.globals...), m.locals...)
-		s.bytes.reset()
 		for i := range s.objects {
-			if o := &s.objects[i]; o.dirty && !o.dead {
-				o.bytes = s.bytes.clone(o.bytes)
-				m.steps -= len(o.bytes) / 16
-			}
+			s.objects[i].Content = m.snapshot(s.objects[i].Object)
 		}
 	case pc == s.pc && m.activation == s.activation && len(m.Events) == s.events && m.nextLocal == s.nextLocal &&
 		slices.Equal(r, s.registers) && m.sameMemory(s.objects):
@@ -43,12 +38,24 @@ func (m *Machine) sameMemory(saved []object) bool {
 	for _, objects := range [...][]object{m.given, m.globals, m.locals} {
 		for i := range objects[:min(len(objects), len(saved))] {
 			now, before := &objects[i], &saved[i]
-			m.steps -= len(now.bytes) / 64
-			if now.dead != before.dead || now.dirty != before.dirty || now.dirty && !now.dead && !slices.Equal(now.bytes, before.bytes) {
+			if now.dead != before.dead || now.dirty != before.dirty || now.dirty && !now.dead && !m.sameContent(&now.Content, &before.Content) {
 				return false
 			}
 		}
 		saved = saved[min(len(objects), len(saved)):]
 	}
 	return true
+}
+
+// sameContent compares an object with a snapshot of it.
+func (m *Machine) sameContent(now, before *Content) bool {
+	saved := before.pieces
+	for offset, bytes := range now.written {
+		m.steps -= len(bytes) / 64
+		if len(saved) == 0 || saved[0].offset != offset || !slices.Equal(saved[0].bytes, bytes) {
+			return false
+		}
+		saved = saved[1:]
+	}
+	return len(saved) == 0 && now.background == before.background
 }

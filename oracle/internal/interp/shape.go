@@ -27,6 +27,8 @@ type Shape struct {
 	padded, ragged bool
 	pointers       bool
 	bigEndian      bool
+	// pointerBits is the least width of an index into one of the pointers.
+	pointerBits int
 }
 
 // Slot describes one cell. Memory holds a scalar or a whole vector as one integer, the unit.
@@ -43,6 +45,8 @@ type Slot struct {
 	// straddles says that the lanes of the unit are no whole bytes.
 	straddles bool
 }
+
+func (s *Slot) isPointer() bool { return s.Kind == ir.PointerKind }
 
 func (s *Shape) cells() int32 { return int32(len(s.Slots)) }
 
@@ -66,7 +70,7 @@ func (l *Loader) Shape(t ir.Type) *Shape {
 func (l *Loader) newShape(t ir.Type) *Shape {
 	s := &Shape{
 		Type: t, Size: l.Layout.StoreSize(t), align: l.Layout.Align(t), allocSize: l.Layout.AllocSize(t),
-		laneBits: uint32(l.Layout.LaneBits(t)), bigEndian: l.Layout.BigEndian,
+		laneBits: uint32(l.Layout.LaneBits(t)), bigEndian: l.Layout.BigEndian, pointerBits: 64,
 	}
 	s.limbs, s.lanes = limbsOf(s.laneBits), int32(l.Layout.Lanes(t))
 	s.sized = t.Kind() != ir.OpaqueKind && t.Kind() != ir.FuncKind && (t.Kind() != ir.ArrayKind || l.Shape(t.Elem()).sized)
@@ -104,6 +108,9 @@ func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 		return true
 	case !t.IsInt() && !t.IsFloat() && !t.IsPointer(), t.IsPointer() && l.Layout.LaneBits(t) > 64:
 		return false
+	}
+	if t.IsPointer() {
+		s.pointerBits = min(s.pointerBits, l.Layout.IndexBits(t.AddrSpace()))
 	}
 	width, lanes, size := uint32(l.Layout.LaneBits(t)), uint32(l.Layout.Lanes(t)), uint32(l.Layout.StoreSize(t))
 	for lane := range lanes {

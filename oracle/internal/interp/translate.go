@@ -2,7 +2,9 @@ package interp
 
 import (
 	"cmp"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -41,7 +43,10 @@ func (t *translator) function(fn *Function) {
 		t.home(param)
 	}
 	t.doubt(nil, doubt)
+	fn.firstBlock = len(t.loader.Blocks)
+	t.loader.Blocks = append(t.loader.Blocks, make([]*ir.Block, f.NumBlocks())...)
 	for _, b := range f.Body.Blocks {
+		t.loader.Blocks[fn.BlockNumber(b)] = b
 		t.starts[b.ID] = int32(len(t.code))
 		for op := b.First(); op != nil; op = op.Next() {
 			t.statement(op)
@@ -120,18 +125,28 @@ func (t *translator) shape(typ ir.Type) *Shape {
 	if typ.IsScalable() {
 		t.useVScale()
 	}
+	if t.program.side == Source {
+		t.loader.notePointers(s)
+	}
 	return s
 }
 
 func (t *translator) useVScale() {
 	t.loader.Facts.Scalable = true
-	if t.fn.signature == nil {
-		return
+	least, most := VScaleRange(t.fn.IR)
+	if vscale := t.loader.Layout.VScale; vscale < least || vscale > most {
+		t.refuse("a vscale other than " + strconv.Itoa(vscale))
 	}
-	arg := t.fn.signature.vscaleRange
-	if bounds := numbersIn(arg + "," + arg); len(bounds) > 0 && (bounds[0].Int64() > vscale || bounds[1].Int64() == 1) {
-		t.refuse("a vscale other than 2")
+}
+
+// VScaleRange returns the least and the greatest vscale with which a function may be run.
+func VScaleRange(f *ir.Func) (least, most int) {
+	arg, _ := f.Attrs.Fn.Get("vscale_range")
+	bounds := numbersIn(arg + "," + arg)
+	if len(bounds) == 0 {
+		return 1, math.MaxInt
 	}
+	return int(bounds[0].Int64()), cmp.Or(int(bounds[1].Int64()), math.MaxInt)
 }
 
 func (t *translator) reserve(s *Shape) int32 {
@@ -163,7 +178,9 @@ func (t *translator) copy(dst, src, cells int32) {
 
 func (t *translator) operation(op *ir.Op, dst int32) {
 	switch op.Code {
-	case ir.Debug, ir.Fence:
+	case ir.Debug:
+	case ir.Fence:
+		t.emit(instr{kind: doFence, op: op, detail: t.detail(detail{sync: t.synchronization(op)})})
 	case ir.Phi:
 		t.resultFlags(op, dst)
 	case ir.Call:
@@ -187,6 +204,10 @@ func (t *translator) operation(op *ir.Op, dst int32) {
 		t.access(op, dst)
 	case ir.GEP:
 		t.gep(op, dst)
+	case ir.VAArg:
+		in := t.callTo(op, op.Args)
+		in.dst, in.builtin = dst, (*Machine).nextArgument
+		t.emit(in)
 	case ir.AtomicRMW, ir.CmpXchg:
 		t.atomic(op, dst)
 	default:

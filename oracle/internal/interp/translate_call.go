@@ -11,6 +11,10 @@ func (t *translator) call(op *ir.Op, dst int32) {
 	if hasNoEffect(name) {
 		return
 	}
+	if strings.HasPrefix(name, constrainedPrefix) {
+		t.constrained(op, dst)
+		return
+	}
 	in := t.callTo(op, args)
 	in.dst, in.tags = dst, t.tagsOf(op)
 	in.signature = t.program.siteSignature(op, len(args))

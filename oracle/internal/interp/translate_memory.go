@@ -64,7 +64,7 @@ func (t *translator) access(op *ir.Op, dst int32) {
 // accessOf describes a load into a register, or a store from it.
 func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value, typ ir.Type) instr {
 	shape := t.shape(typ)
-	d := detail{align: op.Align, tags: t.tagsOf(op)}
+	d := detail{align: op.Align, tags: t.tagsOf(op), sync: t.synchronization(op)}
 	if _, spelled, ok := strings.Cut(op.Text, ", align "); ok {
 		spelled, _, _ = strings.Cut(spelled, ",")
 		d.align = powerOfTwo(strings.TrimSpace(spelled))
@@ -82,7 +82,9 @@ func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value,
 	facts := &t.loader.Facts
 	if t.program.side == Source && shape.Size > 0 {
 		facts.LoadsPointers = facts.LoadsPointers || k == doLoad && shape.pointers
-		facts.Surroundings = facts.Surroundings || k == doLoad && flags.Has(ir.Volatile)
+		if k == doLoad && flags.Has(ir.Volatile) {
+			facts.Surroundings, facts.Volatile = true, true
+		}
 		if !slices.Contains(facts.Accessed, shape) {
 			facts.Accessed = append(facts.Accessed, shape)
 		}
@@ -165,12 +167,17 @@ func (t *translator) atomic(op *ir.Op, dst int32) {
 		t.emit(instr{kind: doSelect, op: op, dst: stored, a: success, b: t.home(op.Args[2]), c: dst, lanes: 1, shape: shape})
 	case slices.Contains(words, "xchg"):
 		stored = operand
+	case slices.Contains(words, "nand"):
+		t.arithmetic(t.lanewise(op, ir.And, typ, shape, stored, [3]int32{dst, operand}))
+		t.arithmetic(t.lanewise(op, ir.Xor, typ, shape, stored, [3]int32{stored, t.constant(ir.IntConst(typ, -1))}))
 	case known:
 		t.arithmetic(t.lanewise(op, code, typ, shape, stored, [3]int32{dst, operand}))
 	default:
 		t.refuse("this form of " + op.Code.String())
 	}
-	t.emit(t.accessOf(op, doStore, stored, op.Args[0], typ))
+	store := t.accessOf(op, doStore, stored, op.Args[0], typ)
+	store.c = dst
+	t.emit(store)
 }
 
 func atomicCode(words []string) (ir.Opcode, bool) {
@@ -178,6 +185,12 @@ func atomicCode(words []string) (ir.Opcode, bool) {
 		switch word {
 		case "max", "min":
 			return ir.OpcodeNamed("s" + word)
+		case "fmax", "fmin":
+			return ir.OpcodeNamed("llvm." + word[1:] + "num")
+		case "fmaximum", "fminimum":
+			return ir.OpcodeNamed("llvm." + word[1:])
+		case "usub_sat":
+			return ir.USubSat, true
 		case "add", "sub", "and", "or", "xor", "umax", "umin", "fadd", "fsub":
 			return ir.OpcodeNamed(word)
 		}

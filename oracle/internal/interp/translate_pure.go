@@ -1,11 +1,11 @@
 package interp
 
 import (
+	"slices"
+
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 )
-
-const wideFloatArithmetic = "arithmetic on floating-point types wider than double"
 
 // pure translates an operation that only computes a value, with the attributes that it has as an intrinsic.
 func (t *translator) pure(op *ir.Op, dst int32) {
@@ -134,7 +134,8 @@ func (t *translator) arithmetic(in instr) {
 	}
 	switch {
 	case isFloatCode(in.code) && !in.format.Exists():
-		t.refuse(wideFloatArithmetic)
+		t.wideFloat(in, floatOperandType(in.op), in.shape.Type)
+		return
 	case isFloatCode(in.code):
 		in.kind = doFloat
 	case max(in.width, in.toWidth) > 64:
@@ -165,11 +166,12 @@ func (t *translator) cast(op *ir.Op, in instr) {
 	case ir.IntToPtr:
 		in.kind = doIntToPointer
 	case ir.AddrSpaceCast:
-		t.refuse("addrspacecast")
+		in.kind = doCastSpace
 	default:
 		in.kind = doConvert
 		if from.Kind() == ir.WideFloatKind || to.Kind() == ir.WideFloatKind {
-			t.refuse(wideFloatArithmetic)
+			t.wideFloat(in, from, to)
+			return
 		}
 	}
 	t.emit(in)
@@ -254,9 +256,16 @@ func (t *translator) resultFlags(op *ir.Op, dst int32) {
 	shape := t.shape(op.Type())
 	for i, slot := range shape.Slots {
 		format := floats.Of(slot.Kind)
-		if !format.Exists() {
+		switch {
+		case !format.Exists() && !op.Type().IsFloat():
 			t.refuse("fast-math flags on " + op.Type().String())
+		case format.Exists() || slot.More:
+			t.emit(instr{kind: doFloatFlags, op: op, flags: flags, format: format, dst: dst + int32(i)})
 		}
-		t.emit(instr{kind: doFloatFlags, op: op, flags: flags, format: format, dst: dst + int32(i)})
 	}
+}
+
+// floatOperandType returns the type of the first floating-point operand.
+func floatOperandType(op *ir.Op) ir.Type {
+	return op.Args[slices.IndexFunc(op.Args, func(v *ir.Value) bool { return v.Type.IsFloat() })].Type
 }

@@ -10,7 +10,12 @@ func vectorModel(name string, in *instr) builtin {
 	n, whole := len(in.args), len(in.args) > 0 && in.args[0] == in.shape
 	switch {
 	case isIntrinsic(name, "vscale") && in.takes("i") && in.shape.laneBits > 1:
-		return func(_ *Machine, _ *instr, _, result []Cell) { result[0] = Cell{Bits: vscale} }
+		return func(m *Machine, in *instr, _, result []Cell) {
+			result[0] = Cell{Bits: uint64(m.loader.Layout.VScale)}
+			if result[0].Bits > Mask(in.shape.laneBits) {
+				result[0] = poisoned(0)
+			}
+		}
 	case isIntrinsic(name, "stepvector", "experimental.stepvector") && in.shape.Type.IsInt() && uint64(in.shape.lanes) <= Mask(in.shape.laneBits):
 		return func(_ *Machine, _ *instr, _, result []Cell) {
 			for i := range result {
@@ -42,7 +47,7 @@ func vectorModel(name string, in *instr) builtin {
 func (m *Machine) subvector(whole []Cell, part *Shape, index Cell) []Cell {
 	start := index.Bits
 	if part.Type.IsScalable() {
-		start *= vscale
+		start *= uint64(m.loader.Layout.VScale)
 	}
 	if start > uint64(len(whole)) || start+uint64(part.lanes) > uint64(len(whole)) {
 		m.stop(Unsupported, "a subvector that is out of range")
@@ -64,6 +69,12 @@ func maskedAccess(in *instr, vector *Shape, pointer int) builtin {
 		align := uint64(1)
 		if len(in.args) == 4 {
 			align, mask = max(1, mask[0].Bits), mask[1:]
+			// LLVM 22 reads that as the attribute, which binds the pointer even if no lane is on.
+			if m.source && !scattered {
+				pointers[0] = m.keepPointer(&promise{align: align}, pointers[0], in.args[pointer].laneBits)
+			}
+		} else if in.signature != nil {
+			align = max(1, in.signature.params[pointer].align)
 		}
 		if pointer == 0 {
 			values = result

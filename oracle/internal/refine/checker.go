@@ -50,6 +50,9 @@ func budgetFor(effort judge.Effort) budget {
 
 // Checker holds the scratch space of checks. It serves one goroutine.
 type Checker struct {
+	// vscale, if not zero, is the vscale of all runs. Otherwise each function gets one that its attributes allow.
+	vscale int
+
 	budget budget
 	loader interp.Loader
 	// source makes the first choices, and other those that the search tries.
@@ -217,7 +220,7 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 	for i := range c.subjects {
 		s := &c.subjects[i]
 		if s.unchanged && c.loader.Symbols() > 0 {
-			s.called = slices.Collect(c.fn.Reached)
+			s.called = c.reached()
 		}
 		if s.duplicateOf != nil {
 			s.result, s.differs, s.called = s.duplicateOf.result, s.duplicateOf.differs, s.duplicateOf.called
@@ -225,10 +228,20 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 	}
 }
 
+// reached returns the source's function and the definitions that it may call.
+func (c *Checker) reached() (funcs []*ir.Func) {
+	for f := range c.fn.Reached {
+		funcs = append(funcs, f.IR)
+	}
+	return funcs
+}
+
 // loadSource returns why f cannot be run, if it cannot.
 func (c *Checker) loadSource(f *ir.Func) (reason string) {
 	// A compiler completes the data layout from the triple, and then reads the source by it.
 	dataLayout := cmp.Or(c.modules[len(c.modules)-1].DataLayout, c.modules[0].DataLayout)
+	least, most := interp.VScaleRange(f)
+	c.loader.VScale = cmp.Or(c.vscale, min(max(least, interp.UsualVScale), most))
 	if err := c.loader.Reset(dataLayout); err != nil {
 		return err.Error()
 	}

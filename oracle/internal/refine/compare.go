@@ -1,6 +1,7 @@
 package refine
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -30,8 +31,9 @@ type place struct {
 	offset               int
 }
 
-// The places that are no event: the end of a run, and an unknown function that only the output calls.
-const atEnd, speculated = -1, -2
+// The places that are no event: the end of a run, an unknown function that only the output calls, and an access
+// that promises less to other threads.
+const atEnd, speculated, racing = -1, -2, -3
 
 // comparison holds a run of an output against runs of its source.
 type comparison struct {
@@ -48,6 +50,12 @@ type comparison struct {
 	where    place
 	onUndef  bool
 	excuse   string
+	race     race
+
+	// steps counts the work of comparing memory. The rest is scratch space.
+	steps     int
+	ranges    []interp.Range
+	want, got []interp.Byte
 }
 
 func (c *comparison) note(g grade, evidence verdict.Evidence, onUndef bool) {
@@ -82,10 +90,23 @@ func (c *comparison) grade(source *interp.Machine) grade {
 	if c.worst == same && !source.Stalled {
 		c.speculation()
 	}
-	if source.Doubt != "" || c.output.Doubt != "" {
+	if c.worst == same && c.loader.Facts.Atomics && source.Ending == interp.Returned && c.output.Ending == interp.Returned {
+		c.threads()
+	}
+	if c.doubt() != "" {
 		return min(c.worst, possible)
 	}
 	return c.worst
+}
+
+// doubt returns what either run was unsure of, if that could explain the difference between them.
+func (c *comparison) doubt() string {
+	// Poison turns into another value only by a choice, or in a function without effects.
+	fromPoison := c.evidence == verdict.ExtraPoison || c.evidence == verdict.ExtraUB || len(c.output.Choices)+len(c.output.Answers()) > 0
+	if doubt := cmp.Or(c.output.Doubt, c.source.Doubt); doubt != "" || !fromPoison {
+		return doubt
+	}
+	return c.source.PoisonDoubt
 }
 
 func (c *comparison) ending() {
@@ -133,6 +154,7 @@ func (c *comparison) number(want, got interp.Cell) {
 }
 
 func (c *comparison) pointer(want, got interp.Cell) {
+	got = c.output.Part(got)
 	from, to := c.source.Root(want.Object), c.output.Root(got.Object)
 	before, after := c.source.Extent(from), c.output.Extent(to)
 	moves := from.Class() == interp.Local || from.Class() == interp.Global
@@ -146,6 +168,7 @@ func (c *comparison) pointer(want, got interp.Cell) {
 		if want.Plain() && want.Bits == got.Bits && before.Contains(want.Bits) && to != from && to.Class() != interp.Wild {
 			c.differ()
 		}
+	case want.Plain() && got.Plain() && before.Constant && after.Constant && c.constants(from, to, want, got):
 	case from == to && from.Class() == interp.Global, to.Class() == interp.Local && from.Class() == interp.Local && c.paired(from, to, want, got):
 		got.Bits += before.Address - after.Address
 		if want.Bits != got.Bits && want.Bits-before.Address > before.Size {
@@ -162,6 +185,47 @@ func (c *comparison) pointer(want, got interp.Cell) {
 	default:
 		c.excused("the replacement of one object by another")
 	}
+}
+
+// constants compares what two pointers to constants lead to. It reports whether that settles the comparison.
+func (c *comparison) constants(from, to interp.Object, want, got interp.Cell) (settled bool) {
+	before, after := c.source.Extent(from), c.output.Extent(to)
+	if before.Size != after.Size || want.Bits-before.Address != got.Bits-after.Address || before.Size > largestConstant ||
+		from != to && !before.Mergeable {
+		return false
+	}
+	wanted, found := c.source.Constant(from), c.output.Constant(to)
+	if wanted == nil || found == nil {
+		return false
+	}
+	c.steps += len(wanted) / 16
+	alike := true
+	for i, w := range wanted {
+		// Passes rewrite tables of pointers, and of distances between them, in ways that only their users need agree on.
+		switch g := found[i]; {
+		case w.Object != 0 || g.Object != 0:
+			return false
+		case (w.Bits^g.Bits)&^(w.Loose|w.Poison) == 0:
+		case !isLiteral(c.source.Function().Variable(from).Init) || c.at.object != 0:
+			return false
+		case alike:
+			alike = false
+			at := c.at
+			c.at.object, c.at.outputObject, c.at.offset = from, to, i
+			c.differ()
+			c.at = at
+		}
+	}
+	return true
+}
+
+// largestConstant bounds the constants that are compared each time that a pointer to one is seen.
+const largestConstant = 1 << 16
+
+func isLiteral(v *ir.Value) bool {
+	literal := true
+	v.Walk(func(part *ir.Value) { literal = literal && part.Kind < ir.ConstGlobal })
+	return literal
 }
 
 func (c *comparison) isShared(id interp.Object) bool {
@@ -202,31 +266,44 @@ func (c *comparison) finalObject(from, to interp.Object) {
 	case after.Dead:
 		c.differ()
 	case before.Written || after.Written:
-		c.object(c.source.Final(from), c.output.Final(to))
+		c.object(c.source.Content(from), c.output.Content(to))
 	}
 }
 
-// object compares the contents of the object at the current place.
-func (c *comparison) object(want, got []interp.Byte) {
-	if len(want) != len(got) {
+// object compares two contents of the object at the current place.
+func (c *comparison) object(want, got *interp.Content) {
+	size := c.source.Extent(want.Object).Size
+	if size != c.output.Extent(got.Object).Size {
 		return
 	}
+	c.ranges = interp.Changes(c.ranges[:0], want, got, size)
 	before := *c
-	c.bytes(want, got)
-	if id := c.at.object; c.worst != before.worst && id.Class() == interp.Global &&
-		!keepsVariable(c.source.Function(), c.output.Function(), c.module, id) {
+	for _, r := range c.ranges {
+		n := int(r.End - r.Start)
+		c.want, c.got, c.steps = slices.Grow(c.want[:0], n)[:n], slices.Grow(c.got[:0], n)[:n], c.steps+n/8
+		c.source.View(want, r.Start, c.want)
+		c.output.View(got, r.Start, c.got)
+		c.bytes(c.want, c.got, int(r.Start))
+	}
+	if c.worst != before.worst && !c.keeps(want.Object) {
 		*c = before
 	}
 }
 
-func (c *comparison) bytes(want, got []interp.Byte) {
+// keeps reports whether the output has to leave in an object what the source does.
+func (c *comparison) keeps(id interp.Object) bool {
+	return id.Class() != interp.Global || keepsVariable(c.source.Function(), c.output.Function(), c.module, id)
+}
+
+// bytes compares bytes that start at an offset.
+func (c *comparison) bytes(want, got []interp.Byte, offset int) {
 	for i := 0; i < len(want) && c.worst != impossible; i++ {
 		w, g := want[i], got[i]
 		if w == g && w.Object.Class() <= interp.Given {
 			continue
 		}
-		c.at.offset = i
-		if g.Poison&^w.Poison != 0 && c.output.ReadWriteOnly && c.untouched(w, i) {
+		c.at.offset = offset + i
+		if g.Poison&^w.Poison != 0 && c.output.ReadWriteOnly && c.untouched(w, offset+i) {
 			c.excused("writing back what was read from memory that may only be written")
 			continue
 		}
@@ -247,7 +324,12 @@ func (c *comparison) bytes(want, got []interp.Byte) {
 
 // untouched reports whether the source has a byte of the current object as it was at the start.
 func (c *comparison) untouched(b interp.Byte, offset int) bool {
-	return c.at.object != 0 && c.source.Initial(c.at.object)[offset] == b
+	if c.at.object == 0 {
+		return false
+	}
+	var initial [1]interp.Byte
+	c.source.View(&interp.Content{Object: c.at.object}, uint64(offset), initial[:])
+	return initial[0] == b
 }
 
 // byteCell returns some bits of a byte as a lane.

@@ -17,7 +17,7 @@ func describe(m *interp.Machine, event int, object interp.Object, offset int) st
 		e := &m.Events[event]
 		text := eventText(m, e)
 		if seen := snapshot(e, object); seen != nil && object != 0 {
-			text += " with " + memoryText(m, object, seenBytes(m, seen), offset)
+			text += " with " + contentText(m, seen, offset)
 		}
 		if event > 0 {
 			text += fmt.Sprintf(" as event %d", event+1)
@@ -25,8 +25,10 @@ func describe(m *interp.Machine, event int, object interp.Object, offset int) st
 		return text
 	case object != 0 && m.Extent(object).Dead:
 		return "frees " + objectName(m, object)
+	case object != 0 && m.Extent(object).Constant && !m.Extent(object).Written && object.Class() == interp.Global:
+		return endingText(m) + ", with " + contentText(m, m.Content(object), offset)
 	case object != 0:
-		return "leaves " + memoryText(m, object, m.Final(object), offset)
+		return "leaves " + contentText(m, m.Content(object), offset)
 	case event >= 0:
 		return fmt.Sprintf("%s after %d events", endingText(m), len(m.Events))
 	}
@@ -66,17 +68,21 @@ func located(op *ir.Op) string {
 func eventText(m *interp.Machine, e *interp.Event) string {
 	switch {
 	case e.Prints:
-		text := plainBytes(e.Memory[0].Bytes)
+		text := plainBytes(e.Bytes)
 		if e.Target == (interp.Cell{}) {
 			return fmt.Sprintf("prints %.80q", text)
 		}
 		return fmt.Sprintf("prints %.80q to %s", text, pointerText(m)(e.Target))
 	case !e.Volatile:
 		return "calls " + callText(m, e)
-	case len(e.Memory) == 0:
+	case e.Bulk && len(e.Bytes) == 0:
+		return fmt.Sprintf("makes a volatile read of %d bytes from %s", e.Size, pointerText(m)(e.Target))
+	case e.Bulk:
+		return fmt.Sprintf("makes a volatile write of %d bytes to %s", e.Size, pointerText(m)(e.Target))
+	case len(e.Bytes) == 0:
 		return "makes a volatile load from " + pointerText(m)(e.Target)
 	}
-	return "makes a volatile store of " + excerpt(m, e.Memory[0].Bytes, 0) + " to " + pointerText(m)(e.Target)
+	return "makes a volatile store of " + excerpt(m, e.Bytes, 0) + " to " + pointerText(m)(e.Target)
 }
 
 func callText(m *interp.Machine, e *interp.Event) string {
@@ -119,6 +125,13 @@ const shownBytes = 16
 func memoryText(m *interp.Machine, id interp.Object, bytes []interp.Byte, offset int) string {
 	offset = offset / 8 * 8
 	return excerpt(m, bytes, offset) + " at " + objectName(m, id) + inputs.Offset(uint64(offset))
+}
+
+func contentText(m *interp.Machine, c *interp.Content, offset int) string {
+	start := uint64(offset / 8 * 8)
+	bytes := make([]interp.Byte, min(shownBytes, m.Extent(c.Object).Size-start))
+	m.View(c, start, bytes)
+	return excerpt(m, bytes, 0) + " at " + objectName(m, c.Object) + inputs.Offset(start)
 }
 
 func excerpt(m *interp.Machine, bytes []interp.Byte, offset int) string {

@@ -7,11 +7,15 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
-const libraryExcuse = "the dropping or rewriting of a call"
+const (
+	libraryExcuse = "the dropping or rewriting of a call"
+	escapeExcuse  = "a pointer that an unknown function can find on one side only"
+	splitExcuse   = "a volatile access that was split"
+)
 
 func sameKind(a, b interp.Event) bool {
 	return a.Callee == b.Callee && a.Volatile == b.Volatile && a.Prints == b.Prints && slices.EqualFunc(a.Shapes, b.Shapes, sameLanes) &&
-		(!a.Volatile || len(a.Memory) == len(b.Memory))
+		(!a.Volatile || len(a.Bytes) > 0 == (len(b.Bytes) > 0))
 }
 
 func isOptional(e interp.Event) bool { return e.Optional }
@@ -30,6 +34,10 @@ func (c *comparison) events() {
 			}
 		case i == len(got) && c.output.Ending == interp.Undefined:
 			return
+		case i < len(want) && want[i].Bulk:
+			c.bulk(&want[i])
+		case i < len(got) && got[i].Bulk:
+			c.excused(splitExcuse)
 		case slices.ContainsFunc(want[min(i, len(want)):], isOptional) || slices.ContainsFunc(got[min(i, len(got)):], isOptional):
 			c.excused(libraryExcuse)
 		case i < min(len(want), len(got)) && !want[i].Volatile && !got[i].Volatile && (want[i].Callee == "" && !want[i].Prints || want[i].Callee == got[i].Callee):
@@ -40,24 +48,49 @@ func (c *comparison) events() {
 	}
 }
 
+// bulk looks at a volatile memory intrinsic for which the output has no single event. It may have become any
+// accesses, as long as they are volatile and cover its bytes.
+func (c *comparison) bulk(want *interp.Event) {
+	id := c.source.Root(want.Target.Object)
+	next := want.Target.Bits - c.source.Extent(id).Address
+	end := next + want.Size
+	for progress := true; progress && next < end; {
+		progress = false
+		for i := range c.output.Events {
+			e := &c.output.Events[i]
+			start := e.Target.Bits - c.output.Extent(id).Address
+			if sameKind(*want, *e) && c.output.Root(e.Target.Object) == id && start <= next && next < start+e.Size {
+				next, progress = start+e.Size, true
+			}
+		}
+	}
+	if next < end && id.Class() != interp.Wild && c.output.Ending == interp.Returned {
+		c.differ()
+	} else {
+		c.excused(splitExcuse)
+	}
+}
+
 func (c *comparison) event(want, got *interp.Event) {
+	if want.Bulk && want.Size != got.Size {
+		c.bulk(want)
+		return
+	}
 	c.pointer(want.Target, got.Target)
-	if want.Prints {
-		if len(want.Memory[0].Bytes) != len(got.Memory[0].Bytes) {
-			c.differ()
-		} else {
-			c.bytes(want.Memory[0].Bytes, got.Memory[0].Bytes)
-		}
-		return
+	switch {
+	case want.Prints && len(want.Bytes) != len(got.Bytes):
+		c.differ()
+	case want.Size != got.Size:
+		c.excused(splitExcuse)
+	case want.Prints || want.Volatile:
+		c.bytes(want.Bytes, got.Bytes, 0)
+	default:
+		c.call(want, got)
 	}
-	if want.Volatile {
-		if want.ResultShape.Size != got.ResultShape.Size {
-			c.excused("a volatile access that was split")
-		} else if len(want.Memory) > 0 {
-			c.bytes(want.Memory[0].Bytes, got.Memory[0].Bytes)
-		}
-		return
-	}
+}
+
+// call compares the arguments of a call, and the memory that the callee can read.
+func (c *comparison) call(want, got *interp.Event) {
 	cell := 0
 	for _, shape := range want.Shapes {
 		c.value(shape, want.Args[cell:], got.Args[cell:])
@@ -66,11 +99,20 @@ func (c *comparison) event(want, got *interp.Event) {
 	if c.worst != same {
 		return
 	}
+	// An object that is only held in memory comes after the one that holds it, by when it has been paired.
 	for i := range want.Memory {
 		before := &want.Memory[i]
-		if after := snapshot(got, c.counterpart(before.Object)); after != nil && (before.Bytes != nil || after.Bytes != nil) {
+		if after := snapshot(got, c.counterpart(before.Object)); after != nil {
 			c.at.object, c.at.outputObject = before.Object, after.Object
-			c.object(seenBytes(c.source, before), seenBytes(c.output, after))
+			c.object(before, after)
+		} else if before.Held {
+			c.excused(escapeExcuse)
+		}
+	}
+	for i := range got.Memory {
+		paired := func(p [2]interp.Object) bool { return p[1] == got.Memory[i].Object && snapshot(want, p[0]) != nil }
+		if got.Memory[i].Held && !slices.ContainsFunc(c.pairs, paired) {
+			c.excused(escapeExcuse)
 		}
 	}
 }
@@ -86,18 +128,11 @@ func (c *comparison) counterpart(id interp.Object) interp.Object {
 	return 0
 }
 
-func snapshot(e *interp.Event, id interp.Object) *interp.Snapshot {
-	if i := slices.IndexFunc(e.Memory, func(s interp.Snapshot) bool { return s.Object == id }); i >= 0 {
+func snapshot(e *interp.Event, id interp.Object) *interp.Content {
+	if i := slices.IndexFunc(e.Memory, func(s interp.Content) bool { return s.Object == id }); i >= 0 {
 		return &e.Memory[i]
 	}
 	return nil
-}
-
-func seenBytes(m *interp.Machine, s *interp.Snapshot) []interp.Byte {
-	if s.Bytes == nil {
-		return m.Initial(s.Object)
-	}
-	return s.Bytes
 }
 
 // speculation looks for a function without effects that only the output calls. It may be undefined there.

@@ -79,6 +79,7 @@ func (c *Checker) loadForMachine(m *ir.Module, f *ir.Func, p Processor) (reason 
 	if len(c.modules) != 1 || c.modules[0].Module != m {
 		c.index(m, nil)
 	}
+	c.vscale = p.VScale
 	if reason := c.loadSource(f); reason != "" {
 		return reason
 	}
@@ -95,7 +96,7 @@ func (c *Checker) Trials(m *ir.Module, f *ir.Func, p Processor, n int) (t Trials
 	if reason := c.loadForMachine(m, f, p); reason != "" {
 		return t, reason
 	}
-	t = Trials{Processor: p, Funcs: slices.Collect(c.fn.Reached)}
+	t = Trials{Processor: p, Funcs: c.reached()}
 	for i := range c.loader.Symbols() {
 		if g := c.fn.Variable(interp.NewObject(interp.Global, i)); g != nil {
 			t.Globals = append(t.Globals, g)

@@ -162,7 +162,7 @@ func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 		case grade == same:
 			s.result.Judged = s.result.Judged || !c.source.Stalled
 			s.noteCalled(c.source.Called)
-		case c.source.Mistyped:
+		case c.source.Forbidden || c.output.Forbidden:
 			return
 		case i == 0:
 			// Later variants only hunt: the search often cannot match their arbitrary values.
@@ -212,7 +212,7 @@ func (c *Checker) whyUndecided() string {
 	case interp.Unsupported:
 		return notModelled(c.output.Reason)
 	}
-	return mayBeAllowedBy + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.Nondeterminism, "undef")
+	return mayBeAllowedBy + cmp.Or(c.output.Doubt, c.source.Doubt, c.comparison.excuse, c.source.PoisonDoubt, c.source.Nondeterminism, "undef")
 }
 
 // conclude gives a subject its verdict. Complete says that every input was tried.

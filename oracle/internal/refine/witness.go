@@ -30,12 +30,17 @@ func (c *Checker) report(s *subject, in *interp.Input, variant uint64) verdict.R
 	if where.event == speculated {
 		witness.Output = "calls " + callText(&c.output, &c.output.Answers()[where.offset]) + ", which is not speculatable"
 	}
-	if len(c.comparison.source.Choices) > 0 {
+	if where.event == racing {
+		witness.Source, witness.Output = c.comparison.describeRace()
+	} else if len(c.comparison.source.Choices) > 0 {
 		witness.Source += ", among other choices"
 	}
 	result := miscompile(evidence, witness)
 	if c.output.Ending == interp.Endless {
 		result.Reason = "the output never ends where the source does"
+	}
+	if where.event == racing {
+		result.Reason = "the output promises less to other threads than the source"
 	}
 	// Other subjects still need the source's run on the input as it was.
 	c.run(&c.source, c.fn, in, plan)
