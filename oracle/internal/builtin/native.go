@@ -182,7 +182,7 @@ func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o ju
 		}
 	}
 	if err == nil {
-		results, err = runner.Judge(ctx, sources, object, o)
+		results, err = runner.Judge(ctx, sources, machine.Code{Object: object}, o)
 	}
 	if err = machine.Classify(err); errors.Is(err, machine.ErrSetup) {
 		return nil, err

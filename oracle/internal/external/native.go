@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"sync"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -23,6 +24,14 @@ func (t *Tool) runner(ctx context.Context, triple string) (*machine.Runner, erro
 	return t.driver.Runner(ctx, triple)
 }
 
+// code returns the object of a program, with a way to get its assembly.
+func (t *Tool) code(ctx context.Context, text, object []byte) machine.Code {
+	return machine.Code{Object: object, Assembly: sync.OnceValue(func() []byte {
+		r, _ := t.driver.Run(ctx, judge.Invocation{Input: text, CPU: 2 * t.driver.Limits().CPU}) // the same has just compiled
+		return r.Stdout
+	})}
+}
+
 // runCode compiles one program to an object and holds that against the interpreter.
 func (t *Tool) runCode(ctx context.Context, p judge.Program, o judge.Options) (verdict.Result, error) {
 	runner, err := t.runner(ctx, p.Module.Triple)
@@ -40,7 +49,7 @@ func (t *Tool) runCode(ctx context.Context, p judge.Program, o judge.Options) (v
 			return machine.NotRun(err.Error()), nil
 		}
 	}
-	results, err := runner.Judge(ctx, []*ir.Module{program}, object, o)
+	results, err := runner.Judge(ctx, []*ir.Module{program}, t.code(ctx, p.Text, object), o)
 	if err != nil {
 		return verdict.Result{}, err
 	}
@@ -60,7 +69,7 @@ func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack.Pac
 	for i, place := range p.Members {
 		programs[i] = b.programs[place]
 	}
-	results, err := runner.Judge(ctx, programs, object, b.options)
+	results, err := runner.Judge(ctx, programs, b.tool.code(ctx, in.Input, object), b.options)
 	for i := 0; i < len(results) && err == nil; i++ {
 		err = b.judged(ctx, p.Members[i], results[i])
 	}

@@ -1,7 +1,6 @@
 package machine
 
 import (
-	"cmp"
 	"encoding/binary"
 	"fmt"
 	"regexp"
@@ -29,17 +28,27 @@ type architecture struct {
 	traps []string
 	// unfit matches the listing of code that cannot be linked, or whose encodings the emulator takes for others.
 	unfit string
+	// misemulated matches the start of instructions that qemu gets wrong before version soundEmulator.
+	misemulated string
 	// lapses says what the machine is known to get wrong about floats. It may be nil.
 	lapses func(listing string) refine.Lapses
 	// vscaleBits is the size of a vector register for each unit of vscale, or 0 if there are no scalable vectors.
 	vscaleBits int
 	// cpu gives qemu's option -cpu. Without it qemu chooses.
-	cpu func(listing string, vectorBits int) string
+	cpu func(needs) string
 	// libraries is set if Debian's static libc, libm and libgcc are used where they are installed. It matches the
 	// listing of code that passes floats as they do.
 	libraries string
 	// startInLibgcc says that crti.o and crtn.o come with libgcc rather than libc.
 	startInLibgcc bool
+}
+
+// needs is what decides on the emulated processor.
+type needs struct {
+	listing    string
+	vectorBits int
+	// emulatorVersion returns qemu's.
+	emulatorVersion func() int
 }
 
 // kernel is how a program talks to Linux.
@@ -74,7 +83,11 @@ func architectures() []architecture {
 		armUnfit = `\.eabi_attribute\s+6, 21\b`
 		// lld does not link the function descriptors of PowerPC's first ABI.
 		powerPCUnfit = `\.opd|\befdadd`
-		mipsUnfit    = `\.set\s+(micromips|mips16)`
+		// One NaN spoils the lanes after it in a conversion to integers.
+		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s`
+		// A scalar is cut to 32 bits as it slides in.
+		riscv32Misemulated = `vfslide1`
+		mipsUnfit          = `\.set\s+(micromips|mips16)`
 	)
 	return []architecture{
 		{
@@ -95,9 +108,12 @@ func architectures() []architecture {
 			name: "riscv64", triples: "riscv64", goArch: "riscv64", wordBytes: 8, kernel: riscv, traps: riscvTrap, unfit: riscvUnfit,
 			vscaleBits: 64, cpu: riscvCPU("rv64"), libraries: `fadd\.d\s+fa0, fa0, fa1`, startInLibgcc: true,
 		},
-		{name: "riscv32", triples: "riscv32", wordBytes: 4, kernel: riscv, traps: riscvTrap, unfit: riscvUnfit, vscaleBits: 64, cpu: riscvCPU("rv32")},
-		{name: "ppc64le", triples: "(powerpc|ppc)64le", wordBytes: 8, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10")},
-		{name: "ppc64", triples: "(powerpc|ppc)64", wordBytes: 8, bigEndian: true, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10")},
+		{
+			name: "riscv32", triples: "riscv32", wordBytes: 4, kernel: riscv, traps: riscvTrap, unfit: riscvUnfit,
+			vscaleBits: 64, cpu: riscvCPU("rv32"), misemulated: riscv32Misemulated,
+		},
+		{name: "ppc64le", triples: "(powerpc|ppc)64le", wordBytes: 8, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"), misemulated: powerPCMisemulated},
+		{name: "ppc64", triples: "(powerpc|ppc)64", wordBytes: 8, bigEndian: true, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"), misemulated: powerPCMisemulated},
 		{
 			name: "s390x", triples: "s390x|systemz", firstLinker: 18, wordBytes: 8, bigEndian: true, traps: []string{"\x00\x01"}, cpu: named("max"),
 			kernel: kernel{instruction: "svc 0", registers: "r2 r1 r2 r3 r4 r5", calls: classic},
@@ -145,7 +161,7 @@ func (a *architecture) word(from []byte, i int) uint64 {
 	return a.order().Uint64(from[8*i:])
 }
 
-func named(cpu string) func(string, int) string { return func(string, int) string { return cpu } }
+func named(cpu string) func(needs) string { return func(needs) string { return cpu } }
 
 // x86Lapses follows the LangRef: the x87 unit computes with more precision, and on 32 bits it also carries results.
 func x86Lapses(always refine.Lapses) func(string) refine.Lapses {
@@ -157,19 +173,23 @@ func x86Lapses(always refine.Lapses) func(string) refine.Lapses {
 	}
 }
 
-func aarch64CPU(_ string, vectorBits int) string {
-	return "max,pauth-impdef=on,sve-default-vector-length=" + strconv.Itoa(vectorBits/8)
+func aarch64CPU(n needs) string {
+	return "max,pauth-impdef=on,sve-default-vector-length=" + strconv.Itoa(n.vectorBits/8)
 }
 
 // leastVectorLength matches what a listing for RISC-V says of the size of its vector registers.
 var leastVectorLength = regexp.MustCompile(`_zvl(\d+)b`)
 
-func riscvCPU(base string) func(string, int) string {
-	return func(listing string, vectorBits int) string {
+func riscvCPU(base string) func(needs) string {
+	return func(n needs) string {
 		// Left to itself qemu keeps the lanes that are agnostic, which hides code that relies on them.
-		cpu := fmt.Sprintf("%s,v=true,vext_spec=v1.0,elen=64,vlen=%d,rvv_ta_all_1s=true,rvv_ma_all_1s=true", base, vectorBits)
+		vectors := fmt.Sprintf(",v=true,vext_spec=v1.0,elen=64,vlen=%d,rvv_ta_all_1s=true,rvv_ma_all_1s=true", n.vectorBits)
+		if n.emulatorVersion() >= soundEmulator {
+			return "max" + vectors
+		}
+		cpu := base + vectors
 		for _, extension := range []string{"Zfh", "zbkb", "zbkc", "zbkx", "xventanacondops"} {
-			if strings.Contains(listing, "_"+strings.ToLower(extension)) {
+			if strings.Contains(n.listing, "_"+strings.ToLower(extension)) {
 				cpu += "," + extension + "=true"
 			}
 		}
@@ -187,20 +207,22 @@ func mipsLapses(listing string) refine.Lapses {
 	return refine.ChangesNaNs
 }
 
-// mipsCPU returns a processor of release 6 if the listing has one of its instructions, since it changed encodings.
-func mipsCPU(listing, release6, earlier string) string {
-	if strings.Contains(listing, "seleqz") {
-		return release6
+// isRelease6 reports whether the listing is for the release of MIPS that changed many encodings.
+func isRelease6(listing string) bool { return strings.Contains(listing, "seleqz") }
+
+func mips32CPU(n needs) string {
+	switch {
+	case isRelease6(n.listing):
+		return "mips32r6-generic"
+	case hasNewNaNs(n.listing):
+		return "P5600"
 	}
-	return earlier
+	return "74Kf"
 }
 
-func mips32CPU(listing string, _ int) string {
-	var newer string
-	if hasNewNaNs(listing) {
-		newer = "P5600"
+func mips64CPU(n needs) string {
+	if isRelease6(n.listing) {
+		return "I6400"
 	}
-	return mipsCPU(listing, "mips32r6-generic", cmp.Or(newer, "74Kf"))
+	return "mips64dspr2"
 }
-
-func mips64CPU(listing string, _ int) string { return mipsCPU(listing, "I6400", "mips64dspr2") }

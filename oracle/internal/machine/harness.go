@@ -15,8 +15,8 @@ import (
 //go:embed runtime.ll
 var runtimeText string
 
-// missingSignal is what the runtime replies in place of a signal when a function that nothing defines is called.
-const missingSignal = 255
+// missingFault is where the runtime writes when a function that nothing defines is called. Linux maps nothing so low.
+const missingFault = 0x7000
 
 // systemFunction returns a function that makes a system call. It is never inlined, so the registers that the kernel
 // changes are those that any callee may.
@@ -39,7 +39,7 @@ func (a *architecture) specialize(text string) string {
 	number, calls := strconv.Itoa, a.kernel.calls
 	return strings.NewReplacer(
 		"iword", "i"+number(8*a.wordBytes), "WORD_BYTES", number(a.wordBytes), "HEADER_BYTES", number(headerWords*a.wordBytes),
-		"READ", number(calls.read), "WRITE", number(calls.write), "EXIT", number(calls.exit), "MISSING", number(missingSignal),
+		"READ", number(calls.read), "WRITE", number(calls.write), "EXIT", number(calls.exit), "MISSING", number(missingFault),
 	).Replace(text)
 }
 

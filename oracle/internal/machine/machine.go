@@ -8,6 +8,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"sync"
@@ -24,6 +25,13 @@ import (
 
 // Compile turns a module into a relocatable ELF object.
 type Compile func(context.Context, *ir.Module) ([]byte, error)
+
+// Code is what the compiler under test made of some programs.
+type Code struct {
+	Object []byte
+	// Assembly returns the same as text, or nothing. It is called only to look into a difference under an emulator.
+	Assembly func() []byte
+}
 
 // Config says what a Runner runs.
 type Config struct {
@@ -49,9 +57,11 @@ type Runner struct {
 	layout   *layout.Layout
 	// unfit and fits are the platform's patterns unfit and libraries.
 	unfit, fits *regexp.Regexp
+	// version returns that of the emulator.
+	version func() int
 	// missing holds the symbols that no library has.
 	missing sync.Map
-	// carried holds, for each type that was tested, whether thunks pass it unharmed.
+	// carried holds, for each identity function that was tested, whether it came through.
 	carried sync.Map
 	// works is set once the runtime alone has been linked and started.
 	works atomic.Bool
@@ -79,8 +89,9 @@ func New(config Config) (r *Runner, err error) {
 	if r.layout.LaneBits(ir.Ptr()) != 8*r.platform.wordBytes {
 		return nil, errors.New("its pointers are narrower than the machine's")
 	}
+	r.version = sync.OnceValue(r.emulatorVersion)
 	r.unfit, r.fits = matcher(r.platform.unfit), matcher(r.platform.libraries)
-	if _, err := r.processorFor(nil, nil); err != nil {
+	if _, err := r.processorFor(nil, ir.NewFunc("", ir.Void())); err != nil {
 		return nil, Classify(err)
 	}
 	return r, nil
@@ -112,58 +123,25 @@ func NotRun(why string) verdict.Result {
 
 // Judge runs programs that were compiled together into one object, and gives each its verdict.
 // The programs use opaque pointers. It fails only if ctx ends or with ErrSetup, and even then has a result for each.
-func (r *Runner) Judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) ([]verdict.Result, error) {
-	results, err := r.judge(ctx, programs, object, o)
+func (r *Runner) Judge(ctx context.Context, programs []*ir.Module, code Code, o judge.Options) ([]verdict.Result, error) {
+	results, err := r.judge(ctx, programs, code, o)
 	for i, result := range results {
 		if result.Verdict != verdict.Miscompile {
 			continue
 		}
-		f := programs[i].Func(result.Function)
-		for _, t := range append(ir.TypesOf(f.Params), f.Ret) {
-			if unharmed, failure := r.carries(ctx, t, programs[i].Types); !unharmed {
-				err = cmp.Or(err, failure)
-				results[i] = NotRun("the code generator garbles a " + t.String() + " in the harness itself")
-			}
+		if fault, failure := r.harnessFault(ctx, programs[i], programs[i].Func(result.Function)); fault != "" {
+			results[i], err = NotRun(fault), cmp.Or(err, failure)
 		}
 	}
 	return results, cmp.Or(ctx.Err(), err)
 }
 
-// carries tests a thunk on the identity function, so that its faults are not laid on the function that it calls.
-func (r *Runner) carries(ctx context.Context, t ir.Type, named []ir.Type) (bool, error) {
-	if !t.IsVector() && !t.IsAggregate() && t.Bits() <= 64 && t.Kind() != ir.HalfKind && t.Kind() != ir.BFloatKind {
-		return true, nil
-	}
-	if known, ok := r.carried.Load(t); ok {
-		return known == true, nil
-	}
-	identity := ir.NewFunc("identity", t)
-	ir.At(identity.Body.NewBlock("")).Op(ir.Ret, ir.Void(), identity.AddParam(t, "x"))
-	m := &ir.Module{Triple: r.config.Triple, Types: named, Funcs: []*ir.Func{identity}}
-	object, err := r.config.Compile(ctx, m)
-	if err = Classify(err); errors.Is(err, ErrSetup) {
-		return false, err
-	}
-	unharmed := err == nil
-	if unharmed {
-		results, err := r.judge(ctx, []*ir.Module{m}, object, judge.Options{Effort: judge.Thorough, Generated: true})
-		if err != nil {
-			return false, err
-		}
-		unharmed = results[0].Verdict != verdict.Miscompile
-	}
-	if ctx.Err() == nil {
-		r.carried.Store(t, unharmed)
-	}
-	return unharmed, nil
-}
-
-func (r *Runner) judge(ctx context.Context, programs []*ir.Module, object []byte, o judge.Options) (_ []verdict.Result, setup error) {
+func (r *Runner) judge(ctx context.Context, programs []*ir.Module, code Code, o judge.Options) (_ []verdict.Result, setup error) {
 	checker := refine.New(o.Effort)
 	jobs := r.plan(checker, programs, o)
 	runnable := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.skipped != "" })
 	if len(runnable) > 0 {
-		if err := r.runAll(ctx, checker, runnable, programs, object); err != nil {
+		if err := r.runAll(ctx, checker, runnable, programs, code); err != nil {
 			for _, j := range runnable {
 				j.observations, j.skipped = nil, err.Error()
 			}
@@ -235,8 +213,8 @@ func (j *job) prepare(checker *refine.Checker, processors *processors, n int) (r
 }
 
 // runAll links the jobs' code with a harness, runs it and gives each job its result.
-func (r *Runner) runAll(ctx context.Context, checker *refine.Checker, jobs []*job, programs []*ir.Module, compiled []byte) error {
-	objects, err := r.objects(ctx, jobs, programs, compiled)
+func (r *Runner) runAll(ctx context.Context, checker *refine.Checker, jobs []*job, programs []*ir.Module, code Code) error {
+	objects, err := r.objects(ctx, jobs, programs, code.Object)
 	if err != nil {
 		return err
 	}
@@ -253,7 +231,7 @@ func (r *Runner) runAll(ctx context.Context, checker *refine.Checker, jobs []*jo
 		if err := r.execute(ctx, e, ready); err != nil {
 			return err
 		}
-		return r.judgeJobs(ctx, checker, e, ready)
+		return r.judgeJobs(ctx, checker, e, ready, code)
 	})
 	if err != nil && !errors.Is(err, ErrSetup) {
 		return cmp.Or(r.checkSetup(ctx), err)
@@ -276,12 +254,16 @@ func (r *Runner) objects(ctx context.Context, jobs []*job, programs []*ir.Module
 }
 
 // judgeJobs gives each job that has run its result.
-func (r *Runner) judgeJobs(ctx context.Context, checker *refine.Checker, e *executable, jobs []*job) error {
+func (r *Runner) judgeJobs(ctx context.Context, checker *refine.Checker, e *executable, jobs []*job, code Code) error {
 	// A program is reported for its first wrong function, so its later ones are not run again.
 	failed := map[int]bool{}
 	for i, j := range jobs {
 		j.result = checker.Judge(j.module, j.fn, j.trials, j.observations)
 		if j.result.Verdict != verdict.Miscompile || failed[j.program] {
+			continue
+		}
+		if wrong := r.misemulated(j, code); wrong != "" {
+			j.observations, j.skipped = nil, fmt.Sprintf("qemu before version %d gets %s wrong", soundEmulator, wrong)
 			continue
 		}
 		// An earlier function may have spoiled the memory or the processor's state.

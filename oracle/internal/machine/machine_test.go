@@ -79,7 +79,7 @@ func judgeText(t *testing.T, r *Runner, program, compiled string, o judge.Option
 		t.Fatal(err)
 	}
 	o.Effort = judge.Quick
-	results, err := r.Judge(t.Context(), []*ir.Module{parse(program)}, object, o)
+	results, err := r.Judge(t.Context(), []*ir.Module{parse(program)}, Code{Object: object, Assembly: func() []byte { return nil }}, o)
 	return results[0], err
 }
 

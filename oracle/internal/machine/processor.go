@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
@@ -24,9 +25,6 @@ define i32 @g(i1 %c, i32 %x, i32 %y) {
 
 // The sizes of vector registers that qemu has for every machine with scalable vectors.
 const leastVectorBits, mostVectorBits = 128, 1024
-
-// usualVScale is the least that tells a count of lanes from its minimum.
-const usualVScale = 2
 
 // processor is what a function runs on.
 type processor struct {
@@ -45,12 +43,11 @@ type processors struct {
 }
 
 func (ps *processors) get(f *ir.Func) (processor, error) {
-	attrs := only(f.Attrs.Fn, copiedFuncAttrs...)
-	key := fmt.Sprint(attrs)
+	key := fmt.Sprint(only(f.Attrs.Fn, copiedFuncAttrs...))
 	if p, ok := ps.known[key]; ok {
 		return p, nil
 	}
-	p, err := ps.runner.processorFor(ps.flags, attrs)
+	p, err := ps.runner.processorFor(ps.flags, f)
 	if err == nil {
 		ps.known[key] = p
 	}
@@ -58,9 +55,10 @@ func (ps *processors) get(f *ir.Func) (processor, error) {
 }
 
 // processorFor derives a processor from the command, the flags of a module and the attributes of a function.
-func (r *Runner) processorFor(flags []string, attrs ir.Attrs) (processor, error) {
+func (r *Runner) processorFor(flags []string, f *ir.Func) (processor, error) {
+	attrs := f.Attrs.Fn
 	p, a := processor{fitsLibraries: true}, &r.platform.architecture
-	p.VScale = usualVScale
+	p.VScale = interp.UsualVScale
 	if r.config.List == nil {
 		return p, nil
 	}
@@ -82,10 +80,10 @@ func (r *Runner) processorFor(flags []string, attrs ir.Attrs) (processor, error)
 		p.Lapses = a.lapses(own)
 	}
 	if a.vscaleBits > 0 {
-		p.VScale, err = a.vscale(general+own, attrs)
+		p.VScale, err = a.vscale(general+own, f)
 	}
-	if a.cpu != nil {
-		p.cpu = a.cpu(general+own, p.VScale*a.vscaleBits)
+	if a.cpu != nil && r.platform.emulator != "" {
+		p.cpu = a.cpu(needs{general + own, p.VScale * a.vscaleBits, r.version})
 	}
 	// Only an emulator can be told the size of its vectors.
 	if r.platform.emulator == "" && a.vscaleBits > 0 {
@@ -98,26 +96,18 @@ func (r *Runner) processorFor(flags []string, attrs ir.Attrs) (processor, error)
 }
 
 // vscale returns one that the features and the attribute vscale_range allow.
-func (a *architecture) vscale(listing string, attrs ir.Attrs) (int, error) {
+func (a *architecture) vscale(listing string, f *ir.Func) (int, error) {
 	least, most := leastVectorBits/a.vscaleBits, mostVectorBits/a.vscaleBits
 	for _, match := range leastVectorLength.FindAllStringSubmatch(listing, -1) {
 		bits, _ := strconv.Atoi(match[1]) // only digits were matched
 		least = max(least, bits/a.vscaleBits)
 	}
-	if limits, ok := attrs.Get("vscale_range"); ok {
-		// The compiler has accepted these as numbers. One alone is both limits, and a second of 0 is none.
-		numbers := strings.Split(strings.ReplaceAll(limits, " ", ""), ",")
-		low, _ := strconv.Atoi(numbers[0])
-		high, _ := strconv.Atoi(numbers[len(numbers)-1])
-		least = max(least, low)
-		if high > 0 {
-			most = min(most, high)
-		}
-	}
+	low, high := interp.VScaleRange(f)
+	least, most = max(least, low), min(most, high)
 	if least > most {
 		return 0, errors.New("the emulator has no vector registers of the size that it assumes")
 	}
-	return min(max(least, usualVScale), most), nil
+	return min(max(least, interp.UsualVScale), most), nil
 }
 
 func stringAttr(attrs ir.Attrs, name string) string {

@@ -98,10 +98,9 @@ define void @fixpoint.trapped(i32 %signal, ptr %info) {
   unreachable
 }
 
-; Every function that nothing defines is bound to this one.
+; Every function that nothing defines is bound to this one. It is not called as it expects, so it only causes a fault.
 define void @fixpoint.missing() {
-  call void @fixpoint.answer(iword MISSING, iword 0)
-  call void @fixpoint.main()
+  store volatile i8 0, ptr inttoptr (iword MISSING to ptr)
   unreachable
 }
 

@@ -47,7 +47,7 @@ func (s *script) catchSignals(handler uint64) {
 func (j *job) interrupted(e *executable, signal, fault uint64) {
 	isTrap := func(encoding string) bool { return bytes.Equal(e.code(fault, len(encoding)), []byte(encoding)) }
 	switch trap := j.machine.kernel.trapSignals()[signal]; {
-	case signal == missingSignal:
+	case fault == missingFault:
 		j.skipped = "it calls a helper that the libraries lack"
 	case signal == illegalInstruction && !slices.ContainsFunc(j.machine.traps, isTrap):
 		j.skipped = "the processor lacks one of its instructions"

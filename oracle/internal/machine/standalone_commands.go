@@ -78,7 +78,7 @@ func (r *Runner) Standalone(m *ir.Module, object []byte, failure verdict.Result)
 		return s
 	}
 	flags := sharedFlags([]*ir.Module{m})
-	processor, err := r.processorFor(flags, f.Attrs.Fn)
+	processor, err := r.processorFor(flags, f)
 	laidOut := *m
 	laidOut.DataLayout = r.config.DataLayout
 	calling := p.callOnWitness(&laidOut, f, failure.Witness)

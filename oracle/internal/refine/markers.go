@@ -208,10 +208,11 @@ func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(*ir.Func, st
 }
 
 func (l *lostAccess) describe() string {
-	source := &l.sources[0]
+	// The likeliest source is one that differs in nothing else.
+	source := &l.sources[max(0, slices.IndexFunc(l.sources, func(s staticAccess) bool { return s.Ordering == l.output.Ordering && s.Scope == l.output.Scope }))]
 	became := "the memory operand " + l.output.Text
 	if l.output.op != nil {
-		became = "a " + l.output.describe(l.fn)
+		became = "the " + l.output.describe(l.fn)
 	}
 	return fmt.Sprintf("the source's %s becomes %s, which %s", source.describe(l.fn), became, lossOf(source, &l.output))
 }

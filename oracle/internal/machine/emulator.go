@@ -1,0 +1,50 @@
+package machine
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/internal/proc"
+	"github.com/fixpoint/fixpoint/oracle/internal/listing"
+)
+
+// soundEmulator is the version of qemu in which the instructions that an architecture lists as misemulated were seen to
+// be right. They were seen to be wrong in 7.2.
+const soundEmulator = 10
+
+var emulatorBanner = regexp.MustCompile(`version (\d+)\.`)
+
+// emulatorVersion returns the major version of qemu, or 0 if it does not say.
+func (r *Runner) emulatorVersion() int {
+	result, err := r.config.Processes.Run(context.Background(), proc.Command{
+		Path: r.platform.emulator, Args: []string{"--version"}, CPU: time.Minute, Memory: 1 << 30, Stdout: 4096, Stderr: 4096,
+	})
+	match := emulatorBanner.FindSubmatch(result.Stdout)
+	if err != nil || match == nil {
+		return 0
+	}
+	version, _ := strconv.Atoi(string(match[1])) // only digits were matched
+	return version
+}
+
+// misemulated returns an instruction in the code of a job that the emulator is known to get wrong, or "".
+func (r *Runner) misemulated(j *job, code Code) string {
+	if r.platform.emulator == "" || r.platform.misemulated == "" || r.version() >= soundEmulator {
+		return ""
+	}
+	wrong := regexp.MustCompile(`^(?:` + r.platform.misemulated + `)`)
+	for _, f := range listing.Read(code.Assembly(), false, true) {
+		if !slices.ContainsFunc(j.trials.Funcs, func(run *ir.Func) bool { return run.Name == f.Name }) {
+			continue
+		}
+		compiled := f.Code()
+		if i := slices.IndexFunc(compiled.Instructions, wrong.MatchString); i >= 0 {
+			return compiled.Opcodes[i]
+		}
+	}
+	return ""
+}
