@@ -64,6 +64,9 @@ func (p *Process) members(elapsed time.Duration) []process {
 	return p.tree.read(elapsed)
 }
 
+// ID returns that of the process that was started.
+func (p *Process) ID() int { return p.tree.root }
+
 // End kills the command, whose result then has the watchdog Observer.
 func (p *Process) End() { p.end() }
 
@@ -137,7 +140,7 @@ func (p *Process) trace(space *ptrace.Space, f func(*ptrace.Tracee) error) error
 	}
 	go func() {
 		done <- onDisposableThread(func() error {
-			return ptrace.Trace(space, cmp.Or(p.longestStop, longestStop), stuck, func(t *ptrace.Tracee) error {
+			return ptrace.Trace(space, ptrace.Watchdog{Limit: cmp.Or(p.longestStop, longestStop), Stuck: stuck}, func(t *ptrace.Tracee) error {
 				p.tree.tracee.Store(t)
 				return f(t)
 			})

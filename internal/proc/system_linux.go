@@ -47,7 +47,7 @@ func readProcess(pid int, _ time.Duration) (p process, ok bool) {
 	line, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // a process that is gone has no fields
 	// The fields are counted from the state, since the name before it may hold spaces.
 	fields := bytes.Fields(line[bytes.LastIndexByte(line, ')')+1:])
-	if len(fields) < 22 {
+	if len(fields) < 36 {
 		return p, false
 	}
 	number := func(i int) int {
@@ -56,7 +56,10 @@ func readProcess(pid int, _ time.Duration) (p process, ok bool) {
 	}
 	state, threads := fields[0][0], number(17)
 	p = process{pid: pid, parent: number(1), session: number(3), zombie: state == 'Z' && threads <= 1}
-	p.busy = state != 'S' && state != 'Z' || threads > 1 && hasBusyThread(pid)
+	p.born, p.helper = number(19), number(35) != int(unix.SIGCHLD)
+	const forkedWithoutExec = 0x40
+	p.forked = number(6)&forkedWithoutExec != 0
+	p.busy = state != 'S' && state != 'Z' || threads > 1 && !p.helper && hasBusyThread(pid)
 	p.reaped = time.Duration(number(13)+number(14)) * tick
 	p.cpu = time.Duration(number(11)+number(12))*tick + p.reaped
 	p.resident = uint64(number(21) * os.Getpagesize())

@@ -14,6 +14,12 @@ import (
 type process struct {
 	pid, parent, session int
 	zombie               bool
+	// helper says that it is a thread, or a copy that a tracer has made. Neither signals its parent when it ends.
+	helper bool
+	// forked says that it still runs the program of its parent.
+	forked bool
+	// born is when it started, in ticks.
+	born int
 	usage
 	// reaped is the part of the CPU time that its finished children used.
 	reaped time.Duration
@@ -63,7 +69,7 @@ func (t *tree) scanLocked() {
 	for _, pid := range allProcesses() {
 		if t.unrelated[pid] {
 			unrelated[pid] = true
-		} else if p, ok := readProcess(pid, 0); ok && pid != t.root && !p.zombie {
+		} else if p, ok := readProcess(pid, 0); ok && pid != t.root && !p.zombie && !p.helper {
 			candidates, unrelated[pid] = append(candidates, p), true
 		}
 	}

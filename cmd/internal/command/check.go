@@ -16,7 +16,7 @@ func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "check",
 		Usage:     "say whether a compiler hangs on each file, crashes or miscompiles it",
-		ArgsUsage: "FILE... | -- BUILD COMMAND",
+		ArgsUsage: "FILE... | -- COMMAND | --pid ID",
 		Description: "Examples:\n   fixpoint check crash.ll --target 'opt-22 -passes=instcombine'\n   fixpoint check -- clang -O2 -c slow.c\n\n" +
 			"Exit status is 1 for a hang, crash or miscompile, and 2 if a file could not be checked.",
 		Flags: []cli.Flag{
@@ -40,18 +40,18 @@ func checkCommand() *cli.Command {
 					return nil
 				},
 			},
-			timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag(),
+			timeoutFlag(), memoryFlag(), jsonFlag(), pidFlag(), afterDashesFlag(),
 		},
 		Action: check,
 	}
 }
 
 func check(c *cli.Context) error {
-	if !c.Args().Present() {
-		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")
-	}
 	if isBuild(c) {
 		return judgeBuild(c, false)
+	}
+	if !c.Args().Present() {
+		return errors.New("check needs a file: fixpoint check FILE... --target TARGET")
 	}
 	limits, err := limitsFrom(c)
 	if err != nil {

@@ -13,13 +13,13 @@ func explainCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "explain",
 		Usage:     "show which pass fails on which function, and the steps of its loop or the witness",
-		ArgsUsage: "FILE | -- BUILD COMMAND",
+		ArgsUsage: "FILE | -- COMMAND | --pid ID",
 		Description: `The steps are easiest to read on a reduced file.
 
    fixpoint explain crash.reduced.ll
    fixpoint explain hang.ll --target 'opt-22 -passes=instcombine' --timeout 2s
    fixpoint explain -- clang -O2 -c slow.c`,
-		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), binsFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag()},
+		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), binsFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), pidFlag(), afterDashesFlag()},
 		Action: runExplain,
 	}
 }

@@ -23,16 +23,17 @@ func reduceCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "reduce",
 		Usage:     "shrink a program on which a compiler fails, and explain the failure",
-		ArgsUsage: "FILE | -- BUILD COMMAND",
+		ArgsUsage: "FILE | -- COMMAND | --pid ID",
 		Description: `FILE is LLVM text, bitcode or MLIR, or - for standard input. The result starts with a RUN line for
 the narrowest command that fails. The best result so far is always on disk. An earlier result is
 moved aside, and a file that -o names is replaced only by a finished result. A bug report in
 Markdown is left beside a result that is a file.
 
-After --, give a command of clang or rustc that hangs or crashes, clang's crash reproducer script,
+After --, give any command in which a compiler hangs or crashes, clang's crash reproducer script,
 or compile_commands.json and a source file.
 
-   reduce -- clang -O2 -c slow.c
+   reduce -- make -j8
+   reduce --pid 4711
    reduce crash.ll
    reduce big.ll --target 'opt-19 -O2' --timeout 2s
    reduce big.ll --target llc-22 --baseline llc-19 --function slower
@@ -48,7 +49,7 @@ or compile_commands.json and a source file.
 				Usage: "write the result to `OUT`, or with - to standard output",
 			},
 			&cli.BoolFlag{Name: "no-explain", Usage: "do not explain the failure", DisableDefaultText: true},
-			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag(),
+			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), pidFlag(), afterDashesFlag(),
 		},
 		Action: runReduce,
 	}
@@ -101,6 +102,11 @@ func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte
 	others, err := out.finish(r)
 	if err != nil {
 		return err
+	}
+	if b != nil {
+		if err := findWorkaround(c, b, r.Result); err != nil {
+			return err
+		}
 	}
 	record, report := reductionJSON(r, out.path, others), r.Report(out.path)
 	if b != nil {

@@ -51,17 +51,6 @@ func newReduceOutput(c *cli.Context, input, path string, program []byte) (*reduc
 	return o, o.choosePath(extension)
 }
 
-// newBuildOutput names the result for the build's source, in the current folder.
-func newBuildOutput(c *cli.Context, b reduce.Build) (*reduceOutput, error) {
-	name := filepath.Base(b.Source)
-	o := &reduceOutput{c: c, path: c.String("output"), stem: strings.TrimSuffix(name, filepath.Ext(name)) + ".reduced", extension: ".ll"}
-	o.input, _ = os.Stat(b.Path) // the output of a link is not there
-	if b.Target == nil {
-		return o, o.choosePath(b.Extension)
-	}
-	return o, o.choosePath(o.extension)
-}
-
 // choosePath makes up the path, if the user did not, and sees that it can be written.
 func (o *reduceOutput) choosePath(extension string) error {
 	o.named = o.path != ""

@@ -30,7 +30,11 @@ func startReduceProgress(c *cli.Context) *reduceProgress {
 	p.silence = time.AfterFunc(3*time.Second, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		if !p.stopped {
+		switch {
+		case p.stopped:
+		case p.activity == "": // a build's own output shows what is going on
+			p.silence.Reset(3 * time.Second)
+		default:
 			p.print(p.activity)
 		}
 	})
@@ -40,6 +44,13 @@ func startReduceProgress(c *cli.Context) *reduceProgress {
 func (p *reduceProgress) print(line string) {
 	fmt.Fprintln(p.out, plain(fmt.Sprintf("%6.1fs  %s", time.Since(p.start).Seconds(), line)))
 	p.silence.Reset(10 * time.Second)
+}
+
+// notice prints a line at once.
+func (p *reduceProgress) notice(line string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.print(line)
 }
 
 func (p *reduceProgress) turnTo(activity string) {

@@ -36,6 +36,7 @@ func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) 
 	if r.Explanation != nil {
 		fmt.Fprintln(report, r.Explanation)
 	}
+	fmt.Fprint(report, plain(record.advice))
 	for _, other := range record.Others {
 		fmt.Fprintln(report, plain(fmt.Sprintf("Met another bug on the way, saved as %s: %s", other.File, other.Signature)))
 	}

@@ -144,5 +144,14 @@ func (m *Image) CodeAddress(offset uint64) (uint64, bool) {
 	return 0, false
 }
 
+// IsUnused reports whether an address lies behind the end of a segment, and no other starts in the rest of its page.
+func (m *Image) IsUnused(address uint64) bool {
+	const page = 4096
+	pageEnd := address | (page - 1)
+	return !slices.ContainsFunc(m.file.Progs, func(s *elf.Prog) bool {
+		return s.Type == elf.PT_LOAD && s.Vaddr <= pageEnd && address < s.Vaddr+s.Memsz
+	})
+}
+
 // HasLines reports whether the file says which source line each instruction comes from.
 func (m *Image) HasLines() bool { return m.file.Section(".debug_line") != nil }

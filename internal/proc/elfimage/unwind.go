@@ -4,8 +4,12 @@ import (
 	"bytes"
 	"debug/elf"
 	"encoding/binary"
+	"slices"
 	"sort"
 )
+
+// KeptRegisters is how many registers a call leaves as they were.
+const KeptRegisters = 6
 
 // Rule says how to find the caller at one instruction. The frame ends at RSP or RBP plus Offset, and the return
 // address is its last word.
@@ -14,8 +18,9 @@ type Rule struct {
 	Start, End uint64
 	FromRBP    bool
 	Offset     int64
-	// SavedRBP is where the caller's RBP lies, counted from the end of the frame, or 0 if it is still in the register.
-	SavedRBP int64
+	// Saved says where the caller's RBP, RBX and R12 to R15 lie, counted from the end of the frame. It has 0 for one that is
+	// still in its register.
+	Saved [KeptRegisters]int32
 	// Last says that the caller cannot be found.
 	Last bool
 }
@@ -114,7 +119,7 @@ const (
 	cfaRemember, cfaRecall                        = 0x0a, 0x0b
 	cfaDefine, cfaDefineRegister, cfaDefineOffset = 0x0c, 0x0d, 0x0e
 
-	dwarfRBP, dwarfRSP, dwarfReturn = 6, 7, 16
+	dwarfRBX, dwarfRBP, dwarfRSP, dwarfR12, dwarfReturn = 3, 6, 7, 12, 16
 )
 
 type unwinder struct {
@@ -145,13 +150,9 @@ func (u *unwinder) step(code, operand uint64, program *cursor) {
 		u.at += program.fixed(1<<(code-cfaAdvance1)) * u.codeScale
 	case cfaOffset:
 		offset := int64(program.unsigned()) * u.dataScale
-		if operand == dwarfRBP {
-			r.SavedRBP = offset
-		}
+		r.save(operand, offset)
 	case cfaRestore:
-		if operand == dwarfRBP {
-			r.SavedRBP = 0
-		}
+		r.save(operand, 0)
 	case cfaUndefined:
 		r.Last = program.unsigned() == dwarfReturn || r.Last
 	case cfaRemember:
@@ -172,6 +173,13 @@ func (u *unwinder) step(code, operand uint64, program *cursor) {
 		program.unsigned()
 	default: // such as the expressions that describe signal handlers and the linker's stubs
 		r.Last, *program = true, nil
+	}
+}
+
+func (r *Rule) save(register uint64, offset int64) {
+	kept := [KeptRegisters]uint64{dwarfRBP, dwarfRBX, dwarfR12, dwarfR12 + 1, dwarfR12 + 2, dwarfR12 + 3}
+	if i := slices.Index(kept[:], register); i >= 0 {
+		r.Saved[i] = int32(offset)
 	}
 }
 

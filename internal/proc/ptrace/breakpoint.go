@@ -3,6 +3,7 @@ package ptrace
 import (
 	"bytes"
 	"encoding/binary"
+	"maps"
 	"slices"
 	"sync/atomic"
 	"syscall"
@@ -66,6 +67,22 @@ func (t *Tracee) change(address uint64, edit func(*breakpoint)) error {
 	}
 	return t.Write(address, b.code[:1])
 }
+
+// Update takes in a later reading of the process's code. It forgets the breakpoints of libraries that are gone.
+func (t *Tracee) Update(s *Space) {
+	if s == t.Space {
+		return
+	}
+	maps.DeleteFunc(t.set, func(address uint64, _ breakpoint) bool {
+		before, _ := t.ModuleAt(address)
+		now, _ := s.ModuleAt(address)
+		return now.Image != before.Image || now.Bias != before.Bias
+	})
+	t.Space, t.stubAt = s, 0
+}
+
+// IsHooked reports whether an address has a hook.
+func (t *Tracee) IsHooked(address uint64) bool { return len(t.set[address].hooks) > 0 }
 
 func (t *Tracee) clearAll() error {
 	for address := range t.set {

@@ -55,7 +55,7 @@ func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uin
 	}
 	r.RIP, r.RSP, r.RAX, r.Syscall, t.onBreakpoint = function, top, 0, ^uint64(0), false
 	deadline := t.CPU() + limit
-	cancel := t.alarm(deadline, func() int { return thread })
+	cancel := t.alarm(func() time.Duration { return deadline - t.CPU() })
 	err := t.finishCall(deadline)
 	cancel()
 	result := r.RAX
@@ -68,7 +68,11 @@ func (t *Tracee) finishCall(deadline time.Duration) error {
 		if err := errors.Join(t.stepOver(), t.flushRegisters(), continueThread(t.stopped, 0)); err != nil {
 			return err
 		}
-		s, err := t.awaitOwn()
+		s, err := t.awaitOwnOrWake()
+		for s.woken {
+			interrupt(t.stopped)
+			s, err = t.awaitOwnOrWake()
+		}
 		if err == nil {
 			err = t.hold(t.stopped)
 		}
@@ -77,9 +81,9 @@ func (t *Tracee) finishCall(deadline time.Duration) error {
 			return err
 		case s.is(syscall.SIGSEGV) && t.Registers.RIP == 0:
 			return nil
-		case s.isFault() || s.is(syscall.SIGABRT) && sentByItself(t.pid, t.stopped):
+		case s.isFault() || s.is(syscall.SIGABRT) && t.abortsItself():
 			return fmt.Errorf("%w: %v", ErrCallFailed, s.signal)
-		case s.is(alarmSignal) && t.CPU() >= deadline:
+		case s.isInterrupt() && t.CPU() >= deadline && t.Registers.RIP != 0 && !trapPending(s.thread):
 			return fmt.Errorf("%w: it did not return", ErrCallFailed)
 		case s.is(syscall.SIGTRAP):
 			if !t.reached() {
@@ -89,4 +93,9 @@ func (t *Tracee) finishCall(deadline time.Duration) error {
 			t.postpone(s)
 		}
 	}
+}
+
+func (t *Tracee) abortsItself() bool {
+	_, byItself := origin(t.pid, t.stopped)
+	return byItself
 }

@@ -18,7 +18,12 @@ const (
 	requestGetEvent, requestGetSignal, requestPeekSignal = 0x4201, 0x4202, 0x4209
 	requestSeize, requestInterrupt, requestListen        = 0x4206, 0x4207, 0x4208
 
-	optionExitKill = 1 << 20
+	requestSystemCall, requestSetOptions = 24, 0x4200
+
+	optionMarkSystemCalls, optionExitKill = 1, 1 << 20
+	// guestOptions are for a process that must survive its tracer, and ownerOptions for one that must not.
+	guestOptions = optionMarkSystemCalls | 1<<eventClone | 1<<eventExec
+	ownerOptions = guestOptions | 1<<eventFork | optionExitKill
 )
 
 // vectorRegisters is the area of the FXSAVE instruction.
@@ -37,10 +42,6 @@ func ended(err error) error {
 		return ErrEnded
 	}
 	return err
-}
-
-func seize(thread int) error {
-	return request(requestSeize, thread, 1<<eventClone|1<<eventExec|optionExitKill)
 }
 
 func continueThread(thread int, signal syscall.Signal) error {
@@ -73,17 +74,20 @@ func setVectors(thread int, v *vectorRegisters) error {
 	return ended(transfer(requestSetVectors, thread, nil, unsafe.Pointer(v)))
 }
 
-// newThread returns the thread that another has just started, or 0.
+// newThread returns the thread or process that a thread has just started, or 0.
 func newThread(parent int) int {
 	var thread uint64
 	_ = transfer(requestGetEvent, parent, nil, unsafe.Pointer(&thread))
 	return int(thread)
 }
 
-// sentByItself reports whether the signal that stopped a thread came from its own process.
-func sentByItself(pid, thread int) bool {
+// origin reports whether the signal that stopped a thread came from the kernel, or from its own process.
+func origin(pid, thread int) (byKernel, byItself bool) {
 	var info signalInfo
-	return transfer(requestGetSignal, thread, nil, unsafe.Pointer(&info)) == nil && int(info.sender) == pid
+	if transfer(requestGetSignal, thread, nil, unsafe.Pointer(&info)) != nil {
+		return false, false
+	}
+	return info.code > 0, info.code <= 0 && int(info.sender) == pid
 }
 
 // trapPending reports whether a stopped thread is yet to get a SIGTRAP.

@@ -8,7 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func supported() error { return nil }
+// Supported returns nil if processes can be traced on this kind of system, and otherwise says why not.
+func Supported() error { return nil }
 
 func asError(errno syscall.Errno) error {
 	if errno == 0 {
@@ -35,11 +36,20 @@ func waitFor(kind, id, options int) (info signalInfo, err error) {
 	return info, err
 }
 
-// peekStop waits for a traced thread of a process group to stop or exit. The kernel reports the same one again until
-// it is continued, taken or reaped.
-func peekStop(group int) (stop, error) {
+// peekStop waits for a process to stop or exit, or if pid is 0 for any thread that the calling one traces. The kernel
+// reports the same one again until it is continued, taken or reaped.
+func peekStop(pid int) (stop, error) {
 	const trapped = 4 // CLD_TRAPPED
-	info, err := waitFor(unix.P_PGID, group, unix.WEXITED|unix.WNOWAIT)
+	// What is traced always counts as a clone, and the ordinary children that this thread may have started do not.
+	kind, options := unix.P_ALL, unix.WEXITED|unix.WNOWAIT|unix.WCLONE|unix.WNOTHREAD
+	if pid != 0 {
+		kind = unix.P_PID
+	}
+	var info signalInfo
+	err := unix.Waitid(kind, pid, (*unix.Siginfo)(unsafe.Pointer(&info)), options, nil)
+	if err == unix.EINTR {
+		return stop{woken: true}, nil
+	}
 	if info.code != trapped {
 		return stop{thread: int(info.sender), exited: true}, err
 	}
@@ -51,14 +61,27 @@ func takeStop(thread int)                            { _, _ = waitFor(unix.P_PID
 func reapThread(thread int)                          { _, _ = waitFor(unix.P_PID, thread, unix.WEXITED) }
 func signalThread(pid, thread int, s syscall.Signal) { _ = unix.Tgkill(pid, thread, s) }
 
-// muteStops keeps the kernel from sending this process a SIGCHLD at each stop, which would wake another thread for nothing.
-func muteStops() {
-	const noChildStop = 1 // SA_NOCLDSTOP
+// wakeSignal ends a tracer's wait. It is one of the last real-time signals, which nothing else uses.
+const wakeSignal = syscall.Signal(62)
+
+func ownThread() int  { return unix.Gettid() }
+func wake(thread int) { signalThread(unix.Getpid(), thread, wakeSignal) }
+
+// prepareSignals adjusts two of the Go runtime's handlers, both of which do nothing unless a program asks for the signal.
+func prepareSignals() {
+	const noChildStop, restart = 1, 0x10000000 // SA_NOCLDSTOP, SA_RESTART
+	// A SIGCHLD at each stop would wake another thread for nothing.
+	changeHandler(unix.SIGCHLD, noChildStop, 0)
+	changeHandler(wakeSignal, 0, restart)
+}
+
+// changeHandler sets and clears flags. It fails only for a signal that does not exist.
+func changeHandler(s syscall.Signal, set, unset uint64) {
+	const maskSize = 8
 	var action struct{ handler, flags, restorer, mask uint64 }
-	if _, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), 0, uintptr(unsafe.Pointer(&action)), 8, 0, 0); errno == 0 {
-		action.flags |= noChildStop
-		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&action)), 0, 8, 0, 0)
-	}
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(s), 0, uintptr(unsafe.Pointer(&action)), maskSize, 0, 0)
+	action.flags = action.flags&^unset | set
+	_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(s), uintptr(unsafe.Pointer(&action)), 0, maskSize, 0, 0)
 }
 
 // pin keeps the calling thread and another on the caller's core, until its result is called. It only saves time, so

@@ -42,6 +42,30 @@ func (p *patience) guard(limit time.Duration, done <-chan struct{}, stuck func()
 	stuck()
 }
 
+// guarded calls f under the watchdog.
+func (t *Tracee) guarded(w Watchdog, f func(*Tracee) error) error {
+	done := make(chan struct{})
+	defer close(done)
+	defer t.stopSharing()
+	go t.guard(w.Limit, done, w.Stuck)
+	return f(t)
+}
+
+// Aside calls f, which works on another process and has a watchdog of its own. The stopped thread runs on meanwhile,
+// unless it is to stay stopped.
+func (t *Tracee) Aside(stay bool, f func()) error {
+	if !stay {
+		if err := t.resume(); err != nil {
+			return err
+		}
+	}
+	t.stopSharing()
+	t.waiting.Store(true)
+	defer t.waiting.Store(false)
+	f()
+	return nil
+}
+
 // awaitRunning is nextStop for a process that has been let go, which the tracer is not keeping waiting.
 func (t *Tracee) awaitRunning() (stop, error) {
 	t.turns.Add(1)

@@ -31,32 +31,81 @@ type Module struct {
 
 // ReadSpace lists the code of a process. It does not trace it yet.
 func ReadSpace(pid int, images *elfimage.Cache) (*Space, error) {
-	if err := supported(); err != nil {
+	if err := Supported(); err != nil {
 		return nil, err
 	}
 	s := &Space{pid: pid}
-	maps, err := os.ReadFile(s.procFile("maps"))
+	mappings, err := s.codeMappings()
 	if os.IsPermission(err) {
-		return nil, fmt.Errorf("%w, because the system hides the process's memory", ErrCannotTrace)
+		return nil, fmt.Errorf("%w, because %w (its memory is hidden)", ErrCannotTrace, ErrForbidden)
 	}
-	for line := range strings.Lines(string(maps)) {
-		// START-END r-xp OFFSET DEVICE INODE PATH
-		fields := strings.SplitN(line, " ", 4)
-		_, path, isFile := strings.Cut(line, " /")
-		if !isFile || !strings.Contains(fields[1], "x") {
-			continue
-		}
-		image, err := images.Open("/" + strings.TrimSuffix(path, "\n"))
+	root := s.root()
+	for _, m := range mappings {
+		image, err := images.Open(root + m.path)
 		if err != nil {
 			continue // it has been deleted, or is for another processor
 		}
-		start, end, _ := strings.Cut(fields[0], "-")
-		if address, ok := image.CodeAddress(hex(fields[2])); ok {
-			s.Modules = append(s.Modules, Module{image, hex(start) - address, hex(start), hex(end), hex(fields[2])})
+		if address, ok := image.CodeAddress(m.offset); ok {
+			s.Modules = append(s.Modules, Module{image, m.start - address, m.start, m.end, m.offset})
 		}
 	}
 	slices.SortStableFunc(s.Modules, func(a, b Module) int { return cmp.Compare(b.Size, a.Size) })
 	return s, nil
+}
+
+// EmptySpace stands for a process that is to be stopped before its code is read. [Tracee.Update] supplies that.
+func EmptySpace(pid int) *Space { return &Space{pid: pid} }
+
+// CodeFiles returns the paths of the code of a process. One that is gone or hidden has none.
+func CodeFiles(pid int) (paths []string) {
+	mappings, _ := EmptySpace(pid).codeMappings()
+	for _, m := range mappings {
+		paths = append(paths, m.path)
+	}
+	return paths
+}
+
+// A mapping is a part of a file in the memory of a process.
+type mapping struct {
+	path               string
+	start, end, offset uint64
+}
+
+func (s *Space) codeMappings() (mappings []mapping, err error) {
+	maps, err := os.ReadFile(s.procFile("maps"))
+	for line := range strings.Lines(string(maps)) {
+		// START-END r-xp OFFSET DEVICE INODE PATH
+		fields := strings.SplitN(line, " ", 4)
+		_, path, isFile := strings.Cut(line, " /")
+		if isFile && strings.Contains(fields[1], "x") {
+			start, end, _ := strings.Cut(fields[0], "-")
+			mappings = append(mappings, mapping{"/" + strings.TrimSuffix(path, "\n"), hex(start), hex(end), hex(fields[2])})
+		}
+	}
+	return mappings, err
+}
+
+// root returns what leads to the files of a process in a container, and "" for any other.
+func (s *Space) root() string {
+	own, _ := os.Readlink("/proc/self/ns/mnt") // a kernel without namespaces has neither link
+	other, err := os.Readlink(s.procFile("ns/mnt"))
+	if err != nil || own == other {
+		return ""
+	}
+	return s.procFile("root")
+}
+
+// SharedMemory returns the start and the size of each range that the process can write and others can see.
+func (s *Space) SharedMemory() (ranges [][2]uint64, err error) {
+	maps, err := os.ReadFile(s.procFile("maps"))
+	for line := range strings.Lines(string(maps)) {
+		fields := strings.SplitN(line, " ", 3)
+		start, end, _ := strings.Cut(fields[0], "-")
+		if access := fields[1]; access[1] == 'w' && access[3] == 's' {
+			ranges = append(ranges, [2]uint64{hex(start), hex(end) - hex(start)})
+		}
+	}
+	return ranges, err
 }
 
 func hex(digits string) uint64 {
@@ -87,6 +136,17 @@ func (s *Space) Lookup(prefix string) []elfimage.Symbol {
 		}
 	}
 	return nil
+}
+
+// Addresses returns those of the symbols whose names start with a prefix, in all modules. A template may be in several.
+func (s *Space) Addresses(prefix string) (addresses []uint64) {
+	for _, m := range s.Modules {
+		for _, symbol := range m.Lookup(prefix) {
+			addresses = append(addresses, symbol.Address+m.Bias)
+		}
+	}
+	slices.Sort(addresses)
+	return slices.Compact(addresses)
 }
 
 // Address returns that of the first symbol that Lookup finds, or 0. A whole name sorts before longer ones.

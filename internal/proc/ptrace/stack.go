@@ -1,6 +1,10 @@
 package ptrace
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/fixpoint/fixpoint/internal/proc/elfimage"
+)
 
 // Frame is a call in progress.
 type Frame struct {
@@ -10,12 +14,16 @@ type Frame struct {
 	Function uint64
 	// End is the stack pointer as it will be after the function has returned.
 	End uint64
+	// Kept has the function's RBP, RBX and R12 to R15, which the call that it has made leaves as they are.
+	Kept [elfimage.KeptRegisters]uint64
 }
 
 // Stack returns up to most frames of the stopped thread, innermost first. It needs no frame pointers or symbols.
 // whole says that it got to the start of the thread.
 func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
-	pc, sp, bp := t.Registers.RIP, t.Registers.RSP, t.Registers.RBP
+	r := &t.Registers
+	pc, sp := r.RIP, r.RSP
+	kept := [...]uint64{r.RBP, r.RBX, r.R12, r.R13, r.R14, r.R15}
 	word := t.stackReader()
 	// A return address may lie past the end of its function.
 	for inside := pc; len(frames) < most; inside = pc - 1 {
@@ -24,19 +32,21 @@ func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
 			break
 		}
 		rule := m.Unwind(inside - m.Bias)
-		frame := Frame{PC: pc, End: sp + uint64(rule.Offset)}
+		frame := Frame{PC: pc, End: sp + uint64(rule.Offset), Kept: kept}
 		if rule.Start != 0 {
 			frame.Function = rule.Start + m.Bias
 		}
 		if rule.FromRBP {
-			frame.End = bp + uint64(rule.Offset)
+			frame.End = kept[0] + uint64(rule.Offset)
 		}
 		frames = append(frames, frame)
 		if rule.Last || frame.End <= sp {
 			return frames, len(frames) > 2
 		}
-		if rule.SavedRBP != 0 {
-			bp = word(frame.End + uint64(rule.SavedRBP))
+		for i, offset := range rule.Saved {
+			if offset != 0 {
+				kept[i] = word(frame.End + uint64(offset))
+			}
 		}
 		pc, sp = word(frame.End-8), frame.End
 	}

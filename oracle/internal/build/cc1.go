@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/installed"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
 // cc1 is a job of the compiler proper.
@@ -30,16 +32,6 @@ func cc1Outputs() []string {
 // The input follows its language, as clang spells it.
 func (c cc1) source() string { return c.args[len(c.args)-1] }
 
-func (c cc1) level() string {
-	switch level := "O" + cmp.Or(c.args.value("-O*"), "0"); {
-	case slices.Contains([]string{"O0", "O1", "O2", "Os", "Oz"}, level):
-		return level
-	case level == "Og":
-		return "O1"
-	}
-	return "O3"
-}
-
 // shortName returns the program as the user knows it, if that is the same file.
 func (c cc1) shortName() string {
 	if !strings.Contains(c.Words[0], "/") && installed.Same(c.Words[0], c.program) {
@@ -53,11 +45,16 @@ func (c cc1) withAction(action ...string) arguments {
 	return c.args[:len(c.args)-1].without("-emit-obj", "-emit-llvm", "-emit-llvm-bc", "-emit-llvm-uselists", "-S", "-o ").plus(action...)
 }
 
-// emit runs the job so that it writes IR.
-func (c cc1) emit(ctx context.Context, options ...string) (suspect, run, error) {
+// emit runs the job so that it writes IR, and returns that if it finishes.
+func (c cc1) emit(ctx context.Context, options ...string) ([]byte, run, error) {
 	file := c.inScratch("module.ll")
 	r, err := c.run(ctx, c.job(c.program, c.withAction(options...).plus("-emit-llvm", "-o", file, c.source())), 0)
-	return suspect{file: file}, r, cmp.Or(err, r.refusal())
+	err = cmp.Or(err, r.refusal())
+	if err != nil || !r.finished() {
+		return nil, r, err
+	}
+	program, err := os.ReadFile(file)
+	return program, r, err
 }
 
 var (
@@ -66,71 +63,54 @@ var (
 	inCodegen   = regexp.MustCompile(`(?m)^\d+\.\tCode generation`)
 )
 
-func (c cc1) examine(ctx context.Context) (*Outcome, error) {
-	seen, err := c.run(ctx, c.job(c.program, c.args), 0)
-	if err = cmp.Or(err, seen.refusal()); err != nil || seen.finished() {
-		return nil, err
-	}
+// withoutIR blames the front end. Where clang cannot be traced, its passes may be at fault instead, and it is asked for their IR.
+func (c cc1) withoutIR(ctx context.Context, seen run) (*Outcome, error) {
 	codegen := inCodegen.Match(seen.Stderr)
-	if !codegen && !inOptimizer.Match(seen.Stderr) && dumpEntry.Match(seen.Stderr) {
+	if !codegen && !inOptimizer.Match(seen.Stderr) {
 		return c.blameFrontend(ctx, seen)
 	}
-	if !codegen {
-		input, front, err := c.emit(ctx, "-disable-llvm-passes")
-		if err != nil {
-			return nil, err
-		} else if !front.finished() {
-			return c.blameFrontend(ctx, front)
-		}
-		// Without a dump, only the optimizer's finishing tells the stage.
-		if inOptimizer.Match(seen.Stderr) {
-			return c.blameOptimizer(ctx, input, seen)
-		}
+	stage, options := Opt, []string{"-disable-llvm-passes"}
+	if codegen {
+		stage, options = Llc, nil
 	}
-	optimized, r, err := c.emit(ctx)
+	program, r, err := c.emit(ctx, options...)
 	if err != nil {
 		return nil, err
 	}
-	if r.finished() {
-		return c.blameCodegen(ctx, optimized, seen)
+	if program == nil {
+		return c.blameFrontend(ctx, r)
 	}
-	input, _, err := c.emit(ctx, "-disable-llvm-passes")
+	known, err := c.judge(ctx, seen)
 	if err != nil {
 		return nil, err
 	}
-	return c.blameOptimizer(ctx, input, r)
-}
-
-func (c cc1) llvmOptions() []string {
-	return slices.DeleteFunc(c.args.values("-mllvm "), func(o string) bool { return strings.HasPrefix(o, "-crash-diagnostics-dir") })
-}
-
-func (c cc1) blameOptimizer(ctx context.Context, input suspect, seen run) (*Outcome, error) {
-	name := "default"
-	switch c.args.value("-flto=*") {
-	case "full":
-		name = "lto-pre-link"
-	case "thin":
-		name = "thinlto-pre-link"
-	}
-	input.stage, input.options = Opt, pipelines(c.level(), c.llvmOptions(), name)
-	// From 18 on, clang can print its own pipeline, with its tuning and its sanitizers.
-	action := []string{"-emit-llvm"}
-	printed, err := c.ask(ctx, slices.Concat([]string{c.program}, c.onIR(action), []string{"-mllvm", "-print-pipeline-passes", os.DevNull})...)
-	if line, _, _ := strings.Cut(printed, "\n"); err == nil && strings.Contains(line, "(") && !strings.HasPrefix(line, ";") {
-		passes := slices.DeleteFunc(toolcmd.ParsePipeline(line), func(p toolcmd.Pass) bool { return p.Text == "print" || p.Text == "verify" })
-		input.options = append(input.options, append(option("passes", toolcmd.SpellPipeline(passes)), c.llvmOptions()...))
-	}
-	return c.blame(ctx, input, seen, action)
-}
-
-func (c cc1) blameCodegen(ctx context.Context, input suspect, seen run) (*Outcome, error) {
 	a := c.args
-	input.stage, input.options = Llc, codegen(c.level(),
-		option("mtriple", a.value("-triple ")), option("mcpu", a.value("-target-cpu ")), option("mattr", a.values("-target-feature ")...),
-		option("target-abi", a.value("-target-abi ")), option("float-abi", strings.TrimSuffix(a.value("-mfloat-abi "), "fp")),
-		option("relocation-model", a.value("-mrelocation-model ")), option("code-model", a.value("-mcmodel=*")), c.llvmOptions())
-	return c.blame(ctx, input, seen, []string{"-disable-llvm-passes", "-emit-obj"})
+	sighting := observe.Sighting{Cause: observe.Time, Launch: proc.Launch{Program: c.locate(c.program), Dir: c.Dir, Args: seen.job.Words}}
+	sighting.Capture = observe.Capture{Tools: []string{stage}, Given: program, Version: majorOf(c.version), Machine: observe.Machine{
+		Triple: a.value("-triple "), CPU: a.value("-target-cpu "), Features: strings.Join(a.values("-target-feature "), ","),
+		ABI: a.value("-target-abi "), Relocation: a.value("-mrelocation-model "),
+	}}
+	sus := seen.job.suspect(sighting, known)
+	sus.stderr = string(seen.Stderr)
+	return c.repeat(ctx, sus)
+}
+
+func (c cc1) llvmOptions() []string { return suspect{args: c.args}.llvmOptions() }
+
+// lastResorts returns clang's own pipeline for opt, and then clang itself.
+func (c cc1) lastResorts(ctx context.Context, stage string) (resorts []lastResort) {
+	action := []string{"-disable-llvm-passes", "-emit-obj"}
+	if stage == Opt {
+		action = []string{"-emit-llvm"}
+		// From 18 on, clang can print that, with its tuning and its sanitizers.
+		printed, err := c.ask(ctx, slices.Concat([]string{c.program}, c.onIR(action), []string{"-mllvm", "-print-pipeline-passes", os.DevNull})...)
+		line, _, _ := strings.Cut(printed, "\n")
+		if err == nil && strings.Contains(line, "(") && !strings.HasPrefix(line, ";") {
+			passes := slices.DeleteFunc(toolcmd.ParsePipeline(line), func(p toolcmd.Pass) bool { return p.Text == "print" || p.Text == "verify" })
+			resorts = append(resorts, lastResort{options: append(option("passes", toolcmd.SpellPipeline(passes)), c.llvmOptions()...)})
+		}
+	}
+	return append(resorts, lastResort{c.shortName(), c.onIR(action).plus("-"), "The IR is reduced through clang itself, which is slower."})
 }
 
 // onIR returns the options that have clang treat the IR that follows as it did its own, and write nothing.
@@ -142,19 +122,6 @@ func (c cc1) onIR(action []string) arguments {
 		kept = kept.plus("-mllvm", o)
 	}
 	return kept.plus(action...).plus("-o", "-", "-x", "ir")
-}
-
-// blame repeats a stage with opt or llc, or else with clang itself.
-func (c cc1) blame(ctx context.Context, input suspect, seen run, action []string) (*Outcome, error) {
-	o, found, err := c.firstRepeated(ctx, []suspect{input}, c.source(), seen, installationOf(c.locate(c.program), c.version))
-	if found || err != nil {
-		return o, err
-	}
-	if found, err = c.try(ctx, o, seen, toolcmd.New(c.shortName(), c.onIR(action).plus("-")...)); found || err != nil {
-		o.note("The IR is reduced through clang itself, which is slower.")
-		return o, err
-	}
-	return c.unrepeated(ctx, o, seen)
 }
 
 func (c cc1) blameFrontend(ctx context.Context, seen run) (*Outcome, error) {

@@ -13,9 +13,9 @@ import (
 	"github.com/kballard/go-shellquote"
 )
 
-// clang runs the jobs that clang would, one at a time. Only clang knows what all its options mean, so they
-// are read from what it prints for -###.
-func (s *session) clang(ctx context.Context) (*Outcome, error) {
+// clang returns the jobs that clang would run. Only clang knows what all its options mean, so they are read from what it
+// prints for -###.
+func (s *session) clang(ctx context.Context) (jobs []job, _ error) {
 	plan, err := s.plan(ctx)
 	if err != nil {
 		return nil, err
@@ -26,22 +26,24 @@ func (s *session) clang(ctx context.Context) (*Outcome, error) {
 		for i, word := range args {
 			args[i] = cmp.Or(moved[word], word)
 		}
-		var o *Outcome
-		if len(args) > 0 && args[0] == "-cc1" {
-			if args.value("-o ") == "" { // as in a crash reproducer
-				args = slices.Insert(args, 1, "-o", "output")
+		if len(args) == 0 || args[0] != "-cc1" {
+			j, err := s.link(program, args, source, moved)
+			if err != nil {
+				return nil, err
 			}
-			c := cc1{session: s, program: program, args: s.redirect(args, cc1Outputs(), moved)}
-			source = cmp.Or(source, c.source())
-			o, err = c.examine(ctx)
-		} else {
-			o, err = s.afterCompiling(ctx, program, args, source, moved)
+			jobs = append(jobs, j)
+			continue
 		}
-		if o != nil || err != nil {
-			return o, err
+		if args.value("-o ") == "" { // as in a crash reproducer
+			args = slices.Insert(args, 1, "-o", "output")
 		}
+		c := cc1{session: s, program: program, args: s.redirect(args, cc1Outputs(), moved)}
+		source = cmp.Or(source, c.source())
+		j := s.job(program, c.args)
+		j.source, j.withoutIR, j.lastResort = c.source(), c.withoutIR, c.lastResorts
+		jobs = append(jobs, j)
 	}
-	return nil, nil
+	return jobs, nil
 }
 
 func (s *session) plan(ctx context.Context) (jobs [][]string, err error) {
@@ -80,16 +82,4 @@ func (s *session) redirect(args arguments, outputs []string, moved map[string]st
 		}
 		return path
 	})
-}
-
-// afterCompiling runs an assembler or a linker.
-func (s *session) afterCompiling(ctx context.Context, program string, args arguments, source string, moved map[string]string) (*Outcome, error) {
-	if banner, _ := s.ask(ctx, program, "--version"); lldBanner.MatchString(banner) { // some tools have no such option
-		return s.link(ctx, program, banner, args, source)
-	}
-	r, err := s.run(ctx, s.job(program, s.redirect(args, linkerOutputs(), moved)), 0)
-	if err == nil && r.kind() != "" {
-		err = fmt.Errorf("the build may %s in %s, which Fixpoint cannot look into; for LTO, link with -fuse-ld=lld", r.kind(), program)
-	}
-	return nil, cmp.Or(err, r.refusal())
 }

@@ -15,6 +15,8 @@ type Command struct {
 	Dir   string
 	Env   []string
 	Words []string
+	// File is the source that an entry of a compilation database names.
+	File string
 }
 
 // String leaves the environment out, since it may hold secrets and the string goes into reports.

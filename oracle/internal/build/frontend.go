@@ -52,7 +52,7 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 		if err := os.WriteFile(check.Words[len(check.Words)-1], program, 0o600); err != nil {
 			return nil, err
 		}
-		cpu := s.limits.CPU
+		cpu := s.Limits.CPU
 		if result.Evidence == verdict.Timeout {
 			cpu = min(cpu, hangAfter)
 		}

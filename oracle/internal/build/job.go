@@ -13,26 +13,45 @@ import (
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/proc"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/ending"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
-// A job is one process of a build, with its outputs in the scratch folder.
+// A job is one process of a single command, with its outputs in the scratch folder.
 type job struct {
 	Command
-	// saves is the folder, if any, in which it saves each module after each step.
-	saves string
+	// source is the file that it compiles, or the output of a link.
+	source string
+	links  bool
 	// size is that of its sources, if it prints too little to show that it stands still.
 	size ending.Size
+	// withoutIR examines a run that has failed outside LLVM's passes, or that could not be watched.
+	withoutIR func(context.Context, run) (*Outcome, error)
+	// lastResort, if it is set, returns more commands to try on the IR of a stage.
+	lastResort func(ctx context.Context, stage string) []lastResort
+}
+
+// suspect returns what was seen of the job.
+func (j job) suspect(seen observe.Sighting, known verdict.Result) suspect {
+	sus := newSuspect(seen, known)
+	sus.source, sus.lastResort, sus.mayBeSlow = j.source, j.lastResort, seen.Cause != observe.Cycle
+	return sus
 }
 
 // A run is how a job ended.
 type run struct {
 	ending.Run
 	job job
+	// stopped says that it was ended for what was seen in its passes, and has nothing else.
+	stopped bool
+	// unwatched is why its passes could not be watched, or nil.
+	unwatched error
 }
 
-func (r run) finished() bool { return r.Ending == judge.Finished }
+func (r run) finished() bool { return r.Ending == judge.Finished && !r.stopped }
 
 // suspect returns the verdict that the run suggests.
 func (r run) suspect() verdict.Result { return ending.Suspect(r.Run) }
@@ -54,7 +73,31 @@ func (r run) refusal() error {
 }
 
 func (s *session) job(program string, args arguments) job {
-	return job{Command: Command{s.Dir, s.Env, append([]string{program}, args...)}}
+	return job{Command: Command{Dir: s.Dir, Env: s.Env, Words: append([]string{program}, args...)}}
+}
+
+// process returns the confined command for a job. It goes through env, so that the job's own PATH finds its program.
+func (s *session) process(j job, cpu time.Duration) proc.Command {
+	const keptOutput = 16 << 20
+	// A compiler's name may be a link to ccache. A symbolizer takes seconds.
+	quiet := []string{"CCACHE_DISABLE=1", "LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1"}
+	c := proc.Command{
+		Path: "env", Args: slices.Concat(j.Env, quiet, j.Words), Dir: j.Dir,
+		CPU: cpu, Memory: s.Limits.Memory, Stdout: keptOutput, Stderr: keptOutput, Abort: !s.noDumps,
+	}
+	if s.Limits.Confined {
+		c.Confine = &proc.Confinement{Writable: []string{s.scratch}, Children: true}
+	}
+	return c
+}
+
+// run runs a job for that much CPU time, or else under the session's limit.
+func (s *session) run(ctx context.Context, j job, cpu time.Duration) (run, error) {
+	result, err := s.runner.Run(ctx, s.process(j, cmp.Or(cpu, s.Limits.CPU)))
+	if err != nil {
+		return run{}, err
+	}
+	return s.ended(j, result)
 }
 
 var (
@@ -63,14 +106,60 @@ var (
 	phase     = regexp.MustCompile(`(?m)^time: .*\n`)
 )
 
-// run runs a job for that much CPU time, or else under the session's limit.
-func (s *session) run(ctx context.Context, j job, cpu time.Duration) (run, error) {
-	// A compiler's name may be a link to ccache.
-	words := slices.Concat(j.Env, []string{"CCACHE_DISABLE=1"}, j.Words)
-	e, err := s.launcher.Run(ctx, judge.Invocation{Extra: words, CPU: cpu, Dump: true, Dir: j.Dir, Writable: s.scratch})
-	e.Place = fmt.Sprint(dumpEntry.FindAllString(string(e.Stderr), -1), len(phase.FindAll(e.Stderr, -1)), len(savedIn(j.saves)))
-	e.Stderr = phase.ReplaceAll(e.Stderr, nil)
-	return run{e, j}, err
+func (s *session) ended(j job, result proc.Result) (run, error) {
+	command := toolcmd.Command{Program: filepath.Base(j.Words[0])}
+	r, err := ending.Of(ending.Facts{Result: result, Command: command, MemoryLimit: s.Limits.Memory})
+	r.Place = fmt.Sprint(dumpEntry.FindAllString(string(r.Stderr), -1), len(phase.FindAll(r.Stderr, -1)))
+	r.Stderr = phase.ReplaceAll(r.Stderr, nil)
+	return run{Run: r, job: j}, err
+}
+
+// watch is run with a survey of the job's passes. It also returns the last sighting, if there is one.
+func (s *session) watch(ctx context.Context, j job, cpu time.Duration) (_ run, last *observe.Sighting, _ error) {
+	// The survey must be the first to meet a limit, and must have time to take the IR, while other threads run on.
+	c := s.process(j, 3*cpu+time.Minute)
+	c.Memory += c.Memory / 4
+	// A shell holds the job back until it is traced, so that even the quickest crash is seen.
+	c.Path, c.Args, c.HoldInput = "/bin/sh", slices.Concat([]string{"-c", `read -r _; exec "$@"`, "sh", c.Path}, c.Args), true
+	survey := s.newSurvey(ctx, observe.Job, func(seen observe.Sighting) { last = &seen })
+	var summary observe.Summary
+	var failure error
+	stopped := false
+	c.Observe = func(p *proc.Process) {
+		running, end := context.WithCancelCause(ctx)
+		defer end(nil)
+		survey.Attached, survey.Ended = p.SendInput, func() { end(nil) }
+		survey.Refused = func(error) { p.SendInput() }
+		go func() {
+			if p.Await(cpu) {
+				end(observe.ErrOutOfTime)
+			}
+		}()
+		summary, failure = survey.Run(running, s.runner, p.ID())
+		p.SendInput()
+		if errors.Is(failure, proc.ErrTracerStuck) {
+			p.End()
+			return
+		}
+		stopped = last != nil && last.Cause != observe.Crash && last.Cause != observe.Long
+		if stopped {
+			p.End()
+		} else if failure != nil && p.Await(cpu) || running.Err() != nil {
+			p.Expire()
+		}
+	}
+	result, err := s.runner.Run(ctx, c)
+	switch {
+	case err != nil:
+		return run{}, nil, err
+	case errors.Is(failure, proc.ErrTracerStuck):
+		return run{}, nil, failure
+	case stopped:
+		return run{job: j, stopped: true}, last, nil
+	}
+	r, err := s.ended(j, result)
+	r.unwatched = cmp.Or(failure, summary.Untraced)
+	return r, last, err
 }
 
 // ask returns all that a quick command prints.
@@ -85,14 +174,9 @@ func (s *session) ask(ctx context.Context, words ...string) (string, error) {
 // judge gives the verdict on a run that did not finish.
 func (s *session) judge(ctx context.Context, last run) (verdict.Result, error) {
 	return ending.Judge{
-		Name: filepath.Base(last.job.Words[0]), Limits: s.limits,
+		Name: filepath.Base(last.job.Words[0]), Limits: s.Limits,
 		Size: func(string) ending.Size { return last.job.size },
 		Rerun: func(ctx context.Context, cpu time.Duration, _ bool) (ending.Run, error) {
-			for _, file := range savedIn(last.job.saves) {
-				if err := os.Remove(file.path); err != nil {
-					return ending.Run{}, err
-				}
-			}
 			again, err := s.run(ctx, last.job, cpu)
 			return again.Run, err
 		},

@@ -34,6 +34,20 @@ func lineOf(words []string) string {
 	return strings.Join(quoted, " ")
 }
 
+// asTyped returns the command that runs some arguments whole. A shell reads them if they are one line, or have its operators.
+func asTyped(args []string) Command {
+	_, missing := os.Stat(args[0])
+	switch {
+	case len(args) == 1 && missing != nil && toolcmd.Quote(args[0]) != args[0]:
+		return Command{Words: []string{"sh", "-c", args[0]}}
+	case assignment.MatchString(args[0]):
+		return Command{Words: append([]string{"env"}, args...)}
+	case args[0] == "cd" || slices.Contains(args, "&&"):
+		return Command{Words: []string{"sh", "-c", lineOf(args)}}
+	}
+	return Command{Words: args}
+}
+
 // readLine finds the compiler in a line such as `cd lib && CCACHE_DIR=x ccache clang -c a.c && mv a.Tpo a.Po`.
 // Nothing else of the line is run.
 func readLine(dir, line string) ([]Command, error) {

@@ -70,8 +70,7 @@ func Read(args []string) ([]Command, error) {
 	if isEntry([]byte(args[0])) {
 		return readDatabase("the entry", []byte(args[0]), args[1:])
 	}
-	start, _ := fileStart(args[0]) // it is mostly no file
-	if script := bytes.HasPrefix(start, []byte(reproducerStart)); isBuildFile(args[0]) && (script || isEntry(start)) {
+	if isRecord(args) {
 		text, err := irfile.Read(args[0])
 		if err == nil {
 			text, err = irfile.Decode(args[0], text)
@@ -79,7 +78,7 @@ func Read(args []string) ([]Command, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case script:
+		case !isEntry(text):
 			return readReproducer(args[0], string(text))
 		}
 		return readDatabase(args[0], text, args[1:])
@@ -88,6 +87,15 @@ func Read(args []string) ([]Command, error) {
 		return readLine("", args[0])
 	}
 	return readLine("", lineOf(args))
+}
+
+// isRecord reports whether arguments start with an entry, a compilation database or a reproducer, and not with a command.
+func isRecord(args []string) bool {
+	if len(args) == 0 || isEntry([]byte(args[0])) {
+		return true
+	}
+	start, _ := fileStart(args[0]) // it is mostly no file
+	return isBuildFile(args[0]) && (bytes.HasPrefix(start, []byte(reproducerStart)) || isEntry(start))
 }
 
 // readReproducer takes the command that follows the comments. Its source lies beside the script.
@@ -143,6 +151,7 @@ func readDatabase(name string, text []byte, sources []string) (commands []Comman
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
+		more[0].File = e.File
 		commands = append(commands, more...)
 	}
 	return commands, nil

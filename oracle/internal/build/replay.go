@@ -1,161 +1,198 @@
 package build
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
+	"time"
 
-	"github.com/fixpoint/fixpoint/internal/installed"
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/external"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
-// A suspect is a file of IR that a stage was given.
-type suspect struct {
-	stage, file string
-	// options are those of the commands that may repeat the stage, the plainest first.
-	options [][]string
-}
-
-// pipelines returns the options that have opt run each of the named pipelines at a level such as "O2".
-func pipelines(level string, more []string, names ...string) (options [][]string) {
-	for _, name := range names {
-		options = append(options, append(option("passes", name+"<"+level+">"), more...))
+// outcome is what can be said of a suspect before any tool has been tried.
+func (e *examination) outcome(sus suspect) *Outcome {
+	o := &Outcome{
+		Command: sus.command, Version: sus.name(), Result: sus.known, Stage: Frontend, Source: sus.source, Others: sus.others,
+		Limits: e.Limits, Stderr: sus.stderr,
 	}
-	return options
-}
-
-// codegen returns the options that have llc compile at a level. Only some failures need an object file.
-func codegen(level string, more ...[]string) [][]string {
-	if level == "Os" || level == "Oz" {
-		level = "O2"
+	if sus.seen.Version != "" {
+		o.Version += " (LLVM " + sus.seen.Version + ")"
 	}
-	options := append([]string{"-" + level}, slices.Concat(more...)...)
-	return [][]string{options, append(slices.Clip(options), "-filetype=obj")}
-}
-
-// An installation is the LLVM that a compiler is built on.
-type installation struct {
-	// bin is the folder that would hold its own opt and llc.
-	bin   string
-	major string
-	// remedy says how to install those.
-	remedy string
-}
-
-var majorVersion = regexp.MustCompile(`(?:version:?|LLD) (\d+)\.`)
-
-func majorOf(banner string) string {
-	if match := majorVersion.FindStringSubmatch(banner); match != nil {
-		return match[1]
+	if len(sus.seen.Tools) > 0 {
+		o.Stage = sus.seen.Tools[0]
 	}
-	return ""
+	if programs := sus.seen.Programs(); len(programs) > 0 {
+		o.Program, o.Extension = programs[0], ".ll"
+		if o.Stage == MLIROpt {
+			o.Extension = irfile.MLIR.Extension()
+		}
+		// The tool must get through all the functions in front of the one that fails. A whole pipeline takes under
+		// 200 µs and 8 KiB for a line of IR.
+		lines := bytes.Count(o.Program, []byte("\n"))
+		o.Limits.CPU = max(o.Limits.CPU, (time.Duration(lines) * 200 * time.Microsecond).Truncate(time.Second))
+		o.Limits.Memory = max(o.Limits.Memory, uint64(lines)<<13)
+	}
+	return o
 }
 
-// installationOf returns that of clang or lld.
-func installationOf(program, banner string) installation {
-	major := majorOf(banner)
-	return installation{filepath.Dir(installed.Resolve(program)), major, "install LLVM's tools, which Debian and Ubuntu have in the package llvm-" + major}
-}
-
-// tool returns the installation's opt or llc, by its name on PATH if it has one. Failing that, it returns one of the
-// same release, or "".
-func (s *session) tool(ctx context.Context, llvm installation, name string) string {
-	own, onPath := filepath.Join(llvm.bin, name), installed.Versions(name)
-	for _, program := range slices.Concat([]string{name + "-" + llvm.major}, onPath, []string{own}) {
-		if installed.Same(program, own) {
-			return program
+// repeat looks for a command that fails on a suspect's IR as its compiler did. It tries the tools of the compiler's own release,
+// then the compiler's last resorts, and then the tools of other releases.
+func (e *examination) repeat(ctx context.Context, sus suspect) (*Outcome, error) {
+	o, llvm, trials := e.outcome(sus), sus.installation(), sus.trials()
+	if o.Program == nil {
+		if o.Stage != Frontend {
+			o.note("Its IR could not be taken out of the process.")
+		}
+		return o, nil
+	}
+	tools := map[string]string{}
+	for _, stage := range sus.seen.Tools {
+		tools[stage] = llvm.Tool(ctx, e.runner, stage)
+	}
+	r := &replay{examination: e, suspect: sus, Outcome: o}
+	for _, t := range trials {
+		if tools[t.stage] != "" && r.try(ctx, tools[t.stage], t, retest.OtherTool) {
+			return o, r.err
 		}
 	}
-	for _, program := range onPath {
-		if banner, _ := s.ask(ctx, program, "--version"); llvm.major != "" && majorOf(banner) == llvm.major { // one that cannot run has none
-			return program
-		}
+	if own := tools[o.Stage]; own != "" {
+		o.note("%s does not fail on the IR as the build does.", own)
+	} else if llvm.Major != "" {
+		o.note("No %s of LLVM %s is installed: %s.", o.Stage, llvm.Major, llvm.remedy(o.Stage))
 	}
-	return ""
+	if r.tryLastResorts(ctx, tools[o.Stage]) || r.tryOtherReleases(ctx, llvm, trials) {
+		return o, r.err
+	}
+	if r.refusal != nil && tools[o.Stage] != "" {
+		o.note("%v.", r.refusal)
+	}
+	o.note("The IR is kept and is not reduced, since no command was seen to fail on it. It needs the LLVM of %s.", o.Version)
+	return o, nil
 }
 
-// replay gives an outcome the first command of opt or llc that fails on its program as the build did. It reports
-// whether the outcome has a verdict, which is slow if the command only ran out of time.
-func (s *session) replay(ctx context.Context, o *Outcome, seen run, llvm installation, options [][]string) (bool, error) {
-	program := s.tool(ctx, llvm, o.Stage)
-	if o.Rerun.Words == nil && len(options) > 0 {
-		o.Rerun.Words = slices.Concat([]string{o.Stage}, options[0], []string{"-o", "/dev/null"})
-	}
-	if program == "" {
-		o.note("No %s of LLVM %s is installed: %s.", o.Stage, llvm.major, llvm.remedy)
-		return false, ctx.Err()
-	}
-	for _, words := range options {
-		if found, err := s.try(ctx, o, seen, toolcmd.New(program, words...)); found || err != nil {
-			return found, err
+// repeatSlow tries only the likeliest command on a compiler that did not fail. It returns nil if its pass was merely long.
+func (e *examination) repeatSlow(ctx context.Context, sus suspect) (*Outcome, error) {
+	o, trials := e.outcome(sus), sus.trials()
+	r := &replay{examination: e, suspect: sus, Outcome: o}
+	if len(trials) > 0 {
+		tool := sus.installation().Tool(ctx, e.runner, trials[0].stage)
+		if tool != "" && r.try(ctx, tool, trials[0], retest.OtherTool) {
+			return o, r.err
 		}
 	}
-	return false, nil
+	if sus.seen.Cause == observe.Long {
+		return nil, nil
+	}
+	if o.Program == nil {
+		o.Stage = ""
+	}
+	return o, nil
 }
 
-func (s *session) try(ctx context.Context, o *Outcome, seen run, command toolcmd.Command) (bool, error) {
-	target, err := external.New(ctx, command, s.limits)
+// A replay is the search for the target of one outcome.
+type replay struct {
+	*examination
+	suspect suspect
+	*Outcome
+	// err ends the search, and refusal is the first error of a tool that would not read the IR or take its options.
+	err, refusal error
+	// slow counts the trials that used up their time and showed nothing.
+	slow int
+}
+
+// try reports whether the search is over: the outcome has a target, or there is an error.
+func (r *replay) try(ctx context.Context, program string, t trial, distance retest.Distance) bool {
+	// Each of these takes more than the time limit.
+	const mostSlow = 2
+	if r.slow >= mostSlow {
+		return false
+	}
+	command := toolcmd.New(program, t.options...)
+	checked, err := r.check(ctx, command, t.program)
+	known := r.suspect.known
+	switch {
+	case ctx.Err() != nil:
+		r.err = ctx.Err()
+		return true
+	case errors.Is(err, judge.ErrSetup):
+		r.err = err
+		return true
+	case err != nil:
+		r.refusal = cmp.Or(r.refusal, err)
+		return false
+	case known.Verdict == verdict.Slow:
+		// A compiler that was stopped at a limit may have got stuck only just before it.
+		stuckLater := checked.Verdict == verdict.Hang && r.suspect.mayBeSlow && r.suspect.seen.Cause != observe.Long
+		if checked.Verdict != verdict.Slow && !stuckLater {
+			return false
+		}
+	case checked.Verdict == verdict.Slow:
+		r.slow++
+		if !r.suspect.mayBeSlow || known.Verdict != verdict.Hang || distance != retest.OtherTool || !command.Tool.Standard {
+			return false
+		}
+	case retest.Compare(known, checked, distance) != verdict.Fails:
+		return false
+	}
+	r.Stage, r.Program, r.Target, r.Result = t.stage, t.program, command.String(), checked
+	return true
+}
+
+func (r *replay) check(ctx context.Context, command toolcmd.Command, program []byte) (verdict.Result, error) {
+	target, err := external.New(ctx, command, r.Outcome.Limits)
 	if err != nil {
-		o.note("%v.", err)
-		return false, ctx.Err()
+		return verdict.Result{}, err
 	}
 	defer target.Close()
-	program := judge.Program{Name: "the IR of " + o.Source, Text: o.Program}
-	checked, err := target.Check(ctx, program, judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}})
-	switch {
-	case err == nil && retest.Compare(seen.suspect(), checked.Result, retest.OtherTool) == verdict.Fails:
-		o.Target, o.Result = command.String(), checked.Result
-		return true, nil
-	case errors.Is(err, judge.ErrRejected):
-		o.note("%v.", err)
-	case err != nil:
-		return false, err
-	case checked.Verdict == verdict.Slow && seen.Ending == judge.OutOfTime && command.Tool.Standard:
-		*o = Outcome{Result: checked.Result}
-		return true, nil
-	default:
-		o.note("%s does not fail on the IR as the build does.", command.Program)
-	}
-	return false, nil
+	options := judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}, Costs: r.suspect.known.Verdict == verdict.Slow}
+	checked, err := target.Check(ctx, judge.Program{Name: "the IR of " + r.Source, Text: program}, options)
+	return checked.Result, err
 }
 
-// unrepeated finishes an outcome that nothing but the build itself fails on.
-func (s *session) unrepeated(ctx context.Context, o *Outcome, seen run) (_ *Outcome, err error) {
-	o.Result, err = s.judge(ctx, seen)
-	if !o.Result.Verdict.IsFailure() {
-		return &Outcome{Result: o.Result}, err
+func (r *replay) tryLastResorts(ctx context.Context, tool string) bool {
+	if r.suspect.lastResort == nil {
+		return false
 	}
-	o.Stderr = string(seen.Stderr)
-	o.note("The IR is kept as the stage was given it, and is not reduced. No command was seen to fail on it.")
-	return o, err
+	for _, resort := range r.suspect.lastResort(ctx, r.Stage) {
+		program := cmp.Or(resort.program, tool)
+		if program == "" || !r.try(ctx, program, trial{r.Stage, resort.options, r.Program}, retest.OtherTool) {
+			continue
+		}
+		if resort.note == "" {
+			r.Notes = nil
+		} else {
+			r.note("%s", resort.note)
+		}
+		return true
+	}
+	return false
 }
 
-// firstRepeated replays suspects until one has a verdict. Otherwise it returns the first of them, and false.
-func (s *session) firstRepeated(ctx context.Context, suspects []suspect, source string, seen run, llvm installation) (first *Outcome, found bool, err error) {
-	for i, suspect := range suspects {
-		o, err := suspect.outcome(source)
-		if err == nil {
-			found, err = s.replay(ctx, o, seen, llvm, suspect.options)
-		}
-		if found || err != nil {
-			return o, found, err
-		}
-		if i == 0 {
-			first = o
+// tryOtherReleases tries the likeliest commands with each. The failure must be in the same pass and look the same.
+func (r *replay) tryOtherReleases(ctx context.Context, llvm Installation, trials []trial) bool {
+	// That covers the pipeline and the lone pass.
+	const mostTrials = 3
+	if r.suspect.known.Verdict == verdict.Slow {
+		return false
+	}
+	for _, stage := range r.suspect.seen.Tools {
+		own := slices.DeleteFunc(slices.Clone(trials), func(t trial) bool { return t.stage != stage })
+		for _, program := range llvm.others(ctx, r.runner, stage) {
+			for _, t := range own[:min(mostTrials, len(own))] {
+				if r.try(ctx, program, t, retest.OtherBuild) {
+					r.note("It is reduced with %s, which is of another release and fails in the same way.", program)
+					return true
+				}
+			}
 		}
 	}
-	return first, false, nil
-}
-
-func (o *Outcome) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(o.Notes, note) {
-		o.Notes = append(o.Notes, note)
-	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -28,8 +29,8 @@ type crate struct {
 	timing []string
 }
 
-// rustc runs the compiler so that it saves each codegen unit after each step.
-func (s *session) rustc(ctx context.Context) (*Outcome, error) {
+// rustc returns the job that compiles the crate and does not link it.
+func (s *session) rustc(ctx context.Context) ([]job, error) {
 	c, err := s.readCrate()
 	if err != nil {
 		return nil, err
@@ -43,39 +44,35 @@ func (s *session) rustc(ctx context.Context) (*Outcome, error) {
 	if bytes.Contains(help.Stdout, []byte("time-passes-format")) {
 		c.timing = append(c.timing, "-Ztime-passes-format=json")
 	}
-	seen, err := s.run(ctx, c.saving(c.emit), 0)
-	if err = cmp.Or(err, seen.refusal()); err != nil || seen.finished() {
+	j := c.compiling()
+	j.source, j.size, j.withoutIR = c.source, c.size(), c.withoutIR
+	return []job{j}, nil
+}
+
+// withoutIR blames the front end, unless LLVM's passes could not be watched and the front end finishes alone.
+func (c crate) withoutIR(ctx context.Context, seen run) (*Outcome, error) {
+	if seen.unwatched == nil {
+		return c.blameFrontend(ctx, seen)
+	}
+	c.args, c.emit = c.args.without("-Clto*").plus("-Cno-prepopulate-passes"), []string{"llvm-bc"}
+	alone := c.compiling()
+	alone.size = seen.job.size
+	front, err := c.run(ctx, alone, 0)
+	if err != nil {
 		return nil, err
 	}
-	suspects := unfinished(seen.job.saves, c.steps())
-	var o *Outcome
-	if len(suspects) > 0 {
-		llvm, err := c.installation(ctx)
-		if err != nil {
-			return nil, err
-		}
-		var found bool
-		o, found, err = s.firstRepeated(ctx, suspects, c.source, seen, llvm)
-		if found || err != nil {
-			return o, err
-		}
+	if front.kind() == "" {
+		return nil, fmt.Errorf("rustc may %s in LLVM, which Fixpoint cannot look into (%w): build with -Csave-temps, and reduce the last .bc file", seen.kind(), seen.unwatched)
 	}
-	// The front end hands units over one by one, so it may still have been running.
-	front := seen
-	if len(savedIn(seen.job.saves)) > 0 {
-		c.args = c.args.without("-Clto*").plus("-Cno-prepopulate-passes")
-		front, err = s.run(ctx, c.saving([]string{"llvm-bc"}), 0)
-		if err != nil {
-			return nil, err
-		}
-	}
-	switch {
-	case front.kind() != "":
-		return c.blameFrontend(ctx, front)
-	case o == nil:
-		return c.blameFrontend(ctx, seen) // LLVM has finished with every unit
-	}
-	return s.unrepeated(ctx, o, seen)
+	return c.blameFrontend(ctx, front)
+}
+
+// joinCodegenOptions spells each of rustc's -C options in one word.
+func joinCodegenOptions(args arguments) arguments {
+	return args.rewrite([]string{"-C ", "-C*", "--codegen ", "--codegen=*"}, func(_ []string, value string) []string {
+		name, rest, _ := strings.Cut(value, "=")
+		return []string{strings.TrimSuffix("-C"+strings.ReplaceAll(name, "_", "-")+"="+rest, "=")}
+	})
 }
 
 func (s *session) readCrate() (crate, error) {
@@ -86,10 +83,7 @@ func (s *session) readCrate() (crate, error) {
 	if err != nil {
 		return c, err
 	}
-	c.args = arguments(words).rewrite([]string{"-C ", "-C*", "--codegen ", "--codegen=*"}, func(_ []string, value string) []string {
-		name, rest, _ := strings.Cut(value, "=")
-		return []string{strings.TrimSuffix("-C"+strings.ReplaceAll(name, "_", "-")+"="+rest, "=")}
-	})
+	c.args = joinCodegenOptions(words)
 	for kind := range strings.SplitSeq(strings.Join(c.args.values("--emit ", "--emit=*"), ","), ",") {
 		kind, _, _ = strings.Cut(kind, "=")
 		c.emit = append(c.emit, cmp.Or(kind, "link"))
@@ -112,25 +106,23 @@ func (s *session) readCrate() (crate, error) {
 
 // unstable returns a job that may use the options of nightly builds.
 func (c crate) unstable(args arguments) job {
-	return job{Command: Command{c.Dir, append([]string{"RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0", "RUST_BACKTRACE=1"}, c.Env...), c.invocation().plus(args...)}}
+	return job{Command: Command{Dir: c.Dir, Env: append([]string{"RUSTC_BOOTSTRAP=1", "RUSTC_ICE=0", "RUST_BACKTRACE=1"}, c.Env...), Words: c.invocation().plus(args...)}}
 }
 
-// saving returns the job that writes those kinds of output, says when it ends each phase, and does not link.
-func (c crate) saving(kinds []string) job {
-	out, kinds := c.inScratch("out"), slices.Clone(kinds)
+// compiling returns the job that writes the crate's outputs, says when it ends each phase, and does not link.
+func (c crate) compiling() job {
+	out, kinds := c.inScratch("out"), slices.Clone(c.emit)
 	for i, kind := range kinds {
 		// rustc copies these with their modes, which a confined process cannot set.
 		if slices.Contains([]string{"obj", "asm", "llvm-ir", "llvm-bc"}, kind) {
 			kinds[i] += "=" + os.DevNull
 		}
 	}
-	args := c.args.plus("--emit="+strings.Join(kinds, ","), "-Csave-temps", "-Zno-link", c.source).plus(c.timing...)
-	j := c.unstable(args.plus("--out-dir", filepath.Dir(out)))
+	args := c.args.plus("--emit="+strings.Join(kinds, ","), "-Zno-link", c.source).plus(c.timing...)
 	if c.named {
-		j = c.unstable(args.plus("-o", out))
+		return c.unstable(args.plus("-o", out))
 	}
-	j.saves, j.size = filepath.Dir(out), c.size()
-	return j
+	return c.unstable(args.plus("--out-dir", filepath.Dir(out)))
 }
 
 // size adds up the crate's sources. Its other modules lie below the folder of its root.
@@ -150,48 +142,6 @@ func (c crate) size() ending.Size {
 		return nil
 	})
 	return ending.SourceBytes(total)
-}
-
-func (c crate) steps() []step {
-	level, options := "O0", strings.Fields(strings.Join(c.args.values("-Cllvm-args=*"), " "))
-	if given := c.args.values("-Copt-level=*", "-O"); len(given) > 0 {
-		level = "O" + cmp.Or(given[len(given)-1], "3")
-	}
-	// Without -C lto, units are prepared for ThinLTO among themselves unless there is only one.
-	first := []string{"default", "thinlto-pre-link"}
-	switch lto := c.args.values("-Clto*"); {
-	case slices.Contains(lto, "=thin"):
-		first = []string{"thinlto-pre-link"}
-	case slices.ContainsFunc(lto, func(value string) bool { return value != "=off" && value != "=no" }):
-		first = []string{"lto-pre-link", "thinlto-pre-link"}
-	}
-	return []step{
-		{".rcgu.no-opt.bc", Opt, pipelines(level, options, first...)},
-		{suffix: ".rcgu.thin-lto-input.bc"},
-		{".rcgu.thin-lto-after-import.bc", Opt, pipelines(level, options, "thinlto")},
-		{suffix: ".rcgu.thin-lto-after-pm.bc"},
-		{suffix: ".rcgu.lto.input.bc"},
-		{".rcgu.lto.after-restriction.bc", Opt, pipelines(level, options, "lto")},
-		{".rcgu.bc", Llc, codegen(level, option("mattr", c.args.values("-Ctarget-feature=*")...),
-			option("relocation-model", cmp.Or(c.args.value("-Crelocation-model=*"), "pic")), options)},
-		{suffix: ".rcgu.o"},
-	}
-}
-
-var hostLine = regexp.MustCompile(`(?m)^host: (\S+)`)
-
-func (c crate) installation(ctx context.Context) (installation, error) {
-	banner, err := c.ask(ctx, c.invocation().plus("-vV")...)
-	if err != nil {
-		return installation{}, err
-	}
-	root, err := c.ask(ctx, c.invocation().plus("--print", "sysroot")...)
-	llvm := installation{major: majorOf(banner)}
-	llvm.remedy = "run `rustup component add llvm-tools`, or install the package llvm-" + llvm.major
-	if host := hostLine.FindStringSubmatch(banner); host != nil {
-		llvm.bin = filepath.Join(strings.TrimSpace(root), "lib", "rustlib", host[1], "bin")
-	}
-	return llvm, err
 }
 
 var otherFiles = regexp.MustCompile(`\bmod \w+;|\binclude(_str|_bytes)?!`)

@@ -11,7 +11,7 @@ import (
 // mayRun refuses a build that could write into the user's tree, where the kernel cannot prevent that. Only the outputs
 // that a compiler names for itself are known, so any option that it hands on unread might name a file.
 func (s *session) mayRun() error {
-	if s.limits.Confined {
+	if s.Limits.Confined {
 		return nil
 	}
 	if word := s.unvetted(); word != "" {

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -29,6 +30,14 @@ type printer struct {
 	vectorField int
 	// buffer and capacity are those of the vector, once it has grown onto the heap.
 	buffer, capacity uint64
+	// cpu and longest replace callCPU and longestText if they are set.
+	cpu     time.Duration
+	longest uint64
+}
+
+// forModules returns a printer with room for a whole module.
+func (p *printer) forModules() *printer {
+	return &printer{t: p.t, report: p.report, cpu: printCPU, longest: longestModule}
 }
 
 // call runs the first function whose name starts with symbol.
@@ -38,7 +47,7 @@ func (p *printer) call(symbol string, args ...uint64) (uint64, error) {
 		return 0, fmt.Errorf("%w: no %s", errNoPrinter, symbol)
 	}
 	p.report.Printed = true
-	return p.t.Call(callCPU, function, args...)
+	return p.t.Call(cmp.Or(p.cpu, callCPU), function, args...)
 }
 
 // print returns what write puts on a stream.
@@ -72,7 +81,7 @@ func (p *printer) print(write func(stream uint64) error) (string, error) {
 	}
 	p.buffer, p.capacity = words.Uint64(object), words.Uint64(object[capacityField:])
 	size := words.Uint64(object[lengthField:])
-	if size > longestText {
+	if size > cmp.Or(p.longest, longestText) {
 		return "", errors.New("the function is too long to read")
 	}
 	text := make([]byte, size)
@@ -133,28 +142,30 @@ func (p *printer) function(l level, instruction uint64) (string, error) {
 // mlirFunction prints the top-level operation that holds op, since other threads may be changing the others. If op is
 // itself at the top level, it prints the module.
 func (p *printer) mlirFunction(op uint64) (string, error) {
-	around := []uint64{op}
-	for {
-		if len(around) > deepestNesting {
-			return "", errors.New("the operations around this one have no end")
-		}
-		block, err := p.t.Word(around[len(around)-1] + blockField)
-		if err == nil && block != 0 {
-			op, err = p.call(mangled.BlockParent, block)
-		}
-		if err != nil {
-			return "", err
-		}
-		if block == 0 || op == 0 {
-			break
-		}
-		around = append(around, op)
+	around, err := p.enclosing(op)
+	if err != nil {
+		return "", err
 	}
 	op = around[len(around)-1]
 	if len(around) > 2 {
 		op = around[len(around)-2]
 	}
 	return p.mlirOperation(op)
+}
+
+// enclosing returns an operation and those around it, the outermost last.
+func (p *printer) enclosing(op uint64) (around []uint64, _ error) {
+	for len(around) < deepestNesting {
+		around = append(around, op)
+		block, err := p.t.Word(op + blockField)
+		if err == nil && block != 0 {
+			op, err = p.call(mangled.BlockParent, block)
+		}
+		if err != nil || block == 0 || op == 0 {
+			return around, err
+		}
+	}
+	return nil, errors.New("the operations around this one have no end")
 }
 
 func (p *printer) mlirOperation(op uint64) (string, error) {

@@ -1,0 +1,231 @@
+package build
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kballard/go-shellquote"
+
+	"github.com/fixpoint/fixpoint/internal/proc"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
+)
+
+// A suspect is a compiler that was seen to fail, with its IR.
+type suspect struct {
+	seen  observe.Sighting
+	known verdict.Result
+	// command is the compiler's own, and args are its words with any response files read.
+	command Command
+	args    arguments
+	source  string
+	others  []string
+	stderr  string
+	// mayBeSlow says that it only reached a limit, and that the tool which repeats it judges better.
+	mayBeSlow  bool
+	lastResort func(ctx context.Context, stage string) []lastResort
+}
+
+// A lastResort is a command to try on the IR that a stage was given, once the usual ones have not failed.
+type lastResort struct {
+	// program is empty for the stage's own tool.
+	program string
+	options []string
+	note    string
+}
+
+func newSuspect(seen observe.Sighting, known verdict.Result) suspect {
+	sus := suspect{seen: seen, known: verdict.Signed(known), command: commandOf(seen.Launch)}
+	sus.args = sus.command.Words[1:]
+	if expanded, err := sus.command.expand(sus.args, shellquote.Split); err == nil { // the files may be gone
+		sus.args = expanded
+	}
+	sus.source = sus.findSource()
+	return sus
+}
+
+// commandOf keeps of a process's variables those that differ from Fixpoint's, but for make's means of sharing out jobs.
+func commandOf(l proc.Launch) Command {
+	own := os.Environ()
+	env := slices.DeleteFunc(slices.Clone(l.Env), func(variable string) bool {
+		return slices.Contains(own, variable) || !assignment.MatchString(variable) || strings.Contains(variable, "--jobserver")
+	})
+	return Command{Dir: l.Dir, Env: env, Words: l.Args}
+}
+
+func (sus suspect) name() string { return filepath.Base(sus.command.Words[0]) }
+
+var (
+	sourceLine      = regexp.MustCompile(`(?m)^source_filename = "(.*)"$`)
+	sourceExtension = regexp.MustCompile(`\.(c|cc|cpp|cxx|cu|m|mm|ii?|rs|d|zig|swift|f90|f|py|jl|ll|bc|mlir|cr)$`)
+)
+
+// findSource returns the file that the module names, or else the first source on the command line. Failing those, it returns the
+// output or the program.
+func (sus suspect) findSource() string {
+	exists := func(file string) bool {
+		info, err := os.Stat(sus.command.Path(file))
+		return err == nil && info.Mode().IsRegular()
+	}
+	inputs := sus.args.without("-o ", "-main-file-name ")
+	i := slices.IndexFunc(inputs, func(word string) bool { return sourceExtension.MatchString(word) && exists(word) })
+	var named string
+	if programs := sus.seen.Programs(); len(programs) > 0 {
+		start, _, _ := bytes.Cut(programs[0], []byte("\ndefine "))
+		if match := sourceLine.FindSubmatch(start); match != nil {
+			named = string(match[1])
+		}
+	}
+	switch {
+	case sourceExtension.MatchString(named) && (i < 0 || slices.Contains(inputs, named)):
+		return named
+	case i >= 0:
+		return inputs[i]
+	}
+	return cmp.Or(sus.args.value("-o "), sus.name())
+}
+
+// A trial is one command for a stage's tool, on one form of the IR.
+type trial struct {
+	stage   string
+	options []string
+	program []byte
+}
+
+// trials lists the commands that may fail as the compiler did, the likeliest first.
+func (sus suspect) trials() (all []trial) {
+	programs := sus.seen.Programs()
+	if len(programs) == 0 {
+		return nil
+	}
+	for _, stage := range sus.seen.Tools {
+		add := func(programs [][]byte, options ...[]string) {
+			for _, program := range programs {
+				for _, words := range options {
+					all = append(all, trial{stage, words, program})
+				}
+			}
+		}
+		if own := toolcmd.New(sus.command.Words[0]); own.Tool.Name == stage {
+			add(programs, sus.ownOptions())
+		}
+		switch stage {
+		case Opt:
+			pipelines := sus.pipelines()
+			if sus.seen.Given != nil && sus.seen.Passes != "" {
+				add(programs[:1], pipelines[0])
+			}
+			if isPassName.MatchString(sus.known.Pass) {
+				add(sus.seen.Midway, slices.Concat(option("passes", sus.known.Pass), sus.processor(), sus.llvmOptions()))
+			}
+			add(programs[:1], pipelines...)
+			add(programs[1:], pipelines[0])
+		case Llc:
+			commands := sus.generators()
+			add(programs, commands[0])
+			add(programs[:1], commands[1:]...)
+		case MLIROpt:
+			if sus.seen.Passes != "" {
+				add(programs, []string{"--pass-pipeline=" + sus.seen.Passes})
+			}
+			add(programs, []string{"--canonicalize"})
+		}
+	}
+	return withoutRepeats(all)
+}
+
+var isPassName = regexp.MustCompile(`^[a-z][-a-z0-9]*$`)
+
+func withoutRepeats(all []trial) (kept []trial) {
+	for _, t := range all {
+		same := func(k trial) bool {
+			return k.stage == t.stage && slices.Equal(k.options, t.options) && bytes.Equal(k.program, t.program)
+		}
+		if !slices.ContainsFunc(kept, same) {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}
+
+// ownOptions returns those of a compiler that is itself the tool, without its input and its output.
+func (sus suspect) ownOptions() []string {
+	return slices.DeleteFunc(sus.args.without("-o ", "--o ", "-o=*", "-S"), func(word string) bool {
+		return word == "-" || !strings.HasPrefix(word, "-") && sourceExtension.MatchString(word)
+	})
+}
+
+// llvmOptions returns those that the compiler hands on to LLVM, in the spellings of clang, lld and rustc.
+func (sus suspect) llvmOptions() []string {
+	options := sus.args.values("-mllvm ", "--mllvm ", "-mllvm=*", "--mllvm=*")
+	for _, value := range sus.args.values("-plugin-opt=-*") {
+		options = append(options, "-"+value)
+	}
+	options = append(options, strings.Fields(strings.Join(joinCodegenOptions(sus.args).values("-Cllvm-args=*"), " "))...)
+	return slices.DeleteFunc(options, func(o string) bool { return strings.HasPrefix(o, "-crash-diagnostics-dir") })
+}
+
+var pipelineLevel = regexp.MustCompile(`<(O[0-3sz])>`)
+
+// level returns that of the pipeline that was seen, or else that on the command line, or else O2.
+func (sus suspect) level() string {
+	if match := pipelineLevel.FindStringSubmatch(sus.seen.Passes); match != nil {
+		return match[1]
+	}
+	level := "O" + joinCodegenOptions(sus.args).value("-O*", "--lto-O*", "-plugin-opt=O*", "-Copt-level=*")
+	if slices.Contains([]string{"O0", "O1", "O3", "Os", "Oz"}, level) {
+		return level
+	}
+	return "O2"
+}
+
+// pipelines returns the options for the pipeline that was seen, and then for the usual ones.
+func (sus suspect) pipelines() (options [][]string) {
+	level := sus.level()
+	names := []string{sus.seen.Passes, "default<" + level + ">", "default<O3>", "default<O2>", "thinlto<" + level + ">", "lto<" + level + ">"}
+	for _, name := range names {
+		if name != "" {
+			options = append(options, slices.Concat(option("passes", name), sus.processor(), sus.llvmOptions()))
+		}
+	}
+	return options
+}
+
+// processor returns the options that name the machine, as far as the IR itself does not. A JIT often leaves it all out.
+func (sus suspect) processor() (options []string) {
+	program, m := sus.seen.Programs()[0], sus.seen.Machine
+	if !bytes.Contains(program, []byte("\ntarget triple = ")) || bytes.Contains(program, []byte(`target triple = "unknown-unknown-unknown"`)) {
+		options = option("mtriple", m.Triple)
+	}
+	if !bytes.Contains(program, []byte(`"target-cpu"=`)) {
+		options = slices.Concat(options, option("mcpu", m.CPU), option("mattr", m.Features))
+	}
+	return options
+}
+
+// generators returns the options for llc at the compiler's level, and then at the others. Only some failures need an object
+// file, or the code model of a JIT.
+func (sus suspect) generators() (options [][]string) {
+	m, a := sus.seen.Machine, sus.args
+	machine := slices.Concat(
+		option("mtriple", m.Triple), option("mcpu", m.CPU), option("mattr", m.Features), option("target-abi", m.ABI),
+		option("float-abi", strings.TrimSuffix(a.value("-mfloat-abi ", "-mfloat-abi=*"), "fp")), option("relocation-model", m.Relocation),
+		option("code-model", a.value("-mcmodel=*")), sus.llvmOptions())
+	level := sus.level()
+	if level == "Os" || level == "Oz" {
+		level = "O2"
+	}
+	own := append([]string{"-" + level}, machine...)
+	options = [][]string{own, append(slices.Clip(own), "-filetype=obj")}
+	for _, other := range []string{"-O2", "-O3", "-O0", "-O1"} {
+		options = append(options, append([]string{other}, machine...))
+	}
+	return append(options, append(slices.Clip(own), "-code-model=large"))
+}

@@ -1,0 +1,329 @@
+package observe
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/proc"
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
+	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
+)
+
+const (
+	// samplePause is a few hundred times what a sample takes. Where that is more, the pause grows to stay pauseFactor times as long.
+	samplePause, pauseFactor = 50 * time.Millisecond, 200
+	// firstLook is longer than nearly every pass takes on one function.
+	firstLook = 200 * time.Millisecond
+	// A thread is looked at once it has stayed lookFactor times as long as a copy costs, and again whenever that time has
+	// tripled. So looks cost a healthy compiler a few percent of its long passes, and nothing otherwise.
+	lookFactor, lookGrowth = 30, 3
+	// mostBlind is how many samples in a row may show no stack. One in the linker's stubs is chance, but more are
+	// in code that a JIT has made.
+	mostBlind = 2
+)
+
+// A host is one process that has LLVM in it.
+type host struct {
+	*Survey
+	member *proc.Member
+	// t is set while the process is traced throughout. Otherwise it is visited for each sample.
+	t *ptrace.Tracee
+	// stays and pipelines are by thread.
+	stays     map[int]*stay
+	pipelines map[int]*pipeline
+	// passes is the latest pipeline that any thread has built.
+	passes string
+	// space is its code as it was last read. It may have been met before it had loaded LLVM, or only seem to have that.
+	space   *ptrace.Space
+	hasLLVM bool
+	// dead has the copies that are yet to be buried.
+	dead []*ptrace.Copy
+	// stuck says that the process is to be ended, and the others that it has been reported as such.
+	stuck, crashes, slow, long bool
+}
+
+// A stay is a thread's time in one place.
+type stay struct {
+	place
+	// since and spent are in the thread's CPU time. The next look is due once spent reaches due.
+	since, spent, due time.Duration
+	// memory is the process's at the start, and size is that of the program at the first look.
+	memory uint64
+	size   int
+	blind  int
+	// judged says that it has outlasted its time, and was found to be only slow.
+	judged bool
+}
+
+func (s *stay) isSuspect() bool { return s.spent >= firstLook && !s.judged }
+
+// isLong reports whether a pass has taken long enough to be worth timing alone: half a second, and ten times what the
+// slowest ordinary passes take for an instruction.
+func (s *stay) isLong() bool {
+	const shortest, perInstruction = 500 * time.Millisecond, 500 * time.Microsecond
+	return s.size > 0 && s.spent >= max(shortest, time.Duration(s.size)*perInstruction)
+}
+
+// watch returns once the process has ended, has become another program or has failed, or ctx has ended.
+func (h *host) watch(ctx context.Context) (err error) {
+	defer h.changeStays(func() { clear(h.stays) })
+	if h.Mode != Guest {
+		err = ptrace.Trace(ptrace.EmptySpace(h.member.ID), h.member.Watchdog(), func(t *ptrace.Tracee) error { return h.traceThroughout(ctx, t) })
+		h.t = nil
+	}
+	if h.Mode == Guest || errors.Is(err, errLeakCheck) {
+		err = h.sampleUntilDone(ctx)
+		h.buryAll()
+	}
+	if h.stuck && h.Mode == Command {
+		h.member.End()
+	}
+	if h.stuck && h.Mode == Job {
+		h.Ended()
+	}
+	return err
+}
+
+var errLeakCheck = errors.New("LeakSanitizer fails under a tracer")
+
+// traceThroughout also meets crashes and the start of each pipeline.
+func (h *host) traceThroughout(ctx context.Context, t *ptrace.Tracee) error {
+	if _, err := t.Next(0); err != nil {
+		return err
+	}
+	h.t, t.OnCrash = t, h.crashed
+	t.OnExec = func() error {
+		h.member.Forget()
+		h.hasLLVM = false
+		if !h.isWanted(h.member) {
+			return ptrace.ErrEnded
+		}
+		return h.update()
+	}
+	if h.Mode == Job {
+		h.Attached()
+	}
+	err := h.update()
+	if err == nil {
+		err = h.sampleUntilDone(ctx)
+	}
+	for thread := range h.pipelines {
+		h.endPipeline(thread)
+	}
+	h.buryAll()
+	return err
+}
+
+// update takes in the libraries that the process has loaded since it was last read.
+func (h *host) update() error {
+	space, err := h.member.Space()
+	if err != nil || space == h.space {
+		return err
+	}
+	h.space = space
+	if !h.hasLLVM && slices.ContainsFunc(space.Modules, holdsLLVM) {
+		h.hasLLVM = true
+		h.note(func(s *Summary) { s.Hosts++ })
+	}
+	if h.t == nil {
+		return nil
+	}
+	h.t.Update(space)
+	if space.Address(mangled.LeakCheck) != 0 {
+		return errLeakCheck
+	}
+	return h.hookAll()
+}
+
+func (h *host) sampleUntilDone(ctx context.Context) error {
+	for pause := samplePause; h.member.IsAlive() && !h.stuck; {
+		if err := h.wait(ctx, pause); err != nil {
+			return err
+		}
+		if errors.Is(context.Cause(ctx), ErrOutOfTime) {
+			return h.lastLook(Time)
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		if h.Mode == Job && h.member.Memory() > h.Limits.Memory {
+			if err := h.lastLook(Memory); err != nil || h.stuck {
+				return err
+			}
+		}
+		cost, err := h.sampleThreads()
+		if err != nil || !h.hasLLVM && h.Mode != Job {
+			return err
+		}
+		// A pause of over a second would miss too much, and only a machine that is overloaded asks for it.
+		pause = min(time.Second, max(samplePause, pauseFactor*cost))
+	}
+	return nil
+}
+
+func (h *host) wait(ctx context.Context, pause time.Duration) error {
+	if h.t != nil {
+		return h.t.Serve(pause)
+	}
+	select {
+	case <-ctx.Done():
+	case <-time.After(pause):
+	}
+	return nil
+}
+
+// at calls f while a thread is stopped. A thread that cannot be met is no error.
+func (h *host) at(thread int, f func(*ptrace.Tracee) error) (err error) {
+	if h.t == nil {
+		var space *ptrace.Space
+		space, err = h.member.Space()
+		if err == nil {
+			err = unlessEnded(ptrace.Visit(space, thread, h.member.Watchdog(), f))
+		}
+	} else {
+		err = h.t.Stop(thread)
+		if err == nil {
+			err = f(h.t)
+		}
+	}
+	if errors.Is(err, ptrace.ErrMissed) {
+		return nil
+	}
+	return err
+}
+
+// sampleThreads samples those that are running, and returns the CPU time that this took, looks aside.
+func (h *host) sampleThreads() (cost time.Duration, err error) {
+	start := proc.ThreadCPU()
+	if err := h.update(); err != nil {
+		return 0, err
+	}
+	threads := h.member.Threads()
+	h.changeStays(func() {
+		maps.DeleteFunc(h.stays, func(id int, _ *stay) bool {
+			return !slices.ContainsFunc(threads, func(t proc.Thread) bool { return t.ID == id })
+		})
+	})
+	threads = slices.DeleteFunc(threads, func(t proc.Thread) bool { return !t.Running })
+	for _, thread := range threads {
+		if err := h.at(thread.ID, func(t *ptrace.Tracee) error { return h.sample(t, thread) }); err != nil {
+			return 0, err
+		}
+	}
+	// Each thread has a core of its own, so its share is what it notices.
+	cost = (proc.ThreadCPU() - start) / time.Duration(max(1, len(threads)))
+	for _, thread := range threads {
+		if cause, due := h.lookIsDue(h.stays[thread.ID]); due && !h.stuck {
+			if err := h.look(thread.ID, cause); err != nil {
+				return 0, err
+			}
+		}
+	}
+	return cost, nil
+}
+
+// sample notes where the stopped thread is.
+func (h *host) sample(t *ptrace.Tracee, thread proc.Thread) error {
+	frames, _ := t.Stack(deepestStack)
+	p, s := placeOf(t.Space, frames), h.stays[thread.ID]
+	h.changeStays(func() {
+		switch {
+		case s != nil && len(frames) <= 1 && s.blind < mostBlind:
+			s.blind++
+		case p.work == notCompiling || h.Mode == Job && !p.inPasses():
+			delete(h.stays, thread.ID)
+		case s != nil && s.key == p.key:
+			s.place, s.spent, s.blind = p, thread.CPU-s.since, 0
+		default:
+			h.stays[thread.ID] = &stay{place: p, since: thread.CPU, due: firstLook, memory: h.member.Memory()}
+		}
+		h.summary.Compiling = h.summary.Compiling || p.work != notCompiling
+	})
+	return h.bury(t)
+}
+
+// changeStays keeps the survey's count of suspects while change runs.
+func (h *host) changeStays(change func()) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	count := func() (n int) {
+		for _, s := range h.stays {
+			if s.isSuspect() {
+				n++
+			}
+		}
+		return n
+	}
+	h.suspects -= count()
+	change()
+	h.suspects += count()
+}
+
+// lookIsDue returns what to look for: a cycle, or else whether a thread that has passed a limit is stuck.
+func (h *host) lookIsDue(s *stay) (Cause, bool) {
+	if s == nil || s.blind > 0 || s.spent < min(firstLook, h.Limits.CPU) {
+		return 0, false
+	}
+	memory := h.member.Memory()
+	// The memory of a process is put down to a pass only if no other thread is compiling.
+	grown := s.inPasses() && len(h.stays) == 1 && memory > s.memory+h.Limits.Memory
+	switch {
+	case h.Mode != Job && grown:
+		return Memory, true
+	case h.Mode != Job && s.spent >= h.Patience(s.size) && (!s.judged || s.spent >= s.due):
+		return Time, true
+	}
+	return Cycle, s.spent >= max(s.due, lookFactor*copyCost(memory))
+}
+
+// copyCost is the time that a process loses to a fork: for its page tables, and then for each page that it first writes.
+func copyCost(memory uint64) time.Duration {
+	const perMebibyte = 100 * time.Microsecond
+	return time.Duration(memory>>20) * perMebibyte
+}
+
+// lastLook looks at the thread of a job that has been in one pass for longest, if any is in one.
+func (h *host) lastLook(cause Cause) error {
+	if _, err := h.sampleThreads(); err != nil || h.stuck {
+		return err
+	}
+	longest := 0
+	for thread, s := range h.stays {
+		if longest == 0 || s.spent > h.stays[longest].spent {
+			longest = thread
+		}
+	}
+	if longest == 0 {
+		return nil
+	}
+	return h.look(longest, cause)
+}
+
+// discard kills a copy.
+func (h *host) discard(c *ptrace.Copy) {
+	c.Kill()
+	h.dead = append(h.dead, c)
+}
+
+// bury has the stopped thread collect the copies that have been killed, which only their parent can.
+func (h *host) bury(t *ptrace.Tracee) error {
+	for len(h.dead) > 0 {
+		if err := t.Bury(h.dead[0]); errors.Is(err, ptrace.ErrMissed) || errors.Is(err, ptrace.ErrEnded) {
+			return err
+		}
+		h.dead = h.dead[1:]
+	}
+	return nil
+}
+
+// buryAll leaves no copy behind in a process that runs on.
+func (h *host) buryAll() {
+	for _, thread := range h.member.Threads() {
+		if len(h.dead) == 0 || h.at(thread.ID, h.bury) != nil {
+			return
+		}
+	}
+}
