@@ -113,7 +113,7 @@ func (c Command) WithoutFiles() Command {
 
 // Calling returns a code generator's command with only the options that may change a calling convention.
 func (c Command) Calling() Command {
-	return c.Only("mtriple", "march", "mcpu", "mattr", "target-abi", "float-abi")
+	return c.Only("mtriple", "march", "mcpu", "mattr", "target-abi", "float-abi", "aarch64-sve-vector-bits-min", "riscv-v-vector-bits-min")
 }
 
 // Has reports whether one of the named options is given.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -38,6 +39,7 @@ func (t llc) newRunner(calling toolcmd.Command, triple string, inKernel bool) (*
 		Processes: t.processes, DataLayout: firstGroup(layoutLine, printed), Triple: cmp.Or(toolcmd.TripleOf(printed), t.machine(nil)),
 		Compile: compiler(t.With(calling)), Plain: compiler(t.With(calling.Only("mtriple", "march"))),
 	}
+	config.LeastVectorBits, _ = strconv.Atoi(calling.Value("aarch64-sve-vector-bits-min", "riscv-v-vector-bits-min")) // none is 0
 	config.List = func(program, cpu, features string) (string, error) {
 		r := t.probe(forFunction(calling, cpu, features), tripleText(config.Triple)+program)
 		if r.Ending != judge.Finished {

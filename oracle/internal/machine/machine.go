@@ -44,6 +44,8 @@ type Config struct {
 	// List, if set, returns the assembly of a program as Compile would make it for a function with that "target-cpu"
 	// and those "target-features". Both may be empty.
 	List func(program, cpu, features string) (string, error)
+	// LeastVectorBits is the size that the command tells the compiler to assume of scalable vector registers, or 0.
+	LeastVectorBits int
 	// Unusable, if set, names library functions that the code under test would call in the wrong way.
 	Unusable func(symbol string) bool
 	// NeedsLibc says that the compiler has no inline assembly, so that system calls and helpers must come from libraries.

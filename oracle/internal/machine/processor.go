@@ -3,6 +3,7 @@ package machine
 import (
 	"errors"
 	"fmt"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -23,8 +24,8 @@ define i32 @g(i1 %c, i32 %x, i32 %y) {
 }
 `
 
-// The sizes of vector registers that qemu has for every machine with scalable vectors.
-const leastVectorBits, mostVectorBits = 128, 1024
+// The limits of qemu on the size of vector registers, for every machine with scalable vectors.
+const leastVectorBits, mostVScale = 128, 16
 
 // processor is what a function runs on.
 type processor struct {
@@ -80,7 +81,7 @@ func (r *Runner) processorFor(flags []string, f *ir.Func) (processor, error) {
 		p.Lapses = a.lapses(own)
 	}
 	if a.vscaleBits > 0 {
-		p.VScale, err = a.vscale(general+own, f)
+		p.VScale, err = a.vscale(general+own, r.config.LeastVectorBits, f)
 	}
 	if a.cpu != nil && r.platform.emulator != "" {
 		p.cpu = a.cpu(needs{general + own, p.VScale * a.vscaleBits, r.version})
@@ -88,22 +89,24 @@ func (r *Runner) processorFor(flags []string, f *ir.Func) (processor, error) {
 	// Only an emulator can be told the size of its vectors.
 	if r.platform.emulator == "" && a.vscaleBits > 0 {
 		p.VScale = 0
-		if attrs.Has("vscale_range") || leastVectorLength.MatchString(own) {
+		if attrs.Has("vscale_range") || r.config.LeastVectorBits > 0 || leastVectorLength.MatchString(own) {
 			err = errors.New("it assumes a size of vector registers")
 		}
 	}
 	return p, err
 }
 
-// vscale returns one that the features and the attribute vscale_range allow.
-func (a *architecture) vscale(listing string, f *ir.Func) (int, error) {
-	least, most := leastVectorBits/a.vscaleBits, mostVectorBits/a.vscaleBits
+// vscale returns one that the command, the features and the attribute vscale_range allow.
+func (a *architecture) vscale(listing string, leastBits int, f *ir.Func) (int, error) {
+	least, most := max(leastBits, leastVectorBits)/a.vscaleBits, mostVScale
 	for _, match := range leastVectorLength.FindAllStringSubmatch(listing, -1) {
-		bits, _ := strconv.Atoi(match[1]) // only digits were matched
-		least = max(least, bits/a.vscaleBits)
+		length, _ := strconv.Atoi(match[1]) // only digits were matched
+		least = max(least, length/a.vscaleBits)
 	}
 	low, high := interp.VScaleRange(f)
 	least, most = max(least, low), min(most, high)
+	// qemu has only powers of two for some machines.
+	least = 1 << bits.Len(uint(least-1))
 	if least > most {
 		return 0, errors.New("the emulator has no vector registers of the size that it assumes")
 	}
