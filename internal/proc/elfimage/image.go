@@ -155,3 +155,16 @@ func (m *Image) IsUnused(address uint64) bool {
 
 // HasLines reports whether the file says which source line each instruction comes from.
 func (m *Image) HasLines() bool { return m.file.Section(".debug_line") != nil }
+
+// Constants returns the sections of read-only data that can be read.
+func (m *Image) Constants() (sections [][]byte) {
+	for _, section := range m.file.Sections {
+		if !strings.Contains(section.Name, ".rodata") {
+			continue
+		}
+		if data, err := section.Data(); err == nil {
+			sections = append(sections, data)
+		}
+	}
+	return sections
+}

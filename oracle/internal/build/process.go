@@ -53,6 +53,9 @@ func ExamineProcess(ctx context.Context, pid int, o Options) ([]Outcome, error) 
 	case len(found.failing) > 0:
 	case summary.Untraced != nil:
 		return nil, fmt.Errorf("process %d: %w", pid, withAdvice(summary.Untraced))
+	case found.slow != nil:
+	case found.unresolved:
+		return nil, fmt.Errorf("process %d has a compiler that stays in one place, but no copy of it ran for long enough to tell why", pid)
 	case !summary.Compiling:
 		return nil, e.notCompiling(ctx, pid, summary)
 	}
@@ -63,7 +66,7 @@ func ExamineProcess(ctx context.Context, pid int, o Options) ([]Outcome, error) 
 func (e *examination) watchProcess(ctx context.Context, pid int) (found sightings, _ observe.Summary, _ error) {
 	watching, end := context.WithCancel(ctx)
 	defer end()
-	var settled atomic.Bool
+	var settled, unresolved atomic.Bool
 	survey := e.newSurvey(ctx, observe.Guest, func(seen observe.Sighting) {
 		sus := found.add(ctx, e, seen)
 		if sus.known.Verdict.IsFailure() {
@@ -82,12 +85,14 @@ func (e *examination) watchProcess(ctx context.Context, pid int) (found sighting
 			// A build that keeps meeting long passes is not followed to its end.
 			const longest = 10
 			enough := !suspicious && (spent >= e.Limits.CPU || settled.Load()) || spent >= longest*max(e.Limits.CPU, idleWait)
-			if spent >= idleWait && (!summary.Compiling || enough) || summary.Untraced != nil && !summary.Compiling {
+			if spent >= idleWait && (!summary.Compiling && !suspicious || enough) || summary.Untraced != nil && !summary.Compiling {
+				unresolved.Store(suspicious)
 				return
 			}
 		}
 	}()
 	summary, err := survey.Run(watching, e.runner, pid)
+	found.unresolved = unresolved.Load()
 	return found, summary, cmp.Or(ctx.Err(), err)
 }
 
@@ -95,7 +100,7 @@ func (e *examination) watchProcess(ctx context.Context, pid int) (found sighting
 func (e *examination) notCompiling(ctx context.Context, pid int, summary observe.Summary) error {
 	text := fmt.Sprintf("neither process %d nor any below it has LLVM's symbols", pid)
 	if summary.Hosts > 0 {
-		text = fmt.Sprintf("neither process %d nor any below it was seen to run LLVM's code, though LLVM is loaded", pid)
+		text = fmt.Sprintf("neither process %d nor any below it was seen in a pass that has a symbol, though LLVM is loaded", pid)
 	}
 	a, err := observe.Busiest(ctx, e.runner, pid)
 	switch {
@@ -110,6 +115,9 @@ func (e *examination) notCompiling(ctx context.Context, pid int, summary observe
 		text += fmt.Sprintf(", and stays in %s of %s", demangle.Filter(a.Call.Symbol, demangle.NoParams), a.Call.File)
 	case a.Call.File != "":
 		text += fmt.Sprintf(", and stays in the function at %#x of %s, which a build with symbols would name", a.Call.Address, a.Call.File)
+	}
+	if a.Version != "" {
+		text += "; that file holds LLVM " + a.Version
 	}
 	return errors.New(text)
 }

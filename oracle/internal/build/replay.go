@@ -180,7 +180,7 @@ func (r *replay) tryLastResorts(ctx context.Context, tool string) bool {
 func (r *replay) tryOtherReleases(ctx context.Context, llvm Installation, trials []trial) bool {
 	// That covers the pipeline and the lone pass.
 	const mostTrials = 3
-	if r.suspect.known.Verdict == verdict.Slow {
+	if r.suspect.known.Verdict == verdict.Slow && r.suspect.seen.InPasses {
 		return false
 	}
 	for _, stage := range r.suspect.seen.Tools {

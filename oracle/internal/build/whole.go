@@ -30,6 +30,8 @@ func (e *examination) newSurvey(ctx context.Context, mode observe.Mode, found fu
 type sightings struct {
 	failing []suspect
 	slow    *suspect
+	// unresolved says that the survey ended while a compiler was still under suspicion.
+	unresolved bool
 }
 
 // add returns the suspect for a sighting, whose verdict is unknown if it is no fault of the compiler's.
@@ -71,6 +73,8 @@ func (e *examination) examineCommand(ctx context.Context, c Command) ([]Outcome,
 		switch sus := found.add(ctx, e, seen); {
 		case sus.known.Verdict == verdict.Hang:
 			e.Notice(fmt.Sprintf("%s; ending %s (process %d)", describe(sus.source, sus.known), sus.name(), seen.Process))
+		case sus.known.Verdict == verdict.Slow && seen.Cause != observe.Long:
+			e.Notice(fmt.Sprintf("%s; it runs on, and `fixpoint explain --pid %d` looks into it", describe(sus.source, sus.known), seen.Process))
 		case sus.known.Verdict != verdict.Unknown && seen.Cause != observe.Long:
 			e.Notice(describe(sus.source, sus.known))
 		}
@@ -122,7 +126,13 @@ func (e *examination) repeatAll(ctx context.Context, found sightings, started bo
 	}
 	if sus := found.slow; len(found.failing) == 0 && sus != nil {
 		e.Activity("timing the passes of " + filepath.Base(sus.source))
-		o, err := e.repeatSlow(ctx, *sus)
+		// Without the names of its passes, only a tool can tell that a compiler which is still running is stuck.
+		sus.mayBeSlow = !started && !sus.seen.InPasses
+		repeat := e.repeatSlow
+		if sus.mayBeSlow && len(sus.seen.Programs()) > 0 {
+			repeat = e.repeat
+		}
+		o, err := repeat(ctx, *sus)
 		if err != nil {
 			return nil, err
 		}

@@ -38,6 +38,8 @@ func OfSighting(ctx context.Context, s observe.Sighting, limits judge.Limits) ve
 			result.Reason += j.whereabouts(ctx, r)
 		}
 		return result
+	case !s.InPasses && len(s.Programs()) > 0:
+		return slow(r, fmt.Sprintf("it has spent %v in an LLVM that has no names for its passes", spent))
 	case !s.InPasses:
 		return slow(r, fmt.Sprintf("it has spent %v outside any pass, which a large source may take%s", spent, j.whereabouts(ctx, r)))
 	case s.Cause == observe.Long:

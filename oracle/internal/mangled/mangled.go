@@ -24,6 +24,7 @@ const (
 // LLVM IR.
 const (
 	ModulePrint           = "_ZNK4llvm6Module5printERNS_11raw_ostreamE"
+	ModuleFunction        = "_ZNK4llvm6Module11getFunctionENS_9StringRefE"
 	ModuleSize            = "_ZNK4llvm6Module19getInstructionCountEv"
 	FunctionSize          = "_ZNK4llvm8Function19getInstructionCountEv"
 	FunctionPrint         = "_ZNK4llvm8Function5printE"
@@ -81,13 +82,11 @@ const LeakCheck = "__lsan_do_leak_check"
 
 // LLVM's C interface, which a host may export where it hides the rest.
 const (
-	GetVersion       = "LLVMGetVersion"
 	IsFunction       = "LLVMIsAFunction"
 	GetName          = "LLVMGetValueName2"
 	GetParent        = "LLVMGetGlobalParent"
 	GetNamedFunction = "LLVMGetNamedFunction"
 	GetFirstFunction = "LLVMGetFirstFunction"
-	IsDeclaration    = "LLVMIsDeclaration"
 	VerifyModule     = "LLVMVerifyModule"
 	PrintModule      = "LLVMPrintModuleToString"
 	GetTriple        = "LLVMGetTargetMachineTriple"

@@ -19,6 +19,8 @@ type Activity struct {
 	CPU time.Duration
 	// Call is the innermost one that all samples of that thread share. Its File is empty if the code is in no file.
 	Call Call
+	// Version is that of the LLVM in the call's file, if it has one.
+	Version string
 }
 
 // Busiest samples the running thread that has used the most time, in a process or below it. It needs no symbols.
@@ -69,6 +71,7 @@ func activityOf(m *proc.Member) (Activity, error) {
 	if len(shared) > 0 {
 		module, _ := space.ModuleAt(shared[0].PC)
 		a.Call = Call{Symbol: space.NameAt(shared[0].Function), File: module.Path, Address: shared[0].PC - module.Bias}
+		a.Version = releaseIn(module)
 	}
 	return a, nil
 }

@@ -5,10 +5,10 @@ import (
 	"cmp"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
@@ -23,7 +23,7 @@ type Capture struct {
 	// Passes is the pipeline in the syntax of opt or mlir-opt. For a code generator, it is the optimizer's.
 	Passes  string
 	Machine Machine
-	// Library is the file that holds LLVM, and Version is its release, such as "19.1.7" or only "14".
+	// Library is the file that holds LLVM, and Version is its release, such as "19.1.7".
 	Library, Version string
 }
 
@@ -45,14 +45,14 @@ const (
 func (h *host) capture(e *examiner, thread int, seen *Sighting) {
 	c := &seen.Capture
 	c.Tools = map[work][]string{
-		optimizing: {toolcmd.Opt}, legacyPasses: {toolcmd.Llc, toolcmd.Opt}, generatingCode: {toolcmd.Llc}, mlirPasses: {toolcmd.MLIROpt},
+		unnamedCode: {toolcmd.Opt, toolcmd.Llc}, optimizing: {toolcmd.Opt}, legacyPasses: {toolcmd.Llc, toolcmd.Opt}, generatingCode: {toolcmd.Llc}, mlirPasses: {toolcmd.MLIROpt},
 	}[e.place.work]
 	e.leaveLibraries()
-	c.Library, c.Version = e.release()
+	c.Library, c.Version = release(e.t.Space)
 	if seen.Running == nil {
 		seen.Running, _ = e.running()
 	}
-	if !e.place.inPasses() {
+	if e.place.work == outsidePasses {
 		return
 	}
 	c.Passes = h.passes
@@ -219,28 +219,28 @@ func (e *examiner) printOperation(op uint64) []byte {
 	return []byte(text + "\n")
 }
 
-var libraryVersion = regexp.MustCompile(`(?i)llvm(?:-|\.so\.)(\d+)`)
+// versionText is how LLVM names its release in bitcode and in assembly. Even a stripped build has that.
+var versionText = regexp.MustCompile(`LLVM(?: version | )?(\d\d+\.\d+\.\d+)`)
 
-// release returns the file that holds LLVM, and its version. LLVM 14 and 15 have no function that tells it.
-func (e *examiner) release() (library, version string) {
-	if i := slices.IndexFunc(e.t.Modules, holdsLLVM); i >= 0 {
-		library = e.t.Modules[i].Path
-	}
-	const numbers, size = 3, 8
-	room, err := e.t.Push(make([]byte, numbers*size))
-	if err == nil {
-		_, err = e.call(mangled.GetVersion, room, room+size, room+2*size)
-	}
-	if err == nil {
-		pages := newPagedReader(e.t)
-		var parts []string
-		for i := range uint64(numbers) {
-			parts = append(parts, strconv.FormatUint(pages.word(room+i*size), 10))
+// releaseIn returns that of the LLVM in a file, or "".
+func releaseIn(m ptrace.Module) string {
+	for _, data := range m.Constants() {
+		if match := versionText.FindSubmatch(data); match != nil {
+			return string(match[1])
 		}
-		return library, strings.Join(parts, ".")
 	}
-	if match := libraryVersion.FindStringSubmatch(library); match != nil {
-		return library, match[1]
+	return ""
+}
+
+// release returns the file that holds LLVM, and its version.
+func release(s *ptrace.Space) (library, version string) {
+	for _, m := range s.Modules {
+		if holdsLLVM(m) {
+			library = cmp.Or(library, m.Path)
+			if version := releaseIn(m); version != "" {
+				return m.Path, version
+			}
+		}
 	}
 	return library, ""
 }

@@ -50,6 +50,8 @@ type stay struct {
 	place
 	// since and spent are in the thread's CPU time. The next look is due once spent reaches due.
 	since, spent, due time.Duration
+	// notBefore keeps a look at a limit that has shown nothing from being repeated at once.
+	notBefore time.Duration
 	// memory is the process's at the start, and size is that of the program at the first look.
 	memory uint64
 	size   int
@@ -139,6 +141,7 @@ func (h *host) update() error {
 }
 
 func (h *host) sampleUntilDone(ctx context.Context) error {
+	var previous time.Duration
 	for pause := samplePause; h.member.IsAlive() && !h.stuck; {
 		if err := h.wait(ctx, pause); err != nil {
 			return err
@@ -158,8 +161,9 @@ func (h *host) sampleUntilDone(ctx context.Context) error {
 		if err != nil || !h.hasLLVM && h.Mode != Job {
 			return err
 		}
-		// A pause of over a second would miss too much, and only a machine that is overloaded asks for it.
-		pause = min(time.Second, max(samplePause, pauseFactor*cost))
+		// The first samples also read symbols, so the cheaper of two counts. A pause of over a second would miss too much.
+		pause = min(time.Second, max(samplePause, pauseFactor*min(cost, previous)))
+		previous = cost
 	}
 	return nil
 }
@@ -240,7 +244,7 @@ func (h *host) sample(t *ptrace.Tracee, thread proc.Thread) error {
 		default:
 			h.stays[thread.ID] = &stay{place: p, since: thread.CPU, due: firstLook, memory: h.member.Memory()}
 		}
-		h.summary.Compiling = h.summary.Compiling || p.work != notCompiling
+		h.summary.Compiling = h.summary.Compiling || p.inPasses()
 	})
 	return h.bury(t)
 }
@@ -264,7 +268,7 @@ func (h *host) changeStays(change func()) {
 
 // lookIsDue returns what to look for: a cycle, or else whether a thread that has passed a limit is stuck.
 func (h *host) lookIsDue(s *stay) (Cause, bool) {
-	if s == nil || s.blind > 0 || s.spent < min(firstLook, h.Limits.CPU) {
+	if s == nil || s.blind > 0 || s.spent < max(s.notBefore, min(firstLook, h.Limits.CPU)) {
 		return 0, false
 	}
 	memory := h.member.Memory()

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 )
@@ -133,4 +134,26 @@ func (r pagedReader) bytes(address uint64, size int) (data []byte) {
 
 func (r pagedReader) word(address uint64) uint64 {
 	return binary.LittleEndian.Uint64(r.bytes(address, 8))
+}
+
+// longestString is far more than the list of any processor's features.
+const longestString = 1 << 14
+
+// stringsIn returns what look like libstdc++'s strings among the members of an object. One holds an address and a length, and
+// then either its text, at that address, or a capacity.
+func stringsIn(pages pagedReader, object, size uint64) (texts []string) {
+	const stringSize, shortField = 32, 16
+	for at := object; at < object+size; at += 8 {
+		address, length, capacity := pages.word(at), pages.word(at+lengthField), pages.word(at+shortField)
+		short := address == at+shortField && length < stringSize-shortField
+		if !short && (length == 0 || length > capacity || capacity > longestString) {
+			continue
+		}
+		text := pages.bytes(address, int(length)+1)
+		if bytes.IndexByte(text, 0) == int(length) {
+			texts = append(texts, string(text[:length]))
+			at += stringSize - 8
+		}
+	}
+	return texts
 }

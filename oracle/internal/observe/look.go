@@ -50,6 +50,9 @@ func (h *host) look(thread int, cause Cause) error {
 			return nil
 		}
 		s.place, s.due = p, lookGrowth*s.spent
+		if cause != Cycle {
+			s.notBefore = s.spent + s.spent/4
+		}
 		c, err = h.fork(t)
 		if c == nil && err == nil && cause != Cycle {
 			h.changeStays(func() { s.judged = true })
@@ -102,6 +105,11 @@ func (h *host) lookInto(e *examiner, thread int, seen *Sighting) error {
 	captured := seen.Size == 0
 	if captured {
 		h.capture(e, thread, seen)
+	}
+	if s.work == unnamedCode && len(seen.Programs()) == 0 {
+		// No IR is at hand, so this is the host's own code.
+		h.changeStays(func() { s.judged = true })
+		return nil
 	}
 	fails := h.Fails(*seen)
 	if fails || !h.slow || h.Mode == Job {
@@ -191,7 +199,7 @@ func (h *host) reportCrash(signal syscall.Signal, message func(*examiner) string
 	t, thread := h.t, h.t.Thread()
 	frames, _ := t.Stack(deepestStack)
 	p := placeOf(t.Space, frames)
-	if p.work == notCompiling || h.Mode == Job && !p.inPasses() {
+	if p.work == notCompiling || p.work == unnamedCode || h.Mode == Job && !p.inPasses() {
 		return
 	}
 	h.crashes = true

@@ -28,6 +28,8 @@ const (
 	notCompiling work = iota
 	// outsidePasses is a front end, a reader or a linker.
 	outsidePasses
+	// unnamedCode is that of a file which exports only LLVM's C interface. It may be a pass, or the host's own.
+	unnamedCode
 	optimizing
 	// legacyPasses mostly generate code, but a host on an old LLVM may optimize with them.
 	legacyPasses
@@ -35,7 +37,7 @@ const (
 	mlirPasses
 )
 
-func (p place) inPasses() bool { return p.work > outsidePasses }
+func (p place) inPasses() bool { return p.work >= optimizing }
 
 // placeOf reads a stack, which has its innermost frame first.
 func placeOf(s *ptrace.Space, frames []ptrace.Frame) (p place) {
@@ -65,7 +67,19 @@ func placeOf(s *ptrace.Space, frames []ptrace.Frame) (p place) {
 		}
 		return p
 	}
+	if slices.ContainsFunc(frames[:min(len(frames), innermost)], func(f ptrace.Frame) bool { return hidesItsPasses(s, f.PC) }) {
+		p.work = unnamedCode
+	}
 	return p
+}
+
+// innermost is how many frames it takes to get out of the C and C++ libraries.
+const innermost = 8
+
+// hidesItsPasses reports whether an address is in a file that has LLVM's C interface but no names for its pass managers.
+func hidesItsPasses(s *ptrace.Space, address uint64) bool {
+	m, known := s.ModuleAt(address)
+	return known && len(m.Lookup(mangled.PrintModule)) > 0 && len(m.Lookup(mangled.RunLegacyPassesImpl)) == 0
 }
 
 // keyOf hashes what stays as it is in callers while a call lasts. Their registers hold the pass and the function that

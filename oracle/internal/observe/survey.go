@@ -64,7 +64,7 @@ var ErrOutOfTime = errors.New("the job's time has run out")
 
 // Summary is what a survey met, besides its sightings.
 type Summary struct {
-	// Hosts counts the processes that had LLVM's symbols, and Compiling says that one was seen to run that code.
+	// Hosts counts the processes that had LLVM's symbols, and Compiling says that one was seen to run its passes.
 	Hosts     int
 	Compiling bool
 	// Untraced is why a host could not be watched or copied, if any could not.
