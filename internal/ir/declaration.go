@@ -13,6 +13,21 @@ func (f *Func) Declaration() *Func {
 	return declared
 }
 
+// Declare turns a variable or an alias into the declaration of one that is defined elsewhere.
+func (g *Global) Declare() {
+	if g.Init == nil {
+		return
+	}
+	g.Init, g.Meta, g.Trail = nil, nil, g.Trail.Without("comdat")
+	g.Lead = append(Attrs{"external"}, g.Lead.WithoutLinkage()...)
+	if g.Keyword != "constant" {
+		g.Keyword = "global"
+	}
+	if g.Type.Kind() == FuncKind { // an alias of a function
+		g.Type = Int(8)
+	}
+}
+
 // WithoutLinkage returns the attributes less the linkage, which leaves a symbol external.
 func (a Attrs) WithoutLinkage() Attrs {
 	return slices.DeleteFunc(slices.Clone(a), func(attr Attr) bool {

@@ -93,13 +93,15 @@ func syscallRules(children, signalsScoped bool, cloneKey uint32) (rules []rule) 
 	if children {
 		required = 0
 	}
-	const self = 0
+	const self, setNonblocking = 0, 0x5421 // FIONBIO
 	return append(rules,
 		allowIf(unix.SYS_CLONE, bitsAre(0, namespaces|unix.CLONE_PARENT|required, required)),
 		allowIf(unix.SYS_CLONE, condition{argumentsOffset + 4, ^uint32(0), cloneKey}),
 		allowIf(unix.SYS_PRLIMIT64, equals(0, self)),
 		allowIf(unix.SYS_SCHED_SETAFFINITY, equals(0, self)),
 		allowIf(unix.SYS_SETPRIORITY, equals(0, unix.PRIO_PROCESS), equals(1, self)),
+		// This does what F_SETFL may. rustc uses it on the pipes of its linker.
+		allowIf(unix.SYS_IOCTL, equals(1, setNonblocking)),
 		rule{call: unix.SYS_IOCTL, refusal: unix.ENOTTY},
 	)
 }

@@ -30,7 +30,7 @@ func checkCommand() *cli.Command {
 				Usage: "be a script for git bisect run: exit with 0 if the file's bug is gone, 1 if it shows, 125 if the build cannot tell",
 			},
 			&cli.StringFlag{Name: "baseline", Usage: "drop the failures that the compiler `COMMAND` has too"},
-			ordersFlag(),
+			runFlag(), ordersFlag(),
 			&cli.StringFlag{
 				Name: "fail-on", Usage: "also look for the `VERDICT` order or slow, and exit with 1 on it",
 				Action: func(_ *cli.Context, name string) error {
@@ -47,6 +47,9 @@ func checkCommand() *cli.Command {
 }
 
 func check(c *cli.Context) error {
+	if c.IsSet("run") {
+		return judgeProgram(c, false)
+	}
 	if isBuild(c) {
 		return judgeBuild(c, false)
 	}

@@ -19,12 +19,22 @@ func explainCommand() *cli.Command {
    fixpoint explain crash.reduced.ll
    fixpoint explain hang.ll --target 'opt-22 -passes=instcombine' --timeout 2s
    fixpoint explain -- clang -O2 -c slow.c`,
-		Flags:  []cli.Flag{failingTargetFlag(), ordersFlag(), binsFlag(), jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), pidFlag(), afterDashesFlag()},
+		Flags: []cli.Flag{
+			failingTargetFlag(), ordersFlag(), binsFlag(), pidFlag(), runFlag(),
+			&cli.StringFlag{Name: "baseline", Usage: "with --run, take the compiler `COMMAND` for the reference"},
+			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag(),
+		},
 		Action: runExplain,
 	}
 }
 
 func runExplain(c *cli.Context) error {
+	if c.IsSet("run") {
+		return judgeProgram(c, true)
+	}
+	if c.IsSet("baseline") {
+		return errors.New("explain takes --baseline only with --run")
+	}
 	if isBuild(c) {
 		return judgeBuild(c, true)
 	}

@@ -34,12 +34,13 @@ or compile_commands.json and a source file.
 
    reduce -- make -j8
    reduce --pid 4711
+   reduce --run './prog input.txt' -- clang -O2 main.c util.c -o prog
    reduce crash.ll
    reduce big.ll --target 'opt-19 -O2' --timeout 2s
    reduce big.ll --target llc-22 --baseline llc-19 --function slower
    reduce big.ll --test ./interesting.sh -o small.ll`,
 		Flags: []cli.Flag{
-			failingTargetFlag(), ordersFlag(),
+			failingTargetFlag(), runFlag(), ordersFlag(),
 			baselineFlag(), litFlag(), binsFlag(), baselineBinFlag(),
 			&cli.StringFlag{Name: "function", Usage: "reduce the function `NAME`, and keep it worse than under the baseline", DefaultText: "the worst"},
 			&cli.StringFlag{Name: "test", Usage: "keep whatever makes `SCRIPT` exit with 0, as llvm-reduce does"},
@@ -65,6 +66,9 @@ func runReduce(c *cli.Context) error {
 	if c.IsSet("test-arg") && !c.IsSet("test") {
 		return errors.New("--test-arg is for the script that --test names")
 	}
+	if c.IsSet("run") {
+		return reduceProgram(c)
+	}
 	if isBuild(c) {
 		return reduceBuild(c)
 	}
@@ -81,6 +85,31 @@ func runReduce(c *cli.Context) error {
 
 // reduceTo reduces a program, which may be that of a build, and leaves the result and its report.
 func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte, o reduce.Options) error {
+	r, record, err := reduceWith(c, out, o, func(ctx context.Context, o reduce.Options) (reduce.Reduction, error) {
+		return reduceAsAsked(ctx, c, b, program, o)
+	})
+	if err != nil {
+		return err
+	}
+	report := r.Report(out.path)
+	if b != nil {
+		if err := findWorkaround(c, b, r.Result); err != nil {
+			return err
+		}
+		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
+	}
+	record.Report, err = out.leave(".md", report)
+	if err != nil {
+		return err
+	}
+	return printReduction(c, r, record)
+}
+
+// A reducer runs one reduction under the options that it is given.
+type reducer func(context.Context, reduce.Options) (reduce.Reduction, error)
+
+// reduceWith shows the progress of a reduction, keeps its best program on disk, and saves the result.
+func reduceWith(c *cli.Context, out *reduceOutput, o reduce.Options, run reducer) (reduce.Reduction, reductionRecord, error) {
 	ctx, cancel := context.WithCancelCause(c.Context)
 	defer cancel(nil)
 	progress := startReduceProgress(c)
@@ -91,32 +120,16 @@ func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte
 		}
 		progress.show(best)
 	}
-	r, err := reduceAsAsked(ctx, c, b, program, o)
+	r, err := run(ctx, o)
 	progress.stop()
 	if c.Err() == nil && ctx.Err() != nil {
-		return context.Cause(ctx)
+		return r, reductionRecord{}, context.Cause(ctx)
 	}
 	if err != nil {
-		return err
+		return r, reductionRecord{}, err
 	}
 	others, err := out.finish(r)
-	if err != nil {
-		return err
-	}
-	if b != nil {
-		if err := findWorkaround(c, b, r.Result); err != nil {
-			return err
-		}
-	}
-	record, report := reductionJSON(r, out.path, others), r.Report(out.path)
-	if b != nil {
-		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
-	}
-	record.Report, err = out.leave(".md", report)
-	if err != nil {
-		return err
-	}
-	return printReduction(c, r, record)
+	return r, reductionJSON(r, out.path, others), err
 }
 
 func reduceAsAsked(ctx context.Context, c *cli.Context, b *reduce.Build, program []byte, o reduce.Options) (reduce.Reduction, error) {

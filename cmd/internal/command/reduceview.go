@@ -61,6 +61,7 @@ func reportLine(path string) string {
 type reductionRecord struct {
 	*oracle.Result
 	buildRecord
+	Run          *programRecord   `json:"run,omitempty"`
 	Report       string           `json:"report,omitempty"`
 	Script       string           `json:"script,omitempty"`
 	File         string           `json:"file"`

@@ -37,7 +37,7 @@ func (c cc1) shortName() string {
 	if !strings.Contains(c.Words[0], "/") && installed.Same(c.Words[0], c.program) {
 		return c.Words[0]
 	}
-	return c.locate(c.program)
+	return c.Locate(c.program)
 }
 
 // withAction returns the options that do something else with the source, which is left out.
@@ -85,7 +85,7 @@ func (c cc1) withoutIR(ctx context.Context, seen run) (*Outcome, error) {
 		return nil, err
 	}
 	a := c.args
-	sighting := observe.Sighting{Cause: observe.Time, Launch: proc.Launch{Program: c.locate(c.program), Dir: c.Dir, Args: seen.job.Words}}
+	sighting := observe.Sighting{Cause: observe.Time, Launch: proc.Launch{Program: c.Locate(c.program), Dir: c.Dir, Args: seen.job.Words}}
 	sighting.Capture = observe.Capture{Tools: []string{stage}, Given: program, Version: majorOf(c.version), Machine: observe.Machine{
 		Triple: a.value("-triple "), CPU: a.value("-target-cpu "), Features: strings.Join(a.values("-target-feature "), ","),
 		ABI: a.value("-target-abi "), Relocation: a.value("-mrelocation-model "),

@@ -48,7 +48,7 @@ func (s *session) clang(ctx context.Context) (jobs []job, _ error) {
 
 func (s *session) plan(ctx context.Context) (jobs [][]string, err error) {
 	if len(s.Words) > 1 && s.Words[1] == "-cc1" {
-		words, err := s.expand(s.Words, shellquote.Split)
+		words, err := s.Expand(s.Words, shellquote.Split)
 		return [][]string{words}, err
 	}
 	// clang itself writes these.

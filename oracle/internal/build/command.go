@@ -38,8 +38,8 @@ func (c Command) Path(file string) string {
 	return filepath.Join(c.Dir, file)
 }
 
-// locate returns a program that the command names so that it can be run from any folder.
-func (c Command) locate(program string) string {
+// Locate returns a program that the command names so that it can be run from any folder.
+func (c Command) Locate(program string) string {
 	if !strings.ContainsRune(program, filepath.Separator) {
 		return program
 	}
@@ -51,8 +51,8 @@ func (c Command) absolute(file string) string {
 	return path
 }
 
-// expand replaces each @FILE by the words that split finds in it.
-func (c Command) expand(words []string, split func(string) ([]string, error)) (all []string, err error) {
+// Expand replaces each @FILE by the words that split finds in it.
+func (c Command) Expand(words []string, split func(string) ([]string, error)) (all []string, err error) {
 	for _, word := range words {
 		file, ok := strings.CutPrefix(word, "@")
 		if !ok {

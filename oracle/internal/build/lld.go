@@ -29,7 +29,7 @@ func (s *session) lld(context.Context) ([]job, error) {
 // link returns the job of an assembler or a linker, which need not be lld.
 func (s *session) link(program string, args arguments, source string, moved map[string]string) (job, error) {
 	given := len(args)
-	args, err := s.expand(args, shellquote.Split)
+	args, err := s.Expand(args, shellquote.Split)
 	if err != nil {
 		return job{}, err
 	}

@@ -77,7 +77,7 @@ func joinCodegenOptions(args arguments) arguments {
 
 func (s *session) readCrate() (crate, error) {
 	c := crate{session: s}
-	words, err := s.expand(s.Words[len(s.invocation()):], func(text string) ([]string, error) {
+	words, err := s.Expand(s.Words[len(s.invocation()):], func(text string) ([]string, error) {
 		return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), nil
 	})
 	if err != nil {
@@ -161,7 +161,7 @@ func (c crate) blameFrontend(ctx context.Context, seen run) (*Outcome, error) {
 		args = args.plus("--crate-name", strings.ReplaceAll(strings.TrimSuffix(filepath.Base(c.source), ".rs"), "-", "_"))
 	}
 	compile := c.unstable(args.without("-Cno-prepopulate-passes", "-Clto*", "-Ccodegen-units=*").plus("-Cno-prepopulate-passes", "--emit=llvm-ir=-")).Command
-	compile.Words[0] = c.locate(compile.Words[0])
+	compile.Words[0] = c.Locate(compile.Words[0])
 	forms := []standalone{{compile: compile}}
 	if text, err := os.ReadFile(c.Path(c.source)); err == nil && otherFiles.Match(text) {
 		forms = slices.Insert(forms, 0, standalone{c.unstable(args.plus("-Zunpretty=expanded", c.source, "-o")), compile})

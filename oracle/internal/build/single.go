@@ -38,7 +38,7 @@ func compilers() []compiler {
 var compilerName = regexp.MustCompile(`clang|rustc|lld|^ld$|(cc|\+\+|cxx|icx|icpx)(-[\d.]+)?$`)
 
 func (c Command) mayBeCompiler() bool {
-	program := c.locate(c.Words[0])
+	program := c.Locate(c.Words[0])
 	return compilerName.MatchString(filepath.Base(program)) || compilerName.MatchString(filepath.Base(installed.Resolve(program)))
 }
 

@@ -44,7 +44,7 @@ type lastResort struct {
 func newSuspect(seen observe.Sighting, known verdict.Result) suspect {
 	sus := suspect{seen: seen, known: verdict.Signed(known), command: commandOf(seen.Launch)}
 	sus.args = sus.command.Words[1:]
-	if expanded, err := sus.command.expand(sus.args, shellquote.Split); err == nil { // the files may be gone
+	if expanded, err := sus.command.Expand(sus.args, shellquote.Split); err == nil { // the files may be gone
 		sus.args = expanded
 	}
 	sus.source = sus.findSource()

@@ -15,7 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
@@ -34,7 +34,7 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 	var mu sync.Mutex
 	for i, file := range files {
 		group.Go(func() error {
-			text, err := irfile.Read(file)
+			text, _, err := irtext.Load(file) // both sides go without the same metadata
 			if err != nil {
 				reports[i].Functions = []Function{{File: file, Status: Unknown, Reason: err.Error()}}
 				reports[i].untested = unreadable(err)

@@ -2,6 +2,7 @@ package shrink
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -17,6 +18,21 @@ const (
 	largestSliced = 100
 	deepestSlice  = 5
 )
+
+// Excerpts yields small parts of a module's functions, each as a module of its own without debug information.
+func Excerpts(m *ir.Module, o Options) iter.Seq[*ir.Module] {
+	return func(yield func(*ir.Module) bool) {
+		s := newSubject(m, &o)
+		if plain := s.apply([]edit{dropWhere(allDetails(s), func(d detail) bool { return !d.isPromise() })}, false); plain != nil {
+			s = newSubject(plain, &o)
+		}
+		for _, e := range slices.Concat(keepSlice(s), keepWindow(s)) {
+			if excerpt := s.apply([]edit{e}, true); excerpt != nil && !yield(excerpt) {
+				return
+			}
+		}
+	}
+}
 
 // keepWindow keeps a run of neighbouring operations, the shortest runs first.
 func keepWindow(s *subject) (edits []edit) {

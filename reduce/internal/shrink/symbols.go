@@ -43,7 +43,7 @@ func (d *draft) keepOnly(kept *ir.Func) {
 	}
 	for _, g := range d.Globals {
 		if g.Init != nil && !pointsInto(g.Init, kept) {
-			declare(g)
+			g.Declare()
 		}
 	}
 	// With its callers gone, a local function would be dead.
@@ -61,7 +61,7 @@ func pointsInto(c *ir.Value, f *ir.Func) (found bool) {
 func dropDefinitions(s *subject) (edits []edit) {
 	for i, g := range s.Globals {
 		if g.Init != nil {
-			edits = append(edits, func(d *draft) { declare(d.Globals[i]) })
+			edits = append(edits, func(d *draft) { d.Globals[i].Declare() })
 		}
 	}
 	for i, f := range s.Funcs {
@@ -70,20 +70,6 @@ func dropDefinitions(s *subject) (edits []edit) {
 		}
 	}
 	return edits
-}
-
-func declare(g *ir.Global) {
-	if g.Init == nil {
-		return
-	}
-	g.Init, g.Meta, g.Trail = nil, nil, g.Trail.Without("comdat")
-	g.Lead = append(ir.Attrs{"external"}, g.Lead.WithoutLinkage()...)
-	if g.Keyword != "constant" {
-		g.Keyword = "global"
-	}
-	if g.Type.Kind() == ir.FuncKind { // an alias of a function
-		g.Type = ir.Int(8)
-	}
 }
 
 // declareDanglingAliases declares each alias of a declaration, since an alias must lead to a definition.
@@ -95,7 +81,7 @@ func (d *draft) declareDanglingAliases() {
 		g.Init.Walk(func(c *ir.Value) {
 			f, other := d.Func(c.Name), d.Global(c.Name)
 			if c.Kind == ir.ConstGlobal && (f != nil && f.IsDeclaration() || other != nil && other.Init == nil) {
-				declare(g)
+				g.Declare()
 			}
 		})
 	}

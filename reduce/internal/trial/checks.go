@@ -62,12 +62,15 @@ func ignoreRejection(err error) error {
 	return err
 }
 
+// miscompileCapacity is how many instructions take the interpreter about as long as a tool takes to start.
+const miscompileCapacity = 1000
+
 func (c *checks) capacity(slack int) int {
 	switch {
 	case !c.batched || slack > 1 || c.atEdge(slack):
 		return 0
 	case c.failure.Result.Verdict == verdict.Miscompile:
-		return 1000
+		return miscompileCapacity
 	}
 	return c.failure.Target.Profile().Capacity
 }

@@ -1,0 +1,67 @@
+package rebuild
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/fixpoint/fixpoint/internal/workaround"
+)
+
+// mostOptionTries bounds the search among LLVM's options, since each try builds and runs the program.
+const mostOptionTries = 8
+
+// findWorkaround looks for words with which the user's own build behaves. It tries them on the unit first.
+func (u *unit) findWorkaround(ctx context.Context, c *culprit) (err error) {
+	tries := 0
+	search := workaround.Search{Compiler: u.compiler.kind(), Passes: slices.Compact([]string{u.Pass, c.pass}), Machine: u.Result.Machine, Limit: u.limits.CPU, Jobs: 1}
+	if u.index == inLinker {
+		search.Compiler = workaround.ClangLink
+	}
+	search.Ask = u.help
+	search.Try = func(ctx context.Context, words []string, _ time.Duration) (time.Duration, bool, error) {
+		if slices.ContainsFunc(words, isForLLVM) {
+			tries++
+			if tries > mostOptionTries {
+				return 0, false, nil
+			}
+		}
+		works, err := u.worksWith(ctx, words)
+		if errors.Is(err, errNotBuilt) {
+			return 0, false, nil
+		}
+		return 0, works, err
+	}
+	u.Workaround, err = search.Find(ctx)
+	return err
+}
+
+func isForLLVM(word string) bool { return strings.Contains(word, "llvm") }
+
+// help returns what the unit's compiler prints when some words ask it for help.
+func (u *unit) help(ctx context.Context, words []string) string {
+	output, err := u.newPath("help")
+	if err != nil {
+		return ""
+	}
+	command := u.compiler.compile(u.name, variant{compiling: words}, object, output)
+	if u.index == inLinker {
+		command = u.compiler.link(u.objects, variant{linking: words}, output)
+	}
+	r, _ := u.execute(ctx, command) // a compiler that has only printed its help may call that a failure
+	return string(r.Stdout) + string(r.Stderr)
+}
+
+func (u *unit) worksWith(ctx context.Context, words []string) (bool, error) {
+	behaves, _, err := u.try(ctx, words)
+	if err != nil || !behaves {
+		return false, err
+	}
+	program, err := u.build(ctx, withFlags(words...))
+	if err != nil {
+		return false, err
+	}
+	return u.behaves(ctx, program)
+}
