@@ -22,7 +22,8 @@ func Opcodes(m *ir.Module) (names []string) {
 	return slices.Compact(names)
 }
 
-// ReducibleTo returns the names that Opcodes may list once m has been reduced: its own, and their plainer kin.
+// ReducibleTo returns the names that Opcodes may list once m has been reduced: its own, and those of the simpler
+// opcodes that the reducer may put in their place.
 func ReducibleTo(m *ir.Module) []string {
 	names := Opcodes(m)
 	for f := range m.Definitions() {

@@ -39,7 +39,8 @@ func namedParts(text []byte) (parts []Part) {
 	return parts
 }
 
-// inPlace pads a part only while that is cheap.
+// inPlace puts an empty line in front of a part for each line above it. A part far down in a large file gets none,
+// since padding every part would take quadratic time.
 func inPlace(text []byte, start, end int) []byte {
 	const largest = 1 << 18
 	if start > largest {

@@ -72,7 +72,7 @@ func Modules(path string, text []byte) (modules []Part) {
 	return modules
 }
 
-// splitting takes the marker for a sign that the parts of an MLIR file are separate, since their names may clash.
+// splitting adds --split-input-file for an MLIR file that has the marker. Read as one, its parts might define a name twice.
 func splitting(c toolcmd.Command, path string, text []byte) toolcmd.Command {
 	if !Splits(c) && bytes.Contains(text, []byte("\n"+Marker+"\n")) && irfile.FormatOf(path, text) == irfile.MLIR {
 		return c.Plus("--" + splitOption)

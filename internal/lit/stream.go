@@ -6,7 +6,7 @@ import (
 )
 
 const (
-	// mostSteps and largestText bound the work that a test can ask for, by feeding a file to itself.
+	// mostSteps and largestText bound the work of a test that keeps appending a file to itself.
 	mostSteps   = 64
 	largestText = 64 << 20
 )

@@ -31,7 +31,7 @@ type binding struct {
 }
 
 func (s *bodyState) reset(f *ir.Func) {
-	// Clearing a map costs its capacity, so one huge function must not tax all that follow.
+	// Clearing a map costs its capacity, so a large one is replaced: it would slow down every later function.
 	const largeMap = 512
 	names := s.names
 	if names == nil || len(names) > largeMap {
@@ -41,7 +41,7 @@ func (s *bodyState) reset(f *ir.Func) {
 	*s = bodyState{fn: f, names: names, starts: s.starts[:0]}
 }
 
-// define binds a name, or the next number if it is empty, and returns what earlier uses left.
+// define binds a name, or the next number if it is empty, and returns the stand-in that earlier uses got.
 func (p *parser) define(name token, b binding) (string, binding) {
 	s := &p.body
 	if name.text == "" || name.text == `""` {

@@ -18,7 +18,7 @@ func (p *parser) call(named bool) *ir.Op {
 	} else {
 		p.expect("call")
 	}
-	var flags ir.Flags // unknown ones pass for attributes
+	var flags ir.Flags // an unknown flag is read as an attribute
 	for p.tok.kind == word && ir.FlagNamed(p.tok.text)&ir.FastMath != 0 {
 		flags |= ir.FlagNamed(p.take())
 	}

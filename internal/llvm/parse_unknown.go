@@ -50,7 +50,7 @@ func isTypo(word string) bool {
 	})
 }
 
-// doubt is the error that carrying some text along has spared.
+// doubt is the error that would have been reported, had an unknown word not been carried along.
 type doubt struct {
 	pos     int
 	message string
@@ -155,7 +155,7 @@ func (p *parser) atLastWord() bool {
 	return after.is(",") || after.is(")")
 }
 
-// atIntType spares the commonest word after an opcode every other test.
+// atIntType is a quick test for the commonest word after an opcode, so that the slower tests can be skipped.
 func (l *lexer) atIntType() bool {
 	return len(l.tok.text) > 1 && l.tok.text[0] == 'i' && isDigit(l.tok.text[1])
 }

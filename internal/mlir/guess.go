@@ -64,7 +64,7 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 	colon := slices.IndexFunc(all, func(one piece) bool { return one.text == ":" })
 	types := p.typesAfter(op.Text, all, "->")
 	if types != nil {
-		// A token that comes first often goes unspelled.
+		// The type of a leading async token is often not spelled.
 		return slices.Concat(slices.Repeat([]ir.Type{Untyped()}, max(0, count-len(types))), types)[:count]
 	}
 	types = p.typesAfter(op.Text, all[max(0, colon):], "to", "into")

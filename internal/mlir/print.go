@@ -293,7 +293,7 @@ func (p *printer) defineConstant(home *ir.Region, text string) {
 	}
 }
 
-// constantText spells an operation that gives a constant. One of a foreign type comes from nowhere.
+// constantText spells an operation that gives a constant. One of another dialect's type is made by a cast without operands.
 func constantText(v *ir.Value) string {
 	spelled, ok := spellLiteral(v)
 	switch {

@@ -11,7 +11,7 @@ import (
 type layout uint8
 
 const (
-	// own is a syntax of its own.
+	// own is for an operation that follows none of the other layouts.
 	own          layout = iota
 	uniform             // the one type of all operands and of the result
 	comparing           // the operands' type, after a predicate

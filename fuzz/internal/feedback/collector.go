@@ -76,7 +76,7 @@ func (c *Collector) program(m *ir.Module, reach judge.Reach, command string) Pro
 	return Program{kept, reach.Blocks}
 }
 
-// maxTrimmedBlocks leaves alone the programs that run much new code. They come early, and little of them could go.
+// A program that runs more than maxTrimmedBlocks new blocks is not trimmed. It would need nearly all its instructions.
 const maxTrimmedBlocks = 32
 
 // Trim compiles some of the kept programs once more, each beside a few smaller forms of it that shrink returns under

@@ -33,7 +33,7 @@ func (c *Corpus) ParentsFor(command toolcmd.Command) (p Parents) {
 		if slices.ContainsFunc(from.foreign, func(own string) bool { return strings.Contains(kept.Text, own) }) {
 			continue
 		}
-		// Older programs have had their turns, and small ones give more mutants for the time.
+		// Newer programs weigh more because they have been mutated less, and small ones because their mutants compile faster.
 		const newest = 4
 		age, size := 1+newest*float64(i)/float64(len(c.Parents)), float64(max(smallEnough, kept.Size))
 		sum += from.likeness * age * nearnessToLoop(kept, usual) / size / size
@@ -51,7 +51,7 @@ type origin struct {
 	// likeness is higher the more that command has in common with the shard's, under which the program may not reach
 	// its rare blocks otherwise.
 	likeness float64
-	// foreign lists how the names start that only another machine knows.
+	// foreign lists the prefixes of that command's machine's own intrinsics and types, if the shard has another machine.
 	foreign []string
 }
 
@@ -86,7 +86,8 @@ func usualRate(programs []record.Kept) float64 {
 	return float64(rewrites) / float64(max(1, size))
 }
 
-// nearnessToLoop grows with the rewrites for each instruction. A loop is rewrites that go on for ever.
+// nearnessToLoop grows with the rewrites for each instruction. A program that needs unusually many may be a small
+// edit away from one whose rewrites never end.
 func nearnessToLoop(p record.Kept, usual float64) float64 {
 	const ordinary, most = 2, 12
 	if p.Rewrites == 0 {

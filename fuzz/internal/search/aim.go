@@ -19,7 +19,7 @@ const (
 	aimedShare choose.Percent = 90
 	// variantShare of their mutants keep their operations, and so are likely to reach the patch again.
 	variantShare choose.Percent = 80
-	// A shard proposes the aimedPerShard smallest of them, and a pool holds the maxAimed latest.
+	// A shard proposes its aimedPerShard smallest programs that reached the patch. A pool holds the latest maxAimed.
 	aimedPerShard, maxAimed = 100, 1000
 	// A parent is the smallest of this many, since an edit to a small program is likelier to touch what the patch matches.
 	aimedDraws = 2
@@ -30,7 +30,7 @@ const (
 type aim struct {
 	baseline judge.Target
 	options  judge.Options
-	// parents holds the pool's programs and then, from own on, the shard's.
+	// parents holds the pool's programs, followed by this shard's, which start at the index own.
 	parents []string
 	own     int
 	key     []byte
@@ -119,5 +119,5 @@ func (a *aim) proposed() []string {
 	return own[:min(len(own), aimedPerShard)]
 }
 
-// compareLines orders programs by size. Their length would favour small constants, where few faults lie.
+// compareLines orders programs by their number of lines. Counting bytes would favour small constants, which show few faults.
 func compareLines(a, b string) int { return strings.Count(a, "\n") - strings.Count(b, "\n") }

@@ -10,8 +10,8 @@ import (
 const (
 	// maxBatchOps bounds the instructions of one batch, and so its memory. A whole shard of generated programs fits.
 	maxBatchOps = 50_000
-	// Programs of largeProgram instructions or more may bring only maxLargeOps of them. That many already outweigh
-	// the start of a compiler, and the built-in one holds 4 kB for each until the batch is judged.
+	// A batch holds at most maxLargeOps instructions from programs that have largeProgram or more. Compiling that many
+	// already takes longer than starting a compiler, and the built-in one keeps 4 kB for each until the batch is judged.
 	largeProgram, maxLargeOps = 200, 5000
 	// A batch is sized to hold about hangsPerBatch hangs. Each takes a large part of a second, and what a batch
 	// has found is lost if the campaign ends first.
@@ -19,9 +19,9 @@ const (
 	minBatch      = 8
 )
 
-// batchSize says how many programs to judge next. The built-in compiler's should stay in the cache, while any
-// other compiler pays for each start. But a shard that has no pool to warn it starts small, lest it send off
-// hundreds of programs that hang alike.
+// batchSize says how many programs to judge next. The built-in compiler gets few, so that they stay in the
+// processor's cache. Any other gets many, since starting it is costly. Without a pool the rate of hangs is unknown, so
+// the first batch is small: otherwise hundreds of programs might all hang on one bug.
 func (s Shard) batchSize(p judge.Profile, done Result) int {
 	const few = 50
 	size, programs, hangs := s.Count, done.Programs, done.Hangs
@@ -47,7 +47,7 @@ func (s Shard) batchSize(p judge.Profile, done Result) int {
 	return min(size, s.Count)
 }
 
-// maxLegalSize is how far the mutant of any program may grow.
+// maxLegalSize is the size after legalization to which a mutant may always grow, however small its parent is.
 const maxLegalSize = 2500
 
 // isTooWide reports whether a mutant has widened so many values of a large parent that its legalized form would
@@ -56,7 +56,8 @@ func isTooWide(mutant, parent *ir.Module) bool {
 	return mutant.Size() >= largeProgram && legalSize(mutant) > max(maxLegalSize, legalSize(parent)*3/2)
 }
 
-// legalSize estimates the work left once all is scalar and of 64 bits. A wide product takes the square of its words.
+// legalSize estimates the number of instructions once every value is a scalar of at most 64 bits. A wide multiplication
+// takes the square of its number of words.
 func legalSize(m *ir.Module) (n int) {
 	for f := range m.Definitions() {
 		for op := range f.Ops() {
@@ -67,7 +68,7 @@ func legalSize(m *ir.Module) (n int) {
 	return n
 }
 
-// What makes a shard too long to wait for.
+// A shard that has met this many hangs, or compiled this many instructions, reports early.
 const (
 	maxShardHangs = 4 * hangsPerBatch
 	maxShardOps   = 8 * maxBatchOps
@@ -82,6 +83,6 @@ func (s Shard) endsEarly(done Result, ops int) bool {
 	if s.MayEndEarly && len(s.Settings.Vary) > 0 && time.Since(s.began) > s.lasts {
 		return true
 	}
-	// A hang before there is a pool means many more, which would keep the first from being reported for minutes.
+	// A hang in the very first shards suggests that hangs are common. Waiting for them all would delay the first report by minutes.
 	return s.MayEndEarly && (done.Hangs >= maxShardHangs || done.Hangs > 0 && s.Pool == nil || ops >= maxShardOps)
 }

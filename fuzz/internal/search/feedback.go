@@ -45,14 +45,14 @@ func (o *observer) observe(c candidate, outcome judge.Outcome) {
 		return
 	}
 	o.keep(c.module)
-	// A hang is two rewrites that undo each other. The output stands just past one of them, where a small
-	// edit may lift the guard of the other.
+	// A hang is two rewrites that undo each other. The output is the result of one rewrite, so a small edit of it
+	// may make the opposite rewrite match too.
 	if outcome.Output != nil && outcome.Output.Size() > 2 {
 		o.keep(outcome.Output)
 	}
 }
 
-// notice records the pairs of rules that the built-in compiler has fired. Real compilers have package feedback.
+// notice records the pairs of rules that the built-in compiler has fired. For real compilers, package feedback does this.
 func (o *observer) notice(outcome judge.Outcome) {
 	var previous hash
 	for _, rule := range outcome.Rules {
@@ -68,7 +68,7 @@ func (o *observer) see(m hash) {
 	}
 }
 
-// keep proposes a program for the latest thing seen.
+// keep proposes a program for the pool, on account of the pair of rules that was seen last.
 func (o *observer) keep(m *ir.Module) {
 	for _, text := range programsOf(m) {
 		if len(text) <= maxKeptText {
@@ -77,7 +77,7 @@ func (o *observer) keep(m *ir.Module) {
 	}
 }
 
-// suspects counts the programs so far with each feature that has ever failed.
+// suspects returns, for each feature that a failing program has had, how many programs had it and how many failed.
 func (o *observer) suspects() map[hash]stats {
 	if len(o.failed)+len(o.pool.Suspects) == 0 {
 		return nil

@@ -10,14 +10,14 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-// hash stands for a program, or for something in it or about it.
+// hash identifies a program, one of its features, or a pair of rules.
 type hash uint64
 
 func hashText(text string) hash { return hash(xxhash.Sum64String(text)) }
 
 func (m hash) with(n uint64) hash { return hash(choose.Mix(uint64(m), n)) }
 
-// typeClass tells apart the types that rewrites treat alike.
+// typeClass gives one number to all the types that rewrites treat alike.
 func typeClass(t ir.Type) uint64 {
 	switch {
 	case t.IsBool():
@@ -84,7 +84,7 @@ func featuresOf(m *ir.Module, parent hash) []hash {
 			if callee := op.Callee(); callee != "" {
 				action = hashText(callee)
 			}
-			// The widths and lane counts of a type that fails seldom matter one by one.
+			// A failure seldom needs one exact width or lane count, so the type is also counted without them.
 			rough := operand&(1<<32|0xff) | uint64(min(2, bits.OnesCount64(operand>>33)))<<8
 			add(shapeOf(op), action.with(result).with(operand), action.with(^rough), hash(0).with(result))
 		}
@@ -100,7 +100,7 @@ type filter struct {
 
 const (
 	filterProbes = 3
-	// At bitsPerHash, three hashes in a hundred are mistaken for known. A filter that is fuller starts again.
+	// With bitsPerHash bits for each, 3% of new hashes are mistaken for known ones. A filter is emptied before it gets fuller.
 	bitsPerHash = 8
 )
 

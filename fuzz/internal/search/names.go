@@ -9,8 +9,8 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
-// names maps each name that a batch declares to the first meaning that it was given. Test files all have their
-// own @use and @g, while a library function is recognized only under its own name.
+// names maps each name that a batch declares to its first declaration. Test files declare @use and @g in many ways, so
+// those must be renamed. Not all declarations can be, since a library function is recognized only by its name.
 type names map[string]string
 
 // claim renames what m defines after name, and what it declares if the batch has that name for something else.
@@ -60,7 +60,7 @@ func (n names) declare(name, meaning string, renamed map[string]string) {
 	if n[name] == meaning {
 		return
 	}
-	// Declarations and their spellings cannot be confused, so one map serves for both.
+	// The map also holds the new name of each clashing declaration. Such a key is longer than any name.
 	if _, seen := n[name+meaning]; !seen {
 		n[name+meaning] = "declared." + strconv.FormatUint(uint64(hashText(name+meaning)), 36)
 	}

@@ -19,13 +19,13 @@ const (
 	maxSuspects = 4096
 )
 
-// minFailures keeps the features that one or two failures happened to have from being avoided.
+// A feature is avoided only after minFailures failures, since one or two may have had it by chance.
 const minFailures = 3
 
 // Pool is what earlier shards learned about one target. It never changes, and nil is an empty one.
 // Its fields are exported only to be stored.
 type Pool struct {
-	// Kept holds the programs that earned a place, the newest last.
+	// Kept holds the programs that fired a new pair of rules, the newest last.
 	Kept []string
 	// Aimed holds those that reached the patch, under a baseline.
 	Aimed []string `json:",omitempty"`
@@ -42,7 +42,8 @@ type Pool struct {
 	Bugs   []hash           `json:",omitempty"`
 }
 
-// stats counts the programs with one feature. Cost is the time that their failures took, in programs.
+// stats counts the programs with one feature. Cost is the time that their failures took, as a number of programs
+// that could have been run in it.
 type stats struct{ Failed, Cost, Tried int }
 
 func (r stats) plus(s stats) stats {

@@ -16,7 +16,7 @@ const (
 	failedAttempt attempt = 1 << 31
 	// mostAttempts is how many of the latest are kept.
 	mostAttempts = 2000
-	// When bearable of the programs fail, their restarts take about as long as all the rest.
+	// bearable is the share of failing programs at which restarting the compiler takes as long as all other work.
 	bearable      choose.Percent = 7
 	leastFailures int            = 5
 )
@@ -69,7 +69,8 @@ func countAttempts(attempts []attempt, with gen.Constructs) (s stats) {
 }
 
 // refused returns the constructs to leave out of a batch. It blames the one that fails most often, sets its programs
-// aside, and looks again, so that none is blamed for its company. The more often one fails, the more seldom it is let in.
+// aside, and looks again, so that no construct is blamed only for appearing beside another. The more often one fails,
+// the fewer batches have it.
 func refused(c *choose.Chooser, attempts []attempt) (unwanted gen.Constructs) {
 	for attempts = slices.Clone(attempts); ; {
 		all := countAttempts(attempts, 0)

@@ -2,9 +2,8 @@
 // what it learned.
 //
 // Programs are fresh from the generator, or mutants of the user's seeds and of programs that earlier shards
-// kept. Without coverage a shard depends only on what [Shard] holds, so it
-// gives the same result on any machine and beside any
-// number of others.
+// kept. Without coverage a shard depends only on what [Shard] holds, so it gives the same result on any machine and
+// beside any number of others.
 package search
 
 import (
@@ -64,7 +63,7 @@ type Shard struct {
 	// SkipConfirm is passed on as [judge.Options.SkipConfirm].
 	SkipConfirm func(suspect verdict.Result) bool
 
-	// began and lasts bound a shard that varies its target.
+	// A shard that varies its target ends once it has run for the time lasts, counted from began.
 	began time.Time
 	lasts time.Duration
 	// turn counts the earlier shards that had these seeds.
@@ -217,7 +216,7 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, p judge.Profile) {
 }
 
 // Module returns, in one module, the first count programs that a campaign without seeds or feedback draws.
-// Unlike a pack, it goes on past programs that disagree: the first meaning of a name stands.
+// Unlike a pack, it takes programs that declare one name differently, and keeps the first declaration.
 func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
 	all := &ir.Module{NewFloats: a.Reads.NeedsNewFloats(), MLIR: a.Tool.MLIR}
 	declared := map[string]bool{}
@@ -225,7 +224,7 @@ func Module(a judge.Abilities, seed uint64, count int) *ir.Module {
 	for first := 0; first < count; first += size {
 		source := newSource(a, Shard{Seed: seed, Index: first / size}, first)
 		if !all.MLIR {
-			source.regions = nil // one module has one spelling
+			source.regions = nil // one module cannot hold both LLVM IR and MLIR
 		}
 		for range min(size, count-first) {
 			m := source.one().module

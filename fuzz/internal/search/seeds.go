@@ -44,7 +44,7 @@ type Seeds struct {
 	// texts is sorted by machine. It is text because that is a tenth the size of IR, and nothing for the
 	// garbage collector to walk.
 	texts []string
-	// commands lists the different ones that seeds bring along.
+	// commands lists the different commands of the seeds' RUN lines.
 	commands []string
 }
 
@@ -166,7 +166,7 @@ func (l *loader) readTest(ctx context.Context, path string, text []byte) (found 
 	test.Runs = slices.DeleteFunc(test.Runs, func(r lit.Run) bool { return r.Fails || toolOf(r.Command.Command) < 0 })
 	for p, err := range test.Programs(func(c toolcmd.Command, input []byte) ([]byte, error) {
 		if toolOf(c) < 0 {
-			return input, nil // what that would make of it is a seed no better
+			return input, nil // that tool's output would be no better a seed than its input
 		}
 		earlier, err := withOptionsOf(c.String(), l.tools[toolOf(c)])
 		if err != nil {

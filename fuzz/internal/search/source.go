@@ -21,13 +21,13 @@ const (
 	styleRun         = 50
 	backEndStyleRun  = 16
 	mutantsPerParent = 8
-	// Up to fewSeeds seeds ask for their neighbourhood: no program is fresh, and no mutant comes twice.
+	// With up to fewSeeds seeds, the user wants programs like them. So none is generated, and no mutant is tried twice.
 	fewSeeds = 100
-	// Among many seeds, which cover only what someone thought of, this share is still fresh.
+	// With many seeds, this share is still generated, since seeds cover only what someone thought of.
 	freshShare choose.Percent = 40
-	// Beside a few stored findings, which say little of where the next bug is, this share is.
+	// With a few stored findings for seeds, this share is generated, since they say little of where the next bug is.
 	exploreShare choose.Percent = 75
-	// keptShare descends from programs that were kept for pairs of rules, and coveredShare from those kept for blocks.
+	// keptShare are mutants of programs that fired a new pair of rules, and coveredShare of those that ran a new block.
 	keptShare    choose.Percent = 20
 	coveredShare choose.Percent = 50
 	// A back end gets through so few programs that fresh ones go on reaching more than mutants do.
@@ -46,7 +46,7 @@ type candidate struct {
 	module *ir.Module
 	// features are the hashes by which a failure is blamed on part of it.
 	features []hash
-	// constructs are noted while the program is in the cache.
+	// constructs are noted as soon as the program is drawn, while it is still in the processor's cache.
 	constructs gen.Constructs
 }
 
@@ -79,7 +79,7 @@ type source struct {
 	drawn int
 	names names
 
-	// parent, or the generator if it is nil, gives the next left programs.
+	// The next few programs are mutants of parent, or are generated if it is nil. left says how many.
 	parent     *ir.Module
 	parentHash hash
 	left       int

@@ -11,7 +11,7 @@ import (
 )
 
 // trimBudget returns how many programs a shard may spend on trimming, after judging some. That takes another start of
-// the tool and a trap for each rewrite, which weigh most where programs are cheap, so there few shards do it.
+// the tool and a trap for each rewrite, which costs most, in proportion, where programs are cheap. There, few shards trim.
 func (s Shard) trimBudget(p judge.Profile, judged int) int {
 	const share, costlyShard = 32, 700
 	if every := 1 + p.ShardSize/costlyShard; s.Index%every != every-1 {

@@ -52,7 +52,8 @@ func varied(target judge.Target, shard Shard) (_ judge.Target, setting string) {
 	return target, ""
 }
 
-// variedOrders leaves most shards with only the tool's own order. New programs reach more than the same ones again.
+// variedOrders leaves most shards with only the tool's own order. A new program reaches more code than an old one in
+// another order.
 func (s Shard) variedOrders(p judge.Profile) []string {
 	const allOrdersEvery = 8
 	orders := s.Settings.Orders

@@ -32,7 +32,7 @@ func newTrial(setting string, took time.Duration, findings []Finding) *Trial {
 // yield is what the shards of one setting gave. The numbers are averages for a shard, in which the latest count most.
 type yield struct {
 	Seconds, Compiled, NewBlocks, NewBugs float64
-	// These take the place of the pool's, since one back end refuses what another is about.
+	// These take the place of the pool's, since one back end may refuse the very constructs that another is made for.
 	Suspects map[hash]stats `json:",omitempty"`
 	Attempts []attempt      `json:",omitempty"`
 }
@@ -82,7 +82,7 @@ func (p *Pool) under(setting string) *Pool {
 	return &view
 }
 
-// How long a shard runs one setting. The first turn is only a look, since a tool may have hundreds of settings.
+// How long a shard runs one setting. The first turn is short, since a tool may have hundreds of settings.
 const firstTurn, laterTurn = 300 * time.Millisecond, 3 * time.Second
 
 func (p *Pool) turnOf(setting string) time.Duration {
@@ -106,14 +106,15 @@ func (p *Pool) shares(settings []judge.Setting) []float64 {
 	}
 	const own, blocks, bugs, untried = 0, 1, 2, 3
 	claims := make([][4]float64, len(settings))
-	// The sums start from rates that are as good as none.
+	// The sums start at a negligible rate, so that these shares shrink to nothing when no setting finds anything.
 	sums := [4]float64{own: 1, blocks: 5 * float64(len(yields)+1), bugs: 0.01 * float64(len(yields)+1), untried: 1}
 	for i, s := range settings {
 		if y, tried := yields[s.Name]; tried {
-			// Failures and refusals show as lost speed. One that compiles nothing may only have been unlucky.
+			// Failures and refusals slow a setting down, so its speed accounts for them. One that has compiled nothing keeps
+			// a small weight, since it may only have been unlucky.
 			const least = 0.05
 			claims[i][own] = float64(s.Weight) * min(1, max(least, 2*y.Compiled/y.Seconds/speed))
-			// New code counts for more where more users meet it.
+			// New code counts for more in a setting that has more users.
 			claims[i][blocks], claims[i][bugs] = math.Sqrt(float64(s.Weight))*y.NewBlocks/y.Seconds, y.NewBugs/y.Seconds
 		} else {
 			claims[i][untried] = float64(s.Weight)

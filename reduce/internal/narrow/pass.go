@@ -37,7 +37,7 @@ func ToPass(ctx context.Context, c judge.Case) (judge.Case, bool, error) {
 }
 
 // pipelinesOf lists ways to run little more than one of the passes, the plainest first. The pass may go wrong only
-// after an analysis that it does not ask for itself, or only by turns with the others of its loop pipeline.
+// after an analysis that it does not ask for itself, or only when it alternates with the others of its loop pipeline.
 func pipelinesOf(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
 	analyses := slices.DeleteFunc(slices.Clone(passes), func(p toolcmd.Pass) bool { return p.Name() != "require" || len(p.Within) > 0 })
 	var alone, analysed, byTurns [][]toolcmd.Pass

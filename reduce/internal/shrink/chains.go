@@ -7,7 +7,7 @@ import (
 )
 
 // shortenChains bypasses the links of each long chain, in which every operation takes the one before it. Compile time
-// may grow steeply with its length, and taking many links out at once finds the edge by halving.
+// may grow steeply with its length, and taking out many links at once finds the shortest chain that fails by halving.
 func shortenChains(s *subject) (edits []edit) {
 	const long = 12
 	for f := range s.Definitions() {

@@ -16,7 +16,7 @@ func keepNest(s *subject) (edits []edit) {
 				nests = append(nests, op)
 			}
 		}
-		// Of many, a half is kept.
+		// If there are many such operations, each half of them is tried instead.
 		width := 1
 		if len(nests) > mostIsolated {
 			width = (len(nests) + 1) / 2
@@ -70,7 +70,7 @@ func (f *body) inline(parent *ir.Op, b *ir.Block) {
 			}
 		}
 	}
-	// Only now are the uses outside the parent, which must not be the one to get new parameters for them.
+	// This comes after the move, so that stand-ins become parameters of the enclosing function and not of the parent.
 	if last := b.Last(); last != nil {
 		last.SetArgs()
 	}

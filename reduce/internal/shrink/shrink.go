@@ -36,7 +36,7 @@ type Options struct {
 type pass struct {
 	edits func(*subject) []edit
 	style style
-	// sweeps also removes what the edits leave dead. It takes longer strides, but loses a failure that needs dead code.
+	// sweeps also removes what the edits leave dead. That removes more at once, but loses a failure that needs dead code.
 	sweeps bool
 }
 
@@ -48,7 +48,8 @@ const (
 	ranked               // alone and boldest first, so a success starts the list again
 )
 
-// passes is ordered for few successes, since on a hang only those cost time.
+// passes puts the edits that remove most first. A candidate that still hangs costs a time limit, while one that
+// compiles costs little, so the result should be reached in few steps.
 func passes() []pass {
 	return []pass{
 		{isolate, ranked, false},

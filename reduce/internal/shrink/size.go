@@ -81,7 +81,7 @@ func (s *size) add(op *ir.Op) {
 	}
 }
 
-// weighOperand prefers parameters and plain numbers to whatever makes a reader stop and think.
+// weighOperand prefers parameters and plain numbers to constants that are harder to read.
 func weighOperand(v *ir.Value) int {
 	switch lane := v.SplatLane(); {
 	case v.Kind == ir.Param && v.Block == nil:

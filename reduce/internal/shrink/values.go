@@ -113,7 +113,7 @@ func operandsToParams(s *subject) (edits []edit) {
 	return edits
 }
 
-// simplifyOpcodes tries the plainer kin of each operation, so that one bug in all three shifts reduces to one program.
+// simplifyOpcodes tries simpler related opcodes for each operation, so that one bug in all three shifts reduces to one program.
 func simplifyOpcodes(s *subject) (edits []edit) {
 	for op := range s.ops() {
 		for _, code := range op.Code.Plainer() {

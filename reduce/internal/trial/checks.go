@@ -19,7 +19,7 @@ type checks struct {
 	batched bool
 	// undefined is how many undefined operands the best program has. A miscompile must gain none.
 	undefined int
-	// arguments holds the witness by parameter ID, which lasts while parameters come and go.
+	// arguments holds the witness by parameter ID, since an ID stays the same when other parameters are added or removed.
 	arguments map[int32]string
 	edge      edge
 }
@@ -75,7 +75,7 @@ func (c *checks) capacity(slack int) int {
 	return c.failure.Target.Profile().Capacity
 }
 
-// atEdge says that short runs have been wrong, so each candidate gets the whole limit.
+// atEdge reports whether a short run has taken a slow program for a hang, so that each candidate needs the whole limit.
 func (c *checks) atEdge(slack int) bool { return slack > 0 && MayOnlyBeSlow(c.failure) }
 
 func (c *checks) examine(ctx context.Context, batch []candidate, slack int) (r answer, err error) {
@@ -133,7 +133,7 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate, slack int) ([]
 
 func (c *checks) holds(r verdict.Result) bool {
 	was := c.failure.Result
-	// What was seen to loop must not give way to what is only slow.
+	// A program that was seen to loop is never replaced by one that is only slow.
 	return retest.Repeats(was, r) && (was.Evidence != verdict.Cycle || r.Evidence == verdict.Cycle) &&
 		(r.Witness == nil || was.Witness == nil || !r.Witness.Undef || was.Witness.Undef)
 }

@@ -26,8 +26,9 @@ type Timing struct {
 	CPU          time.Duration
 }
 
-// edge keeps a search cheap where time grows steeply with size. Every candidate there must be waited for, and most
-// differ only in which link of a chain they lack, so one that nearly failed stands for all that have the same lines.
+// edge saves runs where compile time grows steeply with size, so that each candidate takes up to the whole limit. Most
+// candidates there differ only in which link of a chain they lack. Once one has finished slowly, all others that have
+// the same lines in any order are taken to finish too.
 type edge struct {
 	mu      sync.Mutex
 	near    map[digest]bool
@@ -58,7 +59,8 @@ func (e *edge) finished(c candidate, cpu, limit time.Duration) {
 	e.near[linesOf(c)], e.timings = true, append(e.timings, Timing{c.module.Size(), cpu})
 }
 
-// Timings returns the longest time seen at each size, as far as both grow, smallest first.
+// Timings returns the longest time seen at each size, smallest first. It leaves out a size that took little longer than
+// the one before.
 func (t *Trial) Timings() (growing []Timing) {
 	c, ok := t.examiner.(*checks)
 	if !ok {
