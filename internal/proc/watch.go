@@ -38,11 +38,11 @@ type meter struct {
 	peak    uint64
 }
 
-// trapped returns the CPU time that is not held against the tool, because breakpoints of coverage took it. Each is hit
-// only once, so a hang gains nothing.
+// trapped returns the CPU time that is not held against the tool, because the tracer's printing or the breakpoints of
+// coverage took it. Each of those is hit only once, so a hang gains nothing.
 func (m *meter) trapped() time.Duration {
 	if t := m.tree.tracee.Load(); t != nil {
-		return time.Duration(t.FirstHits()) * trapCPU
+		return time.Duration(t.FirstHits())*trapCPU + t.Refunded()
 	}
 	return 0
 }

@@ -7,6 +7,7 @@ package ptrace
 import (
 	"errors"
 	"os"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -40,6 +41,7 @@ type Tracee struct {
 	guest, isCopy bool
 	// inherited is the CPU time with which the clock of a copy starts.
 	inherited time.Duration
+	refunded  atomic.Int64
 	// newborn has the children whose first stop has come before their parent's report of them.
 	newborn map[int]bool
 	// forking says that the next child is a copy.
@@ -82,4 +84,10 @@ func (t *Tracee) Arg(i int) uint64 { return *t.Registers.arguments()[i] }
 func (t *Tracee) Thread() int { return t.last }
 
 // CPU returns the CPU time that the process has used.
-func (t *Tracee) CPU() time.Duration { return t.inherited + cpuTime(t.pid) }
+func (t *Tracee) CPU() time.Duration { return t.inherited + cpuTime(t.pid) - t.Refunded() }
+
+// Refund takes time that the tracer has made the process spend off its clock. The watchdogs leave it out too.
+func (t *Tracee) Refund(d time.Duration) { t.refunded.Add(int64(d)) }
+
+// Refunded returns the sum of the refunds. Any goroutine may call it.
+func (t *Tracee) Refunded() time.Duration { return time.Duration(t.refunded.Load()) }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
@@ -17,6 +18,8 @@ type listingRecorder struct {
 	printings []printing
 	// longest, if it is set, bounds the text of a function.
 	longest int
+	// refunds bounds the time for printing long functions that is taken off the compiler's clock.
+	refunds time.Duration
 }
 
 // printing is the function before an event.
@@ -28,7 +31,13 @@ type printing struct {
 
 func (r *listingRecorder) record(e event) (err error) {
 	var p printing
+	start := r.t.CPU()
 	p.Text, err = r.function(e.level, e.instruction)
+	// A shorter text takes under a millisecond.
+	const long = 32 << 10
+	if len(p.Text) > long && r.t.Refunded() < r.refunds {
+		r.t.Refund(r.t.CPU() - start)
+	}
 	switch {
 	case err != nil:
 	case r.longest > 0 && len(p.Text) > r.longest:

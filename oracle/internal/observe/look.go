@@ -135,7 +135,7 @@ func (e *examiner) watch(seen *Sighting, spent, limit time.Duration) (lasts bool
 		end = until
 	}
 	w := newWatcher(e.t, judge.Watch{Size: seen.Size}, limit, &seen.Report)
-	w.printer, w.probes = e.printer, findProbes(e.t.Space)
+	w.printer, w.probes, w.largest = e.printer, findProbes(e.t.Space), seen.Size
 	if err := w.look(until, end); err != nil {
 		return false, err
 	}

@@ -65,6 +65,9 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 	seen := &Report{}
 	watch := func(p *proc.Process, t *ptrace.Tracee) error {
 		w := newWatcher(t, in.Watch, limit, seen)
+		if !in.Packed {
+			w.largest = in.Watch.Size // a program that runs alone may be one large function
+		}
 		stuck, err := w.isStuck()
 		if stuck {
 			p.Expire()

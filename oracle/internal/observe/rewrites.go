@@ -95,10 +95,16 @@ func (w *watcher) dagDepth() int {
 // bound while it runs in a batch. It is then run alone, where it is seen while it is still short.
 func (w *watcher) longestListing() int {
 	if w.Quick {
-		return 256 << 10
+		// That is several times the text of an instruction, with its debug information.
+		const bytesPerInstruction = 256
+		return max(256<<10, w.largest*bytesPerInstruction)
 	}
 	return 0
 }
+
+// refunds returns how much time for printing a large function is not held against the compiler, whose limit has no room for
+// that. It covers a hundred printings, at about 1 µs for each instruction.
+func (w *watcher) refunds() time.Duration { return time.Duration(w.largest) * 100 * time.Microsecond }
 
 // record follows a loop whose calls have a period, until the program is as it was some periods before.
 func (w *watcher) record(period []event, deadline time.Duration) (rewrites, error) {
@@ -125,7 +131,7 @@ func (w *watcher) record(period []event, deadline time.Duration) (rewrites, erro
 
 func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline time.Duration) (r rewrites, err error) {
 	calls := slices.DeleteFunc(slices.Clone(period), func(e event) bool { return !wanted(e) })
-	var states recorder = &listingRecorder{printer: w.printer, longest: w.longestListing()}
+	var states recorder = &listingRecorder{printer: w.printer, longest: w.longestListing(), refunds: w.refunds()}
 	if calls[0].level == selectionDAG {
 		states = &dagRecorder{printer: w.printer, depth: w.dagDepth(), labels: map[string]string{}}
 	}

@@ -34,6 +34,8 @@ type watcher struct {
 	shown []event
 	// failure is why the process could not go on, which includes the error of a hook that a setup has left.
 	failure error
+	// largest is the number of instructions that a function may have from the start, or 0 if all are small.
+	largest int
 	// recording is the time spent on printing.
 	recording time.Duration
 }
