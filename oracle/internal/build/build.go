@@ -80,8 +80,6 @@ type Options struct {
 type examination struct {
 	Options
 	runner *proc.Runner
-	// noDumps says that only whether a run finishes is of interest.
-	noDumps bool
 	// outcomes has one for each bug.
 	outcomes []Outcome
 	// banners has the answers to --version, by the way in which the program is run.

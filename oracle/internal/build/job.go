@@ -83,7 +83,7 @@ func (s *session) process(j job, cpu time.Duration) proc.Command {
 	quiet := []string{"CCACHE_DISABLE=1", "LLVM_DISABLE_SYMBOLIZATION=1", "LLVM_DISABLE_CRASH_REPORT=1"}
 	c := proc.Command{
 		Path: "env", Args: slices.Concat(j.Env, quiet, j.Words), Dir: j.Dir,
-		CPU: cpu, Memory: s.Limits.Memory, Stdout: keptOutput, Stderr: keptOutput, Abort: !s.noDumps,
+		CPU: cpu, Memory: s.Limits.Memory, Stdout: keptOutput, Stderr: keptOutput, Abort: true,
 	}
 	if s.Limits.Confined {
 		c.Confine = &proc.Confinement{Writable: []string{s.scratch}, Children: true}
@@ -115,9 +115,9 @@ func (s *session) ended(j job, result proc.Result) (run, error) {
 }
 
 // watch is run with a survey of the job's passes. It also returns the last sighting, if there is one.
-func (s *session) watch(ctx context.Context, j job, cpu time.Duration) (_ run, last *observe.Sighting, _ error) {
+func (s *session) watch(ctx context.Context, j job) (_ run, last *observe.Sighting, _ error) {
 	// The survey must be the first to meet a limit, and must have time to take the IR, while other threads run on.
-	c := s.process(j, 3*cpu+time.Minute)
+	c := s.process(j, 3*s.Limits.CPU+time.Minute)
 	c.Memory += c.Memory / 4
 	// A shell holds the job back until it is traced, so that even the quickest crash is seen.
 	c.Path, c.Args, c.HoldInput = "/bin/sh", slices.Concat([]string{"-c", `read -r _; exec "$@"`, "sh", c.Path}, c.Args), true
@@ -131,7 +131,7 @@ func (s *session) watch(ctx context.Context, j job, cpu time.Duration) (_ run, l
 		survey.Attached, survey.Ended = p.SendInput, func() { end(nil) }
 		survey.Refused = func(error) { p.SendInput() }
 		go func() {
-			if p.Await(cpu) {
+			if p.Await(s.Limits.CPU) {
 				end(observe.ErrOutOfTime)
 			}
 		}()
@@ -144,7 +144,7 @@ func (s *session) watch(ctx context.Context, j job, cpu time.Duration) (_ run, l
 		stopped = last != nil && last.Cause != observe.Crash && last.Cause != observe.Long
 		if stopped {
 			p.End()
-		} else if failure != nil && p.Await(cpu) || running.Err() != nil {
+		} else if failure != nil && p.Await(s.Limits.CPU) || running.Err() != nil {
 			p.Expire()
 		}
 	}

@@ -178,7 +178,7 @@ func (e *examination) examineSingle(ctx context.Context, c Command) (Outcome, er
 
 // examineJob has an outcome for a job that finishes only if that is slow.
 func (s *session) examineJob(ctx context.Context, j job) (_ *Outcome, finished bool, _ error) {
-	r, seen, err := s.watch(ctx, j, s.Limits.CPU)
+	r, seen, err := s.watch(ctx, j)
 	if err != nil {
 		return nil, false, err
 	}

@@ -7,8 +7,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/internal/workaround"
+	"github.com/fixpoint/fixpoint/oracle/internal/ending"
+	"github.com/fixpoint/fixpoint/oracle/internal/observe"
 )
 
 // Workaround returns words with which the compiler's own command has been seen to get through, or none. The result is the
@@ -22,7 +26,6 @@ func (o Outcome) Workaround(ctx context.Context, r verdict.Result, jobs int) ([]
 		return nil, err
 	}
 	defer e.runner.Close()
-	e.noDumps = true
 	search := workaround.Search{Passes: []string{r.Pass}, Frames: r.Frames, Machine: r.Machine, Limit: cmp.Or(o.took/2, o.Limits.CPU), Jobs: jobs}
 	// The search scales its limits by the time of the work, which for a small file is far less than that of starting.
 	var startup time.Duration
@@ -69,7 +72,7 @@ func (e *examination) retry(ctx context.Context, c Command, words []string, cpu 
 		for _, j := range jobs {
 			r, err := s.runBriefly(ctx, j, cpu)
 			took, output = max(took, r.CPU), output+string(r.Stdout)+string(r.Stderr)
-			if err != nil || !r.finished() {
+			if err != nil || !r.Succeeded() {
 				return cmp.Or(err, errUnfinished)
 			}
 		}
@@ -78,13 +81,10 @@ func (e *examination) retry(ctx context.Context, c Command, words []string, cpu 
 	return took, output, err
 }
 
-// runBriefly ends a job that is in a cycle long before its time is up.
-func (s *session) runBriefly(ctx context.Context, j job, cpu time.Duration) (run, error) {
-	// A survey needs about that long to be sure.
-	const cycleShows = 500 * time.Millisecond
-	if cpu < cycleShows {
-		return s.run(ctx, j, cpu)
-	}
-	r, _, err := s.watch(ctx, j, cpu)
-	return r, err
+// runBriefly ends a job at the first recurrence of its rewrites. If that was no cycle, only one flag is passed over.
+func (s *session) runBriefly(ctx context.Context, j job, cpu time.Duration) (proc.Result, error) {
+	c := s.process(j, cpu)
+	c.Abort = false
+	observe.Observe(&c, judge.Invocation{Watch: judge.Watch{From: ending.Startup, Quick: true}})
+	return s.runner.Run(ctx, c)
 }
