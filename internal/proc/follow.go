@@ -12,11 +12,13 @@ import (
 )
 
 const (
-	// followPause is well under the 10 ms in which a compiler loads its libraries, so it is met before it compiles.
-	followPause = 3 * time.Millisecond
+	// followPause is well under the 10 ms in which a compiler loads its libraries, so it is met before it compiles. Looking
+	// that often takes 4% of a core, so it is done only for eagerness after a process has come or gone, which is when
+	// a build starts the next. Otherwise looks are idlePause apart.
+	followPause, idlePause, eagerness = 2 * time.Millisecond, 20 * time.Millisecond, 20 * time.Millisecond
 	// A process is young while it may still be loading its program. An older one is read every oldPause, for a library
 	// that it loads later.
-	youth, oldPause = 100 * time.Millisecond, 40 * time.Millisecond
+	youth, oldPause = 100 * time.Millisecond, 100 * time.Millisecond
 	// mostProbed is how many new process ids are tried one by one. Beyond that, listing all processes is faster.
 	mostProbed = 200
 	// listPause is how often all processes are listed in any case, since not every kernel tells the latest id.
@@ -34,14 +36,25 @@ func (r *Runner) Follow(ctx context.Context, root int, wanted func(*Member) bool
 	defer cancel()
 	f := &follower{runner: r, members: map[int]*Member{}, wanted: wanted, watch: watch, stuck: make(chan struct{})}
 	f.giveUp = sync.OnceFunc(func() { close(f.stuck) })
+	f.left = make(chan struct{}, 1)
 	first := f.add(root)
-	ticker := time.NewTicker(followPause)
-	defer ticker.Stop()
-	for first.IsAlive() && ctx.Err() == nil {
+	for checked := (time.Time{}); ctx.Err() == nil; {
+		if time.Since(checked) >= idlePause {
+			checked = time.Now()
+			if !first.IsAlive() {
+				break
+			}
+		}
 		f.discover()
 		f.inspect(ctx)
+		pause := idlePause
+		if time.Since(f.changed) < eagerness {
+			pause = followPause
+		}
 		select {
-		case <-ticker.C:
+		case <-time.After(pause):
+		case <-f.left:
+			f.changed = time.Now()
 		case <-ctx.Done():
 		case <-f.stuck:
 			return ErrTracerStuck
@@ -67,10 +80,15 @@ type follower struct {
 	wanted  func(*Member) bool
 	watch   func(context.Context, *Member)
 	// latest is the last process id that has been looked at, and listed is when all were.
-	latest    int
+	latest int
+	// retried is the last id that needs no other look.
+	retried   int
 	listed    time.Time
 	unrelated map[int]bool
 	watchers  sync.WaitGroup
+	// changed is when a member last came or changed its code, or a watcher left.
+	changed time.Time
+	left    chan struct{}
 	// giveUp closes stuck.
 	stuck  chan struct{}
 	giveUp func()
@@ -81,7 +99,7 @@ func (f *follower) add(pid int) *Member {
 	if p, ok := readProcess(pid, 0); ok {
 		m.born = p.born
 	}
-	f.members[pid] = m
+	f.members[pid], f.changed = m, m.met
 	return m
 }
 
@@ -109,13 +127,14 @@ func (f *follower) newIDs() (ids []int) {
 	previous := f.latest
 	f.latest = latestID()
 	if count := f.latest - previous; 0 <= count && count <= mostProbed && time.Since(f.listed) < listPause {
-		// A process gets its id a moment before it appears, so the last one is tried again.
-		for id := previous; id <= f.latest; id++ {
+		// A process gets its id a moment before it appears, so the last one of the previous look is tried once more.
+		for id := f.retried + 1; id <= f.latest; id++ {
 			ids = append(ids, id)
 		}
+		f.retried = max(previous, f.latest-1)
 		return ids
 	}
-	f.listed = time.Now()
+	f.listed, f.retried = time.Now(), f.latest-1
 	seen := f.unrelated
 	f.unrelated = map[int]bool{}
 	for _, id := range allProcesses() {
@@ -136,9 +155,9 @@ func (f *follower) inspect(ctx context.Context) {
 		}
 		m.inspected = now
 		size, ok := readMemory(pid)
-		if !ok || now.Sub(m.met) > youth && !m.IsAlive() {
+		if !ok || size.code == 0 && !m.IsAlive() {
 			delete(f.members, pid)
-		} else if size.code != m.offered && !mayShareMemory(m) {
+		} else if size.code != m.offered && m.IsAlive() && !mayShareMemory(m) {
 			m.offered, m.met = size.code, now
 			m.busy.Store(true)
 			f.watchers.Go(func() { f.offer(ctx, m) })
@@ -163,5 +182,9 @@ func (f *follower) offer(ctx context.Context, m *Member) {
 			f.watch(ctx, m)
 			return nil
 		})
+	}
+	select {
+	case f.left <- struct{}{}:
+	default:
 	}
 }

@@ -18,7 +18,7 @@ type sharing struct {
 func (t *Tracee) shareCore() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.unpin == nil {
+	if t.unpin == nil && !t.Unpinned {
 		t.unpin = pin(t.stopped)
 		time.AfterFunc(sharingTime, t.stopSharing)
 	}

@@ -35,6 +35,9 @@ type Tracee struct {
 	// Update. Otherwise that ends the tracing.
 	OnExec func() error
 
+	// Unpinned keeps the tracer from sharing a core with the process, whose new threads would stay on that core.
+	Unpinned bool
+
 	// tracer is the thread that traces.
 	tracer int
 	// guest says that the process must survive its tracer, and isCopy that it is the fork of another.

@@ -96,7 +96,7 @@ func (h *host) traceThroughout(ctx context.Context, t *ptrace.Tracee) error {
 	if _, err := t.Next(0); err != nil {
 		return err
 	}
-	h.t, t.OnCrash = t, h.crashed
+	h.t, t.OnCrash, t.Unpinned = t, h.crashed, true
 	t.OnExec = func() error {
 		h.member.Forget()
 		h.hasLLVM = false

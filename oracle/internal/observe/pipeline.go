@@ -140,7 +140,7 @@ func (h *host) affordsCopy() bool {
 		// Beyond allowance, which nobody notices, copies get a hundredth of the time.
 		allowance, share = 100 * time.Millisecond, 100
 		// fixedCost is for the stops, and for the mappings of the libraries.
-		fixedCost = 2 * time.Millisecond
+		fixedCost = 5 * time.Millisecond
 	)
 	memory := h.member.Memory()
 	cost := fixedCost + copyCost(memory)
