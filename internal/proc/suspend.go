@@ -9,7 +9,7 @@ import (
 // Suspend stops this process as Ctrl-Z does, along with the commands that it runs, and returns when it is continued.
 // The commands have sessions of their own, so the terminal does not stop them, and they would run on without watchdogs.
 func Suspend() {
-	// No command starts while this is held.
+	// While this is held, no command starts, and no thread of someone else's process is stopped.
 	syscall.ForkLock.Lock()
 	defer syscall.ForkLock.Unlock()
 	var stopped []int

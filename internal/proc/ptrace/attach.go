@@ -27,6 +27,9 @@ func Trace(s *Space, w Watchdog, f func(*Tracee) error) error {
 // on as if nothing had happened, even if Fixpoint is killed at any moment. So f may only read, Fork and Bury.
 // The caller must be locked to its thread.
 func Visit(s *Space, thread int, w Watchdog, f func(*Tracee) error) error {
+	// proc.Suspend takes this lock, so Ctrl-Z never stops Fixpoint while it holds the thread.
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
 	t := newTracee(s)
 	t.guest, t.last = true, thread
 	err := t.seize(thread, guestOptions)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"os"
 	"syscall"
 	"time"
 )
@@ -57,6 +58,8 @@ func (c *Copy) settle(r Registers) error {
 		return err
 	}
 	c.Registers = r
+	// If memory runs out, the kernel is to kill the copy first. It works without that.
+	_ = os.WriteFile(c.procFile("oom_score_adj"), []byte("1000"), 0)
 	// Others may be waiting for the end of a pipe. A kernel before 5.9 lacks the call, and they then wait for the copy.
 	_, _ = c.SystemCall(sysCloseRange, 0, math.MaxUint32)
 	return nil

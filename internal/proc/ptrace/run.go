@@ -29,11 +29,12 @@ func (t *Tracee) Serve(d time.Duration) error {
 	return err
 }
 
-// Stop stops one thread where it is, and serves the hooks of the others meanwhile. If that thread ends first, the error
-// is ErrMissed.
+// Stop stops one thread where it is, and serves the hooks of the others meanwhile. If that thread ends first, or the process
+// is suspended, the error is ErrMissed.
 func (t *Tracee) Stop(thread int) error {
+	t.suspended = false
 	_, err := t.run(func() time.Duration { return 0 }, func() int {
-		if t.threads[thread] {
+		if t.threads[thread] && !t.suspended {
 			return thread
 		}
 		return 0
@@ -98,7 +99,7 @@ func (t *Tracee) serve(s stop) (uint64, error) {
 	if t.OnCrash != nil && s.isCrash() {
 		return 0, t.serveCrash(s)
 	}
-	t.stopped = 0
+	t.stopped, t.suspended = 0, s.event == eventStop && !s.isInterrupt()
 	if t.isCopy {
 		return 0, continueThread(s.thread, 0) // signals are meant for the original
 	}

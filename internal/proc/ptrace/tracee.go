@@ -47,6 +47,8 @@ type Tracee struct {
 	refunded  atomic.Int64
 	// newborn has the children whose first stop has come before their parent's report of them.
 	newborn map[int]bool
+	// suspended says that the last stop was for a signal such as that of Ctrl-Z.
+	suspended bool
 	// forking says that the next child is a copy.
 	forking bool
 	// stubAt is where stubCode lies, and systemCalls counts its uses.

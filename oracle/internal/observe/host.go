@@ -142,7 +142,12 @@ func (h *host) update() error {
 
 func (h *host) sampleUntilDone(ctx context.Context) error {
 	var previous time.Duration
-	for pause := samplePause; h.member.IsAlive() && !h.stuck; {
+	// Most compilations of a build are over before firstLook, and need no sample at all.
+	pause, least := firstLook, 2*samplePause
+	if h.Mode != Command {
+		pause, least = samplePause, samplePause
+	}
+	for h.member.IsAlive() && !h.stuck {
 		if err := h.wait(ctx, pause); err != nil {
 			return err
 		}
@@ -162,7 +167,7 @@ func (h *host) sampleUntilDone(ctx context.Context) error {
 			return err
 		}
 		// The first samples also read symbols, so the cheaper of two counts. A pause of over a second would miss too much.
-		pause = min(time.Second, max(samplePause, pauseFactor*min(cost, previous)))
+		pause = min(time.Second, max(least, pauseFactor*min(cost, previous)))
 		previous = cost
 	}
 	return nil
@@ -202,8 +207,10 @@ func (h *host) at(thread int, f func(*ptrace.Tracee) error) (err error) {
 // sampleThreads samples those that are running, and returns the CPU time that this took, looks aside.
 func (h *host) sampleThreads() (cost time.Duration, err error) {
 	start := proc.ThreadCPU()
-	if err := h.update(); err != nil {
-		return 0, err
+	if h.t == nil { // the hooks keep a traced process up to date
+		if err := h.update(); err != nil {
+			return 0, err
+		}
 	}
 	threads := h.member.Threads()
 	h.changeStays(func() {

@@ -104,3 +104,18 @@ func TestDamagedListIsRefusedAndLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestStringsOfAnObject(t *testing.T) {
+	const object, heap, long = 64, 4096, "+avx,+avx2,+bmi,+sse4.2"
+	m := make(fakeMemory, 8192)
+	m.link(object, 1<<40, 7) // another member
+	m.link(object+16, object+32, 6)
+	copy(m[object+32:], "x86_64")
+	m.link(object+48, object+64, 0)
+	m.link(object+80, heap, uint64(len(long)))
+	m.link(object+96, 30, 0)
+	copy(m[heap:], long)
+	if got := stringsIn(newPagedReader(m), object, 256); !slices.Equal(got, []string{"x86_64", "", long}) {
+		t.Errorf("got %q", got)
+	}
+}

@@ -62,7 +62,7 @@ func (e *examiner) findMachine(pages pagedReader) uint64 {
 }
 
 var (
-	tripleName = regexp.MustCompile(`^\w[\w.]*(-[\w.]*)+$`)
+	tripleName = regexp.MustCompile(`^[a-z]\w[\w.]*(-[\w.]*)*$`)
 	abiName    = regexp.MustCompile(`^(i?lp(32|64)[a-z]?|[no](32|64)|a?apcs(16|-\w+)?|elfv[12](-\w+)?|darwinpcs|ieeelongdouble)$`)
 )
 
