@@ -20,7 +20,7 @@ func Load(path string) (text []byte, notes []string, err error) {
 	if irfile.FormatOf(path, text).IsBinary() {
 		return text, nil, nil
 	}
-	text, err = fromDump(path, text)
+	text, err = fromDump(path, withPlainSpaces(text))
 	if err != nil || irfile.FormatOf(path, text) != irfile.LLVM {
 		return text, nil, err
 	}
@@ -32,6 +32,23 @@ func Load(path string) (text []byte, notes []string, err error) {
 		notes = append(notes, fmt.Sprintf("%s: went without the attributes %s, which the file does not define", path, strings.Join(missing.Groups, ", ")))
 	}
 	return text, notes, nil
+}
+
+const noBreakSpace = "\u00a0"
+
+var stringOrNoBreakSpace = regexp.MustCompile(`"[^"\n]*"|` + noBreakSpace)
+
+// withPlainSpaces replaces the no-break spaces with which web pages and mail keep indentation, except in strings.
+func withPlainSpaces(text []byte) []byte {
+	if !bytes.Contains(text, []byte(noBreakSpace)) {
+		return text
+	}
+	return stringOrNoBreakSpace.ReplaceAllFunc(text, func(match []byte) []byte {
+		if match[0] == '"' {
+			return match
+		}
+		return []byte(" ")
+	})
 }
 
 // dumpBanner matches the line that -print-after and its kin put above each listing. The group is the comment's sign.

@@ -3,6 +3,7 @@ package irtext_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -46,6 +47,16 @@ func describeLoad(t *testing.T, name string, data []byte) string {
 		}
 	}
 	return got.String()
+}
+
+func TestNoBreakSpacesStayOnlyInStrings(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.ll")
+	if err := os.WriteFile(path, []byte("\u00a0@s =\u00a0global [2 x i8] c\"\u00a0\""), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if text, _, err := irtext.Load(path); string(text) != " @s = global [2 x i8] c\"\u00a0\"" {
+		t.Errorf("got %q, %v", text, err)
+	}
 }
 
 func TestDamagedBitcodeIsNamed(t *testing.T) {
