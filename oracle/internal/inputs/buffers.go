@@ -166,7 +166,12 @@ func Tighten(in *interp.Input, source *interp.Machine) (changed bool) {
 			}
 		}
 		if high != 0 && high-low < e.Size && !e.Dead {
-			b.Skew, b.Bytes = b.Skew+low-e.Address, b.Bytes[low-e.Address:high-e.Address]
+			b.Skew += low - e.Address
+			if b.Open == 0 {
+				b.Bytes = b.Bytes[low-e.Address : high-e.Address]
+			} else {
+				b.Open = high - low
+			}
 			b.Constant, changed = !e.Written && !writable, true
 		}
 	}

@@ -213,7 +213,7 @@ func (g *Generator) drawLane(i int) int {
 
 // Clone returns a copy of an input that shares nothing with it.
 func Clone(in *interp.Input) *interp.Input {
-	c := &interp.Input{Args: slices.Clone(in.Args), Buffers: slices.Clone(in.Buffers), Surroundings: in.Surroundings}
+	c := &interp.Input{Args: slices.Clone(in.Args), Buffers: slices.Clone(in.Buffers), Surroundings: in.Surroundings, Patches: slices.Clone(in.Patches)}
 	for i := range c.Buffers {
 		c.Buffers[i].Bytes = slices.Clone(c.Buffers[i].Bytes)
 	}

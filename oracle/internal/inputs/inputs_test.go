@@ -99,7 +99,9 @@ func TestShrinkingKeepsOnlyWhatMatters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	small := inputs.Shrink(f, in, 1000, func(in *interp.Input) bool { return in.Args[1].Bits&1 != 0 })
+	var m interp.Machine
+	m.Run(f, in, interp.Plan{Steps: 16})
+	small := inputs.Shrink(&m, in, 1000, func(in *interp.Input) bool { return in.Args[1].Bits&1 != 0 })
 	if got := spelled(f, small); got != "0;1" {
 		t.Errorf("got %s", got)
 	}

@@ -20,7 +20,7 @@ func Parse(f *interp.Function, args []string, surroundings string) (*interp.Inpu
 	if len(args) != len(f.Params) {
 		return nil, fmt.Errorf("@%s takes %d arguments, not %d", f.IR.Name, len(f.Params), len(args))
 	}
-	p := parser{loader: f.Loader()}
+	p := parser{loader: f.Loader(), defined: map[int]bool{}}
 	for i, shape := range f.Params {
 		if err := p.value(shape, args[i]); err != nil {
 			return nil, fmt.Errorf("argument %d, of type %s: %w", i+1, shape.Type, err)
@@ -35,7 +35,7 @@ func Parse(f *interp.Function, args []string, surroundings string) (*interp.Inpu
 type parser struct {
 	loader  *interp.Loader
 	in      interp.Input
-	defined [maxBuffers]bool
+	defined map[int]bool
 }
 
 func (p *parser) surroundings(text string) error {
@@ -56,12 +56,50 @@ func (p *parser) surroundings(text string) error {
 		return fmt.Errorf("%q is no number", parts[1])
 	}
 	p.in.Frequent = uint64(frequent)
-	for _, buffer := range parts[2:] {
-		if _, err := p.wholePointer(buffer); err != nil {
+	for _, part := range parts[2:] {
+		if match := patchPattern.FindStringSubmatch(part); match != nil {
+			err = p.patch(match[1], match[2], match[3], match[4])
+		} else {
+			_, err = p.wholePointer(part)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// patch reads the value that the surroundings have from one offset of an area up to another.
+func (p *parser) patch(area, from, to, value string) error {
+	start, _ := strconv.ParseInt(from, 10, 64)
+	end, _ := strconv.ParseInt(to, 10, 64)
+	if end <= start || end > start+8 {
+		return fmt.Errorf("%s[%s:%s] must have one to eight bytes", area, from, to)
+	}
+	patch := interp.Patch{Place: interp.Place{Offset: uint64(start), Size: uint64(end - start)}}
+	if digits, isCall := strings.CutPrefix(area, "#"); isCall {
+		key, _ := strconv.ParseUint(digits, 16, 32)
+		patch.Area = interp.Arguments + 1 + interp.Area(key)
+	} else {
+		object, err := p.wholePointer(area)
+		if err != nil {
+			return err
+		}
+		patch.Area = interp.Area(object.Object)
+		if object.Object.Class() == interp.Given {
+			patch.Offset += p.in.Buffers[object.Object.Index()].Skew
+		}
+	}
+	var cell [1]interp.Cell
+	var err error
+	if strings.HasPrefix(value, "buf") {
+		cell[0], err = p.wholePointer(value)
+	} else {
+		err = integer(cell[:], uint32(8*patch.Size), value)
+	}
+	patch.Value = cell[0]
+	p.in.Patches.Set(patch)
+	return err
 }
 
 var typeWord = regexp.MustCompile(`^(i\d+|half|bfloat|float|double|ptr)$`)
@@ -152,7 +190,8 @@ func realBits(kind ir.TypeKind, word string) (uint64, error) {
 }
 
 var (
-	bufferPattern = regexp.MustCompile(`^buf(\d)(?::(\d{1,9})(:const)?(?:~(\d{1,9}))?)?([+-]\d+)?(=)?`)
+	bufferPattern = regexp.MustCompile(`^buf(\d{1,2})(?::(\d{1,15})((?::open)?(?::const)?)(?:~(\d{1,15}))?)?([+-]\d+)?(=)?`)
+	patchPattern  = regexp.MustCompile(`^(buf\d+|@.+|#[0-9a-f]{1,8})\[(-?\d{1,18}):(-?\d{1,18})\]=(.+)$`)
 	globalPattern = regexp.MustCompile(`^@(.+?)([+-]\d+)?$`)
 )
 
@@ -190,16 +229,25 @@ func (p *parser) buffer(text string) (c interp.Cell, rest string, err error) {
 	}
 	i, defines, rest := int(number(1)), match[2] != "", text[len(match[0]):]
 	count, room := p.loader.BufferLimits()
+	open := strings.Contains(match[3], "open")
 	switch {
-	case i >= min(count, maxBuffers):
-		return c, "", fmt.Errorf("the last buffer is buf%d", min(count, maxBuffers)-1)
+	case i >= count:
+		return c, "", fmt.Errorf("the last buffer is buf%d", count-1)
 	case uint64(number(2)+number(4)) > room:
 		return c, "", fmt.Errorf("a buffer has at most %d bytes", room)
+	case !open && number(2) > largestBuffer:
+		return c, "", fmt.Errorf("a buffer of more than %d bytes must be open, as in buf%d:%d:open", largestBuffer, i, number(2))
+	case open && match[6] != "":
+		return c, "", errors.New("the surroundings give the content of an open buffer")
 	case defines == p.defined[i] || !defines && match[6] != "":
 		return c, "", fmt.Errorf("give the size and content of buf%d once, where it first appears, as in buf%[1]d:16=01ff", i)
 	case defines:
 		p.in.Buffers = append(p.in.Buffers, make([]interp.Buffer, max(0, i+1-len(p.in.Buffers)))...)
-		p.in.Buffers[i], p.defined[i] = interp.Buffer{Skew: uint64(number(4)), Bytes: make([]interp.Byte, number(2)), Constant: match[3] != ""}, true
+		b := interp.Buffer{Skew: uint64(number(4)), Open: uint64(number(2)), Constant: strings.Contains(match[3], "const")}
+		if !open {
+			b.Open, b.Bytes = 0, make([]interp.Byte, number(2))
+		}
+		p.in.Buffers[i], p.defined[i] = b, true
 	}
 	c = interp.Cell{Bits: p.loader.BufferAddress(i) + p.in.Buffers[i].Skew + uint64(number(5)), Object: interp.NewObject(interp.Given, i)}
 	if match[6] != "" {

@@ -8,9 +8,15 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
 
-// Shrink returns a simpler input for f on which fails still holds. It asks at most tries times.
-func Shrink(f *interp.Function, in *interp.Input, tries int, fails func(*interp.Input) bool) *interp.Input {
-	s := shrinker{Clone(in), tries, fails}
+// Shrink returns a simpler input on which fails still holds. It asks at most tries times. Each time, fails must run
+// the source on the machine that is given here.
+func Shrink(source *interp.Machine, in *interp.Input, tries int, fails func(*interp.Input) bool) *interp.Input {
+	f, s := source.Function(), shrinker{Clone(in), tries, fails}
+	if len(in.Patches) > 0 || slices.ContainsFunc(in.Buffers, func(b interp.Buffer) bool { return b.Open != 0 }) {
+		s.surroundings()
+		s.dropPatches(0, len(in.Patches))
+		s.closeBuffers(source)
+	}
 	for progress := true; progress && s.tries > 0; {
 		progress = s.surroundings()
 		cell := 0
@@ -127,6 +133,7 @@ func (s *shrinker) content(bytes []interp.Byte) bool {
 func (s *shrinker) mentions(buffer int) bool {
 	id := interp.NewObject(interp.Given, buffer)
 	return slices.ContainsFunc(s.in.Args, func(c interp.Cell) bool { return c.Object == id }) ||
+		slices.ContainsFunc(s.in.Patches, func(p interp.Patch) bool { return p.Value.Object == id || p.Area.Object() == id }) ||
 		slices.ContainsFunc(s.in.Buffers[:buffer], func(b interp.Buffer) bool {
 			return slices.ContainsFunc(b.Bytes, func(b interp.Byte) bool { return b.Object == id })
 		})
@@ -139,4 +146,64 @@ func (s *shrinker) dropBuffers() {
 			return
 		}
 	}
+}
+
+// dropPatches removes the patches from first up to end that are not needed, in halves.
+func (s *shrinker) dropPatches(first, end int) {
+	all := s.in.Patches
+	if first == end || s.attempt(func() { s.in.Patches = slices.Concat(all[:first], all[end:]) }, func() { s.in.Patches = all }) {
+		return
+	}
+	if middle := (first + end) / 2; middle > first && s.tries > 0 {
+		s.dropPatches(middle, end)
+		s.dropPatches(first, middle)
+	}
+}
+
+// closeBuffers cuts each open buffer down to about what the source needs, and lists its bytes if they are few.
+func (s *shrinker) closeBuffers(source *interp.Machine) {
+	const margin, mostListed = 16, 256
+	for i := range s.in.Buffers {
+		if s.in.Buffers[i].Open == 0 || !s.attempt(func() {}, func() {}) {
+			continue
+		}
+		id, before := interp.NewObject(interp.Given, i), Clone(s.in)
+		e, needed := source.Extent(id), s.needed(source, id)
+		if !e.Contains(needed.Start) || !e.Contains(needed.End+margin) {
+			continue
+		}
+		// The output may well touch a little more than the source.
+		start, size := (needed.Start-e.Address)/8*8, (needed.End-needed.Start/8*8+margin)/8*8
+		cut := interp.Buffer{Skew: before.Buffers[i].Skew + start, Open: size, Constant: e.Constant}
+		if size <= mostListed {
+			cut.Open, cut.Bytes = 0, make([]interp.Byte, size)
+			source.View(&interp.Content{Object: id}, start, cut.Bytes)
+		}
+		s.attempt(func() {
+			s.in.Buffers[i] = cut
+			s.in.Patches = slices.DeleteFunc(s.in.Patches, func(p interp.Patch) bool { return cut.Open == 0 && p.Area.Object() == id })
+		}, func() { *s.in = *before })
+	}
+}
+
+// needed returns the addresses of a buffer that the source has used, or that the input points to.
+func (s *shrinker) needed(source *interp.Machine, id interp.Object) interp.Range {
+	e := source.Extent(id)
+	needed, pointers := interp.Range{Start: e.Low, End: e.High}, slices.Clone(s.in.Args)
+	for _, p := range s.in.Patches {
+		pointers = append(pointers, p.Value)
+	}
+	for _, p := range pointers {
+		switch {
+		case p.Object != id || !e.Contains(p.Bits):
+		case needed.End == 0:
+			needed = interp.Range{Start: p.Bits, End: p.Bits}
+		default:
+			needed = interp.Range{Start: min(needed.Start, p.Bits), End: max(needed.End, p.Bits)}
+		}
+	}
+	if needed.End == 0 {
+		return interp.Range{Start: e.Address, End: e.Address}
+	}
+	return needed
 }

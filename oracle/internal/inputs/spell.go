@@ -21,7 +21,7 @@ func Spell(f *interp.Function, in *interp.Input) (args []string, surroundings st
 		args[i] = Value(shape, cells, s.pointer)
 		cells = cells[len(shape.Slots):]
 	}
-	if in.Seed == 0 {
+	if in.Seed == 0 && len(in.Patches) == 0 {
 		return args, ""
 	}
 	surroundings = fmt.Sprintf("%d/%d", in.Seed, int64(in.Frequent))
@@ -30,7 +30,25 @@ func Spell(f *interp.Function, in *interp.Input) (args []string, surroundings st
 			surroundings += "/" + s.pointer(interp.Cell{Bits: s.loader.BufferAddress(i) + b.Skew, Object: interp.NewObject(interp.Given, i)})
 		}
 	}
+	for _, p := range in.Patches {
+		surroundings += "/" + s.patch(p)
+	}
 	return args, surroundings
+}
+
+func (s *speller) patch(p interp.Patch) string {
+	area, start := fmt.Sprintf("#%x", uint32(p.Area)), int64(p.Offset)
+	switch id := p.Area.Object(); id.Class() {
+	case interp.Given:
+		area, start = "buf"+strconv.Itoa(id.Index()), start-int64(s.in.Buffers[id.Index()].Skew)
+	case interp.Global:
+		area = "@" + s.loader.Name(id)
+	}
+	value := strconv.FormatInt(interp.Signed(p.Value.Bits, uint32(8*p.Size)), 10)
+	if p.Value.Object != 0 {
+		value = s.pointer(p.Value)
+	}
+	return fmt.Sprintf("%s[%d:%d]=%s", area, start, start+int64(p.Size), value)
 }
 
 type speller struct {
@@ -63,7 +81,10 @@ func (s *speller) pointer(c interp.Cell) string {
 		return name + offset
 	}
 	s.defined[i] = true
-	name += ":" + strconv.Itoa(len(b.Bytes))
+	name += ":" + strconv.FormatUint(b.Size(), 10)
+	if b.Open != 0 {
+		name += ":open"
+	}
 	if b.Constant {
 		name += ":const"
 	}
@@ -131,7 +152,7 @@ func Value(shape *interp.Shape, cells []interp.Cell, pointer func(interp.Cell) s
 			start = i + 1
 		}
 	}
-	if shape.Type.IsScalable() {
+	if shape.Scalable {
 		return "<" + strings.Join(lanes, ", ") + ">"
 	}
 	text, _ := nest(shape.Type, lanes)

@@ -25,7 +25,7 @@ func (m *Machine) reach(p Cell, a access) []Byte {
 	id := m.Root(p.Object)
 	if id.Class() == Wild {
 		id = m.objectAt(address)
-		if m.moves(id) {
+		if m.moves(id) || id != 0 && m.object(id).addressOnly {
 			m.doubt(addressChoice)
 		}
 	}

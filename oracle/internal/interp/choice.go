@@ -10,6 +10,8 @@ type Choice struct {
 	Mask, Bits uint64
 	// Undef marks a use of undef. Pinning it proves nothing, since each later use may differ again.
 	Undef bool
+	// Repeatable marks the sign of a zero under nsz. LLVM freely computes such a value twice, and then both may differ.
+	Repeatable bool
 }
 
 // Pick decides a choice.
@@ -22,6 +24,7 @@ type Pick struct {
 // The sources of nondeterminism that are named in more than one place.
 const (
 	undefChoice       = "undef"
+	zeroChoice        = "nsz"
 	addressChoice     = "the address of an object"
 	approximateChoice = "reassoc, arcp, contract or afn"
 )
@@ -34,7 +37,7 @@ func (m *Machine) choose(mask uint64, cause string) (value, loose uint64) {
 	}
 	m.chosen++
 	if m.chosen <= maxChoices {
-		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, cause == undefChoice})
+		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, cause == undefChoice, cause == zeroChoice})
 	}
 	if pick.Pinned || !m.source {
 		return pick.Bits & mask, 0

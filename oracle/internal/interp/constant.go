@@ -138,9 +138,6 @@ func (t *translator) computed(at int32, v *ir.Value) {
 	case ir.ConstBlockAddress:
 		t.refuse("blockaddress")
 	default:
-		if strings.HasPrefix(v.Name, "asm ") {
-			t.refuse("inline assembly")
-		}
 		t.refuse("a constant of type " + v.Type.String())
 	}
 }

@@ -206,6 +206,7 @@ func (m *Machine) viewBackground(c *Content, offset uint64, to []Byte) {
 		if m.input.Seed&Randomizes != 0 {
 			m.makeUp(to, m.areaOffset(id, offset), nil, uint64(id))
 		}
+	case m.unreadable(id):
 	case m.isRandomized(id):
 		m.makeUp(to, offset, m.elementOf(id), m.loader.symbols[id.Index()].hash)
 	default:

@@ -17,6 +17,8 @@ type contract struct {
 	// limits holds those of the first parameters. Nothing is done through the later ones.
 	limits  [8]limits
 	library libraryClass
+	// system marks a library function that is played like an unknown one; see [systemFunction].
+	system bool
 }
 
 func (c *contract) declare(f *Function) {

@@ -5,6 +5,7 @@ import (
 	"math/big"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
+	"github.com/fixpoint/fixpoint/oracle/internal/floats"
 )
 
 // convert runs the casts to and from floating-point types.
@@ -114,5 +115,29 @@ func (m *Machine) repack(in *instr, r []Cell) {
 		if in.toFormat.Exists() {
 			result[i].State &^= NaN
 		}
+	}
+}
+
+// splitsFloats reports whether a call takes floats of a narrow format, and gives them back with integers.
+func splitsFloats(in *instr) bool {
+	return len(in.args) == 1 && floats.Of(in.args[0].Type.Kind()).Exists() && in.shape.cells() == 2*in.lanes
+}
+
+// frexp splits numbers into a fraction and an exponent, which may be anything for an infinity or a NaN.
+func (m *Machine) frexp(in *instr, args, result []Cell) {
+	f, width := floats.Of(in.args[0].Type.Kind()), in.shape.Slots[len(args)].Width
+	for i, a := range args {
+		a = m.settle(a)
+		m.checkSubnormal(f, a)
+		fraction, exponent := math.Frexp(f.Value(a.Bits))
+		result[i] = m.derived(f.Round(fraction), f.All()*bit(a.Loose != 0), a.State)
+		power := m.derived(uint64(exponent)&Mask(width), Mask(width)*bit(a.Loose != 0), a.State)
+		if !a.Is(Poison) && isNaN(f, a) {
+			result[i] = m.someNaN(f, f, []Cell{a})
+		}
+		if m.source && !a.Is(Poison) && (f.IsNaN(a.Bits) || f.IsInf(a.Bits)) {
+			power = UndefCell(width)
+		}
+		result[len(args)+i] = power
 	}
 }

@@ -32,6 +32,10 @@ type Event struct {
 	ResultShape *Shape
 	// Optional says that a compiler may add, drop or move the call, and Rewritable that it may change its arguments.
 	Optional, Rewritable bool
+	// Overwrites says that the call overwrote a local object, or overwrote memory on the strength of something vague.
+	Overwrites bool
+	// Library says that a compiler knows the callee by its name.
+	Library bool
 }
 
 // outsideCall is a call to an unknown function in progress.
@@ -41,17 +45,22 @@ type outsideCall struct {
 	// key decides the result, unless something that went into it is vague.
 	key   uint64
 	vague bool
+	// counted says that every compiler must keep the call, in its order.
+	counted bool
 }
 
 // callOut plays the part of a function without a body.
 func (m *Machine) callOut(in *instr, callee *Function, target Cell, args, result []Cell) {
 	call := outsideCall{contract: &m.loader.indirect, Event: Event{Target: target, Shapes: in.args, ResultShape: in.shape}, key: target.Bits}
+	if callee == nil && call.managing {
+		m.stop(Unsupported, "a call to an allocator through a pointer")
+	}
 	if callee != nil {
 		s := &m.loader.symbols[m.Root(target.Object).Index()]
 		if m.Supply != nil && m.Supply(s.name, args, result) {
 			return
 		}
-		if m.write(in, s.name, args, result) {
+		if m.write(in, s.name, args, result) || m.formatInto(in, s.name, args, result) {
 			return
 		}
 		if !s.contract.known || s.contract.managing || s.contract.library == managing {
@@ -59,6 +68,12 @@ func (m *Machine) callOut(in *instr, callee *Function, target Cell, args, result
 			return
 		}
 		call.contract, call.Callee, call.Target, call.key = &s.contract, s.name, Cell{}, s.hash
+		if s.contract.library != notLibrary {
+			if narrowed, ok := m.asSystemFunction(&call, args); ok {
+				m.narrowed = narrowed
+				call.contract = &m.narrowed
+			}
+		}
 	}
 	if callee == nil || callee.signature == nil {
 		m.behave(&call, args, result)
@@ -84,29 +99,40 @@ func (m *Machine) behave(call *outsideCall, args, result []Cell) {
 	visible := allowed&writing != 0 && call.library != computing || call.noReturn
 	m.checkLibrary(call)
 	m.checkCaller(call)
-	m.useHidden(allowed, call.library)
+	if m.knowsAll(call) {
+		m.useHidden(allowed)
+	}
+	if visible {
+		call.Optional = call.library != notLibrary || allowed&(writesHidden|writesOther) == 0 && !call.noReturn ||
+			allowed&(readsHidden|readsOther) == 0 && call.willReturn
+	}
+	// Calls that a compiler may drop or move cannot be told apart by their order, so their arguments count.
+	call.counted = visible && !call.Optional
+	if call.counted {
+		call.key = mix(call.key, uint64(m.counted))
+	} else {
+		m.digestArguments(call)
+	}
 	m.useMemory(call, visible)
 	if !visible {
-		call.Optional = call.speculatable || call.library != notLibrary
+		call.Optional = call.speculatable || call.library != notLibrary || call.system
 		if m.input.Seed&Exits == Exits && !call.willReturn && !call.Optional && !m.loader.progresses {
 			m.Stalled = true
 			m.stop(Exited, "")
 			return
 		}
-		m.answer(call, result, true)
+		m.answer(call, result)
 		if len(m.answers) < MaxAnswers {
 			m.answers = append(m.answers, call.Event)
 		}
 		return
 	}
-	call.key = mix(call.key, uint64(len(m.Events)))
-	call.Optional = call.library != notLibrary || allowed&(writesHidden|writesOther) == 0 && !call.noReturn ||
-		allowed&(readsHidden|readsOther) == 0 && call.willReturn
+	call.Library = call.library != notLibrary
 	call.Rewritable = call.library != notLibrary && call.library != printing
 	m.history += bit(allowed&writesHidden != 0 && !call.Optional)
-	exits := call.noReturn || !call.willReturn && !call.Optional && int(m.input.Seed&Exits>>exitShift) == len(m.Events)+1
+	exits := call.noReturn || !call.willReturn && !call.Optional && int(m.input.Seed&Exits>>exitShift) == m.counted+1
 	if !exits {
-		m.answer(call, result, false)
+		m.answer(call, result)
 	}
 	m.addEvent(call.Event)
 	if exits {
@@ -155,35 +181,48 @@ func (m *Machine) addEvent(e Event) {
 		m.stop(OutOfSteps, "")
 	}
 	if m.Ending == running {
-		m.Events = append(m.Events, e)
+		m.Events, m.counted = append(m.Events, e), m.counted+int(bit(!e.Optional))
 	}
 }
 
+// knowsAll reports whether the attributes in force bind a call. LLVM knows more of a library function than its
+// declaration says, and so may give an output attributes that the made-up function would break.
+func (m *Machine) knowsAll(call *outsideCall) bool {
+	return call.library == notLibrary && (m.source || !call.system)
+}
+
 // useHidden accesses the state that no pointer reaches.
-func (m *Machine) useHidden(allowed effects, library libraryClass) {
+func (m *Machine) useHidden(allowed effects) {
 	for _, g := range m.active {
-		// LLVM knows more of a library function than its declaration says.
-		if g.barred&allowed&onHidden != 0 && library == notLibrary {
+		if g.barred&allowed&onHidden != 0 {
 			m.undefined("a call breaks a memory attribute")
 		}
 	}
 }
 
-// answer gives a call its result. That of a function without effects depends only on what it reads.
-func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
-	vague, args := call.vague || call.library != notLibrary, call.Args
-	if pure && call.barred&readsHidden == 0 {
+// digestArguments makes what a function does depend on its arguments, and on the state that no pointer reaches.
+func (m *Machine) digestArguments(call *outsideCall) {
+	if call.barred&readsHidden == 0 {
 		call.key = mix(call.key, m.history)
 	}
-	var echo []Cell
-	for i, shape := range call.Shapes {
-		for j, c := range args[:len(shape.Slots)*int(bit(pure))] {
+	args := call.Args
+	for _, shape := range call.Shapes {
+		for j, c := range args[:len(shape.Slots)] {
 			// A pointer may be replaced by one to an equal copy, so it must not count.
 			if shape.Slots[j].Kind != ir.PointerKind {
-				call.key, vague = mix(call.key, c.Bits), vague || c.Is(Poison) || c.uncertain()
+				call.key, call.vague = mix(call.key, c.Bits), call.vague || c.Is(Poison) || c.uncertain()
 			}
 		}
-		if shape == call.ResultShape && (i+1 == call.returned || call.returned == 0 && m.echoes(call, i, pure)) {
+		args = args[len(shape.Slots):]
+	}
+}
+
+// answer gives a call its result.
+func (m *Machine) answer(call *outsideCall, result []Cell) {
+	vague, args := call.vague || call.library != notLibrary, call.Args
+	var echo []Cell
+	for i, shape := range call.Shapes {
+		if shape == call.ResultShape && (i+1 == call.returned || call.returned == 0 && m.echoes(call, i)) {
 			echo = args[:len(shape.Slots)]
 		}
 		args = args[len(shape.Slots):]
@@ -196,6 +235,7 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 		copy(result, echo)
 	case call.fresh && call.ResultShape.Type.IsPointer() && len(result) == 1:
 		result[0] = m.allocateMadeUp(call.key)
+		m.mayBeNull(&result[0], callArea(mix(call.key, 0)))
 	default:
 		m.arbitraryValue(result, call.ResultShape, call.key)
 		if call.defined || call.library != notLibrary {
@@ -210,8 +250,8 @@ func (m *Machine) answer(call *outsideCall, result []Cell, pure bool) {
 }
 
 // echoes reports whether a function returns its pointer argument this time.
-func (m *Machine) echoes(call *outsideCall, param int, pure bool) bool {
-	return !pure && !call.fresh && call.ResultShape.pointers && call.limitsOf(param)&(noCapture|noReturning|returnedReadOnly) == 0 &&
+func (m *Machine) echoes(call *outsideCall, param int) bool {
+	return call.counted && !call.fresh && call.ResultShape.pointers && call.limitsOf(param)&(noCapture|noReturning|returnedReadOnly) == 0 &&
 		m.input.Seed != 0 && mix(m.input.Seed&^ModeBits, call.key+uint64(param))%4 == 0
 }
 

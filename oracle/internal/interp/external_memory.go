@@ -10,12 +10,14 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 		call.Memory = m.snapshots.take(len(uses))[:0]
 	}
 	for _, u := range uses {
-		switch id := m.Root(u.Object); {
-		case u.limits&noRead != 0:
-		case !m.touch(call, u.Object, false) && visible:
-		case !visible:
+		if u.limits&noRead != 0 {
+			continue
+		}
+		id, readable := m.Root(u.Object), m.touch(call, u.Object, false)
+		if !visible {
 			m.digest(call, u)
-		case !slices.ContainsFunc(call.Memory, func(s Content) bool { return s.Object == id }):
+		}
+		if visible && readable && !slices.ContainsFunc(call.Memory, func(s Content) bool { return s.Object == id }) {
 			seen := m.snapshot(id)
 			seen.Held = u.held
 			call.Memory = append(call.Memory, seen)
@@ -23,7 +25,8 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 	}
 	for _, u := range uses {
 		if id := m.Root(u.Object); u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.Object, true) {
-			key := mix(call.key, uint64(len(m.Events)))
+			key := mix(call.key, 1)
+			call.Overwrites = call.Overwrites || id.Class() == Local || call.vague
 			if id.Class() != Local { // the sides number their local objects differently
 				key = mix(key, uint64(id))
 			}
@@ -168,7 +171,7 @@ func (m *Machine) touch(call *outsideCall, via Object, write bool) bool {
 		return false
 	}
 	m.steps -= 2
-	if call.library == notLibrary && m.checkAccess(via, id, 0, access{size: o.size, write: write}) {
+	if m.knowsAll(call) && m.checkAccess(via, id, 0, access{size: o.size, write: write}) {
 		m.undefined("a call reads memory that may only be written")
 	}
 	return true

@@ -47,7 +47,7 @@ func (m *Machine) flipsZero(in *instr, result Cell) bool {
 	if slices.ContainsFunc(in.op.Result().Uses(), func(u ir.Use) bool { return u.Op.Code != ir.Ret && u.Op.Code != ir.Store }) {
 		return false
 	}
-	flip, _ := m.choose(1, "nsz")
+	flip, _ := m.choose(1, zeroChoice)
 	return flip != 0
 }
 
@@ -115,9 +115,9 @@ func (m *Machine) floatResult(f floats.Format, flags ir.Flags, c Cell) Cell {
 		return c
 	}
 	if c.Loose != 0 {
-		return m.loosen(c, f.Sign(), "nsz")
+		return m.loosen(c, f.Sign(), zeroChoice)
 	}
-	flip, loose := m.choose(f.Sign(), "nsz")
+	flip, loose := m.choose(f.Sign(), zeroChoice)
 	return Cell{Bits: c.Bits ^ flip, Loose: loose, State: c.State}
 }
 

@@ -66,7 +66,7 @@ func (m *Machine) applyFlags(flags ir.Flags, n *number, class floats.Class) {
 	case flags.Has(ir.NNaN) && class&floats.AnyNaN != 0, flags.Has(ir.NInf) && class&floats.AnyInf != 0:
 		n.state |= Poison
 	case flags.Has(ir.NSZ) && class&anyZero != 0:
-		m.loosenNumber(n, "nsz")
+		m.loosenNumber(n, zeroChoice)
 	}
 	if n.loose && flags.Has(ir.NNaN|ir.NInf) {
 		n.state |= MayPoison

@@ -164,6 +164,9 @@ func (m *Machine) copyOf(pointer Cell, p *promise) Cell {
 	duplicate := m.allocate(size, align, false)
 	if m.Ending == running {
 		copy(m.bytesAt(duplicate.Object, 0, size, true), from)
+		if m.source && partlyPoison(from) {
+			m.doubtPoison(partialCopy)
+		}
 		if m.Trace != nil {
 			m.Trace.noteWrite(m.object(duplicate.Object), write{Range: Range{0, size}})
 			m.noteCopy(pointer)

@@ -8,11 +8,13 @@ import (
 // mallocAlign is what compilers assume of the heap at most.
 const mallocAlign = 16
 
-// allocator describes a function that makes, frees or moves heap objects. It fails only if the size overflows.
+// allocator describes a function that makes, frees or moves heap objects.
 type allocator struct {
 	// These count the parameters from one, and are zero where there is none. The size is multiplied by the count.
 	old, size, count, align int
 	zeroed                  bool
+	// fallible says that the function gives null when memory runs out.
+	fallible bool
 }
 
 // allocatorModel reads the attributes of an allocator. It returns nil if they leave open what it does.
@@ -50,7 +52,7 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 	}
 	size, align := m.libraryArgument(args[a.size-1]), uint64(mallocAlign)
 	if m.source {
-		m.useHidden(onHidden, notLibrary)
+		m.useHidden(onHidden)
 	}
 	if a.count != 0 {
 		if unsignedMulWraps(size, m.libraryArgument(args[a.count-1]), in.args[a.size-1].laneBits) {
@@ -66,13 +68,16 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 			return
 		}
 	}
+	result[0] = m.allocate(size, align, true)
+	if m.Ending != running || a.fallible && m.runsOut(&result[0], size) {
+		return
+	}
 	if a.old != 0 {
 		m.free(args[a.old-1])
 		if size == 0 {
 			m.doubt("realloc to size zero")
 		}
 	}
-	result[0] = m.allocate(size, align, true)
 	if m.Ending != running {
 		return
 	}
@@ -83,6 +88,18 @@ func (a allocator) call(m *Machine, in *instr, args, result []Cell) {
 		old := m.object(args[a.old-1].Object)
 		m.View(&old.Content, 0, m.bytesAt(result[0].Object, 0, min(size, old.size), true))
 	}
+}
+
+// runsOut lets the input make one allocation of a run fail. A compiler may remove allocations, and they can only be
+// told apart by their order and their size, so that takes outputs with as many calls to allocators as the source.
+func (m *Machine) runsOut(p *Cell, size uint64) bool {
+	m.allocations++
+	calls := m.program.allocatorCalls
+	if m.OutOfMemory || slices.ContainsFunc(m.loader.programs, func(p *Program) bool { return p.allocatorCalls != calls }) {
+		return false
+	}
+	m.OutOfMemory = m.mayBeNull(p, callArea(mix(m.allocations, size)))
+	return m.OutOfMemory
 }
 
 // failToAllocate gives null. A compiler may serve any allocation itself, and then it does not fail.

@@ -58,6 +58,9 @@ func (m *Machine) Constant(id Object) []Byte {
 	return m.Initial(id)
 }
 
+// Entered reports whether a block is on the Path.
+func (m *Machine) Entered(block int) bool { return m.entered[block] }
+
 // Objects returns how many objects of a class the last run had.
 func (m *Machine) Objects(class Class) int {
 	return len([...][]object{Given: m.given, Global: m.globals, Local: m.locals}[class])

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -26,9 +27,11 @@ func (t *translator) intrinsic(in instr, name string) {
 		t.assume(in)
 		return
 	}
-	if current := strings.Replace(name, ".experimental.vector.reduce.", ".vector.reduce.", 1); current != name {
-		if code, ok := ir.IntrinsicNamed(current); ok && code.Form() == ir.IntReduce && len(in.args) == 1 && in.args[0].Type.Scalar() == in.shape.Type {
-			op := &ir.Op{Code: code, Args: in.op.CallArgs(), Results: in.op.Results}
+	// LLVM accepts any suffixes, and some older names.
+	if code, ok := ir.IntrinsicNamed(strings.Replace(name, ".experimental.vector.reduce.", ".vector.reduce.", 1)); ok && len(in.op.Call.Bundles) == 0 {
+		op := &ir.Op{Code: code, Flags: in.op.Flags, Args: in.op.CallArgs(), Results: in.op.Results}
+		if op.CheckTypes() == nil {
+			op.Call, op.Meta = in.op.Call, in.op.Meta
 			t.pure(op, in.dst)
 			return
 		}
@@ -40,10 +43,46 @@ func (t *translator) intrinsic(in instr, name string) {
 		t.loader.Facts.Surroundings, t.loader.Facts.Volatile = true, true
 	}
 	in.builtin = intrinsicModel(name, &in)
-	if in.builtin == nil {
+	switch {
+	case in.builtin != nil:
+	case t.loader.Uninterpreted && !isIntrinsic(name, "amdgcn.workitem.id", "amdgcn.readfirstlane"):
+		in.builtin = t.uninterpreted(&in, name)
+	default:
 		in.builtin = supplied(name)
 	}
 	t.emit(in)
+}
+
+// uninterpreted plays an intrinsic like a library function of which nothing is known but whether it touches memory.
+// Two runs then agree only if they use it in the same way.
+func (t *translator) uninterpreted(in *instr, name string) builtin {
+	id := t.program.symbol(name)
+	s, declared := &t.loader.symbols[id], t.program.globals[id].function
+	if declared != nil && declared.signature != nil && declared.signature.barred == reading|writing || s.contract.library == computing {
+		s.contract = contract{library: computing}
+	} else {
+		s.contract = contract{library: accessing}
+	}
+	key := s.hash
+	for _, arg := range in.op.CallArgs() {
+		if isMetadata(arg) {
+			key = mix(key, hashText(arg.Name))
+		}
+	}
+	t.loader.Facts.Surroundings = true
+	return func(m *Machine, in *instr, args, result []Cell) {
+		m.Opaque = cmp.Or(m.Opaque, "@"+name)
+		m.doubt(m.Opaque)
+		call := outsideCall{contract: &m.loader.symbols[id].contract, Event: Event{Callee: name, Shapes: in.args, ResultShape: in.shape}, key: key}
+		for _, c := range args {
+			call.key = mix(call.key, c.Bits*bit(c.Object != 0 && call.library == computing))
+		}
+		m.behave(&call, args, result)
+	}
+}
+
+func isMetadata(v *ir.Value) bool {
+	return v.Type.Kind() == ir.OpaqueKind && v.Type.Name() == "metadata"
 }
 
 // supplied stands for an intrinsic that only [Machine.Supply] can answer, unless it is about a wave of one lane.
@@ -85,6 +124,8 @@ var intrinsicModels = []struct {
 	fits  func(*instr) bool
 	model builtin
 }{
+	{strings.Fields("memcpy.element memmove.element"), taking("vppii"), unordered(copying(true))},
+	{strings.Fields("memset.element"), taking("vpiii"), unordered((*Machine).memset)},
 	{strings.Fields("memcpy"), taking("vppii"), copying(false)},
 	{strings.Fields("memmove"), taking("vppii"), copying(true)},
 	{strings.Fields("memset"), taking("vpiii"), (*Machine).memset},
@@ -98,7 +139,7 @@ var intrinsicModels = []struct {
 	{strings.Fields("load.relative"), taking("ppi"), (*Machine).loadRelative},
 	{strings.Fields("trap ubsantrap"), taking("v", "vi"), (*Machine).trap},
 	{
-		strings.Fields("expect ssa.copy annotation ptr.annotation arithmetic.fence threadlocal.address"),
+		strings.Fields("expect ssa.copy annotation ptr.annotation arithmetic.fence threadlocal.address launder.invariant.group strip.invariant.group"),
 		func(in *instr) bool { return len(in.args) > 0 && in.args[0] == in.shape },
 		func(_ *Machine, _ *instr, args, result []Cell) { copy(result, args) },
 	},
@@ -109,6 +150,7 @@ var intrinsicModels = []struct {
 		},
 		(*Machine).ptrmask,
 	},
+	{strings.Fields("frexp"), splitsFloats, (*Machine).frexp},
 	{strings.Fields("is.constant objectsize allow.runtime.check allow.ubsan.check"), nil, (*Machine).anyResult},
 	{
 		strings.Fields(`pow powi exp exp2 exp10 log log2 log10 sin cos tan asin acos atan atan2 sinh cosh tanh sincos frexp modf
@@ -123,7 +165,7 @@ func taking(kinds ...string) func(*instr) bool {
 
 func intrinsicModel(name string, in *instr) builtin {
 	for _, row := range intrinsicModels {
-		if isIntrinsic(name, row.names...) && !strings.Contains(name, ".element.") && (row.fits == nil || row.fits(in)) {
+		if isIntrinsic(name, row.names...) && (row.fits == nil || row.fits(in)) {
 			return row.model
 		}
 	}
@@ -154,9 +196,12 @@ func (m *Machine) ptrmask(in *instr, args, result []Cell) {
 }
 
 // anyResult stands for an intrinsic whose result depends on how much the compiler has found out.
-func (m *Machine) anyResult(in *instr, _, result []Cell) {
+func (m *Machine) anyResult(in *instr, args, result []Cell) {
 	for i := range result {
 		result[i] = m.loosen(Cell{}, Mask(in.shape.Slots[i].Width), "@"+in.op.Callee())
+		if m.source && len(args) > 0 && args[0].Is(Poison|MayPoison) {
+			result[i].State |= MayPoison
+		}
 	}
 	m.doubtOutput("@" + in.op.Callee())
 }

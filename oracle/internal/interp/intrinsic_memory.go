@@ -24,6 +24,8 @@ func (m *Machine) length(args []Cell) uint64 {
 	return m.fixed(args[2], "the length is poison or undef")
 }
 
+const partialCopy = "a copy of which only some bytes are poison"
+
 func copying(mayOverlap bool) builtin {
 	return func(m *Machine, in *instr, args, result []Cell) {
 		copy(result, args)
@@ -47,7 +49,7 @@ func copying(mayOverlap bool) builtin {
 		m.noteCopy(args[1])
 		// LLVM copies with integer loads, in which one poison byte spoils the others.
 		if m.source && partlyPoison(to) {
-			m.doubtPoison("a copy of which only some bytes are poison")
+			m.doubtPoison(partialCopy)
 		}
 		if m.source && len(m.borrows) > 0 && slices.ContainsFunc(to, func(b Byte) bool { return m.limitsOf(b.Object)&noCapture != 0 }) {
 			m.doubt("a copy of a pointer that may not be captured")
@@ -107,9 +109,23 @@ func (m *Machine) loadRelative(in *instr, args, result []Cell) {
 	table := args[0]
 	args[0].Bits += uint64(Signed(m.fixed(args[1], "the offset is poison or undef"), in.args[1].laneBits))
 	entry := m.loader.Shape(ir.Int(32))
-	if bytes := m.span(in, args, 0, entry.Size, false); bytes != nil {
+	if bytes := m.reach(args[0], access{size: entry.Size, align: entry.Size}); bytes != nil {
 		entry.Decode(result, bytes)
 		address := (table.Bits + uint64(Signed(m.fixed(result[0], "the entry is poison or undef"), 32))) & Mask(in.shape.laneBits)
-		result[0] = Cell{Bits: address, Object: m.objectAt(address)}
+		result[0] = Cell{Bits: address, Object: table.Object}
+		if m.Root(table.Object).Class() == Global {
+			result[0].Object = m.objectAt(address)
+		}
+	}
+}
+
+// unordered stands for an intrinsic that accesses each element atomically. Its accesses are not listed as shared.
+func unordered(plain builtin) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		m.Unordered = true
+		if size := args[3].Bits; m.source && size != 0 && args[2].Bits%size != 0 {
+			m.undefined("the length is no multiple of the size of an element")
+		}
+		plain(m, in, args, result)
 	}
 }

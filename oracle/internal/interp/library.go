@@ -100,12 +100,13 @@ func (m *Machine) memcmp(in *instr, args, result []Cell) {
 	if m.Ending != running {
 		return
 	}
+	m.traceComparison(in, args[0], args[1], size, false)
 	order := 0
 	for i := range a {
 		if a[i].Poison|b[i].Poison != 0 {
-			if order != 0 {
-				// LLVM turns strncmp into a memcmp that goes on past the first difference.
-				m.doubtOutput("memcmp of poison after the first difference")
+			if !slices.EqualFunc(a, b, func(x, y Byte) bool { return x.Bits == y.Bits || x.Poison|y.Poison != 0 }) {
+				// LLVM makes a memcmp of comparisons that would have ended at a difference.
+				m.doubtOutput("memcmp of poison beside a difference")
 			}
 			result[0] = poisoned(0)
 			return

@@ -31,12 +31,13 @@ type libraryFunction struct {
 var libraryFunctions = func() map[string]libraryFunction {
 	table := map[string]libraryFunction{}
 	for names, f := range map[string]libraryFunction{
-		"malloc _Znwm _Znam _Znwj _Znaj":            {"pi", allocator{size: 1}.call},
+		"malloc":                  {"pi", allocator{size: 1, fallible: true}.call},
+		"_Znwm _Znam _Znwj _Znaj": {"pi", allocator{size: 1}.call},
 		"_ZnwmSt11align_val_t _ZnamSt11align_val_t": {"pii", allocator{size: 1, align: 2}.call},
 		"_ZnwmRKSt9nothrow_t _ZnamRKSt9nothrow_t":   {"pip", allocator{size: 1}.call},
 		"aligned_alloc memalign":                    {"pii", allocator{size: 2, align: 1}.call},
-		"calloc":                                    {"pii", allocator{size: 1, count: 2, zeroed: true}.call},
-		"realloc":                                   {"ppi", allocator{old: 1, size: 2}.call},
+		"calloc":                                    {"pii", allocator{size: 1, count: 2, zeroed: true, fallible: true}.call},
+		"realloc":                                   {"ppi", allocator{old: 1, size: 2, fallible: true}.call},
 		"free _ZdlPv _ZdaPv":                        {"vp", allocator{old: 1}.call},
 		"_ZdlPvm _ZdaPvm _ZdlPvj _ZdaPvj _ZdlPvSt11align_val_t _ZdaPvSt11align_val_t": {"vpi", allocator{old: 1}.call},
 		"_ZdlPvmSt11align_val_t _ZdaPvmSt11align_val_t":                               {"vpii", allocator{old: 1}.call},
@@ -56,6 +57,13 @@ var libraryFunctions = func() map[string]libraryFunction {
 		"stpcpy":      {"ppp", (*Machine).stpcpy},
 		"strcat":      {"ppp", (*Machine).strcat},
 		"strncpy":     {"pppi", (*Machine).strncpy},
+		"strstr":      {"ppp", (*Machine).strstr},
+		"strspn":      {"ipp", spanning(true)},
+		"strcspn":     {"ipp", spanning(false)},
+		"strpbrk":     {"ppp", (*Machine).strpbrk},
+		"memrchr":     {"ppii", (*Machine).memrchr},
+		"strncat":     {"pppi", (*Machine).strncat},
+		"mempcpy":     {"pppi", (*Machine).mempcpy},
 		"strdup":      {"pp", (*Machine).strdup},
 
 		"abs labs llabs": {"ii", (*Machine).abs},

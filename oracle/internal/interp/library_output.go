@@ -39,11 +39,7 @@ var writers = map[string]writer{
 // write plays an output function. It reports false if the call has to be taken as any other is.
 func (m *Machine) write(in *instr, name string, args, result []Cell) bool {
 	w, listed := writers[name]
-	if !listed || len(in.args) < len(w.kinds)-1 || int(in.lanes) != len(in.args) {
-		return false
-	}
-	fixed := instr{shape: in.shape, detail: &detail{args: in.args[:len(w.kinds)-1]}}
-	if !fixed.takes(w.kinds) {
+	if !listed || !in.beginsWith(w.kinds) {
 		return false
 	}
 	text, ok := m.written(in, w, args)
@@ -66,6 +62,44 @@ func (m *Machine) write(in *instr, name string, args, result []Cell) bool {
 		result[0].Bits = 0
 	}
 	return true
+}
+
+// formatInto plays sprintf or snprintf. It reports false for any other call, and for conversions other than %s and %c.
+func (m *Machine) formatInto(in *instr, name string, args, result []Cell) bool {
+	kinds := "ipp"
+	if name == "snprintf" {
+		kinds = "ipip"
+	}
+	if name != "sprintf" && name != "snprintf" || !in.beginsWith(kinds) {
+		return false
+	}
+	text, ok := m.format(in, args, len(kinds)-2)
+	if !ok {
+		return false
+	}
+	result[0] = Cell{Bits: uint64(len(text)) & Mask(in.shape.laneBits)}
+	size := uint64(len(text)) + 1
+	if name == "snprintf" {
+		size = min(size, m.libraryArgument(args[1]))
+	}
+	for _, arg := range args[1:] {
+		if m.source && arg.Object != 0 && m.Root(arg.Object) == m.Root(args[0].Object) {
+			m.forbid("formatting within one object")
+		}
+	}
+	if size > 0 {
+		setText(m.span(in, args, 0, size, true), text[:size-1])
+	}
+	return true
+}
+
+// beginsWith is like [instr.takes] for a call that may have more scalar arguments.
+func (in *instr) beginsWith(kinds string) bool {
+	if len(in.args) < len(kinds)-1 || int(in.lanes) != len(in.args) {
+		return false
+	}
+	fixed := instr{shape: in.shape, detail: &detail{args: in.args[:len(kinds)-1]}}
+	return fixed.takes(kinds)
 }
 
 // written returns what a call prints, unless that takes a conversion other than %s and %c.

@@ -43,6 +43,7 @@ func (m *Machine) strlen(in *instr, args, result []Cell) {
 func (m *Machine) strcmp(in *instr, args, result []Cell) {
 	result[0] = Cell{}
 	limit := m.bound(args, 2)
+	m.traceComparison(in, args[0], args[1], limit, true)
 	if m.source {
 		// A compiler may take both to be strings, though the comparison ends at their first difference.
 		m.scan(in, args, 0, 0, limit)
@@ -139,4 +140,65 @@ func (m *Machine) strdup(in *instr, args, result []Cell) {
 	if m.Ending == running {
 		setText(m.bytesAt(result[0].Object, 0, uint64(len(text))+1, true), text)
 	}
+}
+
+// twoStrings reads the strings of the first two arguments.
+func (m *Machine) twoStrings(in *instr, args []Cell) (first, second []byte) {
+	first = bytes.Clone(m.scan(in, args, 0, 0, unbounded))
+	return first, m.scan(in, args, 1, 0, unbounded)
+}
+
+func (m *Machine) strstr(in *instr, args, result []Cell) {
+	result[0] = Cell{}
+	if at := bytes.Index(m.twoStrings(in, args)); at >= 0 {
+		result[0] = advanced(args[0], at)
+	}
+}
+
+// prefix returns how many characters at the start of one string are all in another, or all outside it.
+func (m *Machine) prefix(in *instr, args []Cell, inside bool) (n int, whole bool) {
+	text, set := m.twoStrings(in, args)
+	for n < len(text) && bytes.IndexByte(set, text[n]) >= 0 == inside {
+		n++
+	}
+	return n, n == len(text)
+}
+
+func spanning(inside bool) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		n, _ := m.prefix(in, args, inside)
+		result[0] = Cell{Bits: uint64(n) & Mask(in.shape.laneBits)}
+	}
+}
+
+func (m *Machine) strpbrk(in *instr, args, result []Cell) {
+	result[0] = Cell{}
+	if n, whole := m.prefix(in, args, false); !whole {
+		result[0] = advanced(args[0], n)
+	}
+}
+
+func (m *Machine) memrchr(in *instr, args, result []Cell) {
+	result[0] = Cell{}
+	size, wanted := m.bound(args, 2), uint8(m.libraryArgument(args[1]))
+	if size == 0 {
+		return
+	}
+	for i, b := range m.span(in, args, 0, size, false) {
+		if m.character(b) == wanted {
+			result[0] = advanced(args[0], i)
+		}
+	}
+}
+
+func (m *Machine) strncat(in *instr, args, result []Cell) {
+	result[0] = args[0]
+	args[0] = advanced(args[0], len(m.scan(in, args, 0, 0, unbounded)))
+	text := m.scan(in, args, 1, 0, m.bound(args, 2))
+	m.putString(in, args, text, uint64(len(text))+1)
+}
+
+func (m *Machine) mempcpy(in *instr, args, result []Cell) {
+	copying(false)(m, in, args, result)
+	result[0].Bits += args[2].Bits
 }

@@ -27,6 +27,8 @@ type Loader struct {
 	Facts Facts
 	// VScale, if it is not zero at Reset, is the vscale of the runs that follow.
 	VScale int
+	// Uninterpreted has the intrinsics that are not modelled played like unknown functions; see [Machine.Opaque].
+	Uninterpreted bool
 	// Blocks lists the blocks of all that has been loaded, by their numbers. Some numbers have none.
 	Blocks []*ir.Block
 

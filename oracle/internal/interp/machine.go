@@ -62,6 +62,8 @@ type Machine struct {
 	Events  []Event
 	// Doubt, if not empty, says why this run may not stand for all that the program can do on its input.
 	Doubt string
+	// Opaque names an intrinsic that is not modelled, and whose result was made up. That is a doubt too.
+	Opaque string
 	// PoisonDoubt is a doubt that can explain only poison in an output, and what follows from that.
 	PoisonDoubt string
 	// Forbidden says that the doubt is about accesses that a program must not make, so the input tells nothing.
@@ -74,6 +76,8 @@ type Machine struct {
 	Path []int
 	// ReadWriteOnly says that the run read memory that it may only write, and got poison.
 	ReadWriteOnly bool
+	// OutOfMemory says that the input made an allocation fail.
+	OutOfMemory bool
 	// Stalled says that the run Exited in a function without effects.
 	Stalled bool
 	// Printed says that the run called an output function, even if that had nothing to write.
@@ -111,6 +115,11 @@ type Machine struct {
 	guards
 	// answers lists what unknown functions without effects returned.
 	answers []Event
+	// narrowed is the contract of the system function that is being called.
+	narrowed    contract
+	allocations uint64
+	// counted is how many of the events are not optional.
+	counted int
 	// history counts the calls that have changed the state which no pointer reaches.
 	history uint64
 	// deviceReads counts the volatile reads that gave something other than the bytes in memory.
@@ -139,7 +148,8 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
 	}
 	m.Doubt, m.ReadWriteOnly, m.Printed = f.program.unlisted, false, false
-	m.entry = f
+	m.Opaque = ""
+	m.entry, m.counted, m.allocations, m.OutOfMemory = f, 0, 0, false
 	m.cells.reset()
 	m.resetMemory()
 	m.resetGuards()

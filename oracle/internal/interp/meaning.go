@@ -129,7 +129,7 @@ var metadataKinds = withInert(map[string]metadataRole{
 	// Notes for sanitizers, back ends and linkers.
 	`nosanitize func_sanitize kcfi_type pcsections alloc_token stack-protector associated exclude implicit.ref`,
 	// These bind only other threads, or intrinsics that are not modelled.
-	`mmra type vcall_visibility coro.outside.frame`,
+	`mmra amdgpu.no.fine.grained.memory amdgpu.no.remote.memory type vcall_visibility coro.outside.frame`,
 )
 
 // loopProperties says of each property of a loop, after "llvm.loop." and up to the next dot, whether it may let

@@ -46,6 +46,8 @@ type object struct {
 	escaped, exposed bool
 	// withheld says that a noalias argument points to the object, so unknown functions use no other pointer to it.
 	withheld bool
+	// addressOnly says that the address was taken of a pointer whose provenance may not be captured.
+	addressOnly bool
 	// arguments marks the object that holds the variable arguments of a call.
 	arguments bool
 	// lastLogged and lastWide are the positions in the log of the last access and of the last wide one.

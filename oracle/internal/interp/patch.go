@@ -3,6 +3,8 @@ package interp
 import (
 	"cmp"
 	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
 // Area names something whose value the surroundings decide. It is an Object, for what that holds at the start, or a
@@ -113,4 +115,18 @@ func (c Cell) as(slot *Slot) Cell {
 		c.Object = NewObject(Wild, 0)
 	}
 	return c
+}
+
+// mayBeNull makes null of a pointer to a new object if the input has a patch that says so, and reports whether it did.
+func (m *Machine) mayBeNull(p *Cell, area Area) bool {
+	place := Place{area, 0, 8}
+	patches := m.input.Patches.At(place)
+	null := len(patches) > 0 && patches[0].Value == Cell{}
+	if null {
+		*p = Cell{}
+	}
+	if t := m.Trace; t != nil {
+		t.returned = append(t.returned, t.add(&Node{Kind: ir.PointerKind, Width: 64, Value: *p, Place: place}))
+	}
+	return null
 }

@@ -17,8 +17,12 @@ func (m *Machine) moves(o Object) bool {
 
 // address turns a pointer, or bytes that were one, into a number. Only its alignment is known of an object that moves.
 func (m *Machine) address(c Cell, width uint32) Cell {
-	if m.source && m.limitsOf(c.Object)&noCapture != 0 {
+	switch l, o := m.limitsOf(c.Object), m.object(c.Object); {
+	case !m.source || l&noCapture == 0:
+	case l&noStoring != 0:
 		m.doubt("the address of a pointer that may not be captured")
+	case o != nil:
+		o.addressOnly = true
 	}
 	if m.moves(c.Object) {
 		c = m.loosen(c, -m.alignment(c.Object)&Mask(width), addressChoice)

@@ -13,7 +13,9 @@ type Program struct {
 	side    Side
 	globals []global
 	pending []*Function
-	parts   []part
+	// allocatorCalls counts the calls to functions that may run out of memory.
+	allocatorCalls int
+	parts          []part
 	// unlisted names what is not understood about a variable or the module.
 	unlisted string
 }

@@ -15,6 +15,8 @@ type Shape struct {
 	Size uint64
 	// Modelled is false for a type that has no cells, such as token.
 	Modelled bool
+	// Scalable says that the type is or holds a scalable vector.
+	Scalable bool
 
 	align, allocSize uint64
 	// sized says that the size is fixed, which it may be for a type with too many cells as well.
@@ -101,7 +103,7 @@ func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 			return false
 		}
 		for i := range int(t.Len()) {
-			if t.Member(i).IsScalable() || !l.flatten(s, t.Member(i), offset+l.memberOffset(t, i)) {
+			if !l.flatten(s, t.Member(i), offset+l.memberOffset(t, i)) {
 				return false
 			}
 		}
@@ -109,6 +111,7 @@ func (l *Loader) flatten(s *Shape, t ir.Type, offset uint64) bool {
 	case !t.IsInt() && !t.IsFloat() && !t.IsPointer(), t.IsPointer() && l.Layout.LaneBits(t) > 64:
 		return false
 	}
+	s.Scalable = s.Scalable || t.IsScalable()
 	if t.IsPointer() {
 		s.pointerBits = min(s.pointerBits, l.Layout.IndexBits(t.AddrSpace()))
 	}

@@ -1,5 +1,7 @@
 package interp
 
+import "github.com/fixpoint/fixpoint/internal/ir"
+
 // noteWrite adds to the list of what was written to an object.
 func (t *Trace) noteWrite(o *object, w write) {
 	w.previous = o.lastWrite
@@ -86,4 +88,45 @@ func (m *Machine) placeOf(c *Content, bytes Range) Place {
 		return Place{c.backgroundArea(), m.areaOffset(id, bytes.Start), bytes.End - bytes.Start}
 	}
 	return Place{}
+}
+
+// traceComparison gives the result of memcmp or strcmp a node that is zero if the first bytes are all equal.
+func (m *Machine) traceComparison(in *instr, a, b Cell, size uint64, strings bool) {
+	const mostBytes = 32
+	t := m.Trace
+	if t == nil || m.object(a.Object) == nil || m.object(b.Object) == nil {
+		return
+	}
+	all := Node{Op: in.op, Code: ir.Or, Kind: ir.IntKind, Width: 8}
+	var allID NodeID
+	for i, ended := uint64(0), false; i < min(size, mostBytes) && !ended; i++ {
+		pair := Node{Op: in.op, Code: ir.Xor, Kind: ir.IntKind, Width: 8}
+		for side, p := range [...]Cell{a, b} {
+			pair.Args[side], pair.ArgValues[side] = m.traceByte(in.op, p.Object, p.Bits+i)
+			ended = ended || strings && pair.Args[side] == 0 && pair.ArgValues[side] == 0
+		}
+		pair.Value.Bits = pair.ArgValues[0] ^ pair.ArgValues[1]
+		all.Args, all.ArgValues = [3]NodeID{allID, t.add(&pair)}, [3]uint64{all.Value.Bits, pair.Value.Bits}
+		all.Value.Bits |= pair.Value.Bits
+		allID = t.add(&all)
+	}
+	result := Node{Op: in.op, Code: ir.ZExt, Kind: ir.IntKind, Width: in.shape.laneBits, ArgWidth: 8, Value: all.Value, Args: [3]NodeID{allID}}
+	t.returned = append(t.returned[:0], t.add(&result))
+}
+
+// traceByte returns the node and the value of the byte at an address, which are zero if there is none.
+func (m *Machine) traceByte(op *ir.Op, via Object, address uint64) (NodeID, uint64) {
+	o := m.object(via)
+	if !o.contains(address, 1) || m.unreadable(o.Object) {
+		return 0, 0
+	}
+	var b [1]Byte
+	offset := address - o.address
+	m.View(&o.Content, offset, b[:])
+	node, place := m.origin(o.Object, Range{offset, offset + 1})
+	if place.Size != 0 {
+		node = m.Trace.add(&Node{Op: op, Kind: ir.IntKind, Width: 8, Value: Cell{Bits: uint64(b[0].Bits)}, Place: place})
+	}
+	m.steps -= 4
+	return node, uint64(b[0].Bits)
 }

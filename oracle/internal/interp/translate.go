@@ -122,7 +122,7 @@ func (t *translator) shape(typ ir.Type) *Shape {
 	if !s.Modelled {
 		t.refuse("the type " + typ.String())
 	}
-	if typ.IsScalable() {
+	if s.Scalable {
 		t.useVScale()
 	}
 	if t.program.side == Source {

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -15,6 +16,9 @@ func (t *translator) call(op *ir.Op, dst int32) {
 		t.constrained(op, dst)
 		return
 	}
+	if t.loader.Uninterpreted && strings.HasPrefix(name, "llvm.") && slices.ContainsFunc(args, isMetadata) {
+		args = slices.DeleteFunc(slices.Clone(args), isMetadata)
+	}
 	in := t.callTo(op, args)
 	in.dst, in.tags = dst, t.tagsOf(op)
 	in.signature = t.program.siteSignature(op, len(args))
@@ -22,6 +26,8 @@ func (t *translator) call(op *ir.Op, dst int32) {
 	case t.refused != "":
 	case strings.HasPrefix(name, "llvm."):
 		t.intrinsic(in, name)
+	case isAssembly(op.Args[0]):
+		t.assembly(in, op.Args[0].Name)
 	default:
 		in.a = t.home(op.Args[0])
 		t.noteCall(&in, name)
@@ -55,6 +61,7 @@ func (t *translator) noteCall(in *instr, name string) {
 		}
 		in.builtin = libraryModel(name, in, callee.signature)
 		if in.builtin != nil {
+			t.program.allocatorCalls += int(bit(name == "malloc" || name == "calloc" || name == "realloc"))
 			if callee.signature != nil && t.program.side == Source {
 				in.builtin = declared(in.builtin, callee.signature)
 			}
@@ -62,12 +69,40 @@ func (t *translator) noteCall(in *instr, name string) {
 		}
 		c = &l.symbols[id].contract
 	}
-	if t.program.side == Source {
+	t.assumeOf(c, in)
+}
+
+// assumeOf narrows the contract of an unknown function to what a call in the source promises.
+func (t *translator) assumeOf(c *contract, in *instr) {
+	if facts := &t.loader.Facts; t.program.side == Source {
 		c.narrow(in.signature)
 		c.narrowToCaller(t.fn.signature)
-		l.Facts.Surroundings = true
-		l.Facts.TakesPointers = l.Facts.TakesPointers || in.shape.pointers
+		facts.Surroundings, facts.TakesPointers = true, facts.TakesPointers || in.shape.pointers
 	}
+}
+
+func isAssembly(callee *ir.Value) bool {
+	return callee.Kind == ir.ConstText && strings.HasPrefix(callee.Name, "asm ")
+}
+
+// assembly takes inline assembly for an unknown function, whose name is its text.
+func (t *translator) assembly(in instr, text string) {
+	// Some versions of LLVM recognize the ways to swap bytes.
+	if slices.ContainsFunc([]string{"bswap", "rorw", "rolw", `"rev `}, func(word string) bool { return strings.Contains(text, word) }) {
+		t.refuse("inline assembly that swaps bytes")
+	}
+	id := t.program.symbol(text)
+	c := &t.loader.symbols[id].contract
+	c.known = c.known || t.program.side == Source
+	t.assumeOf(c, &in)
+	in.builtin = func(m *Machine, in *instr, args, result []Cell) {
+		s := &m.loader.symbols[id]
+		if !s.contract.known {
+			m.stop(Unsupported, "inline assembly that only the output has")
+		}
+		m.behave(&outsideCall{contract: &s.contract, Event: Event{Callee: s.name, Shapes: in.args, ResultShape: in.shape}, key: s.hash}, args, result)
+	}
+	t.emit(in)
 }
 
 // declared holds the model of a library function to the attributes of its declaration.

@@ -14,17 +14,14 @@ func (t *translator) sized(typ ir.Type) *Shape {
 	if !shape.sized {
 		t.refuse("the type " + typ.String())
 	}
-	if typ.IsScalable() {
+	if shape.Scalable || typ.IsScalable() {
 		t.useVScale()
 	}
 	return shape
 }
 
 func (t *translator) alloca(op *ir.Op, dst int32) {
-	d := detail{align: op.Align, dormant: startsLater(op.Result())}
-	if d.align == 0 {
-		d.align = t.loader.Layout.PreferredAlign(op.Elem)
-	}
+	d := detail{align: t.loader.Alignment(op), dormant: startsLater(op.Result())}
 	in := instr{kind: doAlloca, op: op, dst: dst, shape: t.sized(op.Elem), detail: t.detail(d)}
 	if len(op.Args) == 0 {
 		in.a = t.cell(Cell{Bits: 1})
@@ -59,6 +56,10 @@ func (t *translator) access(op *ir.Op, dst int32) {
 	in := t.accessOf(op, doLoad, dst, op.Args[0], op.Type())
 	t.emit(in)
 	t.keep(op, t.program.metadataPromise(op.Meta), dst, in.shape)
+	if t.floatFlags.Has(ir.NSZ) && op.Type().IsFloat() {
+		// The load may become a phi, which the function's attributes bind.
+		t.resultFlags(op, dst)
+	}
 }
 
 // accessOf describes a load into a register, or a store from it.
@@ -170,6 +171,8 @@ func (t *translator) atomic(op *ir.Op, dst int32) {
 	case slices.Contains(words, "nand"):
 		t.arithmetic(t.lanewise(op, ir.And, typ, shape, stored, [3]int32{dst, operand}))
 		t.arithmetic(t.lanewise(op, ir.Xor, typ, shape, stored, [3]int32{stored, t.constant(ir.IntConst(typ, -1))}))
+	case slices.ContainsFunc(words, func(word string) bool { return strings.HasSuffix(word, "_wrap") || word == "usub_cond" }):
+		t.conditionalUpdate(op, words, stored, dst, operand)
 	case known:
 		t.arithmetic(t.lanewise(op, code, typ, shape, stored, [3]int32{dst, operand}))
 	default:
@@ -178,6 +181,33 @@ func (t *translator) atomic(op *ir.Op, dst int32) {
 	store := t.accessOf(op, doStore, stored, op.Args[0], typ)
 	store.c = dst
 	t.emit(store)
+}
+
+// conditionalUpdate computes what uinc_wrap, udec_wrap or usub_cond stores: one value if old >= limit, or else another.
+func (t *translator) conditionalUpdate(op *ir.Op, words []string, stored, old, limit int32) {
+	typ := op.Args[1].Type
+	shape := t.shape(typ)
+	compute := func(code ir.Opcode, a, b int32) int32 {
+		in := t.lanewise(op, code, typ, shape, t.reserve(shape), [3]int32{a, b})
+		if code == ir.ICmp {
+			in.pred, in.toWidth, in.shape = ir.UGE, 1, t.shape(ir.Bool())
+		}
+		t.arithmetic(in)
+		return in.dst
+	}
+	one := t.constant(ir.IntConst(typ, 1))
+	var reached, below int32
+	switch {
+	case slices.Contains(words, "uinc_wrap"):
+		reached, below = t.constant(ir.Zero(typ)), compute(ir.Add, old, one)
+	case slices.Contains(words, "udec_wrap"):
+		// It is the decremented value that is held against the limit, and zero wraps above any.
+		old = compute(ir.Sub, old, one)
+		reached, below = limit, old
+	default:
+		reached, below = compute(ir.Sub, old, limit), old
+	}
+	t.emit(instr{kind: doSelect, op: op, dst: stored, a: compute(ir.ICmp, old, limit), b: reached, c: below, lanes: 1, shape: shape})
 }
 
 func atomicCode(words []string) (ir.Opcode, bool) {

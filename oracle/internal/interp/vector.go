@@ -27,6 +27,22 @@ func vectorModel(name string, in *instr) builtin {
 			copy(result, args)
 			slices.Reverse(result)
 		}
+	case isIntrinsic(name, "get.active.lane.mask") && n == 2 && in.lanes == 2:
+		return (*Machine).activeLanes
+	case isIntrinsic(name, "vector.splice", "experimental.vector.splice") && n == 3 && whole:
+		return splicing(name)
+	case isIntrinsic(name, "vector.interleave2", "experimental.vector.interleave2") && n == 2:
+		return func(_ *Machine, _ *instr, args, result []Cell) {
+			for i := range result {
+				result[i] = args[i%2*len(result)/2+i/2]
+			}
+		}
+	case isIntrinsic(name, "vector.deinterleave2", "experimental.vector.deinterleave2") && n == 1:
+		return func(_ *Machine, _ *instr, args, result []Cell) {
+			for i, c := range args {
+				result[i%2*len(result)/2+i/2] = c
+			}
+		}
 	case isIntrinsic(name, "vector.extract", "experimental.vector.extract") && n == 2:
 		return func(m *Machine, in *instr, args, result []Cell) {
 			copy(result, m.subvector(args[:in.args[0].lanes], in.shape, args[len(args)-1]))
@@ -42,6 +58,35 @@ func vectorModel(name string, in *instr) builtin {
 		return maskedAccess(in, in.args[0], 1)
 	}
 	return nil
+}
+
+// activeLanes compares a base plus the number of each lane with a bound, without wrapping.
+func (m *Machine) activeLanes(_ *instr, args, result []Cell) {
+	base, bound := m.settle(args[0]), m.settle(args[1])
+	for i := range result {
+		on := base.Bits < bound.Bits && uint64(i) < bound.Bits-base.Bits
+		result[i] = m.derived(bit(on), bit(base.Loose|bound.Loose != 0), base.State|bound.State)
+	}
+	if bound.Bits == 0 {
+		m.doubt("a mask of active lanes for a bound of zero") // that was poison until LLVM 22
+	}
+}
+
+// splicing takes a vector out of two that are joined. A negative offset counts from the end of the first.
+func splicing(name string) builtin {
+	return func(m *Machine, in *instr, args, result []Cell) {
+		lanes, offset := int64(len(result)), Signed(m.fixed(args[len(args)-1], "the offset is poison or undef"), in.args[2].laneBits)
+		if isIntrinsic(name, "vector.splice.right") {
+			offset = lanes - offset
+		} else if offset < 0 {
+			offset += lanes
+		}
+		if offset < 0 || offset > lanes {
+			m.stop(Unsupported, "a splice that is out of range")
+			return
+		}
+		copy(result, args[offset:])
+	}
 }
 
 func (m *Machine) subvector(whole []Cell, part *Shape, index Cell) []Cell {
@@ -69,12 +114,12 @@ func maskedAccess(in *instr, vector *Shape, pointer int) builtin {
 		align := uint64(1)
 		if len(in.args) == 4 {
 			align, mask = max(1, mask[0].Bits), mask[1:]
-			// LLVM 22 reads that as the attribute, which binds the pointer even if no lane is on.
-			if m.source && !scattered {
-				pointers[0] = m.keepPointer(&promise{align: align}, pointers[0], in.args[pointer].laneBits)
-			}
 		} else if in.signature != nil {
 			align = max(1, in.signature.params[pointer].align)
+		}
+		if m.source && !scattered && (!pointers[0].Plain() || pointers[0].Bits%align != 0 || m.alignedByLuck(pointers[0].Object, align)) {
+			// Whether that is allowed when no lane is on depends on the spelling, and LLVM changes that as it reads.
+			m.forbid("a masked access through a pointer that is not aligned")
 		}
 		if pointer == 0 {
 			values = result

@@ -10,10 +10,11 @@ import (
 // blockBits is the width of the blocks within which AVX instructions move lanes.
 const blockBits = 128
 
-// packed is one call of an x86 intrinsic on two vectors of integers.
+// packed is one call of an x86 intrinsic on up to three operands.
 type packed struct {
-	m    *Machine
-	a, b []Cell
+	m *Machine
+	// Each operand is followed by the later ones.
+	a, b, c []Cell
 	// width is that of the first operand's lanes, and toWidth of the result's.
 	width, toWidth uint32
 	// state and loose gather what the current lane has read.
@@ -46,38 +47,45 @@ func (p *packed) interleaved(i int) (operand []Cell, block, place int) {
 	return operand, i / half / 2, i % half
 }
 
-// x86Model covers the integer intrinsics of SSE, AVX2 and AVX-512 that take no mask.
+// x86Model covers the exact intrinsics of SSE, AVX2 and AVX-512 that take no mask.
 func x86Model(name string, in *instr) builtin {
 	parts := strings.Split(name, ".")
 	const set, operation = 2, 3
-	if len(parts) <= operation || parts[1] != "x86" || parts[set] == "mmx" || len(in.args) != 2 ||
-		slices.ContainsFunc([]*Shape{in.shape, in.args[0], in.args[1]}, func(s *Shape) bool { return !s.Type.IsInt() || !isWord(s.laneBits) }) {
+	if len(parts) <= operation || parts[1] != "x86" || parts[set] == "mmx" {
 		return nil
 	}
-	size := in.shape.Size
-	if size%(blockBits/8) != 0 || in.args[0].Size != size {
-		return nil
-	}
-	lane := x86Shift(parts[operation], in)
-	if lane == nil && in.args[0] == in.args[1] {
-		lane = x86Lane(parts[operation], parts[operation+1:], in.args[0].laneBits, in.shape.laneBits)
+	lane := x86Selecting(parts[operation], in)
+	if lane == nil {
+		lane = x86Arithmetic(parts[operation], parts[operation+1:], in)
 	}
 	if lane == nil {
 		return nil
 	}
 	return func(m *Machine, in *instr, args, result []Cell) {
 		n := in.args[0].cells()
-		p := packed{m: m, a: args[:n], b: args[n:], width: in.args[0].laneBits, toWidth: in.shape.laneBits}
+		p := packed{m: m, a: args[:n], b: args[n:], c: args[min(2*int(n), len(args)):], width: in.args[0].laneBits, toWidth: in.shape.laneBits}
 		for i := range result {
 			p.state, p.loose = 0, false
 			value := lane(&p, i) & Mask(p.toWidth)
 			result[i] = m.derived(value, Mask(p.toWidth)*bit(p.loose), p.state)
-			// A loose control might have picked another lane.
-			if p.loose && slices.ContainsFunc(args, func(c Cell) bool { return c.Is(Poison | MayPoison) }) {
+			// A loose control might have picked another lane, and LLVM makes a poison lane of an undef one.
+			if p.loose && (p.state&Undef != 0 || slices.ContainsFunc(args, func(c Cell) bool { return c.Is(Poison | MayPoison) })) {
 				result[i].State |= MayPoison
 			}
 		}
 	}
+}
+
+// x86Arithmetic covers the intrinsics on two vectors of integers, and returns the function that computes one lane.
+func x86Arithmetic(operation string, suffixes []string, in *instr) func(*packed, int) uint64 {
+	if len(in.args) != 2 || in.shape.Size%(blockBits/8) != 0 || in.args[0].Size != in.shape.Size ||
+		slices.ContainsFunc([]*Shape{in.shape, in.args[0], in.args[1]}, func(s *Shape) bool { return !s.Type.IsInt() || !isWord(s.laneBits) }) {
+		return nil
+	}
+	if lane := x86Shift(operation, in); lane != nil || in.args[0] != in.args[1] {
+		return lane
+	}
+	return x86Lane(operation, suffixes, in.args[0].laneBits, in.shape.laneBits)
 }
 
 func isWord(width uint32) bool { return width == 8 || width == 16 || width == 32 || width == 64 }

@@ -7,6 +7,7 @@ package refine
 import (
 	"cmp"
 	"context"
+	"hash/maphash"
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -59,7 +60,14 @@ type Checker struct {
 	source, other, output interp.Machine
 	generator             inputs.Generator
 	steering              *inputs.Steering
-	comparison            comparison
+	// compared is steering.Compared.
+	compared   func(op *ir.Op, a, b uint64)
+	explorer   *inputs.Explorer
+	comparison comparison
+	// targets are the blocks that differ, of which unrun have not run yet. Only a thorough check lists them.
+	targets []inputs.Target
+	unrun   int
+	seed    maphash.Seed
 
 	modules  []interp.Module
 	fn       *interp.Function
@@ -86,6 +94,8 @@ type subject struct {
 	undecided int
 	// differs says that on one of them the output was seen to behave in another way, which may or may not be allowed.
 	differs bool
+	// partial says that a block which differs was never run, or that what differs is not modelled.
+	partial bool
 	// longRuns counts the runs that were repeated with more steps. Once one was endless, all get extraSteps.
 	longRuns, extraSteps int
 	// called lists the source's functions that took part in a run which the subject matched.
@@ -96,8 +106,9 @@ type subject struct {
 func New(effort judge.Effort) *Checker {
 	c := &Checker{budget: budgetFor(effort)}
 	if c.budget.steers {
-		c.steering = new(inputs.Steering)
-		c.source.Compared, c.output.Compared = c.steering.Compared, c.steering.Compared
+		c.steering, c.explorer, c.seed = new(inputs.Steering), new(inputs.Explorer), maphash.MakeSeed()
+		c.compared = c.steering.Compared
+		c.source.KeepsPath, c.output.KeepsPath = true, true
 	}
 	return c
 }
@@ -209,7 +220,10 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 	if !slices.ContainsFunc(c.subjects, func(s subject) bool { return !s.skipped }) {
 		return
 	}
-	if reason := c.loadSource(f); reason != "" {
+	c.loader.Uninterpreted = c.budget.steers
+	reason := c.loadSource(f)
+	defer func() { c.loader.Uninterpreted = false }()
+	if reason != "" {
 		for i := range c.subjects {
 			c.subjects[i].result = graver(c.subjects[i].result, unknown(reason))
 		}
@@ -223,7 +237,7 @@ func (c *Checker) checkFunction(ctx context.Context, f *ir.Func, hint *verdict.W
 			s.called = c.reached()
 		}
 		if s.duplicateOf != nil {
-			s.result, s.differs, s.called = s.duplicateOf.result, s.duplicateOf.differs, s.duplicateOf.called
+			s.result, s.differs, s.partial, s.called = s.duplicateOf.result, s.duplicateOf.differs, s.duplicateOf.partial, s.duplicateOf.called
 		}
 	}
 }
@@ -269,7 +283,7 @@ func (c *Checker) loadSubjects() {
 			continue
 		}
 		s.print.reset(s.ir)
-		s.unchanged = s.print.equal(&c.print) && c.sameSymbols(&c.modules[0], s.module)
+		s.unchanged = (s.print.equal(&c.print) || c.alike(c.fn.IR, s.ir)) && c.sameSymbols(&c.modules[0], s.module)
 		if s.unchanged {
 			continue
 		}

@@ -24,8 +24,8 @@ const (
 
 // place is a part of a behaviour.
 type place struct {
-	// event is the number of an event, or atEnd.
-	event int
+	// event is the number of an event, or atEnd. If it is a number, outputEvent is that on the other side.
+	event, outputEvent int
 	// object is set, as each side knows it, for a place in memory.
 	object, outputObject interp.Object
 	offset               int
@@ -93,7 +93,7 @@ func (c *comparison) grade(source *interp.Machine) grade {
 	if c.worst == same && c.loader.Facts.Atomics && source.Ending == interp.Returned && c.output.Ending == interp.Returned {
 		c.threads()
 	}
-	if c.doubt() != "" {
+	if c.doubt() != "" || source.OutOfMemory != c.output.OutOfMemory {
 		return min(c.worst, possible)
 	}
 	return c.worst

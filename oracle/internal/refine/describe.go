@@ -87,7 +87,9 @@ func eventText(m *interp.Machine, e *interp.Event) string {
 
 func callText(m *interp.Machine, e *interp.Event) string {
 	callee := "@" + e.Callee
-	if e.Callee == "" {
+	if strings.HasPrefix(e.Callee, "asm ") {
+		callee = e.Callee
+	} else if e.Callee == "" {
 		callee = pointerText(m)(e.Target)
 	}
 	args, cells := make([]string, len(e.Shapes)), e.Args

@@ -18,33 +18,53 @@ func sameKind(a, b interp.Event) bool {
 		(!a.Volatile || len(a.Bytes) > 0 == (len(b.Bytes) > 0))
 }
 
-func isOptional(e interp.Event) bool { return e.Optional }
+// isImplied reports whether a call matters only by its result and by what it writes, which the end of the run shows.
+func isImplied(e interp.Event) bool { return e.Optional && !e.Library }
 
 // events compares what both sides did on their way, up to the first difference.
 func (c *comparison) events() {
 	want, got := c.source.Events, c.output.Events
 	aligned := slices.EqualFunc(want, got, sameKind)
-	for i := 0; i < max(len(want), len(got)) && c.worst == same; i++ {
-		c.at = place{event: i}
-		switch {
-		case i < min(len(want), len(got)) && sameKind(want[i], got[i]):
-			c.event(&want[i], &got[i])
-			if c.worst != same && (want[i].Rewritable || want[i].Optional && !aligned) {
-				c.worst, c.excuse = possible, libraryExcuse
-			}
-		case i == len(got) && c.output.Ending == interp.Undefined:
-			return
-		case i < len(want) && want[i].Bulk:
-			c.bulk(&want[i])
-		case i < len(got) && got[i].Bulk:
-			c.excused(splitExcuse)
-		case slices.ContainsFunc(want[min(i, len(want)):], isOptional) || slices.ContainsFunc(got[min(i, len(got)):], isOptional):
-			c.excused(libraryExcuse)
-		case i < min(len(want), len(got)) && !want[i].Volatile && !got[i].Volatile && (want[i].Callee == "" && !want[i].Prints || want[i].Callee == got[i].Callee):
-			c.excused("a call through a pointer, or with another type")
-		default:
-			c.differ()
+	// A compiler may have a callee write to another object, and what the callee is made to write depends on that.
+	overwrites := func(e interp.Event) bool { return isImplied(e) && e.Overwrites }
+	skips := !aligned && !slices.ContainsFunc(want, overwrites) && !slices.ContainsFunc(got, overwrites)
+	for c.worst == same {
+		for skips && len(want) > 0 && isImplied(want[0]) {
+			want = want[1:]
 		}
+		for skips && len(got) > 0 && isImplied(got[0]) {
+			got = got[1:]
+		}
+		if len(want)+len(got) == 0 || len(got) == 0 && c.output.Ending == interp.Undefined {
+			return
+		}
+		c.at = place{event: len(c.source.Events) - len(want), outputEvent: len(c.output.Events) - len(got)}
+		if len(want) == 0 || len(got) == 0 || !sameKind(want[0], got[0]) {
+			c.mismatch(want, got, skips)
+			return
+		}
+		c.event(&want[0], &got[0])
+		if c.worst != same && (want[0].Rewritable || want[0].Optional && !aligned) {
+			c.worst, c.excuse = possible, libraryExcuse
+		}
+		want, got = want[1:], got[1:]
+	}
+}
+
+// mismatch grades two lists of events of which the first are of different kinds, or of which one is empty.
+func (c *comparison) mismatch(want, got []interp.Event, skips bool) {
+	optional := func(e interp.Event) bool { return e.Optional && (e.Library || !skips) }
+	switch {
+	case len(want) > 0 && want[0].Bulk:
+		c.bulk(&want[0])
+	case len(got) > 0 && got[0].Bulk:
+		c.excused(splitExcuse)
+	case slices.ContainsFunc(want, optional) || slices.ContainsFunc(got, optional):
+		c.excused(libraryExcuse)
+	case len(want) > 0 && len(got) > 0 && !want[0].Volatile && !got[0].Volatile && (want[0].Callee == "" && !want[0].Prints || want[0].Callee == got[0].Callee):
+		c.excused("a call through a pointer, or with another type")
+	default:
+		c.differ()
 	}
 }
 

@@ -48,7 +48,7 @@ func (t *Summary) add(f *ir.Func, s *subject) {
 		return
 	}
 	t.passed = t.passed || r.Verdict == verdict.OK
-	if r.Verdict != verdict.Unknown || r.Judged && !s.differs {
+	if r.Verdict != verdict.Unknown || r.Judged && !s.differs && !s.partial {
 		if t.compared == nil {
 			t.compared = map[*ir.Func]bool{}
 		}

@@ -32,7 +32,7 @@ func (p *fingerprint) equal(q *fingerprint) bool {
 func (c *Checker) sameSymbols(a, b *interp.Module) bool {
 	for i := range c.loader.Symbols() {
 		name := c.loader.Name(interp.NewObject(interp.Global, i))
-		if !sameVariable(a.Global(name), b.Global(name)) || !sameFunction(a.Func(name), b.Func(name)) {
+		if !sameVariable(a.Global(name), b.Global(name)) || !c.sameFunction(a.Func(name), b.Func(name)) {
 			return false
 		}
 	}
@@ -47,14 +47,19 @@ func sameContent(a, b *ir.Global) bool {
 	return a.Keyword == b.Keyword && a.Type == b.Type && (a.Init == b.Init || a.Init != nil && b.Init != nil && ir.Same(a.Init, b.Init))
 }
 
-func sameFunction(a, b *ir.Func) bool {
+func (c *Checker) sameFunction(a, b *ir.Func) bool {
 	if a == b || a == nil || b == nil {
 		return a == b
 	}
 	var p, q fingerprint
 	p.reset(a)
 	q.reset(b)
-	return p.equal(&q)
+	return p.equal(&q) || c.alike(a, b)
+}
+
+// alike reports whether two functions of LLVM differ only in their spelling. Only a thorough check looks for that.
+func (c *Checker) alike(a, b *ir.Func) bool {
+	return c.budget.steers && !c.modules[0].MLIR && c.loader.Alike(a, b)
 }
 
 // incomparable returns why the behaviour of two functions cannot be compared, if it cannot.

@@ -105,7 +105,7 @@ func TestEachOutputGetsItsOwnResult(t *testing.T) {
 }
 
 func TestEachFunctionIsJudgedOnItsOwn(t *testing.T) {
-	const other = "define i8 @g() {\n call void asm \"\", \"\"()\n ret i8 1\n}\n"
+	const other = "define i8 @g() {\n call void @llvm.debugtrap()\n ret i8 1\n}\n"
 	source := parse(t, increment+other)
 	output := parse(t, strings.Replace(increment, "add i32 %x, 1", "sub i32 %x, -1", 1)+strings.Replace(other, "i8 1", "i8 2", 1))
 	got := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]

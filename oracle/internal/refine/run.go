@@ -2,6 +2,7 @@ package refine
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -52,7 +53,11 @@ func Run(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int
 func Replay(m *ir.Module, f *ir.Func, w *verdict.Witness) (*interp.Machine, *interp.Input, error) {
 	const steps = 1 << 26
 	surroundings, _, _ := strings.Cut(strings.TrimPrefix(w.Setting, settingPrefix), settingEnd)
-	return runSpelled(m, f, w.Args, surroundings, steps)
+	machine, in, err := runSpelled(m, f, w.Args, surroundings, steps)
+	if err == nil && (len(in.Patches) > 0 || slices.ContainsFunc(in.Buffers, func(b interp.Buffer) bool { return b.Open != 0 })) {
+		return nil, nil, errors.New("the witness does not list all of its memory")
+	}
+	return machine, in, err
 }
 
 func runSpelled(m *ir.Module, f *ir.Func, args []string, surroundings string, steps int) (*interp.Machine, *interp.Input, error) {
@@ -81,14 +86,28 @@ func (b *Behaviour) returned(m *interp.Machine) {
 	for _, class := range [...]interp.Class{interp.Given, interp.Global} {
 		for i := range m.Objects(class) {
 			if id := interp.NewObject(class, i); m.Extent(id).Written {
-				b.Memory = append(b.Memory, objectName(m, id)+" = "+inputs.Bytes(m.Function().Loader(), m.Final(id), pointerText(m)))
-				for _, c := range m.Final(id) {
-					loose = loose || c.Loose != 0 && c.State&interp.Raw == 0
-				}
+				loose = b.addMemory(m, id) || loose
 			}
 		}
 	}
 	if loose && b.Nondeterminism == "" {
 		b.Nondeterminism = m.Nondeterminism
 	}
+}
+
+// addMemory describes an object, or the parts that were written of a large one. It reports whether a byte is loose.
+func (b *Behaviour) addMemory(m *interp.Machine, id interp.Object) (loose bool) {
+	const largeSize = 1 << 16
+	size := m.Extent(id).Size
+	ranges := []interp.Range{{End: size}}
+	if size > largeSize {
+		ranges = interp.Changes(nil, m.Content(id), &interp.Content{}, size)
+	}
+	for _, r := range ranges {
+		bytes := make([]interp.Byte, r.End-r.Start)
+		m.View(m.Content(id), r.Start, bytes)
+		b.Memory = append(b.Memory, objectName(m, id)+inputs.Offset(r.Start)+" = "+inputs.Bytes(m.Function().Loader(), bytes, pointerText(m)))
+		loose = loose || slices.ContainsFunc(bytes, func(c interp.Byte) bool { return c.Loose != 0 && c.State&interp.Raw == 0 })
+	}
+	return loose
 }

@@ -39,7 +39,7 @@ func (s *search) all(chosen []interp.Choice, returned []interp.Cell) grade {
 	}
 	const corners = 4
 	for variant := range uint64(corners) {
-		if s.run(nil, variant+1) == same {
+		if s.runs > 0 && s.run(nil, variant+1) == same {
 			return same
 		}
 	}
@@ -56,9 +56,12 @@ func (s *search) suggest(value uint64) {
 func (s *search) run(picks []interp.Pick, variant uint64) grade {
 	c := s.checker
 	s.runs--
+	spent := c.spent
 	c.run(&c.other, c.fn, s.input, interp.Plan{
 		Steps: 2*c.source.Steps() + c.budget.runSteps, Picks: picks, Variant: variant, Floating: s.floating,
 	})
+	// A long run counts for several.
+	s.runs -= (c.spent - spent) / (c.budget.runSteps / 4)
 	switch c.other.Ending {
 	case interp.Undefined:
 		return same
@@ -82,6 +85,9 @@ func (s *search) below(picks []interp.Pick) grade {
 		return s.sample(picks, choice.Mask)
 	}
 	worst := impossible
+	if choice.Repeatable {
+		worst = possible
+	}
 	for value := uint64(0); ; {
 		g := s.below(append(picks, interp.Pick{Bits: value, Pinned: !choice.Undef}))
 		if g == same || g == impossible && choice.Undef {

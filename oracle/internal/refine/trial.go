@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
@@ -21,6 +22,9 @@ const attemptsPerInput = 3
 // leastDefined is how many inputs a long function gets even if that overdraws its steps.
 const leastDefined = 4
 
+// overdraft is how many times its steps a function gets that has too few inputs, or a changed block that has not run.
+const overdraft = 4
+
 // mostLongRuns is how often a function that runs out of steps is given many more.
 const mostLongRuns = 2
 
@@ -28,6 +32,8 @@ const mostLongRuns = 2
 type tally struct {
 	// informative counts the inputs on which the source is defined and gives more than poison.
 	defined, informative int
+	// explored counts the steps that were spent on exploring.
+	explored int
 	// longRuns counts the runs that were repeated with longSteps.
 	longRuns, longSteps int
 	outOfSteps          bool
@@ -39,8 +45,15 @@ type tally struct {
 // test runs the source and the loaded subjects on a series of inputs.
 func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 	c.generator.Reset(c.fn, false, c.loaded...)
+	listed, whole := c.generator.ArgumentSpace(c.budget.exhaustive), c.generator.Space(c.budget.exhaustive) > 0
+	c.targets, c.unrun = c.targets[:0], 0
 	if c.steering != nil {
 		c.steering.Reset()
+	}
+	if c.steering != nil && len(c.loaded) > 0 {
+		c.findTargets()
+		c.unrun = len(c.targets)
+		c.explorer.Reset(&c.generator, c.targets)
 	}
 	const hintedShare = 8
 	t := tally{longSteps: min(c.budget.longSteps, 16*steps)}
@@ -50,27 +63,88 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 		// A program like this one failed, so more inputs are likely to pay.
 		enough, steps = hintedShare*enough, max(steps, hintedShare*c.budget.leastSteps)
 	}
-	listed, whole := c.generator.ArgumentSpace(c.budget.exhaustive), c.generator.Space(c.budget.exhaustive) > 0
+	if len(c.targets) > 0 && doomedBlocks(c.fn.IR)[c.fn.IR.Entry().ID] {
+		// No input can tell anything, as if all had been tried.
+		listed, whole = 0, true
+	}
 	n := 0
-	for ; c.open(&t) && (c.spent < steps || t.defined < leastDefined && c.spent < 4*steps) && (n%64 != 0 || ctx.Err() == nil); n++ {
-		if n >= listed && (whole || n >= listed+attemptsPerInput*enough || t.informative >= enough) {
+	for round := 0; c.open(&t) && c.hasSteps(&t, steps) && (round%64 != 0 || ctx.Err() == nil); round++ {
+		drawn := n >= listed && (whole || n >= listed+attemptsPerInput*enough || t.informative >= enough)
+		if drawn && (whole || c.unrun == 0) {
 			break
 		}
-		in := c.input(n, listed)
-		c.try(in, &t, n)
-		if c.steering != nil {
-			c.steering.Ran(in)
+		if drawn || c.explores(&t, n, whole) {
+			c.explore(&t, round)
+			continue
 		}
-		// Exactly sized buffers show accesses that the source does not make.
-		if len(in.Buffers) > 0 && n%4 == 1 && c.source.Ending == interp.Returned && inputs.Tighten(in, &c.source) {
-			c.try(in, &t, n)
-		}
+		c.draw(&t, n, listed)
+		n++
 	}
 	for i := range c.subjects {
 		if s := &c.subjects[i]; s.unchanged || s.fn != nil {
-			s.conclude(&t, whole && n == listed, ctx.Err())
+			c.conclude(s, &t, whole && n == listed, ctx.Err())
 		}
 	}
+}
+
+// hasSteps reports whether the test of a function may go on. One that has hardly been tested may overdraw its steps.
+func (c *Checker) hasSteps(t *tally, steps int) bool {
+	return c.spent < steps || t.defined < leastDefined && c.spent < overdraft*steps ||
+		c.unrun > 0 && c.spent < min(overdraft*steps, c.budget.steps)
+}
+
+// explores reports whether the next input should be explored, and not drawn.
+func (c *Checker) explores(t *tally, drawn int, whole bool) bool {
+	// The first inputs are the simplest, and so give the best witnesses.
+	const firstDrawn = 16
+	if len(c.targets) == 0 || drawn < firstDrawn {
+		return false
+	}
+	eighths := 2
+	switch {
+	case whole && c.unrun == 0:
+		return false
+	case whole:
+	case c.unrun > 0 || c.loader.Facts.LoadsPointers:
+		eighths = 6
+	case len(c.loader.Facts.Accessed) > 0 || c.loader.Facts.Surroundings:
+		eighths = 4
+	}
+	return 8*t.explored < eighths*c.spent
+}
+
+// draw tries input number n of those that the generator lists or draws.
+func (c *Checker) draw(t *tally, n, listed int) {
+	in := c.input(n, listed)
+	if c.steering != nil {
+		c.source.Compared, c.output.Compared = c.compared, c.compared
+	}
+	c.try(in, t, n, c.budget.runSteps)
+	if c.steering != nil {
+		c.source.Compared, c.output.Compared = nil, nil
+		c.steering.Ran(in)
+	}
+	// Exactly sized buffers show accesses that the source does not make.
+	if len(in.Buffers) > 0 && n%4 == 1 && c.source.Ending == interp.Returned && inputs.Tighten(in, &c.source) {
+		c.try(in, t, n, c.budget.runSteps)
+	}
+}
+
+// explore tries the explorer's next input.
+func (c *Checker) explore(t *tally, n int) {
+	before := c.spent
+	in, steps := c.explorer.Next()
+	c.spent += steps
+	t.outOfSteps = t.outOfSteps || c.explorer.Steps > c.budget.runSteps
+	if in != nil {
+		c.try(in, t, n, c.explorer.Steps)
+	}
+	if in != nil && n%8 == 0 && c.source.Ending == interp.Returned {
+		if tight := inputs.Clone(in); inputs.Tighten(tight, &c.source) {
+			c.try(tight, t, n, c.explorer.Steps)
+		}
+	}
+	t.explored += c.spent - before
 }
 
 // tryHint spends on one input what a thorough check would.
@@ -85,7 +159,7 @@ func (c *Checker) tryHint(hint *verdict.Witness, t *tally) {
 	c.budget.variants, c.budget.shrinkTries = 3*c.budget.variants, usual.shrinkTries
 	longSteps := t.longSteps
 	t.longSteps = c.budget.longSteps
-	c.try(in, t, 0)
+	c.try(in, t, 0, c.budget.runSteps)
 	c.budget, c.spent, t.longSteps = usual, 0, longSteps
 }
 
@@ -116,9 +190,9 @@ func (c *Checker) run(m *interp.Machine, f *interp.Function, in *interp.Input, p
 	c.spent += m.Steps() + runOverhead + len(in.Args) + 16*len(in.Buffers)
 }
 
-// try judges every subject on input number n.
-func (c *Checker) try(in *interp.Input, t *tally, n int) {
-	c.run(&c.source, c.fn, in, interp.Plan{Steps: c.budget.runSteps})
+// try judges every subject on input number n, if the source is well defined on it within some steps.
+func (c *Checker) try(in *interp.Input, t *tally, n, steps int) {
+	c.run(&c.source, c.fn, in, c.sourcePlan(steps))
 	if c.source.Ending == interp.OutOfSteps && t.longRuns < mostLongRuns && t.defined == 0 {
 		t.longRuns++
 		c.run(&c.source, c.fn, in, interp.Plan{Steps: t.longSteps})
@@ -126,6 +200,10 @@ func (c *Checker) try(in *interp.Input, t *tally, n int) {
 	switch c.source.Ending {
 	case interp.OutOfSteps:
 		t.outOfSteps = true
+		return
+	case interp.Endless:
+		t.outOfSteps = true
+		c.tryEndless(in)
 		return
 	case interp.Unsupported:
 		if c.source.Reason == interp.TooLarge {
@@ -148,6 +226,38 @@ func (c *Checker) try(in *interp.Input, t *tally, n int) {
 	}
 }
 
+// sourcePlan has a thorough check look out for a source that never ends.
+func (c *Checker) sourcePlan(steps int) interp.Plan {
+	if c.budget.steers {
+		return interp.Plan{Steps: steps, RepeatsAfter: steps / 8}
+	}
+	return interp.Plan{Steps: steps}
+}
+
+// tryEndless runs the subjects on an input on which the source never ends. That is a match if they do not end either,
+// after the same events. Anything else tells nothing, since many loops are promised to end.
+func (c *Checker) tryEndless(in *interp.Input) {
+	for i := range c.subjects {
+		s := &c.subjects[i]
+		if s.fn == nil || s.result.Verdict == verdict.Miscompile {
+			continue
+		}
+		c.run(&c.output, s.fn, in, c.sourcePlan(4*c.source.Steps()))
+		c.comparison.loader, c.comparison.output, c.comparison.module = &c.loader, &c.output, s.module.Module
+		if c.output.Ending == interp.Endless && c.comparison.grade(&c.source) == same {
+			c.noteMatch(s)
+		}
+	}
+}
+
+// noteMatch records that the last runs of the source and of a subject agree.
+func (c *Checker) noteMatch(s *subject) {
+	s.result.Judged = s.result.Judged || !c.source.Stalled
+	s.noteCalled(c.source.Called)
+	c.noteRun(&c.source)
+	c.noteRun(&c.output)
+}
+
 // trySubject runs a subject on the input on which the source has just run, choosing in several ways if it has a choice.
 func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 	for i := range c.budget.variants {
@@ -160,10 +270,12 @@ func (c *Checker) trySubject(s *subject, in *interp.Input, n int) {
 			s.result = c.report(s, in, variant)
 			return
 		case grade == same:
-			s.result.Judged = s.result.Judged || !c.source.Stalled
-			s.noteCalled(c.source.Called)
-		case c.source.Forbidden || c.output.Forbidden:
+			c.noteMatch(s)
+		case c.source.Forbidden || c.output.Forbidden || c.source.OutOfMemory != c.output.OutOfMemory:
 			return
+		case i == 0 && c.source.Opaque+c.output.Opaque != "":
+			s.undecided++
+			s.partial, s.result.Reason = true, cmp.Or(s.result.Reason, notModelled(cmp.Or(c.source.Opaque, c.output.Opaque)))
 		case i == 0:
 			// Later variants only hunt: the search often cannot match their arbitrary values.
 			s.undecided++
@@ -196,7 +308,8 @@ func (c *Checker) judge(s *subject, in *interp.Input, variant uint64) grade {
 	}
 	c.comparison.loader, c.comparison.output, c.comparison.module = &c.loader, &c.output, s.module.Module
 	first := c.comparison.grade(&c.source)
-	if first != possible || c.output.Doubt != "" {
+	c.spent, c.comparison.steps = c.spent+c.comparison.steps, 0
+	if first != possible || c.output.Doubt != "" || c.source.Opaque != "" {
 		return first
 	}
 	// A search that has often been in vain gets less, so that other inputs have their turn.
@@ -216,22 +329,32 @@ func (c *Checker) whyUndecided() string {
 }
 
 // conclude gives a subject its verdict. Complete says that every input was tried.
-func (s *subject) conclude(t *tally, complete bool, interrupted error) {
+func (c *Checker) conclude(s *subject, t *tally, complete bool, interrupted error) {
 	r := &s.result
 	if r.Verdict == verdict.Miscompile {
 		return
 	}
-	r.Verdict = verdict.Unknown
+	var unrun *ir.Block
+	complete = complete && !t.outOfSteps && !t.tooLarge && t.unsupported == ""
+	if !s.unchanged && !complete {
+		unrun = c.unrunIn(s, s.ir.Name)
+		s.called = slices.DeleteFunc(s.called, func(f *ir.Func) bool { return c.unrunIn(s, f.Name) != nil })
+	}
+	// Inputs that meet what is not modelled do not matter if others have run all that differs.
+	covered := r.Judged && unrun == nil && len(c.targets) > 0
+	r.Verdict, s.partial = verdict.Unknown, s.partial || unrun != nil
 	switch {
 	case s.unchanged:
 		r.Verdict, r.Judged = verdict.OK, t.defined > 0
 	case interrupted != nil:
 		r.Reason = "interrupted"
 	case s.differs:
-	case t.unsupported != "":
+	case t.unsupported != "" && !covered:
 		r.Reason = notModelled(t.unsupported)
 	case s.undecided > 0:
-	case r.Judged || complete && !t.outOfSteps && !t.tooLarge:
+	case r.Judged && unrun != nil:
+		r.Reason = neverRun(unrun)
+	case r.Judged || complete:
 		r.Verdict = verdict.OK
 	case t.tooLarge:
 		r.Reason = notModelled(interp.TooLarge)

@@ -21,12 +21,15 @@ func (c *Checker) report(s *subject, in *interp.Input, variant uint64) verdict.R
 			c.comparison.evidence == evidence && c.comparison.onUndef == onUndef
 	}
 	spent := c.spent
-	small := inputs.Shrink(c.fn, in, min(c.budget.shrinkTries, c.budget.longSteps*8/(plan.Steps+s.extraSteps)), fails)
+	small := inputs.Shrink(&c.source, in, min(c.budget.shrinkTries, c.budget.longSteps*8/(plan.Steps+s.extraSteps)), fails)
 	fails(small)
 	witness := witnessOf(c.comparison.source, small)
 	where := c.comparison.where
 	witness.Source, witness.Undef = describe(c.comparison.source, where.event, where.object, where.offset), onUndef
-	witness.Output = describe(&c.output, where.event, where.outputObject, where.offset)
+	if where.event < 0 {
+		where.outputEvent = where.event
+	}
+	witness.Output = describe(&c.output, where.outputEvent, where.outputObject, where.offset)
 	if where.event == speculated {
 		witness.Output = "calls " + callText(&c.output, &c.output.Answers()[where.offset]) + ", which is not speculatable"
 	}
@@ -76,7 +79,9 @@ func doings(m *interp.Machine, in *interp.Input) (list []string) {
 	loader := m.Function().Loader()
 	for _, id := range loader.Shared() {
 		if m.Accessed(id) {
-			list = append(list, "@"+loader.Name(id)+" holds "+excerpt(m, m.Initial(id), 0))
+			start := make([]interp.Byte, min(shownBytes, m.Extent(id).Size))
+			m.View(&interp.Content{Object: id}, 0, start)
+			list = append(list, "@"+loader.Name(id)+" holds "+excerpt(m, start, 0))
 		}
 	}
 	for _, events := range [][]interp.Event{m.Answers(), m.Events} {
@@ -89,6 +94,9 @@ func doings(m *interp.Machine, in *interp.Input) (list []string) {
 	list = list[:min(len(list), most)]
 	if in.Seed&interp.Clobbers != 0 {
 		list = append(list, "unknown functions overwrite what they can reach")
+	}
+	if m.OutOfMemory {
+		list = append(list, "an allocation fails")
 	}
 	if m.Ending == interp.Exited {
 		list = append(list, "the last call does not return")
