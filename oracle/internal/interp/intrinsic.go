@@ -206,16 +206,27 @@ func (m *Machine) anyResult(in *instr, args, result []Cell) {
 	m.doubtOutput("@" + in.op.Callee())
 }
 
-// inexact stands for a mathematical function whose result is not specified to the bit. Equal calls agree.
+// inexact stands for a mathematical function whose result is not specified to the bit. Equal calls agree, and so do
+// a lane of a vector and a scalar.
 func (m *Machine) inexact(in *instr, args, result []Cell) {
-	key := hashText(in.op.Callee())
-	for _, c := range args {
-		key = mix(key, c.Bits)
+	name, _, _ := strings.Cut(strings.TrimPrefix(in.op.Callee(), "llvm."), ".")
+	lanes := 1
+	if len(in.args) > 0 {
+		lanes = int(in.args[0].lanes)
 	}
 	for i := range result {
+		key, rest := mix(hashText(name), uint64(i/lanes)), args
+		for _, shape := range in.args {
+			// An argument that is a scalar serves all lanes.
+			cells := len(shape.Slots) / int(shape.lanes)
+			for _, c := range rest[i%lanes%int(shape.lanes)*cells:][:cells] {
+				key = mix(key, c.Bits)
+			}
+			rest = rest[len(shape.Slots):]
+		}
 		width := in.shape.Slots[i].Width
 		// The made-up result is positive and finite, so that it keeps the promises that are commonly inferred.
-		result[i] = m.havoc(Cell{Bits: mix(key, uint64(i)) & Mask(width) >> 2}, width, "@"+in.op.Callee())
+		result[i] = m.havoc(Cell{Bits: key & Mask(width) >> 2}, width, "@"+in.op.Callee())
 	}
 	m.doubtOutput("@" + in.op.Callee())
 }

@@ -1,6 +1,10 @@
 package interp
 
-import "github.com/fixpoint/fixpoint/internal/ir"
+import (
+	"cmp"
+
+	"github.com/fixpoint/fixpoint/internal/ir"
+)
 
 // Trace records how the values of a run came from its input, so that another input can be worked out from it.
 // A traced run only guides the choice of inputs: no verdict rests on it.
@@ -82,7 +86,7 @@ func (t *Trace) shadow(depth, size int) []NodeID {
 }
 
 func (t *Trace) add(n *Node) NodeID {
-	if n.Args == [3]NodeID{} && n.Place.Size == 0 || len(t.Nodes) == mostNodes {
+	if n.Args == [3]NodeID{} && n.Place.Size == 0 || n.Width == 0 || len(t.Nodes) == mostNodes {
 		return 0
 	}
 	t.Nodes = append(t.Nodes, *n)
@@ -194,6 +198,9 @@ func (m *Machine) traceLanes(in *instr, r []Cell, s []NodeID) {
 	}
 	for i := range in.lanes {
 		n := Node{Op: in.op, Code: in.code, Pred: in.pred, Kind: in.shape.Type.Kind(), Width: in.toWidth, ArgWidth: in.width, Value: r[in.dst+i]}
+		if in.kind == doSelect {
+			n.Code, n.Kind, n.Width, n.ArgWidth = ir.Select, in.shape.Slots[i].Kind, in.shape.Slots[i].Width, 1
+		}
 		for j, from := range [...]int32{in.a, in.b, in.c} {
 			if j < operands {
 				n.Args[j], n.ArgValues[j] = s[from+i], r[from+i].Bits
@@ -231,8 +238,10 @@ func (t *Trace) traceResult(in *instr, r []Cell, s []NodeID) {
 		return
 	}
 	var first, last NodeID
-	if in.lanes > 0 {
-		first, last = s[in.from[0]], s[min(int(in.from[len(in.from)-1]), len(s)-1)]
+	for i, from := range in.from {
+		if in.args[i].cells() > 0 {
+			first, last = cmp.Or(first, s[from]), s[from]
+		}
 	}
 	for i := range result {
 		result[i] = t.opaque(in, r[in.dst+int32(i)], first, last)

@@ -19,6 +19,10 @@ func (t *translator) call(op *ir.Op, dst int32) {
 	if t.loader.Uninterpreted && strings.HasPrefix(name, "llvm.") && slices.ContainsFunc(args, isMetadata) {
 		args = slices.DeleteFunc(slices.Clone(args), isMetadata)
 	}
+	if len(args) == 5 && isIntrinsic(name, "memcpy", "memmove", "memset") {
+		t.oldAlignment(op, args)
+		args = slices.Delete(slices.Clone(args), 3, 4)
+	}
 	in := t.callTo(op, args)
 	in.dst, in.tags = dst, t.tagsOf(op)
 	in.signature = t.program.siteSignature(op, len(args))
@@ -35,6 +39,18 @@ func (t *translator) call(op *ir.Op, dst int32) {
 	}
 	t.keep(op, t.program.metadataPromise(op.Meta), dst, in.shape)
 	t.resultFlags(op, dst)
+}
+
+// oldAlignment applies the alignment that a memory intrinsic had as its fourth argument until LLVM 7.
+func (t *translator) oldAlignment(op *ir.Op, args []*ir.Value) {
+	aligned := t.loader.pools.promises.put(promise{binds: true, noUndef: true, align: args[3].Bits})
+	for _, arg := range args[:2] {
+		if shape := t.shape(arg.Type); shape.pointers {
+			checked := t.reserve(shape)
+			t.copy(checked, t.home(arg), shape.cells())
+			t.keep(op, aligned, checked, shape)
+		}
+	}
 }
 
 // callTo describes a call with the given arguments.
