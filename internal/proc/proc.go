@@ -118,7 +118,10 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	state := cmd.ProcessState
 	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
 		result.Signal = status.Signal()
-	} else if result.Status = state.ExitCode(); result.Status == 0 && result.Watchdog == CPUTime && !c.Abort {
+	} else {
+		result.Status = state.ExitCode()
+	}
+	if state.Success() && result.Watchdog == CPUTime && !c.Abort {
 		result.Watchdog = None // it finished just before the signal
 	}
 	result.CPU = max(result.CPU, state.UserTime()+state.SystemTime())

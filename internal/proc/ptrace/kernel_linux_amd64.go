@@ -1,6 +1,7 @@
 package ptrace
 
 import (
+	"errors"
 	"syscall"
 	"time"
 	"unsafe"
@@ -29,11 +30,12 @@ func transfer(what, thread int, address, data unsafe.Pointer) error {
 	return asError(errno)
 }
 
-func waitFor(kind, id, options int) (info signalInfo, err error) {
-	for err = unix.EINTR; err == unix.EINTR; {
-		err = unix.Waitid(kind, id, (*unix.Siginfo)(unsafe.Pointer(&info)), options|unix.WALL, nil)
+// waitFor fails only for a thread that is gone.
+func waitFor(thread, options int) {
+	var info unix.Siginfo
+	for err := error(unix.EINTR); errors.Is(err, unix.EINTR); {
+		err = unix.Waitid(unix.P_PID, thread, &info, options|unix.WALL, nil)
 	}
-	return info, err
 }
 
 // peekStop waits for a process to stop or exit, or if pid is 0 for any thread that the calling one traces. The kernel
@@ -57,8 +59,8 @@ func peekStop(pid int) (stop, error) {
 }
 
 // These three fail only for a thread that is gone.
-func takeStop(thread int)                            { _, _ = waitFor(unix.P_PID, thread, unix.WSTOPPED|unix.WNOHANG) }
-func reapThread(thread int)                          { _, _ = waitFor(unix.P_PID, thread, unix.WEXITED) }
+func takeStop(thread int)                            { waitFor(thread, unix.WSTOPPED|unix.WNOHANG) }
+func reapThread(thread int)                          { waitFor(thread, unix.WEXITED) }
 func signalThread(pid, thread int, s syscall.Signal) { _ = unix.Tgkill(pid, thread, s) }
 
 // wakeSignal ends a tracer's wait. It is one of the last real-time signals, which nothing else uses.

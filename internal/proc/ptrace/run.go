@@ -97,7 +97,8 @@ func (t *Tracee) serve(s stop) (uint64, error) {
 		return 0, ErrEnded
 	}
 	if t.OnCrash != nil && s.isCrash() {
-		return 0, t.serveCrash(s)
+		t.serveCrash(s)
+		return 0, nil
 	}
 	t.stopped, t.suspended = 0, s.event == eventStop && !s.isInterrupt()
 	if t.isCopy {
@@ -108,7 +109,7 @@ func (t *Tracee) serve(s stop) (uint64, error) {
 }
 
 // serveCrash calls OnCrash, and then sees to it that the thread still gets its signal.
-func (t *Tracee) serveCrash(s stop) error {
+func (t *Tracee) serveCrash(s stop) {
 	byKernel, byItself := origin(t.pid, s.thread)
 	calls := t.systemCalls
 	if (byKernel || byItself) && t.hold(s.thread) == nil {
@@ -117,13 +118,12 @@ func (t *Tracee) serveCrash(s stop) error {
 	if t.systemCalls == calls {
 		t.stopped = 0
 		s.pass()
-		return nil
+		return
 	}
 	// The thread has left the stop, and the signal with it. An instruction that faults does so again.
 	if !byKernel || s.signal == syscall.SIGTRAP {
 		signalThread(t.pid, s.thread, s.signal)
 	}
-	return nil
 }
 
 // alarm wakes the tracer from its wait once no time is left, and again and again after that, since a wake that comes just

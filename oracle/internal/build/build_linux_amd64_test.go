@@ -23,6 +23,7 @@ const (
 	mipsLoop = "typedef float quad __attribute__((vector_size(16)));\n" +
 		"void reflect(quad *out, float x, float y, float z, float w) { *out = -(quad){x, y, z, w}; }\n"
 	fine       = "int one(void) { return 1; }\n"
+	needsAVX   = "define <8 x i32> @f(<8 x i32> %a) {\n  %r = call <8 x i32> @llvm.x86.avx2.psrav.d.256(<8 x i32> %a, <8 x i32> %a)\n  ret <8 x i32> %r\n}\n"
 	frontCrash = "#pragma clang __debug parser_crash\n"
 )
 
@@ -109,20 +110,21 @@ func TestCommands(t *testing.T) {
 	t.Parallel()
 	testenv.Need(t, "clang-22", "opt-22", "llc-22", "ld.lld-22", "mlir-opt-22")
 	for name, test := range map[string]struct{ line, want string }{
-		"a thread of thin LTO": {"clang-22 " + mipsOptions + " -flto=thin -fuse-ld=lld -shared -nostdlib loop.c", "hang llc [loop.c] llc-22"},
-		"a crash in a pass":    {"clang-22 -w --target=x86_64-linux-gnu -O2 -mavx2 -c " + testdata(t, "crashes/crash-x86-horizontal-op.ll"), "crash llc [crash-x86-horizontal-op.ll] llc-22"},
-		"the front end":        {"clang-22 -c crash.c", "crash frontend [crash.c]"},
-		"no failure":           {"clang-22 -O2 -c fine.c", "unknown  [.]"},
-		"an ordinary error":    {"clang-22 -Dreturn=} -c fine.c", "neither hangs nor crashes"},
-		"MLIR below a script":  {"sh -c 'mlir-opt-22 --convert-arith-to-llvm " + testdata(t, "hangs/mlir-tryfold-self-use.mlir") + "; true'", "hang mlir-opt [mlir-tryfold-self-use.mlir] mlir-opt-22"},
-		"no compiler":          {"cat fine.c", "nothing was tested"},
-		"a build that fails":   {"cat missing.c", "fails with status 1, but no compiler"},
+		"a thread of thin LTO":  {"clang-22 " + mipsOptions + " -flto=thin -fuse-ld=lld -shared -nostdlib loop.c", "hang llc [loop.c] llc-22"},
+		"a crash in a pass":     {"clang-22 -w --target=x86_64-linux-gnu -O2 -mavx2 -c " + testdata(t, "crashes/crash-x86-horizontal-op.ll"), "crash llc [crash-x86-horizontal-op.ll] llc-22"},
+		"the front end":         {"clang-22 -c crash.c", "crash frontend [crash.c]"},
+		"no failure":            {"clang-22 -O2 -c fine.c", "unknown  [.]"},
+		"an ordinary error":     {"clang-22 -Dreturn=} -c fine.c", "neither hangs nor crashes"},
+		"MLIR below a script":   {"sh -c 'mlir-opt-22 --convert-arith-to-llvm " + testdata(t, "hangs/mlir-tryfold-self-use.mlir") + "; true'", "hang mlir-opt [mlir-tryfold-self-use.mlir] mlir-opt-22"},
+		"a feature that is off": {"sh -c 'clang-22 -w --target=x86_64-linux-gnu -fno-crash-diagnostics -S -o /dev/null avx.ll'", "but no compiler was seen to hang or crash"},
+		"no compiler":           {"cat fine.c", "nothing was tested"},
+		"a build that fails":    {"cat missing.c", "fails with status 1, but no compiler"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			dir := tree(t, map[string]string{"loop.c": mipsLoop, "fine.c": fine, "crash.c": frontCrash})
+			dir := tree(t, map[string]string{"loop.c": mipsLoop, "fine.c": fine, "crash.c": frontCrash, "avx.ll": needsAVX})
 			outcomes, err := Examine(t.Context(), []string{"cd " + dir + " && " + test.line}, options())
-			if got := summary(t, outcomes, err); !strings.Contains(got, test.want) || len(filesIn(dir)) != 3 {
+			if got := summary(t, outcomes, err); !strings.Contains(got, test.want) || len(filesIn(dir)) != 4 {
 				t.Errorf("got %q, and it left %q", got, filesIn(dir))
 			}
 		})

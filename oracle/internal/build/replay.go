@@ -57,7 +57,7 @@ func (e *examination) repeat(ctx context.Context, sus suspect) (*Outcome, error)
 	for _, stage := range sus.seen.Tools {
 		tools[stage] = llvm.Tool(ctx, e.runner, stage)
 	}
-	r := &replay{examination: e, suspect: sus, Outcome: o}
+	r := &replay{examination: e, suspect: sus, found: o}
 	for _, t := range trials {
 		if tools[t.stage] != "" && r.try(ctx, tools[t.stage], t, retest.OtherTool) {
 			return o, r.err
@@ -81,7 +81,7 @@ func (e *examination) repeat(ctx context.Context, sus suspect) (*Outcome, error)
 // repeatSlow tries only the likeliest command on a compiler that did not fail. It returns nil if its pass was merely long.
 func (e *examination) repeatSlow(ctx context.Context, sus suspect) (*Outcome, error) {
 	o, trials := e.outcome(sus), sus.trials()
-	r := &replay{examination: e, suspect: sus, Outcome: o}
+	r := &replay{examination: e, suspect: sus, found: o}
 	if len(trials) > 0 {
 		tool := sus.installation().Tool(ctx, e.runner, trials[0].stage)
 		if tool != "" && r.try(ctx, tool, trials[0], retest.OtherTool) {
@@ -101,14 +101,14 @@ func (e *examination) repeatSlow(ctx context.Context, sus suspect) (*Outcome, er
 type replay struct {
 	*examination
 	suspect suspect
-	*Outcome
+	found   *Outcome
 	// err ends the search, and refusal is the first error of a tool that would not read the IR or take its options.
 	err, refusal error
 	// slow counts the trials that used up their time and showed nothing.
 	slow int
 }
 
-// try reports whether the search is over: the outcome has a target, or there is an error.
+// try reports whether the search is over: the outcome has a target or is no failure after all, or there is an error.
 func (r *replay) try(ctx context.Context, program string, t trial, distance retest.Distance) bool {
 	// Each of these takes more than the time limit.
 	const mostSlow = 2
@@ -116,7 +116,7 @@ func (r *replay) try(ctx context.Context, program string, t trial, distance rete
 		return false
 	}
 	command := toolcmd.New(program, t.options...)
-	checked, err := r.check(ctx, command, t.program)
+	checked, declined, err := r.check(ctx, command, t.program)
 	known := r.suspect.known
 	switch {
 	case ctx.Err() != nil:
@@ -128,6 +128,10 @@ func (r *replay) try(ctx context.Context, program string, t trial, distance rete
 	case err != nil:
 		r.refusal = cmp.Or(r.refusal, err)
 		return false
+	case declined && distance == retest.OtherTool:
+		// The compiler was asked for what its machine lacks, which is the user's error.
+		r.found.Result = checked
+		return true
 	case known.Verdict == verdict.Slow:
 		// A compiler that was stopped at a limit may have got stuck only just before it.
 		stuckLater := checked.Verdict == verdict.Hang && r.suspect.mayBeSlow && r.suspect.seen.Cause != observe.Long
@@ -142,34 +146,39 @@ func (r *replay) try(ctx context.Context, program string, t trial, distance rete
 	case retest.Compare(known, checked, distance) != verdict.Fails:
 		return false
 	}
-	r.Stage, r.Program, r.Target, r.Result = t.stage, t.program, command.String(), checked
+	r.found.Stage, r.found.Program, r.found.Target, r.found.Result = t.stage, t.program, command.String(), checked
 	return true
 }
 
-func (r *replay) check(ctx context.Context, command toolcmd.Command, program []byte) (verdict.Result, error) {
-	target, err := external.New(ctx, command, r.Outcome.Limits)
+// check also reports whether the tool has read the program, but says that it cannot be compiled for this machine.
+func (r *replay) check(ctx context.Context, command toolcmd.Command, program []byte) (_ verdict.Result, declined bool, _ error) {
+	target, err := external.New(ctx, command, r.found.Limits)
 	if err != nil {
-		return verdict.Result{}, err
+		return verdict.Result{}, false, err
 	}
 	defer target.Close()
 	options := judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}, Costs: r.suspect.known.Verdict == verdict.Slow}
-	checked, err := target.Check(ctx, judge.Program{Name: "the IR of " + r.Source, Text: program}, options)
-	return checked.Result, err
+	checked, err := target.Check(ctx, judge.Program{Name: "the IR of " + r.found.Source, Text: program}, options)
+	if err == nil && checked.Verdict == verdict.Unknown && r.suspect.isFatalError() {
+		again, err := target.Run(ctx, judge.Invocation{Input: program, Discard: true})
+		return checked.Result, again.Ending != judge.Finished, err
+	}
+	return checked.Result, false, err
 }
 
 func (r *replay) tryLastResorts(ctx context.Context, tool string) bool {
 	if r.suspect.lastResort == nil {
 		return false
 	}
-	for _, resort := range r.suspect.lastResort(ctx, r.Stage) {
+	for _, resort := range r.suspect.lastResort(ctx, r.found.Stage) {
 		program := cmp.Or(resort.program, tool)
-		if program == "" || !r.try(ctx, program, trial{r.Stage, resort.options, r.Program}, retest.OtherTool) {
+		if program == "" || !r.try(ctx, program, trial{r.found.Stage, resort.options, r.found.Program}, retest.OtherTool) {
 			continue
 		}
 		if resort.note == "" {
-			r.Notes = nil
+			r.found.Notes = nil
 		} else {
-			r.note("%s", resort.note)
+			r.found.note("%s", resort.note)
 		}
 		return true
 	}
@@ -188,7 +197,7 @@ func (r *replay) tryOtherReleases(ctx context.Context, llvm Installation, trials
 		for _, program := range llvm.others(ctx, r.runner, stage) {
 			for _, t := range own[:min(mostTrials, len(own))] {
 				if r.try(ctx, program, t, retest.OtherBuild) {
-					r.note("It is reduced with %s, which is of another release and fails in the same way.", program)
+					r.found.note("It is reduced with %s, which is of another release and fails in the same way.", program)
 					return true
 				}
 			}

@@ -177,32 +177,42 @@ func (e *examination) examineSingle(ctx context.Context, c Command) (Outcome, er
 }
 
 // examineJob has an outcome for a job that finishes only if that is slow.
-func (s *session) examineJob(ctx context.Context, j job) (_ *Outcome, finished bool, _ error) {
+func (s *session) examineJob(ctx context.Context, j job) (o *Outcome, finished bool, err error) {
 	r, seen, err := s.watch(ctx, j)
 	if err != nil {
 		return nil, false, err
 	}
-	var known verdict.Result
-	switch stopped := seen != nil && seen.Cause != observe.Crash && seen.Cause != observe.Long; {
-	case stopped:
-		known = ending.OfSighting(ctx, *seen, s.Limits)
+	var sus suspect
+	if seen != nil {
+		sus = j.suspect(*seen, ending.OfSighting(ctx, *seen, s.Limits))
+		sus.stderr = string(r.Stderr)
+	}
+	crashedInPass := sus.known.Verdict == verdict.Crash && len(seen.Programs()) > 0
+	switch {
 	case r.finished() && seen != nil && seen.Cause == observe.Long:
-		o, err := s.repeatSlow(ctx, j.suspect(*seen, ending.OfSighting(ctx, *seen, s.Limits)))
+		o, err = s.repeatSlow(ctx, sus)
 		if o != nil {
 			o.took = r.CPU
 		}
-		return o, true, err
+	case r.finished():
+	case r.stopped:
+		o, err = s.repeat(ctx, sus)
+	case crashedInPass && r.kind() == verdict.Crash:
+		sus.known = r.suspect() // its own stack dump and message say more
+		o, err = s.repeat(ctx, sus)
+	case crashedInPass && r.kind() == "":
+		// clang prints a fatal error of LLVM as it does one of the user's, so that counts only if a tool crashes too.
+		o, err = s.repeat(ctx, sus)
+		if err == nil && o.Target == "" {
+			o, err = nil, r.refusal()
+		}
 	case r.kind() == "":
-		return nil, r.finished(), r.refusal()
-	case seen != nil && seen.Cause == observe.Crash && r.kind() == verdict.Crash:
-		known = r.suspect()
+		err = r.refusal()
+	default:
+		o, err = j.withoutIR(ctx, r)
 	}
-	if known.Verdict == "" || len(seen.Programs()) == 0 && !r.stopped {
-		o, err := j.withoutIR(ctx, r)
-		return o, false, err
+	if err == nil && o != nil && o.Result.Verdict == verdict.Unknown && r.kind() == verdict.Crash {
+		return nil, false, errors.New(o.Result.Reason)
 	}
-	sus := j.suspect(*seen, known)
-	sus.stderr = string(r.Stderr)
-	o, err := s.repeat(ctx, sus)
-	return o, false, err
+	return o, r.finished(), err
 }

@@ -60,6 +60,8 @@ func commandOf(l proc.Launch) Command {
 	return Command{Dir: l.Dir, Env: env, Words: l.Args}
 }
 
+func (sus suspect) isFatalError() bool { return strings.HasPrefix(sus.seen.Message, "LLVM ERROR") }
+
 func (sus suspect) name() string { return filepath.Base(sus.command.Words[0]) }
 
 var (

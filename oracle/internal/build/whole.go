@@ -92,8 +92,14 @@ func (e *examination) examineCommand(ctx context.Context, c Command) ([]Outcome,
 	} else if err != nil {
 		return nil, err
 	}
+	e.outcomes = []Outcome{{Command: c, Result: compiles()}}
+	if !result.Succeeded() {
+		found.slow = nil
+	}
+	outcomes, err := e.repeatAll(ctx, found, true)
 	switch {
-	case len(found.failing) > 0:
+	case err != nil || len(e.failures()) > 0:
+		return outcomes, err
 	case result.Signal != 0:
 		return nil, fmt.Errorf("%s ends with the signal %q, but no compiler was seen to hang or crash", c, result.Signal)
 	case result.Status != 0:
@@ -103,8 +109,7 @@ func (e *examination) examineCommand(ctx context.Context, c Command) ([]Outcome,
 	case summary.Hosts == 0:
 		return nil, fmt.Errorf("%s ran no program that has LLVM's symbols, so nothing was tested", c)
 	}
-	e.outcomes = []Outcome{{Command: c, Result: compiles()}}
-	return e.repeatAll(ctx, found, true)
+	return outcomes, nil
 }
 
 // repeatAll turns suspects into outcomes. If Fixpoint has started them, a compiler may be run again on its own.
@@ -115,10 +120,17 @@ func (e *examination) repeatAll(ctx context.Context, found sightings, started bo
 		if err != nil {
 			return nil, err
 		}
+		if !o.Result.Verdict.IsFailure() {
+			e.Notice(fmt.Sprintf("%s: that is no bug of the compiler: %s", o.Source, o.Result.Reason))
+			continue
+		}
 		if o.Target == "" && started && o.Command.mayBeCompiler() {
 			// On its own it also gives the source for a front end, and clang can be tried on the IR.
 			again, err := e.examineSingle(ctx, o.Command)
 			if err == nil && again.Result.Verdict == o.Result.Verdict && (again.Target != "" || o.Program == nil) {
+				if again.Target == "" && o.Result.Evidence == verdict.Cycle {
+					again.Result = o.Result // a front end is only timed there
+				}
 				again.Others, o = o.Others, &again
 			}
 		}

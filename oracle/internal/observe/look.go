@@ -1,16 +1,13 @@
 package observe
 
 import (
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"syscall"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
-	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
 var errOwnFilter = fmt.Errorf("%w, because it has a filter of system calls, which may kill it for being copied", ptrace.ErrCannotTrace)
@@ -87,7 +84,7 @@ func (h *host) lookInto(e *examiner, thread int, seen *Sighting) error {
 	switch {
 	case err != nil:
 		return err
-	case seen.Report.Cycle && (alone || len(seen.Steps) > 0):
+	case seen.Cycle && (alone || len(seen.Steps) > 0):
 		seen.Cause = Cycle
 	case seen.Cause == Cycle:
 		if !h.long && s.isLong() {
@@ -100,7 +97,7 @@ func (h *host) lookInto(e *examiner, thread int, seen *Sighting) error {
 		h.changeStays(func() { delete(h.stays, thread) })
 		return nil
 	default:
-		seen.Report.Cycle, seen.ToTheEnd = false, lasts
+		seen.Cycle, seen.ToTheEnd = false, lasts
 	}
 	captured := seen.Size == 0
 	if captured {
@@ -160,63 +157,4 @@ func (h *host) examine(c *ptrace.Copy, cpu time.Duration, newStack bool, f func(
 		}
 		return f(e)
 	})
-}
-
-// crashed reports the stopped thread, which is about to get a signal, if it is compiling.
-func (h *host) crashed(signal syscall.Signal) {
-	h.reportCrash(signal, func(e *examiner) string {
-		if address := e.t.Address(mangled.AbortMessage); address != 0 && signal == syscall.SIGABRT {
-			// It points at the length and then the text, or is null.
-			message, _ := e.t.Word(address)
-			text, _ := e.t.CString(message+uint64(binary.Size(uint32(0))), longestMessage)
-			return text
-		}
-		return ""
-	})
-}
-
-// longestMessage is more than the first lines of any error.
-const longestMessage = 4096
-
-// fatalError is the hook for report_fatal_error, which a host may turn into a plain exit. Its second argument is false
-// for an error that is the user's.
-func (h *host) fatalError() error {
-	message, isBug := h.t.Arg(0), uint8(h.t.Arg(1)) != 0
-	if isBug {
-		h.reportCrash(syscall.SIGABRT, func(e *examiner) string {
-			text, _ := e.object(mangled.TwinePrint, message) // the stack tells the crash without it
-			return "LLVM ERROR: " + text + "\n"
-		})
-	}
-	return nil
-}
-
-// reportCrash reports only the first crash of a process, since its handlers often bring on others.
-func (h *host) reportCrash(signal syscall.Signal, message func(*examiner) string) {
-	if h.crashes {
-		return
-	}
-	t, thread := h.t, h.t.Thread()
-	frames, _ := t.Stack(deepestStack)
-	p := placeOf(t.Space, frames)
-	if p.work == notCompiling || p.work == unnamedCode || h.Mode == Job && !p.inPasses() {
-		return
-	}
-	h.crashes = true
-	seen := Sighting{Cause: Crash, Process: h.member.ID, Launch: h.member.Launch(), InPasses: p.inPasses(), Signal: signal}
-	for _, frame := range frames {
-		seen.Calls = append(seen.Calls, Call{Symbol: t.NameAt(frame.Function)})
-	}
-	if c, _ := h.fork(t); c != nil { // without a copy there is still the stack
-		_ = h.aside(true, func() {
-			_ = h.examine(c, 0, true, func(e *examiner) error {
-				e.place, seen.Message = p, message(e)
-				h.capture(e, thread, &seen)
-				return nil
-			})
-		})
-		h.discard(c)
-		_ = h.bury(t) // fails only if the process is ending
-	}
-	h.report(seen)
 }

@@ -35,18 +35,14 @@ func (h *host) hookAll() error {
 		mangled.RunOperationPasses:  func() error { return h.startPipeline(t.Arg(0), t.Arg(1), true) },
 		mangled.LibrariesChanged:    h.update,
 		mangled.FatalError:          h.fatalError,
-		mangled.ParsePipeline: func() error {
+		mangled.ParsePipeline: h.builder(func() string {
 			const longest = 1 << 16
 			text, _ := t.CString(t.Arg(3), int(min(longest, t.Arg(4)))) // without the text, the usual pipelines are tried
-			h.built(text)
-			return nil
-		},
+			return text
+		}),
 	}
 	for symbol, name := range mangled.PipelineBuilders() {
-		hooks[symbol] = func() error {
-			h.built(fmt.Sprintf("%s<%s>", name, levelName(t.Arg(2))))
-			return nil
-		}
+		hooks[symbol] = h.builder(func() string { return fmt.Sprintf("%s<%s>", name, levelName(t.Arg(2))) })
 	}
 	for symbol, hook := range hooks {
 		for _, address := range t.Addresses(symbol) {
@@ -83,10 +79,14 @@ func levelName(level uint64) string {
 	}
 }
 
-// built notes the pipeline that the stopped thread builds. One builder may call another, and the first counts.
-func (h *host) built(passes string) {
-	if h.pipelines[h.t.Thread()] == nil {
-		h.pipelines[h.t.Thread()], h.passes = &pipeline{passes: passes}, passes
+// builder returns a hook that notes the pipeline which a thread builds. One builder may call another, and the first counts.
+func (h *host) builder(passes func() string) func() error {
+	return func() error {
+		if h.pipelines[h.t.Thread()] == nil {
+			h.passes = passes()
+			h.pipelines[h.t.Thread()] = &pipeline{passes: h.passes}
+		}
+		return nil
 	}
 }
 

@@ -59,7 +59,7 @@ const (
 	Guest
 )
 
-// ErrOutOfTime, as the cause with which the context of a job ends, asks for a last sighting of its passes.
+// ErrOutOfTime asks for a last sighting of a job's passes, if it is the cause with which the context ends.
 var ErrOutOfTime = errors.New("the job's time has run out")
 
 // Summary is what a survey met, besides its sightings.

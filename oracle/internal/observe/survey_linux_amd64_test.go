@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -125,8 +124,8 @@ func TestForkedChildInheritsNoBreakpoint(t *testing.T) {
 
 func TestCrashIsSeenAndStillHappens(t *testing.T) {
 	t.Parallel()
-	seen, result, _ := surveyCommand(t, time.Minute, "env", "PASSES=instcombine", testenv.Host(t, jitSource, "22"), "../../testdata/crashes/crash-select-bits-vector.ll", "traced")
-	if s := only(t, seen); s.Cause != Crash || s.Signal != result.Signal || s.Signal != syscall.SIGSEGV || len(s.Programs()) == 0 {
+	seen, result, _ := surveyCommand(t, time.Minute, "env", "PASSES=instcombine,verify", testenv.Host(t, jitSource, "22"), "../../testdata/crashes/crash-select-bits-vector.ll", "traced")
+	if s := only(t, seen); s.Cause != Crash || s.Signal != result.Signal || !strings.HasPrefix(s.Message, "LLVM ERROR: Broken") || len(s.Programs()) == 0 {
 		t.Errorf("%+v: %+v", result, s)
 	}
 }
