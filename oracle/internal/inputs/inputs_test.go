@@ -106,3 +106,33 @@ func TestShrinkingKeepsOnlyWhatMatters(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestExploredInputsAreReadBackFromTheirSpelling(t *testing.T) {
+	f := load(t, "ptr %p, i32 %n", `%q = load ptr, ptr %p
+		%at = getelementptr i16, ptr %q, i32 %n
+		%v = load i16, ptr %at
+		call void @use()
+		%again = load ptr, ptr %p
+		store i16 %v, ptr %again`)
+	var g inputs.Generator
+	var e inputs.Explorer
+	g.Reset(f, false)
+	e.Reset(&g, []inputs.Target{{Entry: f, Block: f.BlockNumber(f.IR.Entry())}})
+	const tries = 200
+	defined := 0
+	for range tries {
+		in, _ := e.Next()
+		if in == nil {
+			continue
+		}
+		defined++
+		args, surroundings := inputs.Spell(f, in)
+		back, err := inputs.Parse(f, args, surroundings)
+		if err != nil || !reflect.DeepEqual(back, in) {
+			t.Fatalf("%q in %q comes back as %+v: %v", args, surroundings, back, err)
+		}
+	}
+	if defined < tries/3 {
+		t.Errorf("the function is defined on %d of %d inputs", defined, tries)
+	}
+}

@@ -115,6 +115,10 @@ func (m *Machine) load(in *instr, r []Cell) {
 	if m.source {
 		m.reinterpret(in.shape, value, bytes)
 	}
+	if m.source && in.sync.Ordering != 0 && in.op.Code != ir.Load && slices.ContainsFunc(value, func(c Cell) bool { return c.Is(Poison | Undef) }) {
+		// It may have to become a loop that compares what it read.
+		m.forbid("an atomic exchange on poison or undef")
+	}
 }
 
 // reinterpret loosens the parts of a loaded value that were stored as something else.

@@ -63,6 +63,14 @@ func (r Range) Overlaps(other Range) bool { return r.Start < other.End && other.
 // Covers reports whether r has all the bytes of another range.
 func (r Range) Covers(other Range) bool { return r.Start <= other.Start && other.End <= r.End }
 
+// Whole returns the bytes of an object of some size if they are all in one piece, and otherwise nil.
+func (c *Content) Whole(size uint64) []Byte {
+	if len(c.pieces) == 1 && uint64(len(c.pieces[0].bytes)) == size {
+		return c.pieces[0].bytes
+	}
+	return nil
+}
+
 // search returns the first piece that ends after an offset.
 func (c *Content) search(offset uint64) int {
 	low, high := 0, len(c.pieces)
@@ -114,6 +122,11 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 	start, end := offset/chunkSize*chunkSize, min(o.size, (offset+size+chunkSize-1)/chunkSize*chunkSize)
 	if o.size <= wholeSize {
 		start, end = 0, o.size
+	}
+	if stored := m.stored(&o.Content); len(o.pieces) == 0 && len(stored) > 0 && o.size <= wholeSize {
+		// Nearly every object of a campaign is this simple.
+		o.pieces = append(m.pieces.take(1)[:0], piece{bytes: stored})
+		return 0
 	}
 	first := o.search(start)
 	last, added := first, piece{offset: start}

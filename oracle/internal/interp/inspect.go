@@ -40,8 +40,8 @@ func (m *Machine) whole(c *Content) []Byte {
 	switch {
 	case size > maxAccess || m.unreadable(c.Object):
 		return nil
-	case len(c.pieces) == 1 && uint64(len(c.pieces[0].bytes)) == size:
-		return c.pieces[0].bytes
+	case c.Whole(size) != nil:
+		return c.Whole(size)
 	case len(c.pieces) == 0 && m.stored(c) != nil:
 		return m.stored(c)
 	}

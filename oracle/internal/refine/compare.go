@@ -44,18 +44,22 @@ type comparison struct {
 	// pairs matches the local objects of both sides, as pointers to them are seen.
 	pairs [][2]interp.Object
 	at    place
-	worst grade
-	// The rest describes the first difference of the worst grade.
-	evidence verdict.Evidence
-	where    place
-	onUndef  bool
-	excuse   string
-	race     race
+	difference
 
 	// steps counts the work of comparing memory. The rest is scratch space.
 	steps     int
 	ranges    []interp.Range
 	want, got []interp.Byte
+}
+
+// difference describes the first difference of the worst grade.
+type difference struct {
+	worst    grade
+	evidence verdict.Evidence
+	where    place
+	onUndef  bool
+	excuse   string
+	race     race
 }
 
 func (c *comparison) note(g grade, evidence verdict.Evidence, onUndef bool) {
@@ -276,17 +280,26 @@ func (c *comparison) object(want, got *interp.Content) {
 	if size != c.output.Extent(got.Object).Size {
 		return
 	}
+	before := c.difference
+	if wanted, found := want.Whole(size), got.Whole(size); wanted != nil && found != nil {
+		c.bytes(wanted, found, 0)
+	} else {
+		c.pieces(want, got, size)
+	}
+	if c.worst != before.worst && !c.keeps(want.Object) {
+		c.difference = before
+	}
+}
+
+// pieces compares the parts of an object that either side has changed.
+func (c *comparison) pieces(want, got *interp.Content, size uint64) {
 	c.ranges = interp.Changes(c.ranges[:0], want, got, size)
-	before := *c
 	for _, r := range c.ranges {
 		n := int(r.End - r.Start)
 		c.want, c.got, c.steps = slices.Grow(c.want[:0], n)[:n], slices.Grow(c.got[:0], n)[:n], c.steps+n/8
 		c.source.View(want, r.Start, c.want)
 		c.output.View(got, r.Start, c.got)
 		c.bytes(c.want, c.got, int(r.Start))
-	}
-	if c.worst != before.worst && !c.keeps(want.Object) {
-		*c = before
 	}
 }
 
