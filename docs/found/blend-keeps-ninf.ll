@@ -1,0 +1,6 @@
+; The lane that was only passed through is now multiplied by 1 under ninf, so an infinity becomes poison.
+define <2 x double> @f(<2 x double> nofpclass(nan) %x) {
+  %scaled = fmul ninf <2 x double> %x, <double 3.0, double 5.0>
+  %blend = shufflevector <2 x double> %scaled, <2 x double> %x, <2 x i32> <i32 0, i32 3>
+  ret <2 x double> %blend
+}

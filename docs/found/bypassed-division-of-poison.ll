@@ -1,0 +1,5 @@
+; The test for a short division branches on the dividend, which may be poison.
+define i64 @f(i64 %dividend, i64 %divisor) {
+  %quotient = sdiv i64 %dividend, %divisor
+  ret i64 %quotient
+}

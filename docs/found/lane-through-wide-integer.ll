@@ -1,0 +1,8 @@
+; The second load is taken from the vector through one integer, which a poison first lane spoils.
+define i16 @f(ptr %p, ptr %out) {
+  %both = load <2 x i16>, ptr %p
+  %second = getelementptr i8, ptr %p, i64 2
+  %lane = load i16, ptr %second
+  store <2 x i16> %both, ptr %out
+  ret i16 %lane
+}
