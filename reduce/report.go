@@ -52,6 +52,6 @@ func (b Build) Report(r *Reduction, file string) []byte {
 		report.Exhibits.Stderr = b.outcome.Stderr
 	}
 	report.Notes = append(report.Notes, b.Notes...)
-	report.Build = &bugreport.Build{Command: b.Command, Version: b.Version, Stage: b.stage()}
+	report.Build = &bugreport.Build{Command: b.Command, Version: b.Version, Stage: b.stage(), Unrepeated: r == nil && report.Script == ""}
 	return report.Markdown()
 }

@@ -44,11 +44,13 @@ type Regression struct {
 	Costs, Diff string
 }
 
-// Build is a command of clang, rustc or lld that fails.
+// Build is the command of a compiler that fails.
 type Build struct {
 	Command, Version string
 	// Stage is a phrase such as "the optimizer".
 	Stage string
+	// Unrepeated says that no command was seen to fail on the program, so the report gives none.
+	Unrepeated bool
 }
 
 // GitHub takes no longer text for an issue than 65,536 characters.
@@ -65,7 +67,9 @@ func (r Report) Markdown() []byte {
 	} else {
 		d.block("With this "+code(file)+":", language, string(runline.Strip(r.Program)))
 	}
-	d.block("Run:", "sh", withoutFolders(r.ShellCommand(file)))
+	if r.Build == nil || !r.Build.Unrepeated {
+		d.block("Run:", "sh", withoutFolders(r.ShellCommand(file)))
+	}
 	if r.Result.Imposed {
 		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(withoutFolders(r.Command.Program)) +
 			" that was tested has no option for that, so Fixpoint imposed the order on it from outside. Builds newer than LLVM 22 take " +

@@ -74,7 +74,7 @@ func (e *examination) repeat(ctx context.Context, sus suspect) (*Outcome, error)
 	if r.refusal != nil && tools[o.Stage] != "" {
 		o.note("%v.", r.refusal)
 	}
-	o.note("The IR is kept and is not reduced, since no command was seen to fail on it. It needs the LLVM of %s.", o.Version)
+	o.note("The IR is kept and is not reduced, since no command was seen to fail on it. It needs %s.", o.Version)
 	return o, nil
 }
 
