@@ -22,6 +22,7 @@ import (
 //   - Ignored bool: it fails no campaign and no replay
 //   - IgnoreReason string: why it is ignored, or a link to a tracker
 //   - Undef bool: the miscompile rests on undef
+//   - TenSeconds int: for a blow-up, how many instructions take that long to compile
 //   - Opcodes []string: what reduction left, where that is part of the signature
 //   - Count int64: how often the bug occurred
 //   - FirstSeen, LastSeen time.Time

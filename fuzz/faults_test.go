@@ -22,7 +22,11 @@ func hunt(t testing.TB, fault compiler.Fault) (Encounter, int64) {
 		t.Fatal(err)
 	}
 	defer store.Close()
-	summary, err := Run(t.Context(), store, Settings{Targets: []*oracle.Target{target}, Count: maxPrograms, StopAfter: 1, Jobs: 1})
+	settings := Settings{Targets: []*oracle.Target{target}, Count: maxPrograms, StopAfter: 1, Jobs: 1}
+	if fault.Verdict == string(oracle.Slow) {
+		settings.Only = []oracle.Verdict{oracle.Slow}
+	}
+	summary, err := Run(t.Context(), store, settings)
 	if err != nil || len(summary.Findings) == 0 {
 		t.Fatalf("nothing found in %d programs: %v", summary.Programs, err)
 	}

@@ -24,6 +24,7 @@ import (
 //   - Verdict Verdict: unknown if the target could not be run, or refused the program
 //   - Reason string
 //   - Answer: where versions are compared, "fails", "fails otherwise", "passes" or "cannot tell"
+//   - Growth string: how the time of a blow-up grows on that version
 type Attempt = verdict.Attempt
 
 // A Skip is a RUN line that compiles something and is not followed. Its fields are:

@@ -20,6 +20,9 @@ import "github.com/fixpoint/fixpoint/internal/verdict"
 //   - Opcodes []string: the distinct opcodes left after reduction, sorted
 //   - Steps []Step: the states of a loop; for a cycle, the last equals the first unless the program grows
 //   - Witness *Witness: the input that shows a miscompile
+//   - Profile: where the time of a blow-up goes, by pass and function, the most first
+//   - Inflater string: the earlier pass that made the IR so large, if there is one
+//   - Growth: how time and memory grow with the size of the program, and the script that writes it at any size
 //
 // Its method Describe returns all this as text for people.
 type Result = verdict.Result

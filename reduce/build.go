@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -109,12 +108,7 @@ func (b *Build) FindWorkaround(ctx context.Context, r oracle.Result, jobs int) (
 }
 
 // Advice returns a line on the workaround, or "" if there is none.
-func (b Build) Advice() string {
-	if b.Workaround == nil {
-		return ""
-	}
-	return fmt.Sprintf("Workaround: add %s to the command for %s.\n", toolcmd.Quote(b.Workaround...), b.Source)
-}
+func (b Build) Advice() string { return advice(b.Workaround, "the command for "+b.Source) }
 
 // Script returns an interestingness test for C-Vise, given the paths at which it and the program are saved. It returns
 // nil unless the front end is at fault.

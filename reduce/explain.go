@@ -6,6 +6,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
+	"github.com/fixpoint/fixpoint/reduce/internal/blowup"
 	"github.com/fixpoint/fixpoint/reduce/internal/explain"
 )
 
@@ -20,6 +21,8 @@ type Explanation struct {
 	Exhibits oracle.Exhibits `json:"exhibits,omitzero"`
 	// Versions says of each version of the tool whether the bug shows there, the oldest first.
 	Versions []Attempt `json:"versions,omitempty"`
+	// Workaround holds words to add to the command that was given, with which it has been seen to get through.
+	Workaround []string `json:"workaround,omitempty"`
 }
 
 // Explain explains the failure of a program as it stands.
@@ -31,22 +34,32 @@ func Explain(ctx context.Context, target *oracle.Target, program []byte, o Optio
 	if err != nil {
 		return nil, err
 	}
-	return explainFailure(ctx, c, o)
+	c, family, err := explainBlowup(ctx, c)
+	if err != nil {
+		return nil, err
+	}
+	e, err := explainFailure(ctx, c, family, o)
+	if err != nil {
+		return nil, err
+	}
+	e.Workaround, err = findWorkaround(ctx, c, o)
+	return e, err
 }
 
-func explainFailure(ctx context.Context, c judge.Case, o Options) (*Explanation, error) {
+func explainFailure(ctx context.Context, c judge.Case, family *blowup.Family, o Options) (*Explanation, error) {
 	e := &Explanation{Target: c.Target.Profile().String()}
 	var err error
 	e.Result, e.Notes, err = explain.Failure(ctx, c)
 	if err != nil {
 		return nil, err
 	}
+	e.Notes = append(e.Notes, growthNotes(e.Result)...)
 	e.Exhibits, err = explain.Exhibits(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	if c.Target.Profile().Tool.Standard {
-		e.Versions, err = tryVersions(ctx, c, o)
+		e.Versions, err = tryVersions(ctx, c, family, o)
 		if err != nil {
 			return nil, err
 		}

@@ -26,6 +26,7 @@ import (
 //   - Verdict oracle.Verdict: unknown if the target could not be run, or refused the program
 //   - Reason string
 //   - Answer: where versions are compared, "fails", "fails otherwise", "passes" or "cannot tell"
+//   - Growth string: how the time of a blow-up grows on that version
 type Attempt = verdict.Attempt
 
 // Found is a target on which a program fails.
@@ -150,7 +151,7 @@ func attempt(ctx context.Context, command runline.Command, program []byte, limit
 	if err == nil {
 		c, err = establish(ctx, c, o)
 	}
-	if err == nil && !c.Result.Verdict.IsFailure() {
+	if err == nil && !c.Result.Verdict.IsFailure() && c.Result.Verdict != verdict.Slow {
 		err = noFailure(c)
 	}
 	return Found{Target: target, Order: c.Order, Result: c.Result}, err

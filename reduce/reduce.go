@@ -37,6 +37,8 @@ type Options struct {
 	Jobs int
 	// Bins names folders that each hold a build of the tools. The explanation compares those, in place of the versions on PATH.
 	Bins []string
+	// Workaround has the explanation look for a flag with which the target gets through the program.
+	Workaround bool
 	// NoExplain leaves the explanation out of a reduction.
 	NoExplain bool
 	// Progress is called with the best program so far.
@@ -99,11 +101,19 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	s := &session{options: o, history: []judge.Case{input}}
 	err = s.run(ctx)
 	if err == nil {
+		err = s.describeBlowup(ctx)
+	}
+	if err == nil {
 		r.Others, err = s.confirmOthers(ctx)
 	}
 	if err == nil && !o.NoExplain {
 		o.turnTo("explaining")
-		r.Explanation, err = explainFailure(ctx, s.best(), o)
+		r.Explanation, err = explainFailure(ctx, s.best(), s.family, o)
+	}
+	if err == nil && r.Explanation != nil {
+		input = s.history[0]
+		input.Result.Inflater = r.Explanation.Inflater
+		r.Explanation.Workaround, err = findWorkaround(ctx, input, o)
 	}
 	if err != nil && ctx.Err() == nil {
 		return Reduction{}, err
@@ -112,9 +122,6 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	r.command, r.fuzzed = commandOf(s.trusted()), isFuzzed(program)
 	r.versions = []Attempt{{Target: r.command.Program, Version: input.Target.Profile().Version, Verdict: r.Result.Verdict, Answer: verdict.Fails}}
 	if r.Explanation != nil {
-		if note := s.growth(); note != "" {
-			r.Explanation.Notes = append(r.Explanation.Notes, note)
-		}
 		r.Explanation.Opcodes, r.Explanation.Signature = r.Result.Opcodes, r.Result.Signature
 		r.Result = r.Explanation.Result
 	}
@@ -194,7 +201,7 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 	if outcome.Failing != nil {
 		c = withModule(c, outcome.Failing)
 	}
-	if kind := c.Result.Verdict; kind == verdict.OK || kind == verdict.Unknown || kind == verdict.Slow && o.Known == nil {
+	if kind := c.Result.Verdict; kind == verdict.OK || kind == verdict.Unknown {
 		return c, noFailure(c)
 	}
 	return c, nil
@@ -209,7 +216,7 @@ func firstOutcome(ctx context.Context, c judge.Case, o Options) (judge.Outcome, 
 		options.Orders = strings.Split(o.Order, ",")
 	}
 	outcome, err := c.Target.Check(ctx, c.Program, options)
-	if err != nil || o.Order != "" || outcome.Verdict.IsFailure() {
+	if err != nil || o.Order != "" || outcome.Verdict.IsFailure() || outcome.Verdict == verdict.Slow {
 		return outcome, err
 	}
 	// A file that is said to fail may need the order that is imposed only on request.

@@ -22,7 +22,7 @@ func (r Reduction) report(file string) bugreport.Report {
 		report.Attachment = filepath.Base(file)
 	}
 	if e := r.Explanation; e != nil {
-		report.Exhibits, report.Notes = e.Exhibits, slices.Clone(e.Notes)
+		report.Exhibits, report.Notes, report.Workaround = e.Exhibits, slices.Clone(e.Notes), e.Workaround
 		if len(e.Versions) > 0 {
 			report.Versions = e.Versions
 		}
@@ -51,7 +51,7 @@ func (b Build) Report(r *Reduction, file string) []byte {
 		}
 		report.Exhibits.Stderr = b.outcome.Stderr
 	}
-	report.Notes = append(report.Notes, b.Notes...)
+	report.Notes, report.Workaround = append(report.Notes, b.Notes...), b.Workaround
 	report.Build = &bugreport.Build{Command: b.Command, Version: b.Version, Stage: b.stage(), Unrepeated: r == nil && report.Script == ""}
 	return report.Markdown()
 }

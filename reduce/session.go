@@ -10,6 +10,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/reduce/internal/blowup"
 	"github.com/fixpoint/fixpoint/reduce/internal/narrow"
 	"github.com/fixpoint/fixpoint/reduce/internal/shrink"
 	"github.com/fixpoint/fixpoint/reduce/internal/trial"
@@ -34,8 +35,9 @@ type session struct {
 	others  []judge.Case
 	tried   int
 	flaky   bool
-	// timings are those of smaller programs that nearly fail.
-	timings []trial.Timing
+	// blowup is set if the time of the input grows steeply, and family once a pattern has been found that shows it.
+	blowup *blowup.Blowup
+	family *blowup.Family
 	// confirmed says that the last case has failed under the full limits.
 	confirmed bool
 	// commandStays is set once a narrower command has been refuted.
@@ -53,7 +55,7 @@ func (s *session) advance(c judge.Case) {
 
 // trusted returns the smallest case that is not likely to be merely slow.
 func (s *session) trusted() judge.Case {
-	if trial.MayOnlyBeSlow(s.history[0]) && len(s.refuted) == 0 && !s.confirmed {
+	if s.blowup != nil && !s.confirmed {
 		return s.history[0]
 	}
 	return s.best()
@@ -63,6 +65,9 @@ func (s *session) report() { s.options.report(exported(s.trusted())) }
 
 func (s *session) run(ctx context.Context) error {
 	s.report()
+	if done, err := s.reduceBlowup(ctx); done || err != nil {
+		return err
+	}
 	if _, err := s.narrow(ctx, narrow.ToPass); err != nil {
 		return err
 	}
@@ -76,11 +81,14 @@ func (s *session) run(ctx context.Context) error {
 		if err := s.respell(ctx); err != nil {
 			return err
 		}
+		if done, err := s.endsAsBlowup(ctx); done || err != nil {
+			return err
+		}
 		retries := len(s.refuted)
 		if err := s.confirm(ctx); err != nil {
 			return err
 		}
-		if len(s.refuted) == retries || len(s.refuted) > mostRetries || s.flaky {
+		if len(s.refuted) == retries || len(s.refuted) > mostRetries || s.flaky || s.blowup != nil {
 			return s.dropOrder(ctx)
 		}
 	}
@@ -144,6 +152,12 @@ func (s *session) narrow(ctx context.Context, step func(context.Context, judge.C
 	return narrowed, err
 }
 
+func (s *session) shrinkOptions(c judge.Case) shrink.Options {
+	o := shrinkOptions(c.Module, s.typedPointers)
+	o.Suspect, o.KeepTriple = c.Result.Function, needsTriple(c.Target.Profile())
+	return o
+}
+
 func (s *session) shrink(ctx context.Context) error {
 	s.options.turnTo("shrinking")
 	start := s.best()
@@ -154,27 +168,12 @@ func (s *session) shrink(ctx context.Context) error {
 	for _, texts := range s.refuted {
 		t.Distrust(texts...)
 	}
-	o := shrinkOptions(start.Module, s.typedPointers)
-	o.Suspect, o.KeepTriple = start.Result.Function, needsTriple(start.Target.Profile())
-	search, shrunk := ctx, func(int) {}
-	if len(s.refuted) > 0 && trial.MayOnlyBeSlow(start) {
-		var stop func()
-		search, shrunk, stop = whileShrinking(ctx, start)
-		defer stop()
-		s.commandStays = true
-	}
+	o := s.shrinkOptions(start)
 	o.Accepted = func(m *ir.Module) {
 		start.Result = t.Result
 		s.advance(withModule(start, m))
-		shrunk(m.Size())
 	}
-	_, err = shrink.Module(search, start.Module, t.First, o)
-	if search.Err() != nil {
-		err = ctx.Err()
-	}
-	if timings := t.Timings(); len(timings) > len(s.timings) {
-		s.timings = timings
-	}
+	_, err = shrink.Module(ctx, start.Module, t.First, o)
 	s.tried, s.others = s.tried+t.Tried, append(s.others, t.Others...)
 	return err
 }

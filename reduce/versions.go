@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -12,16 +13,28 @@ import (
 	"github.com/fixpoint/fixpoint/internal/retest"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/reduce/internal/blowup"
 )
 
-// tryVersions runs the same options on each build of the tool.
-func tryVersions(ctx context.Context, c judge.Case, o Options) ([]Attempt, error) {
+// tryVersions runs the same options on each build of the tool. If the case has a family, its growth is compared.
+func tryVersions(ctx context.Context, c judge.Case, family *blowup.Family, o Options) ([]Attempt, error) {
 	// A small program that takes this long has hung, and each version that hangs costs the whole limit.
 	const small, enough = 8 << 10, 2 * time.Second
 	profile := c.Target.Profile()
 	limits := profile.Limits
 	if len(c.Text) < small {
 		limits.CPU = min(limits.CPU, enough)
+	}
+	answer := func(target judge.Tool) (Attempt, error) {
+		bug := retest.Of(c)
+		bug.Program = judge.Program{Name: "input", Text: c.Text}
+		r, err := bug.On(ctx, target)
+		return r.Attempt(target.Profile().Program, target.Profile().Version), err
+	}
+	own := retest.Retest{Answer: verdict.Fails, Result: c.Result}.Attempt(profile.Program, profile.Version)
+	if family != nil {
+		profile, limits, own.Growth = family.Target().Profile(), profile.Limits, family.Growth.String()
+		answer = func(target judge.Tool) (Attempt, error) { return compareGrowth(ctx, *family, target) }
 	}
 	tools := builds(profile.Command, o.Bins)
 	attempts := make([]Attempt, len(tools))
@@ -30,9 +43,9 @@ func tryVersions(ctx context.Context, c judge.Case, o Options) ([]Attempt, error
 	for i, tool := range tools {
 		group.Go(func() error {
 			if installed.Same(tool, profile.Program) {
-				attempts[i] = retest.Retest{Answer: verdict.Fails, Result: c.Result}.Attempt(profile.Program, profile.Version)
+				attempts[i] = own
 			} else {
-				attempts[i] = tryVersion(ctx, retest.Of(c), toolcmd.New(tool, profile.Arguments()...), limits)
+				attempts[i] = tryVersion(ctx, toolcmd.New(tool, profile.Arguments()...), limits, answer)
 			}
 			return ctx.Err()
 		})
@@ -59,7 +72,7 @@ func builds(c toolcmd.Command, bins []string) (tools []string) {
 	return tools
 }
 
-func tryVersion(ctx context.Context, bug retest.Bug, command toolcmd.Command, limits judge.Limits) Attempt {
+func tryVersion(ctx context.Context, command toolcmd.Command, limits judge.Limits, answer func(judge.Tool) (Attempt, error)) Attempt {
 	target, err := openTool(ctx, command.String(), limits)
 	if err != nil {
 		a := retest.Untried(command.Program, err)
@@ -70,10 +83,24 @@ func tryVersion(ctx context.Context, bug retest.Bug, command toolcmd.Command, li
 		return a
 	}
 	defer target.Close()
-	bug.Program = judge.Program{Name: "input", Text: bug.Program.Text}
-	r, err := bug.On(ctx, target)
+	a, err := answer(target)
 	if err != nil {
 		return retest.Untried(command.Program, err)
 	}
-	return r.Attempt(command.Program, target.Profile().Version)
+	return a
+}
+
+func compareGrowth(ctx context.Context, family blowup.Family, target judge.Tool) (Attempt, error) {
+	profile := target.Profile()
+	seen, err := family.On(ctx, target)
+	if err != nil || len(seen.Points) < 2 {
+		a := retest.Untried(profile.Program, errors.New("it does not compile the pattern"))
+		a.Version = profile.Version
+		return a, err
+	}
+	a := Attempt{Target: profile.Program, Version: profile.Version, Verdict: verdict.OK, Answer: retest.ByGrowth(family.Growth, seen), Growth: seen.String()}
+	if a.Answer == verdict.Fails {
+		a.Verdict = verdict.Slow
+	}
+	return a, nil
 }

@@ -31,7 +31,9 @@ type Report struct {
 	Exhibits verdict.Exhibits
 	Versions []verdict.Attempt
 	Notes    []string
-	Fuzzed   bool
+	// Workaround holds words with which the user's own command gets through.
+	Workaround []string
+	Fuzzed     bool
 	// Build is where the program was taken from, if it was.
 	Build *Build
 	// Regression is set if nothing fails, but Command gives worse code than a baseline.
@@ -90,6 +92,8 @@ func (r Report) Markdown() []byte {
 	default:
 		d.block("What happens:", "text", r.Result.Reason)
 	}
+	r.costs(&d)
+	d.block("The original command gets through with:", "text", toolcmd.Quote(r.Workaround...))
 	d.block("Also seen:", "text", strings.Join(r.Notes, "\n"))
 	r.versions(&d)
 	r.origin(&d)
@@ -182,6 +186,17 @@ func (r Report) hang(d *document) {
 	}
 	d.block("It does not return from these calls, innermost first:", "text", Excerpt(strings.Join(r.Result.Frames, "\n"), mostLines))
 	d.block("When it is stopped, it prints:", "text", Excerpt(r.Exhibits.Stderr, mostLines))
+}
+
+// costs shows where the time of a blow-up goes, and how it grows.
+func (r Report) costs(d *document) {
+	if r.Result.Inflater != "" {
+		d.paragraph("An earlier pass, " + code(r.Result.Inflater) + ", makes the IR that large.")
+	}
+	d.block("", "text", verdict.DescribeCosts(r.Result))
+	if g := r.Result.Growth; g != nil && Fits([]byte(g.Script)) {
+		d.block("This script prints the program at size N:", "python", withoutSourceFolders(g.Script))
+	}
 }
 
 func (r Report) crash(d *document) {

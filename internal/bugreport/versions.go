@@ -40,6 +40,9 @@ func (r Report) versions(d *document) {
 		if v.Answer == verdict.CannotTell || v.Answer == verdict.FailsOtherwise {
 			answer += ": " + code(withoutFolders(cmp.Or(v.Reason, string(v.Verdict))))
 		}
+		if v.Growth != "" {
+			answer += ", with " + v.Growth
+		}
 		fmt.Fprintf(d, "- %s %s\n", name, answer)
 	}
 	d.WriteString("\n")

@@ -50,6 +50,8 @@ type Run struct {
 	KeepStages bool
 	// Verify checks the IR after each pass. Invalid IR is a crash.
 	Verify bool
+	// MostWork, if it is set, is the number of steps after which a pass stops searching.
+	MostWork int
 }
 
 // Compiled is what a compilation gave.
@@ -61,4 +63,12 @@ type Compiled struct {
 	Stages []*ir.Module
 	// Rewrites counts the changes that all passes made.
 	Rewrites int
+	// Work holds the steps of searching that a pass took on a function, where those outnumber its instructions.
+	Work []Work
+}
+
+// Work is counted in place of time, so that a blow-up of the built-in compiler is the same on every machine.
+type Work struct {
+	Pass, Function string
+	Steps          int
 }

@@ -135,9 +135,6 @@ type Options struct {
 	Slack int
 }
 
-// FullSlack gives each run of a batch more than the whole time limit.
-const FullSlack = 8
-
 // Outcome is what a check learned.
 type Outcome struct {
 	verdict.Result
@@ -153,8 +150,6 @@ type Outcome struct {
 	Digest uint64
 	// Rules lists the built-in compiler's rules as they fired in the first order.
 	Rules []string
-	// CPU is the time of a program that had a run of a batch to itself, and finished.
-	CPU time.Duration
 	// Cost counts the instructions of the output if Options.Costs asks for it, and is otherwise 0.
 	Cost int
 	// Reach is set if Options.Trace is, and the program compiled.

@@ -33,7 +33,7 @@ func (m marked) Unwrap() []error { return []error{m.error, m.mark} }
 
 // Tool is a Target that is another program. It can also be run once with nothing judged.
 type Tool interface {
-	Target
+	Meter
 	// Close removes the temporary files of the tool, and of those that With made.
 	Close()
 	Run(ctx context.Context, in Invocation) (Execution, error)
@@ -64,6 +64,10 @@ type Tool interface {
 	// Harness returns a module that shows a miscompile of a code generator without Fixpoint, and the commands that build
 	// and run it. It returns nothing if no other module can call the function on the witness.
 	Harness(ctx context.Context, p Program, failure verdict.Result) (text string, commands []string)
+	// Steps names each run of an optional pass, in order, as far as the tool comes in that time.
+	Steps(ctx context.Context, program []byte, cpu time.Duration) ([]string, error)
+	// InputOf returns the program as a step is given it, counting from 1. It returns nil if that takes more time.
+	InputOf(ctx context.Context, program []byte, step int, cpu time.Duration) (*ir.Module, error)
 	// Isolate finds the pass at which a program fails, and returns what that pass was given, or nil if it cannot.
 	Isolate(ctx context.Context, p Program, failure verdict.Result) (pass string, input *ir.Module, err error)
 }
@@ -81,10 +85,10 @@ type Invocation struct {
 	Discard bool
 	// Setups are given the traced tool before it has read its input.
 	Setups []func(*ptrace.Tracee) error
+	// Profile has the tool log its passes, and samples its stack. It goes with neither Setups nor Watch.
+	Profile bool
 	// Packed says that a failure will be run again alone, so that this run may have a faster heap.
 	Packed bool
-	// Dir is the folder to run in. Writable, if set, is one that a confined tool and the programs that it starts may write.
-	Dir, Writable string
 	// Object asks a code generator for an object file in place of assembly.
 	Object   bool
 	Watch    Watch

@@ -19,6 +19,8 @@ import (
 type Process struct {
 	tree  *tree
 	input *heldInput
+	// logged counts what the command has written to its standard error.
+	logged func() int64
 	// over ends with the run, and end ends the run.
 	over context.Context
 	end  func()
@@ -195,3 +197,6 @@ func (in *heldInput) WriteTo(w io.Writer) (int64, error) {
 	<-in.released
 	return in.data.WriteTo(w)
 }
+
+// Logged returns how many bytes of the command's standard error have been read.
+func (p *Process) Logged() int64 { return p.logged() }

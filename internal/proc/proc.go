@@ -110,7 +110,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if err := start(); err != nil {
 		return Result{}, err
 	}
-	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks, earlier), input: input}, stderr.written)
+	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks, earlier), input: input, logged: stderr.written})
 	var exit *exec.ExitError
 	if waitErr != nil && !errors.As(waitErr, &exit) && !errors.Is(waitErr, exec.ErrWaitDelay) {
 		return Result{}, waitErr
@@ -131,7 +131,7 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 }
 
 // supervise watches a started command to its end, and kills what it leaves behind.
-func supervise(ctx context.Context, cmd *exec.Cmd, c Command, p *Process, written func() int64) (Result, error) {
+func supervise(ctx context.Context, cmd *exec.Cmd, c Command, p *Process) (Result, error) {
 	t := p.tree
 	noCoreDump(t.root)
 	var ended atomic.Bool
@@ -153,7 +153,7 @@ func supervise(ctx context.Context, cmd *exec.Cmd, c Command, p *Process, writte
 		defer close(exited)
 		reap = awaitExit(cmd, observed)
 	}()
-	result := watch(over, t, c, exited, written)
+	result := watch(over, t, c, exited, p.logged)
 	if ended.Load() && result.Watchdog == None {
 		result.Watchdog = Observer
 	}

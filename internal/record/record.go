@@ -36,6 +36,8 @@ type Finding struct {
 	Undef bool `json:"undef,omitempty"`
 	// Opcodes lists what reduction left, where that is part of the signature.
 	Opcodes []string `json:"opcodes,omitempty"`
+	// TenSeconds is how many instructions take a blow-up that long to compile. The fewer, the more it matters.
+	TenSeconds int `json:"ten_seconds,omitempty"`
 	// Count is how often the bug showed. Occurrences that were not reduced count for the bug they most resemble.
 	Count     int64     `json:"count"`
 	FirstSeen time.Time `json:"first_seen"`

@@ -29,6 +29,8 @@ func Compare(known, seen verdict.Result, d Distance) verdict.Answer {
 	switch {
 	case seen.Verdict == known.Verdict && isSame(known, seen, d):
 		return verdict.Fails
+	case seen.Verdict != known.Verdict && d != SameBuild && isSameBlowup(known, seen):
+		return verdict.Fails
 	case seen.Verdict == known.Verdict || seen.Verdict.IsFailure():
 		return verdict.FailsOtherwise
 	case seen.Verdict == verdict.OK || seen.Verdict == verdict.Order:
@@ -60,6 +62,22 @@ func isSame(a, b verdict.Result, d Distance) bool {
 		return agree(a.Pass, b.Pass) && overlap(a.Rules, b.Rules) && overlap(rewritten(a.Repeats), rewritten(b.Repeats))
 	}
 	return agree(a.Pass, b.Pass)
+}
+
+// isSameBlowup takes a slow result and a hang. Which of them a blow-up gets depends on the time limit.
+func isSameBlowup(a, b verdict.Result) bool {
+	measured := len(a.Profile)+len(b.Profile) > 0
+	return measured && verdict.IsBlowup(a) && verdict.IsBlowup(b) && a.Pass == b.Pass
+}
+
+// ByGrowth answers for a blow-up whose growth was measured on both compilers. A lower exponent is a fix.
+func ByGrowth(known, seen verdict.Scaling) verdict.Answer {
+	// Exponents are measured to about a half, and above the last of these they only say "exponential".
+	const noise, highest = 0.5, 4
+	if seen.Exponent >= min(known.Exponent, highest)-noise {
+		return verdict.Fails
+	}
+	return verdict.Passes
 }
 
 func isSameCrash(a, b verdict.Result) bool {

@@ -48,7 +48,7 @@ func (b Bug) On(ctx context.Context, target judge.Target) (Retest, error) {
 		return Retest{}, err
 	}
 	seen := outcome.Result
-	if seen.Verdict == verdict.Unknown && !outcome.Refused && endsTheRun(b.Result.Verdict) {
+	if seen.Verdict == verdict.Unknown && !outcome.Refused && b.Result.Verdict.StopsBuild() {
 		seen = verdict.Result{Verdict: verdict.OK} // it is enough that the compiler finishes
 	}
 	r := Retest{Compare(b.Result, seen, OtherBuild), seen}
@@ -65,10 +65,6 @@ func (b Bug) On(ctx context.Context, target judge.Target) (Retest, error) {
 	return r, nil
 }
 
-func endsTheRun(kind verdict.Kind) bool {
-	return kind == verdict.Hang || kind == verdict.Crash || kind == verdict.Slow
-}
-
 func cannotTell(reason string) Retest {
 	return Retest{verdict.CannotTell, verdict.Result{Verdict: verdict.Unknown, Reason: reason}}
 }
@@ -76,7 +72,7 @@ func cannotTell(reason string) Retest {
 // options returns those of a check that looks for the bug, and reports whether the target has an order that fails.
 func (b Bug) options(p judge.Profile) (_ judge.Options, inItsOrder bool) {
 	o := judge.Options{Hint: b.Result.Witness, Costs: !b.Result.Verdict.IsFailure()}
-	if endsTheRun(b.Result.Verdict) && !b.Thorough {
+	if b.Result.Verdict.StopsBuild() && !b.Thorough {
 		o.Effort = judge.Skip
 	}
 	if b.Result.Verdict == verdict.Order {

@@ -73,6 +73,9 @@ func Describe(table []verdict.Attempt) string {
 		if v.Reason != "" && (v.Answer == verdict.CannotTell || v.Answer == verdict.FailsOtherwise) {
 			fmt.Fprintf(&b, " (%s)", v.Reason)
 		}
+		if v.Growth != "" {
+			b.WriteString(": " + v.Growth)
+		}
 		b.WriteString("\n")
 	}
 	if summary := Summary(table, func(name string) string { return name }); summary != "" {

@@ -28,6 +28,12 @@ func (r Result) Describe() string {
 	if r.Function != "" {
 		detail("function", "@"+r.Function)
 	}
+	if r.Inflater != "" {
+		detail("fed by", r.Inflater+", which inflates the IR")
+	}
+	if r.Growth != nil {
+		detail("growth", r.Growth.String())
+	}
 	detail("orders", strings.Join(r.Orders, ", "))
 	if r.Imposed {
 		detail("note", "Fixpoint imposed this order; an llc newer than 22 takes it with -"+OrderFlag)

@@ -14,6 +14,8 @@ type Attempt struct {
 	Reason  string `json:"reason,omitempty"`
 	// Answer says whether the bug shows, where versions of a tool are compared.
 	Answer Answer `json:"answer,omitempty"`
+	// Growth says how the time of a blow-up grows on that version, if that was measured.
+	Growth string `json:"growth,omitempty"`
 }
 
 // Exhibits show a failure to someone who has the compiler and nothing else.

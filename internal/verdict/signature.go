@@ -40,6 +40,8 @@ func bugOf(r Result) bug {
 		b.pass, b.cause = "", strings.Join(canonicalRotation(r.Rules), " > ")
 	case r.Verdict == Hang && len(r.Repeats) > 0:
 		b.cause = strings.Join(r.Repeats, ", ")
+	case r.Verdict == Slow && len(r.Profile) > 0:
+		b.cause = Top(r.Repeats)
 	case r.Verdict == Hang || r.Verdict == Slow:
 		b.frames, b.opcodes = r.Frames, r.Opcodes
 	case IsInvalidOutput(r):
@@ -87,6 +89,10 @@ func IsFinal(r Result) bool {
 // SameBug reports whether two results can be one bug, as far as both are known. A pass that is not known matches any.
 // Fewer samples leave more frames and less reduction more opcodes, so one list need only lie within the other.
 func SameBug(x, y Result) bool {
+	if x.Verdict == Slow && y.Verdict == Slow && len(x.Profile) > 0 && len(y.Profile) > 0 {
+		// The shares of calls are measured, so one that signs the first need only take much of the second's time.
+		return x.Pass == y.Pass && x.Machine == y.Machine && (within(x.Repeats, y.Frames) || within(y.Repeats, x.Frames))
+	}
 	// Short of a cycle, what is seen to repeat may depend on how long a hang was watched, or whether it could be.
 	if x.Evidence != Cycle || y.Evidence != Cycle || len(x.Repeats) == 0 || len(y.Repeats) == 0 {
 		x.Repeats, y.Repeats = nil, nil
@@ -101,11 +107,10 @@ func SameBug(x, y Result) bool {
 	return a.group() == b.group() && nested(a.frames, b.frames) && nested(a.opcodes, b.opcodes)
 }
 
-func nested(a, b []string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return !slices.ContainsFunc(a, func(item string) bool { return !slices.Contains(b, item) })
+func nested(a, b []string) bool { return within(a, b) || within(b, a) }
+
+func within(items, all []string) bool {
+	return !slices.ContainsFunc(items, func(item string) bool { return !slices.Contains(all, item) })
 }
 
 // canonicalRotation returns one period of a cycle, starting where it sorts first.

@@ -26,6 +26,9 @@ func byGravity() []Kind { return []Kind{OK, Unknown, Order, Slow, Miscompile, Cr
 // IsFailure reports whether k is a finding even when nobody asked for it by name.
 func (k Kind) IsFailure() bool { return k == Hang || k == Crash || k == Miscompile }
 
+// StopsBuild reports whether k shows in the run of the compiler itself, with no look at its output.
+func (k Kind) StopsBuild() bool { return k == Hang || k == Crash || k == Slow }
+
 // Graver reports whether a is the one to report when a program earns both verdicts.
 func Graver(a, b Kind) bool { return slices.Index(byGravity(), a) > slices.Index(byGravity(), b) }
 
@@ -95,6 +98,12 @@ type Result struct {
 	// Steps holds the states of a loop that were seen. For a cycle, the last equals the first unless it grows.
 	Steps   []Step   `json:"steps,omitempty"`
 	Witness *Witness `json:"witness,omitempty"`
+
+	// Profile says where the time of a blow-up goes, the most first.
+	Profile []PassCost `json:"profile,omitempty"`
+	// Inflater is the earlier pass that made the IR so large, if there is one.
+	Inflater string   `json:"inflater,omitempty"`
+	Growth   *Scaling `json:"growth,omitempty"`
 }
 
 // Step is the state of a function after one rewrite.

@@ -33,6 +33,8 @@ const (
 	optimizedCost = 12
 	// slack covers the noise in the time of a compiler that has only just started.
 	slack = 150 * time.Millisecond
+	// patience is the CPU time for trying limits, most of which do not help. A large file gets only the likeliest.
+	patience = 10 * time.Second
 )
 
 // Find returns the words to add to the command, or none. They have been seen to work. A limit of a pass is narrower than
@@ -64,7 +66,7 @@ func (s Search) Find(ctx context.Context) ([]string, error) {
 	if broad.words != nil {
 		cpu = min(cpu, slack+2*broad.took)
 	}
-	narrow, err := s.first(ctx, limits, cpu)
+	narrow, err := s.first(ctx, limits[:min(len(limits), int(patience/max(slack, cpu)))], cpu)
 	if err != nil || narrow.words != nil || broad.words != nil {
 		return firstOf(narrow, broad), err
 	}

@@ -135,7 +135,9 @@ func judgeBuild(c *cli.Context, explained bool) error {
 		err = printAnswer(c, struct {
 			buildRecord
 			*reduce.Explanation
-		}{recordOf(*b), e}, text+b.Advice())
+			// Both of the above have this field, and JSON would take neither.
+			Workaround []string `json:"workaround,omitempty"`
+		}{recordOf(*b), e, b.Workaround}, text+b.Advice())
 		return cmp.Or(err, findingIf(b.Result.Verdict.IsFailure() || string(b.Result.Verdict) == c.String("fail-on")))
 	})
 }

@@ -22,7 +22,7 @@ func readFailing(c *cli.Context) ([]byte, reduce.Options, error) {
 	if c.NArg() != 1 {
 		return nil, reduce.Options{}, fmt.Errorf("%s takes one file, or - for standard input, but got %d", c.Command.Name, c.NArg())
 	}
-	o := reduce.Options{Name: c.Args().First(), Order: strings.Join(listFrom(c, "orders"), ","), Jobs: c.Int("jobs"), Bins: c.StringSlice("bin")}
+	o := reduce.Options{Name: c.Args().First(), Order: strings.Join(listFrom(c, "orders"), ","), Jobs: c.Int("jobs"), Bins: c.StringSlice("bin"), Workaround: true}
 	program, err := readProgram(c, o.Name)
 	return program, o, err
 }

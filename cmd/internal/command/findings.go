@@ -36,7 +36,7 @@ Examples:
   fixpoint findings export 5c1d0e77 --format markdown`,
 			Flags: []cli.Flag{
 				&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Value: "-", DefaultText: "standard output", Usage: "write to `FILE`"},
-				&cli.StringFlag{Name: "format", Value: "lit", Usage: "write the `FORMAT` lit or markdown"},
+				&cli.StringFlag{Name: "format", Value: "lit", Usage: "write the `FORMAT` lit, markdown, or generator for the script of a blow-up"},
 				&cli.BoolFlag{Name: "original", Usage: "export the program as it was found", DisableDefaultText: true},
 				dbFlag(), jsonFlag(),
 			},
@@ -84,8 +84,13 @@ func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus
 		text = corpus.LitTest(bug)
 	case "markdown":
 		text = corpus.BugReport(f, bug)
+	case "generator":
+		if g := bug.Result.Growth; g == nil || g.Script == "" {
+			return fmt.Errorf("%s has no generator: only a blow-up in which something repeats has one", f.ID)
+		}
+		text = []byte(bug.Result.Growth.Script)
 	default:
-		return fmt.Errorf("--format takes lit or markdown, not %q", format)
+		return fmt.Errorf("--format takes lit, markdown or generator, not %q", format)
 	}
 	if !isStdout(c.String("output")) || !c.Bool("json") {
 		if err := writeOutput(c, c.String("output"), text); err != nil || !c.Bool("json") {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 func listCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "list",
-		Usage:       "list the findings, the oldest first and those that rest on undef last",
+		Usage:       "list the findings, the oldest first, then blow-ups from the worst on, and those that rest on undef last",
 		Description: "Example:\n  fixpoint findings list --verdict hang,crash --status open --target riscv64",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "verdict", Usage: "list only the `VERDICTS`, of hang, crash, miscompile, order and slow"},
@@ -28,11 +29,12 @@ func listCommand() *cli.Command {
 	}
 }
 
-// undefLast orders findings, since maintainers mostly do not want those that rest on undef.
-func undefLast(a, b corpus.Finding) int {
+// byRank orders findings. A blow-up is the worse the smaller a program it takes, and maintainers mostly do not want what
+// rests on undef.
+func byRank(a, b corpus.Finding) int {
 	switch {
 	case a.Undef == b.Undef:
-		return 0
+		return cmp.Compare(a.TenSeconds, b.TenSeconds)
 	case a.Undef:
 		return 1
 	}
@@ -76,7 +78,7 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 	}
 	stored := len(findings)
 	findings = slices.DeleteFunc(findings, isUnwanted)
-	slices.SortStableFunc(findings, undefLast)
+	slices.SortStableFunc(findings, byRank)
 	if c.Bool("json") {
 		for _, f := range findings {
 			if err := printJSON(c, f); err != nil {

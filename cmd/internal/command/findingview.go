@@ -16,6 +16,9 @@ import (
 )
 
 func labels(f corpus.Finding) (text string) {
+	if f.TenSeconds > 0 {
+		text += "  [10 s for " + instructions(f.TenSeconds) + "]"
+	}
 	if f.Undef {
 		text += "  [rests on undef]"
 	}
@@ -42,6 +45,9 @@ func outlineCase(bug corpus.Case) string {
 	title := bugreport.Title(bug.Result, target)
 	if bug.Result.Imposed {
 		target += ", with the topological order imposed"
+	}
+	if g := bug.Result.Growth; g != nil && g.Script != "" {
+		program, state = g.Script, state+"a generator of "
 	}
 	return fmt.Sprintf("  %s\n  on %s; %s%s\n", title, target, state, english.Plural(strings.Count(program, "\n"), "line", ""))
 }

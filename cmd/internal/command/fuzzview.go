@@ -118,7 +118,7 @@ func (v *campaignView) reduced(e fuzz.Encounter) {
 func (v *campaignView) showsWhole() bool { return v.settings.StopAfter == 1 }
 
 func (v *campaignView) summary(s fuzz.Summary) error {
-	slices.SortStableFunc(s.Findings, func(a, b fuzz.Encounter) int { return undefLast(a.Finding, b.Finding) })
+	slices.SortStableFunc(s.Findings, func(a, b fuzz.Encounter) int { return byRank(a.Finding, b.Finding) })
 	if !s.Finished {
 		v.print(os.Stderr, "stopped; the same command resumes the campaign\n")
 	}

@@ -129,7 +129,11 @@ func reduceWith(c *cli.Context, out *reduceOutput, o reduce.Options, run reducer
 		return r, reductionRecord{}, err
 	}
 	others, err := out.finish(r)
-	return r, reductionJSON(r, out.path, others), err
+	record := reductionJSON(r, out.path, others)
+	if g := r.Result.Growth; err == nil && g != nil && g.Script != "" {
+		record.Generator, err = out.leave(".py", []byte(g.Script))
+	}
+	return r, record, err
 }
 
 func reduceAsAsked(ctx context.Context, c *cli.Context, b *reduce.Build, program []byte, o reduce.Options) (reduce.Reduction, error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/urfave/cli/v2"
 
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce"
 )
@@ -40,6 +41,9 @@ func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) 
 	for _, other := range record.Others {
 		fmt.Fprintln(report, plain(fmt.Sprintf("Met another bug on the way, saved as %s: %s", other.File, other.Signature)))
 	}
+	if record.Generator != "" {
+		fmt.Fprintln(report, plain("The program at any size: python3 "+toolcmd.Quote(record.Generator)+" N"))
+	}
 	if r.Flaky {
 		fmt.Fprintln(report, "The failure is flaky: the same program both failed and passed, so the result may not fail every time.")
 	}
@@ -63,6 +67,7 @@ type reductionRecord struct {
 	buildRecord
 	Run          *programRecord   `json:"run,omitempty"`
 	Report       string           `json:"report,omitempty"`
+	Generator    string           `json:"generator,omitempty"`
 	Script       string           `json:"script,omitempty"`
 	File         string           `json:"file"`
 	IR           string           `json:"ir"`
@@ -86,7 +91,7 @@ func reductionJSON(r reduce.Reduction, path string, others []otherBug) reduction
 		record.Result = &r.Result
 	}
 	if r.Explanation != nil {
-		record.Notes, record.Versions = r.Explanation.Notes, r.Explanation.Versions
+		record.Notes, record.Versions, record.Workaround = r.Explanation.Notes, r.Explanation.Versions, r.Explanation.Workaround
 	}
 	return record
 }

@@ -14,6 +14,8 @@ type CSE struct {
 	// Met, if set, is called on meeting a dead operation, with what would erase all those met so far.
 	// They are erased anyway once their region's scope has unwound; until then the table may hold their operands.
 	Met func(sweep func())
+	// Key, if set, replaces the hash under which an operation is filed. Equal operations must get the same.
+	Key func(*pass.Context, *ir.Op) uint64
 }
 
 // Run is the pass.
@@ -100,9 +102,14 @@ func (m *merger) merge(op *ir.Op, known *table, epoch int) bool {
 	} else if op.Block().Region().Graph {
 		return false // with no order, any write may come between
 	}
-	equal := known.find(op, epoch)
+	e := entry{op: op, epoch: epoch, hash: hash(op, epoch)}
+	e.key = e.hash
+	if m.Key != nil && !op.Block().Region().Graph {
+		e.key = m.Key(m.ctx, op)
+	}
+	equal := known.find(m.ctx, op, epoch, e.key)
 	if equal == nil || m.feedsTable(op) {
-		known.add(op, epoch)
+		known.add(e)
 		m.listed[op.ID] = true
 		return false
 	}

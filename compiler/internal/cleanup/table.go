@@ -3,6 +3,7 @@ package cleanup
 import (
 	"slices"
 
+	"github.com/fixpoint/fixpoint/compiler/internal/pass"
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
@@ -10,13 +11,15 @@ import (
 // An operation must not change while it is in the table.
 type table struct {
 	entries []entry
-	// latest holds, for each hash, one more than the index of its newest entry.
+	// latest holds, for each key, one more than the index of its newest entry.
 	latest map[uint64]int
 }
 
 type entry struct {
 	op    *ir.Op
 	epoch int
+	// hash is what the operation hashed to when it was entered, and key what it is filed under. Only a fault makes them differ.
+	hash, key uint64
 	// shadowed is what latest held before.
 	shadowed int
 }
@@ -43,8 +46,8 @@ func hashValue(h uint64, v *ir.Value) uint64 {
 	return h
 }
 
-func (t *table) find(op *ir.Op, epoch int) *ir.Op {
-	for i := t.latest[hash(op, epoch)]; i > 0; i = t.entries[i-1].shadowed {
+func (t *table) find(ctx *pass.Context, op *ir.Op, epoch int, key uint64) *ir.Op {
+	for i := t.latest[key]; i > 0 && ctx.Step(); i = t.entries[i-1].shadowed {
 		if e := t.entries[i-1]; e.epoch == epoch && e.op.SameAction(op) && slices.EqualFunc(e.op.Args, op.Args, ir.Same) {
 			return e.op
 		}
@@ -52,20 +55,19 @@ func (t *table) find(op *ir.Op, epoch int) *ir.Op {
 	return nil
 }
 
-func (t *table) add(op *ir.Op, epoch int) {
-	h := hash(op, epoch)
-	t.entries = append(t.entries, entry{op, epoch, t.latest[h]})
-	t.latest[h] = len(t.entries)
+func (t *table) add(e entry) {
+	e.shadowed = t.latest[e.key]
+	t.entries = append(t.entries, e)
+	t.latest[e.key] = len(t.entries)
 }
 
 // unwind drops all entries but the first n.
 func (t *table) unwind(n int) {
 	for ; len(t.entries) > n; t.entries = t.entries[:len(t.entries)-1] {
 		e := t.entries[len(t.entries)-1]
-		h := hash(e.op, e.epoch)
-		if t.latest[h] != len(t.entries) {
+		if hash(e.op, e.epoch) != e.hash {
 			panic("an operation changed while it was in the table of known values")
 		}
-		t.latest[h] = e.shadowed
+		t.latest[e.key] = e.shadowed
 	}
 }

@@ -26,6 +26,9 @@ type Context struct {
 	Barred func(rule string) bool
 	// Rewrites counts from the first pass on.
 	Rewrites int
+	// Work holds the steps that each pass has counted with Step.
+	Work  []engine.Work
+	steps int
 	// Loop is set by a pass that gave up.
 	Loop *Loop
 
@@ -62,3 +65,17 @@ func (c *Context) Dominators(r *ir.Region) *ir.DomTree {
 // Outdate drops the dominator tree of a region that is erased or whose blocks or edges change.
 // Exchanging the two targets of a branch changes nothing.
 func (c *Context) Outdate(r *ir.Region) { delete(c.trees, r) }
+
+// Step counts one step of a search, and reports whether the search may go on.
+func (c *Context) Step() bool {
+	c.steps++
+	return c.MostWork == 0 || c.steps <= c.MostWork
+}
+
+// Ended notes the steps of the pass that has just run, unless they are few.
+func (c *Context) Ended() {
+	if c.steps > c.Func.NumOps() {
+		c.Work = append(c.Work, engine.Work{Pass: c.Pass, Function: c.Func.Name, Steps: c.steps})
+	}
+	c.steps = 0
+}

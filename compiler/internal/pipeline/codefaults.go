@@ -3,6 +3,7 @@ package pipeline
 import (
 	"github.com/fixpoint/fixpoint/compiler/internal/combine"
 	"github.com/fixpoint/fixpoint/compiler/internal/known"
+	"github.com/fixpoint/fixpoint/compiler/internal/pass"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 )
@@ -14,6 +15,16 @@ func codeFaults() []Fault {
 			Name: "cse-stale-entry", Verdict: verdict.Crash,
 			Summary: "CSE erases dead operations while its table still holds their operands",
 			edit:    func(p *parts) { p.cse.Met = func(sweep func()) { sweep() } },
+		},
+		{
+			Name: "cse-hash-opcode", Verdict: verdict.Slow,
+			Summary: "CSE hashes only the opcode, so each lookup walks past all earlier operations of that kind: quadratic time",
+			edit:    func(p *parts) { p.cse.Key = func(_ *pass.Context, op *ir.Op) uint64 { return uint64(op.Code) } },
+		},
+		{
+			Name: "cse-hash-tree", Verdict: verdict.Slow,
+			Summary: "CSE hashes the whole expression behind an operation, and a shared operand once for each use: exponential time",
+			edit:    func(p *parts) { p.cse.Key = hashTree },
 		},
 		{
 			Name: "fold-unchecked-operand", Verdict: verdict.Crash,
@@ -50,4 +61,16 @@ func countReversed(op *ir.Op, _ *known.Cache) *ir.Value {
 		return ir.Before(op).Value(ir.Ctpop, op.Type(), inner.Args[0])
 	}
 	return nil
+}
+
+func hashTree(c *pass.Context, op *ir.Op) uint64 {
+	const multiplier = 31
+	h := uint64(op.Code)
+	for _, arg := range op.Args {
+		h = h*multiplier + uint64(arg.ID) + arg.Bits
+		if arg.Kind == ir.Result && arg.Def.Code != ir.Phi && c.Step() {
+			h += hashTree(c, arg.Def)
+		}
+	}
+	return h
 }

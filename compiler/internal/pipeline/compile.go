@@ -35,6 +35,7 @@ func (p *Pipeline) Compile(ctx context.Context, src *ir.Module, run engine.Run) 
 			out.Stages[stage].Funcs[i] = c.Func.Clone()
 		})
 		out.Module.Funcs[i], out.Rewrites = c.Func, out.Rewrites+c.Rewrites
+		out.Work = append(out.Work, c.Work...)
 		if c.Loop != nil {
 			failure = p.diagnose(f, c)
 		}
@@ -62,6 +63,7 @@ func (p *Pipeline) run(c *pass.Context, stageEnded func(stage int)) (crash *verd
 		}
 		c.Pass = s.name
 		s.run(c)
+		c.Ended()
 		if c.Loop != nil {
 			break
 		}

@@ -112,6 +112,9 @@ func absorb(into *record.Finding, f record.Finding) {
 
 func (t *tx) write(f record.Finding, c record.Case) {
 	f.Verdict, f.Signature, f.Opcodes = c.Result.Verdict, c.Result.Signature, c.Result.Opcodes
+	if g := c.Result.Growth; g != nil {
+		f.TenSeconds = g.TenSeconds
+	}
 	f.Undef = c.Result.Witness != nil && c.Result.Witness.Undef
 	t.batch.Durable = true
 	put(t, findingKey+f.ID, f)

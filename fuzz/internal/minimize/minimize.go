@@ -33,10 +33,14 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	} else if err != nil {
 		return nil, nil, err
 	}
+	if hasGenerator(bug.Result) && !r.Interrupted && !hasGenerator(r.Result) {
+		bug.Minimal = true
+		return &bug, nil, nil // a smaller program is worth less than the pattern
+	}
 	smaller := bug
 	smaller.Reduced, smaller.ReducedTarget = string(runline.Strip(r.Text)), r.Target
 	switch {
-	case r.Interrupted && bug.Result.Verdict == verdict.Hang && !profile.Tool.InProcess:
+	case r.Interrupted && (bug.Result.Verdict == verdict.Slow || bug.Result.Verdict == verdict.Hang && !profile.Tool.InProcess):
 		return nil, nil, ctx.Err() // it may only be slow
 	case r.Interrupted:
 		smaller.Result.Witness, smaller.Result.Steps = r.Result.Witness, r.Result.Steps
@@ -83,3 +87,5 @@ func Retest(ctx context.Context, target *oracle.Target, program string, bug reco
 	p := judge.Program{Name: "the case", Text: []byte(program)}
 	return retest.Bug{Program: p, Result: bug.Result, Thorough: true}.On(ctx, sealed.Open(target))
 }
+
+func hasGenerator(r verdict.Result) bool { return r.Growth != nil && r.Growth.Script != "" }

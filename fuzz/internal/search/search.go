@@ -63,6 +63,9 @@ type Shard struct {
 	// SkipConfirm is passed on as [judge.Options.SkipConfirm].
 	SkipConfirm func(suspect verdict.Result) bool
 
+	// Known lists the groups of the failures that the campaign has met.
+	Known []string
+
 	// A shard that varies its target ends once it has run for the time lasts, counted from began.
 	began time.Time
 	lasts time.Duration
@@ -106,6 +109,11 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	}
 	target, setting := varied(target, shard)
 	shard.Pool, shard.began, shard.lasts = shard.Pool.under(setting), time.Now(), shard.Pool.turnOf(setting)
+	if shard.huntsBlowups(target) {
+		result, err = runBlowups(ctx, target.(judge.Meter), shard)
+		result.Trial = newTrial(setting, time.Since(shard.began), result.Findings)
+		return result, err
+	}
 	profile := target.Profile()
 	if setting != "" {
 		shard.Settings.Orders = shard.variedOrders(profile)
@@ -176,7 +184,7 @@ func (s Shard) options(p judge.Profile) judge.Options {
 	o := judge.Options{
 		Orders: s.Settings.Orders, Effort: judge.Quick,
 		Feedback:  p.Tool.InProcess,
-		Costs:     wants(verdict.Order) || wants(verdict.Slow),
+		Costs:     wants(verdict.Order),
 		Generated: s.Seeds.Len() == 0 && (s.Pool == nil || s.Pool.Corpus == nil || !s.Pool.Corpus.Seeded),
 	}
 	if s.SkipConfirm != nil {

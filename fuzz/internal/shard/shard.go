@@ -80,6 +80,7 @@ func Run(ctx context.Context, target judge.Target, t Task) (report Report, err e
 	s := search.Shard{Seed: t.Seed, Index: t.Index, Count: t.Count, MayEndEarly: t.MayEndEarly, Settings: t.Settings, Seeds: t.Seeds, Pool: t.Pool, Baseline: t.Baseline}
 	// What is known depends on timing, and the built-in compiler's results must not.
 	if !target.Profile().Tool.InProcess {
+		s.Known = t.Known
 		var mu sync.Mutex
 		s.SkipConfirm = func(suspect verdict.Result) bool {
 			mu.Lock()
@@ -94,5 +95,10 @@ func Run(ctx context.Context, target judge.Target, t Task) (report Report, err e
 		}
 	}
 	report.Result, err = search.Run(ctx, target, s)
+	for _, f := range report.Result.Findings {
+		if f.Result.Growth != nil {
+			report.Tried = append(report.Tried, verdict.Group(f.Result))
+		}
+	}
 	return report, err
 }

@@ -157,7 +157,7 @@ func (r *replay) check(ctx context.Context, command toolcmd.Command, program []b
 		return verdict.Result{}, false, err
 	}
 	defer target.Close()
-	options := judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}, Costs: r.suspect.known.Verdict == verdict.Slow}
+	options := judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}}
 	checked, err := target.Check(ctx, judge.Program{Name: "the IR of " + r.found.Source, Text: program}, options)
 	if err == nil && checked.Verdict == verdict.Unknown && r.suspect.isFatalError() {
 		again, err := target.Run(ctx, judge.Invocation{Input: program, Discard: true})

@@ -26,7 +26,8 @@ func (o Outcome) Workaround(ctx context.Context, r verdict.Result, jobs int) ([]
 		return nil, err
 	}
 	defer e.runner.Close()
-	search := workaround.Search{Passes: []string{r.Pass}, Frames: r.Frames, Machine: r.Machine, Limit: cmp.Or(o.took/2, o.Limits.CPU), Jobs: jobs}
+	search := workaround.For(r, o.Limits.CPU)
+	search.Limit, search.Jobs = cmp.Or(o.took/2, o.Limits.CPU), jobs
 	// The search scales its limits by the time of the work, which for a small file is far less than that of starting.
 	var startup time.Duration
 	err = e.withSession(ctx, o.Command, func(s *session) error {

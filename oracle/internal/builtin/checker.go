@@ -63,6 +63,10 @@ func (c *checker) check(ctx context.Context, src *ir.Module) (out judge.Outcome,
 		out.Result = *failure
 		return out, nil
 	}
+	if result, isSlow := slow(src, c.compiled[0]); isSlow {
+		out.Result = result
+		return out, nil
+	}
 	out.Verdict = verdict.OK
 	if c.options.Effort != judge.Skip {
 		out.Result, err = c.behaviour(ctx, src)
@@ -89,7 +93,7 @@ func (c *checker) compileAll(ctx context.Context, src *ir.Module) (fired []strin
 			c.compiled, c.makers[0] = append(c.compiled, c.compiled[0]), append(c.makers[0], i)
 			continue
 		}
-		run := engine.Run{Order: order, KeepStages: c.options.Effort != judge.Skip}
+		run := engine.Run{Order: order, KeepStages: c.options.Effort != judge.Skip, MostWork: int(c.profile.Limits.CPU / perStep)}
 		if i == 0 && c.options.Feedback {
 			run.Observe = func(_ *ir.Func, _, rule string) { fired = append(fired, rule) }
 		}

@@ -32,9 +32,9 @@ func (u unit) checkBehaviour(ctx context.Context, output []byte, functions []Fun
 	if unreadable != nil {
 		return 0, ctx.Err()
 	}
-	uses := usesOf(source)
-	for pending := uses.withCallers(changed); len(pending) > 0; {
-		seen, err := u.screen(ctx, keeping(source, uses.reachedFrom(pending)), compiled)
+	uses := source.Uses()
+	for pending := withCallers(source, uses, changed); len(pending) > 0; {
+		seen, err := u.screen(ctx, source.Keeping(uses.ReachedFrom(pending)), compiled)
 		if err != nil || seen.Verdict != verdict.Miscompile {
 			// Any function that was not compared may be one that changed.
 			return max(compared, min(compared+seen.Compared, len(changed)-(seen.Functions-seen.Compared))), err
@@ -47,7 +47,7 @@ func (u unit) checkBehaviour(ctx context.Context, output []byte, functions []Fun
 			return 0, err
 		}
 		// What calls a wrong function would only show it again.
-		pending = slices.DeleteFunc(pending, func(name string) bool { return uses.reachedFrom([]string{name})(seen.Function) })
+		pending = slices.DeleteFunc(pending, func(name string) bool { return uses.ReachedFrom([]string{name})(seen.Function) })
 		if functions[i].Status == Miscompile {
 			compared++
 		}
@@ -75,8 +75,8 @@ func (u unit) screen(ctx context.Context, part, compiled *ir.Module) (verdict.Re
 }
 
 // confirm has the oracle judge a function that seems miscompiled, which knows the options that allow a difference.
-func (u unit) confirm(ctx context.Context, source *ir.Module, uses uses, seen verdict.Result, f *Function) error {
-	alone := judge.Program{Name: u.file, Text: irtext.Print(keeping(source, uses.reachedFrom([]string{f.Function})))}
+func (u unit) confirm(ctx context.Context, source *ir.Module, uses ir.Uses, seen verdict.Result, f *Function) error {
+	alone := judge.Program{Name: u.file, Text: irtext.Print(source.Keeping(uses.ReachedFrom([]string{f.Function})))}
 	for _, p := range []judge.Program{alone, u.program()} {
 		now, err := u.sides[target].check(ctx, p, judge.Options{Hint: seen.Witness})
 		if err != nil {
@@ -98,50 +98,19 @@ func (u unit) confirm(ctx context.Context, source *ir.Module, uses uses, seen ve
 	return nil
 }
 
-// uses lists for each function those that it names.
-type uses struct {
-	module *ir.Module
-	named  map[string][]string
-}
-
-func usesOf(m *ir.Module) uses {
-	u := uses{m, map[string][]string{}}
-	for f := range m.Definitions() {
-		for op := range f.Ops() {
-			for _, v := range op.Args {
-				if v.Kind == ir.ConstGlobal {
-					u.named[f.Name] = append(u.named[f.Name], v.Name)
-				}
-			}
-		}
-	}
-	return u
-}
-
-// reachedFrom reports whether a function is one of the roots, or is called by one at some depth.
-func (u uses) reachedFrom(roots []string) func(name string) bool {
-	reached := map[string]bool{}
-	for pending := slices.Clone(roots); len(pending) > 0; pending = pending[1:] {
-		if !reached[pending[0]] {
-			reached[pending[0]], pending = true, append(pending, u.named[pending[0]]...)
-		}
-	}
-	return func(name string) bool { return reached[name] }
-}
-
 // withCallers adds what reaches a changed function that only its module can call, since it is judged through those.
-func (u uses) withCallers(changed []string) []string {
-	callers := uses{u.module, map[string][]string{}}
-	for f := range u.module.Definitions() {
-		for _, callee := range u.named[f.Name] {
-			callers.named[callee] = append(callers.named[callee], f.Name)
+func withCallers(m *ir.Module, uses ir.Uses, changed []string) []string {
+	callers := ir.Uses{}
+	for f := range m.Definitions() {
+		for _, callee := range uses[f.Name] {
+			callers[callee] = append(callers[callee], f.Name)
 		}
 	}
-	for f := range u.module.Definitions() {
+	for f := range m.Definitions() {
 		if interp.IsEntry(f) {
-			delete(callers.named, f.Name)
+			delete(callers, f.Name)
 		}
 	}
-	reached := callers.reachedFrom(changed)
-	return slices.DeleteFunc(definedNames(u.module), func(name string) bool { return !reached(name) })
+	reached := callers.ReachedFrom(changed)
+	return slices.DeleteFunc(definedNames(m), func(name string) bool { return !reached(name) })
 }

@@ -52,7 +52,7 @@ func (u unit) isolate(ctx context.Context, both [2]compilation, r *Report) error
 			r.Functions = append(r.Functions, u.failure(name, own))
 		}
 		if len(culprits) < len(names) {
-			u.Text = irtext.Print(keeping(m, func(name string) bool { return !slices.Contains(culprits, name) }))
+			u.Text = irtext.Print(m.Keeping(func(name string) bool { return !slices.Contains(culprits, name) }))
 			return u.diff(ctx, r)
 		}
 	}
@@ -61,7 +61,7 @@ func (u unit) isolate(ctx context.Context, both [2]compilation, r *Report) error
 
 // alone returns what each side does with one function. A side that stopped at another has not said yet.
 func (u unit) alone(ctx context.Context, m *ir.Module, name string, both [2]compilation) (_ [2]compilation, err error) {
-	p := judge.Program{Name: u.file, Text: irtext.Print(keeping(m, func(other string) bool { return other == name }))}
+	p := judge.Program{Name: u.file, Text: irtext.Print(m.Keeping(func(other string) bool { return other == name }))}
 	for i, s := range u.sides {
 		if both[i].done || both[i].Function == name {
 			continue
@@ -81,7 +81,7 @@ func (u unit) alone(ctx context.Context, m *ir.Module, name string, both [2]comp
 func (u unit) halve(ctx context.Context, m *ir.Module, names []string, both [2]compilation, r *Report) error {
 	whole, first := u.failure("", both), len(r.Functions)
 	for half := range slices.Chunk(names, (len(names)+1)/2) {
-		u.Text = irtext.Print(keeping(m, func(name string) bool { return slices.Contains(half, name) }))
+		u.Text = irtext.Print(m.Keeping(func(name string) bool { return slices.Contains(half, name) }))
 		if err := u.diff(ctx, r); err != nil {
 			return err
 		}
@@ -140,15 +140,4 @@ func definedNames(m *ir.Module) (names []string) {
 		}
 	}
 	return names
-}
-
-// keeping returns the module with only the functions that keep accepts defined.
-func keeping(m *ir.Module, keep func(name string) bool) *ir.Module {
-	part := m.ShallowClone()
-	for i, f := range part.Funcs {
-		if !f.IsDeclaration() && f.Name != ir.TopLevel && !keep(f.Name) {
-			part.Funcs[i] = f.Declaration()
-		}
-	}
-	return part
 }

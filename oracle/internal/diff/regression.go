@@ -23,7 +23,7 @@ func (d *Differ) Text(ctx context.Context, name string, text []byte) ([]Function
 // calls defined, if that can be made, and then the whole program.
 func (f Function) Programs(ctx context.Context) (programs [][]byte) {
 	if m, err := judge.Read(ctx, f.from.sides[target].target, f.from.program()); err == nil && m.Func(f.Function) != nil {
-		programs = append(programs, irtext.Print(keeping(m, usesOf(m).reachedFrom([]string{f.Function}))))
+		programs = append(programs, irtext.Print(m.Keeping(m.Uses().ReachedFrom([]string{f.Function}))))
 	}
 	return append(programs, f.from.Text)
 }

@@ -25,7 +25,9 @@ const (
 	outputGrowth = 16
 	leastOutput  = 32 << 20
 	keptStderr   = 16 << 20
-	probeCPU     = 2 * time.Second
+	// keptLog holds the passes of some twenty thousand functions.
+	keptLog  = 512 << 20
+	probeCPU = 2 * time.Second
 	// fastHeap has glibc use huge pages and keep more freed memory at hand, which saves opt a tenth of its time.
 	fastHeap = "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304:glibc.malloc.tcache_count=4000"
 )
@@ -51,10 +53,6 @@ func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in jud
 	if c.Confine == nil && f.mustConfine() {
 		c.Confine = &proc.Confinement{}
 	}
-	c.Dir = in.Dir
-	if c.Confine != nil && in.Writable != "" {
-		c.Confine = &proc.Confinement{Writable: []string{in.Writable}, Children: true}
-	}
 	if slices.ContainsFunc(command.Arguments(), func(arg string) bool { return strings.Contains(arg, toolcmd.InputFile) }) && !command.Tool.Standard {
 		dir, err := f.processes.Scratch()
 		if err != nil {
@@ -73,6 +71,11 @@ func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in jud
 		c.Env = append(c.Env, fastHeap)
 	}
 	seen := observe.Observe(&c, in)
+	var sampler observe.Sampler
+	if in.Profile {
+		c.Stderr = keptLog
+		sampler.Watch(&c, f.startup/2)
+	}
 	result, err := f.processes.Run(ctx, c)
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w: %w", judge.ErrSetup, err)
@@ -92,6 +95,7 @@ func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in jud
 		in.Watch = judge.Watch{} // nothing that the tracer may have caused is held against the tool
 		return f.executeOnce(ctx, command, in)
 	}
+	r.Samples = sampler.Samples()
 	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
 	}

@@ -68,6 +68,12 @@ func (t llc) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	if !c.Has("x") && irfile.FormatOf("", in.Input) == irfile.MIR {
 		c = c.Plus("-x=mir") // llc goes by the name of a file, and standard input has none
 	}
+	if in.Profile {
+		c = c.Without("debug-pass").Plus("-debug-pass=Executions")
+	}
+	if in.Profile && len(in.Input) < smallInput {
+		c = c.Plus("-pass-remarks-analysis=size-info") // it counts the whole module after each pass
+	}
 	if in.Object {
 		c = c.Without("filetype").Plus("-filetype=obj")
 	} else if !in.Discard {

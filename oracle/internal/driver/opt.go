@@ -51,7 +51,7 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 		c = c.Without("S").Plus("-disable-output")
 	}
 	logged := c.Without("debug-pass-manager").Plus(logPasses)
-	if in.Dump && (len(in.Input) < smallInput && t.OnlyPass() == "" || t.silentDumps.Load() && t.OnlyPass() != "") {
+	if in.Profile || in.Dump && (len(in.Input) < smallInput && t.OnlyPass() == "" || t.silentDumps.Load() && t.OnlyPass() != "") {
 		return t.execute(ctx, logged, in)
 	}
 	r, err := t.execute(ctx, c, in)

@@ -51,7 +51,7 @@ func (c *Control) note(r Run, in judge.Invocation) (_ toolcmd.Command, _ judge.I
 	switch {
 	case r.Ending == judge.Finished:
 		c.passed = time.Now()
-		plain := len(in.Input) > 0 && len(in.Extra) == 0 && in.Dir == ""
+		plain := len(in.Input) > 0 && len(in.Extra) == 0
 		if plain && (c.in.Input == nil || len(in.Input) < len(c.in.Input)) {
 			// Ten times its time is enough on a machine that has become busy.
 			c.command, c.in = r.Command, judge.Invocation{Input: in.Input, CPU: time.Second + 10*r.CPU}

@@ -35,6 +35,8 @@ type Run struct {
 	// Seen is what watching the run showed, and Lasting names the tool's own functions among its calls.
 	Seen    observe.Report
 	Lasting []string
+	// Samples holds those of a run that was profiled.
+	Samples []observe.Sample
 	// Place says how far a job of a build came. It is the same for two runs that were stopped in one step.
 	Place string
 }

@@ -212,9 +212,6 @@ func (b *batch) compilePack(ctx context.Context, p *pack.Pack) (culprit int, r e
 		culprit, err = b.locate(ctx, p, in, r)
 		return culprit, r, err
 	}
-	if len(p.Members) == 1 {
-		b.outcomes[p.Members[0]].CPU = r.CPU
-	}
 	t.pace.learn(in.Input, r.CPU)
 	if runner != nil {
 		err = b.runPack(ctx, runner, p, in, r.Stdout)

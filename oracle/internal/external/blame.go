@@ -24,7 +24,7 @@ func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Resul
 		return failure, err
 	}
 	if number > 0 {
-		input, err := t.inputOf(ctx, p, number)
+		input, err := t.InputOf(ctx, p.Text, number, 0)
 		if input == nil {
 			return failure, err
 		}
@@ -39,13 +39,13 @@ func (t *Tool) Isolate(ctx context.Context, p judge.Program, failure verdict.Res
 	if err != nil || number == 0 {
 		return "", nil, err
 	}
-	input, err := t.inputOf(ctx, p, number)
+	input, err := t.InputOf(ctx, p.Text, number, 0)
 	return pass, input, err
 }
 
-// inputOf returns the program as a step is given it, or nil.
-func (t *Tool) inputOf(ctx context.Context, p judge.Program, step int) (*ir.Module, error) {
-	r, err := t.driver.FirstSteps(step-1).Run(ctx, judge.Invocation{Input: p.Text, Fixpoint: judge.TwoIterations})
+// InputOf implements judge.Tool. With no time given, the run has the whole limit.
+func (t *Tool) InputOf(ctx context.Context, program []byte, step int, cpu time.Duration) (*ir.Module, error) {
+	r, err := t.driver.FirstSteps(step-1).Run(ctx, judge.Invocation{Input: program, CPU: cpu, Fixpoint: judge.TwoIterations})
 	if err != nil || r.Ending != judge.Finished {
 		return nil, err
 	}

@@ -114,6 +114,12 @@ func (t *Tool) judgeUnfinished(ctx context.Context, p judge.Program, r ending.Ru
 		}
 	}
 	result, err := t.judgeOf(p).Verdict(ctx, r)
+	if err == nil && result.Verdict == verdict.Slow && t.traits().Standard {
+		// The pass in which time happened to run out may have had little of it.
+		var cost judge.Cost
+		cost, err = t.Measure(ctx, p.Text, r.CPU, true)
+		result = verdict.Profiled(result, cost.Profile)
+	}
 	if errors.Is(err, judge.ErrRejected) && r.Complaint.Line > 0 {
 		err = fmt.Errorf(":%d: %w", r.Complaint.Line, err)
 	} else if errors.Is(err, judge.ErrRejected) {
@@ -148,12 +154,6 @@ func (t *Tool) judgeFinished(ctx context.Context, p judge.Program, r ending.Run,
 		return out, err
 	}
 	out.Result = t.doubted(p.Module, out.Result)
-	if !out.Verdict.IsFailure() && r.CPU > slowAfter(size(p, "")) {
-		out.Verdict, out.Pass = verdict.Slow, t.driver.OnlyPass()
-		out.Reason = fmt.Sprintf("took %v of CPU time for %d instructions", r.CPU.Round(10*time.Millisecond), size(p, ""))
-	}
+	out.Result, err = t.orSlow(ctx, p, r, out.Result)
 	return out, err
 }
-
-// slowAfter is far more than a whole pipeline needs for a program of that size.
-func slowAfter(size int) time.Duration { return time.Second + time.Duration(size)*5*time.Millisecond }

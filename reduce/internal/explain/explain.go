@@ -19,7 +19,7 @@ import (
 func Failure(ctx context.Context, f judge.Case) (verdict.Result, []string, error) {
 	tool, external := f.Target.(judge.Tool)
 	switch {
-	case external && f.Result.Verdict == verdict.Hang:
+	case external && f.Result.Verdict == verdict.Hang && f.Result.Growth == nil:
 		return hang(ctx, f, tool)
 	case external && f.Result.Verdict == verdict.Miscompile:
 		alone, found, err := narrow.ToPass(ctx, f)
@@ -41,6 +41,7 @@ func hang(ctx context.Context, f judge.Case, tool judge.Tool) (verdict.Result, [
 			return r, nil, err
 		}
 		if same {
+			again.Profile, again.Inflater = r.Profile, r.Inflater
 			r = again
 		}
 	}

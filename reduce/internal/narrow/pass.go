@@ -23,22 +23,20 @@ func ToPass(ctx context.Context, c judge.Case) (judge.Case, bool, error) {
 	if err != nil || input == nil {
 		return c, false, err
 	}
-	alone, tried := c, map[string]bool{}
+	alone := c
 	alone.Module, alone.Text, alone.Result.Pass = input, irtext.Print(input), guilty
-	for _, pipeline := range pipelinesOf(guilty, passes) {
-		if spelled := toolcmd.SpellPipeline(pipeline); !tried[spelled] && len(pipeline) < len(passes) {
-			tried[spelled], alone.Target = true, tool.WithPasses(pipeline)
-			if same, err := trial.Suggests(ctx, alone); same || err != nil {
-				return alone, same, err
-			}
+	for _, pipeline := range Pipelines(guilty, passes) {
+		alone.Target = tool.WithPasses(pipeline)
+		if same, err := trial.Suggests(ctx, alone); same || err != nil {
+			return alone, same, err
 		}
 	}
 	return c, false, nil
 }
 
-// pipelinesOf lists ways to run little more than one of the passes, the plainest first. The pass may go wrong only
+// Pipelines lists ways to run little more than one of the passes, the plainest first. The pass may go wrong only
 // after an analysis that it does not ask for itself, or only when it alternates with the others of its loop pipeline.
-func pipelinesOf(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
+func Pipelines(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
 	analyses := slices.DeleteFunc(slices.Clone(passes), func(p toolcmd.Pass) bool { return p.Name() != "require" || len(p.Within) > 0 })
 	var alone, analysed, byTurns [][]toolcmd.Pass
 	for i, pass := range passes {
@@ -60,7 +58,13 @@ func pipelinesOf(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
 			byTurns = append(byTurns, turns)
 		}
 	}
-	return slices.Concat(alone, byTurns, analysed)
+	listed := map[string]bool{}
+	return slices.DeleteFunc(slices.Concat(alone, byTurns, analysed), func(pipeline []toolcmd.Pass) bool {
+		spelled := toolcmd.SpellPipeline(pipeline)
+		again := listed[spelled]
+		listed[spelled] = true
+		return again || len(pipeline) >= len(passes)
+	})
 }
 
 // passesOf returns the passes of a case's tool, or none if they cannot be changed.

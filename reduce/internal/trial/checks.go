@@ -21,12 +21,11 @@ type checks struct {
 	undefined int
 	// arguments holds the witness by parameter ID, since an ID stays the same when other parameters are added or removed.
 	arguments map[int32]string
-	edge      edge
 }
 
 // New returns the cheapest trial that can tell the failure of a case.
 func New(ctx context.Context, failure judge.Case, jobs int) (*Trial, error) {
-	c, best := &checks{failure: failure, edge: edge{near: map[digest]bool{}}}, candidate{module: failure.Module, text: failure.Text}
+	c, best := &checks{failure: failure}, candidate{module: failure.Module, text: failure.Text}
 	c.accept(best, failure.Result)
 	kind := failure.Result.Verdict
 	if _, external := failure.Target.(judge.Tool); !external {
@@ -67,7 +66,7 @@ const miscompileCapacity = 1000
 
 func (c *checks) capacity(slack int) int {
 	switch {
-	case !c.batched || slack > 1 || c.atEdge(slack):
+	case !c.batched || slack > 1:
 		return 0
 	case c.failure.Result.Verdict == verdict.Miscompile:
 		return miscompileCapacity
@@ -75,22 +74,12 @@ func (c *checks) capacity(slack int) int {
 	return c.failure.Target.Profile().Capacity
 }
 
-// atEdge reports whether a short run has taken a slow program for a hang, so that each candidate needs the whole limit.
-func (c *checks) atEdge(slack int) bool { return slack > 0 && MayOnlyBeSlow(c.failure) }
-
 func (c *checks) examine(ctx context.Context, batch []candidate, slack int) (r answer, err error) {
 	if c.failure.Result.Verdict == verdict.Miscompile {
 		batch = slices.DeleteFunc(slices.Clone(batch), func(next candidate) bool { return undefinedOperands(next.module) > c.undefined })
 	}
-	atEdge := c.atEdge(slack)
-	if atEdge {
-		batch, slack = slices.DeleteFunc(slices.Clone(batch), c.edge.isKnown), judge.FullSlack
-	}
 	outcomes, err := c.outcomes(ctx, batch, slack)
 	for i, outcome := range outcomes {
-		if atEdge && outcome.Verdict == verdict.OK {
-			c.edge.finished(batch[i], outcome.CPU, c.failure.Target.Profile().Limits.CPU)
-		}
 		if c.holds(outcome.Result) {
 			// A batch does not look for the guilty pass.
 			r.winner, r.result = &batch[i], outcome.Result

@@ -139,22 +139,6 @@ func TestWitnessFollowsItsParameters(t *testing.T) {
 	}
 }
 
-func TestNearMissStandsForItsPermutations(t *testing.T) {
-	tool := &scripted{outcomes: map[string]judge.Outcome{
-		"i8 1": failure(verdict.Result{Verdict: verdict.Hang, Evidence: verdict.Timeout, Pass: "gvn"}),
-		"xor":  {Result: verdict.Result{Verdict: verdict.OK}, CPU: 9 * time.Second},
-	}}
-	trial := trialOf(t, tool, returning(t, 1)[0])
-	trial.Distrust()
-	wantWinner(t, trial, []*ir.Module{
-		parsed(t, "define void @f(i8 %x) {\n  %a = xor i8 %x, 2\n  %b = xor i8 %x, 3\n  ret void\n}"),
-		parsed(t, "define void @f(i8 %x) {\n  %a = xor i8 %x, 3\n  %b = xor i8 %a, 2\n  ret void\n}"),
-	}, -1)
-	if got := trial.Timings(); len(tool.batches) != 1 || !slices.Equal(got, []Timing{{3, 9 * time.Second}}) {
-		t.Errorf("%d runs gave the timings %v", len(tool.batches), got)
-	}
-}
-
 func TestPredicateSeesEachCandidateAlone(t *testing.T) {
 	trial := Of(func(_ context.Context, text []byte) (bool, error) {
 		return strings.Contains(string(text), "@f() {\n  ret i8 7"), nil
