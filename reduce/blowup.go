@@ -168,7 +168,7 @@ func explainBlowup(ctx context.Context, c judge.Case) (judge.Case, *blowup.Famil
 // growthNotes says in words what a result's growth means.
 func growthNotes(r verdict.Result) []string {
 	switch g := r.Growth; {
-	case len(r.Profile) == 0 || g != nil && g.Script != "":
+	case len(r.Profile) == 0 || r.Generator() != "":
 		return nil
 	case g != nil && !growth.IsSteep(*g):
 		return []string{"Nothing in the program repeats, and its parts take time in proportion to their size: it is merely large."}

@@ -194,8 +194,8 @@ func (r Report) costs(d *document) {
 		d.paragraph("An earlier pass, " + code(r.Result.Inflater) + ", makes the IR that large.")
 	}
 	d.block("", "text", verdict.DescribeCosts(r.Result))
-	if g := r.Result.Growth; g != nil && Fits([]byte(g.Script)) {
-		d.block("This script prints the program at size N:", "python", withoutSourceFolders(g.Script))
+	if generator := r.Result.Generator(); Fits([]byte(generator)) {
+		d.block("This script prints the program at size N:", "python", withoutSourceFolders(generator))
 	}
 }
 

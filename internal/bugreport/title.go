@@ -66,7 +66,7 @@ func symptom(r verdict.Result, pass string) string {
 			verdict.ExtraPoison: "introduces poison", verdict.ExtraUB: "introduces undefined behavior",
 			verdict.WrongMemory: "changes what is stored or called", verdict.WrongValue: "computes a wrong value", "": "miscompiles",
 		}[r.Evidence] + phrase(" in ", cmp.Or(pass, strings.Join(r.Rules, ", "))) + phrase(" for ", operations(r.Opcodes))
-	case r.Verdict == verdict.Slow && r.Growth != nil && r.Growth.Script != "":
+	case r.Verdict == verdict.Slow && r.Generator() != "":
 		return "takes " + r.Growth.Time + " time" + phrase(" in ", cmp.Or(pass, verdict.Top(r.Repeats))) + on
 	case r.Verdict == verdict.Slow:
 		return "takes very long" + phrase(" in ", pass) + on

@@ -48,7 +48,8 @@ var (
 // printNamed prints a module in which every value and block has a name, since numbered ones could not be copied.
 func printNamed(m *ir.Module) string {
 	if m.MLIR {
-		return indentation.ReplaceAllString(string(irtext.Print(m)), "  ") // or nested copies would all differ
+		text := strings.ReplaceAll(string(irtext.Print(m)), "%v", "%tv") // those names are for the series
+		return indentation.ReplaceAllString(text, "  ")                  // or nested copies would all differ
 	}
 	m = m.Clone()
 	m.UseLists = nil

@@ -151,3 +151,11 @@ func (g Scaling) String() string {
 	}
 	return text
 }
+
+// Generator returns the script that prints the program at any size, or "".
+func (r Result) Generator() string {
+	if r.Growth == nil {
+		return ""
+	}
+	return r.Growth.Script
+}

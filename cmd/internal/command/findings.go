@@ -85,10 +85,10 @@ func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus
 	case "markdown":
 		text = corpus.BugReport(f, bug)
 	case "generator":
-		if g := bug.Result.Growth; g == nil || g.Script == "" {
+		if bug.Result.Generator() == "" {
 			return fmt.Errorf("%s has no generator: only a blow-up in which something repeats has one", f.ID)
 		}
-		text = []byte(bug.Result.Growth.Script)
+		text = []byte(bug.Result.Generator())
 	default:
 		return fmt.Errorf("--format takes lit, markdown or generator, not %q", format)
 	}

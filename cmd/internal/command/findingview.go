@@ -46,14 +46,17 @@ func outlineCase(bug corpus.Case) string {
 	if bug.Result.Imposed {
 		target += ", with the topological order imposed"
 	}
-	if g := bug.Result.Growth; g != nil && g.Script != "" {
-		program, state = g.Script, state+"a generator of "
+	if generator := bug.Result.Generator(); generator != "" {
+		program, state = generator, state+"a generator of "
 	}
 	return fmt.Sprintf("  %s\n  on %s; %s%s\n", title, target, state, english.Plural(strings.Count(program, "\n"), "line", ""))
 }
 
 func describeCase(bug corpus.Case) string {
 	text, target := bug.Smallest()
+	if generator := bug.Result.Generator(); generator != "" && len(generator) < len(text) {
+		text = generator
+	}
 	if !bug.Minimal {
 		text += "\nThis program has not been reduced to the end.\n"
 	}

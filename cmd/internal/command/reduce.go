@@ -130,8 +130,8 @@ func reduceWith(c *cli.Context, out *reduceOutput, o reduce.Options, run reducer
 	}
 	others, err := out.finish(r)
 	record := reductionJSON(r, out.path, others)
-	if g := r.Result.Growth; err == nil && g != nil && g.Script != "" {
-		record.Generator, err = out.leave(".py", []byte(g.Script))
+	if err == nil && r.Result.Generator() != "" {
+		record.Generator, err = out.leave(".py", []byte(r.Result.Generator()))
 	}
 	return r, record, err
 }

@@ -33,7 +33,7 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if hasGenerator(bug.Result) && !r.Interrupted && !hasGenerator(r.Result) {
+	if bug.Result.Generator() != "" && !r.Interrupted && !hasGenerator(r.Result) {
 		bug.Minimal = true
 		return &bug, nil, nil // a smaller program is worth less than the pattern
 	}
@@ -87,5 +87,3 @@ func Retest(ctx context.Context, target *oracle.Target, program string, bug reco
 	p := judge.Program{Name: "the case", Text: []byte(program)}
 	return retest.Bug{Program: p, Result: bug.Result, Thorough: true}.On(ctx, sealed.Open(target))
 }
-
-func hasGenerator(r verdict.Result) bool { return r.Growth != nil && r.Growth.Script != "" }

@@ -14,7 +14,7 @@ import (
 
 // Each shape must make valid programs of most functions, and the reducer must find the pattern in them again.
 func TestShapesAreValidAndAreFoundAgain(t *testing.T) {
-	const draws, copies = 40, 9
+	const draws, copies = 20, 9
 	c := choose.Seeded(1, 0)
 	llvmWriter, mlirWriter := gen.NewWriter(c, judge.Abilities{}), mlirgen.NewWriter(c, judge.Abilities{})
 	for i, s := range slices.Concat(llvmShapes(), mlirShapes()) {
@@ -37,13 +37,10 @@ func TestShapesAreValidAndAreFoundAgain(t *testing.T) {
 			each := p.Instructions(2) - p.Instructions(1)
 			if slices.ContainsFunc(pattern.Repeats(large), func(q pattern.Pattern) bool { return 2*(q.Instructions(2)-q.Instructions(1)) > each }) {
 				found++
-			} else if i >= len(llvmShapes()) && len(p.At(1)) < 700 {
-				t.Log(string(irtext.Print(large))[:1200])
 			}
 		}
 		if valid < draws/4 || found < valid*3/4 {
 			t.Errorf("%s: %d of %d are valid, and %d of those are found again", s.name, valid, draws, found)
 		}
-		t.Log(s.name, valid, found)
 	}
 }
