@@ -33,7 +33,7 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if bug.Result.Generator() != "" && !r.Interrupted && !hasGenerator(r.Result) {
+	if bug.Result.Generator() != "" && !r.Interrupted && r.Result.Generator() == "" {
 		bug.Minimal = true
 		return &bug, nil, nil // a smaller program is worth less than the pattern
 	}

@@ -33,7 +33,7 @@ type place struct{ pass, function string }
 // Of returns the passes that took the most time, the most first. Samples that the log says nothing of go to fallback.
 func Of(samples []observe.Sample, log, fallback string) (profile []verdict.PassCost) {
 	logged := diagnose.ReadPassLog(log)
-	chargeCloning(logged, log)
+	readLoopPipelines(logged, log)
 	tallies, total := map[place]*tally{}, time.Duration(0)
 	names := namer{}
 	for _, s := range samples {
@@ -62,32 +62,6 @@ func Of(samples []observe.Sample, log, fallback string) (profile []verdict.PassC
 		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Pass, b.Pass))
 	})
 	return profile[:min(mostPasses, len(profile))]
-}
-
-// chargeCloning renames the runs of a loop pipeline that never settles, or only once its function is many times as large.
-// Its time is spread over all its passes, but only one gives it more to do.
-func chargeCloning(logged []diagnose.LoggedPass, log string) {
-	const manyTimes = 10
-	for start := 1; start < len(logged); start++ {
-		if !logged[start].OnLoop || logged[start-1].OnLoop {
-			continue
-		}
-		end, before := start, logged[start-1].Before
-		for end < len(logged) && logged[end].OnLoop {
-			end++
-		}
-		upToEnd, after := log, 0
-		if end < len(logged) {
-			upToEnd, after = log[:logged[end].Offset], logged[end].Before
-		}
-		if end < len(logged) && (before == 0 || after < manyTimes*before) {
-			continue
-		}
-		cloning := diagnose.CloningPass(upToEnd)
-		for i := start; i < end && cloning != ""; i++ {
-			logged[i].Pass, logged[i].Before, logged[i].After = cloning, before, after
-		}
-	}
 }
 
 // isLogging recognizes the time that only the log costs.
@@ -170,7 +144,7 @@ func (n namer) of(symbols []string) (names []string) {
 // inflater returns the latest earlier pass across which the function of a run grew past half of its size, or "".
 func inflater(earlier []diagnose.LoggedPass, slow diagnose.LoggedPass) string {
 	for _, p := range slices.Backward(earlier) {
-		if p.Function == slow.Function && p.Pass != slow.Pass && p.Before > 0 && 2*p.Before <= slow.Before && 2*p.After > slow.Before {
+		if p.Function == slow.Function && p.Pass != slow.Pass && !p.OnLoop && p.Before > 0 && 2*p.Before <= slow.Before && 2*p.After > slow.Before {
 			return toolcmd.PassName(p.Pass)
 		}
 	}
