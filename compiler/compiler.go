@@ -99,6 +99,7 @@ type CompileOptions struct {
 //   - Rules, Repeats, Frames, Opcodes []string
 //   - Steps []oracle.Step
 //   - Witness *oracle.Witness
+//   - Profile, Inflater, Growth: as in oracle.Result
 type Result = verdict.Result
 
 // Output is what a compilation gave.

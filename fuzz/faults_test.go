@@ -44,7 +44,9 @@ func TestEveryFaultIsFound(t *testing.T) {
 			}
 			program := cmp.Or(found.Case.Reduced, found.Case.Original)
 			r, err := sound.Check(t.Context(), "reduced", []byte(program), oracle.CheckOptions{})
-			if err != nil || r.Verdict != "ok" {
+			// A program of thousands of instructions may not be run to its end.
+			finished := r.Verdict == oracle.Unknown && found.Verdict == oracle.Slow
+			if err != nil || r.Verdict != oracle.OK && !finished {
 				t.Errorf("with no fault: %v %s\n%s", err, r.Describe(), program)
 			}
 		})

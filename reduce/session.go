@@ -88,7 +88,9 @@ func (s *session) run(ctx context.Context) error {
 		if err := s.confirm(ctx); err != nil {
 			return err
 		}
-		if len(s.refuted) == retries || len(s.refuted) > mostRetries || s.flaky || s.blowup != nil {
+		// Where a pass's time grows with the program, a longer limit would only find the size at which it is reached.
+		grows := s.blowup != nil && s.best().Target.Profile().Tool.Standard
+		if len(s.refuted) == retries || len(s.refuted) > mostRetries || s.flaky || grows {
 			return s.dropOrder(ctx)
 		}
 	}

@@ -72,6 +72,7 @@ func TestOneSlotIsSharedWithTheSearch(t *testing.T) {
 	}
 	c.runningShards = 1
 	step()
+	step() // each is a little over an hour, so one might not make up for the job's
 	c.runningShards = 0
 	c.startJobs(t.Context(), t.Context())
 	if j.state != running {
