@@ -128,6 +128,7 @@ func (p Program) stage() string {
 // nothing of the program's source or output.
 func (p Program) Report(r Reduction, file string) []byte {
 	report := r.report(file)
+	report.Workaround = p.Workaround
 	report.Notes = append(report.Notes, fmt.Sprintf("This was reduced from a program that misbehaves when it is built with %s.", p.Version))
 	return report.Markdown()
 }
