@@ -14,7 +14,6 @@ import (
 // the other side of a branch, and works back from it to a change of the input; see [solver].
 type Explorer struct {
 	solver
-	machine interp.Machine
 	targets []Target
 	// Steps bounds a run. It grows if the function needs more whatever its input.
 	Steps int
@@ -77,8 +76,7 @@ const (
 
 // Reset prepares to explore the function of a generator, which must have at least one target.
 func (e *Explorer) Reset(g *Generator, targets []Target) {
-	e.solver = solver{Generator: g, trace: e.trace}
-	e.trace.Fill = e.fill
+	e.Generator, e.trace.Fill = g, e.fill
 	e.machine.Trace, e.machine.KeepsPath = &e.trace, true
 	e.targets, e.Steps, e.left, e.kept = targets, leastSteps, 0, e.kept[:0]
 	e.wasDefined, e.focus = false, nil

@@ -14,6 +14,8 @@ import (
 type solver struct {
 	*Generator
 	current interp.Input
+	// machine has run the current input, and has left the trace.
+	machine interp.Machine
 	trace   interp.Trace
 	// fuel bounds the operations that one goal goes back through.
 	fuel int
@@ -107,7 +109,12 @@ func (s *solver) want(id interp.NodeID, value uint64) bool {
 	value &= interp.Mask(n.Width)
 	switch {
 	case n.Place.Size != 0 && n.Kind == ir.PointerKind:
-		s.set(n.Place, s.pointerTo(value))
+		global, isGlobal := s.machine.ArgumentAt(value)
+		if isGlobal && n.Place.Area == interp.Arguments {
+			s.set(n.Place, global)
+		} else {
+			s.set(n.Place, s.pointerTo(value))
+		}
 		return true
 	case n.Place.Size != 0:
 		s.set(n.Place, interp.Cell{Bits: value})

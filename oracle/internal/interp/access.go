@@ -84,7 +84,7 @@ func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
 		return nil
 	}
 	if m.loader.Facts.Volatile && m.source && !a.volatile {
-		m.notePlain(m.object(id), Range{offset, offset + a.size})
+		m.notePlain(m.object(id), Range{offset, offset + a.size}, a.write)
 	}
 	if m.loader.Facts.Atomics {
 		m.noteShared(id, offset, a)
@@ -113,7 +113,7 @@ func (m *Machine) load(in *instr, r []Cell) {
 	}
 	in.shape.Decode(value, bytes)
 	if m.source {
-		m.reinterpret(in.shape, value, bytes)
+		m.reinterpret(in.shape, value, bytes, m.object(p.Object))
 	}
 	if m.source && in.sync.Ordering != 0 && in.op.Code != ir.Load && slices.ContainsFunc(value, func(c Cell) bool { return c.Is(Poison | Undef) }) {
 		// It may have to become a loop that compares what it read.
@@ -122,7 +122,7 @@ func (m *Machine) load(in *instr, r []Cell) {
 }
 
 // reinterpret loosens the parts of a loaded value that were stored as something else.
-func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
+func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte, from *object) {
 	for i := range value {
 		c, slot := &value[i], &shape.Slots[i]
 		if c.Is(Raw) {
@@ -131,6 +131,8 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte) {
 		// Whether a pointer read as a number, or a number as a pointer, is poison is not settled.
 		if c.Object != 0 && (slot.Kind != ir.PointerKind || c.Object.Class() == Wild) {
 			c.State, m.Nondeterminism = c.State|MayPoison, "a load that takes a pointer for a number, or a number for a pointer"
+			// If the bytes came from the input, it is the input that is of the wrong type.
+			m.Forbidden = m.Forbidden || from != nil && (!from.dirty || from.kind == madeUp)
 			if m.holdsMovingPointer(bytes[slot.offset:][:slot.size]) {
 				*c = m.loosen(*c, Mask(slot.Width), m.Nondeterminism)
 			}

@@ -10,7 +10,7 @@ type Choice struct {
 	Mask, Bits uint64
 	// Undef marks a use of undef. Pinning it proves nothing, since each later use may differ again.
 	Undef bool
-	// Repeatable marks the sign of a zero under nsz. LLVM freely computes such a value twice, and then both may differ.
+	// Repeatable marks a choice under nsz whose result has several uses. LLVM freely computes such a value twice, and then both may differ.
 	Repeatable bool
 }
 
@@ -37,7 +37,7 @@ func (m *Machine) choose(mask uint64, cause string) (value, loose uint64) {
 	}
 	m.chosen++
 	if m.chosen <= maxChoices {
-		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, cause == undefChoice, cause == zeroChoice})
+		m.Choices = append(m.Choices, Choice{mask, pick.Bits & mask, cause == undefChoice, false})
 	}
 	if pick.Pinned || !m.source {
 		return pick.Bits & mask, 0

@@ -15,6 +15,16 @@ const approximate = ir.Reassoc | ir.ARcp | ir.Contract | ir.AFn
 const floatCost = 3
 
 func (m *Machine) float(in *instr, r []Cell) {
+	first := len(m.Choices)
+	m.floatLanes(in, r)
+	if first < len(m.Choices) && in.flags.Has(ir.NSZ) && len(in.op.Result().Uses()) > 1 {
+		for i := first; i < len(m.Choices); i++ {
+			m.Choices[i].Repeatable = true
+		}
+	}
+}
+
+func (m *Machine) floatLanes(in *instr, r []Cell) {
 	for i := range in.lanes {
 		var x [3]Cell
 		operands := x[:arity(in.code)]

@@ -1,5 +1,7 @@
 package interp
 
+import "strings"
+
 // Extent describes an object as the last run left it.
 type Extent struct {
 	Address, Size uint64
@@ -56,6 +58,17 @@ func (m *Machine) Constant(id Object) []Byte {
 		return nil
 	}
 	return m.Initial(id)
+}
+
+// ArgumentAt returns the pointer with an address as an [Input] has it, if other modules can name what is there.
+func (m *Machine) ArgumentAt(address uint64) (c Cell, ok bool) {
+	id := m.objectAt(address)
+	if id.Class() != Global {
+		return c, false
+	}
+	f := m.loader.programs[0].globals[id.Index()].function
+	ok = m.loader.symbols[id.Index()].shared || f != nil && f.IR.IsDeclaration() && !strings.HasPrefix(f.IR.Name, "llvm.")
+	return Cell{Bits: address - m.object(id).address, Object: id}, ok && !m.loader.symbols[id.Index()].optional
 }
 
 // Entered reports whether a block is on the Path.

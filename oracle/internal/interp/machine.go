@@ -66,7 +66,7 @@ type Machine struct {
 	Opaque string
 	// PoisonDoubt is a doubt that can explain only poison in an output, and what follows from that.
 	PoisonDoubt string
-	// Forbidden says that the doubt is about accesses that a program must not make, so the input tells nothing.
+	// Forbidden says that the input made the run do what a program should not, so a doubtful difference tells nothing.
 	Forbidden bool
 	// Shared lists the accesses that other threads may see, if the source has atomic ones. Unordered says that it
 	// is incomplete, or that attributes let a compiler ignore their ordering.
@@ -78,6 +78,8 @@ type Machine struct {
 	ReadWriteOnly bool
 	// OutOfMemory says that the input made an allocation fail.
 	OutOfMemory bool
+	// ArgumentBytes is how far va_arg has read into the variable arguments of the function that Run was given.
+	ArgumentBytes uint64
 	// Stalled says that the run Exited in a function without effects.
 	Stalled bool
 	// Printed says that the run called an output function, even if that had nothing to write.
@@ -148,7 +150,7 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
 	}
 	m.Doubt, m.ReadWriteOnly, m.Printed = f.program.unlisted, false, false
-	m.Opaque = ""
+	m.Opaque, m.ArgumentBytes = "", 0
 	m.entry, m.counted, m.allocations, m.OutOfMemory = f, 0, 0, false
 	m.cells.reset()
 	m.resetMemory()

@@ -54,7 +54,7 @@ type object struct {
 	lastLogged, lastWide int
 	// lastWrite is the position in the trace of the last write.
 	lastWrite int
-	// A device changed bytes in the range volatile, and the run made ordinary accesses in the range plain.
+	// A device changed bytes in the range volatile, and the run made ordinary reads in the range plain.
 	volatile, plain Range
 	// The run needed the addresses from low up to high.
 	low, high uint64

@@ -137,6 +137,9 @@ func (m *Machine) nextArgument(in *instr, args, result []Cell) {
 		return
 	}
 	slot := m.stackSlot(in.shape, cursor[0].Bits-area.address)
+	if area.kind == madeUp {
+		m.ArgumentBytes = max(m.ArgumentBytes, slot.End)
+	}
 	cursor[0].Bits = area.address + slot.End
 	pointer.Encode(stored, cursor[:])
 	cursor[0].Bits = area.address + slot.Start

@@ -32,7 +32,9 @@ func (m *Machine) volatileRead(p Cell, bytes []Byte, bulk bool) []Byte {
 	}
 	start := p.Bits - o.address
 	o.volatile = o.volatile.joined(Range{start, start + uint64(len(bytes))})
-	m.checkDevice(o)
+	if o.volatile.Overlaps(o.plain) {
+		m.forbid(plainOnDevice)
+	}
 	return bytes
 }
 
@@ -49,16 +51,16 @@ func (m *Machine) isShared(id Object) bool {
 	return id.Class() == Given || id.Class() == Global && m.loader.symbols[id.Index()].shared
 }
 
-func (m *Machine) notePlain(o *object, r Range) {
-	o.plain = o.plain.joined(r)
-	m.checkDevice(o)
-}
+// A compiler may take a plain load to agree with a volatile one, and also with other plain accesses. It may drop a
+// store of what a volatile load gave. So a source may do neither with bytes that change by themselves.
+const plainOnDevice = "an ordinary access to memory that a device changes"
 
-// checkDevice rules out a run with an ordinary access to bytes that change by themselves. A compiler may take such
-// an access to agree with a volatile one, and also with other ordinary ones.
-func (m *Machine) checkDevice(o *object) {
-	if m.source && o.volatile.Overlaps(o.plain) {
-		m.forbid("an ordinary access to memory that a device changes")
+func (m *Machine) notePlain(o *object, r Range, write bool) {
+	if !write {
+		o.plain = o.plain.joined(r)
+	}
+	if o.volatile.Overlaps(r) {
+		m.forbid(plainOnDevice)
 	}
 }
 

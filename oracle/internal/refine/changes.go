@@ -174,8 +174,9 @@ func (o *outline) operand(seed maphash.Seed, v *ir.Value) (hash uint64) {
 // blocksToRun returns the blocks of a function that a run may have, and that are worth a run if they have changed.
 func blocksToRun(f, other *ir.Func) []*ir.Block {
 	skipped := make([]bool, f.NumBlocks())
-	// A block that is undefined to enter cannot be run. That is suspicious in itself unless the other side has one too.
-	if other == nil || slices.Contains(doomedBlocks(other), true) {
+	reshaped := other == nil || len(other.Body.Blocks) != len(f.Body.Blocks)
+	// A block that is undefined to enter cannot be run. It is suspicious if it has taken the place of one that is not.
+	if reshaped || slices.Contains(doomedBlocks(other), true) {
 		skipped = doomedBlocks(f)
 	}
 	skipped[f.Entry().ID] = true
@@ -188,7 +189,6 @@ func blocksToRun(f, other *ir.Func) []*ir.Block {
 		}
 	}
 	// Passes split edges, also those that no run takes.
-	reshaped := other == nil || len(other.Body.Blocks) != len(f.Body.Blocks)
 	return slices.DeleteFunc(blocks, func(b *ir.Block) bool { return reshaped && b != f.Entry() && onlyJumps(b) })
 }
 

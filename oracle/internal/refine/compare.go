@@ -31,9 +31,9 @@ type place struct {
 	offset               int
 }
 
-// The places that are no event: the end of a run, an unknown function that only the output calls, and an access
-// that promises less to other threads.
-const atEnd, speculated, racing = -1, -2, -3
+// The places that are no event: the end of a run, an unknown function that only the output calls, an access
+// that promises less to other threads, and a variable argument that only the output reads.
+const atEnd, speculated, racing, overread = -1, -2, -3, -4
 
 // comparison holds a run of an output against runs of its source.
 type comparison struct {
@@ -118,6 +118,9 @@ func (c *comparison) ending() {
 	switch {
 	case c.output.Ending == interp.Undefined:
 		c.note(impossible, verdict.ExtraUB, c.output.OnUndef)
+	case c.output.ArgumentBytes > c.source.ArgumentBytes:
+		c.at.event = overread
+		c.note(impossible, verdict.ExtraUB, false)
 	case c.source.Ending != c.output.Ending:
 		c.differ()
 	case c.source.Ending == interp.Returned:

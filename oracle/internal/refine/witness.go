@@ -30,6 +30,9 @@ func (c *Checker) report(s *subject, in *interp.Input, variant uint64) verdict.R
 		where.outputEvent = where.event
 	}
 	witness.Output = describe(&c.output, where.outputEvent, where.outputObject, where.offset)
+	if where.event == overread {
+		witness.Output = "reads a variable argument that the caller need not have passed"
+	}
 	if where.event == speculated {
 		witness.Output = "calls " + callText(&c.output, &c.output.Answers()[where.offset]) + ", which is not speculatable"
 	}
