@@ -23,13 +23,25 @@ import (
 //   - IgnoreReason string: why it is ignored, or a link to a tracker
 //   - Undef bool: the miscompile rests on undef
 //   - TenSeconds int: for a blow-up, how many instructions take that long to compile
+//   - Relevance *Relevance: how much it matters, once it has been explained
 //   - Opcodes []string: what reduction left, where that is part of the signature
 //   - Count int64: how often the bug occurred
 //   - FirstSeen, LastSeen time.Time
 //   - Builds []Build: the compilers on which it was last seen or replayed, the latest last
 //
-// Its method IsOpen reports whether it is neither fixed nor ignored.
+// Its method IsOpen reports whether it is neither fixed nor ignored, and Matters whether it is known to have no needs.
 type Finding = record.Finding
+
+// Relevance is what decides how much a finding matters to the compiler's maintainers. Its fields are:
+//
+//   - Needs []Need: what the bug does not show without, and real builds seldom have
+//   - Since string: the first version that fails, if an older one passes
+//
+// Its method String says that in a few words.
+type Relevance = record.Relevance
+
+// Need is "options", "rare machine", "unoptimized IR", "unusual types" or "undef or poison".
+type Need = record.Need
 
 // Case is the program that shows a bug, as found and as reduced. Its fields are:
 //
@@ -45,6 +57,7 @@ type Finding = record.Finding
 //   - Exhibits oracle.Exhibits: what the compiler prints as it crashes or miscompiles
 //   - Notes []string: sentences on what further runs showed
 //   - Versions []oracle.Attempt: the verdict of each version of the tool that was installed
+//   - Relevance *Relevance
 //
 // Its method Smallest returns the smallest program and the target on which that fails.
 type Case = record.Case

@@ -110,9 +110,15 @@ func TestPage(t *testing.T) {
 	if saved := tab.Download(card("imposed")+" .file a", f.ID+".ll"); saved != c.Original {
 		t.Errorf("saved %q", saved)
 	}
-	tab.Click(card("imposed") + " .file:last-child .copy")
+	tab.Click(card("imposed") + " .file:nth-child(2) .copy")
 	tab.Await(`$('[data-result]')?.dataset.result`, "copied")
 	if copied := tab.Clipboard(); copied != string(BugReport(f, c)) {
+		t.Errorf("copied %q", copied)
+	}
+
+	tab.Click(card("imposed") + " .command + .copy")
+	tab.Await(`$('.command + [data-result]')?.dataset.result`, "copied")
+	if copied := tab.Clipboard(); !strings.HasPrefix(copied, "timeout -s KILL 10 llc-22") {
 		t.Errorf("copied %q", copied)
 	}
 
@@ -131,6 +137,33 @@ func TestPage(t *testing.T) {
 	tab.Await(`$(":target").checkVisibility() && inView($(":target")) && $('#missing').hidden`, "true")
 	tab.Eval(`location.hash = '00000000'`)
 	tab.Await(`$('#missing').checkVisibility() && inView($('#missing'))`, "true")
+}
+
+func TestPageLeadsWithWhatMattersAndDrawsABlowup(t *testing.T) {
+	slow := Case{
+		Target: "opt -O2", Original: "define void @needle() {\n  ret void\n}\n", Relevance: &Relevance{Since: "19"},
+		Result: verdict.Profiled(verdict.Result{Verdict: verdict.Slow, Growth: &verdict.Scaling{
+			Time: "quadratic", Exponent: 2, Counts: markup, Script: "print('needle')\n",
+			Points: []verdict.Point{{Size: 1}, {Size: 50, Seconds: 0.25}, {Size: 100, Seconds: 1}},
+		}}, []verdict.PassCost{{Pass: "gvn", Function: markup, Seconds: 0.75}, {Pass: "licm", Seconds: 0.25}}),
+	}
+	rare := Case{Target: "llc -mtriple=ve", Relevance: &Relevance{Needs: []Need{record.RareMachine}}, Result: verdict.Result{
+		Verdict: verdict.Hang, Evidence: verdict.Timeout, Steps: []verdict.Step{{IR: "t1 = and"}, {Rule: "and => and", IR: "t1 = and"}},
+	}}
+	s := storeOf(t, t.TempDir(), rare, slow)
+	defer s.Close()
+	tab := browser.Open(t, serve(t, s))
+	const shown = `$$('#findings tbody tr').filter(r => r.checkVisibility()).map(r => r.querySelector('.badge').textContent).join('|')`
+	tab.Expect(shown, "default options; regression in 19|needs rare machine")
+	tab.Expect(`[$('.blowup polyline').getAttribute('points').trim(), $$('meter').map(m => m.value), $$('img').length].join('|')`, "3,100 150,75 300,0|0.75,0.25|0")
+	tab.Expect(`$('.loop pre').textContent`, " t1 = and(rewritten to itself)")
+
+	// The search reaches into programs, and the address keeps it.
+	tab.Do(chromedp.SendKeys(chromedp.CSS("#filter-words"), "needle"))
+	tab.Click("#filter-matters")
+	tab.Expect(`location.search`, "?words=needle&matters=yes")
+	tab.Do(chromedp.Reload())
+	tab.Await(shown, "default options; regression in 19")
 }
 
 func TestPageOnAPhone(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
+	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -34,6 +35,8 @@ type Report struct {
 	// Workaround holds words with which the user's own command gets through.
 	Workaround []string
 	Fuzzed     bool
+	// Relevance is set for a finding that has been assessed.
+	Relevance *record.Relevance
 	// Build is where the program was taken from, if it was.
 	Build *Build
 	// Regression is set if nothing fails, but Command gives worse code than a baseline.
@@ -71,6 +74,9 @@ func (r Report) Markdown() []byte {
 	}
 	if r.Build == nil || !r.Build.Unrepeated {
 		d.block("Run:", "sh", withoutFolders(r.ShellCommand(file)))
+	}
+	if link := r.ExplorerLink(); link != "" {
+		d.paragraph("[Try it on trunk in Compiler Explorer](" + link + ").")
 	}
 	if r.Result.Imposed {
 		d.paragraph("This needs the DAG combiner to visit nodes in topological order. The " + code(withoutFolders(r.Command.Program)) +
@@ -244,5 +250,8 @@ func (r Report) origin(d *document) {
 	}
 	if r.Fuzzed {
 		d.paragraph("This was " + FuzzerNote + ", not in real code.")
+	}
+	if r.Relevance != nil {
+		d.paragraph("How it is reached: " + r.Relevance.String() + ".")
 	}
 }

@@ -1,6 +1,8 @@
 package bugreport
 
 import (
+	"encoding/base64"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -84,5 +86,23 @@ func TestAFileNameIsQuotedOnce(t *testing.T) {
 	r := Report{Command: runline.Command{Command: toolcmd.New("./mine", toolcmd.InputFile)}}
 	if got, want := r.ShellCommand("my file.ll"), "./mine 'my file.ll'"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestExplorerLinkHoldsTheProgramAndTheOptions(t *testing.T) {
+	const program = "define void @f() {\n  ret void ; é?>\n}\n"
+	r := Report{Program: []byte(program), Command: runline.Command{Command: toolcmd.New("/home/me/bin/llc", "-mtriple=riscv64", "-O2")}}
+	encoded, found := strings.CutPrefix(r.ExplorerLink(), "https://godbolt.org/clientstate/")
+	text, err := base64.URLEncoding.DecodeString(encoded)
+	var state map[string][]explorerSession
+	if !found || err != nil || json.Unmarshal(text, &state) != nil {
+		t.Fatalf("%v: %s", err, r.ExplorerLink())
+	}
+	if got := state["sessions"][0]; got.Source != program || got.Compilers[0] != (explorerCompiler{"llctrunk", "-mtriple=riscv64 -O2"}) {
+		t.Errorf("got %+v", got)
+	}
+	r.Command.Command = toolcmd.New("my-opt")
+	if link := r.ExplorerLink(); link != "" {
+		t.Errorf("a tool that the site lacks has %s", link)
 	}
 }

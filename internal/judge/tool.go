@@ -52,6 +52,8 @@ type Tool interface {
 	// Cycles estimates how long each sequence of instructions takes on the processor that a program is compiled for.
 	// The error wraps ErrRejected if one of the instructions is at fault.
 	Cycles(ctx context.Context, program []byte, sequences [][]string) ([]int, error)
+	// Sibling returns the path of another tool of the same installation.
+	Sibling(name string) (string, error)
 	// InOrder returns the tool with its order switch set, so that Run and RUN lines have the order too.
 	InOrder(order string) Tool
 	// Coverage returns the set of blocks that is shared with the tools that With makes, or says why there is none.

@@ -38,6 +38,8 @@ type Finding struct {
 	Opcodes []string `json:"opcodes,omitempty"`
 	// TenSeconds is how many instructions take a blow-up that long to compile. The fewer, the more it matters.
 	TenSeconds int `json:"ten_seconds,omitempty"`
+	// Relevance is nil until the finding has been explained, and for a compiler other than LLVM's and MLIR's tools.
+	Relevance *Relevance `json:"relevance,omitempty"`
 	// Count is how often the bug showed. Occurrences that were not reduced count for the bug they most resemble.
 	Count     int64     `json:"count"`
 	FirstSeen time.Time `json:"first_seen"`
@@ -87,6 +89,8 @@ type Case struct {
 	Exhibits verdict.Exhibits  `json:"exhibits,omitzero"`
 	Notes    []string          `json:"notes,omitempty"`
 	Versions []verdict.Attempt `json:"versions,omitempty"`
+
+	Relevance *Relevance `json:"relevance,omitempty"`
 }
 
 // Smallest returns the smallest program of the case and the target on which it fails.

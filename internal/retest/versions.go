@@ -45,21 +45,40 @@ func OldestFirst(table []verdict.Attempt) []verdict.Attempt {
 	})
 }
 
+// boundary returns the first row of a table that fails, and the last before it that passes. Either may be nil.
+func boundary(table []verdict.Attempt) (passes, fails *verdict.Attempt) {
+	for _, a := range OldestFirst(table) {
+		if a.Answer == verdict.Fails {
+			return passes, &a
+		}
+		if a.Answer == verdict.Passes {
+			passes = &a
+		}
+	}
+	return nil, nil
+}
+
+// Regression returns the major number of the first version that fails, if an older one passes.
+func Regression(table []verdict.Attempt) string {
+	passes, fails := boundary(table)
+	if passes == nil || release(fails.Version) == nil {
+		return ""
+	}
+	return strconv.Itoa(release(fails.Version)[0])
+}
+
 // Summary says which version of a table is the first that fails, or returns "" if there is nothing to compare.
 // Each name goes through quote.
 func Summary(table []verdict.Attempt, quote func(string) string) string {
-	table = OldestFirst(table)
-	first := slices.IndexFunc(table, func(a verdict.Attempt) bool { return a.Answer == verdict.Fails })
-	if first < 0 || len(table) < 2 {
+	name := func(a *verdict.Attempt) string { return quote(cmp.Or(a.Version, a.Target)) }
+	switch passes, fails := boundary(table); {
+	case fails == nil || len(table) < 2:
 		return ""
+	case passes == nil:
+		return fmt.Sprintf("The first version that fails is %s. No older one was seen to pass.", name(fails))
+	default:
+		return fmt.Sprintf("The first version that fails is %s. The last before it that passes is %s.", name(fails), name(passes))
 	}
-	name := func(i int) string { return quote(cmp.Or(table[i].Version, table[i].Target)) }
-	for i := first - 1; i >= 0; i-- {
-		if table[i].Answer == verdict.Passes {
-			return fmt.Sprintf("The first version that fails is %s. The last before it that passes is %s.", name(first), name(i))
-		}
-	}
-	return fmt.Sprintf("The first version that fails is %s. No older one was seen to pass.", name(first))
 }
 
 // Describe returns a table of versions as indented lines for a terminal.

@@ -14,6 +14,8 @@ type Machine struct {
 	Arches []string
 	// Own lists how the names of its own intrinsics and types start.
 	Own []string
+	// Common says that it is widely used.
+	Common bool
 	// GPU says that a function runs in many threads at once.
 	GPU bool
 	// Scalable says that some of its processors have scalable vectors.
@@ -49,22 +51,22 @@ func Machines() []Machine {
 		mips = "msa,fp64 msa,fp64 dsp dspr2"
 	)
 	return []Machine{
-		{Name: "x86", sized: sizedOnX86, Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
+		{Name: "x86", Common: true, sized: sizedOnX86, Arches: list("x86 i386 i486 i586 i686 amd64"), Own: list("@llvm.x86. x86_fp80 x86_mmx x86_amx"), Triples: []Triple{
 			{Name: "x86_64-linux-gnu", Extensions: x86 + " egpr,ndd,ccmp,nf,cf"},
 			{Name: "x86_64-linux-gnu", Extensions: x86},
 			{Name: "i686-linux-gnu", Extensions: x86 + " sse2"},
 		}},
-		{Name: "aarch64", Arches: list("aarch64 arm64"), Own: list("@llvm.aarch64."), Scalable: true, Triples: []Triple{
+		{Name: "aarch64", Common: true, Arches: list("aarch64 arm64"), Own: list("@llvm.aarch64."), Scalable: true, Triples: []Triple{
 			{Name: "aarch64-linux-gnu", Extensions: aarch64},
 			{Name: "aarch64-linux-gnu", Extensions: aarch64},
 			{Name: "aarch64_be-linux-gnu", Extensions: aarch64},
 		}},
-		{Name: "riscv", Arches: list("riscv"), Own: list("@llvm.riscv."), Scalable: true, Triples: []Triple{
+		{Name: "riscv", Common: true, Arches: list("riscv"), Own: list("@llvm.riscv."), Scalable: true, Triples: []Triple{
 			{Name: "riscv64-linux-gnu", Extensions: riscv},
 			{Name: "riscv64-linux-gnu", Extensions: riscv},
 			{Name: "riscv32-linux-gnu", Extensions: riscv + " xcv* xqci"},
 		}},
-		{Name: "arm", Arches: list("arm thumb"), Own: list("@llvm.arm."), Triples: []Triple{
+		{Name: "arm", Common: true, Arches: list("arm thumb"), Own: list("@llvm.arm."), Triples: []Triple{
 			{Name: "arm-linux-gnueabihf"},
 			{Name: "thumb-none-eabi", CPUs: "cortex-* arm1[01]* arm7tdmi"},
 			{Name: "armebv7-linux-gnueabihf", CPUs: "cortex-a[5789] cortex-a1[257]", Extensions: "neon vfp4"},
@@ -77,15 +79,15 @@ func Machines() []Machine {
 			{Name: "powerpc-linux-gnu"},
 		}},
 		{Name: "systemz", Arches: list("s390 systemz"), Own: list("@llvm.s390."), Triples: []Triple{{Name: "s390x-linux-gnu"}}},
-		{Name: "wasm", Arches: list("wasm"), Own: list("@llvm.wasm."), Triples: []Triple{
+		{Name: "wasm", Common: true, Arches: list("wasm"), Own: list("@llvm.wasm."), Triples: []Triple{
 			{Name: "wasm32", Extensions: "simd128 simd128,relaxed-simd simd128,fp16 sign-ext nontrapping-fptoint wide-arithmetic atomics,bulk-memory"},
 			{Name: "wasm64", Extensions: "simd128"},
 		}},
-		{Name: "amdgpu", Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, Triples: []Triple{
+		{Name: "amdgpu", Common: true, Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, Triples: []Triple{
 			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*"},
 			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*"},
 		}},
-		{Name: "nvptx", Arches: list("nvptx"), Own: list("@llvm.nvvm."), Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
+		{Name: "nvptx", Common: true, Arches: list("nvptx"), Own: list("@llvm.nvvm."), Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
 		{Name: "hexagon", Arches: list("hexagon"), Own: list("@llvm.hexagon."), Triples: []Triple{
 			{Name: "hexagon", CPUs: "hexagonv[6-9]?", Extensions: "hvx,hvx-length128b"},
 		}},

@@ -2,7 +2,6 @@ package command
 
 import (
 	"bufio"
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,33 +11,23 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/fixpoint/fixpoint/corpus"
+	"github.com/fixpoint/fixpoint/internal/record"
 )
 
 func listCommand() *cli.Command {
 	return &cli.Command{
 		Name:        "list",
-		Usage:       "list the findings, the oldest first, then blow-ups from the worst on, and those that rest on undef last",
+		Usage:       "list the findings, those that matter most first",
 		Description: "Example:\n  fixpoint findings list --verdict hang,crash --status open --target riscv64",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "verdict", Usage: "list only the `VERDICTS`, of hang, crash, miscompile, order and slow"},
 			&cli.StringFlag{Name: "status", Usage: "list only the `STATUSES`, of failing, back, fixed, ignored, and open for neither fixed nor ignored"},
 			&cli.StringFlag{Name: "target", Usage: "list only findings seen or replayed on a target that has `TEXT` in its command"},
+			&cli.BoolFlag{Name: "matters", Usage: "list only findings that real code can meet under default options, on a widely used machine"},
 			noUndefFlag(), dbFlag(), jsonFlag(),
 		},
 		Action: withStore(listFindings),
 	}
-}
-
-// byRank orders findings. A blow-up is the worse the smaller a program it takes, and maintainers mostly do not want what
-// rests on undef.
-func byRank(a, b corpus.Finding) int {
-	switch {
-	case a.Undef == b.Undef:
-		return cmp.Compare(a.TenSeconds, b.TenSeconds)
-	case a.Undef:
-		return 1
-	}
-	return -1
 }
 
 // unwanted returns the test for findings that the flags leave out.
@@ -54,7 +43,7 @@ func unwanted(c *cli.Context) (func(corpus.Finding) bool, error) {
 			return nil, fmt.Errorf("--status: unknown status %q: choose from %s", status, english.WordSeries(known, "and"))
 		}
 	}
-	target, noUndef := c.String("target"), c.Bool("no-undef")
+	target, noUndef, mustMatter := c.String("target"), c.Bool("no-undef"), c.Bool("matters")
 	return func(f corpus.Finding) bool {
 		hasStatus := func(s string) bool {
 			return s == string(f.Status) || s == "ignored" && f.Ignored || s == "open" && f.IsOpen()
@@ -63,7 +52,7 @@ func unwanted(c *cli.Context) (func(corpus.Finding) bool, error) {
 		return len(verdicts) > 0 && !slices.Contains(verdicts, f.Verdict) ||
 			len(statuses) > 0 && !slices.ContainsFunc(statuses, hasStatus) ||
 			target != "" && !slices.ContainsFunc(f.Builds, hasTarget) ||
-			noUndef && f.Undef
+			noUndef && f.Undef || mustMatter && !f.Matters()
 	}, nil
 }
 
@@ -78,7 +67,7 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 	}
 	stored := len(findings)
 	findings = slices.DeleteFunc(findings, isUnwanted)
-	slices.SortStableFunc(findings, byRank)
+	slices.SortStableFunc(findings, record.ByRelevance)
 	if c.Bool("json") {
 		for _, f := range findings {
 			if err := printJSON(c, f); err != nil {

@@ -16,6 +16,9 @@ import (
 )
 
 func labels(f corpus.Finding) (text string) {
+	if f.Relevance != nil {
+		text += "  [" + f.Relevance.String() + "]"
+	}
 	if f.TenSeconds > 0 {
 		text += "  [10 s for " + instructions(f.TenSeconds) + "]"
 	}

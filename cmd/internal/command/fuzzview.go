@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fixpoint/fixpoint/fuzz"
+	"github.com/fixpoint/fixpoint/internal/record"
 )
 
 // logInterval is how often progress is printed when standard error is no terminal.
@@ -118,7 +119,7 @@ func (v *campaignView) reduced(e fuzz.Encounter) {
 func (v *campaignView) showsWhole() bool { return v.settings.StopAfter == 1 }
 
 func (v *campaignView) summary(s fuzz.Summary) error {
-	slices.SortStableFunc(s.Findings, func(a, b fuzz.Encounter) int { return byRank(a.Finding, b.Finding) })
+	slices.SortStableFunc(s.Findings, func(a, b fuzz.Encounter) int { return record.ByRelevance(a.Finding, b.Finding) })
 	if !s.Finished {
 		v.print(os.Stderr, "stopped; the same command resumes the campaign\n")
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"html/template"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -26,7 +27,9 @@ const (
 type entry struct {
 	record.Finding
 	// New says that the latest campaign was the first to meet it.
-	New       bool
+	New bool
+	// Place is its row in the order that the page starts with.
+	Place     int
 	FormerIDs []string
 	DB        string
 
@@ -42,13 +45,14 @@ type entry struct {
 	Loop    *loop
 	// Rewrite is the first wrong one of a miscompile, if that is known.
 	Rewrite *step
+	Growth  *growthPlot
 
 	// Program, Output and Stderr are cut to shownLines.
 	Program, Output, Stderr string
 	File                    string
 	// ProgramURL is empty if the program is too large for the page.
-	ProgramURL, ReportURL template.URL
-	Command               string
+	ProgramURL, ReportURL, GeneratorURL template.URL
+	Command, Explorer                   string
 	// Check is Fixpoint's command, for a failure that Command does not show by itself.
 	Check string
 }
@@ -67,7 +71,10 @@ func (e *entry) describe(c record.Case, largestProgram int) {
 	if !bugreport.Fits(program) {
 		r.Attachment = e.File
 	}
-	e.ReportURL = dataURL(r.Markdown())
+	e.ReportURL, e.Explorer, e.Growth = dataURL(r.Markdown()), r.ExplorerLink(), drawGrowth(c.Result.Growth)
+	if generator := c.Result.Generator(); generator != "" && len(generator) <= largestProgram {
+		e.Program, e.GeneratorURL = bugreport.Excerpt(generator, shownLines), dataURL([]byte(generator))
+	}
 	if steps := c.Result.Steps; e.Verdict == verdict.Miscompile && len(steps) == 2 {
 		e.Rewrite = &step{Rule: steps[1].Rule, Diff: diff(steps[0].IR, steps[1].IR)}
 	}
@@ -122,13 +129,22 @@ func (e entry) Label() string {
 	return "known"
 }
 
-// Urgency is low for what the reader should see first.
-func (e entry) Urgency() int {
+// urgency is low for what the reader should see first.
+func (e entry) urgency() int {
 	order := []string{"back", "new", "known", "undef", "ignored", "fixed"}
 	if e.Undef && e.IsOpen() {
 		return slices.Index(order, "undef")
 	}
 	return slices.Index(order, e.Label())
+}
+
+// Share returns a pass's part of the time that the profile has, from 0 to 1.
+func (e entry) Share(pass verdict.PassCost) float64 {
+	total := 0.0
+	for _, c := range e.Case.Result.Profile {
+		total += c.Seconds
+	}
+	return pass.Seconds / max(total, math.SmallestNonzeroFloat64)
 }
 
 // word is a part of a reason. Link says that it is a web address.

@@ -88,7 +88,7 @@ func bugReport(f record.Finding, c record.Case) bugreport.Report {
 	program, _ := c.Smallest()
 	r := bugreport.Report{
 		Result: c.Result, Program: []byte(program), Command: commandOf(c),
-		Exhibits: c.Exhibits, Notes: c.Notes, Versions: slices.Clone(c.Versions), Fuzzed: true,
+		Exhibits: c.Exhibits, Notes: c.Notes, Versions: slices.Clone(c.Versions), Fuzzed: true, Relevance: c.Relevance,
 	}
 	if r.Command.Tool.Standard && c.Versions == nil && c.Explanation != "" {
 		r.Notes, r.Result.Steps = []string{c.Explanation}, nil // an older store has only this text

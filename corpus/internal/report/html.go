@@ -131,7 +131,12 @@ func gather(s store.Store) (page, error) {
 			}
 		}
 	}
-	slices.SortStableFunc(p.Findings, func(a, b entry) int { return cmp.Compare(a.Urgency(), b.Urgency()) })
+	slices.SortStableFunc(p.Findings, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), record.ByRelevance(a.Finding, b.Finding))
+	})
+	for i := range p.Findings {
+		p.Findings[i].Place = i
+	}
 	p.Findings = p.Findings[:min(maxFindings, p.Total)]
 	return p, p.describeFindings(s)
 }

@@ -19,6 +19,14 @@ function isInUse(node) {
   return [document.activeElement, getSelection().anchorNode, linked()].some(part => part && node.contains(part));
 }
 
+// Returns the card that is being read: the first that reaches into the window.
+function cardInView() {
+  return [...document.querySelectorAll('article:not([hidden])')].find(card => {
+    const {top, bottom} = card.getBoundingClientRect();
+    return bottom > 0 && top < innerHeight / 2;
+  });
+}
+
 function morph(node, next) {
   if (node.isEqualNode(next)) return;
   if (node.nodeType !== Node.ELEMENT_NODE) {
@@ -54,11 +62,12 @@ function morphChildren(parent, next) {
 }
 
 function show(page) {
-  const before = linked();
+  const before = linked(), card = cardInView(), top = card?.getBoundingClientRect().top;
   arrange(page);
   document.title = page.title;
   morph(byId('totals'), page.getElementById('totals'));
   morph(main, page.querySelector('main'));
+  if (card?.isConnected) scrollBy(0, card.getBoundingClientRect().top - top);
   checkLink();
   // The finding in the link has just come, or has been merged into another.
   if (linked() && linked() !== before) location.replace(location.hash);

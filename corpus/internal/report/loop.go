@@ -13,8 +13,8 @@ import (
 // loop is a cycle of states drawn on a ring around the origin.
 type loop struct {
 	Steps []step
-	// Ring says that the states are few enough to draw.
-	Ring bool
+	// Ring says that the states are a cycle, and few enough to draw. Cut says that only the first steps are shown.
+	Ring, Cut bool
 	// Grows says that the last step leads to a larger form of the first state.
 	Grows bool
 }
@@ -43,13 +43,14 @@ const (
 	maxRingSteps = 12
 )
 
-// drawLoop returns nil unless the result holds a cycle.
+// drawLoop returns nil unless the result holds the steps of a hang. Only those of a cycle are drawn on a ring.
 func drawLoop(r verdict.Result) *loop {
 	n := len(r.Steps) - 1
-	if r.Evidence != verdict.Cycle || n < 1 {
+	if r.Verdict != verdict.Hang || n < 1 {
 		return nil
 	}
-	l := loop{Ring: n <= maxRingSteps, Grows: r.Steps[0].IR != r.Steps[n].IR}
+	isCycle := r.Evidence == verdict.Cycle
+	l := loop{Ring: isCycle && n <= maxRingSteps, Cut: n > maxRingSteps, Grows: r.Steps[0].IR != r.Steps[n].IR}
 	for i := range min(n, maxRingSteps) {
 		start, end := 2*math.Pi*float64(i)/float64(n), 2*math.Pi*float64(i+1)/float64(n)
 		from, to := onRing(start+nodeAngle), onRing(end-nodeAngle)
@@ -57,8 +58,12 @@ func drawLoop(r verdict.Result) *loop {
 		if n == 1 {
 			longWay = 1
 		}
+		next := i + 2
+		if isCycle && i == n-1 {
+			next = 1
+		}
 		l.Steps = append(l.Steps, step{
-			From: i + 1, To: (i+1)%n + 1,
+			From: i + 1, To: next,
 			Rule: r.Steps[i+1].Rule,
 			Diff: diff(r.Steps[i].IR, r.Steps[i+1].IR),
 			Node: onRing(start),
@@ -74,7 +79,14 @@ func onRing(angle float64) point {
 	return point{math.Round(ringRadius * math.Sin(angle)), math.Round(-ringRadius * math.Cos(angle))}
 }
 
+// diff shows a state that is rewritten to itself whole.
 func diff(before, after string) (lines []diffLine) {
+	if before == after {
+		for line := range strings.Lines(before) {
+			lines = append(lines, diffLine{"same", " " + strings.TrimSuffix(line, "\n")})
+		}
+		return append(lines, diffLine{"same", "(rewritten to itself)"})
+	}
 	unified := udiff.Unified("", "", strings.TrimRight(before, "\n")+"\n", strings.TrimRight(after, "\n")+"\n")
 	_, hunks, _ := strings.Cut(unified, "@@\n")
 	for line := range strings.Lines(hunks) {

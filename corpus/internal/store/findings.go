@@ -115,6 +115,7 @@ func (t *tx) write(f record.Finding, c record.Case) {
 	if g := c.Result.Growth; g != nil {
 		f.TenSeconds = g.TenSeconds
 	}
+	f.Relevance = c.Relevance
 	f.Undef = c.Result.Witness != nil && c.Result.Witness.Undef
 	t.batch.Durable = true
 	put(t, findingKey+f.ID, f)

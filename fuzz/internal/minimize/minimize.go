@@ -79,7 +79,8 @@ func Explain(ctx context.Context, target *oracle.Target, bug record.Case, jobs i
 	}
 	e.Signature = bug.Result.Signature
 	bug.Explanation, bug.Exhibits, bug.Notes, bug.Versions = e.String(), e.Exhibits, e.Notes, e.Versions
-	return &bug, nil
+	bug.Relevance, err = relevanceOf(ctx, sealed.Open(target), bug)
+	return &bug, err
 }
 
 // Retest asks whether the bug of a case shows in one of its programs, perhaps on another target.

@@ -103,8 +103,8 @@ func (b *binary) MayRun(c toolcmd.Command) error {
 	return nil
 }
 
-// sibling finds another tool of the same installation: beside the real file, or with the same suffix.
-func (f filter) sibling(name string) (string, error) {
+// Sibling finds another tool of the same installation: beside the real file, or with the same suffix.
+func (f filter) Sibling(name string) (string, error) {
 	if resolved, err := filepath.EvalSymlinks(f.path); err == nil {
 		if path, err := exec.LookPath(filepath.Join(filepath.Dir(resolved), name)); err == nil {
 			return path, nil

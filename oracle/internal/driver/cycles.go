@@ -23,7 +23,7 @@ var totalCycles = regexp.MustCompile(`Total Cycles: +(\d+)`)
 
 // Cycles has llvm-mca run each sequence once, from top to bottom.
 func (t llc) Cycles(ctx context.Context, text []byte, sequences [][]string) (cycles []int, _ error) {
-	path, err := t.sibling("llvm-mca")
+	path, err := t.Sibling("llvm-mca")
 	if err != nil {
 		return nil, err
 	}

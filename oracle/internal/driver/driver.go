@@ -68,6 +68,8 @@ type Driver interface {
 
 	// BackEnd names the machine that a code generator compiles a program for. It is empty for other tools.
 	BackEnd(text []byte) string
+	// Sibling finds another tool of the same installation.
+	Sibling(name string) (string, error)
 	// Cycles estimates how long each sequence of instructions takes on that machine.
 	Cycles(ctx context.Context, text []byte, sequences [][]string) ([]int, error)
 	// Runner returns what runs the code for modules with that triple. Its error says why there is none.

@@ -75,7 +75,7 @@ func (t llvmTool) Read(ctx context.Context, p judge.Program) (*ir.Module, error)
 }
 
 func (t llvmTool) disassemble(ctx context.Context, bitcode []byte) ([]byte, error) {
-	path, err := t.sibling("llvm-dis")
+	path, err := t.Sibling("llvm-dis")
 	if err != nil {
 		return nil, err
 	}

@@ -17,7 +17,7 @@ func (f filter) Source(ctx context.Context, calls []observe.Call) string {
 	if i < 0 {
 		return ""
 	}
-	symbolizer, err := f.sibling("llvm-addr2line")
+	symbolizer, err := f.Sibling("llvm-addr2line")
 	if err != nil {
 		symbolizer, err = exec.LookPath("addr2line")
 		if err != nil {

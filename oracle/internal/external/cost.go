@@ -113,6 +113,9 @@ func (t *Tool) backEndOf(program *ir.Module) string {
 	return t.BackEnd(irtext.Print(header))
 }
 
+// Sibling implements judge.Tool.
+func (t *Tool) Sibling(name string) (string, error) { return t.driver.Sibling(name) }
+
 // Cycles implements judge.Tool.
 func (t *Tool) Cycles(ctx context.Context, program []byte, sequences [][]string) ([]int, error) {
 	return t.driver.Cycles(ctx, program, sequences)
