@@ -87,7 +87,9 @@ func architectures() []architecture {
 		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s`
 		// A scalar is cut to 32 bits as it slides in.
 		riscv32Misemulated = `vfslide1`
-		mipsUnfit          = `\.set\s+(micromips|mips16)`
+		// qemu skips the vector instructions of MIPS on a processor without them. Only its 64-bit one with new NaNs has them.
+		mips32Unfit = `\.set\s+(micromips|mips16)|mulv\.w`
+		mips64Unfit = `\.set\s+(micromips|mips16)|(?s:\.nan\s+legacy.*)mulv\.w`
 	)
 	return []architecture{
 		{
@@ -122,10 +124,10 @@ func architectures() []architecture {
 			name: "loongarch64", triples: "loongarch64", firstLinker: 17, wordBytes: 8, traps: []string{"\x00\x04\x60\x38"},
 			kernel: kernel{instruction: "syscall 0", registers: "$r4 $r11 $r4 $r5 $r6 $r7", calls: generic},
 		},
-		{name: "mips", triples: "mips", wordBytes: 4, bigEndian: true, kernel: o32, unfit: mipsUnfit, lapses: mipsLapses, cpu: mips32CPU},
-		{name: "mipsel", triples: "mipsel", wordBytes: 4, kernel: o32, unfit: mipsUnfit, lapses: mipsLapses, cpu: mips32CPU},
-		{name: "mips64", triples: "mips64", wordBytes: 8, bigEndian: true, kernel: n64, unfit: mipsUnfit, lapses: mipsLapses, cpu: mips64CPU},
-		{name: "mips64el", triples: "mips64el", wordBytes: 8, kernel: n64, unfit: mipsUnfit, lapses: mipsLapses, cpu: mips64CPU},
+		{name: "mips", triples: "mips", wordBytes: 4, bigEndian: true, kernel: o32, unfit: mips32Unfit, lapses: mipsLapses, cpu: mips32CPU},
+		{name: "mipsel", triples: "mipsel", wordBytes: 4, kernel: o32, unfit: mips32Unfit, lapses: mipsLapses, cpu: mips32CPU},
+		{name: "mips64", triples: "mips64", wordBytes: 8, bigEndian: true, kernel: n64, unfit: mips64Unfit, lapses: mipsLapses, cpu: mips64CPU},
+		{name: "mips64el", triples: "mips64el", wordBytes: 8, kernel: n64, unfit: mips64Unfit, lapses: mipsLapses, cpu: mips64CPU},
 	}
 }
 

@@ -21,6 +21,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/proc"
 	"github.com/fixpoint/fixpoint/internal/testenv"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
 const identity = "define i32 @f(i32 %x) {\n  ret i32 %x\n}\n"
@@ -170,5 +171,23 @@ func TestUnlinkableProgramIsNotAnError(t *testing.T) {
 	result, err := judgeText(t, newRunner(t, "x86_64"), program, program, judge.Options{})
 	if err != nil || !strings.Contains(result.Reason, "linking failed") {
 		t.Errorf("%+v, %v", result, err)
+	}
+}
+
+func TestOldEmulatorIsDoubted(t *testing.T) {
+	r := newRunner(t, "powerpc64le")
+	m, err := llvm.Parse("", []byte(identity))
+	if err != nil {
+		t.Fatal(err)
+	}
+	j := &job{trials: refine.Trials{Funcs: m.Funcs}}
+	code := Code{Assembly: func() []byte {
+		return []byte("\t.globl\tf # -- Begin function f\nf:\n\txvcvspuxws 0, 34\n\tblr\n # -- End function\n")
+	}}
+	for version, want := range map[int]string{7: "xvcvspuxws", soundEmulator: ""} {
+		r.version = func() int { return version }
+		if got := r.misemulated(j, code); got != want {
+			t.Errorf("qemu %d: got %q, want %q", version, got, want)
+		}
 	}
 }

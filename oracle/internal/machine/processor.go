@@ -13,7 +13,7 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
-// listedProgram shows how a processor computes with floats, passes them, and selects.
+// listedProgram shows how a processor computes with floats, passes them, selects, and multiplies vectors.
 const listedProgram = `define double @f(double %x, double %y) {
   %sum = fadd double %x, %y
   ret double %sum
@@ -21,6 +21,12 @@ const listedProgram = `define double @f(double %x, double %y) {
 define i32 @g(i1 %c, i32 %x, i32 %y) {
   %chosen = select i1 %c, i32 %x, i32 %y
   ret i32 %chosen
+}
+define void @h(ptr %p) {
+  %lanes = load <4 x i32>, ptr %p
+  %squares = mul <4 x i32> %lanes, %lanes
+  store <4 x i32> %squares, ptr %p
+  ret void
 }
 `
 
@@ -74,7 +80,8 @@ func (r *Runner) processorFor(flags []string, f *ir.Func) (processor, error) {
 		return p, err
 	}
 	if found := r.unfit.FindString(general + own); found != "" {
-		return p, fmt.Errorf("code with %q cannot be run here", strings.Join(strings.Fields(strings.Trim(found, `_"`)), " "))
+		lastLine := found[strings.LastIndexByte(found, '\n')+1:]
+		return p, fmt.Errorf("code with %q cannot be run here", strings.Join(strings.Fields(strings.Trim(lastLine, `_"`)), " "))
 	}
 	p.fitsLibraries = r.fits.MatchString(general) && r.fits.MatchString(own)
 	if a.lapses != nil {

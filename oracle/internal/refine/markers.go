@@ -134,6 +134,9 @@ func lossOf(source, output *staticAccess) loss {
 	case source.Ordering != "" && output.Ordering == "" && output.Volatile && !source.Volatile:
 		// This is how linked loads and conditional stores are described.
 		return ""
+	case source.Ordering == "unordered" && (output.Size == 0 || output.Size >= source.Size):
+		// It only must not be torn, and may be folded into any instruction that does not tear it.
+		return ""
 	case source.Ordering != "" && output.Ordering == "":
 		return notAtomic
 	case source.Ordering != "" && source.Scope != output.Scope && output.Scope != "" && source.Scope != "singlethread":
