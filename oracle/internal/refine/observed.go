@@ -34,12 +34,18 @@ type Memory struct {
 func (c *Checker) Judge(m *ir.Module, f *ir.Func, t Trials, observations []Observation) verdict.Result {
 	result := unknown(cmp.Or(c.loadForMachine(m, f, t.Processor), "the machine code was not run"))
 	undecided := ""
+	// Searches may take a few times as long as the runs themselves. One for each sample could take minutes.
+	const searchShare = 4
+	allowed := c.budget.leastSteps
+	for _, sample := range t.Samples {
+		allowed += searchShare * (sample.Steps + runOverhead)
+	}
 	for i := range observations {
 		o := observed{comparison: comparison{loader: &c.loader}, Observation: &observations[i]}
 		in := t.Samples[i].input
 		c.run(&c.source, c.fn, in, interp.Plan{Steps: t.Samples[i].Steps, Floating: true})
 		g := o.grade(&c.source)
-		if g == possible {
+		if g == possible && c.spent < allowed {
 			search := search{checker: c, input: in, floating: true, runs: c.budget.searchRuns / 4, grade: o.grade}
 			g = search.all(nil, o.result)
 		}

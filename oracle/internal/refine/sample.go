@@ -109,7 +109,10 @@ func (c *Checker) Trials(m *ir.Module, f *ir.Func, p Processor, n int) (t Trials
 	if listed > 0 {
 		attempts = listed
 	}
-	for i := 0; i < attempts && len(t.Samples) < n && c.spent < max(c.budget.steps, 256*n); i++ {
+	// Large buffers cost more to draw, copy and compare than the function costs to run, so they make for fewer samples.
+	const usualBytes, leastSamples = 512, 24
+	room := n * usualBytes
+	for i := 0; i < attempts && len(t.Samples) < n && (room > 0 || len(t.Samples) < leastSamples) && c.spent < max(c.budget.steps, 256*n); i++ {
 		in := c.generator.Draw(i)
 		if listed > 0 {
 			in = c.generator.Nth(i)
@@ -124,6 +127,9 @@ func (c *Checker) Trials(m *ir.Module, f *ir.Func, p Processor, n int) (t Trials
 			reason = cmp.Or(reason, flaw)
 		} else {
 			t.Samples = append(t.Samples, c.sample(inputs.Clone(in)))
+			for _, buffer := range in.Buffers {
+				room -= len(buffer.Bytes)
+			}
 		}
 	}
 	if len(t.Samples) > 0 {
