@@ -63,7 +63,7 @@ type Runner struct {
 	version func() int
 	// missing holds the symbols that no library has.
 	missing sync.Map
-	// carried holds, for each identity function that was tested, whether it came through.
+	// carried holds, for each trivial function that was tested, whether it came through.
 	carried sync.Map
 	// works is set once the runtime alone has been linked and started.
 	works atomic.Bool

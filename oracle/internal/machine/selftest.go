@@ -12,33 +12,51 @@ import (
 // harnessFault says how the harness of f fails by itself, if it does. The compiler under test compiles the harness, and
 // its faults there must not be laid on f.
 func (r *Runner) harnessFault(ctx context.Context, m *ir.Module, f *ir.Func) (string, error) {
-	if works, err := r.carries(ctx, m, f, ir.Void()); !works {
-		return "the harness cannot call even an empty function", err
+	if works, err := r.survives(ctx, m, emptied(f)); !works {
+		return "the harness cannot call even an empty function of its type", err
 	}
 	for _, t := range append(ir.TypesOf(f.Params), f.Ret) {
-		if !t.IsVector() && !t.IsAggregate() && t.Bits() <= 64 && t.Kind() != ir.HalfKind && t.Kind() != ir.BFloatKind {
+		if t.IsVoid() || !t.IsVector() && !t.IsAggregate() && t.Bits() <= 64 && t.Kind() != ir.HalfKind && t.Kind() != ir.BFloatKind {
 			continue
 		}
-		if unharmed, err := r.carries(ctx, m, f, t); !unharmed {
+		if unharmed, err := r.survives(ctx, m, identityFor(f, t)); !unharmed {
 			return "the code generator garbles a " + t.String() + " in the harness itself", err
 		}
 	}
 	return "", nil
 }
 
-// carries runs a function that only returns its argument, and is called like f.
-func (r *Runner) carries(ctx context.Context, m *ir.Module, f *ir.Func, t ir.Type) (bool, error) {
+// emptied returns a function that is called like f, and only returns zero.
+func emptied(f *ir.Func) *ir.Func {
+	empty := ir.NewFunc("empty", f.Ret)
+	call, caller := convention(f)
+	empty.Attrs, empty.Variadic = call, f.Variadic
+	empty.Attrs.Fn = caller
+	for _, param := range f.Params {
+		empty.AddParam(param.Type, "")
+	}
+	ret := ir.At(empty.Body.NewBlock("")).Op(ir.Ret, ir.Void())
+	if !f.Ret.IsVoid() {
+		ret.AddArg(ir.Zero(f.Ret))
+	}
+	return empty
+}
+
+// identityFor returns a function with the convention and the processor of f, which only returns its argument.
+func identityFor(f *ir.Func, t ir.Type) *ir.Func {
 	identity := ir.NewFunc("identity", t)
 	identity.Attrs.Lead, identity.Attrs.Fn = only(f.Attrs.Lead, conventions...), only(f.Attrs.Fn, copiedFuncAttrs...)
-	if !t.IsVoid() {
-		identity.AddParam(t, "x")
-	}
-	key := signature(identity)
+	ir.At(identity.Body.NewBlock("")).Op(ir.Ret, ir.Void(), identity.AddParam(t, "x"))
+	return identity
+}
+
+// survives reports whether a trivial function, with the types of m, is called and compiled without a fault.
+func (r *Runner) survives(ctx context.Context, m *ir.Module, trivial *ir.Func) (bool, error) {
+	key := trivial.Name + signature(trivial)
 	if known, ok := r.carried.Load(key); ok {
 		return known == true, nil
 	}
-	ir.At(identity.Body.NewBlock("")).Op(ir.Ret, ir.Void(), identity.Params...)
-	alone := &ir.Module{Triple: r.config.Triple, Types: m.Types, Funcs: []*ir.Func{identity}}
+	alone := &ir.Module{Triple: r.config.Triple, Types: m.Types, Funcs: []*ir.Func{trivial}}
 	object, err := r.config.Compile(ctx, alone)
 	if err = Classify(err); errors.Is(err, ErrSetup) {
 		return false, err

@@ -51,7 +51,7 @@ func Markers(m *ir.Module, lower Lower) (failures []verdict.Result) {
 	reasons := map[*ir.Func]string{}
 	usual := usualLosses(m, lost, lower)
 	for _, l := range lost {
-		if reasons[l.fn] == "" && !slices.ContainsFunc(l.sources, func(s staticAccess) bool { return usual(l.fn, s, lossOf(&s, &l.output)) }) {
+		if reasons[l.fn] == "" && !slices.ContainsFunc(l.sources, func(s staticAccess) bool { return usual(l.fn, &s, &l.output) }) {
 			reasons[l.fn] = l.describe()
 		}
 	}
@@ -176,9 +176,21 @@ func alone(f *ir.Func, op *ir.Op) (*ir.Func, string) {
 	return g, string(g.AppendKey(nil))
 }
 
-// usualLosses compiles accesses that have lost something alone. The result reports whether one loses the same there,
-// or whether that is not known.
-func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(*ir.Func, staticAccess, loss) bool {
+// plainTwin returns a function of one load or store without its markers.
+func plainTwin(g *ir.Func) *ir.Func {
+	twin := g.Clone()
+	twin.Name += ".plain"
+	for op := range twin.Ops() {
+		if op.Code == ir.Load || op.Code == ir.Store {
+			op.Flags, op.Text = op.Flags&^ir.Atomic, ""
+		}
+	}
+	return twin
+}
+
+// usualLosses compiles the accesses that have lost something, each alone. The result reports whether a loss is no
+// fault, or whether that is not known.
+func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(f *ir.Func, source, output *staticAccess) bool {
 	trial, funcs := &ir.Module{Triple: m.Triple, DataLayout: m.DataLayout, Types: m.Types}, map[string]*ir.Func{}
 	for _, l := range lost {
 		for _, source := range l.sources {
@@ -187,7 +199,7 @@ func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(*ir.Func, st
 			}
 			if g, key := alone(l.fn, source.op); funcs[key] == nil {
 				g.Name = "alone" + strconv.Itoa(len(funcs))
-				funcs[key], trial.Funcs = g, append(trial.Funcs, g)
+				funcs[key], trial.Funcs = g, append(trial.Funcs, g, plainTwin(g))
 			}
 		}
 	}
@@ -199,14 +211,18 @@ func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(*ir.Func, st
 			lostAlone, _ = readLosses(trial, mir)
 		}
 	}
-	return func(f *ir.Func, source staticAccess, what loss) bool {
-		if what == notVolatile {
+	return func(f *ir.Func, source, output *staticAccess) bool {
+		if lossOf(source, output) == notVolatile {
 			return false
 		}
 		_, key := alone(f, source.op)
 		g := funcs[key]
-		return lowered.Funcs[g.Name] == nil || len(lowered.Funcs[g.Name].Operands) == 0 ||
-			slices.ContainsFunc(lostAlone, func(l lostAccess) bool { return l.fn == g })
+		atomic, plain := lowered.Funcs[g.Name], lowered.Funcs[g.Name+".plain"]
+		if atomic == nil || plain == nil || len(atomic.Operands) == 0 || slices.ContainsFunc(lostAlone, func(l lostAccess) bool { return l.fn == g }) {
+			return true
+		}
+		// Where a plain instruction is atomic too, one of the same width that is merely described as plain is still right.
+		return output.op == nil && source.Reads != source.Writes && output.Size == source.Size && atomic.Instructions == plain.Instructions
 	}
 }
 
