@@ -5,12 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/lit"
-	"github.com/fixpoint/fixpoint/internal/runline"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -59,6 +57,8 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 		return best, err
 	}
 	limits.Confined = limits.Confined || fromFile
+	parts := partChecker{name: name, limits: limits, options: options}
+	defer parts.close()
 	var attempts []Attempt
 	var refusal error
 	// The built-in compiler reads more than real ones do, so its verdict alone is no all-clear where they were tried.
@@ -67,7 +67,7 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 	for p, err := range test.Programs(compiling(ctx, limits)) {
 		var outcome judge.Outcome
 		if err == nil {
-			outcome, err = checkCommand(ctx, p.Command, name, p.Text, limits, options)
+			outcome, err = parts.check(ctx, p)
 		}
 		if ctx.Err() != nil {
 			return Checked{}, ctx.Err()
@@ -126,17 +126,4 @@ func Compile(ctx context.Context, command string, program []byte, limits Limits)
 
 func compiling(ctx context.Context, limits Limits) lit.Compile {
 	return func(c toolcmd.Command, input []byte) ([]byte, error) { return Compile(ctx, c.String(), input, limits) }
-}
-
-func checkCommand(ctx context.Context, c runline.Command, name string, text []byte, limits Limits, o CheckOptions) (judge.Outcome, error) {
-	target, err := NewTarget(ctx, c.String(), limits)
-	if err != nil {
-		return judge.Outcome{}, err
-	}
-	defer target.Close()
-	if len(o.Orders) == 0 && c.Order != "" {
-		o.Orders = strings.Split(c.Order, ",")
-	}
-	o.Costs = o.Costs || c.FailOn == string(Order)
-	return target.check(ctx, name, text, o)
 }

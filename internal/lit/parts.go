@@ -62,8 +62,7 @@ func Split(c toolcmd.Command, whole Part) (single toolcmd.Command, parts []Part)
 
 // AllParts returns the parts of the input of a command that splits it, even those that hold no code.
 func AllParts(c toolcmd.Command, whole Part) (parts []Part) {
-	marker := regexp.MustCompile(`(?m)` + regexp.QuoteMeta(cmp.Or(c.Value(splitOption), Marker)) + `(?:[^-\n].*)?$`)
-	start, markers := 0, marker.FindAllIndex(whole.Text, -1)
+	start, markers := 0, markersOf(c, whole.Text)
 	if len(markers) == 0 {
 		return []Part{whole}
 	}
@@ -72,6 +71,11 @@ func AllParts(c toolcmd.Command, whole Part) (parts []Part) {
 		parts, start = append(parts, Part{name, inPlace(whole.Text, start, at[0])}), at[1]
 	}
 	return parts
+}
+
+func markersOf(c toolcmd.Command, text []byte) [][]int {
+	marker := regexp.MustCompile(`(?m)` + regexp.QuoteMeta(cmp.Or(c.Value(splitOption), Marker)) + `(?:[^-\n].*)?$`)
+	return marker.FindAllIndex(text, -1)
 }
 
 // Outputs cuts what such a command prints into the outputs of the parts.

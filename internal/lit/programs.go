@@ -17,6 +17,14 @@ type Program struct {
 	Part
 	// Written is the tool as the command names it.
 	Written string
+	// Whole is the same for all the parts of one run's input.
+	Whole *Whole
+}
+
+// Whole is a run's command and input before they are split.
+type Whole struct {
+	Command toolcmd.Command
+	Part
 }
 
 // Place says where in its file the program is, as "line 3, b.ll", if that needs saying.
@@ -37,11 +45,12 @@ func (t Test) Programs(compile Compile) iter.Seq2[Program, error] {
 			parts := []Part{whole}
 			written := r.Program
 			r.Command.Command = t.locate(r.Command.Command)
+			unsplit := &Whole{r.Command.Command, whole}
 			if err == nil {
 				r.Command.Command, parts = Split(r.Command.Command, whole)
 			}
 			for _, part := range parts {
-				if !yield(Program{r, part, written}, err) {
+				if !yield(Program{r, part, written, unsplit}, err) {
 					return
 				}
 			}
