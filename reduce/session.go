@@ -68,6 +68,9 @@ func (s *session) run(ctx context.Context) error {
 	if done, err := s.reduceBlowup(ctx); done || err != nil {
 		return err
 	}
+	if _, err := s.narrow(ctx, narrow.ToFunction); err != nil {
+		return err
+	}
 	if _, err := s.narrow(ctx, narrow.ToPass); err != nil {
 		return err
 	}

@@ -13,6 +13,14 @@ func (f *Func) Declaration() *Func {
 	return declared
 }
 
+// WithLinkage returns a copy of f with that linkage, or else an external one, and in no comdat.
+func (f *Func) WithLinkage(linkage ...Attr) *Func {
+	f = f.Clone()
+	f.Attrs.Lead = slices.Concat(linkage, f.Attrs.Lead.WithoutLinkage().Without("hidden").Without("protected").Without("dllexport"))
+	f.Trail = f.Trail.Without("comdat")
+	return f
+}
+
 // Declare turns a variable or an alias into the declaration of one that is defined elsewhere.
 func (g *Global) Declare() {
 	if g.Init == nil {

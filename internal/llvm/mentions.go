@@ -92,11 +92,14 @@ func Mentions(m *ir.Module) map[string]bool {
 
 // Prune drops the declarations, types, comdats and numbered metadata that no definition and no named metadata
 // needs. It leaves the functions themselves untouched, so m may be a shallow clone.
-func Prune(m *ir.Module) {
+func Prune(m *ir.Module) { keepNeeded(m, func(it item) bool { return it.essential }) }
+
+// keepNeeded drops whatever the roots do not refer to, directly or not.
+func keepNeeded(m *ir.Module, isRoot func(item) bool) {
 	var queue []item
 	waiting := map[string]item{}
 	for _, it := range itemsOf(m) {
-		if it.essential {
+		if isRoot(it) {
 			queue = append(queue, it)
 		} else {
 			waiting[it.name] = it

@@ -18,6 +18,8 @@ const (
 	noVerifier = "-disable-verify"
 	// A log of every pass costs a long pipeline several times its own time, unless the input is smaller than this.
 	smallInput = 32 << 10
+	// From this size on, -O2 takes about 0.2 s, which is worth saving.
+	largeInput = 512 << 10
 )
 
 type opt struct{ llvmTool }
@@ -54,6 +56,9 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 	if in.Profile || in.Dump && (len(in.Input) < smallInput && t.OnlyPass() == "" || t.silentDumps.Load() && t.OnlyPass() != "") {
 		return t.execute(ctx, logged, in)
 	}
+	if in.Dump && len(in.Input) >= largeInput {
+		c = verifyingFunctions(c)
+	}
 	r, err := t.execute(ctx, c, in)
 	wholeModule := r.Complaint.Kind == diagnose.InvalidOutput && !slices.Contains(in.Extra, noVerifier)
 	// A dump names all the passes of a loop pipeline at once.
@@ -70,6 +75,21 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 		return again, err
 	}
 	return r, err
+}
+
+// verifyingFunctions has a command such as `opt -O2` verify each function at the end. Invalid output then comes with
+// the name of its function, which saves a second run.
+func verifyingFunctions(c toolcmd.Command) toolcmd.Command {
+	passes := c.Pipeline()
+	if levels := c.Where(toolcmd.Option.IsLevel).Options; len(levels) == 1 && len(passes) == 0 {
+		passes = []toolcmd.Pass{{Text: "default<" + levels[0].Name() + ">"}}
+	}
+	// An older opt takes passes as switches too, but not beside -passes.
+	switches := c.Without("S", "disable-output", "opaque-pointers").Where(func(o toolcmd.Option) bool { return o.Value() == "" && !o.IsLevel() })
+	if len(passes) != 1 || passes[0].Name() != "default" || len(switches.Options) > 0 || c.Has("enable-new-pm") {
+		return c
+	}
+	return withPipeline(c, append(passes, toolcmd.Pass{Within: []string{"function"}, Text: "verify"}))
 }
 
 func (t opt) withoutFixpointCheck(c toolcmd.Command, check judge.FixpointCheck) toolcmd.Command {

@@ -17,7 +17,10 @@ import (
 func (t *Tool) blame(ctx context.Context, p judge.Program, failure verdict.Result) (_ verdict.Result, err error) {
 	number := 0
 	failure.Pass = t.driver.OnlyPass()
-	if failure.Pass == "" {
+	if failure.Pass == "" || failure.Pass == toolcmd.InstCombine && failure.Verdict == verdict.Miscompile {
+		p, failure, err = t.failingPart(ctx, p, failure)
+	}
+	if failure.Pass == "" && err == nil {
 		number, failure.Pass, err = t.guiltyStep(ctx, p, failure)
 	}
 	if err != nil || failure.Verdict != verdict.Miscompile || failure.Pass != toolcmd.InstCombine || p.Module == nil {

@@ -14,7 +14,7 @@ func alone(m *ir.Module, name string) *ir.Module {
 	for i, f := range m.Funcs {
 		switch {
 		case f.Name == name:
-			m.Funcs[i] = withLinkage(f)
+			m.Funcs[i] = f.WithLinkage()
 		case !f.IsDeclaration():
 			m.Funcs[i] = f.Declaration()
 		}
@@ -38,20 +38,12 @@ func withEntries(m *ir.Module, names []string) *ir.Module {
 	for i, f := range m.Funcs {
 		switch {
 		case slices.Contains(names, f.Name):
-			m.Funcs[i] = withLinkage(f)
+			m.Funcs[i] = f.WithLinkage()
 		case !f.IsDeclaration():
-			m.Funcs[i] = withLinkage(f, "internal")
+			m.Funcs[i] = f.WithLinkage("internal")
 		}
 	}
 	return m
-}
-
-// withLinkage returns a copy of f with that linkage, or else an external one.
-func withLinkage(f *ir.Func, linkage ...ir.Attr) *ir.Func {
-	f = f.Clone()
-	f.Attrs.Lead = slices.Concat(linkage, f.Attrs.Lead.WithoutLinkage().Without("hidden").Without("protected").Without("dllexport"))
-	f.Trail = f.Trail.Without("comdat")
-	return f
 }
 
 func callsDefinition(m *ir.Module, f *ir.Func) bool {

@@ -84,6 +84,26 @@ func TestOptionsKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
 	}
 }
 
+func TestToFunctionCutsOnlyALargeProgramThatStillFails(t *testing.T) {
+	for _, test := range []struct {
+		padding int
+		needs   string
+		want    bool
+	}{{2000, "opt", true}, {10, "opt", false}, {2000, "something else", false}} {
+		c := failing(t, "opt -O2", test.needs)
+		text := "define void @f() { ret void }\ndefine void @g() {\n" + strings.Repeat("call void @f()\n", test.padding) + "ret void }"
+		var err error
+		c.Module, err = irtext.Parse("", []byte(text))
+		if err != nil {
+			t.Fatal(err)
+		}
+		c.Result.Function = "f"
+		if c, narrowed, err := ToFunction(t.Context(), c); err != nil || narrowed != test.want || (c.Module.Func("g") == nil) != test.want {
+			t.Errorf("%+v: narrowed: %t, to %d functions, %v", test, narrowed, len(c.Module.Funcs), err)
+		}
+	}
+}
+
 func TestToPassTakesThePlainestPipelineThatFails(t *testing.T) {
 	const line = "opt -passes=require<globals-aa>,function(sroa,loop-mssa(loop-rotate,licm<allowspeculation>),gvn)"
 	for needs, want := range map[string]string{
