@@ -27,6 +27,8 @@ const (
 	buildMemory = 16 << 30
 	// keptLog holds the bisection log of about half a million passes.
 	keptLog = 64 << 20
+
+	objectName = "object.o"
 )
 
 // errNotBuilt marks a command that the compiler did not carry out.
@@ -74,7 +76,7 @@ func (s *session) compile(ctx context.Context, source string, v variant) (path s
 	if path != "" {
 		return path, nil, nil
 	}
-	path, err = s.newPath("object.o")
+	path, err = s.newPath(objectName)
 	if err != nil {
 		return "", nil, err
 	}

@@ -82,7 +82,7 @@ func (c *clang) compile(source string, v variant, f form, output string) []strin
 	if filepath.Ext(source) == string(irText) {
 		action = append(action, "-x", "ir")
 	}
-	flags := slices.Concat(slices.DeleteFunc(slices.Clone(c.arguments), isSource)...)
+	flags := slices.Concat(slices.DeleteFunc(slices.Clone(c.arguments), func(a argument) bool { return isSource(a) || isOnlyLinked(a) })...)
 	return slices.Concat(v.by(c.program), flags, v.compiling, action, []string{"-w", source, "-o", output})
 }
 
@@ -150,10 +150,11 @@ func (c *clang) isWholeC() bool {
 		if a.startsWith("-l") {
 			return a[0] != "-lm" && a[0] != "-lpthread"
 		}
-		return !a.startsWith("-") && filepath.Ext(a[0]) != ".c" && (isSource(a) || isLibrary(a[0]))
+		return isOnlyLinked(a) || isSource(a) && filepath.Ext(a[0]) != ".c"
 	})
 }
 
-func isLibrary(file string) bool {
-	return slices.Contains([]string{".o", ".a", ".so", ".s", ".S"}, filepath.Ext(file)) || strings.Contains(file, ".so.")
+// isOnlyLinked reports whether an argument is an input that LLVM does not compile: an object, a library or assembly.
+func isOnlyLinked(a argument) bool {
+	return !a.startsWith("-") && (slices.Contains([]string{".o", ".a", ".so", ".s", ".S"}, filepath.Ext(a[0])) || strings.Contains(a[0], ".so."))
 }

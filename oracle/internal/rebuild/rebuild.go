@@ -172,8 +172,11 @@ func (s *session) compare(ctx context.Context) (differs bool, doubt, err error) 
 	return true, doubt, err
 }
 
-// conclude gives the all-clear, unless the command that was run has nothing to do with the program.
+// conclude gives the all-clear, unless the comparison could not have failed.
 func (s *session) conclude(ctx context.Context) error {
+	if s.expected.flooded {
+		return fmt.Errorf("the program prints more than the %d MB that can be compared: end --run with | cksum", keptOutput>>20)
+	}
 	without, err := s.run(ctx, "", confined, s.limits.CPU)
 	if err != nil {
 		return err

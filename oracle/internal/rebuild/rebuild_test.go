@@ -34,8 +34,8 @@ func TestClangCommands(t *testing.T) {
 	}
 	for want, got := range map[string][]string{
 		"a.c b.c bin/p": append(c.sources(), c.output()),
-		"cc -O2 -include pre.c -x c lib.a -lm -O0 -c -w b.c -o 2.o": c.compile("b.c", withFlags("-O0"), object, "2.o"),
-		"old -O2 -include pre.c 1.o lib.a 2.o -lm 3.o -w -o p":      c.link([]string{"1.o", "2.o", "3.o"}, variant{program: []string{"old"}}, "p"),
+		"cc -O2 -include pre.c -x c -lm -O0 -c -w b.c -o 2.o":  c.compile("b.c", withFlags("-O0"), object, "2.o"),
+		"old -O2 -include pre.c 1.o lib.a 2.o -lm 3.o -w -o p": c.link([]string{"1.o", "2.o", "3.o"}, variant{program: []string{"old"}}, "p"),
 	} {
 		if strings.Join(got, " ") != want {
 			t.Errorf("got %q, want %q", got, want)

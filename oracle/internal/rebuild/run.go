@@ -32,7 +32,9 @@ type behaviour struct {
 	// stopped says that a watchdog ended it, so its output is whatever it had got to.
 	stopped        bool
 	stdout, stderr []byte
-	cpu            time.Duration
+	// flooded says that stdout lacks its middle.
+	flooded bool
+	cpu     time.Duration
 }
 
 func behaviourOf(r proc.Result) behaviour {
@@ -42,7 +44,7 @@ func behaviourOf(r proc.Result) behaviour {
 	if r.Status > shellOffset && r.Status <= shellOffset+lastSignal {
 		signal = syscall.Signal(r.Status - shellOffset)
 	}
-	b := behaviour{stopped: r.Watchdog != proc.None, stdout: r.Stdout, stderr: r.Stderr, cpu: r.CPU}
+	b := behaviour{stopped: r.Watchdog != proc.None, stdout: r.Stdout, stderr: r.Stderr, flooded: r.Flooded, cpu: r.CPU}
 	switch {
 	case r.Watchdog == proc.Memory:
 		b.ending = "runs out of memory"

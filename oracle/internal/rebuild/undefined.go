@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -101,8 +102,7 @@ func (s *session) buildSanitized(ctx context.Context, z sanitizer) (string, erro
 		return "", err
 	}
 	if z.runtime != "" {
-		// With the extension of the program's own source, the build's flags fit it.
-		source := filepath.Join(s.scratch, "runtime"+strings.NewReplacer(".ii", ".cc", ".i", ".c", ".ll", ".c", ".bc", ".c").Replace(filepath.Ext(s.compiler.sources()[0])))
+		source := filepath.Join(s.scratch, "runtime"+extensionLike(s.compiler.sources()[0]))
 		if err := os.WriteFile(source, []byte(z.runtime), 0o600); err != nil {
 			return "", err
 		}
@@ -114,6 +114,14 @@ func (s *session) buildSanitized(ctx context.Context, z sanitizer) (string, erro
 	}
 	program, _, err := s.link(ctx, objects, z.variant)
 	return program, err
+}
+
+// extensionLike returns that of a C or a C++ source, whichever the flags for the given one fit.
+func extensionLike(source string) string {
+	if slices.Contains([]string{".c", ".i", ".m", ".ll", ".bc"}, filepath.Ext(source)) {
+		return ".c"
+	}
+	return ".cc"
 }
 
 func (s *session) blameProgram(found *Undefined) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -88,13 +89,14 @@ func (s *session) linksWell(ctx context.Context, objects []string) (bool, error)
 	if err != nil {
 		return false, err
 	}
-	defer s.discard(program, objects)
+	defer discard(program)
 	return s.behaves(ctx, program)
 }
 
-// discard removes a program that is needed no more. Dozens are linked, and each may be large.
-func (*session) discard(program string, objects []string) {
-	if !slices.Contains(objects, program) {
+// discard removes a program that is needed no more, since dozens are linked and each may be large. One that a compiler
+// has made without a link stays, as any object does.
+func discard(program string) {
+	if filepath.Base(program) != objectName {
 		_ = os.Remove(program) // the scratch folder goes in the end
 	}
 }
@@ -145,6 +147,7 @@ func (u *unit) try(ctx context.Context, flags []string) (behaves bool, log []byt
 	if err != nil {
 		return false, nil, err
 	}
+	defer discard(program)
 	behaves, err = u.behaves(ctx, program)
 	return behaves, log, err
 }
@@ -159,7 +162,7 @@ func (u *unit) modules(ctx context.Context, flags []string) (modules [][]byte, e
 	if err != nil {
 		return nil, err
 	}
-	u.discard(program, u.objects)
+	discard(program)
 	for _, file := range filesIn(u.scratch, ".precodegen.bc") {
 		text, err := u.listing(ctx, file, variant{compiling: []string{"-fno-lto", "-Xclang", "-disable-llvm-passes"}}, irText)
 		if err := errors.Join(err, os.Remove(file)); err != nil {
