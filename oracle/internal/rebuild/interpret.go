@@ -3,6 +3,8 @@ package rebuild
 import (
 	"context"
 	"errors"
+	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -29,19 +31,43 @@ func (s *session) interpret(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if found := undefinedIn(text); found != nil {
+	if found := undefinedIn(text, argumentsOf(s.options.Run, c.output())); found != nil {
 		s.blameProgram(found)
 	}
 	return nil
 }
 
-func undefinedIn(text []byte) *Undefined {
+var plainLine = regexp.MustCompile(`^[-\w./=,:+ ]+$`)
+
+// argumentsOf returns the arguments of main as a witness spells them, if a line does nothing but start the program.
+func argumentsOf(line, program string) []string {
+	words := strings.Fields(line)
+	if len(words) > 1 && strings.HasPrefix(filepath.Base(words[0]), "qemu-") {
+		words = words[1:]
+	}
+	if !plainLine.MatchString(line) || len(words) == 0 || filepath.Clean(words[0]) != filepath.Clean(program) {
+		return nil
+	}
+	const widestPointer = 8
+	argv := fmt.Sprintf("buf0:%d=", widestPointer*(len(words)+1))
+	for i, word := range words {
+		argv += fmt.Sprintf("(buf%d:%d=%x)", i+1, len(word)+1, word)
+	}
+	return []string{strconv.Itoa(len(words)), argv}
+}
+
+// undefinedIn takes the arguments of main as far as they are known.
+func undefinedIn(text []byte, known []string) *Undefined {
 	m, err := llvm.ParseOpaque("", text)
 	if err != nil || !isClosed(m) {
 		return nil
 	}
 	main := m.Func("main")
-	run, _, err := refine.Replay(m, main, &verdict.Witness{Args: slices.Repeat([]string{"zeroinitializer"}, len(main.Params))})
+	args := slices.Repeat([]string{"zeroinitializer"}, len(main.Params))
+	if slices.ContainsFunc(main.Params[copy(args, known):], isRead) {
+		return nil
+	}
+	run, _, err := refine.Replay(m, main, &verdict.Witness{Args: args})
 	if err != nil || run.Ending != interp.Undefined || slices.ContainsFunc(run.Events, func(e interp.Event) bool { return !e.Prints }) {
 		return nil
 	}
@@ -52,11 +78,11 @@ func undefinedIn(text []byte) *Undefined {
 	return found
 }
 
-// isClosed reports whether main depends on nothing that the interpreter would make up: its arguments, variables that
-// are defined elsewhere, or constructors that run before it.
+// isClosed reports whether main depends on nothing that the interpreter would make up: variables that are defined
+// elsewhere, or constructors that run before it.
 func isClosed(m *ir.Module) bool {
 	main := m.Func("main")
-	if main == nil || main.IsDeclaration() || slices.ContainsFunc(main.Params, isRead) {
+	if main == nil || main.IsDeclaration() {
 		return false
 	}
 	return !slices.ContainsFunc(m.Globals, func(g *ir.Global) bool {

@@ -127,7 +127,7 @@ func TestInterpreterBlamesOnlyTheRealRun(t *testing.T) {
 	const program = `
 @zero = global i32 0
 declare i32 @rand()
-define i32 @main(i32 %%argc) {
+define i32 @main(i32 %%argc, ptr %%argv) {
   %s
   %%q = sdiv i32 1, %%n, !dbg !0
   ret i32 %%q
@@ -136,14 +136,17 @@ define i32 @main(i32 %%argc) {
 !1 = distinct !DISubprogram(name: "main", file: !2, line: 2)
 !2 = !DIFile(filename: "a.c", directory: "/src")
 %s`
-	for _, test := range []struct{ divisor, more, want string }{
-		{"%n = load i32, ptr @zero", "", "a.c:4"},
-		{"%n = call i32 @rand()", "", ""},
-		{"%n = add i32 %argc, 0", "", ""},
-		{"%n = load i32, ptr @elsewhere", "@elsewhere = external global i32", ""},
+	for _, test := range []struct{ divisor, more, line, want string }{
+		{"%n = load i32, ptr @zero", "", "", "a.c:4"},
+		{"%n = call i32 @rand()", "", "./p", ""},
+		{"%n = add i32 %argc, 0", "", "sh test.sh", ""},
+		{"%n = sub i32 %argc, 2", "", "qemu-arm ./p x", "a.c:4"},
+		{"%n = sub i32 %argc, 2", "", "./p *", ""},
+		{"%name = load ptr, ptr %argv\n%text = load i32, ptr %name\n%n = xor i32 %text, u0x702f2e", "", "./p", "a.c:4"},
+		{"%n = load i32, ptr @elsewhere", "@elsewhere = external global i32", "./p", ""},
 	} {
 		got := ""
-		if found := undefinedIn(fmt.Appendf(nil, program, test.divisor, test.more)); found != nil {
+		if found := undefinedIn(fmt.Appendf(nil, program, test.divisor, test.more), argumentsOf(test.line, "p")); found != nil {
 			got = fmt.Sprint(found.File, ":", found.Line)
 		}
 		if got != test.want {

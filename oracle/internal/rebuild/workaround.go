@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/internal/workaround"
 )
 
@@ -15,6 +16,17 @@ const mostOptionTries = 8
 
 // findWorkaround looks for words with which the user's own build behaves. It tries them on the unit first.
 func (u *unit) findWorkaround(ctx context.Context, c *culprit) (err error) {
+	// Such a flag may steer round a compiler's bug by luck, so it comes first only where the program may be at fault.
+	for _, flag := range u.HiddenBy {
+		if u.Result.Verdict == verdict.Miscompile {
+			break
+		}
+		works, err := u.worksWith(ctx, []string{flag})
+		if works || err != nil {
+			u.Workaround = []string{flag}
+			return err
+		}
+	}
 	tries := 0
 	search := workaround.Search{Compiler: u.compiler.kind(), Passes: slices.Compact([]string{u.Pass, c.pass}), Machine: u.Result.Machine, Limit: u.limits.CPU, Jobs: 1}
 	if u.index == inLinker {
