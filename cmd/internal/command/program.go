@@ -66,7 +66,7 @@ func buildRecordOf(p reduce.Program) buildRecord {
 }
 
 func programOptions(c *cli.Context, p reduce.Program) reduce.Options {
-	return reduce.Options{Name: "the IR of " + p.Source, Known: &p.Result, Jobs: c.Int("jobs")}
+	return reduce.Options{Name: "the IR of " + p.Source, Known: &p.Result, Bins: c.StringSlice("bin"), Jobs: c.Int("jobs")}
 }
 
 // judgeProgram prints the verdict on a program, with or without the explanation.
@@ -99,7 +99,9 @@ func printProgram(c *cli.Context, p reduce.Program, explained bool) (err error) 
 		buildRecord
 		*reduce.Explanation
 		Run *programRecord `json:"run"`
-	}{buildRecordOf(p), e, programRecordOf(p)}, text)
+		// The two embedded records each have this field, and JSON would leave both out.
+		Workaround []string `json:"workaround,omitempty"`
+	}{buildRecordOf(p), e, programRecordOf(p), p.Workaround}, text)
 	if err == nil && p.Result.Verdict == oracle.Unknown {
 		return errReported
 	}

@@ -28,9 +28,12 @@ func New(ctx context.Context, failure judge.Case, jobs int) (*Trial, error) {
 	c, best := &checks{failure: failure}, candidate{module: failure.Module, text: failure.Text}
 	c.accept(best, failure.Result)
 	kind := failure.Result.Verdict
-	if _, external := failure.Target.(judge.Tool); !external {
+	_, external := failure.Target.(judge.Tool)
+	if !external {
 		jobs = 1 // a check in this process is over before a second one could start
-	} else if c.batched = kind.IsFailure() && (kind != verdict.Miscompile || !best.module.MLIR); c.batched && kind != verdict.Hang {
+	}
+	c.batched = external && kind.IsFailure() && (kind != verdict.Miscompile || !best.module.MLIR)
+	if c.batched && kind != verdict.Hang {
 		outcomes, err := c.outcomes(ctx, []candidate{best}, 0)
 		if err != nil {
 			return nil, err
