@@ -81,11 +81,12 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 		} else if !p.Tool.InProcess {
 			taken = true
 		}
-		if p.Crashes && result.Verdict == Crash {
+		switch {
+		case p.Crashes && result.Verdict == Crash:
 			result = Result{Verdict: Unknown, Reason: "the test expects the crash: " + result.Reason}
-		} else if p.Fails && errors.Is(err, judge.ErrRejected) {
+		case p.Fails && errors.Is(err, judge.ErrRejected):
 			result = Result{Verdict: Unknown, Reason: "the test expects the error: " + err.Error()}
-		} else if err != nil {
+		case err != nil:
 			if fromFile {
 				err = fmt.Errorf("the RUN line of %s: %w", name, err)
 			}
