@@ -88,6 +88,8 @@ type Launch struct {
 	// Program is the file that runs, and Dir the present folder.
 	Program, Dir string
 	Args, Env    []string
+	// Owner is the id of its user.
+	Owner int
 }
 
 // Launch returns that of the process.
@@ -104,6 +106,9 @@ func LaunchOf(pid int) (l Launch) {
 		return strings.Split(strings.TrimRight(string(text), "\x00"), "\x00")
 	}
 	l.Program, _ = os.Readlink(folder + "/exe")
+	if info, err := os.Stat(folder); err == nil {
+		l.Owner = int(info.Sys().(*syscall.Stat_t).Uid)
+	}
 	l.Dir, _ = os.Readlink(folder + "/cwd")
 	l.Args, l.Env = words("/cmdline"), words("/environ")
 	return l

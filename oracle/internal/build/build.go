@@ -56,6 +56,8 @@ type Outcome struct {
 	// inLink says that a job after the compilation fails. took is the CPU time of one that is slow but finishes.
 	inLink bool
 	took   time.Duration
+	// foreign says that the command is another user's, and is never run.
+	foreign bool
 }
 
 func (o *Outcome) note(format string, args ...any) {

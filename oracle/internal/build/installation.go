@@ -40,6 +40,9 @@ func InstallationOf(program, banner string) Installation {
 func (sus suspect) installation() Installation {
 	major, _, _ := strings.Cut(sus.seen.Version, ".")
 	llvm := Installation{Major: major}
+	if sus.isForeign() {
+		return llvm
+	}
 	if program := sus.seen.Launch.Program; strings.Contains(filepath.Base(program), "clang") || strings.Contains(program, "llvm") {
 		llvm.Bins = append(llvm.Bins, filepath.Dir(program))
 	}

@@ -21,7 +21,7 @@ import (
 func (e *examination) outcome(sus suspect) *Outcome {
 	o := &Outcome{
 		Command: sus.command, Version: sus.name(), Result: sus.known, Stage: Frontend, Source: sus.source, Others: sus.others,
-		Limits: e.Limits, Stderr: sus.stderr,
+		Limits: e.Limits, Stderr: sus.stderr, foreign: sus.isForeign(),
 	}
 	if sus.seen.Version != "" {
 		o.Version += " (LLVM " + sus.seen.Version + ")"

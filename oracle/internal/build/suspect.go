@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
@@ -48,7 +49,16 @@ func newSuspect(seen observe.Sighting, known verdict.Result) suspect {
 		sus.args = expanded
 	}
 	sus.source = sus.findSource()
+	if sus.isForeign() {
+		sus.args = nil
+	}
 	return sus
+}
+
+// isForeign reports whether the compiler is another user's, whose programs and options must not be run with this one's rights.
+func (sus suspect) isForeign() bool {
+	owner := sus.seen.Launch.Owner
+	return owner != 0 && owner != os.Geteuid() && strconv.Itoa(owner) != os.Getenv("SUDO_UID")
 }
 
 // commandOf keeps of a process's variables those that differ from Fixpoint's, but for make's means of sharing out jobs.
@@ -115,7 +125,7 @@ func (sus suspect) trials() (all []trial) {
 				}
 			}
 		}
-		if own := toolcmd.New(sus.command.Words[0]); own.Tool.Name == stage {
+		if own := toolcmd.New(sus.command.Words[0]); own.Tool.Name == stage && !sus.isForeign() {
 			add(programs, sus.ownOptions())
 		}
 		switch stage {

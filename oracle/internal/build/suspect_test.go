@@ -1,6 +1,7 @@
 package build
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -63,5 +64,18 @@ func TestAdviceSaysWhatToType(t *testing.T) {
 		if got := advice(test.scope, test.isRoot); !strings.Contains(got, test.want) {
 			t.Errorf("%+v: %s", test, got)
 		}
+	}
+}
+
+func TestNothingOfAnotherUsersIsRun(t *testing.T) {
+	t.Setenv("SUDO_UID", "")
+	seen := observe.Sighting{
+		Launch:  proc.Launch{Program: "/home/other/llvm/bin/clang", Args: []string{"clang", "-mllvm", "-load=theirs.so"}, Owner: os.Geteuid() + 1},
+		Capture: observe.Capture{Tools: []string{Opt}, Given: []byte("\n"), Library: "/home/other/llvm/lib/libLLVM.so"},
+	}
+	sus := newSuspect(seen, verdict.Result{Verdict: verdict.Hang})
+	o := (&examination{}).outcome(sus)
+	if options := sus.trials()[0].options; len(options) != 1 || sus.installation().Bins != nil || !o.foreign {
+		t.Errorf("it would run %q from %q", options, sus.installation().Bins)
 	}
 }

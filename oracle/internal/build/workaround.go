@@ -18,7 +18,7 @@ import (
 // Workaround returns words with which the compiler's own command has been seen to get through, or none. The result is the
 // best that is known of the failure. Only clang, rustc and lld can be run again without touching the user's files.
 func (o Outcome) Workaround(ctx context.Context, r verdict.Result, jobs int) ([]string, error) {
-	if o.Stage == "" || o.Stage == Frontend || !o.Command.mayBeCompiler() {
+	if o.Stage == "" || o.Stage == Frontend || o.foreign || !o.Command.mayBeCompiler() {
 		return nil, nil
 	}
 	e, err := newExamination(Options{Limits: o.Limits})
