@@ -54,7 +54,8 @@ func (e *Explorer) measure() {
 		}
 		for caller := range e.focus.Entry.Reached {
 			for op := range caller.IR.Ops() {
-				if e.spent++; (op.Code == ir.Call || op.Code == ir.Invoke) && op.Callee() == b.Func().Name {
+				e.spent++
+				if (op.Code == ir.Call || op.Code == ir.Invoke) && op.Callee() == b.Func().Name {
 					visit(caller.BlockNumber(op.Block()))
 				}
 			}

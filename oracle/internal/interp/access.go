@@ -92,7 +92,11 @@ func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
 	if m.Trace != nil && a.write {
 		m.Trace.noteWrite(m.object(id), write{Range: Range{offset, offset + a.size}})
 	}
-	return m.bytesAt(id, offset, a.size, a.write)
+	bytes := m.bytesAt(id, offset, a.size, a.write)
+	if m.plan.Race != nil && !a.write && bytes != nil {
+		return m.raced(bytes, Range{offset, offset + a.size}, id)
+	}
+	return bytes
 }
 
 func (in *instr) access() access {

@@ -125,7 +125,8 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 	}
 	if stored := m.stored(&o.Content); len(o.pieces) == 0 && len(stored) > 0 && o.size <= wholeSize {
 		// Nearly every object of a campaign is this simple.
-		o.pieces = append(m.pieces.take(1)[:0], piece{bytes: stored})
+		o.pieces = m.pieces.take(1)
+		o.pieces[0] = piece{bytes: stored}
 		return 0
 	}
 	first := o.search(start)
@@ -154,7 +155,8 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 		parts = append(parts, after)
 	}
 	if need := len(o.pieces) - (last - first) + len(parts); need > cap(o.pieces) {
-		o.pieces = append(m.pieces.take(2*need - 1)[:0], o.pieces...)
+		larger := m.pieces.take(2*need - 1)
+		o.pieces = larger[:copy(larger, o.pieces)]
 	}
 	o.pieces = slices.Replace(o.pieces, first, last, parts...)
 	m.steps -= len(o.pieces) / 16

@@ -20,8 +20,8 @@ type lanesOf struct {
 	width  uint32
 }
 
-// real is one lane of any floating-point format.
-type real struct {
+// realLane is one lane of any floating-point format.
+type realLane struct {
 	number
 	class floats.Class
 	// exact is nil for a NaN.
@@ -42,9 +42,9 @@ func (t *translator) wideFloat(in instr, from, to ir.Type) {
 	t.emit(in)
 }
 
-func (m *Machine) real(in *instr, r []Cell, at, lane int32) real {
+func (m *Machine) readReal(in *instr, r []Cell, at, lane int32) realLane {
 	f := in.operand
-	x := real{number: m.number(r, at, lane, f.width)}
+	x := realLane{number: m.number(r, at, lane, f.width)}
 	if f.wide.Exists() {
 		x.class, x.exact = f.wide.Class(x.value), f.wide.Value(x.value)
 	} else {
@@ -86,15 +86,15 @@ func (m *Machine) wideFloat(in *instr, r []Cell) {
 			m.setReal(in, r, lane, m.integerAsReal(in, r, lane))
 			continue
 		}
-		var x [3]real
-		var result real
+		var x [3]realLane
+		var result realLane
 		operands := x[:arity(in.code)]
 		if in.code == ir.Ldexp {
 			operands, x[1].number = x[:1], m.number(r, in.b, lane, uint32(in.c))
 			result.state, result.loose = x[1].state, x[1].loose
 		}
 		for i := range operands {
-			x[i] = m.real(in, r, [...]int32{in.a, in.b, in.c}[i], lane)
+			x[i] = m.readReal(in, r, [...]int32{in.a, in.b, in.c}[i], lane)
 			// Which NaN an operand is matters only to the operations that move its bits.
 			settled := x[i].exact == nil && x[i].state&NaN != 0 && !movesBits(in.code)
 			result.state, result.loose = result.state|x[i].state, result.loose || x[i].loose && !settled
@@ -112,7 +112,7 @@ func movesBits(code ir.Opcode) bool {
 	return code == ir.FNeg || code == ir.FAbs || code == ir.CopySign || code == ir.IsFPClass
 }
 
-func (m *Machine) integerAsReal(in *instr, r []Cell, lane int32) real {
+func (m *Machine) integerAsReal(in *instr, r []Cell, lane int32) realLane {
 	n := m.number(r, in.a, lane, in.width)
 	signed := width(in.width).signed(n.value)
 	if in.flags.Has(ir.NNeg) {
@@ -121,11 +121,11 @@ func (m *Machine) integerAsReal(in *instr, r []Cell, lane int32) real {
 	if in.code == ir.SIToFP {
 		n.value = signed
 	}
-	return real{number: number{state: n.state, loose: n.loose}, exact: new(big.Float).SetInt(n.value)}
+	return realLane{number: number{state: n.state, loose: n.loose}, exact: new(big.Float).SetInt(n.value)}
 }
 
 // realAsInteger computes the comparisons, and the casts to integers.
-func realAsInteger(in *instr, x *[3]real, n number) number {
+func realAsInteger(in *instr, x *[3]realLane, n number) number {
 	a, b := x[0].exact, x[1].exact
 	n.value = new(big.Int)
 	switch in.code {
@@ -155,7 +155,7 @@ func realAsInteger(in *instr, x *[3]real, n number) number {
 }
 
 // evalReal gives the result its bits if the operation only moves them, and otherwise its exact value.
-func (m *Machine) evalReal(in *instr, x *[3]real, result *real) {
+func (m *Machine) evalReal(in *instr, x *[3]realLane, result *realLane) {
 	f, a, b, c := in.operand.wide, x[0].exact, x[1].exact, x[2].exact
 	switch in.code {
 	case ir.FNeg:
@@ -190,7 +190,7 @@ func (m *Machine) evalReal(in *instr, x *[3]real, result *real) {
 	}
 }
 
-func (m *Machine) realExtremum(code ir.Opcode, x, y real, result *real) {
+func (m *Machine) realExtremum(code ir.Opcode, x, y realLane, result *realLane) {
 	lax := code == ir.MinNum || code == ir.MaxNum
 	if x.exact == nil {
 		x, y = y, x
@@ -216,7 +216,7 @@ func (m *Machine) realExtremum(code ir.Opcode, x, y real, result *real) {
 }
 
 // setReal rounds a result, unless it already has its bits, and writes it.
-func (m *Machine) setReal(in *instr, r []Cell, lane int32, x real) {
+func (m *Machine) setReal(in *instr, r []Cell, lane int32, x realLane) {
 	f, computed := in.result, x.value == nil
 	switch {
 	case !f.wide.Exists():

@@ -61,6 +61,28 @@ type SharedAccess struct {
 	Write, Exchange, Idle bool
 }
 
+// Race is a write by another thread, to which a read is exposed unless it reads all the bytes atomically.
+type Race struct {
+	Object Object
+	Range
+	// Until, if not zero, is the number of shared accesses after which the write is over.
+	Until int
+}
+
+// raced returns what a read gives that has just been listed: undef for each byte that another thread is writing.
+func (m *Machine) raced(bytes []Byte, read Range, id Object) []Byte {
+	r := m.plan.Race
+	if id != r.Object || !read.Overlaps(r.Range) || m.Unordered || len(m.Shared) == 0 {
+		return bytes
+	}
+	if r.Until == 0 && m.Shared[len(m.Shared)-1].Ordering != 0 && read.Covers(r.Range) || r.Until != 0 && len(m.Shared) > r.Until {
+		return bytes
+	}
+	bytes = m.bytes.clone(bytes)
+	fill(bytes[max(r.Start, read.Start)-read.Start:min(r.End, read.End)-read.Start], undefByte())
+	return bytes
+}
+
 // mostShared bounds the list of accesses, which is compared in quadratic time.
 const mostShared = 256
 

@@ -90,7 +90,8 @@ func (t *translator) noteCall(in *instr, name string) {
 
 // assumeOf narrows the contract of an unknown function to what a call in the source promises.
 func (t *translator) assumeOf(c *contract, in *instr) {
-	if facts := &t.loader.Facts; t.program.side == Source {
+	if t.program.side == Source {
+		facts := &t.loader.Facts
 		c.narrow(in.signature)
 		c.narrowToCaller(t.fn.signature)
 		facts.Surroundings, facts.TakesPointers = true, facts.TakesPointers || in.shape.pointers

@@ -82,7 +82,7 @@ func (m *Machine) startList(in *instr, args, _ []Cell) {
 // argumentArea puts the variable arguments into a new object. Those of the function under test are made up.
 func (m *Machine) argumentArea() Cell {
 	const madeUpSize = 256
-	size := uint64(madeUpSize * bit(m.depth == 1))
+	size := madeUpSize * bit(m.depth == 1)
 	for _, shape := range m.variadic.shapes {
 		size = m.stackSlot(shape, size).End
 	}

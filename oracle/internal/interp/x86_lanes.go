@@ -73,7 +73,8 @@ func x86Bits(operation string) func(*packed, int) uint64 {
 		return func(p *packed, _ int) (result uint64) {
 			value, mask := p.at(p.a, 0), p.at(p.b, 0)
 			for low := 0; mask != 0; low, mask = low+1, mask&(mask-1) {
-				if place := bits.TrailingZeros64(mask); operation == "pext" {
+				place := bits.TrailingZeros64(mask)
+				if operation == "pext" {
 					result |= value >> place & 1 << low
 				} else {
 					result |= value >> low & 1 << place

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/oracle/internal/inputs"
 	"github.com/fixpoint/fixpoint/oracle/internal/interp"
 )
@@ -20,11 +19,14 @@ type race struct {
 	want, got int
 	// past is the output's ordered access that got has been moved across, or -1.
 	past int
+	// exposure, if set, is the write of another thread that the output's read would race with. The output may make
+	// such a read as long as it does not rely on the value.
+	exposure *interp.Race
 }
 
 // threads compares the accesses of two runs that agree in all that one thread can see.
 func (c *comparison) threads() {
-	if c.source.Unordered || c.output.Unordered {
+	if c.source.Unordered || c.output.Unordered || c.exposed {
 		return
 	}
 	c.fences()
@@ -74,20 +76,34 @@ func (c *comparison) location(a *interp.SharedAccess) {
 			broken = append(broken, j)
 		}
 	}
-	used := slices.ContainsFunc(want, func(i int) bool { return !source[i].Op.Unused() })
 	switch {
 	case len(broken) > 0 && a.Write:
-		c.raced(race{want[0], broken[0], -1})
+		c.raced(race{want: want[0], got: broken[0], past: -1})
 	case len(broken) == 1 && len(whole) < len(want) && output[broken[0]].Ordering != 0:
 		c.excused(orderingExcuse) // only a part of the value is read
-	case len(broken) > 0 && len(whole) < len(want) && used:
-		c.raced(race{want[0], broken[0], -1})
+	case len(broken) > 0 && len(whole) < len(want):
+		c.raced(race{want: want[0], got: broken[0], past: -1, exposure: &interp.Race{Object: c.counterpart(a.Object), Range: a.Range}})
 	case len(whole) == len(want):
-		for k, i := range want {
-			c.ordered(i, whole[k])
-		}
+		c.pairwise(want, whole)
 	default:
 		c.merged(want, whole)
+	}
+}
+
+// pairwise holds accesses against as many of them. Only the unordered ones may have changed places.
+func (c *comparison) pairwise(want, got []int) {
+	coherent := func(list []interp.SharedAccess, positions []int) []int {
+		return slices.DeleteFunc(slices.Clone(positions), func(i int) bool { return list[i].Ordering&interp.Coherent == 0 })
+	}
+	wanted, found := coherent(c.source.Shared, want), coherent(c.output.Shared, got)
+	for k, i := range want {
+		place := slices.Index(wanted, i)
+		switch {
+		case place >= 0 && len(wanted) == len(found):
+			c.ordered(i, found[place])
+		case place >= 0 && len(wanted) > len(found), !slices.ContainsFunc(got, func(j int) bool { return c.strength(i, j) == same }):
+			c.ordered(i, got[k])
+		}
 	}
 }
 
@@ -116,7 +132,7 @@ func (c *comparison) merged(want, got []int) {
 		switch {
 		case best == same, len(got) == 0 && promised(a)&(interp.Acquires|interp.Releases) == 0:
 		case best == impossible && writes && len(got) > 0 && !a.Idle:
-			c.raced(race{i, got[len(got)-1], -1})
+			c.raced(race{want: i, got: got[len(got)-1], past: -1})
 		case a.Ordering != interp.Indivisible && (!a.Exchange || writes || !a.Op.Unused()):
 			c.excused(orderingExcuse)
 		}
@@ -128,7 +144,7 @@ func (c *comparison) ordered(i, j int) {
 	want, got := &c.source.Shared[i], &c.output.Shared[j]
 	switch g := c.strength(i, j); {
 	case g == impossible, want.Exchange && !want.Write && !got.Exchange && c.writesApart(i):
-		c.raced(race{i, j, -1})
+		c.raced(race{want: i, got: j, past: -1})
 	case g == possible:
 		c.excused(orderingExcuse)
 	case !c.loader.Facts.Aliasing:
@@ -206,7 +222,7 @@ func (c *comparison) fences() {
 		case source[i].Ordering&^given == 0 || c.strengthened():
 			c.excused(orderingExcuse)
 		default:
-			c.raced(race{i, nearest, -1})
+			c.raced(race{want: i, got: nearest, past: -1})
 		}
 	}
 }
@@ -251,23 +267,20 @@ func (c *comparison) moved(i, j int) {
 			continue
 		}
 		if late && alike[len(alike)-1] < i {
-			c.raced(race{alike[len(alike)-1], k, j})
+			c.raced(race{want: alike[len(alike)-1], got: k, past: j})
 		}
 		others := accessesTo(source[:i+1], a.Object, a.Range, !a.Write)
-		if early && alike[0] > i && len(others) == 0 && (a.Write || c.onlyReadBefore(a, alike, j)) {
-			c.raced(race{alike[0], k, j})
+		switch {
+		case !early || alike[0] < i || len(others) > 0:
+		case a.Write:
+			c.raced(race{want: alike[0], got: k, past: j})
+		case len(accessesTo(output[j:], a.Object, a.Range, false)) == 0:
+			first := source[alike[0]].Range
+			if len(accessesTo(source[:i+1], a.Object, first, true))+len(accessesTo(source[:i+1], a.Object, first, false)) == 0 {
+				c.raced(race{want: alike[0], got: k, past: j, exposure: &interp.Race{Object: a.Object, Range: first, Until: j}})
+			}
 		}
 	}
-}
-
-// onlyReadBefore reports whether the source uses what it reads, while the output does not read it after a position.
-// An output may load early in any case, as long as it does not rely on the value.
-func (c *comparison) onlyReadBefore(a *interp.SharedAccess, reads []int, position int) bool {
-	source := c.source.Shared
-	writes := accessesTo(source[:reads[0]], a.Object, a.Range, true)
-	first := source[reads[0]].Op
-	return first != nil && first.Code == ir.Load && !first.Unused() && len(writes) == 0 &&
-		len(accessesTo(c.output.Shared[position:], a.Object, a.Range, false)) == 0
 }
 
 // describeRace says what each side did.

@@ -142,7 +142,8 @@ func (o *outline) deepen(seed maphash.Seed) {
 	for op := range o.fn.IR.Ops() {
 		var operands uint64
 		for _, arg := range op.Args {
-			if hash := o.operand(seed, arg); op.Code == ir.Phi {
+			hash := o.operand(seed, arg)
+			if op.Code == ir.Phi {
 				operands += combine(hash, 0) // the order of a phi's values means nothing
 			} else {
 				operands = combine(operands, hash)
@@ -181,7 +182,7 @@ func blocksToRun(f, other *ir.Func) []*ir.Block {
 	}
 	skipped[f.Entry().ID] = true
 	blocks := []*ir.Block{f.Entry()}
-	for i := 0; i < len(blocks); i++ { //nolint:intrange // the list grows
+	for i := 0; i < len(blocks); i++ {
 		for _, to := range possibleSuccessors(blocks[i].Last()) {
 			if !skipped[to.ID] {
 				skipped[to.ID], blocks = true, append(blocks, to)

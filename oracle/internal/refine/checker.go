@@ -58,8 +58,10 @@ type Checker struct {
 	loader interp.Loader
 	// source makes the first choices, and other those that the search tries.
 	source, other, output interp.Machine
-	generator             inputs.Generator
-	steering              *inputs.Steering
+	// exposed runs an output beside another thread.
+	exposed   interp.Machine
+	generator inputs.Generator
+	steering  *inputs.Steering
 	// compared is steering.Compared.
 	compared   func(op *ir.Op, a, b uint64)
 	explorer   *inputs.Explorer

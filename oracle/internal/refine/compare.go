@@ -40,6 +40,8 @@ type comparison struct {
 	loader         *interp.Loader
 	source, output *interp.Machine
 	module         *ir.Module
+	// exposed says that the output has run beside a write of another thread.
+	exposed bool
 
 	// pairs matches the local objects of both sides, as pointers to them are seen.
 	pairs [][2]interp.Object
