@@ -108,7 +108,7 @@ func losers(sources []staticAccess, output *staticAccess) (from []staticAccess) 
 	named := output.root == ""
 	for i := range sources {
 		source := &sources[i]
-		if !source.mayGive(output) {
+		if !mayGive(source, output) {
 			continue
 		}
 		if lossOf(source, output) == "" {

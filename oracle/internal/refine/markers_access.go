@@ -216,7 +216,7 @@ func (r accessReader) operands(f *listing.MachineFunc) (list []staticAccess) {
 }
 
 // mayGive reports whether a back end could have made the output's access from the source's.
-func (source *staticAccess) mayGive(output *staticAccess) bool {
+func mayGive(source, output *staticAccess) bool {
 	// A load never becomes a write, unless it is atomic and the machine must exchange to read.
 	if output.Writes && !source.Writes && source.Ordering == "" {
 		return false

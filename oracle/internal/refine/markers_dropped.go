@@ -28,7 +28,7 @@ func absentAmong(f *ir.Func, sources, operands []staticAccess) (absent []absentA
 		alike := slices.DeleteFunc(slices.Clone(always), func(b staticAccess) bool { return b.location != a.location || b.Reads != a.Reads })
 		found := 0
 		for i := range operands {
-			if a.mayGive(&operands[i]) && (operands[i].Reads == a.Reads || operands[i].Writes == a.Writes) {
+			if mayGive(&a, &operands[i]) && (operands[i].Reads == a.Reads || operands[i].Writes == a.Writes) {
 				found++
 			}
 		}
