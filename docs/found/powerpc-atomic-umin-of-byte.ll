@@ -1,0 +1,5 @@
+define void @f(i8 %a0, ptr %a1) {
+  %v0 = add i8 %a0, 54
+  %v1 = atomicrmw umin ptr %a1, i8 %v0 release, align 1
+  ret void
+}

@@ -1,0 +1,4 @@
+define <2 x float> @f(<16 x float> %0, <16 x float> %1, <2 x i1> %2, <2 x float> %3, <2 x float> %4) {
+  %6 = select <2 x i1> %2, <2 x float> %4, <2 x float> %3
+  ret <2 x float> %6
+}

@@ -1,0 +1,4 @@
+define void @f(i33 %x, ptr %p) {
+  store i33 %x, ptr %p
+  ret void
+}
