@@ -20,7 +20,7 @@ import (
 //   - For time.Duration: the campaign ends after this time; zero is no limit
 //   - Count, StopAfter int: it ends after this many programs, or this many findings; zero is no limit
 //   - Seed *uint64: chooses the programs; if nil, the first is 1 and a campaign that ran out its time takes the next
-//   - Seeds []string: files, folders and stores whose programs are mutated
+//   - Seeds []string: files, folders, stores and compilation databases whose programs are mutated
 //   - Lit bool: compile each seed with the options of its own RUN lines; the targets and the baseline must be confined
 //   - Orders []string: worklist orders; by default, those of each target
 //   - Only []oracle.Verdict: the verdicts that are findings; by default hang, crash and miscompile

@@ -65,7 +65,7 @@ func GraverDiff(a, b FunctionDiff) int { return diff.Graver(a, b) }
 //   - Failure *Result: the target's, or the baseline's if only that fails
 //
 // For a function that changed, its method Growth returns by how many instructions and cycles it grew, Costs spells
-// those, and Diff returns a unified diff.
+// those, Diff returns a unified diff, and Source the function as both sides were given it.
 type FunctionDiff = diff.Function
 
 // Code is what a compiler made of a function. Its fields are:
@@ -90,6 +90,8 @@ const (
 	Same   = diff.Same
 	Better = diff.Better
 	Worse  = diff.Worse
+	// Slower means that a pass takes far more time or memory on it. It has a line of its own beside that for the code.
+	Slower = diff.Slower
 	// Changed means other code of the same cost, or of costs that disagree.
 	Changed = diff.Changed
 	// Refused means that only the baseline compiles it. That counts as a new failure.

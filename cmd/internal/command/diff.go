@@ -15,10 +15,11 @@ import (
 func diffCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "diff",
-		Usage:     "show what a patch or a worklist order does to each function of a test suite",
-		ArgsUsage: "FILE or FOLDER...",
+		Usage:     "show what a patch or a worklist order does to each function of a test suite or a project",
+		ArgsUsage: "FILE or FOLDER..., or compile_commands.json [SOURCE...], or -- COMMAND",
 		Description: `   fixpoint diff llvm/test/CodeGen/X86 --lit --orders reverse,topological
    fixpoint diff tests/ --lit --bin new/bin --baseline-bin old/bin
+   fixpoint diff compile_commands.json --bin new/bin --baseline-bin old/bin
    fixpoint diff f.ll --target 'opt-22 -O2' --baseline 'opt-19 -O2'
 
 Exit status is 1 for a hang, crash, miscompile or refusal that the baseline does not have, and 2 if a tool is
@@ -27,20 +28,21 @@ missing or nothing could be compared.`,
 			&cli.StringFlag{Name: "target", Usage: "the new compiler, as a `COMMAND` without input and output"},
 			baselineFlag(), litFlag(), binFlag(), baselineBinFlag(),
 			&cli.StringFlag{Name: "orders", Usage: "the baseline's worklist order and the new one, as a `LIST` such as reverse,topological"},
-			&cli.StringFlag{
-				Name: "fail-on", Usage: "also exit with 1 on the `STATUS` worse",
-				Action: func(_ *cli.Context, name string) error {
-					if oracle.Status(name) != oracle.Worse {
-						return fmt.Errorf("--fail-on takes worse, not %q", name)
-					}
-					return nil
-				},
-			},
+			&cli.StringFlag{Name: "fail-on", Usage: "also exit with 1 on the `STATUSES`, of worse and slower", Action: checkDiffFailOn},
 			&cli.StringFlag{Name: "output", Aliases: []string{"o"}, Usage: "also write all changes side by side to `FILE.html`"},
-			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(),
+			jobsFlag(), timeoutFlag(), memoryFlag(), jsonFlag(), afterDashesFlag(),
 		},
 		Action: runDiff,
 	}
+}
+
+func checkDiffFailOn(c *cli.Context, _ string) error {
+	for _, name := range listFrom(c, "fail-on") {
+		if status := oracle.Status(name); status != oracle.Worse && status != oracle.Slower {
+			return fmt.Errorf("--fail-on takes worse or slower, not %q", name)
+		}
+	}
+	return nil
 }
 
 func diffOptions(c *cli.Context) (oracle.DiffOptions, error) {
@@ -76,13 +78,15 @@ func runDiff(c *cli.Context) error {
 		_, err = fmt.Fprint(c.App.Writer, plain(describeDiff(report, reduceWords(c))))
 	}
 	if page != "" {
-		text, failed := diffPage(report)
+		text, failed := diffPage(report, reduceWords(c))
 		if failed == nil {
 			failed = writeOutput(c, page, text)
 		}
 		err = cmp.Or(err, failed)
 	}
-	fails := func(f oracle.FunctionDiff) bool { return f.New || string(f.Status) == c.String("fail-on") }
+	fails := func(f oracle.FunctionDiff) bool {
+		return f.New || slices.Contains(listFrom(c, "fail-on"), string(f.Status))
+	}
 	switch {
 	case err != nil || unfinished != nil:
 		return cmp.Or(err, unfinished)
@@ -118,13 +122,26 @@ func diffFiles(c *cli.Context) (oracle.DiffReport, error) {
 		o.Progress = func(done, files int) { fmt.Fprintf(c.App.ErrWriter, "%s%d of %d files", erase, done, files) }
 		defer fmt.Fprint(c.App.ErrWriter, erase)
 	}
+	o.Lit = followsRunLines(c)
 	differ, err := oracle.NewDiffer(c.Context, o, limits)
 	if err != nil {
 		return oracle.DiffReport{}, err
 	}
 	defer differ.Close()
-	return differ.Files(c.Context, c.Args().Slice())
+	if !isProject(c) {
+		return differ.Files(c.Context, c.Args().Slice())
+	}
+	tests, skipped, err := projectTests(c, o, limits)
+	if err != nil {
+		return oracle.DiffReport{}, err
+	}
+	report, err := differ.Files(c.Context, tests)
+	report.Skipped = append(skipped, report.Skipped...)
+	return report, err
 }
+
+// followsRunLines holds for a project too, whose tests get RUN lines, unless the commands are named.
+func followsRunLines(c *cli.Context) bool { return c.Bool("lit") || isProject(c) && !c.IsSet("target") }
 
 // printDiffJSON keeps standard output to the functions, and says what was skipped on standard error.
 func printDiffJSON(c *cli.Context, report oracle.DiffReport) error {
@@ -139,7 +156,7 @@ func printDiffJSON(c *cli.Context, report oracle.DiffReport) error {
 
 // reduceWords returns the flags that have reduce compare the same two sides, under the same limits.
 func reduceWords(c *cli.Context) (words []string) {
-	if c.Bool("lit") {
+	if followsRunLines(c) {
 		words = append(words, "--lit")
 	}
 	for _, bin := range c.StringSlice("bin") {

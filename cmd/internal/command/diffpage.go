@@ -4,9 +4,9 @@ import (
 	"bytes"
 	_ "embed"
 	"html/template"
+	"regexp"
+	"slices"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/fixpoint/fixpoint/oracle"
 )
@@ -14,53 +14,41 @@ import (
 //go:embed diffpage.html
 var diffTemplate string
 
-// diffPage is one file that needs no network and runs no script.
-func diffPage(r oracle.DiffReport) ([]byte, error) {
+// diffPage is one file that needs no network and runs no script. It leads with the worst function.
+func diffPage(r oracle.DiffReport, reduceFlags []string) ([]byte, error) {
 	page, err := template.New("").Funcs(template.FuncMap{
-		"text": plain, "where": whereIs, "status": statusName, "inOrder": inOrder, "rows": sideBySide,
+		"text": plain, "where": whereIs, "status": statusName, "inOrder": inOrder, "marked": marked,
+		"reduce": func(f oracle.FunctionDiff) string { return reduceLine(f, reduceFlags) },
 	}).Parse(diffTemplate)
 	if err != nil {
 		return nil, err
 	}
+	groups := r.Groups()
+	slices.SortStableFunc(groups, func(a, b oracle.DiffGroup) int { return oracle.GraverDiff(a.Functions[0], b.Functions[0]) })
 	var out bytes.Buffer
 	err = page.Execute(&out, struct {
 		Summary, Skipped string
 		Groups           []oracle.DiffGroup
-	}{summarizeDiff(r), describeSkipped(r.Skipped), r.Groups()})
+	}{summarizeDiff(r), describeSkipped(r.Skipped), groups})
 	return out.Bytes(), err
 }
 
-// row is a line of each side. One that neither has stands for lines that are left out.
-type row struct {
-	Before, After  string
-	Removed, Added bool
+// A stretch is a part of a line. Marked says that the cause names it.
+type stretch struct {
+	Text   string
+	Marked bool
 }
 
-func sideBySide(f oracle.FunctionDiff) (rows []row, _ error) {
-	const context = 12
-	diff, err := udiff.ToUnifiedDiff("", "", f.Before.Text, udiff.Lines(f.Before.Text, f.After.Text), context)
-	for i, hunk := range diff.Hunks {
-		if i > 0 || hunk.FromLine > 1 {
-			rows = append(rows, row{Before: "⋮", After: "⋮"})
-		}
-		// An added line goes beside the first removed one that has no partner yet.
-		unpaired := len(rows)
-		for _, line := range hunk.Lines {
-			text := strings.TrimSuffix(line.Content, "\n")
-			switch line.Kind {
-			case udiff.Delete:
-				rows = append(rows, row{Before: text, Removed: true})
-			case udiff.Equal:
-				rows = append(rows, row{Before: text, After: text})
-				unpaired = len(rows)
-			case udiff.Insert:
-				if unpaired == len(rows) {
-					rows = append(rows, row{})
-				}
-				rows[unpaired].After, rows[unpaired].Added = text, true
-				unpaired++
-			}
+var codeWord = regexp.MustCompile(`\w+`)
+
+// marked splits a line at the words of a cause. A mnemonic may have a letter more, for its size.
+func marked(cause, line string) (all []stretch) {
+	_, named, _ := strings.Cut(strings.Replace(cause, "fewer ", "more ", 1), "more ")
+	words, from := codeWord.FindAllString(named, -1), 0
+	for _, at := range codeWord.FindAllStringIndex(line, -1) {
+		if word := line[at[0]:at[1]]; slices.Contains(words, word) || slices.Contains(words, word[:len(word)-1]) {
+			all, from = append(all, stretch{Text: line[from:at[0]]}, stretch{word, true}), at[1]
 		}
 	}
-	return rows, err
+	return append(all, stretch{Text: line[from:]})
 }

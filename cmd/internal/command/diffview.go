@@ -30,7 +30,7 @@ func describeDiff(r oracle.DiffReport, reduceFlags []string) string {
 			describeFailures(&b, g)
 		}
 	}
-	for _, status := range []oracle.Status{oracle.Worse, oracle.Changed, oracle.Better, oracle.NotCompared} {
+	for _, status := range []oracle.Status{oracle.Worse, oracle.Slower, oracle.Changed, oracle.Better, oracle.NotCompared} {
 		describeCauses(&b, slices.DeleteFunc(slices.Clone(groups), func(g oracle.DiffGroup) bool { return g.Status != status }))
 	}
 	if len(r.Skipped) > 0 {
@@ -53,12 +53,17 @@ func describeDiff(r oracle.DiffReport, reduceFlags []string) string {
 	reducible := slices.DeleteFunc(slices.Clone(r.Functions), func(f oracle.FunctionDiff) bool { return !f.IsRegression() })
 	if len(reducible) > 0 {
 		f := slices.MinFunc(reducible, oracle.GraverDiff)
-		if f.Function != "" {
-			reduceFlags = append(reduceFlags, "--function", f.Function)
-		}
-		fmt.Fprintf(&b, "\nFor a small test: fixpoint reduce %s\n", toolcmd.Quote(append([]string{f.File}, reduceFlags...)...))
+		fmt.Fprintf(&b, "\nFor a small test: %s\n", reduceLine(f, reduceFlags))
 	}
 	return b.String()
+}
+
+func reduceLine(f oracle.FunctionDiff, flags []string) string {
+	words := append([]string{"fixpoint", "reduce", f.File}, flags...)
+	if f.Function != "" {
+		words = append(words, "--function", f.Function)
+	}
+	return toolcmd.Quote(words...)
 }
 
 func summarizeDiff(r oracle.DiffReport) string {
@@ -70,12 +75,12 @@ func summarizeDiff(r oracle.DiffReport) string {
 		}
 	}
 	var parts []string
-	for _, name := range strings.Split("same,better,worse,changed,new hang,new crash,new miscompile,refused,old hang,old crash,old miscompile,unknown", ",") {
+	for _, name := range strings.Split("same,better,worse,slower,changed,new hang,new crash,new miscompile,refused,old hang,old crash,old miscompile,unknown", ",") {
 		if counts[name] > 0 {
 			parts = append(parts, fmt.Sprint(counts[name], " ", name))
 		}
 	}
-	summary := fmt.Sprintf("%s in %s, under %s: %s.", english.Plural(len(r.Functions), "function", ""), english.Plural(r.Files, "file", ""),
+	summary := fmt.Sprintf("%s in %s, under %s: %s.", english.Plural(len(r.Functions)-counts[string(oracle.Slower)], "function", ""), english.Plural(r.Files, "file", ""),
 		english.Plural(r.Runs, "command", ""), cmp.Or(strings.Join(parts, ", "), "none compared"))
 	if changed > 0 {
 		summary += fmt.Sprintf("\nBehaviour was compared for %d of the %d whose code differs.", r.Compared, changed)
@@ -123,7 +128,11 @@ func describeCauses(b *strings.Builder, groups []oracle.DiffGroup) {
 			rest += len(g.Functions)
 			continue
 		}
-		fmt.Fprintf(b, "%6d  %s  (%s)\n", len(g.Functions), g.Cause, whereIs(g.Functions[0]))
+		example := whereIs(g.Functions[0])
+		if g.Status == oracle.Slower {
+			example += ": " + g.Functions[0].Reason
+		}
+		fmt.Fprintf(b, "%6d  %s  (%s)\n", len(g.Functions), g.Cause, example)
 	}
 	if rest > 0 {
 		fmt.Fprintf(b, "%6d  with %s\n", rest, english.Plural(len(groups)-shownCauses, "other cause", ""))

@@ -46,7 +46,7 @@ func campaignFlags() []cli.Flag {
 		&cli.GenericFlag{Name: "count", Value: &intValue{}, Usage: "end after `N` programs", DefaultText: "no limit"},
 		&cli.GenericFlag{Name: "stop-after", Value: &intValue{}, Usage: "end after `N` findings that are not ignored", DefaultText: "no limit"},
 		&cli.GenericFlag{Name: "seed", Value: new(seedValue), Usage: "draw programs from the seed `N`", DefaultText: "1, then the next each time --for runs out"},
-		&cli.StringSliceFlag{Name: "seeds", KeepSpace: true, Usage: "mutate the programs of a file, folder or store at `PATH`; may be repeated"},
+		&cli.StringSliceFlag{Name: "seeds", KeepSpace: true, Usage: "mutate the programs of a file, folder, store or compile_commands.json at `PATH`; may be repeated"},
 		&cli.BoolFlag{Name: "lit", Usage: "compile each seed with the options of its own RUN lines", DisableDefaultText: true},
 		&cli.StringFlag{Name: "orders", Usage: "compile in the worklist orders of `LIST`", DefaultText: "both of the target's"},
 		&cli.StringFlag{Name: "only", Usage: "keep only the `VERDICTS`, of hang, crash, miscompile, order and slow", DefaultText: "the first three"},

@@ -96,7 +96,7 @@ func (l loader) load(ctx context.Context, paths, texts []string) (*Seeds, error)
 		return nil, nil
 	}
 	for _, text := range texts {
-		l.add(ctx, "a stored finding", []byte(text))
+		l.add(ctx, "a program of a store or a project", []byte(text))
 	}
 	for _, path := range paths {
 		if err := l.walk(ctx, path); err != nil {

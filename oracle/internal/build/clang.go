@@ -40,7 +40,7 @@ func (s *session) clang(ctx context.Context) (jobs []job, _ error) {
 		c := cc1{session: s, program: program, args: s.redirect(args, cc1Outputs(), moved)}
 		source = cmp.Or(source, c.source())
 		j := s.job(program, c.args)
-		j.source, j.withoutIR, j.lastResort = c.source(), c.withoutIR, c.lastResorts
+		j.source, j.withoutIR, j.lastResort, j.compile = c.source(), c.withoutIR, c.lastResorts, &c
 		jobs = append(jobs, j)
 	}
 	return jobs, nil

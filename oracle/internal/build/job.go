@@ -30,6 +30,8 @@ type job struct {
 	size ending.Size
 	// withoutIR examines a run that has failed outside LLVM's passes, or that could not be watched.
 	withoutIR func(context.Context, run) (*Outcome, error)
+	// compile is set for a job of clang's compiler proper.
+	compile *cc1
 	// lastResort, if it is set, returns more commands to try on the IR of a stage.
 	lastResort func(ctx context.Context, stage string) []lastResort
 }

@@ -20,20 +20,7 @@ func (f Function) effects() (all []string) {
 	if s := f.from.sides[target]; s.command.Tool.MachineCode {
 		machine = toolcmd.MachineOf(s.target.(judge.Tool).BackEnd(f.from.Text))
 	}
-	balance := map[string]int{}
-	for _, opcode := range f.Before.opcodes {
-		balance[machine.Unsized(opcode)]--
-	}
-	for _, opcode := range f.After.opcodes {
-		balance[machine.Unsized(opcode)]++
-	}
-	for _, opcode := range slices.Sorted(maps.Keys(balance)) {
-		if balance[opcode] > 0 {
-			all = append(all, "+"+opcode)
-		} else if balance[opcode] < 0 {
-			all = append(all, "-"+opcode)
-		}
-	}
+	all = balanceOf(f.Before.opcodes, f.After.opcodes, machine.Unsized)
 	isMove := func(effect string) bool {
 		return strings.Contains(effect[:min(len(effect), 5)], "mov") && effect[1] != 'c' || effect[1:] == "mv" || effect[1:] == "COPY"
 	}
@@ -49,7 +36,8 @@ func (f Function) effects() (all []string) {
 func nameCauses(functions []Function) {
 	type feature struct {
 		status Status
-		effect string
+		// lead starts the name of the cause.
+		lead, effect string
 	}
 	effects, having := map[*Function][]string{}, map[feature][]*Function{}
 	for i := range functions {
@@ -60,11 +48,16 @@ func nameCauses(functions []Function) {
 			f.Cause = f.Failure.Signature
 		case f.After == nil:
 		case f.Before.Text == "" || f.After.Text == "":
-			f.Cause = f.Reason
+			f.Cause = cmp.Or(f.Reason, "other data")
 		default:
+			lead := ""
 			effects[f] = f.effects()
+			if len(effects[f]) == 0 {
+				lead, effects[f] = "only flags and attributes: ", f.redecorated()
+			}
 			for _, effect := range effects[f] {
-				having[feature{f.Status, effect}] = append(having[feature{f.Status, effect}], f)
+				key := feature{f.Status, lead, effect}
+				having[key] = append(having[key], f)
 			}
 			if len(effects[f]) == 0 {
 				f.Cause = f.rearrangement()
@@ -73,7 +66,7 @@ func nameCauses(functions []Function) {
 	}
 	for len(having) > 0 {
 		commonest := slices.MinFunc(slices.Collect(maps.Keys(having)), func(a, b feature) int {
-			return cmp.Or(len(having[b])-len(having[a]), cmp.Compare(a.status, b.status), strings.Compare(a.effect, b.effect))
+			return cmp.Or(len(having[b])-len(having[a]), cmp.Compare(a.status, b.status), strings.Compare(a.lead+a.effect, b.lead+b.effect))
 		})
 		members := having[commonest]
 		shared := slices.Clone(effects[members[0]])
@@ -81,7 +74,7 @@ func nameCauses(functions []Function) {
 			shared = slices.DeleteFunc(shared, func(effect string) bool { return !slices.Contains(effects[f], effect) })
 		}
 		for _, f := range members {
-			f.Cause = spellEffects(shared)
+			f.Cause = commonest.lead + spellEffects(shared)
 		}
 		for key, list := range having {
 			having[key] = slices.DeleteFunc(list, func(f *Function) bool { return f.Cause != "" })
@@ -92,15 +85,32 @@ func nameCauses(functions []Function) {
 	}
 }
 
-func (f Function) rearrangement() string {
-	lines := func(c *Code) []string { return slices.Sorted(strings.Lines(c.Text)) }
-	switch {
-	case f.Function == "" && f.After.Instructions == 0:
-		return "other data"
-	case slices.Equal(lines(f.Before), lines(f.After)):
-		return "the same instructions in another order"
+// balanceOf lists the words of which there are more, as "+and", and fewer, as "-or". Those with the same name count as one.
+func balanceOf(before, after []string, name func(string) string) (all []string) {
+	balance := map[string]int{}
+	for _, word := range before {
+		balance[name(word)]--
 	}
-	return "the same operations with other operands, sizes or flags"
+	for _, word := range after {
+		balance[name(word)]++
+	}
+	delete(balance, "")
+	for _, word := range slices.Sorted(maps.Keys(balance)) {
+		if balance[word] > 0 {
+			all = append(all, "+"+word)
+		} else if balance[word] < 0 {
+			all = append(all, "-"+word)
+		}
+	}
+	return all
+}
+
+// redecorated returns the flags and attributes of which a function has more and fewer, if nothing else has changed.
+func (f Function) redecorated() []string {
+	if f.After.isAssembly || !slices.Equal(f.Before.bare(), f.After.bare()) {
+		return nil
+	}
+	return balanceOf(f.Before.decorations(), f.After.decorations(), strings.TrimSpace)
 }
 
 func spellEffects(effects []string) string {

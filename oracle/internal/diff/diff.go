@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle/internal/listing"
 )
 
 // Status is what the target does to a function, measured against the baseline.
@@ -23,6 +23,7 @@ const (
 	Same       Status = "same"
 	Better     Status = "better"
 	Worse      Status = "worse"
+	Slower     Status = "slower"
 	Changed    Status = "changed"
 	Refused    Status = "refused"
 	Hang              = Status(verdict.Hang)
@@ -66,6 +67,7 @@ type Code struct {
 
 	// assembly holds the instructions, if they can be timed.
 	assembly, opcodes []string
+	isAssembly        bool
 }
 
 // Skipped is a file or a RUN line that was left out.
@@ -112,7 +114,7 @@ func Graver(a, b Function) int {
 		if f.New {
 			return -1
 		}
-		return slices.Index([]Status{Worse, Hang, Crash, Miscompile, Changed, Better, Unknown, Same}, f.Status)
+		return slices.Index([]Status{Worse, Slower, Hang, Crash, Miscompile, Changed, Better, Unknown, Same}, f.Status)
 	}
 	aInstructions, aCycles := a.Growth()
 	bInstructions, bCycles := b.Growth()
@@ -121,6 +123,9 @@ func Graver(a, b Function) int {
 
 // Costs says what a changed function cost before and costs now.
 func (f Function) Costs() string {
+	if f.Status == Slower {
+		return f.Reason
+	}
 	if f.After == nil {
 		return ""
 	}
@@ -131,13 +136,20 @@ func (f Function) Costs() string {
 	return costs
 }
 
-// Diff is a unified diff of a changed function, without the lines that name files.
-func (f Function) Diff() string {
-	if f.After == nil {
+// Source returns the function as both sides were given it, or "".
+func (f Function) Source() string {
+	if f.from == nil || f.Function == "" {
 		return ""
 	}
-	return strings.TrimPrefix(udiff.Unified("a", "b", f.Before.Text, f.After.Text), "--- a\n+++ b\n")
+	for _, given := range listing.Read(f.from.Text, irfile.FormatOf(f.File, f.from.Text).IsMLIR(), false) {
+		if given.Name == f.Function {
+			return strings.Join(given.Code().Lines, "\n")
+		}
+	}
+	return ""
 }
 
-// IsRegression reports whether a function can be reduced while it stays worse, or keeps its new failure.
-func (f Function) IsRegression() bool { return f.Status == Worse || f.New && f.Status.IsFailure() }
+// IsRegression reports whether a function can be reduced while it stays worse or slower, or keeps its new failure.
+func (f Function) IsRegression() bool {
+	return f.Status == Worse || f.Status == Slower || f.New && f.Status.IsFailure()
+}

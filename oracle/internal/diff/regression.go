@@ -29,21 +29,33 @@ func (f Function) Programs(ctx context.Context) (programs [][]byte) {
 }
 
 // StillWorse compiles another program as a worse function was compiled. It returns a function of it that is worse
-// in the same way: by the same measure, and with more of an operation of which the first had more.
+// in the same way: by the same measure, and with more of an operation of which the first had more. For a slower
+// function, it returns one that is slower in the same pass.
 func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, found bool, _ error) {
 	u := *f.from
 	u.Text = program
-	var outputs [2][]byte
+	limit := min(u.limit, firstLimit(program))
+	if f.Status == Slower {
+		limit = u.limit
+	}
+	var both [2]compilation
 	for i, s := range u.sides {
-		c, err := s.compile(ctx, u.program(), min(u.limit, firstLimit(program)))
-		outputs[i] = c.output
+		c, err := s.compile(ctx, u.program(), limit)
+		both[i] = c
 		if err != nil || !c.done {
 			return f, false, err
 		}
 	}
+	if f.Status == Slower {
+		slower, err := u.slower(ctx, both)
+		if i := slices.IndexFunc(slower, func(g Function) bool { return g.Cause == f.Cause }); i >= 0 {
+			return slower[i], true, nil
+		}
+		return f, false, err
+	}
 	grew, _ := f.Growth()
 	added := slices.DeleteFunc(f.effects(), func(effect string) bool { return !strings.HasPrefix(effect, "+") })
-	candidates := slices.DeleteFunc(u.rated(outputs[baseline], outputs[target]), func(g Function) bool {
+	candidates := slices.DeleteFunc(u.rated(both[baseline].output, both[target].output), func(g Function) bool {
 		grows, _ := g.Growth()
 		return g.After == nil || g.Reason != "" || grew > 0 && grows <= 0 ||
 			len(added) > 0 && !slices.ContainsFunc(g.effects(), func(effect string) bool { return slices.Contains(added, effect) })

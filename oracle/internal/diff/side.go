@@ -72,6 +72,9 @@ func (s side) check(ctx context.Context, p judge.Program, o judge.Options) (judg
 type compilation struct {
 	output []byte
 	done   bool
+	// cpu and memory are what another program took to finish.
+	cpu    time.Duration
+	memory uint64
 	// suspect says that the compiler seemed to fail, and that this has not been judged yet.
 	suspect bool
 	// stalled says that it gave no answer at all.
@@ -110,7 +113,7 @@ func (s side) compile(ctx context.Context, p judge.Program, cpu time.Duration) (
 		r, err = tool.Run(ctx, in)
 	}
 	if r.Ending == judge.Finished {
-		return compilation{output: r.Stdout, done: true}, err
+		return compilation{output: r.Stdout, done: true, cpu: r.CPU, memory: r.PeakMemory}, err
 	}
 	return compilation{suspect: r.Ending.IsFailure(), stalled: r.Ending == judge.Stalled, Result: unknown(r.Why(s.command.Program))}, err
 }

@@ -54,7 +54,12 @@ func (u unit) diff(ctx context.Context, r *Report) (err error) {
 	if !both[baseline].done || !both[target].done {
 		return u.isolate(ctx, both, r)
 	}
-	return u.compare(ctx, both[baseline].output, both[target].output, r)
+	if err := u.compare(ctx, both[baseline].output, both[target].output, r); err != nil {
+		return err
+	}
+	slower, err := u.slower(ctx, both)
+	r.Functions = append(r.Functions, slower...)
+	return err
 }
 
 // diffParts takes a split input apart. It compiles the parts again only if the outputs of the whole do not do.
@@ -134,7 +139,7 @@ func (u unit) noteChange(f *Function, before, after listing.Code) {
 		return
 	}
 	code := func(c listing.Code) *Code {
-		made := &Code{Instructions: len(c.Instructions), opcodes: c.Opcodes}
+		made := &Code{Instructions: len(c.Instructions), opcodes: c.Opcodes, isAssembly: c.Assembly}
 		if len(c.Lines) > 0 {
 			made.Text = strings.Join(c.Lines, "\n") + "\n"
 		}

@@ -23,6 +23,9 @@ type assembly struct {
 // tableSection matches the start of debug information and the like, which follow from the code and are full of its labels.
 var tableSection = regexp.MustCompile(`^\.section "?(?:\.(?:debug|note|gcc_except_table|stack_sizes|llvm_stackmaps)|__DWARF|__LLVM_STACKMAPS|__TEXT,__gcc_except_tab)`)
 
+// assignment matches what LLVM prints in place of .set from 21 on. Hexagon's instructions assign too, but to registers.
+var assignment = regexp.MustCompile(`^(?:"[^"]*"|[\w.$]*[A-Z_][\w.$]*|[a-z][a-z.$]{2,}[\w.$]*) = [^(]*$`)
+
 func readAssembly(text string) []Function {
 	a := assembly{private: map[string]bool{}}
 	for line := range strings.Lines(text) {
@@ -65,7 +68,7 @@ func (a assembly) code(f Function) (c Code) {
 		case isLabel:
 			labels[label], lines = true, append(lines, line)
 			continue
-		case line[0] == '.' && !isData(word):
+		case line[0] == '.' && !isData(word) || assignment.MatchString(line):
 			continue
 		case line[0] != '.' && word != "" && isNameByte(word[len(word)-1]) && f.Name != "":
 			c.Instructions, c.Opcodes = append(c.Instructions, line), append(c.Opcodes, word)
