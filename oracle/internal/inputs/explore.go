@@ -112,6 +112,11 @@ func (e *Explorer) defined() bool {
 	return e.machine.Ending == interp.Returned || e.machine.Ending == interp.Exited
 }
 
+// ranLong reports whether the last run ran out of steps, unless that was for a large length that the input gave.
+func (e *Explorer) ranLong() bool {
+	return e.machine.Ending == interp.OutOfSteps && !slices.ContainsFunc(e.trace.Culprits, e.looksWrong)
+}
+
 // restart takes up an input that was kept and changes it, or begins a new one.
 func (e *Explorer) restart() {
 	e.repairs = 0
@@ -158,7 +163,7 @@ func (e *Explorer) run() {
 	const overhead = 100
 	e.spent += tracedCost*m.Steps() + overhead + len(e.current.Patches) + 4*len(e.current.Buffers)
 	const fewDecisions = 32
-	if m.Ending == interp.OutOfSteps && (!e.wasDefined || len(e.trace.Decisions) < fewDecisions && len(e.kept) < fewDecisions) {
+	if e.ranLong() && (!e.wasDefined || len(e.trace.Decisions) < fewDecisions && len(e.kept) < fewDecisions) {
 		e.Steps = min(2*e.Steps, mostSteps)
 	}
 	e.distance = e.distanceOf(m.Path)
@@ -326,9 +331,9 @@ func (e *Explorer) repair() {
 	case calls > 0 && e.distance == 0 && e.oneIn(8):
 		// A call that does not return spares the run what comes after.
 		e.current.Seed = e.current.Seed&^interp.Exits | interp.Exits/lastExit*uint64(calls)
-	case m.Ending == interp.OutOfSteps && !e.oneIn(4) && e.leaveLoop():
-	case m.Ending != interp.OutOfSteps && !e.oneIn(4) && e.tameCulprit():
-	case !e.turn(m.Ending != interp.OutOfSteps && !e.oneIn(3)):
+	case e.ranLong() && !e.oneIn(4) && e.leaveLoop():
+	case !e.ranLong() && !e.oneIn(4) && e.tameCulprit():
+	case !e.turn(!e.ranLong() && !e.oneIn(3)):
 		e.begin()
 	}
 }

@@ -6,6 +6,9 @@ import (
 
 const maxDepth = 200
 
+// callCost is how many steps a call counts for, beyond those for its frame.
+const callCost = 4
+
 // builtin is the model of an intrinsic or of a library function.
 type builtin func(m *Machine, in *instr, args, result []Cell)
 
@@ -24,7 +27,7 @@ func (m *Machine) call(in *instr, r []Cell) {
 	if callee != nil {
 		size = max(size, len(callee.registers))
 	}
-	m.steps -= size / 8
+	m.steps -= callCost + size/8
 	frame := m.frame(m.depth+1, size)
 	args, result := frame[:0], r[in.dst:in.dst+in.shape.cells()]
 	for i, from := range in.from {
@@ -85,7 +88,7 @@ func (m *Machine) callee(in *instr, p Cell) *Function {
 	f := m.program.globals[id.Index()].function
 	fits := f.Result == in.shape && len(in.args) >= len(f.Params) && slices.Equal(in.args[:len(f.Params)], f.Params) &&
 		f.IR.Variadic == !in.op.Call.Variadic.IsVoid() && (f.IR.Variadic || len(in.args) == len(f.Params))
-	if !fits || convention(f.IR.Attrs.Lead) != convention(in.op.Call.Lead) {
+	if !fits || f.convention != in.convention {
 		m.stop(Unsupported, "a call with another type or convention than its callee's")
 	}
 	return f

@@ -94,6 +94,8 @@ func (m *Machine) bytesAt(id Object, offset, size uint64, write bool) []Byte {
 			return []Byte{}
 		case size > maxAccess:
 			m.stop(Unsupported, TooLarge)
+		case size > wholeSize && int(size/8) > m.steps:
+			m.stop(OutOfSteps, "")
 		case m.unreadable(id):
 			m.stop(Unsupported, "the content of a function or of an unusual initializer")
 		}

@@ -15,6 +15,7 @@ type Function struct {
 	registers  []Cell
 	argCells   int
 	firstBlock int
+	convention ir.Attr
 	modes
 }
 
@@ -25,6 +26,7 @@ func (p *Program) function(f *ir.Func) *Function {
 		fn.Params[i] = l.Shape(param.Type)
 		fn.argCells += len(fn.Params[i].Slots)
 	}
+	fn.convention = convention(f.Attrs.Lead)
 	fn.signature = p.signature(&f.Attrs, len(f.Params))
 	if word := unlisted(f.Meta, f.Place, f.Trail); word != "" && !p.module.MLIR {
 		if fn.signature == nil {

@@ -88,6 +88,7 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 	if s.unlisted != "" {
 		m.doubt(s.unlisted)
 	}
+	m.steps -= len(m.active) / 4
 	if s.noRecurse && s.owner != nil && slices.ContainsFunc(m.active, func(g guard) bool { return g.owner == s.owner }) {
 		m.undefined("a norecurse function calls itself")
 	}

@@ -88,9 +88,10 @@ type detail struct {
 	limits limits
 
 	// The rest describes a call.
-	args      []*Shape
-	signature *signature
-	builtin   builtin
+	args       []*Shape
+	signature  *signature
+	builtin    builtin
+	convention ir.Attr
 }
 
 // edge is a jump with the copies that give the target its phis and parameters.

@@ -8,10 +8,11 @@ import (
 
 // span checks the access of a memory intrinsic or function through its argument i.
 func (m *Machine) span(in *instr, args []Cell, i int, size uint64, write bool) []Byte {
-	m.steps -= int(min(size, maxAccess) / 8)
-	return m.reach(args[i], access{
+	bytes := m.reach(args[i], access{
 		size: size, align: 1, write: write, volatile: in.isVolatile(args), by: in, space: int32(in.args[i].Type.AddrSpace()), tags: in.tags,
 	})
+	m.steps -= len(bytes) / 8
+	return bytes
 }
 
 // isVolatile reports whether a call is to a memory intrinsic whose last argument is true.

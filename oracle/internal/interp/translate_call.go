@@ -33,7 +33,7 @@ func (t *translator) call(op *ir.Op, dst int32) {
 	case isAssembly(op.Args[0]):
 		t.assembly(in, op.Args[0].Name)
 	default:
-		in.a = t.home(op.Args[0])
+		in.a, in.convention = t.home(op.Args[0]), convention(op.Call.Lead)
 		t.noteCall(&in, name)
 		t.emit(in)
 	}

@@ -62,6 +62,11 @@ func x86Model(name string, in *instr) builtin {
 		return nil
 	}
 	return func(m *Machine, in *instr, args, result []Cell) {
+		if m.source && slices.ContainsFunc(args, func(c Cell) bool { return c.Is(Poison) }) {
+			// Nothing says how far poison spreads in a target's intrinsic, and LLVM blends in wider lanes.
+			m.doubtPoison("poison in an operand of @" + name)
+			m.Forbidden = true
+		}
 		n := in.args[0].cells()
 		p := packed{m: m, a: args[:n], b: args[n:], c: args[min(2*int(n), len(args)):], width: in.args[0].laneBits, toWidth: in.shape.laneBits}
 		for i := range result {

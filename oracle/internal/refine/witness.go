@@ -21,7 +21,10 @@ func (c *Checker) report(s *subject, in *interp.Input, variant uint64) verdict.R
 			c.comparison.evidence == evidence && c.comparison.onUndef == onUndef
 	}
 	spent := c.spent
-	small := inputs.Shrink(&c.source, in, min(c.budget.shrinkTries, c.budget.longSteps*8/(plan.Steps+s.extraSteps)), fails)
+	small := inputs.Shrink(&c.source, in, min(c.budget.shrinkTries, c.budget.longSteps*8/(plan.Steps+s.extraSteps)), func(in *interp.Input) bool {
+		// A try may need a whole search, so the steps are bounded too.
+		return c.spent-spent < 2*c.budget.longSteps && fails(in)
+	})
 	fails(small)
 	witness := witnessOf(c.comparison.source, small)
 	where := c.comparison.where
