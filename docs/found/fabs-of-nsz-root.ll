@@ -1,0 +1,9 @@
+; The fabs is dropped, although the root of -0 may be -0.
+define double @f(double %x) {
+  %root = call nnan nsz double @llvm.sqrt.f64(double %x)
+  %magnitude = call double @llvm.fabs.f64(double %root)
+  ret double %magnitude
+}
+
+declare double @llvm.sqrt.f64(double)
+declare double @llvm.fabs.f64(double)

@@ -1,0 +1,6 @@
+; The volatile store is merged into the wider plain one before it.
+define void @f(ptr %p) {
+  store i64 0, ptr %p
+  store volatile i8 0, ptr %p
+  ret void
+}
