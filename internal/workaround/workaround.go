@@ -34,14 +34,15 @@ const (
 	// slack covers the noise in the time of a compiler that has only just started.
 	slack = 150 * time.Millisecond
 	// patience is the CPU time for trying limits, most of which do not help. A large file gets only the likeliest.
-	patience = 10 * time.Second
+	patience = 8 * time.Second
 )
 
 // Find returns the words to add to the command, or none. They have been seen to work. A limit of a pass is narrower than
 // a switch, the pass at fault comes before the one that fed it, and a lower level of optimization comes last.
 func (s Search) Find(ctx context.Context) ([]string, error) {
 	levels := s.Compiler.lowerLevels()
-	unoptimized, err := s.first(ctx, levels[len(levels)-1:], s.Limit)
+	// What takes a third of the limit without optimization would not end within it with any.
+	unoptimized, err := s.first(ctx, levels[len(levels)-1:], max(s.Limit/3, min(s.Limit, time.Second)))
 	if err != nil {
 		return nil, err
 	}

@@ -116,14 +116,17 @@ func (s *session) ended(j job, result proc.Result) (run, error) {
 	return run{Run: r, job: j}, err
 }
 
-// watch is run with a survey of the job's passes. It also returns the last sighting, if there is one.
-func (s *session) watch(ctx context.Context, j job) (_ run, last *observe.Sighting, _ error) {
+// watch is run with a survey of the job's passes. It tells of each sighting at once, and returns the last, if there is one.
+func (s *session) watch(ctx context.Context, j job, sighted func(observe.Sighting)) (_ run, last *observe.Sighting, _ error) {
 	// The survey must be the first to meet a limit, and must have time to take the IR, while other threads run on.
 	c := s.process(j, 3*s.Limits.CPU+time.Minute)
 	c.Memory += c.Memory / 4
 	// A shell holds the job back until it is traced, so that even the quickest crash is seen.
 	c.Path, c.Args, c.HoldInput = "/bin/sh", slices.Concat([]string{"-c", `read -r _; exec "$@"`, "sh", c.Path}, c.Args), true
-	survey := s.newSurvey(ctx, observe.Job, func(seen observe.Sighting) { last = &seen })
+	survey := s.newSurvey(ctx, observe.Job, func(seen observe.Sighting) {
+		last = &seen
+		sighted(seen)
+	})
 	var summary observe.Summary
 	var failure error
 	stopped := false

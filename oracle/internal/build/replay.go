@@ -152,6 +152,10 @@ func (r *replay) try(ctx context.Context, program string, t trial, distance rete
 
 // check also reports whether the tool has read the program, but says that it cannot be compiled for this machine.
 func (r *replay) check(ctx context.Context, command toolcmd.Command, program []byte) (_ verdict.Result, declined bool, _ error) {
+	if early := r.suspect.early; early.isOf(command, program) {
+		<-early.done
+		return early.result, false, early.err
+	}
 	target, err := external.New(ctx, command, r.found.Limits)
 	if err != nil {
 		return verdict.Result{}, false, err

@@ -178,14 +178,20 @@ func (e *examination) examineSingle(ctx context.Context, c Command) (Outcome, er
 
 // examineJob has an outcome for a job that finishes only if that is slow.
 func (s *session) examineJob(ctx context.Context, j job) (o *Outcome, finished bool, err error) {
-	r, seen, err := s.watch(ctx, j)
+	var early *earlyCheck
+	defer func() { early.stop() }()
+	r, seen, err := s.watch(ctx, j, func(seen observe.Sighting) {
+		if seen.Cause == observe.Long && early == nil {
+			early = s.checkEarly(ctx, j.suspect(seen, ending.OfSighting(ctx, seen, s.Limits)))
+		}
+	})
 	if err != nil {
 		return nil, false, err
 	}
 	var sus suspect
 	if seen != nil {
 		sus = j.suspect(*seen, ending.OfSighting(ctx, *seen, s.Limits))
-		sus.stderr = string(r.Stderr)
+		sus.stderr, sus.early = string(r.Stderr), early
 	}
 	crashedInPass := sus.known.Verdict == verdict.Crash && len(seen.Programs()) > 0
 	switch {

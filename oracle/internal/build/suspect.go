@@ -29,6 +29,8 @@ type suspect struct {
 	source  string
 	others  []string
 	stderr  string
+	// early is set if a command is already being tried.
+	early *earlyCheck
 	// mayBeSlow says that it only reached a limit, and that the tool which repeats it judges better.
 	mayBeSlow  bool
 	lastResort func(ctx context.Context, stage string) []lastResort
