@@ -122,8 +122,8 @@ func newStore(db *kv.DB) *Store {
 // withLivePage adds to the store what it cannot import.
 type withLivePage struct{ store.Store }
 
-func (s withLivePage) WriteLivePage(w io.Writer, running bool) error {
-	return report.WriteLiveHTML(w, s.Store, running)
+func (s withLivePage) WriteLivePage(w io.Writer, h record.Health) error {
+	return report.WriteLiveHTML(w, s.Store, h)
 }
 
 // Close lets go of the store.

@@ -49,6 +49,9 @@ type Encounter = campaign.Encounter
 //   - Elapsed time.Duration
 //   - Programs int64
 //   - Judged int64: the programs that were compared on at least one well-defined input
+//   - Compiled int64: those that the compiler took and finished
+//   - Speed float64: programs a second, of late
+//   - Stalled time.Duration: how long no program has been counted, once that is too long
 //   - Shards int
 //   - Paired, Reached int: the programs whose output was held against the baseline's, and those for which it differed
 //   - Blocks int64: the basic blocks of real compilers that this and earlier campaigns have run

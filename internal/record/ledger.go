@@ -14,7 +14,7 @@ type Ledger interface {
 	// Amend durably changes one finding's status or flags. It may call change more than once.
 	Amend(id string, change func(*Finding)) (Finding, error)
 	// WriteLivePage writes the report for a server, as a page that follows the campaign which ran last.
-	WriteLivePage(w io.Writer, running bool) error
+	WriteLivePage(w io.Writer, h Health) error
 }
 
 // Job is a reduction that has not ended. It outlives its campaign.

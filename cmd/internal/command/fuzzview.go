@@ -71,8 +71,14 @@ func (v *campaignView) status(p fuzz.Progress) string {
 	if v.settings.Count > 0 {
 		programs += " of " + humanize.Comma(int64(v.settings.Count))
 	}
-	line := fmt.Sprintf("%s: %s programs, %s/s, %s", elapsed, programs,
-		humanize.Comma(int64(float64(p.Programs)/p.Elapsed.Seconds())), english.Plural(p.Met, "finding", ""))
+	speed := humanize.Comma(int64(p.Speed)) + "/s"
+	if p.Stalled > 0 {
+		speed = "stalled for " + p.Stalled.Round(time.Second).String()
+	}
+	line := fmt.Sprintf("%s: %s programs, %s, %s", elapsed, programs, speed, english.Plural(p.Met, "finding", ""))
+	if p.Programs > 0 {
+		line += fmt.Sprintf(", %d%% compiled, %d%% judged", 100*p.Compiled/p.Programs, 100*p.Judged/p.Programs)
+	}
 	if p.Blocks > 0 {
 		line += ", " + humanize.Comma(p.Blocks) + " blocks"
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
+	"fmt"
 	"html/template"
 	"io"
 	"maps"
@@ -46,8 +47,9 @@ type page struct {
 	Script template.JS
 	// Policy lets the page run its own script and no other, whatever a finding holds.
 	Policy string
-	// Live is running, finished or stopped for a page that is served, and empty for a file.
+	// Live is running, finished, failed or stopped for a page that is served, and empty for a file.
 	Live    string
+	Health  *record.Health
 	Written time.Time
 	// DB is the option that names the store in a command.
 	DB               string
@@ -71,12 +73,15 @@ func WriteHTML(w io.Writer, s store.Store) error {
 }
 
 // WriteLiveHTML writes the page so that it asks its server for updates.
-func WriteLiveHTML(w io.Writer, s store.Store, running bool) error {
+func WriteLiveHTML(w io.Writer, s store.Store, h record.Health) error {
 	p, err := gather(s)
+	p.Health = &h
 	switch {
 	case err != nil:
 		return err
-	case running:
+	case h.Error != "":
+		p.Live = "failed"
+	case h.Running:
 		p.Live = "running"
 	case p.Latest != nil && p.Latest.Finished:
 		p.Live = "finished"
@@ -95,6 +100,7 @@ func (p page) write(w io.Writer, script, connect string) error {
 		"text":     printable.Text,
 		"join":     strings.Join,
 		"comma":    humanize.Comma,
+		"percent":  func(part, whole int) string { return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(max(1, whole))) },
 		"plural":   func(n int, noun string) string { return english.Plural(n, noun, "") },
 		"date":     func(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") },
 		"duration": func(d time.Duration) time.Duration { return d.Round(time.Second) },

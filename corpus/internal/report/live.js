@@ -3,6 +3,8 @@
 const main = document.querySelector('main');
 const messages = {
   running: 'Live',
+  stalled: 'The campaign is running, but has stalled.',
+  failed: 'The campaign ended with an error.',
   finished: 'The campaign has finished. This is its final state.',
   stopped: 'The campaign was stopped here. The page goes on if it is resumed.',
   lost: 'No answer from the campaign. This is the last state seen.',
@@ -74,8 +76,10 @@ function show(page) {
 }
 
 async function follow() {
+  // The server answers within 15 s, unless it is suspended.
+  const patience = 25000;
   const address = 'next?viewer=' + Math.random().toString(36).slice(2);
-  const ask = () => fetch(address).then(answer => answer.ok ? answer.text() : null).catch(() => null);
+  const ask = () => fetch(address, {signal: AbortSignal.timeout(patience)}).then(answer => answer.ok ? answer.text() : null).catch(() => null);
   if (main.dataset.live !== 'running') say(main.dataset.live);
   for (let asked = ask(); main.dataset.live !== 'finished';) {
     const text = await asked;
@@ -85,7 +89,8 @@ async function follow() {
     if (state?.live === 'running') asked = ask();
     else if (state?.live !== 'finished') asked = new Promise(wake => setTimeout(wake, 1000)).then(ask);
     if (state) show(page);
-    say(state || main.dataset.live !== 'running' ? main.dataset.live : 'lost');
+    if (main.dataset.live !== 'running') say(main.dataset.live);
+    else say(!state ? 'lost' : 'stalled' in state ? 'stalled' : 'running');
   }
 }
 

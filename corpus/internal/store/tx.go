@@ -77,6 +77,11 @@ func (t *tx) StartCampaign(c record.Campaign) {
 			t.delete(campaignKey + old.Name)
 			t.check(t.batch.DeleteAll(seedsOf(old.Name)))
 		}
+		// An earlier run of the same command stays in the list, under a name that nothing resumes.
+		if old.Name == c.Name && i < keptCampaigns-1 && old.Finished {
+			old.Name += old.Started.Format("-20060102150405.000")
+			put(t, campaignKey+old.Name, old)
+		}
 	}
 	t.PutCampaign(c)
 }

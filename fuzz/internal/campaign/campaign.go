@@ -35,7 +35,8 @@ type campaign struct {
 	replaysFailures bool
 	url             string
 	// latest is the only field that the HTTP server's goroutines read.
-	latest atomic.Pointer[live.Counters]
+	latest atomic.Pointer[record.Health]
+	pace   pace
 	// err is the first error, which ends the run.
 	err error
 
@@ -72,8 +73,8 @@ func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (S
 	c.explore, c.replaysFailures = slices.ContainsFunc(s.Seeds, corpus.IsStore), source.Failures
 	if s.HTTP != "" {
 		var stop func()
-		c.latest.Store(&live.Counters{})
-		c.url, stop, err = live.Serve(s.HTTP, c.ledger.WriteLivePage, func() live.Counters { return *c.latest.Load() })
+		c.latest.Store(&record.Health{})
+		c.url, stop, err = live.Serve(s.HTTP, c.ledger.WriteLivePage, func() record.Health { return *c.latest.Load() })
 		if err != nil {
 			return Summary{}, err
 		}
@@ -227,9 +228,7 @@ func (c *campaign) loop(ctx, late context.Context) {
 			c.pause(j)
 		case <-ticker.C:
 			c.account()
-			p := c.progress()
-			c.latest.Store(&live.Counters{Programs: p.Programs, Judged: p.Judged, Shards: int64(p.Shards), Blocks: p.Blocks, Findings: int64(p.Met), Queued: int64(p.Queued)})
-			tell(c.Progress, p)
+			tell(c.Progress, c.progress())
 		}
 	}
 }
@@ -266,19 +265,6 @@ func (c *campaign) sample() {
 		s.Timeline = thinner
 	}
 	s.Timeline = append(s.Timeline, s.Sample)
-}
-
-func (c *campaign) progress() Progress {
-	s := c.state
-	var all record.Tally
-	for _, t := range s.Tallies {
-		all.Add(t)
-	}
-	return Progress{
-		Paired: all.Paired, Reached: all.Reached,
-		Seed: s.Seed, Elapsed: time.Since(c.origin), Programs: s.Programs, Judged: s.Judged, Shards: s.Shards, Blocks: s.Blocks,
-		Met: len(s.Met), Queued: len(c.jobs), Resumed: c.resumed, URL: c.url,
-	}
 }
 
 func tell[T any](listener func(T), event T) {

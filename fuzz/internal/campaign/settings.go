@@ -75,7 +75,12 @@ type Progress struct {
 	Programs int64         `json:"programs"`
 	// Judged counts the programs that were compared on at least one well-defined input.
 	Judged int64 `json:"judged"`
-	Shards int   `json:"shards"`
+	// Compiled counts those that the compiler took and finished.
+	Compiled int64 `json:"-"`
+	// Speed is in programs a second, of late. Stalled is how long none has been counted, once that is too long.
+	Speed   float64       `json:"-"`
+	Stalled time.Duration `json:"-"`
+	Shards  int           `json:"shards"`
 	// Blocks counts the basic blocks of real compilers that this and earlier campaigns have run.
 	Blocks int64 `json:"blocks"`
 	// Paired counts the programs whose output was held against the baseline's, and Reached those for which it differed.

@@ -13,12 +13,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-)
 
-// Counters is what a campaign has done so far.
-type Counters struct {
-	Programs, Judged, Shards, Blocks, Findings, Queued int64
-}
+	"github.com/fixpoint/fixpoint/internal/record"
+)
 
 // Address reads HOST:PORT. A bare port, with or without its colon, means loopback.
 func Address(text string) (host, port string, err error) {
@@ -39,7 +36,7 @@ func IsLoopback(host string) bool {
 }
 
 // Serve answers at an address until stop is called, which first gives each open page the final state.
-func Serve(address string, report Report, counters func() Counters) (link string, stop func(), err error) {
+func Serve(address string, report Report, health func() record.Health) (link string, stop func(), err error) {
 	host, port, err := Address(address)
 	var listener net.Listener
 	if err == nil {
@@ -49,10 +46,10 @@ func Serve(address string, report Report, counters func() Counters) (link string
 		return "", nil, fmt.Errorf("cannot serve the report at %q: %w", address, err)
 	}
 	mux := http.NewServeMux()
-	page := newPage(report)
+	page := newPage(report, health)
 	mux.HandleFunc("GET /{$}", page.serve)
 	mux.HandleFunc("GET /next", page.serveNext)
-	mux.Handle("GET /metrics", metrics(counters))
+	mux.Handle("GET /metrics", metrics(health))
 	server := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second, WriteTimeout: time.Minute, IdleTimeout: time.Minute}
 	if IsLoopback(host) {
 		server.Handler = localOnly(mux)
@@ -75,21 +72,24 @@ func localOnly(next http.Handler) http.Handler {
 	})
 }
 
-func metrics(counters func() Counters) http.Handler {
-	counter := func(name, help string, of func(Counters) int64) prometheus.Collector {
-		return prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(of(counters())) })
+func metrics(health func() record.Health) http.Handler {
+	counter := func(name, help string, of func(record.Health) int) prometheus.Collector {
+		return prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(of(health())) })
 	}
-	gauge := func(name, help string, of func(Counters) int64) prometheus.Collector {
-		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(of(counters())) })
+	gauge := func(name, help string, of func(record.Health) float64) prometheus.Collector {
+		return prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return of(health()) })
 	}
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
-		counter("fixpoint_programs_total", "Programs compiled.", func(c Counters) int64 { return c.Programs }),
-		counter("fixpoint_judged_total", "Programs compared on a well-defined input.", func(c Counters) int64 { return c.Judged }),
-		counter("fixpoint_shards_total", "Shards counted.", func(c Counters) int64 { return c.Shards }),
-		gauge("fixpoint_blocks", "Basic blocks of the compilers that have run.", func(c Counters) int64 { return c.Blocks }),
-		gauge("fixpoint_findings", "Findings that this campaign has met.", func(c Counters) int64 { return c.Findings }),
-		gauge("fixpoint_reductions_queued", "Reductions that have not ended.", func(c Counters) int64 { return c.Queued }),
+		counter("fixpoint_programs_total", "Programs tried.", func(h record.Health) int { return h.Programs }),
+		counter("fixpoint_compiled_total", "Programs that the compiler took and finished.", func(h record.Health) int { return h.Compiled }),
+		counter("fixpoint_judged_total", "Programs compared on a well-defined input.", func(h record.Health) int { return h.Judged }),
+		counter("fixpoint_shards_total", "Shards counted.", func(h record.Health) int { return h.Shards }),
+		gauge("fixpoint_blocks", "Basic blocks of the compilers that have run.", func(h record.Health) float64 { return float64(h.Blocks) }),
+		gauge("fixpoint_findings", "Findings that this campaign has met.", func(h record.Health) float64 { return float64(h.Findings) }),
+		gauge("fixpoint_reductions_queued", "Reductions that have not ended.", func(h record.Health) float64 { return float64(h.Queued) }),
+		gauge("fixpoint_stalled_seconds", "Time without a program, once that is too long.", func(h record.Health) float64 { return h.Stalled.Seconds() }),
+		gauge("fixpoint_left_seconds", "Time until the deadline.", func(h record.Health) float64 { return h.Left.Seconds() }),
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 	)

@@ -7,10 +7,12 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/fixpoint/fixpoint/internal/record"
 )
 
-// Report writes the page. It is told whether the campaign is still running.
-type Report func(w io.Writer, running bool) error
+// Report writes the page.
+type Report func(io.Writer, record.Health) error
 
 const (
 	// An open page is updated at an interval in this range, and takes about a twentieth of a core at most.
@@ -25,6 +27,7 @@ const (
 // would take all of a browser's connections.
 type page struct {
 	report Report
+	health func() record.Health
 	ended  chan struct{}
 
 	mu       sync.Mutex
@@ -33,8 +36,8 @@ type page struct {
 	viewers map[string]time.Time
 }
 
-func newPage(report Report) *page {
-	return &page{report: report, ended: make(chan struct{}), interval: shortestInterval, viewers: map[string]time.Time{}}
+func newPage(report Report, health func() record.Health) *page {
+	return &page{report: report, health: health, ended: make(chan struct{}), interval: shortestInterval, viewers: map[string]time.Time{}}
 }
 
 func (p *page) isRunning() bool {
@@ -51,7 +54,9 @@ func (p *page) serve(w http.ResponseWriter, _ *http.Request) { p.write(w, p.isRu
 func (p *page) write(w http.ResponseWriter, running bool) {
 	began := time.Now()
 	var html bytes.Buffer
-	if err := p.report(&html, running); err != nil {
+	health := p.health()
+	health.Running = running
+	if err := p.report(&html, health); err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}

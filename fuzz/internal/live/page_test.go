@@ -3,7 +3,9 @@ package live
 import (
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -43,7 +45,7 @@ func TestAnUpdateKeepsTheReadersPlace(t *testing.T) {
 		}
 	}
 	update(func(record.Tx) {}, "licm", "gvn", "sroa", "dse", "adce")
-	link, stop, err := Serve("0", sealed.Open(store).WriteLivePage, func() Counters { return Counters{} })
+	link, stop, err := Serve("0", sealed.Open(store).WriteLivePage, func() record.Health { return record.Health{} })
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,4 +76,48 @@ func TestAnUpdateKeepsTheReadersPlace(t *testing.T) {
 	stop()
 	tab.Await(`$('#live').innerText`, "The campaign has finished. This is its final state.")
 	tab.Expect(`[$$('article').length, $(':target').closest('article').id, inView($(':target')), document.title]`, "5,"+ids["sroa"]+",true,Fixpoint: 4 open")
+}
+
+func TestThePageTellsASickCampaign(t *testing.T) {
+	store, err := corpus.Hold(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer store.Close()
+	ids := map[string]string{}
+	err = sealed.Open(store).Update(func(tx record.Tx) {
+		for _, pass := range []string{"licm", "gvn", "sroa", "dse", "adce"} {
+			ids[pass] = tx.Add(hang(pass)).ID
+		}
+		tx.PutCampaign(record.Campaign{Name: "c"})
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var health atomic.Pointer[record.Health]
+	health.Store(&record.Health{Speed: 40, Left: time.Minute, Tally: record.Tally{Programs: 10, Compiled: 5, NotCompiled: "<b>refused"}})
+	link, stop, err := Serve("0", sealed.Open(store).WriteLivePage, func() record.Health { return *health.Load() })
+	if err != nil {
+		t.Fatal(err)
+	}
+	stop = sync.OnceFunc(stop)
+	defer stop()
+	tab := browser.Open(t, link)
+	tab.Await(`$('#live').innerText`, "Live")
+	tab.Expect(`$$('#health dd').map(d => d.textContent)`, "0s,1m0s,40 a second,0%,50%,0")
+	tab.Expect(`$('#campaign').innerText.includes('<b>refused')`, "true")
+
+	// A card that is only being read, with no focus and no link, stays in view when it moves.
+	card := "$('[id=\"" + ids["sroa"] + "\"]')"
+	tab.Eval(card + `.scrollIntoView()`)
+	if _, err := store.IgnoreBecause(ids["licm"], "known"); err != nil {
+		t.Fatal(err)
+	}
+	health.Store(&record.Health{Stalled: time.Hour})
+	tab.Await(`$('#live').className + $$('article').at(-1).id`, "stalled"+ids["licm"])
+	tab.Expect(`Math.abs(`+card+`.getBoundingClientRect().top) < 40`, "true")
+
+	health.Store(&record.Health{Error: "the disk is full"})
+	stop()
+	tab.Await(`$('#live').className + ': ' + $('#error')?.textContent`, "failed: The campaign ended with an error: the disk is full")
 }
