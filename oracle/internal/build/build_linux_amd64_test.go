@@ -183,3 +183,34 @@ func TestRunningProcess(t *testing.T) {
 		}
 	}
 }
+
+// TestClangGivesItsIRWithoutTracing takes the way of a system on which no process can be watched.
+func TestClangGivesItsIRWithoutTracing(t *testing.T) {
+	t.Parallel()
+	testenv.Need(t, "clang-22", "llc-22")
+	e, err := newExamination(options())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer e.runner.Close()
+	words := []string{"clang-22", "-w", "--target=x86_64-linux-gnu", "-O2", "-mavx2", "-c", testdata(t, "crashes/crash-x86-horizontal-op.ll")}
+	var o *Outcome
+	err = e.withSession(t.Context(), Command{Words: words}, func(s *session) error {
+		jobs, err := s.jobs(t.Context())
+		if err != nil {
+			return err
+		}
+		r, err := s.run(t.Context(), jobs[0], 0)
+		if err != nil {
+			return err
+		}
+		o, err = jobs[0].withoutIR(t.Context(), r)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if o.Stage != Llc || o.Result.Pass != "isel" || !strings.Contains(o.Target, "+avx2") {
+		t.Errorf("got %s in %s, on %q", o.Result.Describe(), o.Stage, o.Target)
+	}
+}
