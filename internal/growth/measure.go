@@ -85,7 +85,8 @@ func next(points []verdict.Point, stopped verdict.Point, b Bounds) int {
 	factor := 2.0
 	// An exponential has shown long before this size, so larger steps are safe while nothing is seen.
 	const small = 32
-	if exponent := exponentOf(points); duration(last)-duration(points[0]) < noise && last.Size >= small {
+	exponent := exponentOf(points)
+	if duration(last)-duration(points[0]) < noise && last.Size >= small {
 		factor = 4
 	} else if exponent > 1 {
 		factor = min(factor, math.Pow(stride, 1/exponent))

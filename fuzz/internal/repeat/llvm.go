@@ -87,7 +87,8 @@ func (w *writer) instance(operands map[int]string, block string) (text, last str
 	}
 	text += w.filled(operands, block)
 	for k, v := range w.results {
-		if address := "%q" + strconv.Itoa(k) + "." + own; k > 0 || !carries || w.c.Intn(3) == 0 {
+		address := "%q" + strconv.Itoa(k) + "." + own
+		if k > 0 || !carries || w.c.Intn(3) == 0 {
 			text += fmt.Sprintf("  %s = getelementptr %v, ptr %%out, i64 %s\n%s", address, v.typ, own, store(v, address))
 		}
 	}

@@ -41,7 +41,8 @@ func (w *writer) keep(from int, copyName string) (text string) {
 // inRegions writes each copy inside the one before, if it is given the line that opens a region.
 func (w *writer) inRegions(opening string, chained bool) {
 	operands := map[int]string{}
-	if v, _ := w.carried(); chained {
+	if chained {
+		v, _ := w.carried()
 		operands = w.chained(v.name)
 	}
 	w.openMLIR()

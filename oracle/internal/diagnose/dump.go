@@ -131,8 +131,8 @@ func (d *Dump) readPasses(dump string) (inPipeline bool) {
 			if inPipeline {
 				d.Pass = logged
 			}
-		} else if match = legacyPassLine.FindStringSubmatch(l.text); match != nil {
-			d.Pass, inPipeline = match[1], false
+		} else if legacy := legacyPassLine.FindStringSubmatch(l.text); legacy != nil {
+			match, d.Pass, inPipeline = legacy, legacy[1], false
 		}
 		if match != nil && match[2] == "function" {
 			d.Function = match[3]
