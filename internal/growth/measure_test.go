@@ -40,7 +40,7 @@ func TestMeasureNamesTheGrowth(t *testing.T) {
 		{"n log n", "linear", func(n float64) float64 { return 10 * n * math.Log2(n) }, 63_000},
 		{"n^2", "quadratic", func(n float64) float64 { return n * n }, 3160},
 		{"n^3", "cubic", func(n float64) float64 { return n * n * n }, 215},
-		{"2^n", "exponential", func(n float64) float64 { return math.Exp2(n) }, 24},
+		{"2^n", "exponential", math.Exp2, 24},
 		{"20^n", "exponential", func(n float64) float64 { return math.Pow(20, n) }, 6},
 	} {
 		meter := &formula{micros: test.micros}

@@ -87,10 +87,10 @@ func isSameCrash(a, b verdict.Result) bool {
 	// Three frames get past a helper that only one build has inlined.
 	const innermost = 3
 	near := overlap(a.Frames[:min(innermost, len(a.Frames))], b.Frames[:min(innermost, len(b.Frames))])
-	switch signals := countSignals(a, b); {
-	case signals == 2:
+	switch countSignals(a, b) {
+	case 2:
 		return near // a wild pointer may give any signal
-	case signals == 1:
+	case 1:
 		// A build with assertions reports what a release runs into a little later.
 		return near && len(a.Frames) > 0 && len(b.Frames) > 0
 	}

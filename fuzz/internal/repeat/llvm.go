@@ -113,7 +113,7 @@ func (w *writer) joined() (value, map[int]string) {
 	return value{"%r." + own, v.typ}, w.chained("%r." + own)
 }
 
-func (v value) in(copyName string) value { return value{in(v.name, copyName), v.typ} }
+func (v value) ofLast() value { return value{in(v.name, "LAST"), v.typ} }
 
 func (w *writer) sequence(chained, looped bool) {
 	v, takers := w.carried()
@@ -146,7 +146,7 @@ func (w *writer) sequence(chained, looped bool) {
 	if looped {
 		w.once("  %i.next = add nuw i64 %i, 1\n  %more = icmp ult i64 %i.next, %n\n  br i1 %more, label %loop, label %exit\nexit:\n")
 	}
-	w.close(v.in("LAST"))
+	w.close(v.ofLast())
 }
 
 func (w *writer) diamonds() {
@@ -157,7 +157,7 @@ func (w *writer) diamonds() {
 	w.open()
 	w.each(w.condition(), "  br i1 %c.OWN, label %then.OWN, label %join.OWN\nthen.OWN:\n", text,
 		"  br label %join.OWN\njoin.OWN:\n", phi(r, v.name, last, "%r.PREVIOUS", "join.PREVIOUS"))
-	w.close(r.in("LAST"))
+	w.close(r.ofLast())
 }
 
 func (w *writer) exits() {
@@ -194,7 +194,7 @@ func (w *writer) loops() {
 		phi(value{"%s.OWN", v.typ}, "%r.PREVIOUS", "done.PREVIOUS", v.name, last), text,
 		"  %j.OWN = add i64 %i.OWN, 1\n  %more.OWN = icmp ult i64 %j.OWN, %n\n  br i1 %more.OWN, label %loop.OWN, label %done.OWN\ndone.OWN:\n",
 		phi(r, v.name, last))
-	w.close(r.in("LAST"))
+	w.close(r.ofLast())
 }
 
 func (w *writer) nest() {
@@ -203,7 +203,7 @@ func (w *writer) nest() {
 	w.before("on.OWN", "entry")
 	w.open()
 	w.each("  br label %loop.OWN\nloop.OWN:\n  %i.OWN = phi i64 [ 0, %on.PREVIOUS ], [ %j.OWN, %latch.OWN ]\n", text, "  br label %on.OWN\non.OWN:\n")
-	w.once(store(v.in("LAST"), "%out"), "  br label %latch.LAST\n")
+	w.once(store(v.ofLast(), "%out"), "  br label %latch.LAST\n")
 	w.each("latch.INNER:\n  %j.INNER = add i64 %i.INNER, 1\n  %more.INNER = icmp ult i64 %j.INNER, %n\n",
 		"  br i1 %more.INNER, label %loop.INNER, label %latch.OUTER\n")
 	w.before("latch.OWN", "exit")
