@@ -12,6 +12,8 @@ type Extent struct {
 	Constant bool
 	// Mergeable says that the address of a constant does not matter.
 	Mergeable bool
+	// Unreadable says that the content is not modelled.
+	Unreadable bool
 	// The run needed the addresses from Low up to High, which is zero if it needed none.
 	Low, High uint64
 }
@@ -25,7 +27,7 @@ func (m *Machine) Extent(id Object) Extent {
 	if o == nil {
 		return Extent{}
 	}
-	return Extent{o.address, o.size, o.dead, o.heap, o.dirty, o.constant, o.mergeable, o.low, o.high}
+	return Extent{o.address, o.size, o.dead, o.heap, o.dirty, o.constant, o.mergeable, m.unreadable(o.Object), o.low, o.high}
 }
 
 // Content returns what an object held when the last run ended.

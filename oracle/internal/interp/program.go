@@ -106,7 +106,7 @@ func (p *Program) declareNext() {
 		l.nextGlobal = s.base + grain + min(g.size, 1<<l.addressBits)
 	}
 	g.address = s.base + g.align
-	g.unreadable = g.variable == nil || l.nextGlobal > 1<<(l.addressBits-1)
+	g.unreadable = g.variable == nil || g.address+min(g.size, 1<<l.addressBits) > 1<<(l.addressBits-1)
 	p.globals = append(p.globals, g)
 }
 

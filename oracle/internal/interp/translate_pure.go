@@ -20,7 +20,8 @@ func (t *translator) pure(op *ir.Op, dst int32) {
 	for i, arg := range op.Args[:min(len(op.Args), len(operands))] {
 		operands[i] = t.home(arg)
 		shape := t.shape(arg.Type)
-		if sig != nil && sig.params[i].binds {
+		immediate := i == 1 && (op.Code.Form() == ir.IntWithFlag || op.Code.Form() == ir.FloatClass)
+		if sig != nil && sig.params[i].binds && !immediate {
 			checked := t.reserve(shape)
 			t.copy(checked, operands[i], shape.cells())
 			t.keep(op, &sig.params[i], checked, shape)

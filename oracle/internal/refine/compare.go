@@ -281,8 +281,9 @@ func (c *comparison) finalObject(from, to interp.Object) {
 
 // object compares two contents of the object at the current place.
 func (c *comparison) object(want, got *interp.Content) {
-	size := c.source.Extent(want.Object).Size
-	if size != c.output.Extent(got.Object).Size {
+	from, to := c.source.Extent(want.Object), c.output.Extent(got.Object)
+	size := from.Size
+	if size != to.Size || from.Unreadable || to.Unreadable {
 		return
 	}
 	before := c.difference
