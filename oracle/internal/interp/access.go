@@ -74,6 +74,8 @@ func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
 		// What a function may only write is poison to it until it has done so.
 		if !m.object(id).dirty {
 			m.ReadWriteOnly = true
+			// From such a read LLVM infers that the function neither reads nor writes.
+			m.doubtPoison("a read of memory that may only be written")
 			return m.poisonBytes(a.size)
 		}
 		if m.source {

@@ -62,6 +62,10 @@ func (m *Machine) call(in *instr, r []Cell) {
 	if in.signature != nil {
 		m.leave(g, in.shape, result)
 	}
+	// The callee's noundef also binds a result that the call's own attributes have made poison.
+	if m.source && callee != nil && callee.signature != nil && callee.signature.ret.noUndef && m.Ending == running {
+		m.keep(&promise{noUndef: true}, in.shape, result)
+	}
 }
 
 func takesByValue(f *Function) bool {

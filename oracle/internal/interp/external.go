@@ -181,7 +181,7 @@ func (m *Machine) addEvent(e Event) {
 		m.stop(OutOfSteps, "")
 	}
 	if m.Ending == running {
-		m.Events, m.counted = append(m.Events, e), m.counted+int(bit(!e.Optional))
+		m.Events, m.counted = append(m.Events, e), m.counted+int(bit(!e.Optional && !e.Volatile))
 	}
 }
 

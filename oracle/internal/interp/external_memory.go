@@ -172,6 +172,10 @@ func (m *Machine) touch(call *outsideCall, via Object, write bool) bool {
 	}
 	m.steps -= 2
 	if m.knowsAll(call) && m.checkAccess(via, id, 0, access{size: o.size, write: write}) {
+		// LLVM hands a callee such memory in place of a local object that was never written.
+		if !m.source && m.loader.promisesWriteOnly {
+			m.doubt("a call that may read memory that may only be written")
+		}
 		m.undefined("a call reads memory that may only be written")
 	}
 	return true

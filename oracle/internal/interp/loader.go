@@ -2,6 +2,7 @@ package interp
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/layout"
@@ -50,6 +51,8 @@ type Loader struct {
 	indirect contract
 	// progresses says that a function of the source promises to end or to have an effect.
 	progresses bool
+	// promisesWriteOnly says that the source itself marks a parameter of its function writeonly.
+	promisesWriteOnly bool
 	// copies says that the source has a body for a function of another module.
 	copies bool
 
@@ -221,6 +224,7 @@ func (l *Loader) Symbols() int { return len(l.symbols) }
 
 func (l *Loader) noteParameters(entry *Function) {
 	cell := 0
+	l.promisesWriteOnly = entry.signature != nil && slices.ContainsFunc(entry.signature.params, func(p promise) bool { return p.limits&noRead != 0 })
 	for i, shape := range entry.Params {
 		l.notePointers(shape)
 		if entry.signature != nil && entry.signature.params[i].limits&noAlias != 0 {

@@ -122,7 +122,7 @@ type Machine struct {
 	// narrowed is the contract of the system function that is being called.
 	narrowed    contract
 	allocations uint64
-	// counted is how many of the events are not optional.
+	// counted is how many of the events are calls that are not optional.
 	counted int
 	// history counts the calls that have changed the state which no pointer reaches.
 	history uint64

@@ -1,8 +1,6 @@
 package interp
 
 import (
-	"slices"
-
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
@@ -16,11 +14,10 @@ func (m *Machine) volatileWrite(p Cell, bytes []Byte, bulk bool) {
 func (m *Machine) volatileRead(p Cell, bytes []Byte, bulk bool) []Byte {
 	p = m.Part(p)
 	o := m.object(p.Object)
-	if o != nil && o.constant && bulk && o.Object.Class() == Global {
-		return bytes // a copy of a constant may become stores
-	}
-	m.volatile(Event{Target: p, Size: uint64(len(bytes)), Bulk: bulk})
-	if o == nil || m.input.Seed&Clobbers == 0 || !m.isShared(o.Object) || slices.ContainsFunc(bytes, func(b Byte) bool { return b.Object != 0 }) {
+	// A copy of a constant may become stores alone.
+	folds := o != nil && o.constant && bulk && o.Object.Class() == Global
+	m.volatile(Event{Target: p, Size: uint64(len(bytes)), Bulk: bulk, Optional: folds, Rewritable: folds, Library: folds})
+	if o == nil || m.input.Seed&Clobbers == 0 || !m.isShared(o.Object) {
 		return bytes
 	}
 	// A device answers. What it gives depends only on the size of the read and on how many there were before it.

@@ -55,7 +55,7 @@ func (c *comparison) events() {
 func (c *comparison) mismatch(want, got []interp.Event, skips bool) {
 	optional := func(e interp.Event) bool { return e.Optional && (e.Library || !skips) }
 	switch {
-	case len(want) > 0 && want[0].Bulk:
+	case len(want) > 0 && want[0].Bulk && !want[0].Optional:
 		c.bulk(&want[0])
 	case len(got) > 0 && got[0].Bulk:
 		c.excused(splitExcuse)
