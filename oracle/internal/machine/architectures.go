@@ -83,6 +83,8 @@ func architectures() []architecture {
 		armUnfit = `\.eabi_attribute\s+6, 21\b`
 		// lld does not link the function descriptors of PowerPC's first ABI.
 		powerPCUnfit = `\.opd|\befdadd`
+		// AMD's XOP and TBM instructions are decoded as a pop.
+		x86Misemulated = `bextr|blc|blsfill|blsic|t1mskc|tzmsk|vfrcz|vp(cmov|com|perm|rot|sha|shl[bwdq] |macs|madcs|haddu?[bwd][wdq]|hsub[bwd][wdq])`
 		// One NaN spoils the lanes after it in a conversion to integers.
 		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s`
 		// A scalar is cut to 32 bits as it slides in.
@@ -98,7 +100,7 @@ func architectures() []architecture {
 		},
 		{
 			name: "i386", triples: "i[3-6]86|x86", wordBytes: 4, traps: x86Trap, lapses: x86Lapses(refine.ChangesNaNs), cpu: named("max"),
-			kernel: kernel{instruction: "int $$0x80", registers: "eax eax ebx ecx edx esi", calls: classic},
+			kernel: kernel{instruction: "int $$0x80", registers: "eax eax ebx ecx edx esi", calls: classic}, misemulated: x86Misemulated,
 		},
 		{name: "aarch64", triples: "aarch64|arm64", goArch: "arm64", wordBytes: 8, kernel: aarch64, vscaleBits: 128, cpu: aarch64CPU, libraries: `fadd\s+d`},
 		{name: "aarch64_be", triples: "aarch64_be", wordBytes: 8, bigEndian: true, kernel: aarch64, vscaleBits: 128, cpu: aarch64CPU},

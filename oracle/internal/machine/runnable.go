@@ -159,6 +159,10 @@ func unrunnableModule(m *ir.Module) string {
 	if _, flag := moduleFlags(m); flag != "" {
 		return "it has the module flag " + flag
 	}
+	// Whether it is null is the linker's choice, not the interpreter's.
+	if i := slices.IndexFunc(m.Funcs, func(f *ir.Func) bool { return f.Attrs.Lead.Has("extern_weak") }); i >= 0 {
+		return "@" + m.Funcs[i].Name + " may or may not be defined elsewhere"
+	}
 	for f := range m.Definitions() {
 		for op := range f.Ops() {
 			// Even assembly that is never reached can redefine a symbol for the whole object.
