@@ -113,7 +113,11 @@ func maskedAccess(in *instr, vector *Shape, pointer int) builtin {
 		pointers, mask := rest[:in.args[pointer].lanes], rest[in.args[pointer].lanes:]
 		align := uint64(1)
 		if len(in.args) == 4 {
-			align, mask = max(1, mask[0].Bits), mask[1:]
+			align, mask = mask[0].Bits, mask[1:]
+			if align == 0 {
+				// A gather or a scatter spells the alignment of its lanes so.
+				align = m.loader.Layout.Align(vector.Type.Scalar())
+			}
 		} else if in.signature != nil {
 			align = max(1, in.signature.params[pointer].align)
 		}
