@@ -1,9 +1,12 @@
 package reduce
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fixpoint/fixpoint/internal/growth"
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -101,12 +104,21 @@ func (s *session) takeFamily(ctx context.Context, b blowup.Blowup) (found bool, 
 			most += most / 4 // a program of the pattern is the easier to read
 		}
 		s.options.turnTo("confirming the result")
+		// That takes one core for the whole time limit, so the versions are timed meanwhile.
+		var timing errgroup.Group
+		var versions []Attempt
+		if !s.options.NoExplain && input.Target.Profile().Tool.Standard {
+			timing.Go(func() (err error) {
+				versions, err = tryVersions(ctx, input, &family, s.options)
+				return err
+			})
+		}
 		failing, fails, err := family.Failing(ctx, most)
-		if err != nil {
+		if err := cmp.Or(timing.Wait(), err); err != nil {
 			return false, err
 		}
 		if fails || sameCommand {
-			s.family, s.history, s.confirmed = &family, s.history[:1], true
+			s.family, s.versions, s.history, s.confirmed = &family, versions, s.history[:1], true
 			if fails {
 				s.advance(failing)
 			}
@@ -114,6 +126,13 @@ func (s *session) takeFamily(ctx context.Context, b blowup.Blowup) (found bool, 
 		}
 	}
 	return false, nil
+}
+
+func (s *session) tryVersions(ctx context.Context) ([]Attempt, error) {
+	if s.versions != nil {
+		return s.versions, nil
+	}
+	return tryVersions(ctx, s.best(), nil, s.options)
 }
 
 // describeBlowup gives the best case what the session has learned of the input's growth.

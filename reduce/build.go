@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fixpoint/fixpoint/internal/workaround"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -105,6 +108,31 @@ func (b Build) Close() {
 func (b *Build) FindWorkaround(ctx context.Context, r oracle.Result, jobs int) (err error) {
 	b.Workaround, err = b.outcome.Workaround(ctx, r, jobs)
 	return err
+}
+
+// Reduce reduces the program of a build that has a target. Unless no explanation is wanted, it looks for a workaround
+// meanwhile, since much of a reduction keeps only one core busy.
+func (b *Build) Reduce(ctx context.Context, o Options) (Reduction, error) {
+	searching, stop := context.WithCancel(ctx)
+	defer stop()
+	var search errgroup.Group
+	if !o.NoExplain {
+		search.Go(func() error { return b.FindWorkaround(searching, b.Result, o.Jobs) })
+	}
+	r, err := Reduce(ctx, b.Target, b.Program, o)
+	if err != nil {
+		stop()
+	}
+	o.turnTo("looking for a workaround")
+	failed := search.Wait()
+	// The pass that fed the slow one is only known now.
+	if r.Result.Inflater != "" && failed == nil && !o.NoExplain && !workaround.IsNarrow(b.Workaround) {
+		failed = b.FindWorkaround(searching, r.Result, o.Jobs)
+	}
+	if searching.Err() != nil {
+		return r, err // what was found before is still worth keeping
+	}
+	return r, failed
 }
 
 // Advice returns a line on the workaround, or "" if there is none.

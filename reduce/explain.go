@@ -6,7 +6,6 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/oracle"
-	"github.com/fixpoint/fixpoint/reduce/internal/blowup"
 	"github.com/fixpoint/fixpoint/reduce/internal/explain"
 )
 
@@ -38,7 +37,7 @@ func Explain(ctx context.Context, target *oracle.Target, program []byte, o Optio
 	if err != nil {
 		return nil, err
 	}
-	e, err := explainFailure(ctx, c, family, o)
+	e, err := explainFailure(ctx, c, func() ([]Attempt, error) { return tryVersions(ctx, c, family, o) })
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +45,7 @@ func Explain(ctx context.Context, target *oracle.Target, program []byte, o Optio
 	return e, err
 }
 
-func explainFailure(ctx context.Context, c judge.Case, family *blowup.Family, o Options) (*Explanation, error) {
+func explainFailure(ctx context.Context, c judge.Case, versions func() ([]Attempt, error)) (*Explanation, error) {
 	e := &Explanation{Target: c.Target.Profile().String()}
 	var err error
 	e.Result, e.Notes, err = explain.Failure(ctx, c)
@@ -59,7 +58,7 @@ func explainFailure(ctx context.Context, c judge.Case, family *blowup.Family, o 
 		return nil, err
 	}
 	if c.Target.Profile().Tool.Standard {
-		e.Versions, err = tryVersions(ctx, c, family, o)
+		e.Versions, err = versions()
 		if err != nil {
 			return nil, err
 		}

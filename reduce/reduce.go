@@ -108,7 +108,7 @@ func Reduce(ctx context.Context, target *oracle.Target, program []byte, o Option
 	}
 	if err == nil && !o.NoExplain {
 		o.turnTo("explaining")
-		r.Explanation, err = explainFailure(ctx, s.best(), s.family, o)
+		r.Explanation, err = explainFailure(ctx, s.best(), func() ([]Attempt, error) { return s.tryVersions(ctx) })
 	}
 	if err == nil && r.Explanation != nil {
 		input = s.history[0]

@@ -38,6 +38,8 @@ type session struct {
 	// blowup is set if the time of the input grows steeply, and family once a pattern has been found that shows it.
 	blowup *blowup.Blowup
 	family *blowup.Family
+	// versions is set once the family has been timed on them.
+	versions []Attempt
 	// confirmed says that the last case has failed under the full limits.
 	confirmed bool
 	// commandStays is set once a narrower command has been refuted.

@@ -1,6 +1,7 @@
 package workaround
 
 import (
+	"regexp"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/verdict"
@@ -24,3 +25,10 @@ func For(failure verdict.Result, limit time.Duration) Search {
 	}
 	return s
 }
+
+// IsNarrow reports whether a search has found something better than a lower level of optimization.
+func IsNarrow(words []string) bool {
+	return len(words) > 0 && !level.MatchString(words[len(words)-1])
+}
+
+var level = regexp.MustCompile(`O\d$|opt-level=`)

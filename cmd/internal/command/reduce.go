@@ -86,16 +86,16 @@ func runReduce(c *cli.Context) error {
 // reduceTo reduces a program, which may be that of a build, and leaves the result and its report.
 func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte, o reduce.Options) error {
 	r, record, err := reduceWith(c, out, o, func(ctx context.Context, o reduce.Options) (reduce.Reduction, error) {
-		return reduceAsAsked(ctx, c, b, program, o)
+		if b != nil {
+			return b.Reduce(ctx, o)
+		}
+		return reduceAsAsked(ctx, c, program, o)
 	})
 	if err != nil {
 		return err
 	}
 	report := r.Report(out.path)
 	if b != nil {
-		if err := findWorkaround(c, b, r.Result); err != nil {
-			return err
-		}
 		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
 	}
 	record.Report, err = out.leave(".md", report)
@@ -136,10 +136,7 @@ func reduceWith(c *cli.Context, out *reduceOutput, o reduce.Options, run reducer
 	return r, record, err
 }
 
-func reduceAsAsked(ctx context.Context, c *cli.Context, b *reduce.Build, program []byte, o reduce.Options) (reduce.Reduction, error) {
-	if b != nil {
-		return reduce.Reduce(ctx, b.Target, program, o)
-	}
+func reduceAsAsked(ctx context.Context, c *cli.Context, program []byte, o reduce.Options) (reduce.Reduction, error) {
 	if c.IsSet("test") {
 		return reduce.WithScript(ctx, c.String("test"), program, o)
 	}
