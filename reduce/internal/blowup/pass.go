@@ -3,10 +3,12 @@ package blowup
 import (
 	"cmp"
 	"context"
+	"slices"
 	"sort"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/reduce/internal/narrow"
 )
 
@@ -49,6 +51,9 @@ func (b Blowup) inPass(ctx context.Context) (Blowup, bool, error) {
 			return b, false, err
 		}
 		for _, pipeline := range narrow.Pipelines(b.hot.Pass, passes) {
+			if slices.ContainsFunc(pipeline, checksFixpoint) && !slices.ContainsFunc(passes, checksFixpoint) {
+				continue
+			}
 			narrowed := b.on(input, tool.WithPasses(pipeline))
 			if slow, err := narrowed.isSlow(ctx); slow || err != nil {
 				return narrowed, slow, err
@@ -57,6 +62,9 @@ func (b Blowup) inPass(ctx context.Context) (Blowup, bool, error) {
 	}
 	return b, false, nil
 }
+
+// checksFixpoint recognizes InstCombine without parameters. Its check would end a plain run on many programs of a pattern.
+func checksFixpoint(p toolcmd.Pass) bool { return p.Text == "instcombine" }
 
 // Inflater names the latest pass before the slow one across which the function doubled in size, or returns "".
 func (b Blowup) Inflater(ctx context.Context) (string, error) {
