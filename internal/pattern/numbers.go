@@ -39,8 +39,23 @@ func Numbers(m *ir.Module, small bool) (patterns []Pattern) {
 		places := kind.places(text)
 		for _, value := range slices.Backward(slices.Sorted(maps.Keys(places))) {
 			if value >= kind.least || small && value > 1 {
-				patterns = append(patterns, kind.pattern(text, value, places[value]))
+				// More sizes than this between the least and the one that was found would only slow the measuring.
+				const mostSteps = 256
+				step := max(kind.step, value/mostSteps/kind.step*kind.step)
+				patterns = append(patterns, kind.pattern(text, value, step, places[value]))
 			}
+		}
+	}
+	return patterns
+}
+
+// NumbersIn returns a pattern for each number of another module that is of the same kind as this one's, in the same steps.
+func (p Pattern) NumbersIn(m *ir.Module) (patterns []Pattern) {
+	text := printNamed(m)
+	places := p.kind.places(text)
+	for _, value := range slices.Backward(slices.Sorted(maps.Keys(places))) {
+		if value > 1 {
+			patterns = append(patterns, p.kind.pattern(text, value, p.step, places[value]))
 		}
 	}
 	return patterns
@@ -62,10 +77,7 @@ func (k numberKind) places(text string) map[int][]int {
 	return places
 }
 
-func (k numberKind) pattern(text string, value int, places []int) Pattern {
-	// More sizes than this between the least and the one that was found would only slow the measuring.
-	const mostSteps = 256
-	step := max(k.step, value/mostSteps/k.step*k.step)
+func (k numberKind) pattern(text string, value, step int, places []int) Pattern {
 	var b strings.Builder
 	done := 0
 	for _, at := range places {
@@ -76,5 +88,5 @@ func (k numberKind) pattern(text string, value int, places []int) Pattern {
 	if step > 1 {
 		counts += fmt.Sprint(", in steps of ", step)
 	}
-	return Pattern{Parts: []Part{{Text: b.String() + text[done:]}}, Counts: counts, Found: max(1, value/step)}
+	return Pattern{Parts: []Part{{Text: b.String() + text[done:]}}, Counts: counts, Found: max(1, value/step), kind: k, step: step}
 }

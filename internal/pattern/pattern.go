@@ -24,6 +24,9 @@ type Pattern struct {
 	Counts string
 	// Found is the size of the program in which the pattern was found, or 0.
 	Found int
+	// kind and step are set if the size is a number in the text.
+	kind numberKind
+	step int
 }
 
 // Part is text that may hold the spelling of some [Number]s.

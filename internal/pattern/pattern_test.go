@@ -120,3 +120,11 @@ func TestScriptPrintsThePrograms(t *testing.T) {
 		}
 	}
 }
+
+func TestANumberIsFoundAgainInItsOwnSteps(t *testing.T) {
+	p := Numbers(parsed(t, "define i32 @f() {\n  ret i32 640\n}"), false)[0]
+	again := p.NumbersIn(parsed(t, string(p.At(30))))
+	if len(again) != 1 || again[0].Found != 30 || !bytes.Equal(again[0].At(44), p.At(44)) {
+		t.Errorf("got %+v", again)
+	}
+}

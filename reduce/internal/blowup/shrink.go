@@ -110,7 +110,7 @@ func (f Family) withNumberInLess(ctx, timed context.Context, size int, t *trial.
 // growingNumber looks for the family's number, which was at that size, in a smaller program. The pattern must take at least
 // half of the time that the family took at its largest.
 func (f Family) growingNumber(ctx context.Context, m *ir.Module, size int) (pattern.Pattern, bool, error) {
-	found := slices.DeleteFunc(pattern.Numbers(m, true), func(p pattern.Pattern) bool { return p.Counts != f.Pattern.Counts })
+	found := f.Pattern.NumbersIn(m)
 	// The shrinker may have lowered the number, or others may have its value.
 	distance := func(p pattern.Pattern) int { return max(p.Found-size, size-p.Found) }
 	slices.SortStableFunc(found, func(a, b pattern.Pattern) int { return distance(a) - distance(b) })
