@@ -21,7 +21,7 @@ func Of(points []verdict.Point, counts string) verdict.Scaling {
 		g.TenSeconds = last.Instructions + int(each*float64(SizeFor(g, 10*time.Second)-last.Size))
 	}
 	// The sizes at which the compiler has only just started say nothing.
-	for len(g.Points) > 2 && duration(g.Points[2])-duration(points[0]) < noise {
+	for len(g.Points) > 2 && g.Points[2].CPU()-points[0].CPU() < noise {
 		g.Points = slices.Concat(g.Points[:1], g.Points[2:])
 	}
 	return g
@@ -32,7 +32,7 @@ func IsSteep(g verdict.Scaling) bool { return g.Exponent >= steep && len(signifi
 
 // significant returns the points that took clearly longer than the first.
 func significant(points []verdict.Point) []verdict.Point {
-	return slices.DeleteFunc(slices.Clone(points), func(p verdict.Point) bool { return duration(p)-duration(points[0]) < noise })
+	return slices.DeleteFunc(slices.Clone(points), func(p verdict.Point) bool { return p.CPU()-points[0].CPU() < noise })
 }
 
 // exponentOf compares the last point with the latest that took far less. It is 0 if the time has hardly grown.
@@ -40,7 +40,7 @@ func exponentOf(points []verdict.Point) float64 {
 	if len(points) < 2 {
 		return 0
 	}
-	net := func(p verdict.Point) float64 { return float64(max(noise, duration(p)-duration(points[0]))) }
+	net := func(p verdict.Point) float64 { return float64(max(noise, p.CPU()-points[0].CPU())) }
 	last, from := points[len(points)-1], len(points)-2
 	if net(last) < float64(3*noise) {
 		return 0
@@ -78,7 +78,7 @@ func name(exponent float64) string {
 func memoryOf(points []verdict.Point) string {
 	// Less than this is lost in what the compiler's own code takes.
 	const least = 16 << 20
-	read := slices.DeleteFunc(slices.Clone(points), func(p verdict.Point) bool { return p.Bytes == 0 || duration(p) < 4*noise })
+	read := slices.DeleteFunc(slices.Clone(points), func(p verdict.Point) bool { return p.Bytes == 0 || p.CPU() < 4*noise })
 	if len(read) < 3 {
 		return ""
 	}
@@ -92,7 +92,7 @@ func memoryOf(points []verdict.Point) string {
 
 // SizeFor returns the least size that should take that long: one that was measured, or else one beyond the last.
 func SizeFor(g verdict.Scaling, cpu time.Duration) int {
-	i := slices.IndexFunc(g.Points, func(p verdict.Point) bool { return duration(p) >= cpu })
+	i := slices.IndexFunc(g.Points, func(p verdict.Point) bool { return p.CPU() >= cpu })
 	if i >= 0 {
 		return g.Points[i].Size
 	}

@@ -16,8 +16,8 @@ const (
 	noise = 12 * time.Millisecond
 	// shortRun is ample for a compiler to start and compile the smallest program of a pattern.
 	shortRun = 300 * time.Millisecond
-	// healthy is more than a whole pipeline should spend on an instruction.
-	healthy = 100 * time.Microsecond
+	// Healthy is more than a whole pipeline should spend on an instruction.
+	Healthy = 100 * time.Microsecond
 	// stride is the factor by which the time is meant to grow from one size to the next.
 	stride = 3
 	// overshoot is how much longer than enough a run may take when no size lies between it and the last that finished.
@@ -41,14 +41,14 @@ func Measure(ctx context.Context, meter judge.Meter, p pattern.Pattern, b Bounds
 	// stopped is the least size that did not finish, and allowed the time that it had.
 	var stopped verdict.Point
 	for size := 1; size > 0; size = next(points, stopped, b) {
-		limit := shortRun + healthy*time.Duration(p.Instructions(size))
+		limit := shortRun + Healthy*time.Duration(p.Instructions(size))
 		if len(points) > 0 {
-			limit = max(limit, stride*stride*duration(points[len(points)-1]))
+			limit = max(limit, stride*stride*points[len(points)-1].CPU())
 		}
 		// Past enough, one more run only has to show that the time goes on growing.
 		final := len(points) > 0 && isEnough(points, b)
 		if final {
-			limit = stride * duration(points[len(points)-1])
+			limit = stride * points[len(points)-1].CPU()
 		} else if size == stopped.Size || limit > b.Enough+overshoot {
 			limit = b.Enough + overshoot
 		}
@@ -56,7 +56,7 @@ func Measure(ctx context.Context, meter judge.Meter, p pattern.Pattern, b Bounds
 		if err != nil {
 			return verdict.Scaling{}, err
 		}
-		point := verdict.Point{Size: size, Instructions: p.Instructions(size), Seconds: seconds(cost.CPU), Bytes: cost.PeakMemory}
+		point := PointOf(size, p.Instructions(size), cost)
 		if cost.Ending == judge.Finished {
 			points = append(points, point)
 			continue
@@ -86,7 +86,7 @@ func next(points []verdict.Point, stopped verdict.Point, b Bounds) int {
 	// An exponential has shown long before this size, so larger steps are safe while nothing is seen.
 	const small = 32
 	exponent := exponentOf(points)
-	if duration(last)-duration(points[0]) < noise && last.Size >= small {
+	if last.CPU()-points[0].CPU() < noise && last.Size >= small {
 		factor = 4
 	} else if exponent > 1 {
 		factor = min(factor, math.Pow(stride, 1/exponent))
@@ -99,9 +99,10 @@ func next(points []verdict.Point, stopped verdict.Point, b Bounds) int {
 }
 
 func isEnough(points []verdict.Point, b Bounds) bool {
-	return duration(points[len(points)-1])-duration(points[0]) >= b.Enough
+	return points[len(points)-1].CPU()-points[0].CPU() >= b.Enough
 }
 
-func duration(p verdict.Point) time.Duration { return time.Duration(p.Seconds * float64(time.Second)) }
-
-func seconds(d time.Duration) float64 { return d.Round(time.Millisecond).Seconds() }
+// PointOf returns the measurement of one run.
+func PointOf(size, instructions int, cost judge.Cost) verdict.Point {
+	return verdict.Point{Size: size, Instructions: instructions, Seconds: cost.CPU.Round(time.Millisecond).Seconds(), Bytes: cost.PeakMemory}
+}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"time"
 
 	"github.com/dustin/go-humanize"
 )
@@ -24,6 +25,11 @@ type PassCost struct {
 	// Calls are those in which much of the time went, the innermost first.
 	Calls []CallCost `json:"calls,omitempty"`
 }
+
+// CPU returns Seconds as a duration.
+func (c PassCost) CPU() time.Duration { return duration(c.Seconds) }
+
+func duration(seconds float64) time.Duration { return time.Duration(seconds * float64(time.Second)) }
 
 // CallCost is the share of a pass's time during which a function of the compiler was on the stack.
 type CallCost struct {
@@ -59,6 +65,9 @@ type Point struct {
 	// Stopped says that the run had not finished by then.
 	Stopped bool `json:"stopped,omitempty"`
 }
+
+// CPU returns Seconds as a duration.
+func (p Point) CPU() time.Duration { return duration(p.Seconds) }
 
 // IsBlowup reports whether a result may be one of time or memory that grows steeply: nothing was seen to go round.
 func IsBlowup(r Result) bool {

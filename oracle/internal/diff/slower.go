@@ -45,9 +45,14 @@ func (u unit) slower(ctx context.Context, both [2]compilation) (lines []Function
 	}
 	for _, c := range profiles[target] {
 		before, known := secondsOf(profiles[baseline], c)
-		if c.Seconds >= max(leastRatio*before, before+leastLoss.Seconds()) {
-			add(c, "more time in "+c.Pass, fmt.Sprintf("%s%.2f -> %.2f s", map[bool]string{false: "under "}[known], before, c.Seconds))
+		if c.Seconds < max(leastRatio*before, before+leastLoss.Seconds()) {
+			continue
 		}
+		reason := fmt.Sprintf("%.2f -> %.2f s", before, c.Seconds)
+		if !known {
+			reason = "under " + reason
+		}
+		add(c, "more time in "+c.Pass, reason)
 	}
 	if larger && len(profiles[target]) > 0 {
 		add(profiles[target][0], "more memory", humanize.IBytes(was.memory)+" -> "+humanize.IBytes(is.memory))

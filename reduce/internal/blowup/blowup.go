@@ -10,6 +10,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fixpoint/fixpoint/internal/growth"
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -19,8 +20,8 @@ import (
 const (
 	// working is how long the slow pass takes in a try: far above the noise, and short enough for hundreds of them.
 	working = 100 * time.Millisecond
-	// healthy is more than a whole pipeline should spend on an instruction, and disproportionate more than one pass should.
-	healthy, disproportionate = 100 * time.Microsecond, 20 * time.Microsecond
+	// disproportionate is more than one pass should spend on an instruction.
+	disproportionate = 20 * time.Microsecond
 )
 
 // Blowup is a case with the place where its time goes.
@@ -55,7 +56,7 @@ func Locate(ctx context.Context, c judge.Case) (Blowup, bool, error) {
 	return Blowup{c, meter, profile[0]}, true, nil
 }
 
-func healthyTime(m *ir.Module) time.Duration { return healthy * time.Duration(m.Size()) }
+func healthyTime(m *ir.Module) time.Duration { return growth.Healthy * time.Duration(m.Size()) }
 
 // IsOnlyLarge reports whether no pass has taken more time than the size of its function explains.
 func (b Blowup) IsOnlyLarge() bool {
@@ -92,7 +93,7 @@ func (b Blowup) isLike(c verdict.PassCost, least time.Duration) bool {
 // Test returns a test of whether a program keeps the slow pass busy for that long, in the same calls.
 func (b Blowup) Test(least time.Duration) func(context.Context, []byte) (bool, error) {
 	return func(ctx context.Context, program []byte) (bool, error) {
-		rest := working + healthy*time.Duration(bytes.Count(program, []byte("\n")))
+		rest := working + growth.Healthy*time.Duration(bytes.Count(program, []byte("\n")))
 		c, _, err := b.spent(ctx, program, least+least/2+rest)
 		return b.isLike(c, least), err
 	}

@@ -43,7 +43,7 @@ func (b Blowup) OverParts(ctx context.Context, o shrink.Options) (*verdict.Scali
 			}
 			size = m.Size()
 			if cost.Ending == judge.Finished {
-				points = append(points, verdict.Point{Size: size, Instructions: size, Seconds: cost.CPU.Round(time.Millisecond).Seconds(), Bytes: cost.PeakMemory})
+				points = append(points, growth.PointOf(size, size, cost))
 			}
 			return place, nil
 		}

@@ -29,7 +29,7 @@ func (b Blowup) slowSteps(ctx context.Context, cpu time.Duration) (judge.Tool, [
 // moments returns two times at which a run should be in the slow pass: soon after it has begun, and well into it.
 func (b Blowup) moments() []time.Duration {
 	before := healthyTime(b.Module)
-	return []time.Duration{before + 2*working, before + min(time.Second, time.Duration(b.hot.Seconds*float64(time.Second))/2)}
+	return []time.Duration{before + 2*working, before + min(time.Second, b.hot.CPU()/2)}
 }
 
 // inPass returns the blow-up as the slow pass is given it, with little more than that pass as its command.

@@ -24,13 +24,13 @@ const patience = 6 * time.Second
 // Shrunk returns a family with fewer lines whose time grows as steeply, or else the family itself, measured thoroughly.
 // It also returns how many candidates it tried.
 func (f Family) Shrunk(ctx context.Context, o shrink.Options, jobs int) (_ Family, tried int, err error) {
-	size := growth.SizeFor(f.Growth, working+time.Duration(f.Growth.Points[0].Seconds*float64(time.Second)))
+	size := growth.SizeFor(f.Growth, working+f.Growth.Points[0].CPU())
 	hot, cost, err := f.from.spent(ctx, f.Pattern.At(size), 2*glance)
 	if err != nil {
 		return f, 0, err
 	}
 	// Losing one step of an exponential halves the time, so a candidate must keep clearly more than half.
-	least := min(2*working, time.Duration(0.7*hot.Seconds*float64(time.Second)))
+	least := min(2*working, hot.CPU()*7/10)
 	timed, stop := context.WithCancel(ctx)
 	defer stop()
 	var spent atomic.Int64
@@ -115,7 +115,7 @@ func (f Family) growingNumber(ctx context.Context, m *ir.Module, size int) (patt
 	distance := func(p pattern.Pattern) int { return max(p.Found-size, size-p.Found) }
 	slices.SortStableFunc(found, func(a, b pattern.Pattern) int { return distance(a) - distance(b) })
 	last := lastOf(f.Growth)
-	half := time.Duration(last.Seconds*float64(time.Second)) / 2
+	half := last.CPU() / 2
 	for _, p := range found[:min(2, len(found))] {
 		cost, err := f.from.meter.Measure(ctx, p.At(last.Size), half, false)
 		if err != nil || cost.Ran() && cost.Ending != judge.Finished {
