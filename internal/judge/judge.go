@@ -101,6 +101,8 @@ const (
 	Thorough Effort = iota
 	// Quick is for one program of a campaign, or one candidate of a reduction.
 	Quick
+	// Careful is for a program of a campaign that the compiler has rewritten in a new way.
+	Careful
 	// Skip looks only for hangs and crashes.
 	Skip
 )
@@ -114,6 +116,9 @@ type Options struct {
 	Hint *verdict.Witness
 	// Hints, if set, has the hint for each program of a batch whose output is IR.
 	Hints []*verdict.Witness
+	// IsNovel, if set, is shown each program of a tool's batch with the IR that it became. If it answers true, the
+	// two are compared with the effort Careful.
+	IsNovel func(source, output *ir.Module) bool
 	// Costs asks for the order and slow verdicts, which take extra work.
 	Costs bool
 	// Keep has a batch fill Outcome.Output or Outcome.Digest whatever the effort.

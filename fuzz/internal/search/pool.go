@@ -33,6 +33,8 @@ type Pool struct {
 	Seen, Tried filter
 	Suspects    map[hash]stats
 	Attempts    []attempt `json:",omitempty"`
+	// Written counts the kinds of operation that the compiler has added to programs, until they are familiar.
+	Written map[hash]int `json:",omitempty"`
 	// Corpus is added for the shards of a real compiler. The store keeps it apart, for each build.
 	Corpus *feedback.Corpus `json:",omitempty"`
 	// Programs and Hangs give the rate of hangs so far.
@@ -61,6 +63,7 @@ type Feedback struct {
 	Tried    []hash         `json:"tried,omitempty"`
 	Suspects map[hash]stats `json:"suspects,omitempty"`
 	Attempts []attempt      `json:"attempts,omitempty"`
+	Written  map[hash]int   `json:"written,omitempty"`
 }
 
 // keptProgram is a program worth keeping, unless another shard has shown the same thing first.
@@ -102,6 +105,7 @@ func (p *Pool) learn(l Feedback) {
 	p.Kept, p.Aimed = p.Kept[max(0, len(p.Kept)-maxKept):], p.Aimed[max(0, len(p.Aimed)-maxAimed):]
 	p.Seen, p.Tried = p.Seen.with(l.Seen, maxSeen), p.Tried.with(l.Tried, maxTried)
 	p.Suspects, p.Attempts = withSuspects(p.Suspects, l.Suspects, maxSuspects), withAttempts(p.Attempts, l.Attempts)
+	p.Written = withWritten(p.Written, l.Written)
 }
 
 // withSuspects returns the sum of two counts, for at most that many features.

@@ -126,7 +126,8 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	}
 	source := newSource(abilities, shard, 0)
 	source.aim = newAim(profile, shard)
-	options.Keep = source.aim != nil
+	novelty := newNovelty(source.pool)
+	options.Keep, options.IsNovel = source.aim != nil, novelty.isNovel
 	observer := newObserver(source.pool, min(profile.ShardSize, shard.batchSize(profile, Result{Tally: record.Tally{Programs: shard.Count}})))
 	collector := feedback.NewCollector(target, shard.Settings.Coverage, source.pool.Corpus, !options.Generated)
 	defer func() { result.Gain, result.NewBlocks = collector.Gain(), collector.Gain().Len() }()
@@ -173,6 +174,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
 	result.Feedback.Attempts, result.Feedback.Aimed, options.Keep = observer.attemptsOfNote(), source.aim.proposed(), false
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
+	result.Feedback.Written = novelty.counted
 	return result, collector.Trim(ctx, target, options, shard.trimBudget(profile, result.Programs), source.smaller)
 }
 

@@ -264,7 +264,7 @@ func compare(ctx context.Context, programs []*ir.Module, batches []*batch) error
 	if o.Effort == judge.Skip {
 		return nil
 	}
-	checker := refine.New(o.Effort)
+	usual, careful := refine.New(o.Effort), refine.New(judge.Careful)
 	var outputs []*ir.Module
 	var from []*batch
 	for place, source := range programs {
@@ -280,6 +280,10 @@ func compare(ctx context.Context, programs []*ir.Module, batches []*batch) error
 		var hint *verdict.Witness
 		if o.Hints != nil {
 			hint = o.Hints[place]
+		}
+		checker := usual
+		if o.IsNovel != nil && o.IsNovel(source, outputs[0]) {
+			checker = careful
 		}
 		for i, result := range checker.Check(ctx, source, hint, outputs...) {
 			if err := from[i].judged(ctx, place, result); err != nil {
