@@ -58,6 +58,7 @@ type Need = record.Need
 //   - Notes []string: sentences on what further runs showed
 //   - Versions []oracle.Attempt: the verdict of each version of the tool that was installed
 //   - Relevance *Relevance
+//   - Variants []Case: one for each other operation that the bug has shown on, if a back end lacks a whole class of types
 //
 // Its method Smallest returns the smallest program and the target on which that fails.
 type Case = record.Case

@@ -79,9 +79,9 @@ func (as Attrs) Has(name string) bool {
 	return ok
 }
 
-// Without returns a copy that lacks the attributes with that name.
-func (as Attrs) Without(name string) Attrs {
-	return slices.DeleteFunc(slices.Clone(as), func(a Attr) bool { return a.Name() == name })
+// Without returns a copy that lacks the attributes with those names.
+func (as Attrs) Without(names ...string) Attrs {
+	return slices.DeleteFunc(slices.Clone(as), func(a Attr) bool { return slices.Contains(names, a.Name()) })
 }
 
 // With returns a copy in which a replaces any attribute of its name.

@@ -104,6 +104,11 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestLengthsAsLLVMReadsThem(t *testing.T) {
+	usual := llvm.Print(parse(t, []byte("declare <8 x i8> @f([16 x i8], [2 x i1])\n")))
+	sameText(t, usual, llvm.Print(parse(t, []byte("declare <8x i8> @f([u0x10 x i8], [2x i1])\n"))))
+}
+
 func TestErrors(t *testing.T) {
 	archive, err := txtar.ParseFile("testdata/errors.txtar")
 	if err != nil {

@@ -169,8 +169,7 @@ func (p *parser) baseType() ir.Type {
 	case p.accept("{"):
 		return ir.Struct(p.fields()...)
 	case p.accept("["):
-		count := p.unsigned(math.MaxUint64)
-		p.expect("x")
+		count := p.length(math.MaxUint64)
 		t := ir.Array(count, p.shallowType())
 		p.expect("]")
 		return t
@@ -200,8 +199,7 @@ func (p *parser) vectorType() ir.Type {
 		p.expect("x")
 		vector = ir.ScalableVector
 	}
-	lanes := p.unsigned(math.MaxInt32)
-	p.expect("x")
+	lanes := p.length(math.MaxInt32)
 	lane := p.parseType()
 	if lanes == 0 || lane.IsVector() || lane.IsAggregate() || lane.IsVoid() || lane.Kind() == ir.FuncKind {
 		p.failAt(start, "a vector needs at least one lane, of a scalar type")

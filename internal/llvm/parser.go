@@ -3,6 +3,7 @@ package llvm
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irfile"
@@ -159,13 +160,29 @@ func (p *parser) expectKind(kind tokenKind, what string) string {
 	return p.take()
 }
 
-// unsigned reads a decimal number that is at most limit.
+// unsigned reads a number that is at most limit.
 func (p *parser) unsigned(limit uint64) uint64 {
-	n, err := strconv.ParseUint(p.tok.text, 10, 64)
-	if p.tok.kind != number || err != nil || n > limit {
+	digits, base := p.tok.text, 10
+	hex, isHex := strings.CutPrefix(digits, "u0x")
+	if isHex {
+		digits, base = hex, 16
+	}
+	n, err := strconv.ParseUint(digits, base, 64)
+	if p.tok.kind != number && !isHex || err != nil || n > limit {
 		p.expected("a number up to " + strconv.FormatUint(limit, 10))
 	}
 	p.next()
+	return n
+}
+
+// length reads the start of an array or vector type, up to its x. LLVM needs no space before that.
+func (p *parser) length(limit uint64) uint64 {
+	if p.tok.kind == number && strings.HasSuffix(p.tok.text, "x") {
+		p.tok.text = strings.TrimSuffix(p.tok.text, "x")
+		p.tok.end--
+	}
+	n := p.unsigned(limit)
+	p.expect("x")
 	return n
 }
 

@@ -44,6 +44,8 @@ type Tx interface {
 	Add(c Case) Met
 	// Credit counts more occurrences for a finding.
 	Credit(id string, on Build, occurrences int)
+	// AddVariant keeps a case inside a finding, if it is the first of its [verdict.Variant].
+	AddVariant(id string, c Case)
 	// Revise gives a finding a better case. If its signature is another finding's, the two become that one,
 	// and the result says what that one was. Otherwise it says New.
 	Revise(id string, c Case) Met

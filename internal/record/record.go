@@ -91,6 +91,8 @@ type Case struct {
 	Versions []verdict.Attempt `json:"versions,omitempty"`
 
 	Relevance *Relevance `json:"relevance,omitempty"`
+	// Variants holds a case for each other operation that the bug has shown on, if a back end lacks a whole class of types.
+	Variants []Case `json:"variants,omitempty"`
 }
 
 // Smallest returns the smallest program of the case and the target on which it fails.

@@ -32,6 +32,8 @@ type Triple struct {
 	Name string
 	// CPUs has patterns for the processors that fit it. If it is empty, all do that the tool takes.
 	CPUs string
+	// DefaultCPU is set if the back end's own default is no real processor.
+	DefaultCPU string
 	// Extensions has patterns for the features that may be added to any of those. A comma joins two that need each other.
 	Extensions string
 }
@@ -84,8 +86,8 @@ func Machines() []Machine {
 			{Name: "wasm64", Extensions: "simd128"},
 		}},
 		{Name: "amdgpu", Common: true, Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, Triples: []Triple{
-			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*"},
-			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*"},
+			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*", DefaultCPU: "gfx900"},
+			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*", DefaultCPU: "gfx900"},
 		}},
 		{Name: "nvptx", Common: true, Arches: list("nvptx"), Own: list("@llvm.nvvm."), Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
 		{Name: "hexagon", Arches: list("hexagon"), Own: list("@llvm.hexagon."), Triples: []Triple{

@@ -8,6 +8,9 @@ import (
 // InstCombine is the name of the pass whose rewrites can be followed one by one.
 const InstCombine = "instcombine"
 
+// Canonicalize is the name of MLIR's pass that applies the patterns of every dialect.
+const Canonicalize = "canonicalize"
+
 // irregularPasses pairs what a tool may print for a pass with its name, where no rule leads from one to the other.
 const irregularPasses = `
 AggressiveInstCombinePass=aggressive-instcombine;Annotation2MetadataPass=annotation2metadata;ArgumentPromotionPass=argpromotion

@@ -8,7 +8,7 @@ import (
 )
 
 // SignatureVersion changes whenever Signed would name a stored result differently.
-const SignatureVersion = 3
+const SignatureVersion = 4
 
 // signedFrames is how many frames a signature holds: enough to tell two bugs in one pass apart, and few
 // enough that one bug reached along two paths stays one.
@@ -48,7 +48,7 @@ func bugOf(r Result) bug {
 		// There is no stack, and the verifier's few messages do not tell bugs apart.
 		b.cause, b.opcodes = anonymous(r.Reason), r.Opcodes
 	case r.Verdict == Crash:
-		b.cause = join(crashMessage(r.Reason), Top(r.Frames))
+		b.cause = join(cmp.Or(missing(r), Unselected(r.Reason), anonymous(r.Reason)), Top(r.Frames))
 	case len(r.Rules) > 0:
 		// One wrong rule shows as a wrong value here and as poison there.
 		b.cause = strings.Join(r.Rules, " > ")
@@ -132,21 +132,6 @@ var (
 	namePattern   = regexp.MustCompile(`[%@](?:"[^"]*"|[-\w$.]+)|\(in function: [^)]*\)`)
 	numberPattern = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
 )
-
-// unselected matches the messages in which a code generator prints the whole node or instruction that it has no rule for.
-var unselected = regexp.MustCompile(`^(.*?(?:Cannot select|cannot select|unable to \w+ instruction):)` +
-	`(?: intrinsic %([\w.]+)|[^=]*= (?:[a-z]+ )*?(G_\w+)|[^=]*= ([\w:]+)|.*?(G_\w+))`)
-
-// Unselected cuts such a message down to its opcode. It returns "" for any other.
-func Unselected(message string) string {
-	if match := unselected.FindStringSubmatch(message); match != nil {
-		return match[1] + " " + strings.Join(match[2:], "")
-	}
-	return ""
-}
-
-// crashMessage keeps what is the same for each input that meets one crash.
-func crashMessage(message string) string { return cmp.Or(Unselected(message), anonymous(message)) }
 
 // anonymous drops the names and numbers that differ between two occurrences of one bug.
 func anonymous(message string) string {

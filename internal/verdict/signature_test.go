@@ -18,7 +18,16 @@ func TestSignatures(t *testing.T) {
 		},
 		"crash: Cannot select: AArch64ISD::CSEL": {
 			{Verdict: Crash, Reason: "Cannot select: 0x56: f16 = AArch64ISD::CSEL 0x57, 0x58, Constant:i32<1>"},
-			{Verdict: Crash, Reason: "Cannot select: t3: bf16 = AArch64ISD::CSEL t1, ConstantFP:f16<APFloat(0)>, t2:1"},
+			{Verdict: Crash, Reason: "Cannot select: t3: v2f32 = AArch64ISD::CSEL t1, ConstantFP:f16<APFloat(0)>, t2:1"},
+		},
+		"crash: x86: Cannot select: vectors of bf16": {
+			{Verdict: Crash, Machine: "x86", Reason: "Cannot select: t5: v8bf16 = fadd t2, t4"},
+			{Verdict: Crash, Machine: "x86", Reason: "Cannot select: 0x56: v32bf16,ch = strict_fsqrt 0x57"},
+		},
+		"crash: x86: Cannot select: fadd": {{Verdict: Crash, Machine: "x86", Reason: "Cannot select: t5: v8f16 = fadd t2, t4"}},
+		"crash: ve: Cannot select: vectors": {
+			{Verdict: Crash, Machine: "ve", Reason: "Cannot select: t5: v256i1 = and t2, t4"},
+			{Verdict: Crash, Machine: "ve", Reason: "Cannot select: t5: v256f64 = fneg t2"},
 		},
 		"crash: Cannot select: llvm.x86.crc32": {{Verdict: Crash, Reason: "Cannot select: intrinsic %llvm.x86.crc32"}},
 		"crash: unable to legalize instruction: G_STORE": {

@@ -63,7 +63,15 @@ func describeCase(bug corpus.Case) string {
 	if !bug.Minimal {
 		text += "\nThis program has not been reduced to the end.\n"
 	}
-	return text + "\n" + cmp.Or(bug.Explanation, target+": "+bug.Result.Describe())
+	text += "\n" + cmp.Or(bug.Explanation, target+": "+bug.Result.Describe())
+	if len(bug.Variants) > 0 {
+		text += "\nOther operations fail alike; --json has their programs:\n"
+	}
+	for _, v := range bug.Variants {
+		_, command := v.Smallest()
+		text += "  " + bugreport.Title(v.Result, command) + "\n"
+	}
+	return text
 }
 
 // nextSteps says what to type next, in the way that this program was started.

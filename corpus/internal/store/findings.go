@@ -64,6 +64,7 @@ func (t *tx) refile(f record.Finding, c record.Case) record.Met {
 	if met.ID != f.ID {
 		t.batch.Durable = true
 		put(t, mergedKey+f.ID, met.ID)
+		t.moveVariants(f.ID, met.ID)
 	}
 	return met
 }
@@ -84,6 +85,7 @@ func (t *tx) file(f record.Finding, c record.Case) record.Met {
 		known.Status, met.Novelty = record.Back, record.BackAgain
 	}
 	absorb(&known, f)
+	t.AddVariant(id, c)
 	// After a partial fix the old case may pass, so the case that came back replaces it.
 	if met.Novelty == record.BackAgain || c.Minimal && !t.Case(id).Minimal {
 		t.write(known, c)
@@ -119,6 +121,9 @@ func (t *tx) write(f record.Finding, c record.Case) {
 	f.Undef = c.Result.Witness != nil && c.Result.Witness.Undef
 	t.batch.Durable = true
 	put(t, findingKey+f.ID, f)
+	// Reduction may arrive at another variant, so the case is kept under its own too.
+	t.AddVariant(f.ID, c)
+	c.Variants = nil
 	put(t, caseKey+f.ID, c)
 	put(t, signatureKey+f.Signature, f.ID)
 	put(t, groupPrefix(verdict.Group(c.Result))+f.ID, true)

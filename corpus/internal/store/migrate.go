@@ -12,7 +12,8 @@ import (
 // MigrateSignatures computes every signature again, if another version computed the stored ones.
 func (s Store) MigrateSignatures() error {
 	return s.update(func(t *tx) {
-		if version, _ := get[int](t, versionKey); version == verdict.SignatureVersion {
+		version, _ := get[int](t, versionKey)
+		if version == verdict.SignatureVersion {
 			return
 		}
 		findings, err := loadAll[record.Finding](t.batch, findingKey)
@@ -20,18 +21,25 @@ func (s Store) MigrateSignatures() error {
 		t.check(t.batch.DeleteAll(signatureKey))
 		t.check(t.batch.DeleteAll(groupKey))
 		for _, f := range findings {
-			t.refile(f, migrated(t.Case(f.ID)))
+			t.refile(f, migrated(t.Case(f.ID), version))
 		}
 		for _, j := range t.Jobs() {
-			j.Case = migrated(j.Case)
+			j.Case = migrated(j.Case, version)
 			t.PutJob(j)
 		}
 		put(t, versionKey, verdict.SignatureVersion)
 	})
 }
 
-// migrated signs a case anew, with what format 1 did not record: the one name of its pass, and its machine.
-func migrated(c record.Case) record.Case {
+// firstTraced is the first version of signatures that has the rewrites of a loop, the machine, and one name for each pass.
+const firstTraced = 3
+
+// migrated signs a case anew, with what the version that signed it did not record.
+func migrated(c record.Case, version int) record.Case {
+	if version >= firstTraced {
+		c.Result = verdict.Signed(c.Result)
+		return c
+	}
 	program, target := c.Smallest()
 	command, _ := toolcmd.Split(target) // what cannot be split names neither
 	c.Result.Pass = toolcmd.PassName(c.Result.Pass)

@@ -2,6 +2,7 @@
 //
 //	finding/ID            a record.Finding; small, so that listing and counting are cheap
 //	case/ID               its record.Case
+//	variant/ID/NAME       another record.Case of it
 //	merged/ID             the ID of the finding that this one became
 //	signature/SIG         the ID of the finding with that signature
 //	family/SIG\x00ID      that finding, or one merged into it, had that signature before reduction
@@ -24,11 +25,13 @@ import (
 
 	"github.com/fixpoint/fixpoint/corpus/internal/kv"
 	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 const (
 	findingKey   = "finding/"
 	caseKey      = "case/"
+	variantKey   = "variant/"
 	mergedKey    = "merged/"
 	signatureKey = "signature/"
 	groupKey     = "family/"
@@ -125,8 +128,20 @@ func (s Store) Finding(id string) (record.Finding, error) {
 	return resolve[record.Finding](s.DB, findingKey, id)
 }
 
-// Case returns the case of that finding.
-func (s Store) Case(id string) (record.Case, error) { return resolve[record.Case](s.DB, caseKey, id) }
+// Case returns the case of that finding, with its variants.
+func (s Store) Case(id string) (record.Case, error) {
+	c, err := resolve[record.Case](s.DB, caseKey, id)
+	if err != nil || verdict.Variant(c.Result) == "" {
+		return c, err
+	}
+	f, err := s.Finding(id)
+	if err != nil {
+		return c, err
+	}
+	variants, err := loadAll[record.Case](s.DB, variantsOf(f.ID))
+	c.Variants = slices.DeleteFunc(variants, func(v record.Case) bool { return verdict.Variant(v.Result) == verdict.Variant(c.Result) })
+	return c, err
+}
 
 // Findings returns every finding, the oldest first.
 func (s Store) Findings() ([]record.Finding, error) {

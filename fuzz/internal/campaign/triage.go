@@ -39,8 +39,10 @@ func (c *campaign) triage(tx record.Tx, s occurrence) {
 		c.meet(tx, record.Met{ID: related[0].ID, Novelty: record.Known})
 		c.reduceIfNeeded(tx, related[0].ID, s)
 		tx.Credit(related[0].ID, s.build(), s.times)
+		tx.AddVariant(related[0].ID, s.Case)
 	case len(related) > 0 && c.hasMet(related[0].ID):
 		tx.Credit(related[0].ID, s.build(), s.times)
+		tx.AddVariant(related[0].ID, s.Case)
 	case c.Baseline != nil || !c.isConfirming(s.Case.Result):
 		c.consider(tx, s, verdict.Group(s.Case.Result), 0)
 	}

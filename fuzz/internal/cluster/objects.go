@@ -2,7 +2,6 @@ package cluster
 
 import (
 	"context"
-	"encoding/json"
 	"sync"
 
 	"github.com/nats-io/nats.go"
@@ -30,7 +29,7 @@ type shared struct {
 // acquire returns the names of the objects that a task needs. A campaign's seeds never change.
 func (s *shared) acquire(t shard.Task) (seeds, pool string, err error) {
 	if t.Seeds != nil && s.seeds == nil {
-		data, err := json.Marshal(t.Seeds.Texts())
+		data, err := t.Seeds.Marshal()
 		if err != nil {
 			return "", "", err
 		}
@@ -113,12 +112,4 @@ func (c *cache[T]) get(ctx context.Context, conn *nats.Conn, name string) (value
 		c.names = c.names[1:]
 	}
 	return value, nil
-}
-
-func decodeSeeds(data []byte) (*search.Seeds, error) {
-	var texts []string
-	if err := json.Unmarshal(data, &texts); err != nil {
-		return nil, err
-	}
-	return search.NewSeeds(texts), nil
 }

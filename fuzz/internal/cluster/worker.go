@@ -64,7 +64,7 @@ func (w Worker) Work(ctx context.Context, c Connection) error {
 func (w Worker) serve(ctx context.Context, conn *nats.Conn) (err error) {
 	defer conn.Close()
 	s := &session{Worker: w, conn: conn, slots: make(chan struct{}, w.Jobs)}
-	s.seeds.size, s.seeds.decode = 1, decodeSeeds
+	s.seeds.size, s.seeds.decode = 1, search.UnmarshalSeeds
 	s.pools.size, s.pools.decode = 3*len(w.Versions), search.UnmarshalPool
 	s.js, err = jetstream.New(conn)
 	if err != nil {

@@ -9,13 +9,18 @@ import (
 	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
-// FromSeed returns a seed under a new name, after some edits. It is nil if that is known not to be valid.
-func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
+// readSeed returns a seed under a new name.
+func (w *Writer) readSeed(text, name string) (*ir.Module, error) {
 	read := mlir.ParseAny
 	if w.target.Tool.InProcess { // it could not read such a finding back
 		read = mlir.Parse
 	}
-	m, err := read(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
+	return read(name, []byte(strings.ReplaceAll(text, placeholder, "@"+name+".")))
+}
+
+// FromSeed returns a seed under a new name, after some edits. It is nil if that is known not to be valid.
+func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
+	m, err := w.readSeed(text, name)
 	if err != nil {
 		return nil
 	}

@@ -13,6 +13,9 @@ import (
 // One of the built-in compiler's shards in regionsEvery is MLIR.
 const regionsEvery = 5
 
+// cyclicShare of the mutants get a value that depends on itself. Few patterns expect one, so more would mostly hang alike.
+const cyclicShare choose.Percent = 10
+
 // drawsRegions reports whether a shard's programs are MLIR. A target that may take either follows its seeds.
 func drawsRegions(p judge.Profile, shard Shard) bool {
 	switch seeds := shard.Seeds.Texts(); {
@@ -50,8 +53,7 @@ func newMLIRSource(c *choose.Chooser, p judge.Abilities, shard Shard) *mlirSourc
 		}
 	}
 	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore
-	share := p.ShardSize / replayEvery
-	r.replays = r.seeds[min(len(r.seeds), shard.turn*share):min(len(r.seeds), (shard.turn+1)*share)]
+	r.replays = shard.replays(p.Profile, r.seeds)
 	r.seeds = parents(r.seeds)
 	return r
 }
@@ -66,6 +68,10 @@ func (r *mlirSource) next(c *choose.Chooser, pool *Pool, aim *aim, name string) 
 			m = r.writer.FromSeed(origin, name, 0)
 		case aimed != "" && tries < maxRedraws:
 			m = r.writer.FromSeed(aimed, name, c.Between(1, 2))
+		case len(r.seeds) > 0 && tries < maxRedraws && c.Chance(cyclicShare):
+			seed := choose.From(c, r.seeds)
+			m = r.writer.Cyclic(seed, name)
+			origin = "cyclic " + seed // so that its hangs do not count against the seed's other mutants
 		case len(r.seeds) > 0 && tries < maxRedraws && (r.focused || !c.Chance(r.fresh)):
 			origin = choose.From(c, r.seeds)
 			m = r.writer.FromSeed(origin, name, c.Between(1, 4))

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -8,53 +9,63 @@ import (
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
-// commandMark starts the first line of a seed that has a command of its own.
-const commandMark = "RUN: "
-
-func withCommand(seed string, c toolcmd.Command) string {
+// ownCommand returns the command under which the seeds of a RUN line are compiled.
+func ownCommand(c toolcmd.Command, program []byte) string {
 	c.Program = c.Tool.Name
-	return commandMark + c.String() + "\n" + seed
+	// A mutant has none of the comments that name the diagnostics to expect.
+	c = c.Without("verify-diagnostics")
+	// A CPU or a feature means something only beside its triple.
+	if triple := toolcmd.TripleOf(program); c.Tool.MachineCode && c.Triple() == "" && triple != "" {
+		c = c.Plus("-mtriple=" + triple)
+	}
+	return c.String()
 }
 
-// cutCommand returns no command for a seed that takes the target's.
-func cutCommand(seed string) (command, program string) {
-	if line, ok := strings.CutPrefix(seed, commandMark); ok {
-		command, program, _ = strings.Cut(line, "\n")
-		return command, program
+// groupsFor returns the seeds that a tool compiles. There is always a group, though it may be empty.
+func (s *Seeds) groupsFor(tool toolcmd.Tool) (groups []seedGroup) {
+	if s != nil {
+		groups = slices.DeleteFunc(slices.Clone(s.groups), func(g seedGroup) bool {
+			program, _, _ := strings.Cut(g.Command, " ")
+			return program != "" && program != tool.Name
+		})
 	}
-	return "", seed
+	if len(groups) == 0 {
+		return []seedGroup{{}}
+	}
+	return groups
 }
 
-// Commands lists the commands under which a tool compiles the seeds. An empty one is the target's own.
-func (s *Seeds) Commands(tool toolcmd.Tool) []string {
-	if s == nil {
-		return []string{""}
-	}
-	commands := slices.DeleteFunc(slices.Clone(s.commands), func(command string) bool {
-		return command != "" && command != tool.Name && !strings.HasPrefix(command, tool.Name+" ")
-	})
-	if len(commands) == 0 {
-		return []string{""}
-	}
-	return commands
-}
+// Commands counts the commands under which a tool compiles the seeds.
+func (s *Seeds) Commands(tool toolcmd.Tool) int { return len(s.groupsFor(tool)) }
 
-// underOwnOptions gives the commands of the seeds a shard each, in turn. It returns the target under this shard's
-// command, and the shard with only the seeds that have it.
-func underOwnOptions(target judge.Target, shard Shard) (_ judge.Target, _ Shard, err error) {
-	commands := shard.Seeds.Commands(target.Profile().Tool)
-	command := commands[shard.Index%len(commands)]
-	shard.turn = shard.Index / len(commands)
-	if shard.Seeds == nil || slices.Equal(shard.Seeds.commands, []string{""}) {
-		return target, shard, nil
-	}
-	var programs []string
-	for _, seed := range shard.Seeds.texts {
-		if own, program := cutCommand(seed); own == command {
-			programs = append(programs, program)
+// groupOf returns the seeds of a shard, and how many earlier shards had them. In each round a command gets the shards that it
+// takes to run all its seeds. The campaign's seed shuffles them, since LLVM's tests have more commands than an hour has shards.
+func (s Shard) groupOf(p judge.Profile) (_ seedGroup, turn int) {
+	groups := s.Seeds.groupsFor(p.Tool)
+	var round []int
+	for i, g := range groups {
+		for range 1 + max(0, len(g.Texts)-1)/replaysPerShard(p) {
+			round = append(round, i)
 		}
 	}
-	shard.Seeds = NewSeeds(programs)
+	if !s.Seeds.AreFew() {
+		rand.New(rand.NewPCG(s.Seed, 0)).Shuffle(len(round), func(i, j int) { round[i], round[j] = round[j], round[i] })
+	}
+	place := s.Index % len(round)
+	for i, group := range round {
+		if group == round[place] {
+			turn += (s.Index + len(round) - 1 - i) / len(round)
+		}
+	}
+	return groups[round[place]], turn
+}
+
+// underOwnOptions returns the target under this shard's command, and the shard with only the seeds that have it.
+func underOwnOptions(target judge.Target, shard Shard) (_ judge.Target, _ Shard, err error) {
+	group, turn := shard.groupOf(target.Profile())
+	command := group.Command
+	shard.varies = command != "" && !shard.Seeds.AreFew()
+	shard.Seeds, shard.turn = seedsIn(group), turn
 	if command == "" {
 		return target, shard, nil
 	}

@@ -71,6 +71,8 @@ type Shard struct {
 	lasts time.Duration
 	// turn counts the earlier shards that had these seeds.
 	turn int
+	// varies says that the shard's command is one of many.
+	varies bool
 }
 
 // Result is what a shard gives back.
@@ -85,7 +87,7 @@ type Result struct {
 	Trial *Trial `json:"trial,omitempty"`
 	// Gain holds those blocks, and the programs that ran them.
 	Gain *feedback.Gain `json:"gain,omitempty"`
-	// Findings has one entry for each signature.
+	// Findings has one entry for each signature and variant.
 	Findings []Finding `json:"findings,omitempty"`
 	// Feedback has the key that format 1 of the store gave it.
 	Feedback Feedback `json:"lessons"`
@@ -115,7 +117,7 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		return result, err
 	}
 	profile := target.Profile()
-	if setting != "" {
+	if setting != "" || shard.varies {
 		shard.Settings.Orders = shard.variedOrders(profile)
 	}
 	options := shard.options(profile)
@@ -212,7 +214,9 @@ func (r *Result) add(m *ir.Module, outcome judge.Outcome, p judge.Profile) {
 		m = outcome.Failing
 	}
 	found := NewFinding(irtext.Print(m), outcome, p)
-	i := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Result.Signature == outcome.Signature })
+	i := slices.IndexFunc(r.Findings, func(f Finding) bool {
+		return f.Result.Signature == outcome.Signature && verdict.Variant(f.Result) == verdict.Variant(outcome.Result)
+	})
 	if i < 0 {
 		r.Findings = append(r.Findings, found)
 		return

@@ -3,6 +3,7 @@ package search
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -88,5 +89,14 @@ func TestAShardKeepsToOneMachine(t *testing.T) {
 	}
 	if len(machines) != 2 || !machines["E"] || !machines["riscv64"] {
 		t.Errorf("the shards were for %v", machines)
+	}
+}
+
+func TestManyUnreadableSeedsTakeOneLine(t *testing.T) {
+	var skipped []error
+	texts := append(slices.Repeat([]string{"define oops"}, 20), smallSeed)
+	_, err := LoadSeeds(t.Context(), nil, texts, func(err error) { skipped = append(skipped, err) })
+	if err != nil || len(skipped) != 1 || !strings.HasPrefix(skipped[0].Error(), "20 of 21 seed files could not be used") {
+		t.Errorf("got %v, and skipped %v", err, skipped)
 	}
 }

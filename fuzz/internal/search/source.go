@@ -119,15 +119,21 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 		if s.focused {
 			s.coveredShare = keptShare // kept programs lead away from the seeds
 		}
-		share := p.ShardSize / replayEvery
-		s.replays = all[min(len(all), shard.turn*share):min(len(all), (shard.turn+1)*share)]
+		s.replays = shard.replays(p.Profile, all)
 	}
-	s.machine.fixed = p.Triple() != ""
-	s.machine.drawn = s.machine.fixed && shard.Settings.variesMachine()
+	s.machine = s.machine.under(p.Command, shard.Settings)
 	if s.machine == (machine{}) && p.Tool.OptimizesLLVM() && c.Chance(nativeShare) {
 		s.machine.layout = nativeLayout
 	}
 	return s
+}
+
+func replaysPerShard(p judge.Profile) int { return max(1, p.ShardSize/replayEvery) }
+
+// replays returns the seeds that the shard runs as they stand.
+func (s Shard) replays(p judge.Profile, seeds []string) []string {
+	rest := seeds[min(len(seeds), s.turn*replaysPerShard(p)):]
+	return rest[:min(len(rest), replaysPerShard(p))]
 }
 
 // freshShare is the share of programs that come from the generator, unless the shard is focused.

@@ -20,8 +20,7 @@ import (
 const (
 	genericOption = "--mlir-print-op-generic"
 	// A tool built on MLIR may have no other dialect in common with it.
-	emptyModule  = "module {}\n"
-	canonicalize = "canonicalize"
+	emptyModule = "module {}\n"
 )
 
 // mlirOpt drives mlir-opt and the tools that are built on it, such as circt-opt.
@@ -67,14 +66,14 @@ func (t mlirOpt) Orders() []string {
 }
 
 func leavesOrderOpen(p toolcmd.Pass) bool {
-	return p.Name() == canonicalize && !strings.Contains(p.Parameters(), "top-down")
+	return p.Name() == toolcmd.Canonicalize && !strings.Contains(p.Parameters(), "top-down")
 }
 
 func (t mlirOpt) InOrder(topological bool) Driver {
 	passes := t.passes()
 	for i, p := range passes {
 		if leavesOrderOpen(p) {
-			passes[i].Text = canonicalize + "{" + strings.TrimSpace(p.Parameters()+" top-down="+strconv.FormatBool(topological)) + "}"
+			passes[i].Text = toolcmd.Canonicalize + "{" + strings.TrimSpace(p.Parameters()+" top-down="+strconv.FormatBool(topological)) + "}"
 		}
 	}
 	return t.WithPasses(passes)

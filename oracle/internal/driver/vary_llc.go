@@ -27,10 +27,9 @@ func (t llc) listSettings(vary aspects) (settings []judge.Setting) {
 	}
 	levels := all && !slices.ContainsFunc(c.Options, toolcmd.Option.IsLevel) && !c.Has("O")
 	for _, m := range machines {
-		const mostWeight = 3
 		s := llcSetting{llc: t, base: c, triples: m.Triples, pinned: triples || cpus && c.Triple() == "", cpus: cpus, levels: levels}
-		weight := min(len(m.Triples), mostWeight)
-		settings = append(settings, judge.Setting{Name: m.Name, Weight: 2 * weight, Draw: s.draw})
+		weight := weightOf(m)
+		settings = append(settings, judge.Setting{Name: m.Name, Weight: defaultSelectorWeight * weight, Draw: s.draw})
 		if all && !c.Has("global-isel", "global-isel-abort", "fast-isel") {
 			// What GlobalISel does not support goes on to the DAG, as it does under clang.
 			s.base = c.Plus("-global-isel", "-global-isel-abort=0")
@@ -38,6 +37,23 @@ func (t llc) listSettings(vary aspects) (settings []judge.Setting) {
 		}
 	}
 	return settings
+}
+
+// The weights give most of a campaign to code that many people run. A back end that few use has shallow bugs, which its
+// small share finds too.
+const (
+	commonMachineWeight   = 4
+	defaultSelectorWeight = 3
+	// mostFormsWeighed keeps a machine with many triples from taking much more than one with few.
+	mostFormsWeighed = 3
+)
+
+func weightOf(m toolcmd.Machine) int {
+	weight := min(len(m.Triples), mostFormsWeighed)
+	if m.Common {
+		return weight * commonMachineWeight
+	}
+	return weight
 }
 
 // machines returns those that the build has. One that the table lacks is known by the names that it registers.
@@ -68,13 +84,20 @@ func (s llcSetting) draw(random *rand.Rand) (toolcmd.Command, bool) {
 	if s.pinned {
 		plain = plain.With(toolcmd.Option{"-mtriple=" + triple.Name}).Plus(plain.Arguments()...)
 	}
+	if s.pinned && triple.DefaultCPU != "" && !plain.Has("mcpu") {
+		plain = plain.Plus("-mcpu=" + triple.DefaultCPU)
+	}
 	if !s.takes(plain, plainProgram) {
 		return plain, false
 	}
 	drawn, ok := s.firstTaken(s.basics(plain), func() toolcmd.Command {
 		c := plain
 		if s.cpus {
-			c = c.Plus(s.drawProcessor(random, plain, triple)...)
+			processor := c.With().Plus(s.drawProcessor(random, plain, triple)...)
+			if processor.Has("mcpu") {
+				c = c.Without("mcpu")
+			}
+			c = c.Plus(processor.Arguments()...)
 		}
 		if s.levels {
 			// The default is -O2.

@@ -54,7 +54,7 @@ func (t mlirOpt) listSettings(vary aspects) (settings []judge.Setting) {
 		return settings
 	}
 	// Real pipelines run these between all others.
-	if tidying := slices.DeleteFunc([]string{canonicalize, "cse"}, func(name string) bool { return !slices.Contains(vetted, name) }); len(tidying) > 0 {
+	if tidying := slices.DeleteFunc([]string{toolcmd.Canonicalize, "cse"}, func(name string) bool { return !slices.Contains(vetted, name) }); len(tidying) > 0 {
 		vetted = append(vetted, slices.Repeat(tidying, 1+len(vetted)/4)...)
 	}
 	return append(settings, judge.Setting{Name: "pipelines", Weight: total, Draw: func(random *rand.Rand) (toolcmd.Command, bool) {

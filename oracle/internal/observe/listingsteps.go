@@ -50,6 +50,9 @@ func (r *listingRecorder) record(e event) (err error) {
 		p.Erased, err = r.instruction(e.level, e.instruction)
 	case len(r.printings) == 0:
 		p.Visited, err = r.instruction(e.level, e.instruction)
+	case hasRegion(r.printings[0].Visited):
+		// MLIR visits again all that is around a change, which says less than the changed operation does.
+		r.printings[0].Visited, err = r.instruction(e.level, e.instruction)
 	}
 	r.printings = append(r.printings, p)
 	return err

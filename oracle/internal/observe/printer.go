@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
@@ -139,19 +140,21 @@ func (p *printer) function(l level, instruction uint64) (string, error) {
 	return p.object(method, function, 0, 0, 0)
 }
 
-// mlirFunction prints the top-level operation that holds op, since other threads may be changing the others. If op is
-// itself at the top level, it prints the module.
+// mlirFunction prints the top-level operation that is or holds op, since other threads may be changing the others. If op
+// is at the top level and holds nothing, it prints the module.
 func (p *printer) mlirFunction(op uint64) (string, error) {
 	around, err := p.enclosing(op)
 	if err != nil {
 		return "", err
 	}
-	op = around[len(around)-1]
-	if len(around) > 2 {
-		op = around[len(around)-2]
+	text, err := p.mlirOperation(around[max(0, len(around)-2)])
+	if err != nil || hasRegion(text) {
+		return text, err
 	}
-	return p.mlirOperation(op)
+	return p.mlirOperation(around[len(around)-1])
 }
+
+func hasRegion(operation string) bool { return strings.Contains(operation, "{\n") }
 
 // enclosing returns an operation and those around it, the outermost last.
 func (p *printer) enclosing(op uint64) (around []uint64, _ error) {

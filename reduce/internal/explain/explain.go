@@ -32,7 +32,8 @@ func Failure(ctx context.Context, f judge.Case) (verdict.Result, []string, error
 	return f.Result, nil, nil
 }
 
-// hang says whether memory grows, unless steps say more. A result from before tracing is checked again for those.
+// hang names the patterns of a loop, and says whether memory grows unless steps say more.
+// A result from before tracing is checked again for those.
 func hang(ctx context.Context, f judge.Case, tool judge.Tool) (verdict.Result, []string, error) {
 	r := f.Result
 	if len(r.Repeats) == 0 {
@@ -45,11 +46,12 @@ func hang(ctx context.Context, f judge.Case, tool judge.Tool) (verdict.Result, [
 			r = again
 		}
 	}
-	if r.Evidence == verdict.Cycle {
-		return r, nil, nil
+	notes, err := patterns(ctx, tool, f.Text)
+	if err != nil || r.Evidence == verdict.Cycle {
+		return r, notes, err
 	}
 	note, err := memory(ctx, tool, f.Text)
-	return r, []string{note}, err
+	return r, append(notes, note), err
 }
 
 // memory compares the peak of a short run with that of a longer one.
