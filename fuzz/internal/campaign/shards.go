@@ -78,7 +78,7 @@ func (s Settings) newStates() (targets []*targetState) {
 func (c *campaign) place(number int) (l *targetState, index, count int) {
 	n := len(c.targets)
 	l, index = c.targets[number%n], number/n
-	if c.Count == 0 && len(c.Vary) > 0 && l.judged.Profile().Tool.Standard {
+	if c.Count == 0 && (len(c.Vary) > 0 || c.seeds.VaryCommand()) && l.judged.Profile().Tool.Standard {
 		const ample = 10 // such a shard ends by the clock, and each costs several probes
 		return l, index, ample * l.size
 	}

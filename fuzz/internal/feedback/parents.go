@@ -51,7 +51,8 @@ type origin struct {
 	// likeness is higher the more that command has in common with the shard's, under which the program may not reach
 	// its rare blocks otherwise.
 	likeness float64
-	// foreign lists the prefixes of that command's machine's own intrinsics and types, if the shard has another machine.
+	// foreign lists the prefixes of that command's machine's own intrinsics and types, if the shard has another machine
+	// or processor, which may lack them.
 	foreign []string
 }
 
@@ -67,13 +68,17 @@ func originOf(target string, command toolcmd.Command, machine toolcmd.Machine) o
 			from.likeness++
 		}
 	}
-	if other := toolcmd.MachineOf(kept.Triple()); other.Name == machine.Name {
+	other := toolcmd.MachineOf(kept.Triple())
+	if other.Name == machine.Name {
 		from.likeness *= sameMachine
-	} else {
+	}
+	if other.Name != machine.Name || !slices.Equal(processor(kept), processor(command)) {
 		from.foreign = other.Own
 	}
 	return from
 }
+
+func processor(c toolcmd.Command) []string { return c.Only("mcpu", "mattr").Arguments() }
 
 // usualRate returns the rewrites for each instruction, over the programs for which they were counted.
 func usualRate(programs []record.Kept) float64 {

@@ -28,7 +28,7 @@ func (s Shard) batchSize(p judge.Profile, done Result) int {
 	switch {
 	case p.Tool.InProcess:
 		return few
-	case len(s.Settings.Vary) > 0:
+	case s.isTimed():
 		// Nothing is known of the command's pace, or of how often it fails.
 		size = max(few, p.ShardSize/8, 4*programs)
 		if took := time.Since(s.began); s.MayEndEarly && programs > 0 && took > 0 {
@@ -74,13 +74,17 @@ const (
 	maxShardOps   = 8 * maxBatchOps
 )
 
+// A command of the seeds gets only a short turn unless one in leastJudgedPart of its programs is judged. Otherwise its code
+// cannot run here, or its seeds are about intrinsics, whose mutants seldom reach anything new.
+const leastJudgedPart = 3
+
 // endsEarly reports whether a shard should report now, after programs of that many instructions in all.
 func (s Shard) endsEarly(done Result, ops int) bool {
 	const enoughRefused = 50
 	if s.Pool == nil && done.Compiled == 0 && len(done.Findings) == 0 && done.Programs >= enoughRefused {
 		return true
 	}
-	if s.MayEndEarly && len(s.Settings.Vary) > 0 && time.Since(s.began) > s.lasts {
+	if s.MayEndEarly && s.isTimed() && time.Since(s.began) > s.lasts {
 		return true
 	}
 	// A hang in the very first shards suggests that hangs are common. Waiting for them all would delay the first report by minutes.

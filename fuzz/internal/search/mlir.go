@@ -52,7 +52,7 @@ func newMLIRSource(c *choose.Chooser, p judge.Abilities, shard Shard) *mlirSourc
 			r.seeds = append(r.seeds, text)
 		}
 	}
-	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore
+	r.focused = len(r.seeds) <= fewSeeds && !shard.Settings.Explore && !shard.varies
 	r.replays = shard.replays(p.Profile, r.seeds)
 	r.seeds = parents(r.seeds)
 	return r

@@ -63,24 +63,31 @@ func (s Shard) groupOf(p judge.Profile) (_ seedGroup, turn int) {
 // underOwnOptions returns the target under this shard's command, and the shard with only the seeds that have it.
 func underOwnOptions(target judge.Target, shard Shard) (_ judge.Target, _ Shard, err error) {
 	group, turn := shard.groupOf(target.Profile())
-	command := group.Command
-	shard.varies = command != "" && !shard.Seeds.AreFew()
+	shard.varies = shard.Seeds.VaryCommand()
 	shard.Seeds, shard.turn = seedsIn(group), turn
-	if command == "" {
+	if group.Command == "" {
 		return target, shard, nil
 	}
 	if shard.Baseline != nil {
-		shard.Baseline, err = withOptionsOf(command, shard.Baseline)
+		shard.Baseline, err = withOptionsOf(group.Command, shard.Baseline)
 		if err != nil {
 			return nil, shard, err
 		}
 	}
-	if shard.Pool != nil {
+	if p := shard.Pool; p != nil {
 		// What was kept or tried under another command may not even be for this machine.
-		shard.Pool = &Pool{Corpus: shard.Pool.Corpus, Programs: shard.Pool.Programs, Hangs: shard.Pool.Hangs}
+		shard.Pool = &Pool{Corpus: p.Corpus, Programs: p.Programs, Hangs: p.Hangs, Written: p.Written, Yields: p.Yields}
 	}
-	target, err = withOptionsOf(command, target)
+	target, err = withOptionsOf(group.Command, target)
 	return target, shard, err
+}
+
+// VaryCommand reports whether the seeds are many, and have commands of their own.
+func (s *Seeds) VaryCommand() bool { return s.Len() > fewSeeds && len(s.groups) > 1 }
+
+// settingOf names what the commands of seeds have in common that decides which programs fail.
+func settingOf(p judge.Profile) string {
+	return strings.TrimSpace(p.Tool.Name + " " + toolcmd.MachineOf(p.Triple()).Name)
 }
 
 func withOptionsOf(command string, target judge.Target) (judge.Target, error) {

@@ -71,7 +71,7 @@ type Shard struct {
 	lasts time.Duration
 	// turn counts the earlier shards that had these seeds.
 	turn int
-	// varies says that the shard's command is one of many.
+	// varies says that the shard's command is one of the many that the seeds have.
 	varies bool
 }
 
@@ -110,14 +110,18 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		return Result{Tally: record.Tally{NotCompiled: err.Error()}}, nil
 	}
 	target, setting := varied(target, shard)
-	shard.Pool, shard.began, shard.lasts = shard.Pool.under(setting), time.Now(), shard.Pool.turnOf(setting)
+	shard.began, shard.lasts = time.Now(), shard.Pool.turnOf(setting)
+	if setting == "" && shard.varies {
+		setting, shard.lasts = settingOf(target.Profile()), laterTurn
+	}
+	shard.Pool = shard.Pool.under(setting)
 	if shard.huntsBlowups(target) {
 		result, err = runBlowups(ctx, target.(judge.Meter), shard)
 		result.Trial = newTrial(setting, time.Since(shard.began), result.Findings)
 		return result, err
 	}
 	profile := target.Profile()
-	if setting != "" || shard.varies {
+	if setting != "" {
 		shard.Settings.Orders = shard.variedOrders(profile)
 	}
 	options := shard.options(profile)
@@ -166,6 +170,9 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 				return result, err
 			}
 		}
+		if shard.varies && options.Effort != judge.Skip && result.Judged*leastJudgedPart < result.Programs {
+			shard.lasts = firstTurn
+		}
 		if !source.hasReplays() && shard.endsEarly(result, ops) {
 			break
 		}
@@ -181,7 +188,10 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 }
 
 // isFocused reports whether the shard stays near its seeds.
-func (s Shard) isFocused() bool { return s.Seeds.AreFew() && !s.Settings.Explore }
+func (s Shard) isFocused() bool { return s.Seeds.AreFew() && !s.Settings.Explore && !s.varies }
+
+// isTimed reports whether the shard has one command of many, and so ends by the clock.
+func (s Shard) isTimed() bool { return s.varies || len(s.Settings.Vary) > 0 }
 
 func (s Shard) options(p judge.Profile) judge.Options {
 	wants := s.Settings.Wants

@@ -138,7 +138,7 @@ func (s Shard) replays(p judge.Profile, seeds []string) []string {
 
 // freshShare is the share of programs that come from the generator, unless the shard is focused.
 func (s Shard) freshShare() choose.Percent {
-	if s.Seeds.AreFew() {
+	if s.Seeds.AreFew() && !s.varies {
 		return exploreShare
 	}
 	return freshShare
