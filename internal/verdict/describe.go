@@ -44,6 +44,7 @@ func (r Result) Describe() string {
 		detail("setting", w.Setting)
 		detail("source", w.Source)
 		detail("output", w.Output)
+		detail("differ", w.carets())
 		if w.Undef {
 			detail("note", "this rests on undef")
 		}

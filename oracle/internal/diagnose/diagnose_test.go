@@ -145,6 +145,8 @@ func TestOverflowIsSignedByWhatRecurses(t *testing.T) {
 func TestOnlyUnsupported(t *testing.T) {
 	for message, want := range map[string]bool{
 		"Unsupported calling convention":                                 true,
+		"Cannot use segmented stacks with nested arguments.":             true,
+		"Support for VLEN==32 is incomplete.":                            true,
 		"f128 is unimplemented on AIX.":                                  true,
 		"SSE register return with SSE disabled":                          true,
 		"GHC calling convention requires the F and D extensions":         true,

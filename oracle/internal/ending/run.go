@@ -124,6 +124,8 @@ func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.En
 		return judge.Crashed, message // a sanitizer may go on, and exit with any status
 	case f.Succeeded():
 		return judge.Finished, ""
+	case kind == diagnose.InvalidOutput && slices.ContainsFunc(dump.Frames, reader.MatchString):
+		return judge.Rejected, message
 	case kind == diagnose.InvalidOutput:
 		return judge.Crashed, verdict.InvalidOutput + message
 	case kind == diagnose.NoFixpoint:
@@ -145,6 +147,9 @@ func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.En
 	}
 	return judge.Rejected, cmp.Or(message, fmt.Sprintf("exit status %d", f.Status))
 }
+
+// reader matches the calls in which LLVM verifies an input with debug information, and aborts if that is invalid.
+var reader = regexp.MustCompile(`UpgradeDebugInfo|LLParser::|parseIR`)
 
 // codegenError matches an error about a function that was read well, such as one in its inline assembly.
 var codegenError = regexp.MustCompile(`(?m)^error: |<inline asm>`)

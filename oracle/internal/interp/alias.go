@@ -144,7 +144,8 @@ func (m *Machine) checkExclusive(id, via, earlier Object, at int, bothWrite bool
 	for i := 0; i < len(m.active) && via != earlier; i++ {
 		if g := &m.active[i]; g.exclusive && at > g.firstLogged && !m.isNewer(id, g.firstLocal) && owner(g, via) != owner(g, earlier) {
 			// LLVM loads what is dereferenceable ahead of need, and then does not use the value.
-			if !bothWrite && slices.ContainsFunc(g.params, func(p promise) bool { return p.dereferenceable > 0 }) {
+			dereferenceable := id.Class() == Global || slices.ContainsFunc(g.params, func(p promise) bool { return p.dereferenceable > 0 })
+			if !bothWrite && dereferenceable {
 				m.doubtOutput("a load that may be speculative")
 			}
 			m.undefined("accesses overlap in spite of noalias")

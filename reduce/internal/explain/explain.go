@@ -21,6 +21,9 @@ func Failure(ctx context.Context, f judge.Case) (verdict.Result, []string, error
 	switch {
 	case external && f.Result.Verdict == verdict.Hang && f.Result.Growth == nil:
 		return hang(ctx, f, tool)
+	case external && f.Result.Verdict == verdict.Miscompile && f.Result.Pass == verdict.RequiredPasses && tool.Profile().Tool.MachineCode:
+		notes, err := requiredPass(ctx, tool, f.Text)
+		return f.Result, notes, err
 	case external && f.Result.Verdict == verdict.Miscompile:
 		alone, found, err := narrow.ToPass(ctx, f)
 		if !found {
