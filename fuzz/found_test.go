@@ -13,7 +13,7 @@ import (
 )
 
 // foundRow matches the file, verdict, tool, options and failing versions in a row of docs/found.md.
-var foundRow = regexp.MustCompile("(?m)^\\| \\[[^]]+\\]\\((found/[^)]+)\\) \\| (\\w+) \\| `([\\w-]+) ([^`]+)` \\| ([\\d, ]+) \\|")
+var foundRow = regexp.MustCompile("(?m)^\\| \\[[^]]+\\]\\(\\.\\./fuzz/(testdata/found/[^)]+)\\) \\| (\\w+) \\| `([\\w-]+) ([^`]+)` \\| ([\\d, ]+) \\|")
 
 // Each bug is checked on the newest version that it is listed for.
 func TestWhatWasFoundStillFails(t *testing.T) {
@@ -22,7 +22,7 @@ func TestWhatWasFoundStillFails(t *testing.T) {
 		t.Fatal(err)
 	}
 	rows := foundRow.FindAllStringSubmatch(string(page), -1)
-	if files, _ := filepath.Glob("../docs/found/*"); len(rows) == 0 || len(rows) != len(files) {
+	if files, _ := filepath.Glob("testdata/found/*"); len(rows) == 0 || len(rows) != len(files) {
 		t.Fatalf("the page has %d rows for %d files", len(rows), len(files))
 	}
 	for _, row := range rows {
@@ -35,7 +35,7 @@ func TestWhatWasFoundStillFails(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer target.Close()
-			text, err := os.ReadFile(filepath.Join("../docs", file))
+			text, err := os.ReadFile(file)
 			if err != nil {
 				t.Fatal(err)
 			}

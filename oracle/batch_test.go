@@ -39,7 +39,7 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 			"crashes/crash-select-bits-vector.ll":     oracle.Crash,
 			"miscompiles/clamp-zero-fpext.ll":         oracle.Miscompile,
 		},
-		"opt-22 -O2": {"../../docs/found/sub-of-vector-addresses.ll": oracle.Crash}, // invalid output names no function
+		"opt-22 -O2": {"../../fuzz/testdata/found/sub-of-vector-addresses.ll": oracle.Crash}, // invalid output names no function
 		"opt-16 -passes=instcombine": {
 			"hangs/instcombine-nested-select-ashr.ll": oracle.Hang,
 			"crashes/crash-select-bits-vector.ll":     oracle.Unknown, // LLVM 16 has no disjoint flag
@@ -76,7 +76,7 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 
 func TestOnlyDisposableProgramsAreLeftInFrontOfACrash(t *testing.T) {
 	tool := sealed.Open(newTarget(t, "llc-22 -mtriple=x86_64 -mcpu=x86-64-v4"))
-	programs := slices.Insert(harmless(t, 2), 1, module(t, readCase(t, "../../docs/found/x86-canonicalize-two-floats.ll")))
+	programs := slices.Insert(harmless(t, 2), 1, module(t, readCase(t, "../../fuzz/testdata/found/x86-canonicalize-two-floats.ll")))
 	for disposable, first := range map[bool]oracle.Verdict{false: oracle.OK, true: oracle.Unknown} {
 		outcomes, err := tool.CheckBatch(t.Context(), programs, judge.Options{Effort: judge.Skip, Disposable: disposable})
 		if err != nil {
