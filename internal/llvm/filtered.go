@@ -40,6 +40,9 @@ type metadataIndex struct {
 
 // DropUndefined returns text without whatever depends on metadata that it does not define. Lines keep their numbers.
 func DropUndefined(text []byte) ([]byte, Missing) {
+	if definesAll(text, '!', "\n") && definesAll(text, '#', "\nattributes ") {
+		return text, Missing{}
+	}
 	x := metadataIndex{definitions: map[string]span{}, groups: map[string]bool{}}
 	var statement []token
 	depth := 0
@@ -57,6 +60,31 @@ func DropUndefined(text []byte) ([]byte, Missing) {
 	removals, kinds := x.removals()
 	maps.DeleteFunc(x.groups, func(_ string, defined bool) bool { return defined })
 	return without(text, removals), Missing{Kinds: kinds, Groups: slices.Sorted(maps.Keys(x.groups))}
+}
+
+// definesAll reports whether each number behind a sigil stands somewhere behind the start of a definition too. That is
+// nearly always so, and takes a tenth of the time of reading the tokens.
+func definesAll(text []byte, sigil byte, start string) bool {
+	mentioned, defined := make([]bool, len(text)), make([]bool, len(text))
+	for at := 0; ; {
+		next := bytes.IndexByte(text[at:], sigil)
+		if next < 0 {
+			return slices.Equal(mentioned, defined)
+		}
+		before := text[:at+next]
+		at += next + 1
+		number := 0
+		for ; at < len(text) && isDigit(text[at]) && number < len(text); at++ {
+			number = 10*number + int(text[at]-'0')
+		}
+		if number >= len(text) {
+			return false
+		}
+		if at > len(before)+1 {
+			mentioned[number] = true
+			defined[number] = defined[number] || bytes.HasSuffix(before, []byte(start)) && bytes.HasPrefix(text[at:], []byte(" ="))
+		}
+	}
 }
 
 func (x *metadataIndex) add(statement []token) {

@@ -3,8 +3,11 @@ package external
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/judge"
@@ -56,8 +59,21 @@ func (t *Tool) InputOf(ctx context.Context, program []byte, step int, cpu time.D
 	return input, ctx.Err()
 }
 
+// blamed is a step that has been found guilty.
+type blamed struct {
+	// question is a digest of the command, the program and its verdict.
+	question uint64
+	number   int
+	pass     string
+}
+
 // guiltyStep lets ever fewer steps run, to find the first after which the program fails. Steps count from 1.
 func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.Result) (number int, pass string, err error) {
+	question := xxhash.Sum64(fmt.Append(slices.Clip(p.Text), t.driver.Command(), t.driver.ImposesOrder(), failure.Verdict))
+	last := cmp.Or(t.lastBlamed.Load(), &blamed{})
+	if last.question == question {
+		return last.number, last.pass, nil // a reduction asks several times before its first cut
+	}
 	steps, cpu, err := t.steps(ctx, p, failure)
 	if err != nil || len(steps) == 0 {
 		return 0, "", err
@@ -71,7 +87,7 @@ func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.
 	// A run that does not finish mostly stops in the guilty step.
 	stops := failure.Verdict != verdict.Miscompile && !verdict.IsInvalidOutput(failure)
 	for first := true; bad-good > 1; first = false {
-		limit := nextLimit(steps, good, bad, t.lastBlamed.Load())
+		limit := nextLimit(steps, good, bad, last.pass)
 		if first && stops {
 			limit = bad - 1
 		}
@@ -85,7 +101,7 @@ func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.
 			good = limit
 		}
 	}
-	t.lastBlamed.Store(&steps[bad])
+	t.lastBlamed.Store(&blamed{question, bad, steps[bad]})
 	return bad, steps[bad], nil
 }
 
@@ -143,10 +159,10 @@ func (t *Tool) failsLike(ctx context.Context, p judge.Program, failure verdict.R
 
 // nextLimit halves what is left, but tries around the pass that was blamed last first: a reduction asks
 // about one bug many times.
-func nextLimit(passes []string, good, bad int, suspect *string) int {
+func nextLimit(passes []string, good, bad int, suspect string) int {
 	var around []int
-	for limit := good + 1; suspect != nil && limit < bad; limit++ {
-		if passes[limit] == *suspect || passes[limit+1] == *suspect {
+	for limit := good + 1; limit < bad; limit++ {
+		if passes[limit] == suspect || passes[limit+1] == suspect {
 			around = append(around, limit)
 		}
 	}

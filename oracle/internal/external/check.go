@@ -12,6 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/irfile"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
+	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
@@ -109,7 +110,7 @@ func (t *Tool) watch(size int, quick bool) judge.Watch {
 // judgeUnfinished judges a run that gave no output. An error about the program is to follow the program's name.
 func (t *Tool) judgeUnfinished(ctx context.Context, p judge.Program, r ending.Run) (judge.Outcome, error) {
 	if r.Ending == judge.Crashed {
-		if lacking := t.driver.Lacks(p.Text, r); lacking != "" {
+		if lacking := t.driver.Lacks(textOf(p, r.Function), r); lacking != "" {
 			r.Ending, r.Message = judge.Unsupported, lacking
 		}
 	}
@@ -126,6 +127,17 @@ func (t *Tool) judgeUnfinished(ctx context.Context, p judge.Program, r ending.Ru
 		err = fmt.Errorf(": %w", err)
 	}
 	return judge.Outcome{Result: result, Refused: result.Verdict == verdict.Unknown}, err
+}
+
+// textOf returns one function of a program with what it needs, or the whole program if it has no such function.
+func textOf(p judge.Program, function string) []byte {
+	if p.Module == nil || p.Module.MLIR {
+		return p.Text
+	}
+	if part := llvm.Extract(p.Module, function); part != nil {
+		return llvm.Print(part)
+	}
+	return p.Text
 }
 
 // judgeOf returns the judge of the runs on one program.

@@ -19,7 +19,7 @@ type Tool struct {
 	driver driver.Driver
 	pace   *pace
 	// lastBlamed is shared with the tools that With makes.
-	lastBlamed *atomic.Pointer[string]
+	lastBlamed *atomic.Pointer[blamed]
 }
 
 // New finds the tool that a command line names, and checks that it takes its options.
@@ -28,7 +28,7 @@ func New(ctx context.Context, c toolcmd.Command, limits judge.Limits) (*Tool, er
 	if err != nil {
 		return nil, err
 	}
-	return &Tool{d, newPace(d.Startup()), new(atomic.Pointer[string])}, nil
+	return &Tool{d, newPace(d.Startup()), new(atomic.Pointer[blamed])}, nil
 }
 
 // using returns the tool with a driver that does about as much work, so that it keeps its pace.
