@@ -23,15 +23,15 @@ func covered(t *testing.T, spec string) (judge.Tool, judge.Coverage) {
 	return tool, coverage
 }
 
-func traced(t *testing.T, tool judge.Tool, programs []*ir.Module, watched []judge.Block) ([]judge.Outcome, []judge.Block) {
-	o := judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}, Trace: &judge.Trace{Watched: watched}, SkipConfirm: func(verdict.Result) bool { return true }}
+func traced(t *testing.T, tool judge.Tool, programs []*ir.Module) ([]judge.Outcome, []judge.Block) {
+	o := judge.Options{Effort: judge.Skip, Orders: []string{judge.Written}, Trace: &judge.Trace{}, SkipConfirm: func(verdict.Result) bool { return true }}
 	outcomes, err := tool.CheckBatch(t.Context(), programs, o)
 	if err != nil {
 		t.Fatal(err)
 	}
 	all := o.Trace.Uncredited
 	for _, outcome := range outcomes {
-		all = append(all, outcome.Reach.Blocks...)
+		all = append(all, outcome.Reach...)
 	}
 	return outcomes, all
 }
@@ -45,22 +45,16 @@ func TestNewBlocksAreCreditedToTheirProgram(t *testing.T) {
 				programs = append(programs, module(t, fmt.Appendf(nil, "define i32 @f%d(i32 %%x) {\n  %%y = %s i32 %%x, 8\n  ret i32 %%y\n}\n", i, opcode)))
 			}
 			coverage.Know("first", nil)
-			outcomes, all := traced(t, tool, programs, nil)
+			outcomes, all := traced(t, tool, programs)
 			// What depends on addresses, such as a collision in a hash table, may come with any program.
 			const noise = 40
-			division := outcomes[3].Reach.Blocks
-			if twin := outcomes[4].Reach.Blocks; len(division) < 2*noise || len(twin) > len(division)/2 {
+			division := outcomes[3].Reach
+			if twin := outcomes[4].Reach; len(division) < 2*noise || len(twin) > len(division)/2 {
 				t.Fatalf("the division ran %d new blocks, and its twin %d", len(division), len(twin))
 			}
 
-			outcomes, _ = traced(t, tool, programs, division)
-			if plain, first, twin := outcomes[2].Reach, outcomes[3].Reach, outcomes[4].Reach; twin.Rewrites <= plain.Rewrites ||
-				twin.Rewrites != first.Rewrites || len(twin.Blocks) < len(division)/2 || len(plain.Blocks) > len(division)/2 {
-				t.Errorf("of %d watched blocks: %v, %v and %v", len(division), plain, first, twin)
-			}
-
 			coverage.Know("second", slices.DeleteFunc(all, func(b judge.Block) bool { return slices.Contains(division, b) }))
-			if _, again := traced(t, tool, programs, nil); len(again) < len(division)/2 || len(again) > 2*len(division) {
+			if _, again := traced(t, tool, programs); len(again) < len(division)/2 || len(again) > 2*len(division) {
 				t.Errorf("%d blocks are new to a campaign that lacks %d of %d", len(again), len(division), len(all))
 			}
 		})
@@ -69,8 +63,8 @@ func TestNewBlocksAreCreditedToTheirProgram(t *testing.T) {
 
 func TestTracedBatchFindsItsHang(t *testing.T) {
 	tool, _ := covered(t, "opt-22 -passes=instcombine")
-	outcomes, _ := traced(t, tool, append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll"))), nil)
-	if first, hang := outcomes[0], outcomes[3]; first.Verdict != verdict.OK || len(first.Reach.Blocks) == 0 || hang.Verdict != verdict.Hang || len(hang.Reach.Blocks) > 0 {
+	outcomes, _ := traced(t, tool, append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll"))))
+	if first, hang := outcomes[0], outcomes[3]; first.Verdict != verdict.OK || len(first.Reach) == 0 || hang.Verdict != verdict.Hang || len(hang.Reach) > 0 {
 		t.Errorf("got %+v and %+v", first.Result, hang.Result)
 	}
 }

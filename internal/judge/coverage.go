@@ -12,18 +12,8 @@ type Coverage interface {
 	Know(campaign string, blocks []Block)
 }
 
-// Reach is what a compiler did for one program.
-type Reach struct {
-	// Blocks lists those that ran for the first time, and those that are watched.
-	Blocks []Block
-	// Rewrites counts the values that the compiler replaced, if blocks are watched.
-	Rewrites int
-}
-
 // Trace asks a batch for Outcome.Reach, and is filled in by it. Failures are confirmed without it.
 type Trace struct {
-	// Watched blocks are reported for every program that runs them, which takes a trap each time.
-	Watched []Block
 
 	// Uncredited gets the new blocks that belong to no one program that compiled.
 	Uncredited []Block

@@ -157,8 +157,8 @@ type Outcome struct {
 	Rules []string
 	// Cost counts the instructions of the output if Options.Costs asks for it, and is otherwise 0.
 	Cost int
-	// Reach is set if Options.Trace is, and the program compiled.
-	Reach Reach
+	// Reach lists the blocks that ran for the first time, if Options.Trace is set and the program compiled.
+	Reach []Block
 }
 
 // Compiled reports whether the compiler took the program and ran to its end.

@@ -15,9 +15,8 @@ type Kept struct {
 	Text string `json:"text"`
 	// Target is the command under which it did.
 	Target string `json:"target"`
-	// Size counts its instructions, and Rewrites the values that the compiler replaced, if those were counted.
-	Size     int `json:"size"`
-	Rewrites int `json:"rewrites,omitempty"`
+	// Size counts its instructions.
+	Size int `json:"size"`
 	// Seeded says that a part of it may come from a file.
 	Seeded bool `json:"seeded,omitempty"`
 }

@@ -1,5 +1,5 @@
 // Package feedback guides a search by the coverage of a real compiler. A program that is the first to run a basic
-// block is trimmed and kept, and later shards mutate it.
+// block is kept, and later shards mutate it.
 package feedback
 
 import (

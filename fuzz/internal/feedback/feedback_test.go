@@ -31,18 +31,17 @@ func TestOnlyTheFirstProgramToRunABlockIsKept(t *testing.T) {
 func TestParentsAreWeighed(t *testing.T) {
 	const own, other = "llc -mtriple=riscv64", "llc -mtriple=x86_64"
 	corpus := &Corpus{Parents: []record.Kept{
-		{Text: "near a loop", Target: own, Size: 10, Rewrites: 100},
-		{Text: "plain", Target: own, Size: 10, Rewrites: 10},
-		{Text: "large", Target: own, Size: 40, Rewrites: 40},
-		{Text: "from elsewhere", Target: other, Size: 10, Rewrites: 10},
-		{Text: "call @llvm.x86.rdtsc", Target: other, Size: 10, Rewrites: 10},
+		{Text: "plain", Target: own, Size: 10},
+		{Text: "large", Target: own, Size: 40},
+		{Text: "from elsewhere", Target: other, Size: 10},
+		{Text: "call @llvm.x86.rdtsc", Target: other, Size: 10},
 	}}
 	parents, c, picks := corpus.ParentsFor(toolcmd.New("llc", "-mtriple=riscv64")), choose.Seeded(1, 0), map[string]int{}
 	for range 5000 {
 		picks[parents.Pick(c)]++
 	}
 	plain := picks["plain"]
-	if picks["near a loop"] < 2*plain || 2*picks["large"] > plain || 2*picks["from elsewhere"] > plain || picks["from elsewhere"] == 0 || len(picks) != 4 {
+	if 2*picks["large"] > plain || 2*picks["from elsewhere"] > plain || picks["from elsewhere"] == 0 || len(picks) != 3 {
 		t.Errorf("the picks were %v", picks)
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/fixpoint/fixpoint/fuzz/internal/choose"
-	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
@@ -23,7 +22,7 @@ func (c *Corpus) ParentsFor(command toolcmd.Command) (p Parents) {
 		return p
 	}
 	machine := toolcmd.MachineOf(command.Triple())
-	origins, sum, usual := map[string]origin{}, 0.0, usualRate(c.Parents)
+	origins, sum := map[string]origin{}, 0.0
 	for i, kept := range c.Parents {
 		from, known := origins[kept.Target]
 		if !known {
@@ -36,7 +35,7 @@ func (c *Corpus) ParentsFor(command toolcmd.Command) (p Parents) {
 		// Newer programs weigh more because they have been mutated less, and small ones because their mutants compile faster.
 		const newest = 4
 		age, size := 1+newest*float64(i)/float64(len(c.Parents)), float64(max(smallEnough, kept.Size))
-		sum += from.likeness * age * nearnessToLoop(kept, usual) / size / size
+		sum += from.likeness * age / size / size
 		p.texts = append(p.texts, kept.Text)
 		p.sums = append(p.sums, sum)
 	}
@@ -79,27 +78,6 @@ func originOf(target string, command toolcmd.Command, machine toolcmd.Machine) o
 }
 
 func processor(c toolcmd.Command) []string { return c.Only("mcpu", "mattr").Arguments() }
-
-// usualRate returns the rewrites for each instruction, over the programs for which they were counted.
-func usualRate(programs []record.Kept) float64 {
-	var rewrites, size int
-	for _, p := range programs {
-		if p.Rewrites > 0 {
-			rewrites, size = rewrites+p.Rewrites, size+p.Size
-		}
-	}
-	return float64(rewrites) / float64(max(1, size))
-}
-
-// nearnessToLoop grows with the rewrites for each instruction. A program that needs unusually many may be a small
-// edit away from one whose rewrites never end.
-func nearnessToLoop(p record.Kept, usual float64) float64 {
-	const ordinary, most = 2, 12
-	if p.Rewrites == 0 {
-		return ordinary
-	}
-	return min(most, 1+ordinary*float64(p.Rewrites)/float64(max(1, p.Size))/usual)
-}
 
 // Len counts the programs.
 func (p Parents) Len() int { return len(p.texts) }

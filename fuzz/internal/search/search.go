@@ -181,10 +181,10 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		}
 	}
 	result.Feedback, result.Trial = observer.feedback, newTrial(setting, time.Since(shard.began), result.Findings)
-	result.Feedback.Attempts, result.Feedback.Aimed, options.Keep = observer.attemptsOfNote(), source.aim.proposed(), false
+	result.Feedback.Attempts, result.Feedback.Aimed = observer.attemptsOfNote(), source.aim.proposed()
 	result.Feedback.Suspects, result.Feedback.Tried = observer.suspects(), source.triedNearSeeds
 	result.Feedback.Written = novelty.counted
-	return result, collector.Trim(ctx, target, options, shard.trimBudget(profile, result.Programs), source.smaller)
+	return result, nil
 }
 
 // isFocused reports whether the shard stays near its seeds.

@@ -82,17 +82,6 @@ func (t *Tracee) callLibC(name string, args ...uint64) (uint64, error) {
 	return 0, fmt.Errorf("%w, because the process has no symbol %s", ErrCannotTrace, name)
 }
 
-// Rearm puts one of the overlay's breakpoints back, in this process only.
-func (t *Tracee) Rearm(offset uint64) error {
-	for _, m := range t.overlay.Modules {
-		if offset < m.end-m.start {
-			return t.Write(m.start+offset, []byte{int3})
-		}
-		offset -= m.end - m.start
-	}
-	return nil
-}
-
 // FirstHits counts the overlay's breakpoints that this process has removed. Any goroutine may call it.
 func (t *Tracee) FirstHits() int64 { return t.firstHits.Load() }
 

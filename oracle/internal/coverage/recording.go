@@ -18,8 +18,6 @@ type Symbols struct {
 	// Start lists what runs the passes. What ran before is not counted.
 	Start []string
 	After []After
-	// Rewrite lists what the combiner calls to replace a value.
-	Rewrite []string
 }
 
 // After is a function that is called after each pass. What has run since the last such call is credited to the
@@ -41,33 +39,29 @@ func (s Symbols) modules(space *ptrace.Space) []ptrace.Module {
 // Recording is what some runs of the compiler did, one after the other.
 type Recording struct {
 	// Functions is keyed by name. Under other names than the input's is what ran for a whole module.
-	Functions map[string]judge.Reach
+	Functions map[string][]judge.Block
 	// Err says why a run was not recorded.
 	Err error
 
-	m       *Map
-	watched []judge.Block
+	m *Map
 	// pending has not been credited yet.
-	pending judge.Reach
+	pending []judge.Block
 }
 
-// Record returns an empty recording. If blocks are watched, it reports them for every function that runs them, and
-// counts rewrites.
-func (m *Map) Record(watched []judge.Block) *Recording {
-	return &Recording{Functions: map[string]judge.Reach{}, m: m, watched: slices.Sorted(slices.Values(watched))}
-}
+// Record returns an empty recording.
+func (m *Map) Record() *Recording { return &Recording{Functions: map[string][]judge.Block{}, m: m} }
 
 // Tail returns the blocks that ran after the last pass that ended: those of a failure, or of printing the output.
-func (r *Recording) Tail() []judge.Block { return r.pending.Blocks }
+func (r *Recording) Tail() []judge.Block { return r.pending }
 
 // IsEmpty reports whether no block was recorded.
 func (r *Recording) IsEmpty() bool {
-	for _, reach := range r.Functions {
-		if len(reach.Blocks) > 0 {
+	for _, blocks := range r.Functions {
+		if len(blocks) > 0 {
 			return false
 		}
 	}
-	return len(r.pending.Blocks) == 0
+	return len(r.pending) == 0
 }
 
 // run is the recording of one process.
@@ -80,27 +74,15 @@ type run struct {
 	gaveUp bool
 	// waiting says which of the functions After have their breakpoint.
 	waiting []bool
-	// disarmed lists the watched blocks that have none.
-	disarmed []judge.Block
 }
 
 // Setup prepares a process that has not read its input yet.
-func (r *Recording) Setup(t *ptrace.Tracee) error {
-	u := &run{Recording: r, t: t, waiting: make([]bool, len(r.m.symbols.After)), disarmed: slices.Clone(r.watched)}
+func (r *Recording) Setup(t *ptrace.Tracee) (err error) {
+	u := &run{Recording: r, t: t, waiting: make([]bool, len(r.m.symbols.After))}
 	u.creditTo("") // what is left of a failure, which is run again to learn more
-	if len(r.watched) == 0 {
-		return u.hook(r.m.symbols.Start, u.start)
-	}
-	return errors.Join(u.hook(r.m.symbols.Start, u.start), u.hook(r.m.symbols.Rewrite, func() error {
-		u.pending.Rewrites++
-		return u.awaitEndOfPass()
-	}))
-}
-
-func (u *run) hook(prefixes []string, f func() error) (err error) {
-	for _, prefix := range prefixes {
-		for _, symbol := range u.t.Lookup(prefix) {
-			err = errors.Join(err, u.t.Hook(symbol.Address, f))
+	for _, prefix := range r.m.symbols.Start {
+		for _, symbol := range t.Lookup(prefix) {
+			err = errors.Join(err, t.Hook(symbol.Address, u.start))
 		}
 	}
 	return err
@@ -118,30 +100,13 @@ func (u *run) start() error {
 		return nil
 	}
 	u.Err = u.t.Map(ptrace.Overlay{Path: u.m.path, Modules: modules, Take: u.m.take, Hit: u.hit})
-	if u.Err != nil {
-		return nil
-	}
-	return u.rearm()
-}
-
-func (u *run) rearm() (err error) {
-	for _, b := range u.disarmed {
-		err = errors.Join(err, u.t.Rearm(uint64(b)))
-	}
-	u.disarmed = u.disarmed[:0]
-	return err
+	return nil
 }
 
 func (u *run) hit(offset uint64, first bool) {
-	b := judge.Block(offset)
 	u.traps++
-	_, watched := slices.BinarySearch(u.watched, b)
-	watched = watched && !slices.Contains(u.disarmed, b)
-	if watched {
-		u.disarmed = append(u.disarmed, b)
-	}
-	if first || watched {
-		u.pending.Blocks = append(u.pending.Blocks, b)
+	if first {
+		u.pending = append(u.pending, judge.Block(offset))
 		_ = u.awaitEndOfPass() // fails only if the process is gone
 	}
 }
@@ -161,7 +126,7 @@ func (u *run) awaitEndOfPass() (err error) {
 
 func (u *run) endOfPass(i int) error {
 	u.waiting[i] = false
-	if len(u.pending.Blocks)+u.pending.Rewrites == 0 {
+	if len(u.pending) == 0 {
 		return nil
 	}
 	after := u.m.symbols.After[i]
@@ -174,7 +139,7 @@ func (u *run) endOfPass(i int) error {
 		u.gaveUp = true
 		return u.t.Unmap()
 	}
-	return u.rearm()
+	return nil
 }
 
 // isStarved reports whether the machine is so busy that traps, each of which waits for a core twice, hold up the
@@ -204,7 +169,6 @@ func (u *run) name(after After) string {
 }
 
 func (r *Recording) creditTo(function string) {
-	sum := r.Functions[function]
-	r.Functions[function] = judge.Reach{Blocks: append(sum.Blocks, r.pending.Blocks...), Rewrites: sum.Rewrites + r.pending.Rewrites}
-	r.pending = judge.Reach{}
+	r.Functions[function] = append(r.Functions[function], r.pending...)
+	r.pending = nil
 }

@@ -28,12 +28,12 @@ func TestBlockIsReportedOnceUnlessItIsArmedAgain(t *testing.T) {
 	if err != nil {
 		t.Skip(err)
 	}
-	record := func(watched ...judge.Block) *coverage.Recording {
+	record := func() *coverage.Recording {
 		var program []byte
 		for _, f := range [][2]string{{"plain", "add i8 %x, 1"}, {"folds", "udiv i8 %x, %x"}} {
 			program = fmt.Appendf(program, "define i8 @%s(i8 %%x) {\n  %%y = %s\n  ret i8 %%y\n}\n", f[0], f[1])
 		}
-		r := m.Record(watched)
+		r := m.Record()
 		run, err := opt.Run(t.Context(), judge.Invocation{Input: program, Discard: true, Setups: []func(*ptrace.Tracee) error{r.Setup}})
 		if err != nil || r.Err != nil || run.Ending != judge.Finished {
 			t.Fatalf("the run ends with %q: %v, %v", run.Message, err, r.Err)
@@ -42,18 +42,15 @@ func TestBlockIsReportedOnceUnlessItIsArmedAgain(t *testing.T) {
 	}
 	// A few blocks depend on addresses, so each step asks only for most of them, or for none.
 	m.Know("first", nil)
-	division := record().Functions["folds"].Blocks
+	division := record().Functions["folds"]
 	seenIn := func(r *coverage.Recording) int {
-		return len(slices.DeleteFunc(slices.Clone(r.Functions["folds"].Blocks), func(b judge.Block) bool { return !slices.Contains(division, b) }))
+		return len(slices.DeleteFunc(slices.Clone(r.Functions["folds"]), func(b judge.Block) bool { return !slices.Contains(division, b) }))
 	}
 	if len(division) < 10 {
 		t.Fatalf("folding a division runs %d new blocks", len(division))
 	}
 	if n := seenIn(record()); n != 0 {
 		t.Errorf("%d blocks are reported twice", n)
-	}
-	if r := record(division...); 2*seenIn(r) < len(division) || r.Functions["folds"].Rewrites != 1 || r.Functions["plain"].Rewrites != 0 {
-		t.Errorf("watching %d blocks gives %v", len(division), r.Functions)
 	}
 	if spent := m.Retry(division); len(spent) > 0 || 2*seenIn(record()) < len(division) {
 		t.Errorf("blocks that are retried are not reported again, and %d are spent", len(spent))

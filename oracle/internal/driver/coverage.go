@@ -39,7 +39,6 @@ func (t llvmTool) Coverage() (*coverage.Map, error) {
 			{Symbol: mangled.InvalidateModule},
 			{Symbol: mangled.RemoveDeadPasses, Arg: 2},
 		},
-		Rewrite: []string{mangled.ValueReplaceUses, mangled.DAGReplaceUses},
 	})
 }
 
@@ -77,7 +76,7 @@ func (f filter) newCoverage(program string, symbols coverage.Symbols) (*coverage
 	if err != nil {
 		return nil, err
 	}
-	recording := blocks.Record(nil)
+	recording := blocks.Record()
 	if err := cmp.Or(trace(recording.Setup), recording.Err); err != nil || recording.IsEmpty() {
 		blocks.Close()
 		return nil, cmp.Or(err, errors.New("it lacks the symbols of its pass manager"))

@@ -26,7 +26,7 @@ type batch struct {
 	// confirmed marks the programs that have been judged alone.
 	confirmed []bool
 	// reach holds what each program has run, in any process.
-	reach []judge.Reach
+	reach [][]judge.Block
 	// ended says that the suspect has been found that Options.Until asks for.
 	ended bool
 }
@@ -78,7 +78,7 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 }
 
 func (t *Tool) newBatch(order string, programs []*ir.Module, o judge.Options) *batch {
-	b := &batch{tool: t.inOrder(order), options: o, programs: programs, reach: make([]judge.Reach, len(programs))}
+	b := &batch{tool: t.inOrder(order), options: o, programs: programs, reach: make([][]judge.Block, len(programs))}
 	b.outcomes, b.confirmed = make([]judge.Outcome, len(programs)), make([]bool, len(programs))
 	if order == judge.Permuted {
 		b.programs = make([]*ir.Module, len(programs))

@@ -34,16 +34,16 @@ func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation
 	if err != nil {
 		return ending.Run{}, err
 	}
-	recording := blocks.Record(trace.Watched)
+	recording := blocks.Record()
 	in.Setups = append(in.Setups, recording.Setup)
 	r, err := b.tool.driver.Run(ctx, in)
 	for function, reach := range recording.Functions {
 		if owner, ok := p.Owners[llvm.SpellName(function)]; ok && function != "" {
 			// A program is compiled again after a later one has failed.
-			sum := &b.reach[p.Members[owner]]
-			sum.Blocks, sum.Rewrites = append(sum.Blocks, reach.Blocks...), max(sum.Rewrites, reach.Rewrites)
+			place := p.Members[owner]
+			b.reach[place] = append(b.reach[place], reach...)
 		} else {
-			trace.Uncredited = append(trace.Uncredited, reach.Blocks...)
+			trace.Uncredited = append(trace.Uncredited, reach...)
 		}
 	}
 	if r.Ending == judge.Finished {
@@ -58,12 +58,12 @@ func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation
 // credit gives the programs that compiled what they reached. The blocks of the others are left for later ones.
 func (b *batch) credit(outcomes []judge.Outcome) {
 	for place, reach := range b.reach {
-		slices.Sort(reach.Blocks)
-		reach.Blocks = slices.Compact(reach.Blocks)
+		slices.Sort(reach)
+		reach = slices.Compact(reach)
 		if o := &outcomes[place]; o.Compiled() {
 			o.Reach = reach
 		} else {
-			b.retry(reach.Blocks)
+			b.retry(reach)
 		}
 	}
 }
@@ -74,6 +74,5 @@ func (b *batch) retry(blocks []judge.Block) {
 	}
 	trace := b.options.Trace
 	all, _ := b.tool.driver.Coverage() // it has found the blocks
-	unwatched := slices.DeleteFunc(blocks, func(block judge.Block) bool { return slices.Contains(trace.Watched, block) })
-	trace.Uncredited = append(trace.Uncredited, all.Retry(unwatched)...)
+	trace.Uncredited = append(trace.Uncredited, all.Retry(blocks)...)
 }

@@ -30,7 +30,6 @@ const (
 	FunctionPrint         = "_ZNK4llvm8Function5printE"
 	ValuePrint            = "_ZNK4llvm5Value5printERNS_11raw_ostreamEb"
 	ValueName             = "_ZNK4llvm5Value7getNameEv"
-	ValueReplaceUses      = "_ZN4llvm5Value18replaceAllUsesWithE"
 	InstructionFunction   = "_ZNK4llvm11Instruction11getFunctionEv"
 	InstructionModule     = "_ZNK4llvm11Instruction9getModuleEv"
 	InstructionIsDead     = "_ZN4llvm26isInstructionTriviallyDeadE"
@@ -101,16 +100,16 @@ const (
 	IsPositionIndependent = "_ZNK4llvm13TargetMachine21isPositionIndependentEv"
 )
 
-// The selection DAG. DAGReplaceUses matches the three overloads that follow it.
+// The selection DAG.
 const (
 	DAGCombine            = "_ZN4llvm12SelectionDAG7CombineE"
 	DAGSort               = "_ZN4llvm12SelectionDAG22AssignTopologicalOrderEv"
 	DAGClear              = "_ZN4llvm12SelectionDAG5clearEv"
 	DAGUpdateOperands     = "_ZN4llvm12SelectionDAG18UpdateNodeOperandsE"
-	DAGReplaceUses        = "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithE"
-	DAGReplaceValue       = DAGReplaceUses + "NS_7SDValueE"
-	DAGReplaceNode        = DAGReplaceUses + "PNS_6SDNodeES2_"
-	DAGReplaceValues      = DAGReplaceUses + "PNS_6SDNodeEPK"
+	dagReplaceUses        = "_ZN4llvm12SelectionDAG18ReplaceAllUsesWithE"
+	DAGReplaceValue       = dagReplaceUses + "NS_7SDValueE"
+	DAGReplaceNode        = dagReplaceUses + "PNS_6SDNodeES2_"
+	DAGReplaceValues      = dagReplaceUses + "PNS_6SDNodeEPK"
 	DAGReplaceOneOfValues = "_ZN4llvm12SelectionDAG25ReplaceAllUsesOfValueWithE"
 	DAGEmit               = "_ZN4llvm16SelectionDAGISel17CodeGenAndEmitDAGE"
 	NodePrint             = "_ZNK4llvm6SDNode6printrE"
