@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"testing"
 	"time"
 
@@ -12,33 +11,32 @@ import (
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
-// foundRow matches the file, verdict, tool, options and failing versions in a row of docs/found.md.
-var foundRow = regexp.MustCompile("(?m)^\\| \\[[^]]+\\]\\(\\.\\./fuzz/(testdata/found/[^)]+)\\) \\| (\\w+) \\| `([\\w-]+) ([^`]+)` \\| ([\\d, ]+) \\|")
+// foundHeader matches the tool, the options and the verdict in the first lines of a file of testdata/found.
+var foundHeader = regexp.MustCompile(`\A\S+ RUN: (\S+)(.*) < %s\n\S+ A (\w+) in [\d, ]+: .+\n\S+ Tracker: `)
 
-// Each bug is checked on the newest version that it is listed for.
+// Each bug is checked on the newest version that has it.
 func TestWhatWasFoundStillFails(t *testing.T) {
-	page, err := os.ReadFile("../docs/found.md")
-	if err != nil {
-		t.Fatal(err)
+	files, err := filepath.Glob("testdata/found/*")
+	if err != nil || len(files) == 0 {
+		t.Fatalf("no files: %v", err)
 	}
-	rows := foundRow.FindAllStringSubmatch(string(page), -1)
-	if files, _ := filepath.Glob("testdata/found/*"); len(rows) == 0 || len(rows) != len(files) {
-		t.Fatalf("the page has %d rows for %d files", len(rows), len(files))
-	}
-	for _, row := range rows {
-		file, want, versions := row[1], row[2], strings.Split(row[5], ", ")
-		tool := row[3] + "-" + versions[len(versions)-1]
+	for _, file := range files {
 		t.Run(filepath.Base(file), func(t *testing.T) {
-			testenv.Need(t, tool)
-			target, err := oracle.NewTarget(t.Context(), tool+" "+row[4], oracle.Limits{CPU: 400 * time.Millisecond})
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer target.Close()
 			text, err := os.ReadFile(file)
 			if err != nil {
 				t.Fatal(err)
 			}
+			header := foundHeader.FindStringSubmatch(string(text))
+			if header == nil {
+				t.Fatal("it lacks its header")
+			}
+			tool, options, want := header[1], header[2], header[3]
+			testenv.Need(t, tool)
+			target, err := oracle.NewTarget(t.Context(), tool+options, oracle.Limits{CPU: 400 * time.Millisecond})
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer target.Close()
 			result, err := target.Check(t.Context(), file, text, oracle.CheckOptions{})
 			if err != nil {
 				t.Fatal(err)

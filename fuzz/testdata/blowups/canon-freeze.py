@@ -1,3 +1,7 @@
+# Command: llc -mtriple=x86_64
+# Ten seconds: 6,900 instructions
+# Exponent in LLVM 16, 19 and 22: quick, 3.1, 3.3
+# Tracker: like https://github.com/llvm/llvm-project/issues/221391
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

@@ -1,3 +1,7 @@
+# Command: llc -mtriple=aarch64
+# Ten seconds: 16,600 instructions
+# Exponent in LLVM 16, 19 and 22: 2.2, 2.1, 2.0
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

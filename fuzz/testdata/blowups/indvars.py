@@ -1,3 +1,7 @@
+# Command: opt -O3 -mtriple=x86_64
+# Ten seconds: 1,700 instructions
+# Exponent in LLVM 16, 19 and 22: quick, 2.7, 2.6
+# Tracker: like https://github.com/llvm/llvm-project/issues/49786
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

@@ -1,3 +1,7 @@
+# Command: opt -O3 -mtriple=x86_64
+# Ten seconds: 20,700 instructions
+# Exponent in LLVM 16, 19 and 22: 1.6, 2.0, 1.9
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

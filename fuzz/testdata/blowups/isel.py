@@ -1,3 +1,7 @@
+# Command: llc -mtriple=x86_64
+# Ten seconds: 2,700 instructions
+# Exponent in LLVM 16, 19 and 22: 3.4, 3.5, 3.5
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

@@ -1,3 +1,7 @@
+# Command: llc -mtriple=aarch64
+# Ten seconds: 4,000 instructions
+# Exponent in LLVM 16, 19 and 22: quick, 3.0, 3.1
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

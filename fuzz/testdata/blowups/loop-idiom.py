@@ -1,3 +1,7 @@
+# Command: opt -O3 -mtriple=x86_64
+# Ten seconds: 3,000 instructions
+# Exponent in LLVM 16, 19 and 22: does not compile it, 2.2, 4.7
+# Tracker: none found
 # Prints the program at size N, which is the number of copies that are each a loop.
 import sys
 

@@ -1,3 +1,7 @@
+# Command: opt -O3 -mtriple=x86_64
+# Ten seconds: 2,500 instructions
+# Exponent in LLVM 16, 19 and 22: does not compile it, quick, 2.8
+# Tracker: none found
 # Prints the program at size N, which is the number of copies in nested loops.
 import sys
 

@@ -1,3 +1,7 @@
+# Command: opt -mtriple=x86_64 -passes=loop-load-elim
+# Ten seconds: 20,300 instructions
+# Exponent in LLVM 16, 19 and 22: 1.9, 1.9, 1.9
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

@@ -1,3 +1,7 @@
+# Command: opt -mtriple=x86_64 -passes=loop-vectorize
+# Ten seconds: 6,100 instructions
+# Exponent in LLVM 16, 19 and 22: does not compile it, 3.1, 2.9
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

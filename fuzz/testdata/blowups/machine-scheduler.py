@@ -1,3 +1,7 @@
+# Command: llc -mtriple=x86_64
+# Ten seconds: 20,700 instructions
+# Exponent in LLVM 16, 19 and 22: 2.4, 1.8, 1.8
+# Tracker: like https://github.com/llvm/llvm-project/pull/205689
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

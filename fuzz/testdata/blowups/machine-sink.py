@@ -1,3 +1,7 @@
+# Command: llc -mtriple=riscv64
+# Ten seconds: 8,900 instructions
+# Exponent in LLVM 16, 19 and 22: 1.9, 1.6, 2.0
+# Tracker: none found
 # Prints the program at size N, which is the number of copies as the cases of a switch.
 import sys
 

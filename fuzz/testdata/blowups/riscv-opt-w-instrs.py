@@ -1,3 +1,7 @@
+# Command: llc -mtriple=riscv64
+# Ten seconds: 7,300 instructions
+# Exponent in LLVM 16, 19 and 22: 3.0, 2.9, 2.8
+# Tracker: none found
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

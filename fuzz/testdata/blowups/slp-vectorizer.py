@@ -1,3 +1,7 @@
+# Command: opt -mtriple=x86_64 -passes=slp-vectorizer
+# Ten seconds: 6,700 instructions
+# Exponent in LLVM 16, 19 and 22: does not compile it, 2.4, 2.5
+# Tracker: like https://github.com/llvm/llvm-project/issues/58705
 # Prints the program at size N, which is the number of copies of the lines that repeat.
 import sys
 

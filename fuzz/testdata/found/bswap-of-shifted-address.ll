@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A miscompile in 16: A bswap of a shifted constant expression shifts the wrong way.
+; Tracker: none found
 @extern.a = external global i64
 
 define i32 @f() {

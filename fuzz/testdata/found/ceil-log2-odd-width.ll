@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A miscompile in 19, 22: The fold of a rounded-up logarithm assumes a width that is a power of two: f(2) gives 1, not 3.
+; Tracker: none found; the fold is https://github.com/llvm/llvm-project/pull/76661
 define i3 @f(i3 %a0) {
   %v0 = call i3 @llvm.ctlz.i3(i3 %a0, i1 true)
   %v1 = xor i3 %v0, 2

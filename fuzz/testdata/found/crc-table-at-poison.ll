@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=loop-idiom < %s
+; A miscompile in 22: A CRC loop becomes a load from a table, at an index that may be poison.
+; Tracker: none found
 define i8 @f(i8 %a0) {
 bb0:
   br label %bb2

@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A miscompile in 19, 22: A guarded ctlz becomes an unguarded cttz that is poison at zero.
+; Tracker: https://github.com/llvm/llvm-project/pull/202388
 define i8 @f(i8 %a0, ptr %a1) {
   %v0 = icmp eq i8 %a0, 0
   %v1 = sub i8 0, %a0

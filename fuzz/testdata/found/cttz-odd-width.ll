@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A miscompile in 16, 19, 22: The fold of ctlz into cttz assumes a width that is a power of two.
+; Tracker: https://github.com/llvm/llvm-project/pull/200583
 define i63 @f(i63 %a0) {
   %v0 = icmp eq i63 %a0, 0
   %v1 = sub i63 0, %a0

@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A crash in 16: An inalloca slot of size zero is replaced by a plain one.
+; Tracker: none found
 %struct_type = type { i32, i32 }
 
 define void @f() {

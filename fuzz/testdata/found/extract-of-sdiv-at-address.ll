@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A miscompile in 16, 19, 22: A lane whose number does not fold is extracted before a division, which then divides by poison.
+; Tracker: like https://github.com/llvm/llvm-project/issues/97053
 @extern.a = external global i64
 
 define i8 @f(<2 x i8> %a0) {

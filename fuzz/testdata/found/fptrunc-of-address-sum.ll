@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A crash in 16, 19, 22: Segmentation fault on narrowing an fadd of a vector constant expression.
+; Tracker: none found
 @extern.a = external global i64
 
 define <2 x float> @f(<2 x double> %a0) {

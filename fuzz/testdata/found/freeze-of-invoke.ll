@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A hang in 16, 19, 22: The freeze of an invoke is sunk to its user and hoisted back.
+; Tracker: https://github.com/llvm/llvm-project/issues/219102
 define i32 @f(i32 %a0, ptr %a1, i1 %a2) personality ptr @source.i32 {
 bb0:
   %v0 = invoke i32 @source.i32()

@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A miscompile in 16: A lane number that does not fold is taken to differ from 0.
+; Tracker: none found
 @extern.b = external global i64
 
 define i8 @f(<2 x i8> %a0, i8 %a1) {

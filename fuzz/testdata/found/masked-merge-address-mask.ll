@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A crash in 16, 19, 22: Segmentation fault in replaceUndefsWith on a vector constant expression.
+; Tracker: none found
 @extern.b = external global i64
 
 define <2 x i4> @f(<2 x i4> %a0, <2 x i4> %a1) {

@@ -1,3 +1,6 @@
+; RUN: opt-22 -passes=instcombine < %s
+; A miscompile in 16, 19, 22: Two stores are merged through a phi that has ninf.
+; Tracker: none found
 define void @f(double %a0, ptr %a1, i1 %a2, double %a3, ptr %a4) {
 bb0:
   store double %a0, ptr %a1

@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A crash in 16: Narrowing a rotate truncates its amount to a wider type.
+; Tracker: https://github.com/llvm/llvm-project/issues/71463
 define i16 @f(i8 %a0, i32 %a1) {
   %v0 = and i32 %a1, 1
   %v1 = and i8 %a0, 15

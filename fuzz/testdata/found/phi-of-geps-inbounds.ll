@@ -1,3 +1,6 @@
+; RUN: opt-19 -passes=instcombine < %s
+; A miscompile in 16, 19: Merged addresses keep an inbounds that only one of them had.
+; Tracker: https://github.com/llvm/llvm-project/issues/121459
 %struct2 = type { i32, i32 }
 
 define i8 @f(ptr %a0, i64 %a1, i1 %a2, i64 %a3) {

@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A crash in 16: Segmentation fault on reducing an extended constant expression.
+; Tracker: none found
 @extern.b = external global i64
 
 define i8 @f() {

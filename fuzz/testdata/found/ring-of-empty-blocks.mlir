@@ -1,3 +1,6 @@
+// RUN: mlir-opt-16 --canonicalize < %s
+// A hang in 16: Branch forwarding goes round a ring of empty blocks.
+// Tracker: https://github.com/llvm/llvm-project/issues/159743
 func.func @f() {
   cf.br ^bb1
 ^bb1:

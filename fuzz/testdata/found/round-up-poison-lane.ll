@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A miscompile in 16: A select that rounds up is replaced by its arm, which has a poison lane.
+; Tracker: none found
 define <2 x i8> @f(<2 x i8> %a0, ptr %a1) {
   %v0 = and <2 x i8> %a0, <i8 3, i8 3>
   %v1 = icmp eq <2 x i8> %v0, zeroinitializer

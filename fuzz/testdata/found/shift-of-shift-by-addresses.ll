@@ -1,3 +1,6 @@
+; RUN: opt-19 -passes=instcombine < %s
+; A hang in 19: Two shifts of a constant, by amounts that do not fold, never settle.
+; Tracker: https://github.com/llvm/llvm-project/issues/118798
 @extern.a = external global i64
 
 define i64 @f() {

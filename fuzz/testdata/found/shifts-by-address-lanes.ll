@@ -1,3 +1,6 @@
+; RUN: opt-16 -passes=instcombine < %s
+; A crash in 16: Segmentation fault in mergeUndefsWith on a vector constant expression.
+; Tracker: none found
 @extern.a = external global i64
 
 define <2 x i16> @f(<2 x i16> %a0) {

@@ -1,3 +1,6 @@
+; RUN: opt-19 -passes=instcombine < %s
+; A miscompile in 16, 19: A shuffle of a negation and a difference loses the sign.
+; Tracker: none found
 @extern.a = external global i64
 
 define <3 x i79> @f(<3 x i79> %a0) {

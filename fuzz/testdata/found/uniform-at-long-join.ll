@@ -1,3 +1,6 @@
+; RUN: opt-19 -mtriple=amdgcn-- '-passes=print<uniformity>' < %s
+; A miscompile in 16, 19: A phi at the join of a divergent branch with long arms is called uniform.
+; Tracker: https://github.com/llvm/llvm-project/issues/137277
 define void @f(i1 %a0) {
 bb0:
   br i1 %a0, label %bb4, label %bb1

@@ -1,3 +1,6 @@
+; RUN: opt-22 -mtriple=amdgcn-- '-passes=print<uniformity>' < %s
+; A miscompile in 16, 19, 22: A phi after a loop with a uniform and a divergent exit is called uniform.
+; Tracker: https://github.com/llvm/llvm-project/pull/216296
 define void @f(i1 %a0) {
 bb0:
   br label %bb1
