@@ -89,6 +89,8 @@ func architectures() []architecture {
 		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s`
 		// A scalar is cut to 32 bits as it slides in.
 		riscv32Misemulated = `vfslide1`
+		// SSE takes an operand that is not aligned only in a mode that Linux does not turn on.
+		x86Unfit = `\tpaddd\t\(`
 		// qemu skips the vector instructions of MIPS on a processor without them. Only its 64-bit one with new NaNs has them.
 		mips32Unfit = `\.set\s+(micromips|mips16)|mulv\.w`
 		mips64Unfit = `\.set\s+(micromips|mips16)|(?s:\.nan\s+legacy.*)mulv\.w`
@@ -97,10 +99,11 @@ func architectures() []architecture {
 		{
 			name: "x86_64", triples: "x86[_-]64|amd64", goArch: "amd64", wordBytes: 8, traps: x86Trap, lapses: x86Lapses(0), cpu: named("max"),
 			kernel: kernel{instruction: "syscall", registers: "rax rax rdi rsi rdx r10", calls: systemCalls{0, 1, 60, 13, 38}}, libraries: "addsd",
+			unfit: x86Unfit,
 		},
 		{
 			name: "i386", triples: "i[3-6]86|x86", wordBytes: 4, traps: x86Trap, lapses: x86Lapses(refine.ChangesNaNs), cpu: named("max"),
-			kernel: kernel{instruction: "int $$0x80", registers: "eax eax ebx ecx edx esi", calls: classic}, misemulated: x86Misemulated,
+			kernel: kernel{instruction: "int $$0x80", registers: "eax eax ebx ecx edx esi", calls: classic}, misemulated: x86Misemulated, unfit: x86Unfit,
 		},
 		{name: "aarch64", triples: "aarch64|arm64", goArch: "arm64", wordBytes: 8, kernel: aarch64, vscaleBits: 128, cpu: aarch64CPU, libraries: `fadd\s+d`},
 		{name: "aarch64_be", triples: "aarch64_be", wordBytes: 8, bigEndian: true, kernel: aarch64, vscaleBits: 128, cpu: aarch64CPU},

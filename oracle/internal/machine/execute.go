@@ -52,7 +52,9 @@ func (r *Runner) runProcess(ctx context.Context, e *executable, cpu string, jobs
 	header := headerWords * a.wordBytes
 	input, replies := append(a.appendWords(nil, uint64(len(first.orders))), first.orders...), header
 	for _, j := range jobs {
-		input, replies = append(a.appendWords(input, uint64(len(j.orders))), j.orders...), replies+header+j.shown
+		input = a.appendWords(input, uint64(len(first.orders)+len(j.orders)))
+		input = append(append(input, first.orders...), j.orders...)
+		replies += header + j.shown
 	}
 	words := r.platform.command(e.path, cpu)
 	result, err := r.config.Processes.Run(ctx, proc.Command{

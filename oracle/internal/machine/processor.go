@@ -13,7 +13,8 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/refine"
 )
 
-// listedProgram shows how a processor computes with floats, passes them, selects, and multiplies vectors.
+// listedProgram shows how a processor computes with floats, passes them, selects, multiplies vectors, and loads one that is
+// not aligned.
 const listedProgram = `define double @f(double %x, double %y) {
   %sum = fadd double %x, %y
   ret double %sum
@@ -26,6 +27,13 @@ define void @h(ptr %p) {
   %lanes = load <4 x i32>, ptr %p
   %squares = mul <4 x i32> %lanes, %lanes
   store <4 x i32> %squares, ptr %p
+  ret void
+}
+define void @u(ptr %p, ptr %q) {
+  %x = load <4 x i32>, ptr %p, align 1
+  %y = load <4 x i32>, ptr %q, align 1
+  %sum = add <4 x i32> %x, %y
+  store <4 x i32> %sum, ptr %p, align 1
   ret void
 }
 `

@@ -43,7 +43,7 @@ var (
 		align section comdat partition`)
 
 	// copiedFlags are the module flags that change how functions are called.
-	copiedFlags   = []string{"target-abi", "NumRegisterParameters"}
+	copiedFlags   = []string{"target-abi"}
 	harmlessFlags = []string{
 		"Debug Info Version", "Dwarf Version", "debug-info-assignment-tracking", "wchar_size", "min_enum_size", "PIC Level", "PIE Level",
 		"Code Model", "Large Data Threshold", "SmallDataLimit", "direct-access-external-data", "RtLibUseGOT", "uwtable",

@@ -113,7 +113,8 @@ func (j *job) writeScript(a *architecture, e *executable) error {
 		for _, name := range variables {
 			j.show(j.variables[name].address, len(j.variables[name].initial))
 		}
-		if !fits || max(len(j.orders), j.shown) > arenaSize {
+		// A page is kept for the orders that catch signals.
+		if !fits || max(len(j.orders)+pageSize, j.shown) > arenaSize {
 			j.script = before
 			break
 		}

@@ -22,19 +22,21 @@ func (k kernel) trapSignals() map[uint64]string {
 	}
 }
 
-// catchSignals orders a handler to be installed for the signals with which code may end.
+// catchSignals orders a handler to be installed for the next of each signal with which code may end.
 func (s *script) catchSignals(handler uint64) {
 	const (
 		withInfo, withInfoOnMIPS = 4, 8
 		// The handler never returns, so it must not block its signal. x86-64 asks for a way back all the same.
 		unblocked, restorer = 0x4000_0000, 0x0400_0000
+		// The handler is compiled for the processor under test. If this one lacks an instruction of it, it must not run again.
+		once = 0x8000_0000
 		// The rest of a sigaction is zero: where to return to, and the signals to block.
 		restBytes = 32
 	)
 	a := s.machine
-	action, setBytes := a.appendWords(nil, handler, withInfo|unblocked|restorer), uint64(8)
+	action, setBytes := a.appendWords(nil, handler, withInfo|unblocked|once|restorer), uint64(8)
 	if a.kernel.mips {
-		flags := append(a.order().AppendUint32(nil, withInfoOnMIPS|unblocked), make([]byte, a.wordBytes-4)...)
+		flags := append(a.order().AppendUint32(nil, withInfoOnMIPS|unblocked|once), make([]byte, a.wordBytes-4)...)
 		action, setBytes = a.appendWords(flags, handler), 16
 	}
 	s.fill(s.arena, append(action, make([]byte, restBytes)...))
