@@ -214,6 +214,9 @@ func inOtherSpace(t ir.Type) bool { return t.IsPointer() && t.AddrSpace() != 0 }
 
 // unrunnableGlobal says why code that names g is not run, if there is a reason.
 func unrunnableGlobal(g *ir.Global) string {
+	if g.Init == nil && g.Type.Leaves() == 0 {
+		return "the size of @" + g.Name + " is not known"
+	}
 	if a := firstUnlisted(slices.Concat(g.Lead, g.Trail, g.Attrs), placements); a != "" {
 		return "@" + g.Name + " has " + a.Name() + ", which is not known to be harmless"
 	}
