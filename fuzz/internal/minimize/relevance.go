@@ -3,6 +3,7 @@ package minimize
 import (
 	"context"
 	"math/bits"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +35,7 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 	case !shows:
 		r.Needs = append(r.Needs, record.Options)
 	}
-	if name := bug.Result.Machine; name != "" && !toolcmd.MachineOf(name).Common {
+	if name := bug.Result.Machine; name != "" && (!toolcmd.MachineOf(name).Common || bigEndian.MatchString(tool.Profile().Machine)) {
 		r.Needs = append(r.Needs, record.RareMachine)
 	}
 	switch gone, err := a.goesWhenOptimized(ctx); {
@@ -49,6 +50,9 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 	}
 	return r, nil
 }
+
+// bigEndian matches the triples of that form of ARM, which few use.
+var bigEndian = regexp.MustCompile(`^(aarch64_be|armeb|thumbeb)`)
 
 // An assessment has the tool with the command on which the smallest program of a case fails.
 type assessment struct {

@@ -161,7 +161,8 @@ func (m *Machine) copyOf(pointer Cell, p *promise) Cell {
 	if align == 0 {
 		align = p.byValue.align
 	}
-	from := m.reach(pointer, access{size: size, align: max(1, p.align*bit(m.source))})
+	// Without `align`, the LangRef lets a compiler assume an alignment of the pointer.
+	from := m.reach(pointer, access{size: size, align: max(1, align*bit(m.source))})
 	duplicate := m.allocate(size, align, false)
 	if m.Ending == running {
 		copy(m.bytesAt(duplicate.Object, 0, size, true), from)

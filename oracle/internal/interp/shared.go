@@ -145,6 +145,8 @@ func (m *Machine) addShared(a SharedAccess) {
 func (m *Machine) finishExchange(in *instr, r []Cell) {
 	last, cells := len(m.Shared)-1, in.shape.cells()
 	switch {
+	case in.op.Code == ir.CmpXchg && m.source && (r[in.c+cells].Is(Poison) || r[in.c+cells].Loose != 0):
+		m.doubt("whether a cmpxchg on poison or undef succeeds")
 	case last < 1 || m.Shared[last].Op != in.op || m.Unordered:
 	case in.op.Code == ir.CmpXchg && r[in.c+cells].Bits == 0:
 		m.Shared = m.Shared[:last]

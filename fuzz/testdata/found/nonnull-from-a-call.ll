@@ -1,0 +1,9 @@
+; RUN: opt-22 -passes=attributor-light < %s
+; A miscompile in 19, 22: An argument becomes nonnull because a call says so, though that only makes poison in the call.
+; Tracker: not searched
+declare void @note(ptr)
+
+define ptr @pass_on(ptr %item) {
+  call void @note(ptr nonnull %item)
+  ret ptr %item
+}
