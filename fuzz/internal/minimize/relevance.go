@@ -35,7 +35,8 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 	case !shows:
 		r.Needs = append(r.Needs, record.Options)
 	}
-	if name := bug.Result.Machine; name != "" && (!toolcmd.MachineOf(name).Common || bigEndian.MatchString(tool.Profile().Machine)) {
+	name := bug.Result.Machine
+	if name != "" && !toolcmd.MachineOf(name).Common || bigEndian.MatchString(tool.Profile().Machine) {
 		r.Needs = append(r.Needs, record.RareMachine)
 	}
 	switch gone, err := a.goesWhenOptimized(ctx); {
