@@ -101,17 +101,6 @@ func First(programs []*ir.Module, queue []int, most int) (*Pack, []int) {
 	return p, left
 }
 
-// Leading packs programs up to the first that disagrees with an earlier one.
-func Leading(programs []*ir.Module) *Pack {
-	p := newPack(programs[0])
-	for place, m := range programs {
-		if !p.add(m, place) {
-			break
-		}
-	}
-	return p
-}
-
 // Unpack splits the compiled pack into a module for each member, with all that its functions refer to.
 func (p *Pack) Unpack(programs []*ir.Module, output *ir.Module) []*ir.Module {
 	funcs, globals := make(map[string]*ir.Func, len(output.Funcs)), make(map[string]*ir.Global, len(output.Globals))

@@ -129,7 +129,7 @@ func canonicalRotation(cycle []string) []string {
 }
 
 var (
-	namePattern   = regexp.MustCompile(`[%@](?:"[^"]*"|[-\w$.]+)|\(in function: [^)]*\)`)
+	namePattern   = regexp.MustCompile(`[%@](?:"[^"]*"|[-\w$.]+)|\(in function: [^)]*\)|in function '[^']*'`)
 	numberPattern = regexp.MustCompile(`0x[0-9a-fA-F]+|\d+`)
 )
 

@@ -118,9 +118,13 @@ func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
 				}
 				programs = append(programs, program)
 			}
-			p := pack.Leading(programs)
-			if len(p.Members) < len(programs) {
-				t.Errorf("this program cannot share a module:\n%s", llvm.Print(programs[len(p.Members)]))
+			places := make([]int, len(programs))
+			for i := range places {
+				places[i] = i
+			}
+			p, left := pack.First(programs, places, len(places))
+			if len(left) > 0 {
+				t.Errorf("this program cannot share a module:\n%s", llvm.Print(programs[left[0]]))
 			}
 			command := exec.CommandContext(t.Context(), verifier, "-disable-output")
 			if abilities.PointerFlag != "" {

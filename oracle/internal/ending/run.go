@@ -106,6 +106,8 @@ func (r *Run) locate(f Facts, stderr string) diagnose.Dump {
 // classify returns the ending with its message.
 func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.Ending, string) {
 	kind, message, signal, tool := complaint.Kind, complaint.Text, crashSignal(f.Result), f.Command.Tool
+	// An optimizer sets up the back end too, to ask it about costs.
+	inBackEnd := tool.MachineCode || slices.Contains(dump.Frames, "TargetIRAnalysis::run")
 	switch {
 	case f.Watchdog == proc.CPUTime || f.Seen.Cycle:
 		return judge.OutOfTime, ""
@@ -132,7 +134,7 @@ func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.En
 		return judge.Rejected, message
 	case kind == diagnose.Fatal && signal == 0 && tool.Standard:
 		return judge.Unsupported, message // LLVM exits without aborting when the fault is not its own
-	case kind == diagnose.Fatal && tool.MachineCode && diagnose.OnlyUnsupported(message):
+	case kind == diagnose.Fatal && inBackEnd && diagnose.OnlyUnsupported(message):
 		return judge.Unsupported, message
 	case kind == diagnose.Fatal && signal == 0 && diagnose.IsUsersFatalError(string(f.Stderr)):
 		return judge.Rejected, message
