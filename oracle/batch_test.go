@@ -2,6 +2,7 @@ package oracle_test
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -55,7 +56,7 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 			t.Parallel()
 			programs, want := harmless(t, 45), map[int]oracle.Verdict{}
 			for name, verdict := range planted {
-				place := len(name) // anywhere, but the same in every run
+				place := len(filepath.Base(name)) // anywhere, but the same in every run
 				for want[place] != "" {
 					place++
 				}

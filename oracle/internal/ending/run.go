@@ -128,6 +128,8 @@ func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.En
 		return judge.Finished, ""
 	case kind == diagnose.InvalidOutput && slices.ContainsFunc(dump.Frames, reader.MatchString):
 		return judge.Rejected, message
+	case kind == diagnose.InvalidOutput && tool.MachineCode && codegenError.Match(f.Stderr):
+		return judge.Unsupported, message // a pass that has declined a function may leave it half done
 	case kind == diagnose.InvalidOutput:
 		return judge.Crashed, verdict.InvalidOutput + message
 	case kind == diagnose.NoFixpoint:
