@@ -108,6 +108,7 @@ func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.En
 	kind, message, signal, tool := complaint.Kind, complaint.Text, crashSignal(f.Result), f.Command.Tool
 	// An optimizer sets up the back end too, to ask it about costs.
 	inBackEnd := tool.MachineCode || slices.Contains(dump.Frames, "TargetIRAnalysis::run")
+	inVerifier := kind == diagnose.InvalidOutput || dump.Pass == "Module Verifier"
 	switch {
 	case f.Watchdog == proc.CPUTime || f.Seen.Cycle:
 		return judge.OutOfTime, ""
@@ -128,7 +129,7 @@ func classify(f Facts, complaint diagnose.Message, dump diagnose.Dump) (judge.En
 		return judge.Finished, ""
 	case kind == diagnose.InvalidOutput && slices.ContainsFunc(dump.Frames, reader.MatchString):
 		return judge.Rejected, message
-	case kind == diagnose.InvalidOutput && tool.MachineCode && codegenError.Match(f.Stderr):
+	case inVerifier && tool.MachineCode && codegenError.Match(f.Stderr):
 		return judge.Unsupported, message // a pass that has declined a function may leave it half done
 	case kind == diagnose.InvalidOutput:
 		return judge.Crashed, verdict.InvalidOutput + message
