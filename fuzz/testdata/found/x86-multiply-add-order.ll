@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=x86_64 < %s
 ; A miscompile in 16, 19, 22: Sums of adjacent products become pmaddwd whatever order they come in.
-; Tracker: not searched
+; Tracker: none found
 define <4 x i32> @f(<8 x i16> %x, <8 x i16> %y) {
   %wide.x = sext <8 x i16> %x to <8 x i32>
   %wide.y = sext <8 x i16> %y to <8 x i32>

@@ -82,6 +82,7 @@ func TestReadMessage(t *testing.T) {
 		"panic: runtime error: index out of range [3]\n":                    {"runtime error: index out of range [3]", 0, 0, Fatal},
 		"Running pass: P on \"LLVM ERROR: out of memory\"\n":                {},
 
+		"remark: x:1:1: not vectorized\nBad phi!\nLLVM ERROR: Broken module\n": {"Bad phi!", 0, 0, InvalidOutput},
 		"LLVM ERROR: Unsupported calling convention\n" + leak:                  {"Unsupported calling convention", 0, 0, Fatal},
 		"==7==ERROR: AddressSanitizer: out of memory: allocator is trying\n":   {"out of memory", 0, 0, OutOfMemory},
 		"==7==ERROR: AddressSanitizer: attempting double-free on 0x50 in T0\n": {"AddressSanitizer: attempting double-free", 0, 0, Assertion},

@@ -39,7 +39,7 @@ const (
 var (
 	fatalLine = regexp.MustCompile(`(?:LLVM ERROR: |^panic: |^fatal error: (?:error in backend: )?)(.*)`)
 	errorLine = regexp.MustCompile(`^(?:.*?:(\d+):(\d+): error: |.*?\berror: )(.*)`)
-	noise     = regexp.MustCompile(`^(PLEASE submit|'.*' is not a recognized|.*\bwarning: |WARNING: |#|\s*$)`)
+	noise     = regexp.MustCompile(`^(PLEASE submit|'.*' is not a recognized|.*\b(warning|remark): |WARNING: |#|\s*$)`)
 )
 
 const longestMessage = 200

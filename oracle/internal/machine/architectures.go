@@ -89,6 +89,8 @@ func architectures() []architecture {
 		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s`
 		// A scalar is cut to 32 bits as it slides in.
 		riscv32Misemulated = `vfslide1`
+		// The first factor of a widening product is read as if it were wide already.
+		systemZMisemulated = `mxdb`
 		// SSE takes an operand that is not aligned only in a mode that Linux does not turn on.
 		x86Unfit = `\tpaddd\t\(`
 		// qemu skips the vector instructions of MIPS on a processor without them. Only its 64-bit one with new NaNs has them.
@@ -123,7 +125,7 @@ func architectures() []architecture {
 		{name: "ppc64", triples: "(powerpc|ppc)64", wordBytes: 8, bigEndian: true, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"), misemulated: powerPCMisemulated},
 		{
 			name: "s390x", triples: "s390x|systemz", firstLinker: 18, wordBytes: 8, bigEndian: true, traps: []string{"\x00\x01"}, cpu: named("max"),
-			kernel: kernel{instruction: "svc 0", registers: "r2 r1 r2 r3 r4 r5", calls: classic},
+			kernel: kernel{instruction: "svc 0", registers: "r2 r1 r2 r3 r4 r5", calls: classic}, misemulated: systemZMisemulated,
 		},
 		{
 			name: "loongarch64", triples: "loongarch64", firstLinker: 17, wordBytes: 8, traps: []string{"\x00\x04\x60\x38"},
