@@ -14,7 +14,6 @@ type Coverage interface {
 
 // Trace asks a batch for Outcome.Reach, and is filled in by it. Failures are confirmed without it.
 type Trace struct {
-
 	// Uncredited gets the new blocks that belong to no one program that compiled.
 	Uncredited []Block
 	// Command is that under which the programs were compiled.

@@ -108,3 +108,9 @@ func (c Command) HasDefaultPipeline() bool {
 		return Option{"-" + p.Parameters()}.IsLevel()
 	})
 }
+
+// WithOption returns a pass of MLIR with one more option.
+func (p Pass) WithOption(option string) Pass {
+	p.Text = p.Name() + "{" + strings.TrimSpace(p.Parameters()+" "+option) + "}"
+	return p
+}

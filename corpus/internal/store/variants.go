@@ -13,7 +13,8 @@ func (t *tx) AddVariant(id string, c record.Case) {
 		return
 	}
 	key := variantsOf(id) + name
-	if known, found := get[record.Case](t, key); !found || c.Minimal && !known.Minimal {
+	known, found := get[record.Case](t, key)
+	if !found || c.Minimal && !known.Minimal {
 		c.Variants = nil
 		put(t, key, c)
 	}

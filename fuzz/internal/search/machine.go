@@ -48,8 +48,8 @@ func (m machine) stamp(module *ir.Module) {
 		}
 		f.Trail = m.withOwnSections(f.Trail)
 	}
-	for i, g := range module.Globals {
-		if m.machO {
+	if m.machO {
+		for i, g := range module.Globals {
 			module.Globals[i] = new(*g) // it is shared with the parent
 			module.Globals[i].Trail = m.withOwnSections(g.Trail)
 		}

@@ -15,7 +15,8 @@ func ownCommand(c toolcmd.Command, program []byte) string {
 	// A mutant has none of the comments that name the diagnostics to expect.
 	c = c.Without("verify-diagnostics")
 	// A CPU or a feature means something only beside its triple.
-	if triple := toolcmd.TripleOf(program); c.Tool.MachineCode && c.Triple() == "" && triple != "" {
+	triple := toolcmd.TripleOf(program)
+	if c.Tool.MachineCode && c.Triple() == "" && triple != "" {
 		c = c.Plus("-mtriple=" + triple)
 	}
 	return c.String()

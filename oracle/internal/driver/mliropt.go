@@ -73,7 +73,7 @@ func (t mlirOpt) InOrder(topological bool) Driver {
 	passes := t.passes()
 	for i, p := range passes {
 		if leavesOrderOpen(p) {
-			passes[i].Text = toolcmd.Canonicalize + "{" + strings.TrimSpace(p.Parameters()+" top-down="+strconv.FormatBool(topological)) + "}"
+			passes[i] = p.WithOption("top-down=" + strconv.FormatBool(topological))
 		}
 	}
 	return t.WithPasses(passes)

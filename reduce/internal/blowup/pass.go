@@ -64,7 +64,7 @@ func (b Blowup) inPass(ctx context.Context) (Blowup, bool, error) {
 }
 
 // checksFixpoint recognizes InstCombine without parameters. Its check would end a plain run on many programs of a pattern.
-func checksFixpoint(p toolcmd.Pass) bool { return p.Text == "instcombine" }
+func checksFixpoint(p toolcmd.Pass) bool { return p.Text == toolcmd.InstCombine }
 
 // Inflater names the latest pass before the slow one across which the function doubled in size, or returns "".
 func (b Blowup) Inflater(ctx context.Context) (string, error) {

@@ -36,9 +36,8 @@ func patterns(ctx context.Context, tool judge.Tool, program []byte) (notes []str
 		return nil, err
 	}
 	for _, name := range lastPatterns(logged.Stdout) {
-		without := passes[0]
 		option := `disable-patterns="` + name + `"`
-		without.Text = toolcmd.Canonicalize + "{" + strings.TrimSpace(without.Parameters()+" "+option) + "}"
+		without := passes[0].WithOption(option)
 		r, err := tool.WithPasses([]toolcmd.Pass{without}).Run(ctx, judge.Invocation{Input: program, CPU: patternCPU, Discard: true})
 		if err != nil {
 			return nil, err
@@ -54,7 +53,8 @@ func patterns(ctx context.Context, tool judge.Tool, program []byte) (notes []str
 // lastPatterns lists those that the second half of a log names. The others have had their turn before the loop.
 func lastPatterns(log []byte) (names []string) {
 	for _, match := range triedPattern.FindAllSubmatch(log[len(log)/2:], -1) {
-		if name := string(match[1]); len(names) < mostPatterns && !slices.Contains(names, name) {
+		name := string(match[1])
+		if len(names) < mostPatterns && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
