@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=tailcallelim < %s
 ; A miscompile in 16, 19, 22: The flags of an accumulating fadd come to apply to a result that no sum touched.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/pull/200624
 define float @f10842.2(i32 %a0, float %a1, float %a2) {
 bb0:
   br i1 false, label %bb1, label %bb2

@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=armv7 -global-isel -global-isel-abort=0 < %s
 ; A miscompile in 22: The absolute value of a positive difference of 64 bits comes out negated.
-; Tracker: not searched
+; Tracker: none found
 define i32 @f(i32 %a0) {
   %v0 = call i32 @llvm.umax.i32(i32 %a0, i32 -512673778)
   %v1 = sub i32 %v0, -1554263884

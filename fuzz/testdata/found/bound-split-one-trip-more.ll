@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-bound-split < %s
 ; A miscompile in 16, 19, 22: The first of the two loops runs once too often.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/issues/207360
 ; The first of the two loops runs once more than the split condition holds.
 define void @f(ptr %marks, i64 %wanted, i64 %last) {
 entry:

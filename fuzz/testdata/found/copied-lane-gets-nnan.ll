@@ -1,6 +1,6 @@
 ; RUN: opt-22 -mtriple=x86_64 -passes=slp-vectorizer < %s
 ; A miscompile in 22: A lane that was only copied joins a sum with nnan.
-; Tracker: not searched
+; Tracker: none found
 ; The lane that is only copied joins the vector sum, whose nnan makes poison of a NaN.
 define void @f(ptr noalias %to, ptr noalias %from) {
   %from1 = getelementptr double, ptr %from, i64 1

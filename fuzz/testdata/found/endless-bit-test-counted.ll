@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-idiom < %s
 ; A miscompile in 16, 19, 22: A loop that waits for a bit, and may call a function for ever, gets a trip count that is poison.
-; Tracker: not searched
+; Tracker: https://github.com/llvm/llvm-project/issues/84063
 declare void @tick()
 
 define void @wait_for_bit(i16 %start) {

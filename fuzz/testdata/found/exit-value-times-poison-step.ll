@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-reduce < %s
 ; A miscompile in 16, 19, 22: The last value of an induction becomes its step times a count that may be zero, and the step may be poison.
-; Tracker: not searched
+; Tracker: none found
 define i8 @f(i8 %a0, i8 %a1) {
 bb0:
   br label %bb2

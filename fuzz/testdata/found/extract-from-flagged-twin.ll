@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=instcombine < %s
 ; A miscompile in 19, 22: A lane is taken from the same sum with nnan.
-; Tracker: not searched
+; Tracker: https://github.com/llvm/llvm-project/issues/199782
 ; The first lane of the plain sum is taken from the one with nnan, which is poison for a NaN.
 define float @f(<2 x float> %a, <2 x float> %b, ptr %out) {
   %splat = shufflevector <2 x float> %a, <2 x float> poison, <2 x i32> zeroinitializer

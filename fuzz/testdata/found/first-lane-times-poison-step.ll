@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-vectorize -force-vector-width=4 < %s
 ; A miscompile in 16, 19, 22: The first value of an induction becomes zero times its step, which may be poison.
-; Tracker: not searched
+; Tracker: none found
 define void @ramp(ptr %out, i8 %step) {
 entry:
   br label %item

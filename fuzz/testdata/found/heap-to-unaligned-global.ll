@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=globalopt < %s
 ; A miscompile in 16, 19, 22: An allocation becomes a variable that lacks the alignment of its accesses.
-; Tracker: not searched
+; Tracker: https://github.com/llvm/llvm-project/issues/215533
 ; The allocation becomes an array of bytes without an alignment, while its accesses keep theirs.
 @slot = internal global ptr null
 

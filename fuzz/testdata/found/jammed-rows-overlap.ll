@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-unroll-and-jam < %s
 ; A miscompile in 16, 19, 22: Rows that overlap are jammed, which changes the last store to a byte.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/issues/84796
 ; The rows overlap if the stride is small. Jamming two of them changes which store comes last.
 define void @f(ptr noalias %cells, i64 %stride, i64 %width) {
 entry:

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-vectorize -force-vector-width=2 < %s
 ; A miscompile in 22: The search for a last match keeps the poison of an earlier trip, which a later match would replace.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/pull/223962
 define i64 @last_zero(ptr %bytes) {
 entry:
   br label %item

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=globalopt < %s
 ; A miscompile in 16, 19, 22: A variable moves to the stack without its alignment.
-; Tracker: not searched
+; Tracker: none found
 ; The variable moves to the stack without its alignment, which its accesses still claim.
 @byte = internal global i8 0, align 16
 

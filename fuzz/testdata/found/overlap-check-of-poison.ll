@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-vectorize -force-vector-width=2 < %s
 ; A miscompile in 16, 19, 22: The checks before a vector loop branch on a pointer that the loop may never use.
-; Tracker: not searched
+; Tracker: none found
 define void @mark(ptr %flags, ptr %copies, i1 %copying, i64 %count) {
 entry:
   br label %item

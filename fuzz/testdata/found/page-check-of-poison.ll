@@ -1,6 +1,6 @@
 ; RUN: opt-22 -mtriple=aarch64 -mattr=+sve -passes=loop-idiom-vectorize < %s
 ; A miscompile in 19, 22: A search for the first difference reads whole vectors past it, outside the object, and branches on pointers that may be poison.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/pull/72273
 define i32 @common_prefix(ptr %x, ptr %y, i32 %from, i32 %to) {
 entry:
   br label %more

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=irce < %s
 ; A miscompile in 16, 19, 22: The new preheader branches on a length that may be poison, and that the loop never looked at.
-; Tracker: not searched
+; Tracker: https://github.com/llvm/llvm-project/issues/57523
 ; The loop leaves before it looks at the second length, but the new preheader branches on both.
 define void @f(ptr %lengths, i32 %n) {
 entry:

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=attributor-cgscc < %s
 ; A miscompile in 16, 19, 22: The result of a recursive call is replaced by its argument.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/pull/107323
 ; The result of the recursive call is replaced by its argument, as if it never went deeper.
 define ptr @f(ptr %text) {
 entry:

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=function-attrs < %s
 ; A miscompile in 22: An argument that is returned by way of another function is said not to be captured.
-; Tracker: not searched
+; Tracker: none found
 ; @f returns its argument by way of @pick, yet it is said to capture only whether that is null.
 define ptr @f(ptr %p) {
   %same = call ptr @pick(ptr %p, ptr %p)

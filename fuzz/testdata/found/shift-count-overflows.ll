@@ -1,6 +1,6 @@
 ; RUN: opt-22 -mtriple=x86_64 -mcpu=haswell -passes=loop-idiom < %s
 ; A miscompile in 16, 19, 22: The trip count of a loop that shifts until zero is computed with an nsw that may not hold.
-; Tracker: not searched
+; Tracker: none found
 declare void @step()
 
 define void @drain(i8 %bits, i8 %first, i8 %bias) mustprogress {

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=dfa-jump-threading < %s
 ; A miscompile in 19, 22: A select of states becomes a branch on a condition that may be poison.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/pull/199736
 define void @f(i1 %a0) {
 bb0:
   %v0 = select i1 %a0, i8 0, i8 0

@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=loop-vectorize -force-vector-width=4 < %s
 ; A miscompile in 22: A loop that may leave early gets a branch on its trip count, which may be poison.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/issues/219371
 define void @spin(i1 %leave, i8 %start) {
 entry:
   br label %head

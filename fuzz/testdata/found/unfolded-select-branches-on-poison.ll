@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=jump-threading < %s
 ; A miscompile in 16, 19, 22: A select becomes a branch on a condition that may be poison.
-; Tracker: not searched
+; Tracker: https://github.com/llvm/llvm-project/pull/199408
 define void @f(i1 %a0, i8 %a1, i1 %a2, i8 %a3) {
 bb0:
   br i1 %a0, label %bb1, label %bb2

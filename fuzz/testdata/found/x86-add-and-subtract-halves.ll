@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=x86_64 -mattr=+avx512fp16 < %s
 ; A crash in 22: A product that is added in one lane and subtracted in the next cannot be selected without AVX-512VL.
-; Tracker: not searched
+; Tracker: like https://github.com/llvm/llvm-project/pull/143100
 define <8 x half> @butterfly(<8 x half> %a, <8 x half> %b, <8 x half> %c) {
   %product = fmul contract <8 x half> %a, %b
   %less = fsub contract <8 x half> %product, %c
