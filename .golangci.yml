@@ -7,6 +7,7 @@ linters:
     - gocritic
     - intrange
     - misspell
+    - noinlineerr
     - nolintlint
     - revive
     - unconvert

@@ -156,7 +156,8 @@ func (out *Output) observer(src *ir.Module, trace io.Writer) func(f *ir.Func, pa
 	}
 	return func(f *ir.Func, pass, rule string) {
 		key := Stat{Pass: pass, Rule: rule}
-		if _, seen := places[key]; !seen {
+		_, seen := places[key]
+		if !seen {
 			places[key], out.Stats = len(out.Stats), append(out.Stats, key)
 		}
 		out.Stats[places[key]].Count++

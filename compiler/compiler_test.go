@@ -49,18 +49,21 @@ func TestFiles(t *testing.T) {
 			}
 			if *update {
 				archive.Files[1].Data = out.Text
-				if err := os.WriteFile(path, txtar.Format(archive), 0o644); err != nil {
+				err := os.WriteFile(path, txtar.Format(archive), 0o644)
+				if err != nil {
 					t.Fatal(err)
 				}
 			}
-			if diff := udiff.Unified("want", "got", string(archive.Files[1].Data), string(out.Text)); diff != "" {
+			diff := udiff.Unified("want", "got", string(archive.Files[1].Data), string(out.Text))
+			if diff != "" {
 				t.Error(diff)
 			}
 			tool := map[string]string{".ll": "opt-22", ".mlir": "mlir-opt-22"}[filepath.Ext(archive.Files[0].Name)]
 			testenv.Need(t, tool)
 			verify := exec.Command(tool, "-o", os.DevNull)
 			verify.Stdin = bytes.NewReader(out.Text)
-			if message, err := verify.CombinedOutput(); err != nil {
+			message, err := verify.CombinedOutput()
+			if err != nil {
 				t.Errorf("%s rejects the output: %s", tool, message)
 			}
 		})
@@ -89,10 +92,12 @@ func TestBrcondFreezeLoopsInOneOrder(t *testing.T) {
 	if len(hang.Steps) != 5 || hang.Steps[0].IR != hang.Steps[4].IR || hang.Steps[0].IR == hang.Steps[1].IR {
 		t.Errorf("the steps are not one round: %+v", hang.Steps)
 	}
-	if r := compile(t, faulty, selectFreezeBranch, compiler.CompileOptions{Order: "reverse"}).Failure; r != nil {
+	r := compile(t, faulty, selectFreezeBranch, compiler.CompileOptions{Order: "reverse"}).Failure
+	if r != nil {
 		t.Errorf("reverse order gave %s", r.Signature)
 	}
-	if r := compile(t, compiler.Options{}, selectFreezeBranch, compiler.CompileOptions{}).Failure; r != nil {
+	r = compile(t, compiler.Options{}, selectFreezeBranch, compiler.CompileOptions{}).Failure
+	if r != nil {
 		t.Errorf("with no fault it gave %s", r.Signature)
 	}
 }
@@ -110,7 +115,8 @@ func TestKindsOfLoop(t *testing.T) {
 	} {
 		text := fmt.Sprintf("define i32 @f(i32 %%x, i32 %%y) {\n  %%r = %s\n  ret i32 %%r\n}", c.body)
 		var got compiler.Result
-		if r := compile(t, compiler.Options{Fault: c.fault}, text, compiler.CompileOptions{Order: c.order}).Failure; r != nil {
+		r := compile(t, compiler.Options{Fault: c.fault}, text, compiler.CompileOptions{Order: c.order}).Failure
+		if r != nil {
 			got = *r
 		}
 		if string(got.Evidence) != c.evidence || !slices.Equal(got.Rules, c.rules) || c.rules != nil && len(got.Steps) < 3 {
@@ -169,7 +175,8 @@ func BenchmarkSize(b *testing.B) {
 			b.Run(fmt.Sprint(order, "/", n), func(b *testing.B) {
 				text := chain(n)
 				for b.Loop() {
-					if r := compile(b, compiler.Options{}, text, compiler.CompileOptions{Order: order, Assembly: true}).Failure; r != nil {
+					r := compile(b, compiler.Options{}, text, compiler.CompileOptions{Order: order, Assembly: true}).Failure
+					if r != nil {
 						b.Fatal(r.Reason)
 					}
 				}
@@ -181,7 +188,8 @@ func BenchmarkSize(b *testing.B) {
 
 func TestRuleFileAsWindowsSavesIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "saved.rules")
-	if err := os.WriteFile(path, []byte("\ufeff# A comment.\r\nwrong: xor(x, y) => or(x, y)\r\n"), 0o600); err != nil {
+	err := os.WriteFile(path, []byte("\ufeff# A comment.\r\nwrong: xor(x, y) => or(x, y)\r\n"), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	const program = "define i8 @f(i8 %x, i8 %y) {\n  %r = xor i8 %x, %y\n  ret i8 %r\n}\n"

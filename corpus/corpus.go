@@ -105,7 +105,8 @@ func Hold(dir string) (*Store, error) {
 		return nil, err
 	}
 	s := newStore(db)
-	if err := s.records.MigrateSignatures(); err != nil {
+	err = s.records.MigrateSignatures()
+	if err != nil {
 		s.Close()
 		return nil, err
 	}

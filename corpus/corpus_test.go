@@ -36,7 +36,8 @@ func TestFormat1StaysReadable(t *testing.T) {
 	for name, open := range map[string]func(string) (*Store, error){"Open": Open, "Hold": Hold} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()
-			if err := os.CopyFS(dir, os.DirFS("testdata/format1")); err != nil {
+			err := os.CopyFS(dir, os.DirFS("testdata/format1"))
+			if err != nil {
 				t.Fatal(err)
 			}
 			s, err := open(dir)
@@ -63,7 +64,8 @@ func TestFormat1StaysReadable(t *testing.T) {
 				}
 			}
 			var page strings.Builder
-			if err := s.WriteReport(&page); err != nil || !strings.Contains(page.String(), "Programs per second") {
+			err = s.WriteReport(&page)
+			if err != nil || !strings.Contains(page.String(), "Programs per second") {
 				t.Errorf("its campaigns are not in the report: %v", err)
 			}
 		})
@@ -86,7 +88,8 @@ func BenchmarkOpenAndList(b *testing.B) {
 				if err != nil {
 					b.Fatal(err)
 				}
-				if findings, err := s.Findings(); len(findings) != n {
+				findings, err := s.Findings()
+				if len(findings) != n {
 					b.Fatal(len(findings), err)
 				}
 				s.Close()

@@ -49,7 +49,8 @@ func storeWithAHang() string {
 	}
 	defer target.Close()
 	settings := fuzz.Settings{Targets: []*oracle.Target{target}, Only: []oracle.Verdict{oracle.Hang}, StopAfter: 1, NoReduce: true}
-	if _, err := fuzz.Run(ctx, store, settings); err != nil {
+	_, err = fuzz.Run(ctx, store, settings)
+	if err != nil {
 		panic(err)
 	}
 	return dir

@@ -107,18 +107,21 @@ func TestPage(t *testing.T) {
 	// What is saved and copied is whole, although the card shows only the start.
 	f, c, err := s.Finding(ids["imposed"])
 	must(t, err)
-	if saved := tab.Download(card("imposed")+" .file a", f.ID+".ll"); saved != c.Original {
+	saved := tab.Download(card("imposed")+" .file a", f.ID+".ll")
+	if saved != c.Original {
 		t.Errorf("saved %q", saved)
 	}
 	tab.Click(card("imposed") + " .file:nth-child(2) .copy")
 	tab.Await(`$('[data-result]')?.dataset.result`, "copied")
-	if copied := tab.Clipboard(); copied != string(BugReport(f, c)) {
+	copied := tab.Clipboard()
+	if copied != string(BugReport(f, c)) {
 		t.Errorf("copied %q", copied)
 	}
 
 	tab.Click(card("imposed") + " .command + .copy")
 	tab.Await(`$('.command + [data-result]')?.dataset.result`, "copied")
-	if copied := tab.Clipboard(); !strings.HasPrefix(copied, "timeout -s KILL 10 llc-22") {
+	copied = tab.Clipboard()
+	if !strings.HasPrefix(copied, "timeout -s KILL 10 llc-22") {
 		t.Errorf("copied %q", copied)
 	}
 
@@ -180,14 +183,16 @@ func TestPageWithoutFindingsSaysWhatWasTested(t *testing.T) {
 	dir := t.TempDir()
 	s := storeOf(t, dir)
 	defer s.Close()
-	if page := pageOf(t, s); !strings.Contains(page, "Nothing has run") || !strings.Contains(page, "--for 10m --db "+dir) || strings.Contains(page, "0 open") {
+	page := pageOf(t, s)
+	if !strings.Contains(page, "Nothing has run") || !strings.Contains(page, "--for 10m --db "+dir) || strings.Contains(page, "0 open") {
 		t.Errorf("an empty store gives:\n%s", page)
 	}
 	for compiled, warns := range []bool{true, false} {
 		must(t, sealed.Open(s).Update(func(tx record.Tx) {
 			tx.StartCampaign(record.Campaign{Name: "c", Targets: []string{"opt"}, Finished: true, Tallies: []record.Tally{{Programs: 1, Compiled: compiled}}})
 		}))
-		if page := pageOf(t, s); strings.Contains(page, "tested nothing") != warns || !strings.Contains(page, "Nothing has been found") {
+		page := pageOf(t, s)
+		if strings.Contains(page, "tested nothing") != warns || !strings.Contains(page, "Nothing has been found") {
 			t.Errorf("with %d compiled:\n%s", compiled, page)
 		}
 	}
@@ -197,7 +202,8 @@ func TestPageNamesTheStoreAsTheUserDid(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for dir, want := range map[string]string{".fixpoint": "--for 10m<", "nightly": "--for 10m --db nightly<"} {
 		s := storeOf(t, dir)
-		if page := pageOf(t, s); !strings.Contains(page, want) {
+		page := pageOf(t, s)
+		if !strings.Contains(page, want) {
 			t.Errorf("want %q in:\n%s", want, page)
 		}
 		must(t, s.Close())
@@ -214,7 +220,8 @@ func TestAReasonOutlivesAMerge(t *testing.T) {
 		must(t, err)
 	}
 	must(t, sealed.Open(s).Update(func(tx record.Tx) { tx.Revise(findings[1].ID, tx.Case(findings[0].ID)) }))
-	if f, _, err := s.Finding(findings[1].ID); err != nil || f.IgnoreReason != "one; two" {
+	f, _, err := s.Finding(findings[1].ID)
+	if err != nil || f.IgnoreReason != "one; two" {
 		t.Errorf("got %+v, %v", f, err)
 	}
 }

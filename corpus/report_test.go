@@ -39,7 +39,8 @@ func TestLitTest(t *testing.T) {
 	if !bytes.HasPrefix(test, []byte(want)) || !bytes.Contains(test, []byte("; This rests on undef.\n")) {
 		t.Errorf("got:\n%s", test)
 	}
-	if read, err := lit.Read("", test); err != nil || len(read.Runs) != 2 || bytes.Count(test, []byte("RUN:")) != 2 {
+	read, err := lit.Read("", test)
+	if err != nil || len(read.Runs) != 2 || bytes.Count(test, []byte("RUN:")) != 2 {
 		t.Errorf("its RUN lines read as %v, %v", read, err)
 	}
 }
@@ -62,7 +63,8 @@ func TestLitTestNamesVerdictsThatDoNotFailByThemselves(t *testing.T) {
 			Verdict: verdict.Order, Orders: []string{"reverse"}, Reason: "4 instructions in reverse order, 3 in random:7 order",
 		}},
 	} {
-		if test := string(LitTest(c)); !strings.Contains(test, want) {
+		test := string(LitTest(c))
+		if !strings.Contains(test, want) {
 			t.Errorf("want %q in:\n%s", want, test)
 		}
 	}

@@ -24,16 +24,19 @@ func TestCoverageComesFromWorkersAndOutlivesACampaign(t *testing.T) {
 	defer stop()
 	worked, own := make(chan error, 1), targets(t, spec)
 	served, err := Serve(ctx, store, settings, Cluster{Listen: "0", Log: func(line string) {
-		if url, ok := strings.CutPrefix(line, "waiting for workers at "); ok {
+		url, ok := strings.CutPrefix(line, "waiting for workers at ")
+		if ok {
 			go func() { worked <- Work(ctx, own, 1, Cluster{URL: url}) }()
 		}
 	}})
 	stop()
-	if err = errors.Join(err, <-worked); err != nil || served.Blocks < 1000 {
+	err = errors.Join(err, <-worked)
+	if err != nil || served.Blocks < 1000 {
 		t.Fatalf("the worker reached %d blocks: %v", served.Blocks, err)
 	}
 	settings.Count = 1
-	if later := run(t, store, settings); later.Blocks < served.Blocks {
+	later := run(t, store, settings)
+	if later.Blocks < served.Blocks {
 		t.Errorf("the next campaign has %d blocks of %d", later.Blocks, served.Blocks)
 	}
 }

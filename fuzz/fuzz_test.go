@@ -97,7 +97,8 @@ func TestResultsDependOnNeitherJobsNorInterruptions(t *testing.T) {
 			}
 		}
 		var err error
-		if got, err = Run(ctx, store, s); err != nil || got.Resumed != (runs > 0) || runs == 0 && got.Finished {
+		got, err = Run(ctx, store, s)
+		if err != nil || got.Resumed != (runs > 0) || runs == 0 && got.Finished {
 			t.Fatalf("run %d: %+v, %v", runs, got.Progress, err)
 		}
 		interrupt()
@@ -112,7 +113,8 @@ func TestTwoBugsWithOneSignatureBeforeReduction(t *testing.T) {
 	var announced []string
 	s := Settings{Targets: []*oracle.Target{confusing("= lshr i", "= ashr i", "= urem i", "= udiv i")}, Count: 2400, Jobs: 1}
 	s.Found = func(e Encounter) {
-		if _, _, err := store.Finding(e.ID); err != nil {
+		_, _, err := store.Finding(e.ID)
+		if err != nil {
 			t.Errorf("announced before it was stored: %v", err)
 		}
 		announced = append(announced, e.ID)
@@ -124,7 +126,8 @@ func TestTwoBugsWithOneSignatureBeforeReduction(t *testing.T) {
 		}
 	}
 	for _, id := range announced {
-		if _, _, err := store.Finding(id); err != nil {
+		_, _, err := store.Finding(id)
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -134,7 +137,8 @@ func TestAnotherCompilersFindingIsNotCounted(t *testing.T) {
 	store := hold(t)
 	old := run(t, store, Settings{Targets: []*oracle.Target{confusing("= lshr i", "= ashr i")}, Count: 800})
 	for _, f := range old.Findings {
-		if _, err := sealed.Open(store).Amend(f.ID, func(f *corpus.Finding) { f.Builds[0].Version = "older" }); err != nil {
+		_, err := sealed.Open(store).Amend(f.ID, func(f *corpus.Finding) { f.Builds[0].Version = "older" })
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -164,13 +168,15 @@ func TestFindingIsFixedAndComesBack(t *testing.T) {
 	s := Settings{Targets: []*oracle.Target{panicking("xor")}, StopAfter: 1}
 	wantMet := func(want Novelty) {
 		t.Helper()
-		if summary := run(t, store, s); len(summary.Findings) != 1 || summary.Findings[0].Novelty != want {
+		summary := run(t, store, s)
+		if len(summary.Findings) != 1 || summary.Findings[0].Novelty != want {
 			t.Fatalf("got %s, want one that is %s", describe(summary), want)
 		}
 	}
 	wantReplayed := func(target *oracle.Target, want corpus.Status) {
 		t.Helper()
-		if all, err := Replay(t.Context(), store, ReplayOptions{Target: target}); err != nil || len(all) != 1 || all[0].Status != want {
+		all, err := Replay(t.Context(), store, ReplayOptions{Target: target})
+		if err != nil || len(all) != 1 || all[0].Status != want {
 			t.Fatalf("got %+v, %v; want %s", all, err, want)
 		}
 	}

@@ -35,9 +35,10 @@ func (w *workerTargets) within(ctx context.Context, spec string, campaign judge.
 	if key.limits == own {
 		return target, nil
 	}
-	if function, ok := target.(interface {
+	function, ok := target.(interface {
 		Within(time.Duration) judge.Target
-	}); ok {
+	})
+	if ok {
 		return function.Within(key.limits.CPU), nil
 	}
 	w.mu.Lock()

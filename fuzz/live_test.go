@@ -30,7 +30,8 @@ func TestLivePageFollowsAResumedCampaign(t *testing.T) {
 		go func() {
 			defer close(ended)
 			s := Settings{Targets: []*oracle.Target{target}, Jobs: 1, HTTP: address, Progress: func(p Progress) { once.Do(func() { links <- p.URL }) }}
-			if _, err := Run(ctx, store, s); err != nil {
+			_, err := Run(ctx, store, s)
+			if err != nil {
 				t.Error(err)
 			}
 		}()

@@ -54,7 +54,8 @@ type Replayed struct {
 //
 // Unless ReplayOptions.Target is set, it runs the commands that the store names.
 func Replay(ctx context.Context, store *corpus.Store, o ReplayOptions) ([]Replayed, error) {
-	if err := installed.CheckFolders(o.Bins...); err != nil {
+	err := installed.CheckFolders(o.Bins...)
+	if err != nil {
 		return nil, err
 	}
 	if len(o.IDs) == 0 {
@@ -81,9 +82,10 @@ func Replay(ctx context.Context, store *corpus.Store, o ReplayOptions) ([]Replay
 			return err
 		})
 	}
-	err := group.Wait()
+	err = group.Wait()
 	for _, open := range r.targets {
-		if target, err := open(); err == nil {
+		target, err := open()
+		if err == nil {
 			target.Close()
 		}
 	}
@@ -105,7 +107,8 @@ func (r *replayer) target(ctx context.Context, spec, bin string) (*oracle.Target
 	} else if r.Target != nil {
 		spec = r.Target.String()
 	}
-	if command, err := toolcmd.Split(spec); err == nil && bin != "" {
+	command, err := toolcmd.Split(spec)
+	if err == nil && bin != "" {
 		spec = command.In(bin).String()
 	}
 	r.mu.Lock()
@@ -113,7 +116,8 @@ func (r *replayer) target(ctx context.Context, spec, bin string) (*oracle.Target
 		r.targets[spec] = sync.OnceValues(func() (*oracle.Target, error) {
 			// The options of a finding may be those of a seed's RUN line.
 			limits := r.Limits
-			if command, err := toolcmd.Split(spec); err == nil && command.Unvetted() != "" {
+			command, err := toolcmd.Split(spec)
+			if err == nil && command.Unvetted() != "" {
 				limits.Confined = true
 			}
 			return oracle.NewTarget(ctx, spec, limits)

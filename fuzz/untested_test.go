@@ -56,7 +56,8 @@ func TestDeadlineKeepsWhatAnUnfinishedShardFound(t *testing.T) {
 	}, oracle.Limits{CPU: time.Hour})
 	// The baseline makes the crash a suspect, which is confirmed only after the deadline.
 	s := Settings{Targets: []*oracle.Target{stuck}, Baseline: panicking(), For: 2 * time.Second, Jobs: 1, NoReduce: true, Only: []oracle.Verdict{oracle.Crash}}
-	if summary := run(t, hold(t), s); len(summary.Findings) != 1 || summary.Programs != 100 {
+	summary := run(t, hold(t), s)
+	if len(summary.Findings) != 1 || summary.Programs != 100 {
 		t.Errorf("got %s", describe(summary))
 	}
 }
@@ -64,7 +65,8 @@ func TestDeadlineKeepsWhatAnUnfinishedShardFound(t *testing.T) {
 func TestSeedThatFailsIsFoundFirst(t *testing.T) {
 	const text = "define i8 @f(i8 %x) {\n  %y = udiv i8 %x, 3\n  ret i8 %y\n}\n"
 	seed := filepath.Join(t.TempDir(), "seed.ll")
-	if err := os.WriteFile(seed, []byte(text), 0o600); err != nil {
+	err := os.WriteFile(seed, []byte(text), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	summary := run(t, hold(t), Settings{Targets: []*oracle.Target{panicking("udiv")}, Seeds: []string{seed}, StopAfter: 1, NoReduce: true})
@@ -75,7 +77,8 @@ func TestSeedThatFailsIsFoundFirst(t *testing.T) {
 
 func TestStoreAsSeedsLeavesRoomForFreshPrograms(t *testing.T) {
 	seed := filepath.Join(t.TempDir(), "seed.ll")
-	if err := os.WriteFile(seed, []byte("declare void @old_bug()\ndefine i8 @f(i8 %x) {\n  call void @old_bug()\n  %y = add i8 %x, 3\n  ret i8 %y\n}\n"), 0o600); err != nil {
+	err := os.WriteFile(seed, []byte("declare void @old_bug()\ndefine i8 @f(i8 %x) {\n  call void @old_bug()\n  %y = add i8 %x, 3\n  ret i8 %y\n}\n"), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	store := hold(t)
@@ -89,7 +92,8 @@ func TestStoreAsSeedsLeavesRoomForFreshPrograms(t *testing.T) {
 		return program, nil
 	}, oracle.Limits{})
 	run(t, store, Settings{Targets: []*oracle.Target{counting}, Seeds: []string{sealed.Open(store).Dir()}, Count: 800, Only: []oracle.Verdict{oracle.Crash}})
-	if n := mutants.Load(); n < 40 || n > 400 {
+	n := mutants.Load()
+	if n < 40 || n > 400 {
 		t.Errorf("%d of 800 programs come from the one finding", n)
 	}
 }
@@ -109,13 +113,15 @@ func TestWorkerTakesTheCampaignsLimits(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	worked := make(chan error)
 	c := Cluster{Listen: "0", Log: func(line string) {
-		if url, ok := strings.CutPrefix(line, "waiting for workers at "); ok {
+		url, ok := strings.CutPrefix(line, "waiting for workers at ")
+		if ok {
 			go func() { worked <- Work(ctx, slow(time.Millisecond), 1, Cluster{URL: url}) }()
 		}
 	}}
 	summary, err := Serve(ctx, hold(t), Settings{Targets: slow(time.Minute), Count: 2, NoReduce: true}, c)
 	stop()
-	if err = errors.Join(err, <-worked); err != nil || len(summary.Findings) != 1 || summary.Findings[0].Verdict != oracle.Crash || summary.Findings[0].Status != corpus.Failing {
+	err = errors.Join(err, <-worked)
+	if err != nil || len(summary.Findings) != 1 || summary.Findings[0].Verdict != oracle.Crash || summary.Findings[0].Status != corpus.Failing {
 		t.Errorf("got %s, %v", describe(summary), err)
 	}
 }

@@ -56,7 +56,8 @@ func findingsOf(b *testing.B, spec string, s fuzz.Settings) []corpus.Finding {
 	}
 	defer store.Close()
 	s.Targets, s.For, s.Jobs = []*oracle.Target{target}, *yieldTime, 1
-	if _, err := fuzz.Run(b.Context(), store, s); err != nil {
+	_, err = fuzz.Run(b.Context(), store, s)
+	if err != nil {
 		b.Fatal(err)
 	}
 	findings, err := store.Findings()

@@ -67,7 +67,8 @@ func TestOneBadProgramDoesNotCostItsBatch(t *testing.T) {
 				t.Fatal(err)
 			}
 			for place, got := range outcomes {
-				if verdict, bad := want[place]; bad && got.Verdict != verdict || !bad && (got.Verdict != oracle.OK || !got.Judged) {
+				verdict, bad := want[place]
+				if bad && got.Verdict != verdict || !bad && (got.Verdict != oracle.OK || !got.Judged) {
 					t.Errorf("program %d: want %q, got %s", place, verdict, got.Describe())
 				}
 			}
@@ -108,10 +109,12 @@ func TestSkippedSuspectIsNotConfirmed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := outcomes[3]; !got.Unconfirmed || got.Verdict != oracle.Hang {
+	got := outcomes[3]
+	if !got.Unconfirmed || got.Verdict != oracle.Hang {
 		t.Errorf("got %+v", got)
 	}
-	if got := outcomes[1]; got.Output.Func("plain1") == nil {
+	got = outcomes[1]
+	if got.Output.Func("plain1") == nil {
 		t.Errorf("no output: %+v", got)
 	}
 }

@@ -49,12 +49,14 @@ func TestNewBlocksAreCreditedToTheirProgram(t *testing.T) {
 			// What depends on addresses, such as a collision in a hash table, may come with any program.
 			const noise = 40
 			division := outcomes[3].Reach
-			if twin := outcomes[4].Reach; len(division) < 2*noise || len(twin) > len(division)/2 {
+			twin := outcomes[4].Reach
+			if len(division) < 2*noise || len(twin) > len(division)/2 {
 				t.Fatalf("the division ran %d new blocks, and its twin %d", len(division), len(twin))
 			}
 
 			coverage.Know("second", slices.DeleteFunc(all, func(b judge.Block) bool { return slices.Contains(division, b) }))
-			if _, again := traced(t, tool, programs); len(again) < len(division)/2 || len(again) > 2*len(division) {
+			_, again := traced(t, tool, programs)
+			if len(again) < len(division)/2 || len(again) > 2*len(division) {
 				t.Errorf("%d blocks are new to a campaign that lacks %d of %d", len(again), len(division), len(all))
 			}
 		})
@@ -64,7 +66,8 @@ func TestNewBlocksAreCreditedToTheirProgram(t *testing.T) {
 func TestTracedBatchFindsItsHang(t *testing.T) {
 	tool, _ := covered(t, "opt-22 -passes=instcombine")
 	outcomes, _ := traced(t, tool, append(harmless(t, 3), module(t, readCase(t, "hangs/instcombine-freeze-invoke-sink.ll"))))
-	if first, hang := outcomes[0], outcomes[3]; first.Verdict != verdict.OK || len(first.Reach) == 0 || hang.Verdict != verdict.Hang || len(hang.Reach) > 0 {
+	first, hang := outcomes[0], outcomes[3]
+	if first.Verdict != verdict.OK || len(first.Reach) == 0 || hang.Verdict != verdict.Hang || len(hang.Reach) > 0 {
 		t.Errorf("got %+v and %+v", first.Result, hang.Result)
 	}
 }

@@ -47,7 +47,8 @@ func TestHarnessFailsOnlyWithTheWrongCompiler(t *testing.T) {
 	testenv.Need(t, "llc-22", "cc")
 	dir := t.TempDir()
 	write := func(name, text string) {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700); err != nil {
+		err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o700)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -70,7 +71,8 @@ func TestHarnessFailsOnlyWithTheWrongCompiler(t *testing.T) {
 		for _, edit := range []string{edit, ""} {
 			run := exec.CommandContext(t.Context(), "sh", "-ec", strings.Join(commands, "\n"))
 			run.Dir, run.Env = dir, append(os.Environ(), "EDIT="+edit)
-			if output, err := run.CombinedOutput(); (err == nil) != (edit == "") || !strings.HasPrefix(string(output), "got 0x") {
+			output, err := run.CombinedOutput()
+			if (err == nil) != (edit == "") || !strings.HasPrefix(string(output), "got 0x") {
 				t.Errorf("with the edit %q: %v\n%s\n%s", edit, err, output, harness)
 			}
 		}

@@ -68,7 +68,8 @@ func TestLongWorkIsNoCycle(t *testing.T) {
 	// The same rewrite recurs thousands of times, while a constant three nodes below it counts down.
 	countdown := strings.Replace(string(readCase(t, "hangs/x86-const-splat-shl-or.ll")), "1900000123", "6000", 1)
 	for spec, text := range map[string]string{"opt-22 -passes=instcombine": folds.String(), "llc-19 -mtriple=x86_64": countdown} {
-		if got := checkPatiently(t, spec, []byte(text)); got.Verdict.IsFailure() {
+		got := checkPatiently(t, spec, []byte(text))
+		if got.Verdict.IsFailure() {
 			t.Errorf("%s: got %s", spec, got.Describe())
 		}
 	}
@@ -87,7 +88,8 @@ func TestSuspectInABatchHasItsFinalSignature(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := outcomes[20]; !got.Unconfirmed || got.Signature != "hang: instcombine: move freeze" {
+	got := outcomes[20]
+	if !got.Unconfirmed || got.Signature != "hang: instcombine: move freeze" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -95,7 +97,8 @@ func TestSuspectInABatchHasItsFinalSignature(t *testing.T) {
 func TestLoopBehindAWrapper(t *testing.T) {
 	testenv.Need(t, "opt-19")
 	wrapper := filepath.Join(t.TempDir(), "opt")
-	if err := os.WriteFile(wrapper, []byte("#!/bin/sh\ntimeout 1000 opt-19 \"$@\"\n"), 0o700); err != nil {
+	err := os.WriteFile(wrapper, []byte("#!/bin/sh\ntimeout 1000 opt-19 \"$@\"\n"), 0o700)
+	if err != nil {
 		t.Fatal(err)
 	}
 	got := checkPatiently(t, wrapper+" -passes=instcombine", readCase(t, "hangs/instcombine-shl-constexpr.ll"))
@@ -109,7 +112,8 @@ func TestLoopWithoutRewritesHasItsSourceLine(t *testing.T) {
 	text := readCase(t, "hangs/mips-fneg.ll")
 	for option, want := range map[string]string{"-g": "in one call of settle, at spin.c:6", "-s": "cannot trace, because it has none of LLVM's symbols"} {
 		path := filepath.Join(t.TempDir(), "compiler")
-		if output, err := exec.Command("gcc", option, "-o", path, "testdata/spin.c").CombinedOutput(); err != nil {
+		output, err := exec.Command("gcc", option, "-o", path, "testdata/spin.c").CombinedOutput()
+		if err != nil {
 			t.Fatalf("%v: %s", err, output)
 		}
 		got, err := newTarget(t, path).Check(t.Context(), "f.ll", text, oracle.CheckOptions{})

@@ -44,7 +44,8 @@ func CheckRules(ctx context.Context, files ...string) ([]RuleReport, error) {
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
+	err = group.Wait()
+	if err != nil {
 		return nil, err
 	}
 	return reports, nil

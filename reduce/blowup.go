@@ -37,13 +37,16 @@ func (s *session) reduceBlowup(ctx context.Context) (done bool, err error) {
 	}
 	s.blowup, s.history[0] = &b, b.Case
 	s.typedPointers = input.Target.Profile().PointerFlag != "" && !llvm.HasOpaquePointers(input.Text)
-	if done, err := s.takeFamily(ctx, b); done || err != nil || !isSlow {
+	done, err = s.takeFamily(ctx, b)
+	if done || err != nil || !isSlow {
 		return done, err
 	}
-	if err := s.shrinkWhileSlow(ctx, b); err != nil {
+	err = s.shrinkWhileSlow(ctx, b)
+	if err != nil {
 		return false, err
 	}
-	if done, err := s.endsAsBlowup(ctx); done || err != nil {
+	done, err = s.endsAsBlowup(ctx)
+	if done || err != nil {
 		return done, err
 	}
 	return true, s.confirm(ctx)
@@ -114,7 +117,8 @@ func (s *session) takeFamily(ctx context.Context, b blowup.Blowup) (found bool, 
 			})
 		}
 		failing, fails, err := family.Failing(ctx, most)
-		if err := cmp.Or(timing.Wait(), err); err != nil {
+		err = cmp.Or(timing.Wait(), err)
+		if err != nil {
 			return false, err
 		}
 		if fails || sameCommand {

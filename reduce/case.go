@@ -13,7 +13,8 @@ import (
 func commandOf(c judge.Case) runline.Command {
 	profile := c.Target.Profile()
 	command := runline.Command{Command: profile.Reading(profile.Command, c.Text), Order: c.Order}
-	if kind := c.Result.Verdict; !kind.IsFailure() {
+	kind := c.Result.Verdict
+	if !kind.IsFailure() {
 		command.FailOn = string(kind)
 	}
 	if c.Result.Verdict == verdict.Order {
@@ -44,7 +45,8 @@ func withModule(c judge.Case, m *ir.Module) judge.Case {
 // countInstructions counts what a reader sees: in MLIR, a constant is printed as an operation.
 func countInstructions(m *ir.Module) int {
 	if m.MLIR {
-		if printed, err := irtext.ParseAny(".mlir", irtext.Print(m)); err == nil {
+		printed, err := irtext.ParseAny(".mlir", irtext.Print(m))
+		if err == nil {
 			return printed.Size()
 		}
 	}

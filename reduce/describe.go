@@ -23,7 +23,8 @@ func (e *Explanation) String() string {
 		fmt.Fprintf(&b, "\n%s\n", strings.Join(e.Notes, "\n"))
 	}
 	b.WriteString(verdict.DescribeCosts(e.Result) + verdict.DescribeSteps(e.Result))
-	if output := e.Exhibits.Output + e.Exhibits.Stderr; output != "" {
+	output := e.Exhibits.Output + e.Exhibits.Stderr
+	if output != "" {
 		fmt.Fprintf(&b, "\nOutput:\n%s\n", verdict.Indent(bugreport.Excerpt(output, shownLines)))
 	}
 	if len(e.Versions) > 0 {

@@ -63,7 +63,8 @@ type Search struct {
 
 // Find is [FindTarget] with those choices.
 func (s Search) Find(ctx context.Context, name string, program []byte) (Found, error) {
-	if err := installed.CheckFolders(s.Bins...); err != nil {
+	err := installed.CheckFolders(s.Bins...)
+	if err != nil {
 		return Found{}, err
 	}
 	var passed error
@@ -72,7 +73,8 @@ func (s Search) Find(ctx context.Context, name string, program []byte) (Found, e
 		if err == nil || ctx.Err() != nil {
 			return found, err
 		}
-		if _, judged := errors.AsType[*NoFailureError](err); judged {
+		_, judged := errors.AsType[*NoFailureError](err)
+		if judged {
 			passed = cmp.Or(passed, err)
 		}
 	}
@@ -118,7 +120,8 @@ func findIn(ctx context.Context, name string, program []byte, choice lit.Choice,
 			return found, nil
 		}
 		answers = append(answers, fmt.Sprintf("%s on %s", tried.Verdict, tried.Target))
-		if _, judged := errors.AsType[*NoFailureError](err); judged {
+		_, judged := errors.AsType[*NoFailureError](err)
+		if judged {
 			passed, taken = err, taken || !p.Tool.InProcess
 		} else {
 			refusal = cmp.Or(refusal, err)

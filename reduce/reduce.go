@@ -148,7 +148,8 @@ func read(ctx context.Context, target judge.Target, program []byte, o Options) (
 	if err != nil {
 		return c, err
 	}
-	if tool, ok := target.(judge.Tool); ok {
+	tool, ok := target.(judge.Tool)
+	if ok {
 		c.Module, err = tool.Read(ctx, c.Program)
 	} else {
 		c.Module, err = irtext.ParseAny(c.Name, c.Text)
@@ -191,7 +192,8 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 		c.Order = c.Result.Orders[0]
 	}
 	// The order of a tool lies in its command line or in the text, unless it is imposed.
-	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Verdict != verdict.Order {
+	tool, ok := c.Target.(judge.Tool)
+	if ok && c.Result.Verdict != verdict.Order {
 		c.Result.Rules = nil // the same fault may show at another instruction of a smaller program
 		c.Target = tool.InOrder(c.Order)
 		if !c.Result.Imposed {
@@ -201,7 +203,8 @@ func establish(ctx context.Context, c judge.Case, o Options) (_ judge.Case, err 
 	if outcome.Failing != nil {
 		c = withModule(c, outcome.Failing)
 	}
-	if kind := c.Result.Verdict; kind == verdict.OK || kind == verdict.Unknown {
+	kind := c.Result.Verdict
+	if kind == verdict.OK || kind == verdict.Unknown {
 		return c, noFailure(c)
 	}
 	return c, nil
@@ -220,8 +223,10 @@ func firstOutcome(ctx context.Context, c judge.Case, o Options) (judge.Outcome, 
 		return outcome, err
 	}
 	// A file that is said to fail may need the order that is imposed only on request.
-	if orders := c.Target.Profile().Orders; orders[0] == judge.Reverse {
-		if other, err := c.Target.Check(ctx, c.Program, judge.Options{Orders: orders[1:]}); err != nil || other.Verdict.IsFailure() {
+	orders := c.Target.Profile().Orders
+	if orders[0] == judge.Reverse {
+		other, err := c.Target.Check(ctx, c.Program, judge.Options{Orders: orders[1:]})
+		if err != nil || other.Verdict.IsFailure() {
 			return other, err
 		}
 	}

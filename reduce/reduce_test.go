@@ -19,7 +19,8 @@ import (
 
 func newTarget(t testing.TB, spec string) *oracle.Target {
 	t.Helper()
-	if tool := strings.Fields(spec)[0]; tool != "builtin" {
+	tool := strings.Fields(spec)[0]
+	if tool != "builtin" {
 		testenv.Need(t, tool)
 	}
 	target, err := oracle.NewTarget(t.Context(), spec, oracle.Limits{CPU: 400 * time.Millisecond})
@@ -84,7 +85,8 @@ func TestReleasedCompilers(t *testing.T) {
 			if r.Instructions > test.instructions || r.Target != test.narrowed || r.Result.Verdict != test.verdict {
 				t.Fatalf("got %s on %s:\n%s", r.Result.Verdict, r.Target, r.Text)
 			}
-			if got, err := newTarget(t, r.Target).Check(t.Context(), "result", r.Text, oracle.CheckOptions{}); err != nil || got.Verdict != test.verdict {
+			got, err := newTarget(t, r.Target).Check(t.Context(), "result", r.Text, oracle.CheckOptions{})
+			if err != nil || got.Verdict != test.verdict {
 				t.Errorf("the result is %s, %v:\n%s", got.Verdict, err, r.Text)
 			}
 		})
@@ -98,7 +100,8 @@ func TestTwoOccurrencesEndAlike(t *testing.T) {
 	if plain.Result.Signature != noisy.Result.Signature || len(plain.Result.Opcodes) == 0 || plain.Target != "opt-22 -passes=instcombine" {
 		t.Errorf("%s\n%s\n%s\n%s", plain.Result.Signature, plain.Text, noisy.Result.Signature, noisy.Text)
 	}
-	if again := reduced(t, newTarget(t, noisy.Target), noisy.Text, reduce.Options{}); !bytes.Equal(again.Text, noisy.Text) {
+	again := reduced(t, newTarget(t, noisy.Target), noisy.Text, reduce.Options{})
+	if !bytes.Equal(again.Text, noisy.Text) {
 		t.Errorf("a second run turned\n%s\ninto\n%s", noisy.Text, again.Text)
 	}
 }
@@ -131,12 +134,13 @@ func TestMiscompileKeepsItsWitness(t *testing.T) {
 
 func TestGoesBackFromWhatIsOnlySlow(t *testing.T) {
 	script := filepath.Join(t.TempDir(), "compiler.sh")
-	if err := os.WriteFile(script, []byte(`text=$(cat)
+	err := os.WriteFile(script, []byte(`text=$(cat)
 		case $text in
 		*udiv*mul*) while :; do :; done ;;
 		*mul*) i=0; while [ $i -lt 30000 ]; do i=$((i+1)); done ;;
 		esac
-		echo "$text"`), 0o600); err != nil {
+		echo "$text"`), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	program := "define i8 @g(i8 %x) {\n  %a = udiv i8 %x, 3\n  %b = xor i8 %a, 1\n  %c = mul i8 %b, %x\n  ret i8 %c\n}\n"
@@ -172,14 +176,16 @@ func TestCancellingReturnsTheBestSoFar(t *testing.T) {
 	if err != nil || !r.Interrupted || !bytes.Equal(r.Text, seen[1].Text) || r.Instructions >= r.Original {
 		t.Fatalf("got %v, %+v", err, r)
 	}
-	if got, err := target.Check(t.Context(), "best", r.Text, oracle.CheckOptions{}); err != nil || got.Signature != r.Result.Signature {
+	got, err := target.Check(t.Context(), "best", r.Text, oracle.CheckOptions{})
+	if err != nil || got.Signature != r.Result.Signature {
 		t.Errorf("the best so far is %s, %v", got.Describe(), err)
 	}
 }
 
 func TestNoFailure(t *testing.T) {
 	_, err := reduce.Reduce(t.Context(), newTarget(t, "builtin"), []byte(story), reduce.Options{})
-	if passed := new(reduce.NoFailureError); !errors.As(err, &passed) || passed.Result.Verdict != oracle.OK {
+	passed := new(reduce.NoFailureError)
+	if !errors.As(err, &passed) || passed.Result.Verdict != oracle.OK {
 		t.Errorf("got %v", err)
 	}
 }

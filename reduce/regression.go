@@ -53,7 +53,8 @@ func Regression(ctx context.Context, ways oracle.DiffOptions, limits oracle.Limi
 		} else {
 			r, err = keepWorse(ctx, f, text, o)
 		}
-		if _, passes := errors.AsType[*NoFailureError](err); !passes {
+		_, passes := errors.AsType[*NoFailureError](err)
+		if !passes {
 			break
 		}
 	}
@@ -85,7 +86,8 @@ func keepWorse(ctx context.Context, f oracle.FunctionDiff, program []byte, o Opt
 	}
 	before, errBefore := toolcmd.Split(f.Baseline)
 	after, errAfter := toolcmd.Split(f.Command)
-	if err := cmp.Or(errBefore, errAfter); err != nil {
+	err = cmp.Or(errBefore, errAfter)
+	if err != nil {
 		return r, err
 	}
 	baseline, program := runline.Command{Command: before, Order: f.BaselineOrder}, runline.Strip(r.Text)

@@ -21,7 +21,8 @@ func (r Reduction) report(file string) bugreport.Report {
 	if !bugreport.Fits(r.Text) {
 		report.Attachment = filepath.Base(file)
 	}
-	if e := r.Explanation; e != nil {
+	e := r.Explanation
+	if e != nil {
 		report.Exhibits, report.Notes, report.Workaround = e.Exhibits, slices.Clone(e.Notes), e.Workaround
 		if len(e.Versions) > 0 {
 			report.Versions = e.Versions

@@ -24,7 +24,8 @@ func WithScript(ctx context.Context, script string, program []byte, o Options) (
 	if err != nil {
 		return Reduction{}, err
 	}
-	if _, err := exec.LookPath(path); err != nil {
+	_, err = exec.LookPath(path)
+	if err != nil {
 		return Reduction{}, fmt.Errorf("cannot run the test %s: %w", script, errors.Unwrap(err))
 	}
 	s := scriptTest{words: append([]string{path}, o.TestArgs...)}
@@ -90,7 +91,8 @@ func (s *scriptTest) holds(ctx context.Context, candidate []byte) (ok bool, err 
 	}
 	defer os.RemoveAll(dir)
 	file := filepath.Join(dir, "input"+irfile.FormatOf("", candidate).Extension())
-	if err := os.WriteFile(file, candidate, 0o600); err != nil {
+	err = os.WriteFile(file, candidate, 0o600)
+	if err != nil {
 		return false, err
 	}
 	// The shell runs a script that has no #! line, as llvm-reduce's users expect.

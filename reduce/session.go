@@ -67,30 +67,38 @@ func (s *session) report() { s.options.report(exported(s.trusted())) }
 
 func (s *session) run(ctx context.Context) error {
 	s.report()
-	if done, err := s.reduceBlowup(ctx); done || err != nil {
+	done, err := s.reduceBlowup(ctx)
+	if done || err != nil {
 		return err
 	}
-	if _, err := s.narrow(ctx, narrow.ToFunction); err != nil {
+	_, err = s.narrow(ctx, narrow.ToFunction)
+	if err != nil {
 		return err
 	}
-	if _, err := s.narrow(ctx, narrow.ToPass); err != nil {
+	_, err = s.narrow(ctx, narrow.ToPass)
+	if err != nil {
 		return err
 	}
-	if err := s.choosePointers(ctx); err != nil {
+	err = s.choosePointers(ctx)
+	if err != nil {
 		return err
 	}
 	for {
-		if err := s.descend(ctx); err != nil {
+		err := s.descend(ctx)
+		if err != nil {
 			return err
 		}
-		if err := s.respell(ctx); err != nil {
+		err = s.respell(ctx)
+		if err != nil {
 			return err
 		}
-		if done, err := s.endsAsBlowup(ctx); done || err != nil {
+		done, err := s.endsAsBlowup(ctx)
+		if done || err != nil {
 			return err
 		}
 		retries := len(s.refuted)
-		if err := s.confirm(ctx); err != nil {
+		err = s.confirm(ctx)
+		if err != nil {
 			return err
 		}
 		// Where a pass's time grows with the program, a longer limit would only find the size at which it is reached.
@@ -125,7 +133,8 @@ func (s *session) choosePointers(ctx context.Context) error {
 
 func (s *session) respell(ctx context.Context) (err error) {
 	best := s.best()
-	if tool, ok := best.Target.(judge.Tool); ok && len(s.refuted) == 0 {
+	tool, ok := best.Target.(judge.Tool)
+	if ok && len(s.refuted) == 0 {
 		best.Text, err = tool.Respell(ctx, best.Text)
 		if !bytes.Equal(best.Text, s.best().Text) {
 			s.history = append(s.history, best)
@@ -137,7 +146,8 @@ func (s *session) respell(ctx context.Context) (err error) {
 // descend shrinks the program and the command by turns, since each may let the other go further.
 func (s *session) descend(ctx context.Context) error {
 	for {
-		if err := s.shrink(ctx); err != nil || s.commandStays {
+		err := s.shrink(ctx)
+		if err != nil || s.commandStays {
 			return err
 		}
 		narrowed, err := s.narrow(ctx, narrow.Options)
@@ -219,9 +229,11 @@ func (s *session) confirm(ctx context.Context) error {
 // dropOrder does without an imposed order that only the larger programs needed.
 func (s *session) dropOrder(ctx context.Context) error {
 	c := s.best()
-	if tool, ok := c.Target.(judge.Tool); ok && c.Result.Imposed {
+	tool, ok := c.Target.(judge.Tool)
+	if ok && c.Result.Imposed {
 		c.Target, c.Order = tool.InOrder(judge.Reverse), ""
-		if confirmed, err := s.reproduce(ctx, &c); !confirmed {
+		confirmed, err := s.reproduce(ctx, &c)
+		if !confirmed {
 			return err
 		}
 		s.advance(c)
@@ -232,7 +244,8 @@ func (s *session) dropOrder(ctx context.Context) error {
 // reproduce checks a case under the full limits, gives it the result, and notes if the answers differ.
 func (s *session) reproduce(ctx context.Context, c *judge.Case) (bool, error) {
 	runs, failed := 1, 0
-	if _, external := c.Target.(judge.Tool); external && c.Result.Verdict == verdict.Crash {
+	_, external := c.Target.(judge.Tool)
+	if external && c.Result.Verdict == verdict.Crash {
 		runs = repeats
 	}
 	for range runs {
@@ -262,7 +275,8 @@ func (s *session) confirmOthers(ctx context.Context) (cases []Case, err error) {
 		if err != nil {
 			return cases, err
 		}
-		if result := other.Result; result.Verdict.IsFailure() && !isKnown(result) {
+		result := other.Result
+		if result.Verdict.IsFailure() && !isKnown(result) {
 			known, cases = append(known, result), append(cases, exported(other))
 		}
 	}

@@ -76,7 +76,8 @@ func tryVersion(ctx context.Context, command toolcmd.Command, limits judge.Limit
 	target, err := openTool(ctx, command.String(), limits)
 	if err != nil {
 		a := retest.Untried(command.Program, err)
-		if bare, err := openTool(ctx, command.With().String(), limits); err == nil {
+		bare, err := openTool(ctx, command.With().String(), limits)
+		if err == nil {
 			defer bare.Close()
 			a.Version = bare.Profile().Version // it only lacks an option
 		}

@@ -23,7 +23,8 @@ func While(ctx context.Context, test Test, program []byte, o Options) (Reduction
 	}
 	m, text := input.Module, input.Text
 	o.turnTo("checking that it fails")
-	if holds, err := test(ctx, text); err != nil {
+	holds, err := test(ctx, text)
+	if err != nil {
 		return Reduction{}, err
 	} else if !holds {
 		return Reduction{}, &NoFailureError{oracle.Result{Verdict: oracle.OK}, "the test does not find " + o.name() + " interesting"}

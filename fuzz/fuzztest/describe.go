@@ -32,19 +32,25 @@ func describe(ctx context.Context, target *oracle.Target, program []byte, result
 	bug := &record.Case{Result: result, Original: string(program), Version: sealed.Open(target).Profile().Version}
 	reducing, cancel := context.WithTimeout(ctx, reduceTime)
 	defer cancel()
-	if f, ok := sealed.Open(target).(function); ok && result.Verdict == oracle.Hang {
+	f, ok := sealed.Open(target).(function)
+	if ok && result.Verdict == oracle.Hang {
 		smaller := reduceHang(reducing, f.Within(shortLimit), program)
-		if again, err := minimize.Retest(ctx, target, smaller, *bug); err == nil && again.Answer == verdict.Fails {
+		again, err := minimize.Retest(ctx, target, smaller, *bug)
+		if err == nil && again.Answer == verdict.Fails {
 			bug.Reduced, bug.Result = smaller, again.Result
 		}
-	} else if reduced, _, _ := minimize.Reduce(reducing, target, *bug, 1); reduced != nil {
-		bug = reduced
+	} else {
+		reduced, _, _ := minimize.Reduce(reducing, target, *bug, 1)
+		if reduced != nil {
+			bug = reduced
+		}
 	}
 
 	explaining, cancel := context.WithTimeout(ctx, explainTime)
 	defer cancel()
 	explanation := (&reduce.Explanation{Result: bug.Result, Target: target.String()}).String()
-	if explained, err := minimize.Explain(explaining, target, *bug, 1); err == nil {
+	explained, err := minimize.Explain(explaining, target, *bug, 1)
+	if err == nil {
 		explanation = explained.Explanation
 	}
 	smallest, _ := bug.Smallest()

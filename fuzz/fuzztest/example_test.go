@@ -30,7 +30,8 @@ func Example() {
 	// In a fuzz test this loop is one line: fuzztest.Fuzz(f, target).
 	for i := range 1000 {
 		input := bytes.Repeat(fmt.Append(nil, i*7919), 40)
-		if _, err := fuzztest.Check(context.Background(), target, input); err != nil {
+		_, err := fuzztest.Check(context.Background(), target, input)
+		if err != nil {
 			fmt.Println(strings.HasPrefix(err.Error(), "miscompile: shifty"), strings.Contains(err.Error(), " = lshr "))
 			break
 		}

@@ -64,7 +64,8 @@ func Fuzz(f *testing.F, target *oracle.Target) {
 	worker := flag.Lookup("test.fuzzworker")
 	fuzzing, failed := worker != nil && worker.Value.String() == "true", false
 	if !fuzzing {
-		if err := takesAny(f.Context(), target); err != nil {
+		err := takesAny(f.Context(), target)
+		if err != nil {
 			f.Fatal(err)
 		}
 	}
@@ -73,7 +74,8 @@ func Fuzz(f *testing.F, target *oracle.Target) {
 		if fuzzing && failed {
 			t.Skip()
 		}
-		if _, err := check(t.Context(), target, input); err != nil {
+		_, err := check(t.Context(), target, input)
+		if err != nil {
 			failed = true
 			t.Fatal(err)
 		}

@@ -46,7 +46,8 @@ func TestFailureNamesTheGoFunction(t *testing.T) {
 func TestImportsNoStoreAndNoNetwork(t *testing.T) {
 	testenv.Need(t, "go")
 	imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps").Output()
-	if found := regexp.MustCompile(`(?m)^(net|net/http|.*pebble.*|.*nats.*|.*/corpus)$`).Find(imports); err != nil || found != nil {
+	found := regexp.MustCompile(`(?m)^(net|net/http|.*pebble.*|.*nats.*|.*/corpus)$`).Find(imports)
+	if err != nil || found != nil {
 		t.Errorf("it imports %s (%v)", found, err)
 	}
 }
@@ -60,11 +61,13 @@ func TestOptimizerThatRefusesEverythingFails(t *testing.T) {
 			return program, nil
 		}, oracle.Limits{})
 	}
-	if err := takesAny(t.Context(), optimizer(" = urem ")); err != nil {
+	err := takesAny(t.Context(), optimizer(" = urem "))
+	if err != nil {
 		t.Errorf("an optimizer of few programs gives %v", err)
 	}
 	defer func() {
-		if message, _ := recover().(string); !regexp.MustCompile(`^nothing was tested: .*unsupported`).MatchString(message) {
+		message, _ := recover().(string)
+		if !regexp.MustCompile(`^nothing was tested: .*unsupported`).MatchString(message) {
 			t.Errorf("the panic is %q", message)
 		}
 	}()

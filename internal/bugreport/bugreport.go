@@ -75,7 +75,8 @@ func (r Report) Markdown() []byte {
 	if r.Build == nil || !r.Build.Unrepeated {
 		d.block("Run:", "sh", withoutFolders(r.ShellCommand(file)))
 	}
-	if link := r.ExplorerLink(); link != "" {
+	link := r.ExplorerLink()
+	if link != "" {
 		d.paragraph("[Try it on trunk in Compiler Explorer](" + link + ").")
 	}
 	if r.Result.Imposed {
@@ -137,7 +138,8 @@ func (r Report) file() (name, language string) {
 // ShellCommand returns what to type. It takes Fixpoint only for the built-in compiler and for comparing orders.
 func (r Report) ShellCommand(file string) string {
 	c, quoted := r.Command, toolcmd.Quote(file)
-	if plain, err := toolcmd.Split(r.Exhibits.Command); err == nil {
+	plain, err := toolcmd.Split(r.Exhibits.Command)
+	if err == nil {
 		c.Command = plain
 	}
 	if r.Result.Imposed {
@@ -200,7 +202,8 @@ func (r Report) costs(d *document) {
 		d.paragraph("An earlier pass, " + code(r.Result.Inflater) + ", makes the IR that large.")
 	}
 	d.block("", "text", verdict.DescribeCosts(r.Result))
-	if generator := r.Result.Generator(); Fits([]byte(generator)) {
+	generator := r.Result.Generator()
+	if Fits([]byte(generator)) {
 		d.block("This script prints the program at size N:", "python", withoutSourceFolders(generator))
 	}
 }
@@ -215,7 +218,8 @@ func (r Report) crash(d *document) {
 func (r Report) miscompile(d *document, language string) {
 	d.heading("What happens")
 	d.paragraph("The code is changed wrongly" + r.place() + ".")
-	if w := r.Result.Witness; w != nil {
+	w := r.Result.Witness
+	if w != nil {
 		lines := []string{"input:  (" + strings.Join(w.Args, ", ") + ")", "source: " + w.Source, "output: " + w.Output}
 		if w.Setting != "" {
 			lines = slices.Insert(lines, 1, "with:   "+w.Setting)
@@ -244,7 +248,8 @@ func (r Report) origin(d *document) {
 	if r.Build != nil || r.Fuzzed {
 		d.heading("Origin")
 	}
-	if b := r.Build; b != nil {
+	b := r.Build
+	if b != nil {
 		lead := fmt.Sprintf("This build fails in %s, with %s. Only the options that steer the compiler are shown:", b.Stage, code(b.Version))
 		d.block(lead, "sh", publicCommand(b.Command))
 	}

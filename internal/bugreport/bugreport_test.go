@@ -37,7 +37,8 @@ func TestTitle(t *testing.T) {
 		},
 		{verdict.Result{Verdict: verdict.Hang, Rules: list("b a")}, "builtin", "The compiler loops forever between a and b"},
 	} {
-		if got := Title(c.result, c.target); got != c.want {
+		got := Title(c.result, c.target)
+		if got != c.want {
 			t.Errorf("got %q, want %q", got, c.want)
 		}
 	}
@@ -84,7 +85,8 @@ func TestReportsOnOrderAndSlow(t *testing.T) {
 
 func TestAFileNameIsQuotedOnce(t *testing.T) {
 	r := Report{Command: runline.Command{Command: toolcmd.New("./mine", toolcmd.InputFile)}}
-	if got, want := r.ShellCommand("my file.ll"), "./mine 'my file.ll'"; got != want {
+	got, want := r.ShellCommand("my file.ll"), "./mine 'my file.ll'"
+	if got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }
@@ -98,11 +100,13 @@ func TestExplorerLinkHoldsTheProgramAndTheOptions(t *testing.T) {
 	if !found || err != nil || json.Unmarshal(text, &state) != nil {
 		t.Fatalf("%v: %s", err, r.ExplorerLink())
 	}
-	if got := state["sessions"][0]; got.Source != program || got.Compilers[0] != (explorerCompiler{"llctrunk", "-mtriple=riscv64 -O2"}) {
+	got := state["sessions"][0]
+	if got.Source != program || got.Compilers[0] != (explorerCompiler{"llctrunk", "-mtriple=riscv64 -O2"}) {
 		t.Errorf("got %+v", got)
 	}
 	r.Command.Command = toolcmd.New("my-opt")
-	if link := r.ExplorerLink(); link != "" {
+	link := r.ExplorerLink()
+	if link != "" {
 		t.Errorf("a tool that the site lacks has %s", link)
 	}
 }

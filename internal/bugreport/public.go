@@ -36,7 +36,8 @@ var (
 // withoutFolders makes each absolute path in a text relative to the current folder, or else cuts it down to its last
 // name. The folders of the system stay, since they say nothing about the user.
 func withoutFolders(text string) string {
-	if here, err := os.Getwd(); err == nil && here != "/" {
+	here, err := os.Getwd()
+	if err == nil && here != "/" {
 		text = strings.ReplaceAll(text, here+"/", "./")
 	}
 	return folders.ReplaceAllStringFunc(text, func(match string) string {

@@ -16,7 +16,8 @@ import (
 // what goes wrong, and on what. The target is the command that fails.
 func Title(r verdict.Result, target string) string {
 	tool := "the compiler"
-	if c, err := toolcmd.Split(target); err == nil && !c.Tool.InProcess {
+	c, err := toolcmd.Split(target)
+	if err == nil && !c.Tool.InProcess {
 		tool = cmp.Or(c.Unversioned(), tool)
 	}
 	area, place := r.Machine, r.Pass
@@ -34,7 +35,8 @@ func Title(r verdict.Result, target string) string {
 	}
 	const longest = 150
 	title = strings.Join(strings.Fields(printable.Text(title)), " ")
-	if runes := []rune(title); len(runes) > longest {
+	runes := []rune(title)
+	if len(runes) > longest {
 		return string(runes[:longest]) + "..."
 	}
 	return title

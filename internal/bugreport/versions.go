@@ -29,7 +29,8 @@ func (r Report) versions(d *document) {
 	for i := range table {
 		table[i].Target = withoutFolders(table[i].Target)
 	}
-	if summary := retest.Summary(table, code); summary != "" {
+	summary := retest.Summary(table, code)
+	if summary != "" {
 		d.paragraph(summary)
 	}
 	for _, v := range table {

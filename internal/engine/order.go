@@ -33,8 +33,10 @@ func ParseOrder(name string) (Order, error) {
 	case "reverse":
 		return Order{Direction: Reverse}, nil
 	}
-	if digits, ok := strings.CutPrefix(name, "random:"); ok {
-		if seed, err := strconv.ParseUint(digits, 10, 64); err == nil {
+	digits, ok := strings.CutPrefix(name, "random:")
+	if ok {
+		seed, err := strconv.ParseUint(digits, 10, 64)
+		if err == nil {
 			return Order{Random, seed}, nil
 		}
 	}

@@ -48,7 +48,8 @@ func TestMeasureNamesTheGrowth(t *testing.T) {
 		if err != nil || g.Time != test.want || IsSteep(g) != (test.want != "linear") {
 			t.Errorf("%s: %v, %+v", test.name, err, g)
 		}
-		if ratio := float64(g.TenSeconds) / test.tenSeconds; ratio < 0.7 || ratio > 1.3 {
+		ratio := float64(g.TenSeconds) / test.tenSeconds
+		if ratio < 0.7 || ratio > 1.3 {
 			t.Errorf("%s takes ten seconds at %v, not at %d", test.name, test.tenSeconds, g.TenSeconds)
 		}
 		if meter.spent > 8*time.Second {

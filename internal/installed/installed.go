@@ -21,7 +21,8 @@ func Versions(tool string) (commands []string) {
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		entries, _ := os.ReadDir(dir) // PATH often names folders that do not exist
 		for _, entry := range entries {
-			if match := pattern.FindStringSubmatch(entry.Name()); match != nil {
+			match := pattern.FindStringSubmatch(entry.Name())
+			if match != nil {
 				numbers[match[0]], _ = strconv.Atoi(match[1])
 				numbered = append(numbered, match[0])
 			}
@@ -66,7 +67,8 @@ func Resolve(command string) string {
 // CheckFolders returns an error unless each name that is not empty is that of a folder.
 func CheckFolders(bins ...string) error {
 	for _, bin := range bins {
-		if info, err := os.Stat(bin); bin != "" && (err != nil || !info.IsDir()) {
+		info, err := os.Stat(bin)
+		if bin != "" && (err != nil || !info.IsDir()) {
 			return fmt.Errorf("%s is not a folder: --bin and --baseline-bin take the folder that holds opt and llc", bin)
 		}
 	}

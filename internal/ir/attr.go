@@ -23,7 +23,8 @@ func (a Attr) Arg() string {
 func (a Attr) split() (name, arg string) {
 	s := string(a)
 	if strings.HasPrefix(s, `"`) {
-		if i := strings.Index(s, `"="`); i >= 0 {
+		i := strings.Index(s, `"="`)
+		if i >= 0 {
 			return s[:i+1], s[i+2:]
 		}
 		return s, ""
@@ -66,7 +67,8 @@ type Attrs []Attr
 // Get returns the argument of the attribute with that name.
 func (as Attrs) Get(name string) (arg string, ok bool) {
 	for _, a := range as {
-		if n, arg := a.split(); n == name {
+		n, arg := a.split()
+		if n == name {
 			return arg, true
 		}
 	}

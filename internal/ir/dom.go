@@ -65,7 +65,8 @@ func (r *Region) Dominators() *DomTree {
 	for changed := true; changed; {
 		changed = false
 		for i := 2; i < len(t.nodes); i++ {
-			if parent := t.commonDominator(t.Order[i-1].preds); parent != t.nodes[i].parent {
+			parent := t.commonDominator(t.Order[i-1].preds)
+			if parent != t.nodes[i].parent {
 				t.nodes[i].parent, changed = parent, true
 			}
 		}
@@ -120,7 +121,8 @@ func (t *DomTree) Reachable(b *Block) bool { return t.rank[b.ID] != 0 }
 
 // Parent returns the immediate dominator of b, or nil for the entry and for unreachable blocks.
 func (t *DomTree) Parent(b *Block) *Block {
-	if parent := t.nodes[t.rank[b.ID]].parent; parent != 0 {
+	parent := t.nodes[t.rank[b.ID]].parent
+	if parent != 0 {
 		return t.Order[parent-1]
 	}
 	return nil

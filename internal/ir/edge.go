@@ -57,7 +57,8 @@ func (op *Op) AddIncoming(v *Value, from *Block) {
 
 // Incoming returns the value that a phi takes when entered from a block, or nil.
 func (op *Op) Incoming(from *Block) *Value {
-	if i := slices.Index(op.From, from); i >= 0 {
+	i := slices.Index(op.From, from)
+	if i >= 0 {
 		return op.Args[i]
 	}
 	return nil
@@ -142,7 +143,8 @@ func (op *Op) AdoptEdgeArgs() {
 	for i, succ := range op.Succs {
 		params, counts[i] = append(params, succ.Params...), len(succ.Params)
 	}
-	if own := len(op.Args) - len(params); own >= 0 && len(params) > 0 && sameTypes(op.Args[own:], params) {
+	own := len(op.Args) - len(params)
+	if own >= 0 && len(params) > 0 && sameTypes(op.Args[own:], params) {
 		op.edgeArgs = counts
 	}
 }
@@ -193,7 +195,8 @@ func (e Edge) disconnect() {
 	to.preds = slices.Delete(to.preds, i, i+1)
 	e.setArgs(nil)
 	for phi := range to.Phis() {
-		if i := slices.Index(phi.From, e.From()); i >= 0 {
+		i := slices.Index(phi.From, e.From())
+		if i >= 0 {
 			phi.spliceArgs(i, i+1)
 			phi.From = slices.Delete(phi.From, i, i+1)
 		}
@@ -216,7 +219,8 @@ func (b *Block) RemoveInput(input *Value) {
 	}
 	i := slices.Index(b.Params, input)
 	for _, e := range b.preds {
-		if start, end := e.span(); i < end-start {
+		start, end := e.span()
+		if i < end-start {
 			e.setArgs(slices.Delete(slices.Clone(e.Op.Args[start:end]), i, i+1))
 		}
 	}

@@ -12,7 +12,8 @@ import (
 
 func verified(t *testing.T, f *ir.Func) {
 	t.Helper()
-	if err := f.Verify(); err != nil {
+	err := f.Verify()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -50,7 +51,8 @@ func TestDominatorsMatchTheirDefinition(t *testing.T) {
 		tree := f.Body.Dominators()
 		for _, a := range f.Body.Blocks {
 			for _, b := range f.Body.Blocks {
-				if want := !reaches(f.Entry(), b, a, map[*ir.Block]bool{}); tree.Dominates(a, b) != want {
+				want := !reaches(f.Entry(), b, a, map[*ir.Block]bool{})
+				if tree.Dominates(a, b) != want {
 					t.Fatalf("block %d dominates block %d: want %v", a.ID, b.ID, want)
 				}
 			}
@@ -133,7 +135,8 @@ func TestRegionsScopeTheirValues(t *testing.T) {
 	ret := ir.At(entry).Op(ir.Ret, ir.Void(), outer)
 	refused := func(why string) {
 		t.Helper()
-		if err := f.Verify(); err == nil || !strings.Contains(err.Error(), "does not dominate") {
+		err := f.Verify()
+		if err == nil || !strings.Contains(err.Error(), "does not dominate") {
 			t.Fatalf("%s: got %v", why, err)
 		}
 	}

@@ -21,7 +21,8 @@ func (t *DomTree) Loops() *Loops {
 		header := t.Order[i]
 		var latches []*Block
 		for _, e := range header.preds {
-			if from := e.From(); t.rank[from.ID] >= t.rank[header.ID] {
+			from := e.From()
+			if t.rank[from.ID] >= t.rank[header.ID] {
 				if !t.Dominates(header, from) {
 					return nil
 				}
@@ -33,7 +34,8 @@ func (t *DomTree) Loops() *Loops {
 		}
 	}
 	for _, b := range t.Order {
-		if loop := nest.Of(b); loop != nil && loop.Header == b {
+		loop := nest.Of(b)
+		if loop != nil && loop.Header == b {
 			loop.Depth = 1
 			if loop.Parent != nil {
 				loop.Depth += loop.Parent.Depth

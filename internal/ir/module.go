@@ -161,7 +161,8 @@ func TypesOf(values []*Value) []Type {
 
 // Func returns the function with that name, or nil. It searches, so index a large module yourself.
 func (m *Module) Func(name string) *Func {
-	if i := slices.IndexFunc(m.Funcs, func(f *Func) bool { return f.Name == name }); i >= 0 {
+	i := slices.IndexFunc(m.Funcs, func(f *Func) bool { return f.Name == name })
+	if i >= 0 {
 		return m.Funcs[i]
 	}
 	return nil
@@ -169,7 +170,8 @@ func (m *Module) Func(name string) *Func {
 
 // Global returns the variable or alias with that name, or nil.
 func (m *Module) Global(name string) *Global {
-	if i := slices.IndexFunc(m.Globals, func(g *Global) bool { return g.Name == name }); i >= 0 {
+	i := slices.IndexFunc(m.Globals, func(g *Global) bool { return g.Name == name })
+	if i >= 0 {
 		return m.Globals[i]
 	}
 	return nil

@@ -155,7 +155,8 @@ func (op *Op) dropArgs() {
 }
 
 func (op *Op) link(i int) {
-	if v := op.Args[i]; !v.IsConst() {
+	v := op.Args[i]
+	if !v.IsConst() {
 		op.slots[i] = int32(len(v.uses))
 		v.uses = append(v.uses, Use{op, i})
 	}

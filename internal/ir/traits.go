@@ -70,7 +70,8 @@ var opcodesByName = func() map[string]Opcode {
 		if c.Is(Intrinsic) {
 			byName["llvm."+c.String()] = c
 		}
-		if _, taken := byName[c.String()]; !taken {
+		_, taken := byName[c.String()]
+		if !taken {
 			byName[c.String()] = c
 		}
 	}
@@ -89,7 +90,8 @@ func IntrinsicNamed(callee string) (Opcode, bool) {
 		if end < len(callee) && callee[end] != '.' {
 			continue
 		}
-		if c, ok := opcodesByName[callee[:end]]; ok && callee[:len("llvm.")] == "llvm." {
+		c, ok := opcodesByName[callee[:end]]
+		if ok && callee[:len("llvm.")] == "llvm." {
 			return c, true
 		}
 	}

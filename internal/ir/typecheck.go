@@ -7,7 +7,8 @@ import (
 
 // CheckTypes checks that the operands, results and flags of op fit its opcode.
 func (op *Op) CheckTypes() error {
-	if extra := op.Flags &^ op.AllowedFlags(); extra != 0 {
+	extra := op.Flags &^ op.AllowedFlags()
+	if extra != 0 {
 		for _, name := range extra.Each() {
 			return fmt.Errorf("cannot carry the flag %s", name)
 		}

@@ -34,7 +34,8 @@ func (t Type) IsUnknown() bool { return t.Kind() >= ArrayKind && t.details().unk
 func (op *Op) Unknown() string {
 	if op.Code == Unknown {
 		// A call that takes metadata is carried as text too.
-		if name, _, _ := strings.Cut(op.Text, " "); name != "call" && name != "invoke" && !strings.HasSuffix(name, "tail") {
+		name, _, _ := strings.Cut(op.Text, " ")
+		if name != "call" && name != "invoke" && !strings.HasSuffix(name, "tail") {
 			return "the instruction " + name
 		}
 	}
@@ -44,7 +45,8 @@ func (op *Op) Unknown() string {
 		}
 	}
 	for _, arg := range op.Args {
-		if what := arg.unknownConstant(); what != "" {
+		what := arg.unknownConstant()
+		if what != "" {
 			return what
 		}
 	}
@@ -59,7 +61,8 @@ func unknownType(t Type) string {
 }
 
 func unknownTypeOf(values []*Value) string {
-	if i := slices.IndexFunc(values, func(v *Value) bool { return v.Type.IsUnknown() }); i >= 0 {
+	i := slices.IndexFunc(values, func(v *Value) bool { return v.Type.IsUnknown() })
+	if i >= 0 {
 		return unknownType(values[i].Type)
 	}
 	return ""
@@ -68,7 +71,8 @@ func unknownTypeOf(values []*Value) string {
 // Unknown names the first thing in a function of LLVM that is new to Fixpoint, or returns "".
 func (f *Func) Unknown() string {
 	for op := range f.Ops() {
-		if what := op.Unknown(); what != "" {
+		what := op.Unknown()
+		if what != "" {
 			return what
 		}
 	}

@@ -26,37 +26,44 @@ func (e *InvalidError) Error() string {
 func (m *Module) Verify() error {
 	symbols := make(map[string]*Func, len(m.Funcs)+len(m.Globals))
 	define := func(name string, f *Func) error {
-		if _, twice := symbols[name]; twice {
+		_, twice := symbols[name]
+		if twice {
 			return fmt.Errorf("@%s is defined twice", name)
 		}
 		symbols[name] = f
 		return nil
 	}
 	for _, g := range m.Globals {
-		if err := define(g.Name, nil); err != nil {
+		err := define(g.Name, nil)
+		if err != nil {
 			return err
 		}
 	}
 	for _, f := range m.Funcs {
-		if err := define(f.Name, f); err != nil {
+		err := define(f.Name, f)
+		if err != nil {
 			return err
 		}
 	}
 	for _, g := range m.Globals {
-		if err := checkNames(g.Init, symbols); err != nil {
+		err := checkNames(g.Init, symbols)
+		if err != nil {
 			return fmt.Errorf("in @%s: %w", g.Name, err)
 		}
 	}
 	for _, f := range m.Funcs {
-		if err := f.Verify(); err != nil {
+		err := f.Verify()
+		if err != nil {
 			return err
 		}
-		if err := checkNames(f.Personality, symbols); err != nil {
+		err = checkNames(f.Personality, symbols)
+		if err != nil {
 			return &InvalidError{f, nil, err}
 		}
 		for op := range f.Ops() {
 			for _, arg := range op.Args {
-				if err := checkNames(arg, symbols); err != nil {
+				err := checkNames(arg, symbols)
+				if err != nil {
 					return &InvalidError{f, op, err}
 				}
 			}
@@ -72,7 +79,8 @@ func checkNames(v *Value, symbols map[string]*Func) (err error) {
 	v.Walk(func(c *Value) {
 		switch c.Kind {
 		case ConstGlobal:
-			if _, ok := symbols[c.Name]; !ok && !strings.HasPrefix(c.Name, "llvm.") {
+			_, ok := symbols[c.Name]
+			if !ok && !strings.HasPrefix(c.Name, "llvm.") {
 				err = fmt.Errorf("@%s is not defined", c.Name)
 			}
 		case ConstBlockAddress:
@@ -87,7 +95,8 @@ func checkNames(v *Value, symbols map[string]*Func) (err error) {
 
 // Verify checks the structure, the types and the dominance of f. Any error is an *InvalidError.
 func (f *Func) Verify() error {
-	if op, err := checkRegion(f.Body); err != nil {
+	op, err := checkRegion(f.Body)
+	if err != nil {
 		return &InvalidError{f, op, err}
 	}
 	scope := NewScope(f)
@@ -113,11 +122,13 @@ func checkRegion(r *Region) (*Op, error) {
 	}
 	for _, b := range r.Blocks {
 		for op := b.first; op != nil; op = op.next {
-			if err := checkOp(op); err != nil {
+			err := checkOp(op)
+			if err != nil {
 				return op, err
 			}
 			for _, nested := range op.Regions {
-				if at, err := checkRegion(nested); err != nil {
+				at, err := checkRegion(nested)
+				if err != nil {
 					return at, err
 				}
 			}
@@ -136,11 +147,13 @@ func checkOp(op *Op) error {
 	case op.Code.Is(Pad) && op.block.Func().Personality == nil:
 		return errors.New("needs a function with a personality")
 	}
-	if err := op.CheckTypes(); err != nil {
+	err := op.CheckTypes()
+	if err != nil {
 		return err
 	}
 	for i := range op.Succs {
-		if err := checkEdge(Edge{op, i}); err != nil {
+		err := checkEdge(Edge{op, i})
+		if err != nil {
 			return err
 		}
 	}

@@ -26,7 +26,8 @@ func (e *SyntaxError) Error() string {
 // CatchSyntaxError runs a reader that leaves by panicking with a *SyntaxError.
 func CatchSyntaxError(parse func()) (failure *SyntaxError) {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			var ours bool
 			failure, ours = r.(*SyntaxError)
 			if !ours {

@@ -26,7 +26,8 @@ func TestFormatOf(t *testing.T) {
 		{"", "# RUN: llc -run-pass=none %s\n\n---\nname: f\n", irfile.MIR},
 		{"", "--- |\n  define void @f() { ret void }\n...\n", irfile.MIR},
 	} {
-		if got := irfile.FormatOf(test.name, []byte(test.data)); got != test.want {
+		got := irfile.FormatOf(test.name, []byte(test.data))
+		if got != test.want {
 			t.Errorf("%q, named %q, is %v, want %v", test.data, test.name, got, test.want)
 		}
 	}

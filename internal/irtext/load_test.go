@@ -22,7 +22,8 @@ func TestLoad(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for i := 0; i < len(archive.Files); i += 2 {
 		file, want := archive.Files[i], string(archive.Files[i+1].Data)
-		if got := describeLoad(t, file.Name, file.Data); got != want {
+		got := describeLoad(t, file.Name, file.Data)
+		if got != want {
 			t.Errorf("%s is read as\n%swant\n%s", file.Name, got, want)
 		}
 	}
@@ -30,7 +31,8 @@ func TestLoad(t *testing.T) {
 
 func describeLoad(t *testing.T, name string, data []byte) string {
 	t.Helper()
-	if err := os.WriteFile(name, data, 0o600); err != nil {
+	err := os.WriteFile(name, data, 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	text, notes, err := irtext.Load(name)
@@ -42,7 +44,8 @@ func describeLoad(t *testing.T, name string, data []byte) string {
 		fmt.Fprintln(&got, note)
 	}
 	for i, line := range strings.Split(string(text), "\n") {
-		if words := strings.Fields(line); len(words) > 0 {
+		words := strings.Fields(line)
+		if len(words) > 0 {
 			fmt.Fprintln(&got, i+1, strings.Join(words, " "))
 		}
 	}
@@ -51,10 +54,12 @@ func describeLoad(t *testing.T, name string, data []byte) string {
 
 func TestNoBreakSpacesStayOnlyInStrings(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.ll")
-	if err := os.WriteFile(path, []byte("\u00a0@s =\u00a0global [2 x i8] c\"\u00a0\""), 0o600); err != nil {
+	err := os.WriteFile(path, []byte("\u00a0@s =\u00a0global [2 x i8] c\"\u00a0\""), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if text, _, err := irtext.Load(path); string(text) != " @s = global [2 x i8] c\"\u00a0\"" {
+	text, _, err := irtext.Load(path)
+	if string(text) != " @s = global [2 x i8] c\"\u00a0\"" {
 		t.Errorf("got %q, %v", text, err)
 	}
 }
@@ -68,11 +73,13 @@ func TestDamagedBitcodeIsNamed(t *testing.T) {
 		"\xff\xfeB\x00C\x00\x14\x25\x90\x255\x00\x00\x00": "saved as text",
 		"BC\ufffd\ufffd5\x14\x00\x00":                     "saved as text",
 	} {
-		if got := describeLoad(t, "a.bc", []byte(data)); !strings.Contains(got, "damaged bitcode: it") || !strings.Contains(got, want) {
+		got := describeLoad(t, "a.bc", []byte(data))
+		if !strings.Contains(got, "damaged bitcode: it") || !strings.Contains(got, want) {
 			t.Errorf("%q gives %q, want %q", data, got, want)
 		}
 	}
-	if got := describeLoad(t, "a.bc", []byte(block)); strings.HasPrefix(got, "error") {
+	got := describeLoad(t, "a.bc", []byte(block))
+	if strings.HasPrefix(got, "error") {
 		t.Errorf("a whole block gives %s", got)
 	}
 }

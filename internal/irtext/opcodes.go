@@ -37,7 +37,8 @@ func ReducibleTo(m *ir.Module) []string {
 }
 
 func opcodeOf(op *ir.Op) string {
-	if match := intrinsicPattern.FindStringSubmatch(op.Callee()); match != nil {
+	match := intrinsicPattern.FindStringSubmatch(op.Callee())
+	if match != nil {
 		return match[1]
 	}
 	if op.Code == ir.Unknown && op.Text != "" {

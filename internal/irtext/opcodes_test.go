@@ -17,7 +17,8 @@ func TestOpcodes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := Opcodes(m); !slices.Equal(got, []string{"add", "ctpop", "memset"}) {
+	got := Opcodes(m)
+	if !slices.Equal(got, []string{"add", "ctpop", "memset"}) {
 		t.Errorf("got %q", got)
 	}
 }

@@ -27,7 +27,8 @@ func Output(ctx context.Context, target Target, program []byte) ([]byte, error) 
 
 // Read parses a program as a target would have it read.
 func Read(ctx context.Context, target Target, p Program) (*ir.Module, error) {
-	if tool, ok := target.(Tool); ok {
+	tool, ok := target.(Tool)
+	if ok {
 		return tool.Read(ctx, p)
 	}
 	return irtext.Parse(p.Name, p.Text)
@@ -35,7 +36,8 @@ func Read(ctx context.Context, target Target, p Program) (*ir.Module, error) {
 
 // Close removes the temporary files of a target, if it has any.
 func Close(target Target) {
-	if closer, ok := target.(interface{ Close() }); ok {
+	closer, ok := target.(interface{ Close() })
+	if ok {
 		closer.Close()
 	}
 }

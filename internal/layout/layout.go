@@ -115,7 +115,8 @@ func withRule(rules []rule, n []uint64) []rule {
 }
 
 func (l *Layout) pointer(space int) pointer {
-	if p, ok := l.pointers[space]; ok {
+	p, ok := l.pointers[space]
+	if ok {
 		return p
 	}
 	return l.pointers[0]
@@ -153,7 +154,8 @@ func (l *Layout) Lanes(t ir.Type) int {
 func (l *Layout) StoreSize(t ir.Type) uint64 {
 	switch t.Kind() {
 	case ir.ArrayKind:
-		if high, size := bits.Mul64(t.Len(), l.AllocSize(t.Elem())); high == 0 {
+		high, size := bits.Mul64(t.Len(), l.AllocSize(t.Elem()))
+		if high == 0 {
 			return size
 		}
 		return math.MaxUint64
@@ -170,7 +172,8 @@ func (l *Layout) AllocSize(t ir.Type) uint64 { return roundUp(l.StoreSize(t), l.
 func (l *Layout) FieldOffset(t ir.Type, i int) uint64 { return l.place(t).offsets[i] }
 
 func (l *Layout) place(t ir.Type) placement {
-	if known, ok := l.structs.Load(t); ok {
+	known, ok := l.structs.Load(t)
+	if ok {
 		return known.(placement)
 	}
 	p := placement{strictest: 1}
@@ -213,7 +216,8 @@ func (l *Layout) alignment(t ir.Type) alignment {
 }
 
 func exactOrNatural(rules []rule, width uint64) alignment {
-	if i, found := findRule(rules, width); found {
+	i, found := findRule(rules, width)
+	if found {
 		return rules[i].alignment
 	}
 	natural := uint64(1) << bits.Len64(max(1, (width+7)/8)-1)

@@ -35,7 +35,8 @@ func TestSizesAndAlignments(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if store, alloc, align := l.StoreSize(c.typ), l.AllocSize(c.typ), l.Align(c.typ); store != c.store || alloc != c.alloc || align != c.align {
+		store, alloc, align := l.StoreSize(c.typ), l.AllocSize(c.typ), l.Align(c.typ)
+		if store != c.store || alloc != c.alloc || align != c.align {
 			t.Errorf("%q: got %d, %d and %d, want %d, %d and %d", c.layout, store, alloc, align, c.store, c.alloc, c.align)
 		}
 	}
@@ -43,7 +44,8 @@ func TestSizesAndAlignments(t *testing.T) {
 
 func TestMalformedLayouts(t *testing.T) {
 	for _, text := range []string{"p:64", "p:0:8", "i", "i8:x"} {
-		if _, err := Parse(text); err == nil {
+		_, err := Parse(text)
+		if err == nil {
 			t.Errorf("%q is accepted", text)
 		}
 	}

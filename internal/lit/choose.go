@@ -42,7 +42,8 @@ func (c Choice) runs(name string, text []byte) (test Test, fromFile bool, err er
 	format := irfile.FormatOf(name, text)
 	mlir := format.IsMLIR()
 	if !mlir && !format.IsBinary() {
-		if _, err := llvm.Parse(name, text); err != nil {
+		_, err := llvm.Parse(name, text)
+		if err != nil {
 			return test, false, err // or each of them would say the same
 		}
 	}
@@ -86,7 +87,8 @@ func Installed(c toolcmd.Command) toolcmd.Command {
 	if !c.Tool.Standard || c.Program != c.Tool.Name || installed.Same(c.Program, c.Program) {
 		return c
 	}
-	if versions := installed.Versions(c.Program); len(versions) > 0 {
+	versions := installed.Versions(c.Program)
+	if len(versions) > 0 {
 		c.Program = versions[0]
 	}
 	return c

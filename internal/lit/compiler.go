@@ -68,7 +68,8 @@ func (s *shell) options(arguments []string, in stream) (options []string, _ stre
 			}
 			return os.DevNull // the compiler would write it
 		})
-		if unknown := substitutionPattern.FindString(strings.ReplaceAll(word, "%S", "")); unknown != "" {
+		unknown := substitutionPattern.FindString(strings.ReplaceAll(word, "%S", ""))
+		if unknown != "" {
 			err = cmp.Or(err, fmt.Errorf("it uses the substitution %s", unknown))
 		}
 		options = append(options, unescape(strings.ReplaceAll(word, "%S", s.folder)))

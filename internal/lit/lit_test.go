@@ -29,7 +29,8 @@ func TestWrittenLinesReadBack(t *testing.T) {
 		if string(text) != line+"\nbody\n" {
 			t.Errorf("wrote %q, want %q", text, line)
 		}
-		if got, err := Read("", text); err != nil || len(got.Runs) != 1 || !reflect.DeepEqual(got.Runs[0].Command, c) {
+		got, err := Read("", text)
+		if err != nil || len(got.Runs) != 1 || !reflect.DeepEqual(got.Runs[0].Command, c) {
 			t.Errorf("%s: read %v, %v", line, got, err)
 		}
 	}
@@ -94,11 +95,13 @@ func TestRefuses(t *testing.T) {
 		"cp %s %t" + strings.Repeat("; cat %t %t > %t", 50) + "; opt %t":          "too many",
 		"%{a}\n; DEFINE: %{a} = x\n; RUN: opt %s " + strings.Repeat("-x ", 30000): "longer",
 	} {
-		if got, err := Read("", []byte("; RUN: "+line)); err == nil || !strings.Contains(err.Error(), culprit) {
+		got, err := Read("", []byte("; RUN: "+line))
+		if err == nil || !strings.Contains(err.Error(), culprit) {
 			t.Errorf("%.80s: read %v, %v; want a refusal that names %s", line, got, err, culprit)
 		}
 	}
-	if _, err := Read("", []byte(`@s = constant [6 x i8] c"RUN: x"`)); !errors.Is(err, ErrNone) {
+	_, err := Read("", []byte(`@s = constant [6 x i8] c"RUN: x"`))
+	if !errors.Is(err, ErrNone) {
 		t.Errorf("a string was taken for a RUN line: %v", err)
 	}
 }
@@ -110,7 +113,8 @@ func TestModules(t *testing.T) {
 		"; RUN: split-file %s %t\n; RUN: lli %t/a.ll\n;--- a.ll\na\n;--- b.ll\nb\n;--- notes.txt\nc\n":    2,
 		"func.func @f()\n// -----\n// nothing\n// -----\nfunc.func @f()\n":                                2,
 	} {
-		if got := Modules("", []byte(text)); len(got) != want {
+		got := Modules("", []byte(text))
+		if len(got) != want {
 			t.Errorf("%q holds %q, want %d programs", text, got, want)
 		}
 	}

@@ -127,7 +127,8 @@ func (l *line) branches(text string) (string, error) {
 		condition, rest, _ := strings.Cut(rest, "%{")
 		taken, rest, closed := block(rest)
 		other := ""
-		if after, ok := strings.CutPrefix(strings.TrimSpace(rest), "%else"); ok && closed {
+		after, ok := strings.CutPrefix(strings.TrimSpace(rest), "%else")
+		if ok && closed {
 			other, rest, closed = block(strings.TrimPrefix(strings.TrimSpace(after), "%{"))
 		}
 		if !closed {

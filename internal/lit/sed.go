@@ -101,7 +101,8 @@ func parseEdit(source string, extended bool) (e edit, rest string, err error) {
 		}
 		rest, e.invert = strings.CutPrefix(strings.TrimSpace(rest), "!")
 	}
-	if after, ok := strings.CutPrefix(rest, "d"); ok {
+	after, ok := strings.CutPrefix(rest, "d")
+	if ok {
 		return e, after, nil
 	}
 	if len(rest) < 2 || rest[0] != 's' {

@@ -33,7 +33,8 @@ func newShell(name string, text []byte) *shell {
 
 // skip keeps the first reason for each line.
 func (s *shell) skip(reason error) {
-	if n := len(s.Skipped); n == 0 || s.Skipped[n-1].Line != s.line {
+	n := len(s.Skipped)
+	if n == 0 || s.Skipped[n-1].Line != s.line {
 		s.Skipped = append(s.Skipped, Skip{s.line, reason.Error()})
 	}
 }
@@ -193,7 +194,8 @@ func isProgram(name string) bool {
 
 func (s *shell) open(name string) stream {
 	resolved := s.resolve(name)
-	if content, ok := s.files[resolved]; ok {
+	content, ok := s.files[resolved]
+	if ok {
 		return content
 	}
 	if !isBesideTest(resolved) {
@@ -201,7 +203,8 @@ func (s *shell) open(name string) stream {
 	}
 	relative := strings.TrimPrefix(resolved, "%S/")
 	file := filepath.Join(s.folder, relative)
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(file)
+	if err != nil || !info.Mode().IsRegular() {
 		return unknowable("it reads " + file + ", which is not there")
 	}
 	return stream{part: relative, read: func(Compile) ([]byte, error) { return irfile.Read(file) }}

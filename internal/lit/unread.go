@@ -38,7 +38,8 @@ func (w Whole) Unread(stdout, stderr []byte) map[string]string {
 		line, _ := strconv.Atoi(match[2])
 		line += max(0, start-1)
 		i, _ := slices.BinarySearch(markerLines, line)
-		if complaint, found := unread[parts[i].Name]; found && complaint == "" {
+		complaint, found := unread[parts[i].Name]
+		if found && complaint == "" {
 			unread[parts[i].Name] = fmt.Sprintf("%d:%s: %s", line, match[3], match[4])
 		}
 	}

@@ -15,11 +15,13 @@ func TestUnreadPartsGetTheirOwnErrors(t *testing.T) {
 		"<stdin>:6:1: error: unexpected error: no such operation\n<stdin>:8:1: error: expected error \"x\" was not produced\n",
 		"within split at <stdin>:4 offset :3:1: error: no such operation\n",
 	} {
-		if got := w.Unread([]byte(stdout), []byte(stderr)); !maps.Equal(got, want) {
+		got := w.Unread([]byte(stdout), []byte(stderr))
+		if !maps.Equal(got, want) {
 			t.Errorf("%q gives %q", stderr, got)
 		}
 	}
-	if got := w.Unread([]byte("module {}\n// -----\n"), nil); got != nil {
+	got := w.Unread([]byte("module {}\n// -----\n"), nil)
+	if got != nil {
 		t.Errorf("an output that lacks parts gives %q", got)
 	}
 }

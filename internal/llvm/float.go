@@ -91,7 +91,8 @@ func widen(bits uint64, t ir.Type) uint64 {
 
 // oldFloat reads a constant as LLVM 22 does, or returns nil.
 func oldFloat(t ir.Type, text string) *ir.Value {
-	if prefix := formatOf(t).prefix; prefix != "" && strings.HasPrefix(text, prefix) {
+	prefix := formatOf(t).prefix
+	if prefix != "" && strings.HasPrefix(text, prefix) {
 		if t.Kind() == ir.WideFloatKind {
 			return &ir.Value{Kind: ir.ConstText, Type: t, Name: text}
 		}
@@ -129,7 +130,8 @@ var (
 func newFloat(t ir.Type, text string) *ir.Value {
 	f := formatOf(t)
 	var bits *big.Int
-	if digits, ok := strings.CutPrefix(text, bitsPrefix); !ok {
+	digits, ok := strings.CutPrefix(text, bitsPrefix)
+	if !ok {
 		bits = f.parse(text)
 	} else if 4*len(digits) == t.Bits() {
 		bits, _ = new(big.Int).SetString(digits, 16)
@@ -245,11 +247,13 @@ func appendFloat(b []byte, t ir.Type, bits uint64, newSpelling bool) []byte {
 	if !math.IsNaN(x) && !math.IsInf(x, 0) {
 		decimal := strconv.AppendFloat(b, x, 'e', 6, 64)
 		text := string(decimal[len(b):])
-		if back, err := strconv.ParseFloat(text, 64); err == nil && back == x {
+		back, err := strconv.ParseFloat(text, 64)
+		if err == nil && back == x {
 			return decimal
 		}
 		if newSpelling {
-			if back := newFloat(t, text); back != nil && back.Bits == bits {
+			back := newFloat(t, text)
+			if back != nil && back.Bits == bits {
 				return decimal
 			}
 		}
@@ -269,7 +273,8 @@ func appendFloat(b []byte, t ir.Type, bits uint64, newSpelling bool) []byte {
 // respellWide gives a constant of more than 64 bits its new spelling, and returns any other text as it is.
 func respellWide(v *ir.Value) string {
 	if v.Type.Kind() == ir.WideFloatKind {
-		if digits, ok := strings.CutPrefix(v.Name, formatOf(v.Type).prefix); ok && 4*len(digits) == v.Type.Bits() {
+		digits, ok := strings.CutPrefix(v.Name, formatOf(v.Type).prefix)
+		if ok && 4*len(digits) == v.Type.Bits() {
 			return bitsPrefix + swapWords(digits)
 		}
 	}

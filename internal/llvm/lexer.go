@@ -87,7 +87,8 @@ skip:
 }
 
 func lengthBefore(s, end string) int {
-	if i := strings.Index(s, end); i >= 0 {
+	i := strings.Index(s, end)
+	if i >= 0 {
 		return i
 	}
 	return len(s)
@@ -109,7 +110,8 @@ func (l *lexer) byteAt(i int) byte {
 
 // quoteEnd returns the end of the string that opens at i, or 0 if it never closes.
 func (l *lexer) quoteEnd(i int) int {
-	if n := strings.IndexByte(l.src[i+1:], '"'); n >= 0 {
+	n := strings.IndexByte(l.src[i+1:], '"')
+	if n >= 0 {
 		return i + n + 2
 	}
 	return 0
@@ -181,11 +183,15 @@ func (l *lexer) scanWord(i int) (kind tokenKind, text string, end int) {
 
 func (l *lexer) scanName(kind tokenKind, i int) (tokenKind, string, int) {
 	if l.byteAt(i+1) == '"' {
-		if end := l.quoteEnd(i + 1); end > 0 {
+		end := l.quoteEnd(i + 1)
+		if end > 0 {
 			return kind, spellName(unescape(l.src[i+2 : end-1])), end
 		}
-	} else if end := l.nameEnd(i + 1); end > i+1 && (!isDigit(l.src[i+1]) || isNumber(l.src[i+1:end])) {
-		return kind, l.src[i+1 : end], end
+	} else {
+		end := l.nameEnd(i + 1)
+		if end > i+1 && (!isDigit(l.src[i+1]) || isNumber(l.src[i+1:end])) {
+			return kind, l.src[i+1 : end], end
+		}
 	}
 	return invalid, l.src[i : i+1], i + 1
 }

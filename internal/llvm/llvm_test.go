@@ -115,7 +115,8 @@ func TestErrors(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, file := range archive.Files {
-		if _, err := llvm.Parse("in.ll", file.Data); err == nil || err.Error() != "in.ll:"+file.Name {
+		_, err := llvm.Parse("in.ll", file.Data)
+		if err == nil || err.Error() != "in.ll:"+file.Name {
 			t.Errorf("got %v, want in.ll:%s", err, file.Name)
 		}
 	}
@@ -130,18 +131,22 @@ func TestLimits(t *testing.T) {
 		"!0 = " + strings.Repeat("!{", deep),
 		"%t = type { %t }",
 	} {
-		if _, err := llvm.Parse("in.ll", []byte(text)); err == nil || !strings.Contains(err.Error(), "deeper than the limit") {
+		_, err := llvm.Parse("in.ll", []byte(text))
+		if err == nil || !strings.Contains(err.Error(), "deeper than the limit") {
 			t.Errorf("%.30s: got %v", text, err)
 		}
 	}
 	huge := filepath.Join(t.TempDir(), "huge.ll")
-	if err := os.WriteFile(huge, nil, 0o600); err != nil {
+	err := os.WriteFile(huge, nil, 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.Truncate(huge, irfile.MaxSize+1); err != nil {
+	err = os.Truncate(huge, irfile.MaxSize+1)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := irfile.Read(huge); err == nil || !strings.Contains(err.Error(), "larger than the limit") {
+	_, err = irfile.Read(huge)
+	if err == nil || !strings.Contains(err.Error(), "larger than the limit") {
 		t.Errorf("got %v", err)
 	}
 }
@@ -150,12 +155,14 @@ func TestEveryFloatSurvivesItsSpelling(t *testing.T) {
 	for high := range uint64(1 << 16) {
 		bits := high<<16 | high*40503&0xffff
 		text := llvm.FormatConst(ir.FloatConst(ir.Float(), bits))
-		if v, err := llvm.ParseConst(ir.Float(), text); err != nil || v.Bits != bits {
+		v, err := llvm.ParseConst(ir.Float(), text)
+		if err != nil || v.Bits != bits {
 			t.Fatalf("%#x is spelled %s, which reads as %v, %v", bits, text, v, err)
 		}
 	}
 	for text, want := range map[string]uint64{"1.0": 0x3c00, "-65504.0": 0xfbff, fmt.Sprint(math.Ldexp(1, -24)): 1} {
-		if v, err := llvm.ParseConst(ir.Half(), text); err != nil || v.Bits != want {
+		v, err := llvm.ParseConst(ir.Half(), text)
+		if err != nil || v.Bits != want {
 			t.Errorf("half %s reads as %v, %v; want %#x", text, v, err, want)
 		}
 	}

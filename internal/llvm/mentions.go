@@ -109,7 +109,8 @@ func keepNeeded(m *ir.Module, isRoot func(item) bool) {
 	p, types := &printer{module: m, inline: true}, typeNames(m)
 	for i := 0; i < len(queue); i++ {
 		queue[i].mentions(p, types, func(name string) {
-			if it, ok := waiting[name]; ok {
+			it, ok := waiting[name]
+			if ok {
 				delete(waiting, name)
 				queue = append(queue, it)
 			} else if name[0] == '$' {

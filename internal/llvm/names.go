@@ -16,7 +16,8 @@ func isNumber(s string) bool {
 
 // SpellName returns a name as the IR holds it, given as LLVM's messages print it: with or without quotes.
 func SpellName(printed string) string {
-	if l := newLexer("@" + printed); l.tok.kind == global && l.tok.end == len(l.src) {
+	l := newLexer("@" + printed)
+	if l.tok.kind == global && l.tok.end == len(l.src) {
 		return l.tok.text
 	}
 	return spellName(printed)
@@ -37,7 +38,8 @@ func spellName(name string) string {
 func appendQuoted(b []byte, s string) []byte {
 	b = append(b, '"')
 	for i := range len(s) {
-		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+		c := s[i]
+		if c < ' ' || c > '~' || c == '"' || c == '\\' {
 			b = appendHex(append(b, '\\'), uint64(c), 2)
 		} else {
 			b = append(b, c)
@@ -64,7 +66,8 @@ func unescape(s string) string {
 		if c == '\\' && i+1 < len(s) && s[i+1] == '\\' {
 			i++
 		} else if c == '\\' && i+2 < len(s) {
-			if n, err := strconv.ParseUint(s[i+1:i+3], 16, 8); err == nil {
+			n, err := strconv.ParseUint(s[i+1:i+3], 16, 8)
+			if err == nil {
 				c, i = byte(n), i+2
 			}
 		}

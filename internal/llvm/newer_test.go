@@ -45,12 +45,14 @@ func TestNewFloatsHaveAnOldSpelling(t *testing.T) {
 		{"ppc_fp128 f0x000000000000000041F0000000000000", "0xM41F00000000000000000000000000000"},
 	} {
 		m := parse(t, []byte("@x = global "+test[0]))
-		if got := llvm.FormatConst(m.Globals[0].Init); got != test[1] || !m.NewFloats {
+		got := llvm.FormatConst(m.Globals[0].Init)
+		if got != test[1] || !m.NewFloats {
 			t.Errorf("%s is %s, want %s", test[0], got, test[1])
 		}
 	}
 	for _, bad := range []string{"half 1.0e10", "float f0x3C00", "float +snan(0x0)", "half +nan(0x200)"} {
-		if _, err := llvm.Parse("in.ll", []byte("@x = global "+bad)); err == nil {
+		_, err := llvm.Parse("in.ll", []byte("@x = global "+bad))
+		if err == nil {
 			t.Errorf("%s was read", bad)
 		}
 	}
@@ -73,11 +75,13 @@ func TestWhatIsUnknownIsNamed(t *testing.T) {
 	}
 	rotate.Result().ReplaceWith(ir.Zero(ir.Int(32)))
 	rotate.Erase()
-	if text := string(llvm.Print(m)); !strings.Contains(text, "%s = shuffleadd i32 0, %x") {
+	text := string(llvm.Print(m))
+	if !strings.Contains(text, "%s = shuffleadd i32 0, %x") {
 		t.Errorf("an operand of an unknown instruction was not replaced:\n%s", text)
 	}
 	for name, text := range samples(t) {
-		if m := parse(t, text); m.UnknownLine() != "" || slices.ContainsFunc(m.Funcs, (*ir.Func).HasUnknown) {
+		m := parse(t, text)
+		if m.UnknownLine() != "" || slices.ContainsFunc(m.Funcs, (*ir.Func).HasUnknown) {
 			t.Errorf("%s has only released syntax, but something in it is unknown", name)
 		}
 	}
@@ -90,7 +94,8 @@ func TestEachProbeHasItsOwnFeature(t *testing.T) {
 			t.Errorf("ir.Syntax has no bit left for %s", p.Line)
 		}
 		seen |= p.Feature
-		if m := parse(t, []byte(p.Line)); m.Funcs != nil && m.Funcs[0].HasUnknown() {
+		m := parse(t, []byte(p.Line))
+		if m.Funcs != nil && m.Funcs[0].HasUnknown() {
 			t.Errorf("%s is not understood", p.Line)
 		}
 	}

@@ -61,7 +61,8 @@ func isReturnAttr(a ir.Attr) bool {
 // leadingAttrs reads what stands before the return type of a function or call.
 func (p *parser) leadingAttrs(set *ir.AttrSet) {
 	for p.tok.kind == quoted || p.tok.kind == word && !p.atType() && !p.atUnknownReturnType() {
-		if a := p.attribute(); len(set.Ret) > 0 || isReturnAttr(a) {
+		a := p.attribute()
+		if len(set.Ret) > 0 || isReturnAttr(a) {
 			set.Ret = append(set.Ret, a)
 		} else {
 			set.Lead = append(set.Lead, a)
@@ -170,7 +171,8 @@ func inlinePlainTuples(m *ir.Module) {
 	}
 	inline := func(attachments ir.Attachments) {
 		for i, a := range attachments {
-			if text, ok := plain[a.Node]; ok {
+			text, ok := plain[a.Node]
+			if ok {
 				attachments[i].Node = text
 			}
 		}

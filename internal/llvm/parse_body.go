@@ -189,7 +189,8 @@ func (p *parser) statement() *ir.Op {
 	for p.accept(",") {
 		op.Meta = append(op.Meta, p.attachment())
 	}
-	if result := op.Result(); result != nil {
+	result := op.Result()
+	if result != nil {
 		p.defineValue(result, name)
 	} else if name.text != "" {
 		p.failAt(name.start, "%"+name.text+" names an instruction that has no result")
@@ -216,12 +217,15 @@ func (p *parser) useList() {
 	var order ir.UseOrder
 	if p.is("label") {
 		order.ID, order.OfBlock = p.target().ID, true
-	} else if v := p.typedValue(); !v.IsConst() {
-		order.ID = v.ID
 	} else {
-		p.lexer = directive
-		p.moduleUseList()
-		return
+		v := p.typedValue()
+		if !v.IsConst() {
+			order.ID = v.ID
+		} else {
+			p.lexer = directive
+			p.moduleUseList()
+			return
+		}
 	}
 	p.expect(",")
 	p.expect("{")

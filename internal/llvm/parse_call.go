@@ -101,7 +101,8 @@ func (p *parser) bundles(info *ir.CallInfo, args []*ir.Value) []*ir.Value {
 		tag, before := p.expectKind(quoted, "the tag of an operand bundle"), len(args)
 		p.expect("(")
 		p.list(")", func() {
-			if t := p.valueType(); isMetadata(t) {
+			t := p.valueType()
+			if isMetadata(t) {
 				args = append(args, &ir.Value{Kind: ir.ConstText, Type: t, Name: p.metadata()})
 			} else {
 				args = append(args, p.value(t))

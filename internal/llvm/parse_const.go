@@ -68,11 +68,13 @@ func (p *parser) literal(t ir.Type) *ir.Value {
 }
 
 func integer(t ir.Type, text string) *ir.Value {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return ir.IntConst(t, n)
+	small, err := strconv.ParseInt(text, 10, 64)
+	if err == nil {
+		return ir.IntConst(t, small)
 	}
 	if !isHexInt(text) {
-		if n, ok := new(big.Int).SetString(text, 10); ok {
+		n, ok := new(big.Int).SetString(text, 10)
+		if ok {
 			return ir.BigConst(t, n)
 		}
 		return nil
@@ -90,10 +92,11 @@ func integer(t ir.Type, text string) *ir.Value {
 
 func (p *parser) float(t ir.Type) *ir.Value {
 	text := p.take()
-	if v := oldFloat(t, text); v != nil {
+	v := oldFloat(t, text)
+	if v != nil {
 		return v
 	}
-	v := newFloat(t, text)
+	v = newFloat(t, text)
 	p.module.NewFloats = p.module.NewFloats || v != nil
 	return v
 }
@@ -195,7 +198,8 @@ func (p *parser) keywordConstant(t ir.Type) *ir.Value {
 		if isHexInt(keyword) && t.IsInt() && !t.IsVector() {
 			return integer(t, keyword)
 		}
-		if code, ok := instructionNamed(keyword); ok {
+		code, ok := instructionNamed(keyword)
+		if ok {
 			return p.expression(code, t, start)
 		}
 		return nil
@@ -217,7 +221,8 @@ func (p *parser) blockAddress(t ir.Type) *ir.Value {
 // untypedConstant reads a callee or an aliasee, whose pointer type is not spelled.
 func (p *parser) untypedConstant() *ir.Value {
 	start := p.tok.start
-	if code, ok := instructionNamed(p.tok.text); ok && p.tok.kind == word {
+	code, ok := instructionNamed(p.tok.text)
+	if ok && p.tok.kind == word {
 		p.next()
 		return p.expression(code, ir.Void(), start)
 	}
@@ -262,7 +267,8 @@ func (p *parser) expression(code ir.Opcode, t ir.Type, start int) *ir.Value {
 	if !t.IsVoid() && v.Type != t || code.Form() == ir.Spelled || code == ir.Phi || code.Is(ir.Terminator|ir.Reads|ir.Writes) {
 		p.failAt(start, "expected a constant expression of type "+t.String())
 	}
-	if err := op.CheckTypes(); err != nil {
+	err := op.CheckTypes()
+	if err != nil {
 		p.failAt(start, code.String()+" "+err.Error())
 	}
 	if verbatim {

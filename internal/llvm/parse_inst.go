@@ -219,7 +219,8 @@ func (p *parser) terminator(code ir.Opcode) *ir.Op {
 	op := p.emit(code, ir.Void())
 	switch {
 	case code == ir.Ret:
-		if t := p.parseType(); !t.IsVoid() {
+		t := p.parseType()
+		if !t.IsVoid() {
 			op.AddArg(p.value(t))
 		}
 	case code == ir.Br && p.is("label"):

@@ -17,7 +17,8 @@ func (p *parser) parseModule() {
 	inlinePlainTuples(p.module)
 	p.checkGlobalUses()
 	p.markBlockAddresses()
-	if m := p.module; len(m.UseLists) > 0 {
+	m := p.module
+	if len(m.UseLists) > 0 {
 		m.UseListsFor = crc32.ChecksumIEEE(printWithoutUseLists(m))
 	}
 }
@@ -126,7 +127,8 @@ func (p *parser) variable() {
 	p.expect("=")
 	for !p.is("global") && !p.is("constant") && !p.is("alias") && !p.is("ifunc") {
 		const keywords = `"global", "constant" or "alias"`
-		if after := p.afterWord(); p.tok.kind == word && after.atType() && p.carry(keywords) {
+		after := p.afterWord()
+		if p.tok.kind == word && after.atType() && p.carry(keywords) {
 			break
 		}
 		if p.tok.kind != word || p.atType() {
@@ -277,7 +279,8 @@ func (p *parser) markBlockAddresses() {
 	}
 	first := len(p.src)
 	for address, pos := range p.blockAddresses {
-		if b := blocks[[2]string{address.Elems[0].Name, address.Name}]; b != nil {
+		b := blocks[[2]string{address.Elems[0].Name, address.Name}]
+		if b != nil {
 			b.AddressTaken = true
 		} else {
 			first = min(first, pos)

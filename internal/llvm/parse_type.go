@@ -126,7 +126,8 @@ func (p *parser) addressSpace() (space int) {
 		// "A", "G" and "P" stand for the data layout's spaces of allocas, globals and programs.
 		letter := strings.Trim(p.take(), `"`)
 		for spec := range strings.SplitSeq(p.module.DataLayout, "-") {
-			if n, err := strconv.ParseUint(strings.TrimPrefix(spec, letter), 10, 24); err == nil {
+			n, err := strconv.ParseUint(strings.TrimPrefix(spec, letter), 10, 24)
+			if err == nil {
 				space = int(n)
 			}
 		}
@@ -151,7 +152,8 @@ func (p *parser) funcType(ret ir.Type) ir.Type {
 
 func (p *parser) baseType() ir.Type {
 	if p.tok.kind == word {
-		if t, ok := simpleType(p.tok.text); ok {
+		t, ok := simpleType(p.tok.text)
+		if ok {
 			p.next()
 			if t.IsPointer() {
 				p.sawOpaquePointer = true
@@ -272,10 +274,12 @@ func (p *parser) resolve(t ir.Type) ir.Type {
 		return ir.FuncType(p.resolve(t.Elem()), p.resolveFields(t), t.IsVariadic())
 	case ir.OpaqueKind:
 		name := t.Name()
-		if known, ok := p.types.resolved[name]; ok {
+		known, ok := p.types.resolved[name]
+		if ok {
 			return known
 		}
-		if body, ok := p.types.bodies[name]; ok && !body.is("opaque") {
+		body, ok := p.types.bodies[name]
+		if ok && !body.is("opaque") {
 			literal := p.typeAt(body)
 			t = ir.NamedStruct(name, literal.IsPacked(), p.resolveFields(literal))
 			p.types.resolved[name] = t

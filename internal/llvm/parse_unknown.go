@@ -30,7 +30,8 @@ var knownWords = func() []string {
 		strings.Fields("i1 i8 i16 i32 i64 void ptr half bfloat float double x86_fp80 fp128 ppc_fp128 label token metadata"),
 		strings.Fields("global constant alias ifunc align addrspace syncscope tail musttail notail fast"))
 	for code := range ir.NumOpcodes {
-		if _, ok := instructionNamed(code.String()); ok {
+		_, ok := instructionNamed(code.String())
+		if ok {
 			words = append(words, code.String())
 		}
 	}

@@ -121,7 +121,8 @@ func newParser(file, src string) *parser {
 
 // run reads the text as a module.
 func (p *parser) run() error {
-	if failure := irfile.CatchSyntaxError(p.parseModule); failure != nil {
+	failure := irfile.CatchSyntaxError(p.parseModule)
+	if failure != nil {
 		return failure
 	}
 	return nil
@@ -231,7 +232,8 @@ func (p *parser) balanced() string {
 
 // useGlobal notes that the current token names a global, which must be defined somewhere.
 func (p *parser) useGlobal() {
-	if _, seen := p.firstUse[p.tok.text]; !seen {
+	_, seen := p.firstUse[p.tok.text]
+	if !seen {
 		p.firstUse[p.tok.text] = p.tok.start
 	}
 }

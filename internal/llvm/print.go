@@ -76,7 +76,8 @@ func printWithoutUseLists(m *ir.Module) []byte {
 	p := &printer{module: m, intrinsics: map[string]string{}}
 	p.groups.numbers, p.tuples.numbers = map[string]int{}, map[string]int{}
 	for _, node := range m.Metadata {
-		if n, err := strconv.Atoi(node.Name[1:]); err == nil {
+		n, err := strconv.Atoi(node.Name[1:])
+		if err == nil {
 			p.tuples.numbers[node.Text], p.tuples.first = n, max(p.tuples.first, n+1)
 		}
 	}
@@ -109,7 +110,8 @@ func (p *printer) typ(t ir.Type) { p.b = t.AppendTo(p.b) }
 
 // paragraph leaves one empty line after whatever has been printed.
 func (p *printer) paragraph() {
-	if n := len(p.b); n > 1 && p.b[n-2] != '\n' {
+	n := len(p.b)
+	if n > 1 && p.b[n-2] != '\n' {
 		p.put("\n")
 	}
 }
@@ -136,7 +138,8 @@ func (p *printer) prologue() {
 
 func (p *printer) epilogue() {
 	for _, name := range slices.Sorted(maps.Keys(p.intrinsics)) {
-		if declaration := p.intrinsics[name]; declaration != "" && !p.module.BareIntrinsics {
+		declaration := p.intrinsics[name]
+		if declaration != "" && !p.module.BareIntrinsics {
 			p.paragraph()
 			p.put(declaration)
 		}
@@ -225,7 +228,8 @@ func (p *printer) functionAttrs(attrs ir.Attrs) {
 	}
 	start := len(p.b)
 	for _, a := range attrs {
-		if name := a.Name(); name == "align" || name == "alignstack" {
+		name := a.Name()
+		if name == "align" || name == "alignstack" {
 			p.put(" ", name, "=", a.Arg())
 		} else {
 			p.put(" ", string(a))
@@ -257,7 +261,8 @@ func withGlobalsInSequence(m *ir.Module) *ir.Module {
 	next := 0
 	visit := func(name string) {
 		if isNumber(name) {
-			if number := strconv.Itoa(next); number != name {
+			number := strconv.Itoa(next)
+			if number != name {
 				renamed[name] = number
 			}
 			next++
@@ -274,7 +279,8 @@ func withGlobalsInSequence(m *ir.Module) *ir.Module {
 	}
 	m = m.Clone()
 	Rename(m, func(old string) string {
-		if name, ok := renamed[old]; ok {
+		name, ok := renamed[old]
+		if ok {
 			return name
 		}
 		return old

@@ -26,7 +26,8 @@ func (n *localNames) assign(f *ir.Func) {
 	for _, b := range f.Body.Blocks {
 		n.blocks[b.ID] = n.claim(b.Name)
 		for op := b.First(); op != nil; op = op.Next() {
-			if result := op.Result(); result != nil {
+			result := op.Result()
+			if result != nil {
 				n.values[result.ID] = n.claim(result.Name)
 			}
 		}
@@ -71,7 +72,8 @@ func (p *printer) function(f *ir.Func) {
 		if i > 0 {
 			p.put("\n")
 		}
-		if number := p.locals.blocks[b.ID]; i > 0 || number == named {
+		number := p.locals.blocks[b.ID]
+		if i > 0 || number == named {
 			p.name(b.Name, number)
 			p.put(":\n")
 		}

@@ -9,7 +9,8 @@ import (
 
 func (p *printer) statement(op *ir.Op) {
 	p.put("  ")
-	if result := op.Result(); result != nil {
+	result := op.Result()
+	if result != nil {
 		p.value(result)
 		p.put(" = ")
 	}
@@ -132,7 +133,8 @@ func (p *printer) alloca(op *ir.Op) {
 		p.typedValue(count)
 	}
 	p.alignment(op)
-	if space := op.Type().AddrSpace(); space != 0 {
+	space := op.Type().AddrSpace()
+	if space != 0 {
 		p.put(", addrspace(", strconv.Itoa(space), ")")
 	}
 }
@@ -278,7 +280,8 @@ func (p *printer) callee(op *ir.Op) {
 			return
 		}
 	}
-	if _, seen := p.intrinsics[string(p.b[start:])]; seen || p.inline {
+	_, seen := p.intrinsics[string(p.b[start:])]
+	if seen || p.inline {
 		return
 	}
 	name := string(p.b[start:])

@@ -124,7 +124,8 @@ func (p *printer) expression(op *ir.Op) {
 // addressedBlock returns the number under which a block of any function is printed.
 func (p *printer) addressedBlock(function, block string) int32 {
 	numbers, known := p.addressed[function]
-	if f := p.module.Func(function); !known && f != nil {
+	f := p.module.Func(function)
+	if !known && f != nil {
 		var names localNames
 		names.assign(f)
 		numbers = map[string]int32{}
@@ -138,7 +139,8 @@ func (p *printer) addressedBlock(function, block string) int32 {
 		}
 		p.addressed[function] = numbers
 	}
-	if number, ok := numbers[block]; ok {
+	number, ok := numbers[block]
+	if ok {
 		return number
 	}
 	return named

@@ -15,7 +15,8 @@ func TestOnlyCodeIsSearched(t *testing.T) {
 		"declare void @no_x86_mmx(i8 %x86_mmx)":              "",
 		"; @llvm.x86.a\ndeclare void @llvm.x86.b.c(x86_mmx)": "@llvm.x86.b.c",
 	} {
-		if got := FirstWord([]byte(text), "@llvm.x86.", "x86_mmx"); got != want {
+		got := FirstWord([]byte(text), "@llvm.x86.", "x86_mmx")
+		if got != want {
 			t.Errorf("found %q in %q, want %q", got, text, want)
 		}
 	}
@@ -38,13 +39,16 @@ func TestTypesThatDouble(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if small := m.Types[2]; small.Leaves() != 4 || small.Parts() != 14 {
+	small := m.Types[2]
+	if small.Leaves() != 4 || small.Parts() != 14 {
 		t.Errorf("%s has %d leaves in %d parts", small, small.Leaves(), small.Parts())
 	}
-	if last := m.Types[60]; last.Leaves() != ir.MostParts || !last.IsSized() || !last.HoldsPointers() {
+	last := m.Types[60]
+	if last.Leaves() != ir.MostParts || !last.IsSized() || !last.HoldsPointers() {
 		t.Errorf("%s has %d leaves, sized: %v, pointers: %v", last, last.Leaves(), last.IsSized(), last.HoldsPointers())
 	}
-	if _, err := Parse("", doubling("i8", "[1 x {T, T}]")); err == nil || !strings.Contains(err.Error(), "aliases") {
+	_, err = Parse("", doubling("i8", "[1 x {T, T}]"))
+	if err == nil || !strings.Contains(err.Error(), "aliases") {
 		t.Errorf("aliases that double give %v", err)
 	}
 }

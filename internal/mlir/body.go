@@ -164,7 +164,8 @@ func (p *parser) define(r reference, v *ir.Value) {
 		p.failAt(r.pos, "%"+r.name+" is defined twice")
 	}
 	s.values[r.name] = v
-	if early, used := b.pending[r.name]; used {
+	early, used := b.pending[r.name]
+	if used {
 		if !p.guessed[early.value] {
 			p.checkUse(reference{r.name, early.pos}, v, early.value.Type)
 		}
@@ -220,7 +221,8 @@ func (p *parser) enter(block *ir.Block, params []parameter) {
 func (p *parser) blockLabel() {
 	pos, s := p.pos, p.body.scope()
 	block := p.blockName()
-	if _, first := s.undefined[block]; !first {
+	_, first := s.undefined[block]
+	if !first {
 		p.failAt(pos, "^"+block.Name+" is defined twice")
 	}
 	delete(s.undefined, block)

@@ -163,7 +163,8 @@ func (c *carrier) settle(beforeRegion bool) (params []parameter) {
 		switch {
 		case beforeRegion && (v == nil || declared):
 			param := parameter{reference: m.reference, typ: ir.Index(), guessed: true}
-			if t, ok := c.typeAt(strings.TrimPrefix(strings.TrimSpace(strings.Join(c.text[m.place+1:], "")), ":")); ok && m.next == ':' {
+			t, ok := c.typeAt(strings.TrimPrefix(strings.TrimSpace(strings.Join(c.text[m.place+1:], "")), ":"))
+			if ok && m.next == ':' {
 				param.typ = t
 			} else if m.next == '=' && i+1 < len(c.names) && c.names[i+1].place <= m.place+4 && c.body.lookUp(c.names[i+1].name) != nil {
 				param.typ = c.body.lookUp(c.names[i+1].name).Type
@@ -200,7 +201,8 @@ func shapeCarried(f *ir.Func) {
 		}
 		for _, r := range op.Regions {
 			r.Isolated = r.Isolated && definesSymbol.MatchString(op.Text)
-			if last := r.Blocks[0].Last(); len(r.Blocks) == 1 && last != nil && !terminatorName.MatchString(Name(last)) {
+			last := r.Blocks[0].Last()
+			if len(r.Blocks) == 1 && last != nil && !terminatorName.MatchString(Name(last)) {
 				r.Graph = true
 			}
 		}

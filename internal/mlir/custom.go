@@ -13,13 +13,15 @@ func (p *parser) custom(op *ir.Op, results int) []ir.Type {
 	start := p.pos
 	written := p.word("an operation")
 	op.Text = written
-	if short, ok := map[string]string{"return": "func.return", "call": "func.call", "module": "builtin.module"}[op.Text]; ok {
+	short, ok := map[string]string{"return": "func.return", "call": "func.call", "module": "builtin.module"}[op.Text]
+	if ok {
 		op.Text = short
 	}
 	if p.asText == nil {
 		return p.known(op, start)
 	}
-	if _, known := byName[op.Text]; !known || p.asText.names[op.Text] || p.asText.starts[start] {
+	_, known := byName[op.Text]
+	if !known || p.asText.names[op.Text] || p.asText.starts[start] {
 		return p.carry(op, written, results)
 	}
 	p.reading, p.inCustomForm[op] = append(p.reading, op.Text), start
@@ -131,7 +133,8 @@ func (p *parser) understood(op *ir.Op, types []ir.Type) {
 
 func (p *parser) constant(op *ir.Op) []ir.Type {
 	op.Meta = p.attributes(op.Meta)
-	if word := p.wordAt(0, false); word == "true" || word == "false" {
+	word := p.wordAt(0, false)
+	if word == "true" || word == "false" {
 		setAttribute(op, "value", p.word(word))
 		return []ir.Type{ir.Bool()}
 	}
@@ -268,7 +271,8 @@ func (p *parser) yielding(op *ir.Op, names []reference, types []ir.Type) {
 	}
 	r := p.body.fn.NewRegion(op)
 	p.region(r, params, true)
-	if b := r.Blocks[len(r.Blocks)-1]; b.Last() == nil || b.Last().Text != "scf.yield" && b.Last().Text != "scf.condition" {
+	b := r.Blocks[len(r.Blocks)-1]
+	if b.Last() == nil || b.Last().Text != "scf.yield" && b.Last().Text != "scf.condition" {
 		ir.At(b).Op(ir.Unknown, ir.Void()).Text = "scf.yield"
 	}
 }

@@ -30,7 +30,8 @@ func AddParam(within *ir.Op, t ir.Type) *ir.Value {
 		}
 		// It goes first, since an ellipsis or the outputs may come last, and takes any keyword that the next has.
 		spelled := parameterHole + ": " + Spell(t)
-		if keyword, _, found := strings.Cut(list.text[1:], parameterHole); found {
+		keyword, _, found := strings.Cut(list.text[1:], parameterHole)
+		if found {
 			spelled = keyword + spelled
 		}
 		if len(list.inside(op.Text)) > 0 {
@@ -58,7 +59,8 @@ func DropResults(op *ir.Op) {
 	}
 	op.Text = op.Text[:list.end] + op.Text[rest[end-1].end:]
 	for _, b := range op.Regions[0].Blocks {
-		if last := b.Last(); last != nil && IsCarried(last) && len(last.Succs)+len(last.Regions) == 0 {
+		last := b.Last()
+		if last != nil && IsCarried(last) && len(last.Succs)+len(last.Regions) == 0 {
 			last.Text = Name(last) + textMark
 			last.SetArgs()
 		}
@@ -76,7 +78,8 @@ func Return(branch *ir.Op) {
 // names its branches as cf does, since the tool may lack cf.
 func KeepSuccessor(op *ir.Op, i int) {
 	branch := ir.Before(op).Br(op.Succs[i], successorOperands(op, i)...)
-	if dialect, name, _ := strings.Cut(Name(op), "."); slices.Contains([]string{"br", "cond_br", "switch"}, name) {
+	dialect, name, _ := strings.Cut(Name(op), ".")
+	if slices.Contains([]string{"br", "cond_br", "switch"}, name) {
 		branch.Text = dialect + ".br"
 	}
 	op.Erase()

@@ -46,10 +46,12 @@ func (p *parser) function() bool {
 func (p *parser) describe(f *ir.Func, start int) {
 	name, _ := take(&f.Meta, "sym_name")
 	spelled, _ := take(&f.Meta, "function_type")
-	if visibility, ok := take(&f.Meta, "sym_visibility"); ok {
+	visibility, ok := take(&f.Meta, "sym_visibility")
+	if ok {
 		f.Attrs.Lead = ir.Attrs{ir.Attr(strings.Trim(visibility, `"`))}
 	}
-	if aliased, ok := p.aliases[spelled]; ok {
+	aliased, ok := p.aliases[spelled]
+	if ok {
 		spelled = aliased
 	}
 	var params, results []ir.Type
@@ -116,7 +118,8 @@ func (p *parser) annotated(s *signature, name string, item func()) {
 		if p.at("{") {
 			dictionary, some = p.balanced(), true
 		}
-		if loc := p.location(nil); loc != nil && len(s.params) > len(dictionaries) {
+		loc := p.location(nil)
+		if loc != nil && len(s.params) > len(dictionaries) {
 			s.params[len(dictionaries)].loc = loc
 		}
 		dictionaries = append(dictionaries, dictionary)

@@ -75,7 +75,8 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 	case types == nil && comparison.MatchString(name):
 		return lastOf([]ir.Type{ir.Bool()}, count)
 	case types == nil:
-		if i := slices.IndexFunc(all, func(one piece) bool { return one.text == "outs" }); i >= 0 && i+1 < len(all) {
+		i := slices.IndexFunc(all, func(one piece) bool { return one.text == "outs" })
+		if i >= 0 && i+1 < len(all) {
 			return lastOf(p.typesAfter(op.Text, all[i+1].inside(op.Text), ":"), count)
 		}
 		return indices(count)
@@ -84,7 +85,8 @@ func (p *parser) guessResults(op *ir.Op, count int) []ir.Type {
 	case comparison.MatchString(name):
 		types[0] = types[0].WithScalar(ir.Bool())
 	case readsElement.MatchString(name) && len(types) == 1:
-		if match := elementType.FindStringSubmatch(Spell(types[0])); match != nil {
+		match := elementType.FindStringSubmatch(Spell(types[0]))
+		if match != nil {
 			types[0] = typeSpelled(match[1])
 		}
 	}

@@ -63,7 +63,8 @@ func scalarLiteral(text string, t ir.Type) *ir.Value {
 	}
 	// MLIR reads a double, and rounds that to the type.
 	f, err := strconv.ParseFloat(text, 64)
-	if precision := map[ir.TypeKind]uint{ir.HalfKind: 11, ir.BFloatKind: 8, ir.FloatKind: 24}[t.Kind()]; precision > 0 && err == nil {
+	precision := map[ir.TypeKind]uint{ir.HalfKind: 11, ir.BFloatKind: 8, ir.FloatKind: 24}[t.Kind()]
+	if precision > 0 && err == nil {
 		f, _ = big.NewFloat(f).SetPrec(precision).Float64()
 	}
 	v, inexact := llvm.ParseConst(t, fmt.Sprintf("0x%016X", math.Float64bits(f)))
@@ -79,7 +80,8 @@ func spellLiteral(v *ir.Value) (string, bool) {
 	case v.Kind == ir.ConstInt:
 		return llvm.FormatConst(v), true
 	case v.Kind == ir.ConstFloat:
-		if decimal := llvm.FormatConst(v); !strings.HasPrefix(decimal, "0x") {
+		decimal := llvm.FormatConst(v)
+		if !strings.HasPrefix(decimal, "0x") {
 			return decimal, true
 		}
 		return fmt.Sprintf("0x%0*X", v.Type.Bits()/4, v.Bits), true

@@ -50,7 +50,8 @@ func TestMeansTheSameToMLIR(t *testing.T) {
 			generic := func(text []byte) []byte { return run(t, text, test[0], "--mlir-print-op-generic") }
 			want := generic(sample(t, test[1]))
 			for _, text := range [][]byte{sample(t, test[1]), want} {
-				if got := generic(mlir.Print(parse(t, text).Clone())); !bytes.Equal(got, want) {
+				got := generic(mlir.Print(parse(t, text).Clone()))
+				if !bytes.Equal(got, want) {
 					t.Error(udiff.Unified("want", "got", string(want), string(got)))
 				}
 			}
@@ -78,7 +79,8 @@ func TestCustomSyntaxMeansTheSame(t *testing.T) {
 	for _, name := range []string{"custom", "dialects", "known"} {
 		want := run(t, sample(t, name), "mlir-opt-22", "--mlir-print-op-generic")
 		for _, text := range [][]byte{sample(t, name), run(t, want, "mlir-opt-22", "--mlir-print-debuginfo")} {
-			if got := run(t, mlir.Print(parseAny(t, text).Clone()), "mlir-opt-22", "--mlir-print-op-generic"); !bytes.Equal(got, want) {
+			got := run(t, mlir.Print(parseAny(t, text).Clone()), "mlir-opt-22", "--mlir-print-op-generic")
+			if !bytes.Equal(got, want) {
 				t.Error(udiff.Unified(name, "got", string(want), string(got)))
 			}
 		}
@@ -98,7 +100,8 @@ func TestFindsWhereOperationsEnd(t *testing.T) {
 		for op := range parseAny(t, []byte(text)).Funcs[0].Ops() {
 			names = append(names, mlir.Name(op))
 		}
-		if got := strings.Join(names, " "); got != want {
+		got := strings.Join(names, " ")
+		if got != want {
 			t.Errorf("got %s from\n%s", got, text)
 		}
 	}
@@ -116,7 +119,8 @@ func TestCarriesLocations(t *testing.T) {
 func TestBareConstantsGetOperations(t *testing.T) {
 	m := parse(t, []byte("func.func @f(%c: i1, %x: i8) -> i8 {\n%r = scf.if %c -> i8 { scf.yield %x : i8 } else { scf.yield %x : i8 }\nreturn %r : i8 }"))
 	m.Funcs[0].Params[1].ReplaceWith(ir.IntConst(ir.Int(8), -3))
-	if first := parse(t, mlir.Print(m)).Funcs[0].Entry().First(); first.Code != ir.Constant || len(first.Result().Uses()) != 2 {
+	first := parse(t, mlir.Print(m)).Funcs[0].Entry().First()
+	if first.Code != ir.Constant || len(first.Result().Uses()) != 2 {
 		t.Errorf("got\n%s", mlir.Print(m))
 	}
 }
@@ -131,7 +135,8 @@ func TestErrors(t *testing.T) {
 		"func.func @f() {\n  linalg.yield\n}":                          "2:3: expected an operation that Fixpoint knows, or the generic form of linalg.yield",
 		strings.Repeat("module {", 5000):                               "nested deeper than the limit",
 	} {
-		if _, err := mlir.Parse("in.mlir", []byte(text)); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := mlir.Parse("in.mlir", []byte(text))
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
@@ -145,7 +150,8 @@ func FuzzParse(f *testing.F) {
 	f.Add(sample(f, "dialects"))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		for _, read := range []func(string, []byte) (*ir.Module, error){mlir.Parse, mlir.ParseAny} {
-			if m, err := read("in.mlir", text); err == nil && len(mlir.Print(m)) == 0 {
+			m, err := read("in.mlir", text)
+			if err == nil && len(mlir.Print(m)) == 0 {
 				t.Error("a module prints as nothing")
 			}
 		}

@@ -184,7 +184,8 @@ func (p *parser) symbol() string {
 
 func unquote(quoted string) string {
 	s := scanner{src: strings.Trim(quoted, `"`)}
-	if word := s.wordAt(0, false); word == s.src && word != "" && !isDigit(word[0]) && word[0] != '.' && word[0] != '$' {
+	word := s.wordAt(0, false)
+	if word == s.src && word != "" && !isDigit(word[0]) && word[0] != '.' && word[0] != '$' {
 		return word
 	}
 	return quoted
@@ -209,7 +210,8 @@ func (p *parser) finish() {
 	for _, f := range p.module.Funcs {
 		markIsolated(f)
 		shapeCarried(f)
-		if invalid, ok := errors.AsType[*ir.InvalidError](f.Verify()); ok {
+		invalid, ok := errors.AsType[*ir.InvalidError](f.Verify())
+		if ok {
 			p.failAt(p.starts[invalid.Op], invalid.Error())
 		}
 		for op := range f.Ops() {

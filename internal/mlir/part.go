@@ -45,7 +45,8 @@ func OptionalParts(op *ir.Op) (parts []Part) {
 		}
 	}
 	for _, match := range slices.Backward(startsLocation.FindAllStringIndex(op.Text, -1)) {
-		if rest := pieces(op.Text, match[1]-1, len(op.Text)); len(rest) > 0 {
+		rest := pieces(op.Text, match[1]-1, len(op.Text))
+		if len(rest) > 0 {
 			parts = append(parts, Part{match[0], rest[0].end})
 		}
 	}

@@ -19,7 +19,8 @@ func Print(m *ir.Module) []byte {
 	if wrapped {
 		meta := m.Meta
 		p.put("module")
-		if name, ok := take(&meta, "sym_name"); ok {
+		name, ok := take(&meta, "sym_name")
+		if ok {
 			p.put(" @", unquote(name))
 		}
 		p.dictionary(" attributes ", meta, true)
@@ -140,7 +141,8 @@ func (p *printer) entries(open, closing string, meta ir.Attachments, wanted func
 }
 
 func (p *printer) location(meta ir.Attachments) {
-	if loc, ok := meta.Get(ir.Location); ok {
+	loc, ok := meta.Get(ir.Location)
+	if ok {
 		p.put(" ", loc)
 	}
 }
@@ -148,7 +150,8 @@ func (p *printer) location(meta ir.Attachments) {
 // dictionaries splits `[{...}, {...}]`. It gives none if their number is no longer right.
 func dictionaries(meta *ir.Attachments, name string, count int) []string {
 	var found []string
-	if text, ok := take(meta, name); ok && strings.HasPrefix(text, "[") {
+	text, ok := take(meta, name)
+	if ok && strings.HasPrefix(text, "[") {
 		s := scanner{src: text}
 		for s.advance(1); s.at("{"); s.accept(",") {
 			found = append(found, strings.TrimSuffix(" "+s.balanced(), " {}"))
@@ -177,7 +180,8 @@ func (p *printer) function(f *ir.Func) {
 	meta, results := f.Meta, Results(f)
 	p.put("@", f.Name)
 	p.parameters(f.Params, dictionaries(&meta, "arg_attrs", len(f.Params)), !f.IsDeclaration())
-	if notes := dictionaries(&meta, "res_attrs", len(results)); slices.ContainsFunc(notes, func(s string) bool { return s != "" }) {
+	notes := dictionaries(&meta, "res_attrs", len(results))
+	if slices.ContainsFunc(notes, func(s string) bool { return s != "" }) {
 		for i, t := range results {
 			notes[i] = Spell(t) + notes[i]
 		}
@@ -206,7 +210,8 @@ func (p *printer) parameters(params []*ir.Value, notes []string, named bool) {
 		if notes != nil {
 			p.put(notes[i])
 		}
-		if loc := p.fn.Locations[param.ID]; loc != "" {
+		loc := p.fn.Locations[param.ID]
+		if loc != "" {
 			p.put(" ", loc)
 		}
 	}

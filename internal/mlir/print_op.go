@@ -13,7 +13,8 @@ import (
 func (p *printer) operation(op *ir.Op) {
 	e := byCode[spelledCode(op)]
 	if op.Code == ir.Yield && len(op.Args) == 0 && op.Meta == nil && op.Block().Region().Parent != nil {
-		if parent := op.Block().Region().Parent.Code; parent == ir.If || parent == ir.For {
+		parent := op.Block().Region().Parent.Code
+		if parent == ir.If || parent == ir.For {
 			return // their custom forms imply it
 		}
 	}
@@ -98,7 +99,8 @@ func (p *printer) carried(op *ir.Op) {
 			p.put(p.block(succs[0]))
 			succs = succs[1:]
 		case parameterHole:
-			if blocks := regions[0].Blocks; len(blocks) > 0 {
+			blocks := regions[0].Blocks
+			if len(blocks) > 0 {
 				p.put(p.value(blocks[0].Params[params]))
 			} else {
 				p.put(p.claim("%", "", ""))
@@ -195,7 +197,8 @@ func (p *printer) special(op *ir.Op) {
 
 func (p *printer) successor(op *ir.Op, i int) string {
 	name := p.block(op.Succs[i])
-	if values := (ir.Edge{Op: op, Index: i}).Values(); len(values) > 0 {
+	values := (ir.Edge{Op: op, Index: i}).Values()
+	if len(values) > 0 {
 		return name + "(" + p.typedList(values) + ")"
 	}
 	return name

@@ -62,14 +62,16 @@ func (r recognizer) operation(op *ir.Op) {
 func (r recognizer) decode(trial, op *ir.Op) bool {
 	attribute := func(name string) string {
 		value, _ := take(&trial.Meta, name)
-		if aliased, ok := r.aliases[value]; ok {
+		aliased, ok := r.aliases[value]
+		if ok {
 			return aliased
 		}
 		return value
 	}
 	number := func(name string) int {
 		digits, _, _ := strings.Cut(attribute(name), " ")
-		if n, err := strconv.Atoi(digits); err == nil {
+		n, err := strconv.Atoi(digits)
+		if err == nil {
 			return n
 		}
 		return -1
@@ -119,7 +121,8 @@ func (r recognizer) decode(trial, op *ir.Op) bool {
 }
 
 func decodeFlags(trial *ir.Op, lists ...string) bool {
-	if _, exact := take(&trial.Meta, "isExact"); exact {
+	_, exact := take(&trial.Meta, "isExact")
+	if exact {
 		trial.Flags = ir.Exact
 	}
 	for _, list := range lists {

@@ -117,7 +117,8 @@ func (s *scanner) fail(message string) { s.failAt(s.pos, message) }
 func (s *scanner) expected(what string) {
 	const longest = 24
 	found := "the end of the text"
-	if fields := strings.Fields(s.src[s.pos:min(len(s.src), s.pos+longest)]); len(fields) > 0 {
+	fields := strings.Fields(s.src[s.pos:min(len(s.src), s.pos+longest)])
+	if len(fields) > 0 {
 		found = strconv.Quote(fields[0])
 	}
 	s.fail("expected " + what + ", found " + found)

@@ -81,7 +81,8 @@ var shapedType = regexp.MustCompile(`^(vector|memref|!async\.value)<((?:(?:\d+|\
 
 // typeSpelled makes opaque whatever the IR has no structure for.
 func typeSpelled(text string) ir.Type {
-	if t, ok := scalarNamed(text); ok {
+	t, ok := scalarNamed(text)
+	if ok {
 		return t
 	}
 	parts := shapedType.FindStringSubmatch(text)
@@ -114,7 +115,8 @@ func (p *parser) parseType() ir.Type {
 		p.piece()
 	}
 	text := p.src[start:p.end]
-	if aliased, ok := p.aliases[text]; ok {
+	aliased, ok := p.aliases[text]
+	if ok {
 		text = aliased
 	}
 	t, known := p.types[text]

@@ -61,18 +61,21 @@ func (p *Pack) add(m *ir.Module, place int) bool {
 	parts := partsOf(m)
 	for _, part := range parts {
 		_, defined := p.Owners[part.name]
-		if text, seen := p.shared[part.name]; defined || seen && text != part.text {
+		text, seen := p.shared[part.name]
+		if defined || seen && text != part.text {
 			return false
 		}
 	}
 	for f := range m.Definitions() {
 		_, defined := p.Owners[f.Name]
-		if _, declared := p.shared[f.Name]; defined || declared {
+		_, declared := p.shared[f.Name]
+		if defined || declared {
 			return false
 		}
 	}
 	for _, part := range parts {
-		if _, seen := p.shared[part.name]; !seen {
+		_, seen := p.shared[part.name]
+		if !seen {
 			p.shared[part.name] = part.text
 			part.addTo(p.Module)
 		}
@@ -134,7 +137,8 @@ type extractor struct {
 }
 
 func (e extractor) take(name string) {
-	if f := e.funcs[name]; f != nil && !slices.Contains(e.into.Funcs, f) {
+	f := e.funcs[name]
+	if f != nil && !slices.Contains(e.into.Funcs, f) {
 		e.into.Funcs = append(e.into.Funcs, f)
 		e.follow(f.Personality)
 		for op := range f.Ops() {
@@ -143,7 +147,8 @@ func (e extractor) take(name string) {
 			}
 		}
 	}
-	if g := e.globals[name]; g != nil && !slices.Contains(e.into.Globals, g) {
+	g := e.globals[name]
+	if g != nil && !slices.Contains(e.into.Globals, g) {
 		e.into.Globals = append(e.into.Globals, g)
 		e.follow(g.Init)
 	}

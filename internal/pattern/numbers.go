@@ -67,7 +67,8 @@ func (k numberKind) places(text string) map[int][]int {
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, " ") || !k.inBodies && !strings.HasPrefix(line, "target ") && !strings.HasPrefix(line, "!") {
 			for _, match := range k.spelling.FindAllStringSubmatchIndex(line, -1) {
-				if value, err := strconv.ParseInt(line[match[4]:match[5]], 10, 32); err == nil {
+				value, err := strconv.ParseInt(line[match[4]:match[5]], 10, 32)
+				if err == nil {
 					places[int(value)] = append(places[int(value)], start+match[4])
 				}
 			}

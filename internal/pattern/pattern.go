@@ -53,7 +53,8 @@ func (x Number) String() string {
 }
 
 func parseNumber(text string) (x Number) {
-	if constant, err := strconv.Atoi(text); err == nil {
+	constant, err := strconv.Atoi(text)
+	if err == nil {
 		return Number{C: constant}
 	}
 	_, _ = fmt.Sscan(strings.Trim(text, numberStart+numberEnd), &x.I, &x.N, &x.C) // String wrote it
@@ -123,7 +124,8 @@ func (p Pattern) SizeFor(instructions int) int {
 func (p Pattern) IsValid() bool {
 	const sizes = 4 // past the reach of a value that is used two copies later
 	for size := 1; size <= sizes; size++ {
-		if _, err := irtext.Parse("", p.At(size)); err != nil {
+		_, err := irtext.Parse("", p.At(size))
+		if err != nil {
 			return false
 		}
 	}

@@ -67,7 +67,8 @@ func TestRepeatsGrowAsTheProgramsDo(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			p := found(t, program(12))
 			got := parsed(t, string(p.At(50))).Size() - parsed(t, string(p.At(20))).Size()
-			if want := parsed(t, program(50)).Size() - parsed(t, program(20)).Size(); got != want {
+			want := parsed(t, program(50)).Size() - parsed(t, program(20)).Size()
+			if got != want {
 				t.Errorf("30 more copies add %d instructions, want %d:\n%s", got, want, p.At(2))
 			}
 		})
@@ -76,7 +77,8 @@ func TestRepeatsGrowAsTheProgramsDo(t *testing.T) {
 
 func TestNothingRepeatsInAMixedProgram(t *testing.T) {
 	m := parsed(t, "define i8 @f(i8 %x) {\n  %a = add i8 %x, 1\n  %b = mul i8 %a, %x\n  %c = xor i8 %b, %a\n  %d = add i8 %c, 1\n  ret i8 %d\n}")
-	if all := Repeats(m); len(all) > 0 {
+	all := Repeats(m)
+	if len(all) > 0 {
 		t.Errorf("found\n%s", all[0].Script())
 	}
 }
@@ -109,7 +111,8 @@ func TestScriptPrintsThePrograms(t *testing.T) {
 	}
 	for _, program := range []string{ladder(12), stores(12), cases(12), nested(12)} {
 		p, script := found(t, program), filepath.Join(t.TempDir(), "generator.py")
-		if err := os.WriteFile(script, []byte(p.Script()), 0o600); err != nil {
+		err := os.WriteFile(script, []byte(p.Script()), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 		for _, size := range []int{1, 11} {

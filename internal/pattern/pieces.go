@@ -65,7 +65,8 @@ func printNamed(m *ir.Module) string {
 		}
 		count := 0
 		for op := range f.Ops() {
-			if result := op.Result(); result != nil {
+			result := op.Result()
+			if result != nil {
 				result.Name = "t" + strconv.Itoa(count)
 				count++
 			}
@@ -135,7 +136,8 @@ func (s *scanner) add(text string, startsLine bool) {
 	}
 	p.texts = append(p.texts, text[end:])
 	shape := strings.Join(p.texts, "\x00")
-	if _, known := s.shapes[shape]; !known {
+	_, known := s.shapes[shape]
+	if !known {
 		s.shapes[shape] = len(s.shapes)
 	}
 	p.shape = s.shapes[shape]
@@ -147,7 +149,8 @@ func (s *scanner) token(spelled string, isLabel bool, place int) (token, bool) {
 	if isLabel {
 		spelled = "%" + spelled
 	}
-	if value, err := strconv.ParseInt(spelled, 10, 32); err == nil {
+	value, err := strconv.ParseInt(spelled, 10, 32)
+	if err == nil {
 		return token{spelled, numberToken, int(value)}, true
 	}
 	key := spelled
@@ -164,7 +167,8 @@ func (s *scanner) token(spelled string, isLabel bool, place int) (token, bool) {
 	if s.fixed[spelled] || strings.HasPrefix(spelled, "@llvm.") {
 		return token{}, false
 	}
-	if _, known := s.places[key]; !known {
+	_, known := s.places[key]
+	if !known {
 		s.places[key] = place
 	}
 	return token{spelled[1:], nameToken, s.places[key]}, true

@@ -18,7 +18,8 @@ func Repeats(m *ir.Module) (patterns []Pattern) {
 	runs := runsOf(pieces)
 	links := map[int][]link{}
 	for i, r := range runs {
-		if own, ok := linksOf(pieces, runs, r); ok {
+		own, ok := linksOf(pieces, runs, r)
+		if ok {
 			links[i] = own
 		}
 	}
@@ -36,7 +37,8 @@ func Repeats(m *ir.Module) (patterns []Pattern) {
 		}
 		// What repeats in a corner of the program is not what makes it large.
 		const leastShare = 8
-		if p, ok := g.pattern().fromFirstValid(); ok && p.SizeFor(m.Size()/leastShare+p.Instructions(1)) <= p.Found {
+		p, ok := g.pattern().fromFirstValid()
+		if ok && p.SizeFor(m.Size()/leastShare+p.Instructions(1)) <= p.Found {
 			patterns = append(patterns, p)
 		}
 	}
@@ -96,7 +98,8 @@ func (g *group) gather() bool {
 	}
 	g.from, g.to = math.MinInt, math.MaxInt
 	for member, a := range g.members {
-		if _, linked := g.links[member]; !linked {
+		_, linked := g.links[member]
+		if !linked {
 			return false
 		}
 		first, last := a.step(0), a.step(g.runs[member].copies-1)
@@ -117,7 +120,8 @@ func (g *group) closeRegions() {
 		open += opened(g.runs[member])
 	}
 	for i, r := range g.runs {
-		if links, linked := g.links[i]; open > 0 && linked && len(links) == 0 && opened(r) == -open && r.copies >= g.to-g.from {
+		links, linked := g.links[i]
+		if open > 0 && linked && len(links) == 0 && opened(r) == -open && r.copies >= g.to-g.from {
 			g.members[i] = alignment{g.from, 1}
 			return
 		}
@@ -143,7 +147,8 @@ func (g *group) nameSeries(members []int) {
 				place := g.pieces[l.piece+k*r.period].tokens[l.token].value
 				copyIndex := owner.copyAt(place / placesPerPiece)
 				definition := [2]int{l.to, place - copyIndex*owner.period*placesPerPiece}
-				if _, known := numbers[definition]; !known {
+				_, known := numbers[definition]
+				if !known {
 					numbers[definition] = len(numbers)
 				}
 				g.series[place] = seriesName{numbers[definition], g.members[l.to].step(copyIndex)}

@@ -48,7 +48,8 @@ func runsOf(pieces []piece) (runs []run) {
 		for s.start < s.end && taken[s.start] {
 			s.start++
 		}
-		if i := slices.Index(taken[s.start:s.end], true); i >= 0 {
+		i := slices.Index(taken[s.start:s.end], true)
+		if i >= 0 {
 			s.end = s.start + i
 		}
 		r := run{s.start, s.period, (s.end - s.start) / s.period}

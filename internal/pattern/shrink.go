@@ -120,10 +120,12 @@ func (p Pattern) withoutLine(part, at int) (candidates []Pattern) {
 	replaced := func(count int, with ...string) Pattern {
 		return p.withLines(part, slices.Replace(slices.Clone(lines), at, min(at+count, len(lines)), with...))
 	}
-	if targets := conditional.FindStringSubmatch(lines[at]); targets != nil {
+	targets := conditional.FindStringSubmatch(lines[at])
+	if targets != nil {
 		return []Pattern{replaced(1, "  br "+targets[1]+"\n"), replaced(1, "  br "+targets[2]+"\n")}
 	}
-	if target, jumps := strings.CutPrefix(lines[at], "  br label %"); jumps {
+	target, jumps := strings.CutPrefix(lines[at], "  br label %")
+	if jumps {
 		next := slices.Index(lines[at:], strings.TrimSpace(target)+":\n")
 		if next < 0 || next > 2 {
 			return nil
@@ -135,7 +137,8 @@ func (p Pattern) withoutLine(part, at int) (candidates []Pattern) {
 	}
 	without := replaced(1)
 	candidates = append(candidates, without)
-	if match := definition.FindStringSubmatch(lines[at]); match != nil {
+	match := definition.FindStringSubmatch(lines[at])
+	if match != nil {
 		for _, other := range slices.Concat(localName.FindAllString(match[2], 2), p.parameters()) {
 			candidates = append(candidates, without.withUsesOf(match[1], other))
 		}

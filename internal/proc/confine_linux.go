@@ -35,7 +35,8 @@ func startUnder(landlock int, cmd *exec.Cmd, c Confinement) error {
 	cmd.SysProcAttr.Cloneflags, cmd.SysProcAttr.Pdeathsig = uintptr(key)<<32, 0
 	filter := assemble(syscallRules(c.Children, landlock >= landlockScopes, key))
 	return onDisposableThread(func() error {
-		if err := restrictThread(ruleset, filter); err != nil {
+		err := restrictThread(ruleset, filter)
+		if err != nil {
 			return fmt.Errorf("%w: %w", ErrCannotConfine, err)
 		}
 		return cmd.Start()
@@ -43,13 +44,16 @@ func startUnder(landlock int, cmd *exec.Cmd, c Confinement) error {
 }
 
 func restrictThread(ruleset int, filter []unix.SockFilter) error {
-	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+	err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+	if err != nil {
 		return os.NewSyscallError("prctl", err)
 	}
-	if err := dropCapabilities(); err != nil {
+	err = dropCapabilities()
+	if err != nil {
 		return err
 	}
-	if err := enforceRuleset(ruleset); err != nil {
+	err = enforceRuleset(ruleset)
+	if err != nil {
 		return err
 	}
 	return installFilter(filter)
@@ -59,7 +63,8 @@ func restrictThread(ruleset int, filter []unix.SockFilter) error {
 func dropCapabilities() error {
 	header := unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
 	var held [2]unix.CapUserData
-	if err := unix.Capget(&header, &held[0]); err != nil {
+	err := unix.Capget(&header, &held[0])
+	if err != nil {
 		return os.NewSyscallError("capget", err)
 	}
 	kept := held[0].Effective & (1 << unix.CAP_DAC_OVERRIDE)

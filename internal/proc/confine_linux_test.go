@@ -22,7 +22,8 @@ import (
 )
 
 func needConfinement(t testing.TB) {
-	if err := newRunner(t).CanConfine(); errors.Is(err, ErrCannotConfine) && !testenv.Required() {
+	err := newRunner(t).CanConfine()
+	if errors.Is(err, ErrCannotConfine) && !testenv.Required() {
 		t.Skip(err)
 	} else if err != nil {
 		t.Fatal(err)
@@ -61,7 +62,8 @@ func attempts(dir string, pid int) map[string]func() error {
 
 func TestConfinement(t *testing.T) {
 	const dirVariable, pidVariable = "PROC_TEST_DIR", "PROC_TEST_PID"
-	if dir := os.Getenv(dirVariable); dir != "" {
+	dir := os.Getenv(dirVariable)
+	if dir != "" {
 		pid, _ := strconv.Atoi(os.Getenv(pidVariable))
 		all := attempts(dir, pid)
 		for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -73,7 +75,8 @@ func TestConfinement(t *testing.T) {
 	}
 	needConfinement(t)
 	bystander := exec.CommandContext(t.Context(), "sleep", "1000")
-	if err := bystander.Start(); err != nil {
+	err := bystander.Start()
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = bystander.Wait() })
@@ -104,7 +107,8 @@ func TestConfinement(t *testing.T) {
 			} else {
 				err = startUnder(test.landlock, cmd, Confinement{Writable: []string{writable}, Children: test.children})
 			}
-			if err := errors.Join(err, cmd.Wait()); err != nil || strings.TrimSpace(out.String()) != test.want {
+			err = errors.Join(err, cmd.Wait())
+			if err != nil || strings.TrimSpace(out.String()) != test.want {
 				t.Errorf("%v\nallowed: %s\nwant:    %s", err, &out, test.want)
 			}
 		})
@@ -115,7 +119,8 @@ func TestConfinedProgramCannotBecomeAnother(t *testing.T) {
 	needConfinement(t)
 	c := shell("echo started; exec /bin/echo other")
 	c.Confine = &Confinement{}
-	if r := run(t, c); string(r.Stdout) != "started\n" {
+	r := run(t, c)
+	if string(r.Stdout) != "started\n" {
 		t.Errorf("stdout %q", r.Stdout)
 	}
 }
@@ -125,14 +130,17 @@ func TestChildrenOfAScriptStayConfined(t *testing.T) {
 	c := shell("")
 	c.Path, c.CPU, c.Confine = filepath.Join(t.TempDir(), "wrapper"), time.Minute, &Confinement{}
 	const script = "#!/bin/sh\nmktemp >/dev/null && timeout 100 nice sh -c 'echo ran >/dev/stdout; echo >\"$0\"' \"$0.out\"\n"
-	if err := os.WriteFile(c.Path, []byte(script), 0o700); err != nil {
+	err := os.WriteFile(c.Path, []byte(script), 0o700)
+	if err != nil {
 		t.Fatal(err)
 	}
 	r := run(t, c)
-	if _, err := os.Stat(c.Path + ".out"); string(r.Stdout) != "ran\n" || err == nil {
+	_, err = os.Stat(c.Path + ".out")
+	if string(r.Stdout) != "ran\n" || err == nil {
 		t.Errorf("stdout %q, stderr %q, the file: %v", r.Stdout, r.Stderr, err)
 	}
-	if err := os.WriteFile(c.Path+".out", nil, 0o600); err != nil {
+	err = os.WriteFile(c.Path+".out", nil, 0o600)
+	if err != nil {
 		t.Errorf("the caller was confined too: %v", err)
 	}
 }
@@ -155,7 +163,8 @@ func TestConfinedCompilersDumpTheirStacks(t *testing.T) {
 				c.Stdin = fmt.Appendf(c.Stdin, input, i+1)
 			}
 			c.CPU = 250 * time.Millisecond
-			if r := run(t, c); r.Watchdog != CPUTime || !strings.Contains(string(r.Stderr), "libLLVM") {
+			r := run(t, c)
+			if r.Watchdog != CPUTime || !strings.Contains(string(r.Stderr), "libLLVM") {
 				t.Errorf("watchdog %d, stderr %s", r.Watchdog, r.Stderr)
 			}
 		})
@@ -170,7 +179,8 @@ func BenchmarkStart(b *testing.B) {
 			c := shell(":")
 			c.Confine = confine
 			for b.Loop() {
-				if _, err := r.Run(b.Context(), c); err != nil {
+				_, err := r.Run(b.Context(), c)
+				if err != nil {
 					b.Fatal(err)
 				}
 			}

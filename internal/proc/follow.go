@@ -29,7 +29,8 @@ const (
 // asked about it. If it says yes, watch is called on a thread of its own, and must return soon after its context ends.
 // No process is stopped or traced, except by watch.
 func (r *Runner) Follow(ctx context.Context, root int, wanted func(*Member) bool, watch func(context.Context, *Member)) error {
-	if err := ptrace.Supported(); err != nil {
+	err := ptrace.Supported()
+	if err != nil {
 		return err
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -96,7 +97,8 @@ type follower struct {
 
 func (f *follower) add(pid int) *Member {
 	m := &Member{ID: pid, follower: f, met: time.Now()}
-	if p, ok := readProcess(pid, 0); ok {
+	p, ok := readProcess(pid, 0)
+	if ok {
 		m.born = p.born
 	}
 	f.members[pid], f.changed = m, m.met
@@ -107,10 +109,12 @@ func (f *follower) add(pid int) *Member {
 func (f *follower) discover() {
 	var candidates []process
 	for _, pid := range f.newIDs() {
-		if _, known := f.members[pid]; known || pid == os.Getpid() {
+		_, known := f.members[pid]
+		if known || pid == os.Getpid() {
 			continue
 		}
-		if p, ok := readProcess(pid, 0); ok && !p.helper {
+		p, ok := readProcess(pid, 0)
+		if ok && !p.helper {
 			candidates = append(candidates, p)
 		}
 	}
@@ -126,7 +130,8 @@ func (f *follower) discover() {
 func (f *follower) newIDs() (ids []int) {
 	previous := f.latest
 	f.latest = latestID()
-	if count := f.latest - previous; 0 <= count && count <= mostProbed && time.Since(f.listed) < listPause {
+	count := f.latest - previous
+	if 0 <= count && count <= mostProbed && time.Since(f.listed) < listPause {
 		// A process gets its id a moment before it appears, so the last one of the previous look is tried once more.
 		for id := f.retried + 1; id <= f.latest; id++ {
 			ids = append(ids, id)

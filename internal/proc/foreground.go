@@ -17,7 +17,8 @@ func RunInForeground(ctx context.Context, cmd *exec.Cmd, follow func(pid int) er
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	cmd.SysProcAttr, cmd.WaitDelay = inForeground(), drainTimeout
-	if err := cmd.Start(); err != nil {
+	err := cmd.Start()
+	if err != nil {
 		return Result{}, err
 	}
 	root := cmd.Process.Pid
@@ -26,14 +27,17 @@ func RunInForeground(ctx context.Context, cmd *exec.Cmd, follow func(pid int) er
 		all := append(descendants(root), root)
 		terminate(all, func() bool { return slices.ContainsFunc(all, isRunning) })
 	}
-	err := cmd.Wait()
-	if _, exited := errors.AsType[*exec.ExitError](err); exited || errors.Is(err, exec.ErrWaitDelay) {
+	err = cmd.Wait()
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if exited || errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
-	if err := errors.Join(ctx.Err(), failed, err); err != nil {
+	err = errors.Join(ctx.Err(), failed, err)
+	if err != nil {
 		return Result{}, err
 	}
-	if status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if ok && status.Signaled() {
 		return Result{Signal: status.Signal()}, nil
 	}
 	return Result{Status: cmd.ProcessState.ExitCode()}, nil

@@ -11,7 +11,8 @@ func WithGate(ctx context.Context, wait func()) context.Context {
 }
 
 func passGate(ctx context.Context) {
-	if wait, ok := ctx.Value(gateKey{}).(func()); ok {
+	wait, ok := ctx.Value(gateKey{}).(func())
+	if ok {
 		wait()
 	}
 }

@@ -17,7 +17,8 @@ func Isolate(t *ptrace.Tracee) error {
 		return err
 	}
 	for _, extent := range shared {
-		if _, err := t.SystemCall(unix.SYS_MUNMAP, extent[0], extent[1]); err != nil {
+		_, err := t.SystemCall(unix.SYS_MUNMAP, extent[0], extent[1])
+		if err != nil {
 			return fmt.Errorf("unmapping shared memory: %w", err)
 		}
 	}
@@ -32,10 +33,12 @@ func Isolate(t *ptrace.Tracee) error {
 	if err != nil {
 		return err
 	}
-	if _, err := t.SystemCall(unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1); err != nil {
+	_, err = t.SystemCall(unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
+	if err != nil {
 		return fmt.Errorf("prctl: %w", err)
 	}
-	if _, err := t.SystemCall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, program); err != nil {
+	_, err = t.SystemCall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, program)
+	if err != nil {
 		return fmt.Errorf("seccomp: %w", err)
 	}
 	return nil

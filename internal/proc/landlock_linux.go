@@ -51,7 +51,8 @@ func newRuleset(version int, program string, c Confinement) (int, error) {
 	if !c.Children {
 		attr.Handled_access_fs |= unix.LANDLOCK_ACCESS_FS_EXECUTE
 		allowed[program] = unix.LANDLOCK_ACCESS_FS_EXECUTE
-		if loader := loaderOf(program); loader != "" {
+		loader := loaderOf(program)
+		if loader != "" {
 			allowed[loader] = unix.LANDLOCK_ACCESS_FS_EXECUTE
 		}
 	}
@@ -60,7 +61,8 @@ func newRuleset(version int, program string, c Confinement) (int, error) {
 		return 0, os.NewSyscallError("landlock_create_ruleset", errno)
 	}
 	for path, access := range allowed {
-		if err := allow(ruleset, path, access); err != nil {
+		err := allow(ruleset, path, access)
+		if err != nil {
 			unix.Close(int(ruleset))
 			return 0, &os.PathError{Op: "open", Path: path, Err: err}
 		}
@@ -75,7 +77,8 @@ func allow(ruleset uintptr, path string, access uint64) error {
 	}
 	defer unix.Close(fd)
 	rule := unix.LandlockPathBeneathAttr{Allowed_access: access, Parent_fd: int32(fd)}
-	if _, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0); errno != 0 {
+	_, _, errno := unix.Syscall6(unix.SYS_LANDLOCK_ADD_RULE, ruleset, unix.LANDLOCK_RULE_PATH_BENEATH, uintptr(unsafe.Pointer(&rule)), 0, 0, 0)
+	if errno != 0 {
 		return errno
 	}
 	return nil
@@ -83,7 +86,8 @@ func allow(ruleset uintptr, path string, access uint64) error {
 
 // enforceRuleset restricts the calling thread alone. Go's Landlock libraries restrict all threads.
 func enforceRuleset(ruleset int) error {
-	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(ruleset), 0, 0); errno != 0 {
+	_, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(ruleset), 0, 0)
+	if errno != 0 {
 		return os.NewSyscallError("landlock_restrict_self", errno)
 	}
 	return nil

@@ -106,7 +106,8 @@ func LaunchOf(pid int) (l Launch) {
 		return strings.Split(strings.TrimRight(string(text), "\x00"), "\x00")
 	}
 	l.Program, _ = os.Readlink(folder + "/exe")
-	if info, err := os.Stat(folder); err == nil {
+	info, err := os.Stat(folder)
+	if err == nil {
 		l.Owner = int(info.Sys().(*syscall.Stat_t).Uid)
 	}
 	l.Dir, _ = os.Readlink(folder + "/cwd")

@@ -18,7 +18,8 @@ import (
 func buildSpin(t *testing.T) string {
 	testenv.Need(t, "gcc")
 	path := filepath.Join(t.TempDir(), "spin")
-	if output, err := exec.Command("gcc", "-O1", "-pthread", "-o", path, "testdata/spin.c").CombinedOutput(); err != nil {
+	output, err := exec.Command("gcc", "-O1", "-pthread", "-o", path, "testdata/spin.c").CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return path
@@ -67,7 +68,8 @@ func TestTracing(t *testing.T) {
 					return errors.Join(err, tracee.SetWord(tracee.Arg(0), tripled))
 				}), toTheEnd(p, tracee))
 			})
-			if got := string(r.Stdout); !r.Succeeded() || got != "345 345\n" && got != "345 45\n" && got != "45 345\n" {
+			got := string(r.Stdout)
+			if !r.Succeeded() || got != "345 345\n" && got != "345 45\n" && got != "45 345\n" {
 				t.Errorf("%+v printed %q", r, got)
 			}
 		})
@@ -78,7 +80,8 @@ func TestTracing(t *testing.T) {
 			err := tracee.Break(tracee.Address("tally"))
 			p.SendInput()
 			for range 50 {
-				if _, err := tracee.Next(ptrace.Forever); err != nil {
+				_, err := tracee.Next(ptrace.Forever)
+				if err != nil {
 					return err
 				}
 			}
@@ -90,11 +93,13 @@ func TestTracing(t *testing.T) {
 			if !whole || names[0] != "tally" || names[1] != "work" {
 				t.Errorf("the stack is %q, whole %v", names, whole)
 			}
-			if text, _ := tracee.CString(tracee.Address("greeting"), 100); text != "hello" {
+			text, _ := tracee.CString(tracee.Address("greeting"), 100)
+			if text != "hello" {
 				t.Errorf("read %q", text)
 			}
 			for _, function := range []string{"crash", "forever"} {
-				if _, err := tracee.Call(5*time.Millisecond, tracee.Address(function)); !errors.Is(err, ptrace.ErrCallFailed) {
+				_, err := tracee.Call(5*time.Millisecond, tracee.Address(function))
+				if !errors.Is(err, ptrace.ErrCallFailed) {
 					t.Errorf("%s: %v", function, err)
 				}
 			}
@@ -144,16 +149,19 @@ func TestToolWithoutTheSymbolGetsItsInput(t *testing.T) {
 	c := spinning("cat", "text")
 	var err error
 	c.HoldInput, c.Observe = true, func(p *Process) { err = p.AttachAtStart("no_such_symbol", nil) }
-	if r := run(t, c); !errors.Is(err, ptrace.ErrCannotTrace) || string(r.Stdout) != "text" {
+	r := run(t, c)
+	if !errors.Is(err, ptrace.ErrCannotTrace) || string(r.Stdout) != "text" {
 		t.Errorf("%v, %+v", err, r)
 	}
 }
 
 func TestNoStoppedProcessSurvivesKill9(t *testing.T) {
 	const victimVariable = "PROC_TEST_TRACER"
-	if spin := os.Getenv(victimVariable); spin != "" {
+	spin := os.Getenv(victimVariable)
+	if spin != "" {
 		fromStart(t, spinning(spin, ""), func(p *Process, tracee *ptrace.Tracee) error {
-			if err := errors.Join(tracee.Break(tracee.Address("work")), toTheEnd(p, tracee)); err != nil {
+			err := errors.Join(tracee.Break(tracee.Address("work")), toTheEnd(p, tracee))
+			if err != nil {
 				return err
 			}
 			fmt.Println(tracee.Thread())
@@ -169,13 +177,15 @@ func TestNoStoppedProcessSurvivesKill9(t *testing.T) {
 		t.Fatal("cannot start the victim", err)
 	}
 	line, _ := bufio.NewReader(stdout).ReadString('\n')
-	if _, err := strconv.Atoi(line[:max(0, len(line)-1)]); err != nil {
+	_, err = strconv.Atoi(line[:max(0, len(line)-1)])
+	if err != nil {
 		if victim.Wait() != nil {
 			t.Fatal(line)
 		}
 		t.Skip("tracing is forbidden here")
 	}
-	if err := victim.Process.Kill(); err != nil || victim.Wait() == nil {
+	err = victim.Process.Kill()
+	if err != nil || victim.Wait() == nil {
 		t.Fatal("the victim was not killed", err)
 	}
 	await(gone(line))
@@ -188,7 +198,8 @@ func TestTracerHasAWatchdog(t *testing.T) {
 		c.HoldInput, c.Observe = true, func(p *Process) {
 			p.longestStop = 200 * time.Millisecond
 			err = p.AttachAtStart("triple", func(tracee *ptrace.Tracee) error {
-				if _, err := tracee.Next(0); err != nil {
+				_, err := tracee.Next(0)
+				if err != nil {
 					return err
 				}
 				return f(tracee)
@@ -209,7 +220,8 @@ func TestTracerHasAWatchdog(t *testing.T) {
 			ended <- err
 			return err
 		})
-		if err := <-ended; !errors.Is(err, ptrace.ErrHeldTooLong) {
+		err := <-ended
+		if !errors.Is(err, ptrace.ErrHeldTooLong) {
 			t.Errorf("the walk ended with %v", err)
 		}
 	})

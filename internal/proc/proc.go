@@ -68,7 +68,8 @@ func (r Result) Succeeded() bool { return r.Watchdog == None && r.Signal == 0 &&
 // Run starts a command and waits for it. It fails only if the command cannot start or ctx ends.
 func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	passGate(ctx)
-	if err := ctx.Err(); err != nil {
+	err := ctx.Err()
+	if err != nil {
 		return Result{}, err
 	}
 	stdout, err := newStream(c.Stdout, len(c.Stdin))
@@ -107,7 +108,8 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if c.HoldInput {
 		earlier = allProcesses() // the observer will look for the command's, and need not read these
 	}
-	if err := start(); err != nil {
+	err = start()
+	if err != nil {
 		return Result{}, err
 	}
 	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks, earlier), input: input, logged: stderr.written})
@@ -116,7 +118,8 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 		return Result{}, waitErr
 	}
 	state := cmd.ProcessState
-	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+	status, ok := state.Sys().(syscall.WaitStatus)
+	if ok && status.Signaled() {
 		result.Signal = status.Signal()
 	} else {
 		result.Status = state.ExitCode()

@@ -72,7 +72,8 @@ func TestWatchdogs(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if got := run(t, test.command).Watchdog; got != test.want {
+			got := run(t, test.command).Watchdog
+			if got != test.want {
 				t.Errorf("watchdog %d, want %d", got, test.want)
 			}
 		})
@@ -108,7 +109,8 @@ func TestAbortReachesTheCompilerBehindAWrapper(t *testing.T) {
 
 func TestNothingSurvivesKill9(t *testing.T) {
 	const victimVariable = "PROC_TEST_VICTIM"
-	if pidFile := os.Getenv(victimVariable); pidFile != "" {
+	pidFile := os.Getenv(victimVariable)
+	if pidFile != "" {
 		r := newRunner(t)
 		fmt.Println(r.scratch)
 		c := shell(`timeout 1000 sh -c 'echo $$ > "$` + victimVariable + `"; exec sleep 1000'; true`)
@@ -116,7 +118,7 @@ func TestNothingSurvivesKill9(t *testing.T) {
 		_, err := r.Run(context.WithoutCancel(t.Context()), c)
 		t.Fatalf("the victim was not killed: %v", err)
 	}
-	pidFile := filepath.Join(t.TempDir(), "pid")
+	pidFile = filepath.Join(t.TempDir(), "pid")
 	victim := exec.Command(os.Args[0], "-test.run=^TestNothingSurvivesKill9$")
 	victim.Env = append(os.Environ(), victimVariable+"="+pidFile)
 	stdout, err := victim.StdoutPipe()
@@ -129,7 +131,8 @@ func TestNothingSurvivesKill9(t *testing.T) {
 		grandchild, _ = os.ReadFile(pidFile)
 		return bytes.HasSuffix(grandchild, []byte("\n"))
 	})
-	if err := victim.Process.Kill(); err != nil || victim.Wait() == nil {
+	err = victim.Process.Kill()
+	if err != nil || victim.Wait() == nil {
 		t.Fatal("the victim was not killed", err)
 	}
 	await(gone(string(grandchild)))

@@ -60,7 +60,8 @@ func NewRunner() (*Runner, error) {
 	cmd := exec.Command("/bin/sh", "-c", supervisor, "fixpoint-supervisor", scratch)
 	cmd.Stdin, cmd.Dir, cmd.Env = input, "/", []string{"PATH=/usr/bin:/bin:" + os.Getenv("PATH")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if err := cmd.Start(); err != nil {
+	err = cmd.Start()
+	if err != nil {
 		return nil, fmt.Errorf("starting the watchdog: %w", err)
 	}
 	gone := make(chan struct{})

@@ -32,7 +32,8 @@ func newStream(limit, expected int) (*stream, error) {
 	var fds [2]int
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	if err := syscall.Pipe(fds[:]); err != nil {
+	err := syscall.Pipe(fds[:])
+	if err != nil {
 		return nil, os.NewSyscallError("pipe", err)
 	}
 	syscall.CloseOnExec(fds[0])

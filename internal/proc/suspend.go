@@ -33,7 +33,8 @@ func Suspend() {
 func descendants(root int) []int {
 	children := map[int][]int{}
 	for _, pid := range allProcesses() {
-		if p, ok := readProcess(pid, 0); ok {
+		p, ok := readProcess(pid, 0)
+		if ok {
 			children[p.parent] = append(children[p.parent], pid)
 		}
 	}

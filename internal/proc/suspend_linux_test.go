@@ -27,11 +27,11 @@ func TestSuspendStopsTheCommandsToo(t *testing.T) {
 		})
 		return pid
 	}
-	if file := os.Getenv(fileVariable); file != "" {
+	if os.Getenv(fileVariable) != "" {
 		c := shell(`sh -c 'echo $$ >"$` + fileVariable + `"; while :; do sleep 0.01; done'; true`)
 		c.CPU = time.Hour
 		go func() {
-			pidIn(file)
+			pidIn(os.Getenv(fileVariable))
 			Suspend()
 		}()
 		run(t, c)
@@ -40,7 +40,8 @@ func TestSuspendStopsTheCommandsToo(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "pid")
 	victim := exec.Command(os.Args[0], "-test.run=^TestSuspendStopsTheCommandsToo$")
 	victim.Env = append(os.Environ(), fileVariable+"="+file)
-	if err := victim.Start(); err != nil {
+	err := victim.Start()
+	if err != nil {
 		t.Fatal(err)
 	}
 	command := pidIn(file)
@@ -50,11 +51,13 @@ func TestSuspendStopsTheCommandsToo(t *testing.T) {
 		children, _ := os.ReadFile("/proc/" + command + "/task/" + command + "/children")
 		return isStopped(command) || isStopped(strings.TrimSpace(string(children)))
 	})
-	if err := victim.Process.Signal(syscall.SIGCONT); err != nil {
+	err = victim.Process.Signal(syscall.SIGCONT)
+	if err != nil {
 		t.Fatal(err)
 	}
 	await(func() bool { return !isStopped(command) })
-	if err := victim.Process.Kill(); err != nil || victim.Wait() == nil {
+	err = victim.Process.Kill()
+	if err != nil || victim.Wait() == nil {
 		t.Fatal("the victim was not killed", err)
 	}
 	await(gone(command))
@@ -63,7 +66,8 @@ func TestSuspendStopsTheCommandsToo(t *testing.T) {
 func TestKernelBoundsACommandToo(t *testing.T) {
 	c := shell(`until [ "$(ulimit -t)" != unlimited ]; do sleep 0.01; done; ulimit -t`)
 	c.CPU = 30 * time.Second
-	if r := run(t, c); string(r.Stdout) != "120\n" {
+	r := run(t, c)
+	if string(r.Stdout) != "120\n" {
 		t.Errorf("%+v", r)
 	}
 }

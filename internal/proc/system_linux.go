@@ -89,7 +89,8 @@ func allProcesses() (pids []int) {
 	defer dir.Close()
 	names, _ := dir.Readdirnames(0) // the next scan finds what this one misses
 	for _, name := range names {
-		if pid, err := strconv.Atoi(name); err == nil {
+		pid, err := strconv.Atoi(name)
+		if err == nil {
 			pids = append(pids, pid)
 		}
 	}
@@ -106,7 +107,8 @@ func limitCPU(pid int, cpu time.Duration) {
 func stopThreads(pid int) {
 	entries, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task") // a process that is gone has none
 	for _, entry := range entries {
-		if thread, err := strconv.Atoi(entry.Name()); err == nil {
+		thread, err := strconv.Atoi(entry.Name())
+		if err == nil {
 			_ = unix.Tgkill(pid, thread, unix.SIGSTOP)
 		}
 	}

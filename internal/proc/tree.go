@@ -69,8 +69,11 @@ func (t *tree) scanLocked() {
 	for _, pid := range allProcesses() {
 		if t.unrelated[pid] {
 			unrelated[pid] = true
-		} else if p, ok := readProcess(pid, 0); ok && pid != t.root && !p.zombie && !p.helper {
-			candidates, unrelated[pid] = append(candidates, p), true
+		} else {
+			p, ok := readProcess(pid, 0)
+			if ok && pid != t.root && !p.zombie && !p.helper {
+				candidates, unrelated[pid] = append(candidates, p), true
+			}
 		}
 	}
 	t.members, t.unrelated = []int{t.root}, unrelated
@@ -103,7 +106,8 @@ func (t *tree) read(elapsed time.Duration) (members []process) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, pid := range t.members {
-		if p, ok := readProcess(pid, elapsed); ok && t.sessions[p.session] {
+		p, ok := readProcess(pid, elapsed)
+		if ok && t.sessions[p.session] {
 			members = append(members, p)
 		}
 	}
@@ -113,7 +117,8 @@ func (t *tree) read(elapsed time.Duration) (members []process) {
 // abort sends SIGABRT to the member that did the work. Its wrappers live on to pass along what it prints.
 func (t *tree) abort() {
 	t.scan()
-	if members := t.read(0); len(members) > 0 {
+	members := t.read(0)
+	if len(members) > 0 {
 		_ = syscall.Kill(busiest(members).pid, syscall.SIGABRT) // fails only if it is already gone
 	}
 }

@@ -22,23 +22,27 @@ import (
 func startSteady(t *testing.T) (pid int, finish func()) {
 	testenv.Need(t, "gcc")
 	path := filepath.Join(t.TempDir(), "steady")
-	if output, err := exec.Command("gcc", "-O2", "-pthread", "-o", path, "testdata/steady.c").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
+	messages, err := exec.Command("gcc", "-O2", "-pthread", "-o", path, "testdata/steady.c").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, messages)
 	}
 	cmd := exec.CommandContext(t.Context(), path)
 	input, _ := cmd.StdinPipe()
 	pipe, _ := cmd.StdoutPipe()
-	if err := cmd.Start(); err != nil {
+	err = cmd.Start()
+	if err != nil {
 		t.Fatal(err)
 	}
 	output := bufio.NewReader(pipe)
-	if _, err := output.ReadString('\n'); err != nil {
+	_, err = output.ReadString('\n')
+	if err != nil {
 		t.Fatal(err)
 	}
 	return cmd.Process.Pid, func() {
 		input.Close()
 		last, _ := io.ReadAll(output)
-		if err := cmd.Wait(); err != nil || string(last) != "wrong 0, interrupted 0, shared 0, child -1\n" {
+		err := cmd.Wait()
+		if err != nil || string(last) != "wrong 0, interrupted 0, shared 0, child -1\n" {
 			t.Errorf("%v: %s", err, last)
 		}
 	}
@@ -70,15 +74,18 @@ func TestCopyCannotTouchTheWorld(t *testing.T) {
 	for _, thread := range readThreads(pid) {
 		err := onDisposableThread(func() error {
 			return copyOf(space, thread.ID, func(c *ptrace.Tracee) error {
-				if err := errors.Join(NewStack(c), Isolate(c)); err != nil {
+				err := errors.Join(NewStack(c), Isolate(c))
+				if err != nil {
 					return err
 				}
 				for _, function := range []string{"scribble", "reap"} {
-					if _, err := c.Call(time.Second, c.Address(function)); !errors.Is(err, ptrace.ErrCallFailed) {
+					_, err := c.Call(time.Second, c.Address(function))
+					if !errors.Is(err, ptrace.ErrCallFailed) {
 						t.Errorf("%s: %v", function, err)
 					}
 				}
-				if opened, err := c.Call(time.Second, c.Address("speak")); opened != 0 {
+				opened, err := c.Call(time.Second, c.Address("speak"))
+				if opened != 0 {
 					t.Errorf("it opened a file: %v", err)
 				}
 				return c.SetWord(c.Address("seed"), 4)
@@ -91,7 +98,8 @@ func TestCopyCannotTouchTheWorld(t *testing.T) {
 			t.Error(err)
 		}
 	}
-	if left := descendants(pid); len(left) > 0 {
+	left := descendants(pid)
+	if len(left) > 0 {
 		t.Errorf("the copies %v are left", left)
 	}
 }
@@ -99,7 +107,8 @@ func TestCopyCannotTouchTheWorld(t *testing.T) {
 // TestVisitedProcessSurvivesItsTracer kills a tracer that spends all its time on stopping and copying threads.
 func TestVisitedProcessSurvivesItsTracer(t *testing.T) {
 	const pidVariable = "PROC_TEST_VISIT"
-	if pid, _ := strconv.Atoi(os.Getenv(pidVariable)); pid != 0 {
+	if os.Getenv(pidVariable) != "" {
+		pid, _ := strconv.Atoi(os.Getenv(pidVariable))
 		space, err := newRunner(t).ReadSpace(pid)
 		working := slices.DeleteFunc(readThreads(pid), func(thread Thread) bool { return thread.ID == pid })
 		fmt.Println(errors.Join(err, onDisposableThread(func() (err error) {

@@ -41,7 +41,8 @@ type meter struct {
 // trapped returns the CPU time that is not held against the tool, because the tracer's printing or the breakpoints of
 // coverage took it. Each of those is hit only once, so a hang gains nothing.
 func (m *meter) trapped() time.Duration {
-	if t := m.tree.tracee.Load(); t != nil {
+	t := m.tree.tracee.Load()
+	if t != nil {
 		return time.Duration(t.FirstHits())*trapCPU + t.Refunded()
 	}
 	return 0

@@ -52,7 +52,8 @@ func (f Finding) Matters() bool { return f.Relevance != nil && len(f.Relevance.N
 func (f Finding) rank() int {
 	const unassessed, perNeed, restsOnUndef = 2, 2, 100
 	rank := unassessed
-	if r := f.Relevance; r != nil {
+	r := f.Relevance
+	if r != nil {
 		rank = 1 + perNeed*len(r.Needs)
 		if r.Since != "" {
 			rank--

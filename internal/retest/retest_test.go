@@ -56,10 +56,12 @@ func TestCompare(t *testing.T) {
 		"only slow":                 {timeout, verdict.Result{Verdict: verdict.Slow}, unsure, unsure},
 		"unknown":                   {timeout, verdict.Result{Verdict: verdict.Unknown}, unsure, unsure},
 	} {
-		if got := Compare(c.known, c.seen, SameBuild); got != c.sameBuild {
+		got := Compare(c.known, c.seen, SameBuild)
+		if got != c.sameBuild {
 			t.Errorf("%s, on the same build: got %q, want %q", name, got, c.sameBuild)
 		}
-		if got := Compare(c.known, c.seen, OtherBuild); got != c.otherBuild {
+		got = Compare(c.known, c.seen, OtherBuild)
+		if got != c.otherBuild {
 			t.Errorf("%s, on another build: got %q, want %q", name, got, c.otherBuild)
 		}
 	}
@@ -85,7 +87,8 @@ func (c compiler) Check(_ context.Context, p judge.Program, o judge.Options) (ju
 		o.Orders = []string{judge.Written}
 	}
 	for _, order := range o.Orders {
-		if outcome, ok := c.outcomes[order]; ok && (c.broken || p.Name == "bug") {
+		outcome, ok := c.outcomes[order]
+		if ok && (c.broken || p.Name == "bug") {
 			return outcome, nil
 		}
 	}

@@ -29,7 +29,8 @@ var versionNumber = regexp.MustCompile(`(\d+)\.(\d+)(?:\.(\d+))?`)
 
 // release returns the numbers of a version, or none.
 func release(version string) (numbers []int) {
-	if match := versionNumber.FindStringSubmatch(version); match != nil {
+	match := versionNumber.FindStringSubmatch(version)
+	if match != nil {
 		for _, digits := range match[1:] {
 			n, _ := strconv.Atoi(digits) // 0 if there are none
 			numbers = append(numbers, n)
@@ -97,7 +98,8 @@ func Describe(table []verdict.Attempt) string {
 		}
 		b.WriteString("\n")
 	}
-	if summary := Summary(table, func(name string) string { return name }); summary != "" {
+	summary := Summary(table, func(name string) string { return name })
+	if summary != "" {
 		b.WriteString("  " + summary + "\n")
 	}
 	return b.String()

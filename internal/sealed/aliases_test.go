@@ -69,7 +69,8 @@ func exportedTypes(t *testing.T, folder string) map[string]declaration {
 				continue
 			}
 			for _, spec := range group.Specs {
-				if s, ok := spec.(*ast.TypeSpec); ok && s.Name.IsExported() {
+				s, ok := spec.(*ast.TypeSpec)
+				if ok && s.Name.IsExported() {
 					found[s.Name.Name] = declaration{s, group.Doc.Text() + s.Doc.Text(), file.Imports}
 				}
 			}
@@ -81,7 +82,8 @@ func exportedTypes(t *testing.T, folder string) map[string]declaration {
 // folderOf returns the folder of a package that the declaration's file imports.
 func (d declaration) folderOf(qualifier ast.Expr) string {
 	for _, spec := range d.imports {
-		if imported := strings.Trim(spec.Path.Value, `"`); path.Base(imported) == types.ExprString(qualifier) {
+		imported := strings.Trim(spec.Path.Value, `"`)
+		if path.Base(imported) == types.ExprString(qualifier) {
 			return strings.TrimPrefix(imported, module)
 		}
 	}

@@ -18,7 +18,8 @@ func Host(t testing.TB, source, release string) string {
 	folder := strings.TrimSpace(string(libraries))
 	program := filepath.Join(t.TempDir(), strings.TrimSuffix(filepath.Base(source), ".c"))
 	compile := exec.Command("gcc", "-w", "-pthread", "-o", program, source, "-L"+folder, "-Wl,-rpath,"+folder, "-l:libLLVM.so."+release+".1")
-	if output, err := compile.CombinedOutput(); err != nil {
+	output, err := compile.CombinedOutput()
+	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
 	return program

@@ -11,7 +11,8 @@ import (
 func Need(t testing.TB, tools ...string) {
 	t.Helper()
 	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err == nil {
+		_, err := exec.LookPath(tool)
+		if err == nil {
 			continue
 		}
 		if Required() {

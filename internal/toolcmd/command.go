@@ -74,7 +74,8 @@ func New(program string, arguments ...string) Command {
 func (c Command) Plus(arguments ...string) Command {
 	c.Options = slices.Clone(c.Options)
 	for _, word := range arguments {
-		if last := len(c.Options) - 1; last >= 0 && c.Options[last].takes(word) {
+		last := len(c.Options) - 1
+		if last >= 0 && c.Options[last].takes(word) {
 			c.Options[last] = Option{c.Options[last][0], word}
 		} else {
 			c.Options = append(c.Options, Option{word})
@@ -121,7 +122,8 @@ func (c Command) Has(names ...string) bool { return len(c.Only(names...).Options
 
 // Value returns the value of the last of the named options, or "".
 func (c Command) Value(names ...string) string {
-	if given := c.Only(names...).Options; len(given) > 0 {
+	given := c.Only(names...).Options
+	if len(given) > 0 {
 		return given[len(given)-1].Value()
 	}
 	return ""
@@ -143,7 +145,8 @@ func TripleOf(module []byte) string {
 		if !bytes.Contains(line, []byte("triple")) {
 			continue // far quicker than the pattern
 		}
-		if match := tripleLine.FindSubmatch(line); match != nil {
+		match := tripleLine.FindSubmatch(line)
+		if match != nil {
 			return string(match[1])
 		}
 	}

@@ -29,7 +29,8 @@ var effects string
 // that is not one of LLVM's tools must preserve meaning.
 func (c Command) Effect() (most Effect, name string) {
 	for _, setting := range c.settings() {
-		if effect := effectOf(setting); effect > most {
+		effect := effectOf(setting)
+		if effect > most {
 			most, name = effect, setting
 		}
 	}

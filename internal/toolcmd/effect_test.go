@@ -13,7 +13,8 @@ import (
 func TestEffectPatternsAreWellFormed(t *testing.T) {
 	for line := range strings.Lines(effects) {
 		for pattern := range strings.FieldsSeq(line) {
-			if _, err := path.Match(pattern, ""); err != nil && !strings.HasPrefix(line, "#") {
+			_, err := path.Match(pattern, "")
+			if err != nil && !strings.HasPrefix(line, "#") {
 				t.Errorf("%s: %v", pattern, err)
 			}
 		}
@@ -35,7 +36,8 @@ func TestEffect(t *testing.T) {
 		"llc -mattr=+avx,+soft-float":                      Changes,
 	} {
 		c, _ := Split(line)
-		if got, name := c.Effect(); got != want {
+		got, name := c.Effect()
+		if got != want {
 			t.Errorf("%s: got %d because of %q, want %d", line, got, name, want)
 		}
 	}
@@ -49,7 +51,8 @@ func TestWhatWritesFilesIsUnvetted(t *testing.T) {
 		"opt -print-something-new=/tmp/x", "llc -run-pass=dot-machine-cfg", "opt -abort-on-max-devirt-iterations-reached",
 		"mlir-opt --inline=default-pipeline=snapshot-op-locations",
 	} {
-		if c, _ := Split(line); c.Unvetted() == "" {
+		c, _ := Split(line)
+		if c.Unvetted() == "" {
 			t.Errorf("%s passes for harmless", line)
 		}
 	}
@@ -79,7 +82,8 @@ func TestPassName(t *testing.T) {
 		"SLPVectorizerPass": "slp-vectorizer", "AArch64 Instruction Selection": "isel", "x86-isel": "isel",
 		"RISC-V DAG->DAG Pattern Instruction Selection": "isel", "Legalizer": "legalizer", "Some New Pass": "Some New Pass",
 	} {
-		if got := PassName(printed); got != want {
+		got := PassName(printed)
+		if got != want {
 			t.Errorf("%s is named %s, not %s", printed, got, want)
 		}
 	}

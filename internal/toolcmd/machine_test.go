@@ -7,7 +7,8 @@ func TestOnlyASizeLeavesAMnemonic(t *testing.T) {
 		"subl": "sub", "cmovgeq": "cmovge", "cmovll": "cmovl", "popcntw": "popcnt",
 		"sub": "sub", "cmovl": "cmovl", "setb": "setb", "pmuludq": "pmuludq", "pshufb": "pshufb",
 	} {
-		if got := MachineOf("x86_64").Unsized(mnemonic); got != want {
+		got := MachineOf("x86_64").Unsized(mnemonic)
+		if got != want {
 			t.Errorf("%s became %s, want %s", mnemonic, got, want)
 		}
 	}
@@ -19,7 +20,8 @@ func TestTripleOf(t *testing.T) {
 		"--- |\n  target triple = \"bpfel\" ; in machine IR":       "bpfel",
 		"declare void @f()\n": "",
 	} {
-		if got := TripleOf([]byte(text)); got != want {
+		got := TripleOf([]byte(text))
+		if got != want {
 			t.Errorf("the triple of %q is %q, want %q", text, got, want)
 		}
 	}

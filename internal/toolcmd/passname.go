@@ -48,7 +48,8 @@ var (
 // PassName returns the one name of a pass, which tools print by its class, its description or its name in a pipeline.
 // A description that is not known stays as it is.
 func PassName(printed string) string {
-	if _, rest, found := strings.Cut(strings.ReplaceAll(irregularPasses, "\n", ";"), ";"+printed+"="); found {
+	_, rest, found := strings.Cut(strings.ReplaceAll(irregularPasses, "\n", ";"), ";"+printed+"=")
+	if found {
 		name, _, _ := strings.Cut(rest, ";")
 		return name
 	}

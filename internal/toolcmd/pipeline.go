@@ -18,7 +18,8 @@ func (p Pass) Name() string { return p.Text[:strings.IndexAny(p.Text+"<", "<{")]
 
 // Parameters returns what stands between the brackets.
 func (p Pass) Parameters() string {
-	if brackets := p.Text[len(p.Name()):]; len(brackets) > 1 {
+	brackets := p.Text[len(p.Name()):]
+	if len(brackets) > 1 {
 		return strings.TrimSpace(brackets[1 : len(brackets)-1])
 	}
 	return ""
@@ -46,7 +47,8 @@ func ParsePipeline(pipeline string) (passes []Pass) {
 		case c == '(':
 			within, start = append(slices.Clone(within), strings.TrimSpace(pipeline[start:i])), i+1
 		case c == ',' || c == ')':
-			if text := strings.TrimSpace(pipeline[start:i]); text != "" {
+			text := strings.TrimSpace(pipeline[start:i])
+			if text != "" {
 				passes = append(passes, Pass{within, text})
 			}
 			start = i + 1
@@ -96,7 +98,8 @@ func (c Command) Pipeline() (passes []Pass) {
 
 // OnlyPass returns the pass that the command lists, if it lists just one, or "".
 func (c Command) OnlyPass() string {
-	if passes := c.Pipeline(); len(passes) == 1 && !c.HasDefaultPipeline() {
+	passes := c.Pipeline()
+	if len(passes) == 1 && !c.HasDefaultPipeline() {
 		return passes[0].Name()
 	}
 	return ""

@@ -21,7 +21,8 @@ func TestPipelinesAreSpelledBack(t *testing.T) {
 			t.Errorf("%s: read %q, spelled %s", pipeline, got, SpellPipeline(passes))
 		}
 	}
-	if got := fmt.Sprint(ParsePipeline("function(loop(a,b<c>))")[1].Forms()); got != "[{[] b} {[] b<c>} {[function loop] b<c>}]" {
+	got := fmt.Sprint(ParsePipeline("function(loop(a,b<c>))")[1].Forms())
+	if got != "[{[] b} {[] b<c>} {[function loop] b<c>}]" {
 		t.Errorf("the forms are %s", got)
 	}
 }
@@ -33,7 +34,8 @@ func TestPassNames(t *testing.T) {
 		"RISC-V DAG->DAG Pattern Instruction Selection": "isel", "AArch64 Instruction Selection": "isel", "x86-isel": "isel",
 		"SelectionDAGISelPass": "isel", "finalize-isel": "finalize-isel", "Some Downstream Pass": "Some Downstream Pass", "": "",
 	} {
-		if got := PassName(printed); got != want {
+		got := PassName(printed)
+		if got != want {
 			t.Errorf("%q is named %q, want %q", printed, got, want)
 		}
 	}

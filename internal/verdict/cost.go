@@ -116,7 +116,8 @@ func DescribeCosts(r Result) string {
 			fmt.Fprintf(w, "  %3.0f%%  %s\n", 100*call.Share, call.Function)
 		}
 	}
-	if g := r.Growth; g != nil {
+	g := r.Growth
+	if g != nil {
 		fmt.Fprintf(w, "\nThe time is %s in N, which is %s:\n  N\tinstructions\tseconds\tmemory\n", g.Time, g.Counts)
 		for _, p := range g.Points {
 			fmt.Fprintf(w, "  %d\t%d\t%s\n", p.Size, p.Instructions, p.costs())

@@ -39,7 +39,8 @@ func (r Result) Describe() string {
 		detail("note", "Fixpoint imposed this order; an llc newer than 22 takes it with -"+OrderFlag)
 	}
 	detail("rules", strings.Join(r.Rules, " > "))
-	if w := r.Witness; w != nil {
+	w := r.Witness
+	if w != nil {
 		detail("input", "("+strings.Join(w.Args, ", ")+")")
 		detail("setting", w.Setting)
 		detail("source", w.Source)

@@ -45,7 +45,8 @@ func TestSignatures(t *testing.T) {
 		"miscompile: gvn: poison: shl":                    {{Verdict: Miscompile, Pass: "gvn", Evidence: ExtraPoison, Opcodes: []string{"shl"}}},
 	} {
 		for _, r := range results {
-			if got := Signed(r).Signature; got != want {
+			got := Signed(r).Signature
+			if got != want {
 				t.Errorf("%+v is signed %q, want %q", r, got, want)
 			}
 		}

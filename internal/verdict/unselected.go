@@ -13,7 +13,8 @@ var unselected = regexp.MustCompile(`^(.*?(?:Cannot select|cannot select|unable 
 
 // Unselected cuts such a message down to its opcode. It returns "" for any other.
 func Unselected(message string) string {
-	if match := unselected.FindStringSubmatch(message); match != nil {
+	match := unselected.FindStringSubmatch(message)
+	if match != nil {
 		return match[1] + " " + strings.Join(match[2:], "")
 	}
 	return ""

@@ -34,7 +34,8 @@ func Graver(a, b Kind) bool { return slices.Index(byGravity(), a) > slices.Index
 
 // ParseFinding reads the name of a verdict that can be a finding.
 func ParseFinding(name string) (Kind, error) {
-	if k := Kind(name); k.IsFailure() || k == Order || k == Slow {
+	k := Kind(name)
+	if k.IsFailure() || k == Order || k == Slow {
 		return k, nil
 	}
 	return "", fmt.Errorf("unknown verdict %q: choose from hang, crash, miscompile, order and slow", name)

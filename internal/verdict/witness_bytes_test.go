@@ -11,11 +11,13 @@ func TestTheBytesThatDifferAreMarked(t *testing.T) {
   output:    leaves the bytes 00pp0204 at buf0
   differ:                       ^^  ^^
 `
-	if got := (Result{Verdict: Miscompile, Witness: w}).Describe(); !strings.Contains(got, want) {
+	got := (Result{Verdict: Miscompile, Witness: w}).Describe()
+	if !strings.Contains(got, want) {
 		t.Errorf("got\n%s", got)
 	}
 	w.Output = "returns 1"
-	if got := w.DifferingBytes(); got != nil {
-		t.Errorf("got %v for a value", got)
+	differing := w.DifferingBytes()
+	if differing != nil {
+		t.Errorf("got %v for a value", differing)
 	}
 }

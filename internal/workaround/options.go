@@ -64,14 +64,16 @@ const mostEach = 4
 func (o options) switches(pass string) (flags [][]string) {
 	terms := termsOfPass(pass)
 	for _, name := range slices.Sorted(maps.Keys(o.own)) {
-		if extra, named := terms.name(name); named && extra == 0 {
+		extra, named := terms.name(name)
+		if named && extra == 0 {
 			flags = append(flags, o.own[name])
 		}
 	}
 	var found []ranked
 	for _, opt := range o.llvm {
 		extra, named := terms.name(opt.name)
-		if word := opt.off(); word != "" && (named && extra == 0 || opt.isSwitch() && terms.describes(opt.description)) {
+		word := opt.off()
+		if word != "" && (named && extra == 0 || opt.isSwitch() && terms.describes(opt.description)) {
 			found = append(found, ranked{word, extra})
 		}
 	}

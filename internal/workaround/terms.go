@@ -39,7 +39,8 @@ func termsOfPass(pass string) (t terms) {
 		}
 	}
 	// The options of a pass often go by a short form, as those of slp-vectorizer do.
-	if own := stems(pass); len(own) > 1 && len(own[0]) == 3 {
+	own := stems(pass)
+	if len(own) > 1 && len(own[0]) == 3 {
 		t = t.with(own[:1])
 	}
 	return t
@@ -52,7 +53,8 @@ func termsOfFrames(frames []string) (t terms) {
 		if !strings.HasSuffix(class, "Pass") {
 			t = t.with(stems(class))
 		}
-		if own := stems(method); len(own) == 1 && len(own[0]) > len("run") {
+		own := stems(method)
+		if len(own) == 1 && len(own[0]) > len("run") {
 			t = t.with(own)
 		}
 	}

@@ -102,10 +102,12 @@ func (s Search) first(ctx context.Context, flags [][]string, cpu time.Duration) 
 				return err
 			})
 		}
-		if err := group.Wait(); err != nil {
+		err := group.Wait()
+		if err != nil {
 			return success{}, err
 		}
-		if i := slices.IndexFunc(results, func(r success) bool { return r.words != nil }); i >= 0 {
+		i := slices.IndexFunc(results, func(r success) bool { return r.words != nil })
+		if i >= 0 {
 			return results[i], nil
 		}
 	}

@@ -71,7 +71,8 @@ func TestFindTakesTheNarrowestThatWorks(t *testing.T) {
 			return 0, slices.Contains(c.works, strings.Join(words, " ")), nil
 		}
 		words, err := c.search.Find(t.Context())
-		if got := strings.Join(words, " "); err != nil || got != c.want {
+		got := strings.Join(words, " ")
+		if err != nil || got != c.want {
 			t.Errorf("%s: got %q and %v, want %q", name, got, err, c.want)
 		}
 	}

@@ -98,7 +98,8 @@ func printError(app *cli.App, err error) {
 }
 
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+	info, ok := debug.ReadBuildInfo()
+	if ok && info.Main.Version != "" {
 		return info.Main.Version
 	}
 	return "(devel)"
@@ -121,7 +122,8 @@ func flagsFirst(commands []*cli.Command, flags []cli.Flag, args []string) []stri
 	if len(args) == 0 || args[len(args)-1] == completing {
 		return args
 	}
-	if i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(args[0]) }); i >= 0 {
+	i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(args[0]) })
+	if i >= 0 {
 		return append(args[:1:1], flagsFirst(commands[i].Subcommands, commands[i].Flags, args[1:])...)
 	}
 	if len(commands) > 0 {

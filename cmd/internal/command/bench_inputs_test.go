@@ -56,7 +56,8 @@ func compileSources(b *testing.B, instructions int) (units []unit) {
 	folder := *sourcesFlag
 	if folder == "" {
 		var module struct{ Dir string }
-		if err := json.Unmarshal([]byte(mustRun(b, "go", "mod", "download", "-json", "github.com/DataDog/zstd")), &module); err != nil {
+		err := json.Unmarshal([]byte(mustRun(b, "go", "mod", "download", "-json", "github.com/DataDog/zstd")), &module)
+		if err != nil {
 			b.Fatal(err)
 		}
 		folder = module.Dir

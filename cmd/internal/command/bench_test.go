@@ -58,7 +58,8 @@ func (j job) time(b *testing.B, in inputs, run func() error) {
 	mustRun(b, j.alone...)
 	alone := time.Since(start)
 	for b.Loop() {
-		if err := run(); err != nil {
+		err := run()
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

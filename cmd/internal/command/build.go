@@ -127,7 +127,8 @@ func judgeBuild(c *cli.Context, explained bool) error {
 			text += e.String()
 		}
 		if explained || b.Result.Verdict.IsFailure() {
-			if err := findWorkaround(c, b, e.Result); err != nil {
+			err := findWorkaround(c, b, e.Result)
+			if err != nil {
 				return err
 			}
 		}
@@ -148,7 +149,8 @@ func buildOptions(c *cli.Context, b reduce.Build) reduce.Options {
 
 func reduceBuild(c *cli.Context) error {
 	if c.IsSet("output") {
-		if err := checkOutput(c.String("output")); err != nil {
+		err := checkOutput(c.String("output"))
+		if err != nil {
 			return err
 		}
 	}
@@ -204,10 +206,12 @@ func keepBuild(c *cli.Context, b *reduce.Build, out *reduceOutput) (err error) {
 		_, err := c.App.Writer.Write(b.Program)
 		return err
 	}
-	if _, err := out.finish(reduce.Reduction{Case: reduce.Case{Text: b.Program}}); err != nil {
+	_, err = out.finish(reduce.Reduction{Case: reduce.Case{Text: b.Program}})
+	if err != nil {
 		return err
 	}
-	if err := findWorkaround(c, b, b.Result); err != nil {
+	err = findWorkaround(c, b, b.Result)
+	if err != nil {
 		return err
 	}
 	record := reductionRecord{Result: &b.Result, buildRecord: recordOf(*b), File: out.path, Notes: b.Notes}
@@ -217,7 +221,8 @@ func keepBuild(c *cli.Context, b *reduce.Build, out *reduceOutput) (err error) {
 		return err
 	}
 	if record.Script != "" {
-		if err := os.Chmod(record.Script, 0o755); err != nil { //nolint:gosec // C-Vise runs it
+		err := os.Chmod(record.Script, 0o755)
+		if err != nil { //nolint:gosec // C-Vise runs it
 			return err
 		}
 		text += "The test for C-Vise: " + record.Script + "\n"

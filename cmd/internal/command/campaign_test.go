@@ -67,7 +67,8 @@ func (p *process) await(t *testing.T, text string) string {
 	t.Helper()
 	var seen []string
 	for p.stderr.Scan() {
-		if _, rest, found := strings.Cut(p.stderr.Text(), text); found {
+		_, rest, found := strings.Cut(p.stderr.Text(), text)
+		if found {
 			return rest
 		}
 		seen = append(seen, p.stderr.Text())
@@ -80,7 +81,8 @@ func (p *process) summary(t *testing.T) (s fuzz.Summary) {
 	t.Helper()
 	_ = p.Wait()
 	lines := bytes.Split(bytes.TrimSpace(p.printed()), []byte("\n"))
-	if err := json.Unmarshal(lines[len(lines)-1], &s); err != nil {
+	err := json.Unmarshal(lines[len(lines)-1], &s)
+	if err != nil {
 		t.Fatalf("%v printed no summary: %v", p.Args, err)
 	}
 	return s
@@ -102,7 +104,8 @@ func awaitShards(t *testing.T, url string, least int) {
 	t.Helper()
 	for shards := 0; shards < least; time.Sleep(50 * time.Millisecond) {
 		_, value, _ := strings.Cut(get(t, url+"metrics"), "\nfixpoint_shards_total ")
-		if _, err := fmt.Sscan(value, &shards); err != nil {
+		_, err := fmt.Sscan(value, &shards)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -113,20 +116,24 @@ func TestCommandsWorkBesideACampaign(t *testing.T) {
 	campaign := start(t, nil, "fuzz", "--target", looping, "--db", db, "--jobs", "1", "--http", "0", "--json")
 	url := campaign.await(t, "the live report is at ")
 	awaitShards(t, url, 2)
-	if page := get(t, url); !strings.HasPrefix(url, "http://127.0.0.1:") || !strings.Contains(page, "hang: ") {
+	page := get(t, url)
+	if !strings.HasPrefix(url, "http://127.0.0.1:") || !strings.Contains(page, "hang: ") {
 		t.Errorf("at %s there is no finding", url)
 	}
 	for command, want := range map[string]string{
 		"findings list": "hang: ", "report -o -": "<h3>", "replay": "still failing", "fuzz": "another campaign is running",
 	} {
-		if output, _ := exec.Command("fixpoint", append(strings.Fields(command), "--db", db)...).CombinedOutput(); !bytes.Contains(output, []byte(want)) {
+		output, _ := exec.Command("fixpoint", append(strings.Fields(command), "--db", db)...).CombinedOutput()
+		if !bytes.Contains(output, []byte(want)) {
 			t.Errorf("%s printed %s", command, output)
 		}
 	}
-	if err := campaign.Process.Signal(os.Interrupt); err != nil {
+	err := campaign.Process.Signal(os.Interrupt)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if s := campaign.summary(t); s.Finished || len(s.Findings) == 0 || campaign.ProcessState.ExitCode() != 1 {
+	s := campaign.summary(t)
+	if s.Finished || len(s.Findings) == 0 || campaign.ProcessState.ExitCode() != 1 {
 		t.Errorf("Ctrl-C gave %v and %+v", campaign.ProcessState, s.Progress)
 	}
 }
@@ -135,7 +142,8 @@ func TestCommandsWorkBesideACampaign(t *testing.T) {
 func marked(variable string) (commands []string) {
 	files, _ := filepath.Glob("/proc/[0-9]*/environ")
 	for _, file := range files {
-		if env, _ := os.ReadFile(file); bytes.Contains(env, []byte(variable+"\x00")) {
+		env, _ := os.ReadFile(file)
+		if bytes.Contains(env, []byte(variable+"\x00")) {
 			command, _ := os.ReadFile(filepath.Join(filepath.Dir(file), "cmdline"))
 			commands = append(commands, string(command))
 		}
@@ -176,13 +184,15 @@ func TestKilledCampaign(t *testing.T) {
 			}
 		}
 		for _, id := range announced {
-			if output, err := exec.Command("fixpoint", "findings", "export", id, "--db", db).CombinedOutput(); err != nil {
+			output, err := exec.Command("fixpoint", "findings", "export", id, "--db", db).CombinedOutput()
+			if err != nil {
 				t.Fatalf("after kill %d: %s", i, output)
 			}
 		}
 		for waited := 0; ; waited++ {
 			files, _ := os.ReadDir(scratch)
-			if left := marked(mark); len(left)+len(files) == 0 {
+			left := marked(mark)
+			if len(left)+len(files) == 0 {
 				break
 			} else if waited == 600 {
 				t.Fatalf("kill %d left the processes %q and the files %v", i, left, files)

@@ -34,7 +34,8 @@ func checkCommand() *cli.Command {
 			&cli.StringFlag{
 				Name: "fail-on", Usage: "also look for the `VERDICT` order or slow, and exit with 1 on it",
 				Action: func(_ *cli.Context, name string) error {
-					if kind := oracle.Verdict(name); kind != oracle.Order && kind != oracle.Slow {
+					kind := oracle.Verdict(name)
+					if kind != oracle.Order && kind != oracle.Slow {
 						return fmt.Errorf("--fail-on takes order or slow, not %q", name)
 					}
 					return nil

@@ -39,7 +39,8 @@ func compileFile(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return errors.New("compile takes one file")
 	}
-	if form := c.String("emit"); form != "ir" && form != "asm" {
+	form := c.String("emit")
+	if form != "ir" && form != "asm" {
 		return fmt.Errorf("--emit takes ir or asm, not %q", form)
 	}
 	passes := strings.Fields(strings.ReplaceAll(strings.Join(c.StringSlice("passes"), " "), ",", " "))
@@ -76,7 +77,8 @@ func printCompiled(c *cli.Context, out compiler.Output) error {
 	for _, s := range out.Stats {
 		fmt.Fprintf(c.App.ErrWriter, "%8d %s: %s\n", s.Count, s.Pass, s.Rule)
 	}
-	if r := out.Failure; r != nil {
+	r := out.Failure
+	if r != nil {
 		fmt.Fprintf(c.App.ErrWriter, "%s in %s on @%s: %s\n", r.Verdict, r.Pass, plain(r.Function), plain(r.Reason))
 	}
 	_, err := c.App.Writer.Write(out.Text)

@@ -38,7 +38,8 @@ missing or nothing could be compared.`,
 
 func checkDiffFailOn(c *cli.Context, _ string) error {
 	for _, name := range listFrom(c, "fail-on") {
-		if status := oracle.Status(name); status != oracle.Worse && status != oracle.Slower {
+		status := oracle.Status(name)
+		if status != oracle.Worse && status != oracle.Slower {
 			return fmt.Errorf("--fail-on takes worse or slower, not %q", name)
 		}
 	}
@@ -62,8 +63,9 @@ func runDiff(c *cli.Context) error {
 		return errors.New("diff needs a file or a folder: fixpoint diff tests/ --lit --bin new/bin --baseline-bin old/bin")
 	}
 	page := c.String("output")
-	if err := checkPage(page); err != nil {
-		return err
+	unwritable := checkPage(page)
+	if unwritable != nil {
+		return unwritable
 	}
 	report, unfinished := diffFiles(c)
 	if unfinished != nil && len(report.Functions) == 0 {
@@ -103,7 +105,8 @@ func checkPage(page string) error {
 	if page == "" {
 		return nil
 	}
-	if _, stream := resolveOutput(page); !stream && !strings.HasSuffix(page, ".html") && !strings.HasSuffix(page, ".htm") {
+	_, stream := resolveOutput(page)
+	if !stream && !strings.HasSuffix(page, ".html") && !strings.HasSuffix(page, ".htm") {
 		return fmt.Errorf("-o writes a web page, so its name must end in .html: %s does not", page)
 	}
 	return checkOutput(page)
@@ -118,7 +121,8 @@ func diffFiles(c *cli.Context) (oracle.DiffReport, error) {
 	if err != nil {
 		return oracle.DiffReport{}, err
 	}
-	if erase := clearLine(); erase != "" {
+	erase := clearLine()
+	if erase != "" {
 		o.Progress = func(done, files int) { fmt.Fprintf(c.App.ErrWriter, "%s%d of %d files", erase, done, files) }
 		defer fmt.Fprint(c.App.ErrWriter, erase)
 	}
@@ -146,7 +150,8 @@ func followsRunLines(c *cli.Context) bool { return c.Bool("lit") || isProject(c)
 // printDiffJSON keeps standard output to the functions, and says what was skipped on standard error.
 func printDiffJSON(c *cli.Context, report oracle.DiffReport) error {
 	for _, f := range report.Functions {
-		if err := printJSON(c, f); err != nil {
+		err := printJSON(c, f)
+		if err != nil {
 			return err
 		}
 	}

@@ -46,7 +46,8 @@ func marked(cause, line string) (all []stretch) {
 	_, named, _ := strings.Cut(strings.Replace(cause, "fewer ", "more ", 1), "more ")
 	words, from := codeWord.FindAllString(named, -1), 0
 	for _, at := range codeWord.FindAllStringIndex(line, -1) {
-		if word := line[at[0]:at[1]]; slices.Contains(words, word) || slices.Contains(words, word[:len(word)-1]) {
+		word := line[at[0]:at[1]]
+		if slices.Contains(words, word) || slices.Contains(words, word[:len(word)-1]) {
 			all, from = append(all, stretch{Text: line[from:at[0]]}, stretch{word, true}), at[1]
 		}
 	}

@@ -25,7 +25,8 @@ func isProject(c *cli.Context) bool {
 func projectTests(c *cli.Context, o oracle.DiffOptions, limits oracle.Limits) (tests []string, skipped []oracle.SkippedTest, _ error) {
 	// The baseline's clang makes the IR, since a newer LLVM reads that of an older one.
 	how := oracle.ProjectOptions{Jobs: o.Jobs, Limits: limits}
-	if clang, err := exec.LookPath(filepath.Join(o.BaselineBin, "clang")); err == nil && o.BaselineBin != "" {
+	clang, err := exec.LookPath(filepath.Join(o.BaselineBin, "clang"))
+	if err == nil && o.BaselineBin != "" {
 		how.Clang = clang
 	}
 	modules, err := oracle.ProjectIR(c.Context, c.Args().Slice(), how)
@@ -44,7 +45,8 @@ func projectTests(c *cli.Context, o oracle.DiffOptions, limits oracle.Limits) (t
 			name += fmt.Sprint(".", seen[name])
 		}
 		test := filepath.Join(projectFolder, name+".ll")
-		if err := cmp.Or(os.MkdirAll(projectFolder, 0o777), os.WriteFile(test, projectTest(m), 0o666)); err != nil {
+		err := cmp.Or(os.MkdirAll(projectFolder, 0o777), os.WriteFile(test, projectTest(m), 0o666))
+		if err != nil {
 			return nil, nil, err
 		}
 		tests = append(tests, test)

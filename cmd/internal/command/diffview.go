@@ -45,7 +45,8 @@ func describeDiff(r oracle.DiffReport, reduceFlags []string) string {
 	slices.SortStableFunc(worst, oracle.GraverDiff)
 	for _, f := range worst[:min(shownDiffs, len(worst))] {
 		lines := slices.Collect(strings.Lines(f.Diff()))
-		if more := len(lines) - shownDiffLines; more > 1 {
+		more := len(lines) - shownDiffLines
+		if more > 1 {
 			lines = append(lines[:shownDiffLines], fmt.Sprintf("... and %d more lines\n", more))
 		}
 		fmt.Fprintf(&b, "\nworse: %s: %s\n  under %s\n  %s", whereIs(f), f.Costs(), commandOf(f), strings.Join(lines, "  "))

@@ -48,7 +48,8 @@ func runExplain(c *cli.Context) error {
 		defer target.Close()
 		e, err = reduce.Explain(c.Context, target, program, o)
 	}
-	if passed, ok := errors.AsType[*reduce.NoFailureError](err); ok {
+	passed, ok := errors.AsType[*reduce.NoFailureError](err)
+	if ok {
 		return printAnswer(c, passed.Result, passed.Error()+"\n")
 	} else if err != nil {
 		return err

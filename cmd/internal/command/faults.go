@@ -30,8 +30,11 @@ func listFaults(c *cli.Context) error {
 	for _, f := range compiler.Faults() {
 		if !c.Bool("json") {
 			fmt.Fprintf(table, "%s\t%s\t%s\n", f.Name, f.Verdict, f.Summary)
-		} else if err := printJSON(c, f); err != nil {
-			return err
+		} else {
+			err := printJSON(c, f)
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return table.Flush()

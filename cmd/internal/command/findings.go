@@ -93,7 +93,8 @@ func exportFinding(c *cli.Context, _ *corpus.Store, f corpus.Finding, bug corpus
 		return fmt.Errorf("--format takes lit, markdown or generator, not %q", format)
 	}
 	if !isStdout(c.String("output")) || !c.Bool("json") {
-		if err := writeOutput(c, c.String("output"), text); err != nil || !c.Bool("json") {
+		err := writeOutput(c, c.String("output"), text)
+		if err != nil || !c.Bool("json") {
 			return err
 		}
 	}

@@ -70,7 +70,8 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 	slices.SortStableFunc(findings, record.ByRelevance)
 	if c.Bool("json") {
 		for _, f := range findings {
-			if err := printJSON(c, f); err != nil {
+			err := printJSON(c, f)
+			if err != nil {
 				return err
 			}
 		}

@@ -49,7 +49,8 @@ func outlineCase(bug corpus.Case) string {
 	if bug.Result.Imposed {
 		target += ", with the topological order imposed"
 	}
-	if generator := bug.Result.Generator(); generator != "" {
+	generator := bug.Result.Generator()
+	if generator != "" {
 		program, state = generator, state+"a generator of "
 	}
 	return fmt.Sprintf("  %s\n  on %s; %s%s\n", title, target, state, english.Plural(strings.Count(program, "\n"), "line", ""))
@@ -57,7 +58,8 @@ func outlineCase(bug corpus.Case) string {
 
 func describeCase(bug corpus.Case) string {
 	text, target := bug.Smallest()
-	if generator := bug.Result.Generator(); generator != "" && len(generator) < len(text) {
+	generator := bug.Result.Generator()
+	if generator != "" && len(generator) < len(text) {
 		text = generator
 	}
 	if !bug.Minimal {

@@ -57,12 +57,16 @@ func (v *durationValue) Set(text string) error {
 	if strings.Trim(text, "0123456789.") == "" {
 		text += "s"
 	}
-	if d, err := time.ParseDuration(text); err == nil {
-		*v = durationValue(d)
-	} else if d, err := model.ParseDuration(text); err == nil {
+	d, err := time.ParseDuration(text)
+	if err == nil {
 		*v = durationValue(d)
 	} else {
-		return errors.New("give a time such as 500ms, 90s, 10m, 1.5h or 1d12h")
+		d, err := model.ParseDuration(text)
+		if err == nil {
+			*v = durationValue(d)
+		} else {
+			return errors.New("give a time such as 500ms, 90s, 10m, 1.5h or 1d12h")
+		}
 	}
 	return nil
 }

@@ -53,7 +53,8 @@ func (v *campaignView) progress(p fuzz.Progress) {
 	}
 	if clearLine() != "" {
 		line := v.status(p)
-		if width, _, err := term.GetSize(int(os.Stderr.Fd())); err == nil && width > 0 {
+		width, _, err := term.GetSize(int(os.Stderr.Fd()))
+		if err == nil && width > 0 {
 			line = line[:min(len(line), width-1)]
 		}
 		v.print(os.Stderr, line)
@@ -110,7 +111,8 @@ func (v *campaignView) reduced(e fuzz.Encounter) {
 	if v.c.Bool("json") || e.Ignored {
 		return
 	}
-	if heading := encounterHeading(e); heading != v.last {
+	heading := encounterHeading(e)
+	if heading != v.last {
 		v.print(v.c.App.Writer, heading)
 	}
 	v.last = ""

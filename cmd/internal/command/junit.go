@@ -30,7 +30,8 @@ func junitFlag() cli.Flag {
 	return &cli.StringFlag{
 		Name: "junit", Usage: "write a JUnit report to `FILE`",
 		Action: func(c *cli.Context, file string) error {
-			if err := startJUnit(c, file); err != nil {
+			err := startJUnit(c, file)
+			if err != nil {
 				return fmt.Errorf("--junit: %w", err)
 			}
 			return nil
@@ -44,11 +45,13 @@ func startJUnit(c *cli.Context, file string) error {
 	if file == "" {
 		return errors.New("the file name is empty")
 	}
-	if info, err := os.Lstat(file); file != "-" && (err != nil || info.Mode().IsRegular()) {
+	info, err := os.Lstat(file)
+	if file != "-" && (err != nil || info.Mode().IsRegular()) {
 		return newJUnit(c).write(errors.New("it did not run to its end"))
 	}
 	// What may be a stream gets only the real report, and the reader of a pipe would take a first close for the end.
-	if info, err := os.Stat(file); file == "-" || err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0 {
+	info, err = os.Stat(file)
+	if file == "-" || err == nil && info.Mode()&(os.ModeNamedPipe|os.ModeSocket) != 0 {
 		return nil
 	}
 	f, err := os.OpenFile(file, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)

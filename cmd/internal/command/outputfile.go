@@ -30,7 +30,8 @@ func writeOutput(c *cli.Context, file string, text []byte) (err error) {
 
 // checkOutput fails now where writeOutput would fail after a long run. It changes nothing.
 func checkOutput(file string) error {
-	if info, err := os.Stat(file); file != "-" && err == nil && info.IsDir() {
+	info, err := os.Stat(file)
+	if file != "-" && err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder: give the name of a file", file)
 	}
 	path, stream := resolveOutput(file)

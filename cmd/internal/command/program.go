@@ -110,7 +110,8 @@ func printProgram(c *cli.Context, p reduce.Program, explained bool) (err error) 
 
 func reduceProgram(c *cli.Context) error {
 	if c.IsSet("output") {
-		if err := checkOutput(c.String("output")); err != nil {
+		err := checkOutput(c.String("output"))
+		if err != nil {
 			return err
 		}
 	}

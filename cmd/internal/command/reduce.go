@@ -115,7 +115,8 @@ func reduceWith(c *cli.Context, out *reduceOutput, o reduce.Options, run reducer
 	progress := startReduceProgress(c)
 	o.Activity, o.TestArgs = progress.turnTo, c.StringSlice("test-arg")
 	o.NoExplain, o.Progress = c.Bool("no-explain"), func(best reduce.Case) {
-		if err := out.keep(best.Text); err != nil {
+		err := out.keep(best.Text)
+		if err != nil {
 			cancel(err)
 		}
 		progress.show(best)

@@ -57,7 +57,8 @@ func (o *reduceOutput) choosePath(extension string) error {
 	if !o.named {
 		o.path = o.stem + extension
 	}
-	if err := o.refuseInput(o.path); err != nil {
+	err := o.refuseInput(o.path)
+	if err != nil {
 		return err
 	}
 	if isStdout(o.path) {
@@ -71,7 +72,8 @@ func (o *reduceOutput) choosePath(extension string) error {
 }
 
 func (o *reduceOutput) refuseInput(path string) error {
-	if info, err := os.Stat(path); path != "-" && err == nil && info.Mode().IsRegular() && os.SameFile(info, o.input) {
+	info, err := os.Stat(path)
+	if path != "-" && err == nil && info.Mode().IsRegular() && os.SameFile(info, o.input) {
 		return fmt.Errorf("%s is the input, which is never overwritten: give -o another name", path)
 	}
 	return nil
@@ -82,7 +84,8 @@ func freeName(path, tag string) string {
 	extension := filepath.Ext(path)
 	for n := 1; ; n++ {
 		name := fmt.Sprintf("%s.%s%d%s", strings.TrimSuffix(path, extension), tag, n, extension)
-		if _, err := os.Lstat(name); err != nil {
+		_, err := os.Lstat(name)
+		if err != nil {
 			return name
 		}
 	}
@@ -90,14 +93,17 @@ func freeName(path, tag string) string {
 
 // moveAside frees a name that the user did not choose. The file may have been edited by hand.
 func (o *reduceOutput) moveAside(path string) error {
-	if _, err := os.Lstat(path); err != nil {
+	_, err := os.Lstat(path)
+	if err != nil {
 		return nil
 	}
-	if err := o.refuseInput(path); err != nil {
+	err = o.refuseInput(path)
+	if err != nil {
 		return err
 	}
 	aside := freeName(path, "old")
-	if err := os.Rename(path, aside); err != nil {
+	err = os.Rename(path, aside)
+	if err != nil {
 		return err
 	}
 	fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("Moved the earlier %s to %s", path, aside)))
@@ -112,12 +118,16 @@ func (o *reduceOutput) keep(text []byte) error {
 	if o.draft == "" {
 		draft := o.path
 		if !o.named {
-			if err := o.moveAside(o.path); err != nil {
+			err := o.moveAside(o.path)
+			if err != nil {
 				return err
 			}
-		} else if _, err := os.Stat(o.path); err == nil {
-			draft = freeName(o.path, "partial")
-			fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("%s stays as it is until the result is finished; the best so far is in %s", o.path, draft)))
+		} else {
+			_, err := os.Stat(o.path)
+			if err == nil {
+				draft = freeName(o.path, "partial")
+				fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("%s stays as it is until the result is finished; the best so far is in %s", o.path, draft)))
+			}
 		}
 		o.draft = draft
 	}
@@ -134,7 +144,8 @@ func (o *reduceOutput) finish(r reduce.Reduction) (others []otherBug, err error)
 	case r.Interrupted:
 		o.path = o.draft
 	case o.draft != o.path:
-		if err = writeOutput(o.c, o.path, r.Text); err == nil {
+		err = writeOutput(o.c, o.path, r.Text)
+		if err == nil {
 			err = os.Remove(o.draft)
 		}
 	}
@@ -166,7 +177,8 @@ func (o *reduceOutput) leave(extension string, text []byte) (string, error) {
 
 // writeNew writes a file whose name the user did not choose.
 func (o *reduceOutput) writeNew(path string, text []byte) error {
-	if err := o.moveAside(path); err != nil {
+	err := o.moveAside(path)
+	if err != nil {
 		return err
 	}
 	return writeOutput(o.c, path, text)

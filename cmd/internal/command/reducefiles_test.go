@@ -13,7 +13,8 @@ import (
 func TestEarlierOtherBugIsMovedAside(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, name := range []string{"f.ll", "f.reduced.other1.ll"} {
-		if err := os.WriteFile(name, []byte("earlier"), 0o666); err != nil {
+		err := os.WriteFile(name, []byte("earlier"), 0o666)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -21,11 +22,13 @@ func TestEarlierOtherBugIsMovedAside(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := out.finish(reduce.Reduction{Others: []reduce.Case{{Text: []byte("later")}}}); err != nil {
+	_, err = out.finish(reduce.Reduction{Others: []reduce.Case{{Text: []byte("later")}}})
+	if err != nil {
 		t.Fatal(err)
 	}
 	for name, want := range map[string]string{"f.reduced.other1.ll": "later", "f.reduced.other1.old1.ll": "earlier"} {
-		if got, err := os.ReadFile(name); string(got) != want {
+		got, err := os.ReadFile(name)
+		if string(got) != want {
 			t.Errorf("%s holds %q, %v", name, got, err)
 		}
 	}

@@ -28,7 +28,8 @@ func printReduction(c *cli.Context, r reduce.Reduction, record reductionRecord) 
 	switch {
 	case record.File == "-":
 		report = c.App.ErrWriter
-		if _, err := c.App.Writer.Write(r.Text); err != nil {
+		_, err := c.App.Writer.Write(r.Text)
+		if err != nil {
 			return err
 		}
 	case len(r.Text) <= longestShown:

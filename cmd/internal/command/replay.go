@@ -49,7 +49,8 @@ func replay(c *cli.Context, store *corpus.Store, report *junit) (err error) {
 		}
 	}
 	results, err := fuzz.Replay(c.Context, store, options)
-	if err = cmp.Or(err, printing); err != nil {
+	err = cmp.Or(err, printing)
+	if err != nil {
 		return err
 	}
 	if len(results) == 0 && !c.Bool("json") {

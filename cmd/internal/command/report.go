@@ -19,11 +19,13 @@ func reportCommand() *cli.Command {
 		},
 		Action: withStore(func(c *cli.Context, store *corpus.Store) error {
 			var page bytes.Buffer
-			if err := store.WriteReport(&page); err != nil {
+			err := store.WriteReport(&page)
+			if err != nil {
 				return err
 			}
 			file := c.String("output")
-			if err := writeOutput(c, file, page.Bytes()); err != nil || isStdout(file) {
+			err = writeOutput(c, file, page.Bytes())
+			if err != nil || isStdout(file) {
 				return err
 			}
 			return printAnswer(c, map[string]string{"output": file}, "wrote "+file+"\n")

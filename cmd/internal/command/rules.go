@@ -44,7 +44,8 @@ func checkRules(c *cli.Context) error {
 			outcome = errFinding
 		}
 		if c.Bool("json") {
-			if err := printJSON(c, r); err != nil {
+			err := printJSON(c, r)
+			if err != nil {
 				return err
 			}
 		} else if r.Verdict != oracle.OK {

@@ -54,7 +54,8 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	got := 0
 	var exit *exec.ExitError
-	if err := ts.Exec(args[1], args[2:]...); errors.As(err, &exit) {
+	err = ts.Exec(args[1], args[2:]...)
+	if errors.As(err, &exit) {
 		got = exit.ExitCode()
 	} else {
 		ts.Check(err)
@@ -76,7 +77,8 @@ func capture(ts *testscript.TestScript, _ bool, args []string) {
 // needs skips the script unless the tools are installed: `needs opt-22 llc-22`.
 func needs(ts *testscript.TestScript, _ bool, tools []string) {
 	for _, tool := range tools {
-		if _, err := exec.LookPath(tool); err == nil {
+		_, err := exec.LookPath(tool)
+		if err == nil {
 			continue
 		}
 		if testenv.Required() {

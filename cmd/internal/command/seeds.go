@@ -44,12 +44,14 @@ func exportSeeds(c *cli.Context, store *corpus.Store) error {
 		return errors.New("the store has no kept programs: only a campaign on opt or llc, with coverage, keeps them")
 	}
 	folder := c.String("output")
-	if err := os.MkdirAll(folder, 0o777); err != nil {
+	err = os.MkdirAll(folder, 0o777)
+	if err != nil {
 		return cannotWrite(folder, err)
 	}
 	for _, text := range files {
 		digest := sha256.Sum256(text)
-		if err := writeOutput(c, filepath.Join(folder, fmt.Sprintf("%x.ll", digest[:8])), text); err != nil {
+		err := writeOutput(c, filepath.Join(folder, fmt.Sprintf("%x.ll", digest[:8])), text)
+		if err != nil {
 			return err
 		}
 	}

@@ -11,7 +11,8 @@ func TestInterruptEndsACommandThatIgnoresItsContext(t *testing.T) {
 	givenUp := make(chan struct{})
 	ctx, finished := withSignals(time.Millisecond, func() { close(givenUp) })
 	defer finished()
-	if err := syscall.Kill(os.Getpid(), syscall.SIGINT); err != nil {
+	err := syscall.Kill(os.Getpid(), syscall.SIGINT)
+	if err != nil {
 		t.Fatal(err)
 	}
 	<-givenUp // the test binary's deadline ends a wait that never does

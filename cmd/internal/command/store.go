@@ -38,7 +38,8 @@ func withFinding(action func(*cli.Context, *corpus.Store, corpus.Finding, corpus
 
 // closeStore lets an error in closing outrank a finding, but not an earlier error.
 func closeStore(store *corpus.Store, err *error) {
-	if closing := store.Close(); closing != nil && (*err == nil || errors.Is(*err, errFinding)) {
+	closing := store.Close()
+	if closing != nil && (*err == nil || errors.Is(*err, errFinding)) {
 		*err = closing
 	}
 }

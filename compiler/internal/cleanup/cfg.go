@@ -79,7 +79,8 @@ func skipEmpty(b *ir.Block) (changed bool) {
 	for _, e := range slices.Clone(b.Preds()) {
 		plain := e.Op.Code == ir.Br || e.Op.Code == ir.CondBr || e.Op.Code == ir.Switch
 		// A phi has one value for each block, however many edges come from it.
-		if i := slices.Index(e.Op.Succs, to); plain && (i < 0 || sameValues(values, ir.Edge{Op: e.Op, Index: i}.Values())) {
+		i := slices.Index(e.Op.Succs, to)
+		if plain && (i < 0 || sameValues(values, ir.Edge{Op: e.Op, Index: i}.Values())) {
 			e.Redirect(to, values...)
 			changed = true
 		}

@@ -35,7 +35,8 @@ func (n nested) expect(t *testing.T, run pass.Func, want map[string]int) {
 	if !maps.Equal(got, want) {
 		t.Errorf("made %v, want %v", got, want)
 	}
-	if err := n.fn.Verify(); err != nil {
+	err := n.fn.Verify()
+	if err != nil {
 		t.Error(err)
 	}
 }

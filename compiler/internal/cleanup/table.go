@@ -48,7 +48,8 @@ func hashValue(h uint64, v *ir.Value) uint64 {
 
 func (t *table) find(ctx *pass.Context, op *ir.Op, epoch int, key uint64) *ir.Op {
 	for i := t.latest[key]; i > 0 && ctx.Step(); i = t.entries[i-1].shadowed {
-		if e := t.entries[i-1]; e.epoch == epoch && e.op.SameAction(op) && slices.EqualFunc(e.op.Args, op.Args, ir.Same) {
+		e := t.entries[i-1]
+		if e.epoch == epoch && e.op.SameAction(op) && slices.EqualFunc(e.op.Args, op.Args, ir.Same) {
 			return e.op
 		}
 	}

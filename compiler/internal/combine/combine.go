@@ -61,7 +61,8 @@ func (c *Combiner) Run(ctx *pass.Context) {
 		if d.watch.alert() && d.work.postpone(op) {
 			continue
 		}
-		if rule := d.visit(op); rule != "" {
+		rule := d.visit(op)
+		if rule != "" {
 			ctx.Fired(rule)
 			ctx.Loop = d.watch.step(rule, ctx.Func, &d.work)
 		}
@@ -73,7 +74,8 @@ func (d *driver) fill() {
 	d.work.reset(d.ctx.Func)
 	d.touched = d.touched[:0]
 	d.enrol(d.ctx.Func.Body)
-	if order := d.ctx.Order; order.Direction == engine.Random {
+	order := d.ctx.Order
+	if order.Direction == engine.Random {
 		rand.New(rand.NewPCG(order.Seed, 0)).Shuffle(len(d.touched), func(i, j int) {
 			d.touched[i], d.touched[j] = d.touched[j], d.touched[i]
 		})
@@ -117,7 +119,8 @@ func (d *driver) visit(op *ir.Op) string {
 		if d.ctx.Barred != nil && d.ctx.Barred(f.Name) {
 			continue
 		}
-		if v := f.Apply(op, &d.matcher.Known); v != nil {
+		v := f.Apply(op, &d.matcher.Known)
+		if v != nil {
 			d.replace(op, previous, v, f.Name)
 			return f.Name
 		}

@@ -50,7 +50,8 @@ func isLanewise(c ir.Opcode) bool {
 
 // inlineConstant makes MLIR's constant operations operands, which is where rules look for constants.
 func inlineConstant(op *ir.Op, _ *known.Cache) *ir.Value {
-	if v := op.Args[0]; v.Type.IsInt() && v.Kind <= ir.ConstList {
+	v := op.Args[0]
+	if v.Type.IsInt() && v.Kind <= ir.ConstList {
 		return v
 	}
 	return nil
@@ -78,8 +79,10 @@ func constantRight(op *ir.Op, _ *known.Cache) *ir.Value {
 }
 
 func knownConstant(op *ir.Op, bits *known.Cache) *ir.Value {
-	if t := op.Type(); fold.Fits(t) {
-		if b := bits.Of(op.Result()); b.Constant(t.Bits()) {
+	t := op.Type()
+	if fold.Fits(t) {
+		b := bits.Of(op.Result())
+		if b.Constant(t.Bits()) {
 			return ir.IntConst(t, int64(b.One))
 		}
 	}
@@ -167,7 +170,8 @@ func fieldInserted(op *ir.Op, _ *known.Cache) *ir.Value {
 }
 
 func fnegFNeg(op *ir.Op, _ *known.Cache) *ir.Value {
-	if inner := op.Args[0].DefinedBy(ir.FNeg); inner != nil {
+	inner := op.Args[0].DefinedBy(ir.FNeg)
+	if inner != nil {
 		return inner.Args[0]
 	}
 	return nil

@@ -62,7 +62,8 @@ func (w *worklist) start(ops []*ir.Op, opposite bool) {
 }
 
 func (w *worklist) see(op *ir.Op) {
-	if e := &w.entries[op.ID]; e.unseen {
+	e := &w.entries[op.ID]
+	if e.unseen {
 		e.unseen = false
 		w.unseen--
 	}
@@ -87,7 +88,8 @@ func (w *worklist) sortByRank(ops []*ir.Op) {
 }
 
 func (w *worklist) push(op *ir.Op) {
-	if e := &w.entries[op.ID]; e.rank != 0 && !e.queued {
+	e := &w.entries[op.ID]
+	if e.rank != 0 && !e.queued {
 		e.queued = true
 		w.waiting++
 		w.stack = append(w.stack, op)
@@ -109,7 +111,8 @@ func (w *worklist) pop() *ir.Op {
 	for len(w.stack) > 0 {
 		op := w.stack[len(w.stack)-1]
 		w.stack = w.stack[:len(w.stack)-1]
-		if e := &w.entries[op.ID]; e.queued {
+		e := &w.entries[op.ID]
+		if e.queued {
 			w.see(op)
 			e.queued = false
 			w.waiting--

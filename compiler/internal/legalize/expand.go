@@ -131,7 +131,8 @@ func (b builder) reverse(x *ir.Value, unit int) *ir.Value {
 
 func (b builder) funnel(code ir.Opcode, high, low, amount *ir.Value) *ir.Value {
 	t := high.Type
-	if width := t.Bits(); width == powerOfTwo(width) {
+	width := t.Bits()
+	if width == powerOfTwo(width) {
 		amount = b.withConst(ir.And, amount, width-1)
 	} else {
 		amount = b.withConst(ir.URem, amount, width)

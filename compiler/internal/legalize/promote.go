@@ -35,7 +35,8 @@ func (l Legalizer) promote(s *sweep, op *ir.Op) *ir.Value {
 	signed, width := l.Signed(op), op.Type().Bits()
 	operand := func(i int) *ir.Value {
 		x := s.of(op.Args[i])[0]
-		if extra := x.Type.Bits() - op.Args[i].Type.Bits(); signed && extra > 0 && (i == 0 || op.Code != ir.AShr) {
+		extra := x.Type.Bits() - op.Args[i].Type.Bits()
+		if signed && extra > 0 && (i == 0 || op.Code != ir.AShr) {
 			return s.withConst(ir.AShr, s.withConst(ir.Shl, x, extra), extra)
 		}
 		return x

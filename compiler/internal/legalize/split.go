@@ -153,7 +153,8 @@ func (s *sweep) shuffle(op *ir.Op) *ir.Value {
 	lanes := make([]*ir.Value, op.Type().Lanes())
 	for i := range lanes {
 		lanes[i] = ir.Poison(op.Type().Scalar())
-		if index := op.Args[2].Elem(i); index.Kind == ir.ConstInt {
+		index := op.Args[2].Elem(i)
+		if index.Kind == ir.ConstInt {
 			sources[index.Bits] = s.frozen(sources[index.Bits])
 			lanes[i] = sources[index.Bits]
 		}

@@ -52,7 +52,8 @@ func run(ctx *pass.Context, blocks []*ir.Block, how scheme) {
 		if op.Code == ir.Phi {
 			rewrite = (*sweep).phi
 		}
-		if v := rewrite(s, op); v != nil {
+		v := rewrite(s, op)
+		if v != nil {
 			op.Result().ReplaceWith(v)
 			op.Erase()
 			ctx.Fired(s.name + "-" + op.Code.String())
@@ -73,7 +74,8 @@ func (s *sweep) of(v *ir.Value) []*ir.Value {
 	if !s.takes(v.Type) {
 		return []*ir.Value{v}
 	}
-	if parts := s.parts[partsKey{v, nil}]; parts != nil {
+	parts := s.parts[partsKey{v, nil}]
+	if parts != nil {
 		return parts
 	}
 	here := partsKey{v, s.Block}

@@ -82,7 +82,8 @@ func countBytes(gep *ir.Op, l *layout.Layout) bool {
 func fallThrough(ctx *pass.Context) {
 	blocks := ctx.Func.Body.Blocks
 	for i, next := range blocks[1:] {
-		if br := blocks[i].Last(); br != nil && br.Code == ir.CondBr && br.Succs[0] == next {
+		br := blocks[i].Last()
+		if br != nil && br.Code == ir.CondBr && br.Succs[0] == next {
 			br.SetArg(0, ir.Before(br).Value(ir.Xor, ir.Bool(), br.Args[0], ir.BoolConst(true)))
 			rules.SwapSuccessors(br)
 			ctx.Fired("fall-through")

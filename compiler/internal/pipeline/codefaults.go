@@ -57,7 +57,8 @@ func codeFaults() []Fault {
 }
 
 func countReversed(op *ir.Op, _ *known.Cache) *ir.Value {
-	if inner := op.Args[0].Def; inner.Code == ir.BitReverse {
+	inner := op.Args[0].Def
+	if inner.Code == ir.BitReverse {
 		return ir.Before(op).Value(ir.Ctpop, op.Type(), inner.Args[0])
 	}
 	return nil

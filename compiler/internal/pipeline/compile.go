@@ -24,7 +24,8 @@ func (p *Pipeline) Compile(ctx context.Context, src *ir.Module, run engine.Run) 
 		if f.IsDeclaration() || len(p.steps) == 0 || !src.MLIR && f.HasUnknown() {
 			continue
 		}
-		if err := ctx.Err(); err != nil {
+		err := ctx.Err()
+		if err != nil {
 			return engine.Compiled{}, err
 		}
 		c := &pass.Context{Run: run, Module: src, Func: f.Clone()}
@@ -51,7 +52,8 @@ func (p *Pipeline) Compile(ctx context.Context, src *ir.Module, run engine.Run) 
 // run takes one function through the passes. It returns a crash, and leaves a hang in c.Loop.
 func (p *Pipeline) run(c *pass.Context, stageEnded func(stage int)) (crash *verdict.Result) {
 	defer func() {
-		if thrown := recover(); thrown != nil {
+		thrown := recover()
+		if thrown != nil {
 			crash = &verdict.Result{Verdict: verdict.Crash, Reason: fmt.Sprint(thrown), Frames: panicFrames()}
 		}
 	}()
@@ -70,7 +72,8 @@ func (p *Pipeline) run(c *pass.Context, stageEnded func(stage int)) (crash *verd
 		if !c.Verify {
 			continue
 		}
-		if invalid, ok := errors.AsType[*ir.InvalidError](c.Func.Verify()); ok {
+		invalid, ok := errors.AsType[*ir.InvalidError](c.Func.Verify())
+		if ok {
 			return &verdict.Result{Verdict: verdict.Crash, Reason: verdict.InvalidOutput + invalid.Err.Error()}
 		}
 	}

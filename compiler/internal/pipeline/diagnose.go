@@ -49,7 +49,8 @@ func (p *Pipeline) essentialRules(src *ir.Func, hung *pass.Context) []string {
 		}
 		p.run(c, nil)
 		if c.Loop != nil && c.Pass == hung.Pass {
-			if fewer := distinct(c.Loop.Rules); len(fewer) < len(names) {
+			fewer := distinct(c.Loop.Rules)
+			if len(fewer) < len(names) {
 				names = fewer
 			}
 		}

@@ -17,7 +17,8 @@ func (p *Pipeline) Assemble(m *ir.Module) ([]byte, error) { return x86.Assemble(
 // Cost counts machine instructions if the pipeline has a back end that can lower m, and otherwise operations.
 func (p *Pipeline) Cost(m *ir.Module) int {
 	if p.has(backEnd) {
-		if n, err := x86.Count(m); err == nil {
+		n, err := x86.Count(m)
+		if err == nil {
 			return n
 		}
 	}

@@ -134,19 +134,22 @@ func newParts(config Config) (*parts, error) {
 		legalizer: legalize.New(), uniformity: uniform.New(), counter: refcount.New(),
 	}
 	for _, file := range slices.Backward(embedded("rules")) {
-		if err := p.addRules(file); err != nil {
+		err := p.addRules(file)
+		if err != nil {
 			return nil, err
 		}
 	}
 	p.added = nil
 	// Sorted, so that the order of the options does not decide which rule is tried first.
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(config.Faults))) {
-		if err := p.addFault(name); err != nil {
+		err := p.addFault(name)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for _, file := range config.Rules {
-		if err := p.addRules(file); err != nil {
+		err := p.addRules(file)
+		if err != nil {
 			return nil, err
 		}
 	}

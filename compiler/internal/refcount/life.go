@@ -31,7 +31,8 @@ func newLife(v *ir.Value, home *ir.Block, place map[*ir.Op]int) *life {
 			if handsOn(use.Op) {
 				l.lent = append(l.lent, use.Op)
 			}
-			if last := l.lastUse[b]; last == nil || place[last] < place[op] {
+			last := l.lastUse[b]
+			if last == nil || place[last] < place[op] {
 				l.lastUse[b] = op
 			}
 		}
@@ -76,7 +77,8 @@ func (l *life) needs(end *ir.Op) []int {
 
 // afterLastUse returns the operation in front of which the value is dead in a block that does not pass it on.
 func (l *life) afterLastUse(b *ir.Block) *ir.Op {
-	if last := l.lastUse[b]; last != nil {
+	last := l.lastUse[b]
+	if last != nil {
 		return last.Next()
 	}
 	return b.First()

@@ -115,7 +115,8 @@ func (s space) try(n int, yield func(before, after *ir.Module) bool) bool {
 func rewritten(f *ir.Func, set *rules.Set) *ir.Func {
 	var m rules.Matcher
 	root := func(f *ir.Func) *ir.Op {
-		if last := f.Entry().Last(); m.Find(set, last) != nil {
+		last := f.Entry().Last()
+		if m.Find(set, last) != nil {
 			return last
 		} else if last.Prev() != nil && m.Find(set, last.Prev()) != nil {
 			return last.Prev()
@@ -127,7 +128,8 @@ func rewritten(f *ir.Func, set *rules.Set) *ir.Func {
 	}
 	f = f.Clone()
 	op := root(f)
-	if v := m.Apply(); v != nil {
+	v := m.Apply()
+	if v != nil {
 		op.Result().ReplaceWith(v)
 	}
 	cleanup.DCE(&pass.Context{Func: f})

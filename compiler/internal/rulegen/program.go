@@ -41,7 +41,8 @@ func (p program) finish(v *ir.Value, branch bool) *ir.Func {
 
 // withConst applies an operation to x and n, unless n is its identity.
 func (p program) withConst(code ir.Opcode, x *ir.Value, n, identity int64) *ir.Value {
-	if c := ir.IntConst(x.Type, n); !ir.Same(c, ir.IntConst(x.Type, identity)) {
+	c := ir.IntConst(x.Type, n)
+	if !ir.Same(c, ir.IntConst(x.Type, identity)) {
 		return p.Value(code, x.Type, x, c)
 	}
 	return x

@@ -35,25 +35,29 @@ func (r *Rule) check() error {
 		{r.pattern, c.infer}, {r.replacement, c.infer}, {r.guard, c.infer},
 	}
 	for _, step := range steps {
-		if err := step.root.walk(step.visit); err != nil {
+		err := step.root.walk(step.visit)
+		if err != nil {
 			return err
 		}
 	}
-	if err := c.unify(r.replacement, r.pattern.class); err != nil {
+	err := c.unify(r.replacement, r.pattern.class)
+	if err != nil {
 		return err
 	}
 	if r.guard != nil {
 		if !r.guard.constant {
 			return r.guard.at.errorf("a guard can only compute with constants and facts such as zeros(x)")
 		}
-		if err := c.unify(r.guard, c.newClass(1)); err != nil {
+		err := c.unify(r.guard, c.newClass(1))
+		if err != nil {
 			return err
 		}
 	}
 	if c.orders > maxOrders {
 		return r.At.errorf("a pattern may have at most %d operand orders: mark some operations .ordered", maxOrders)
 	}
-	if err := c.numberClasses(); err != nil {
+	err = c.numberClasses()
+	if err != nil {
 		return err
 	}
 	return c.plan(r.replacement)
@@ -85,7 +89,8 @@ func (c *checker) bind(n *node) error {
 	if n.kind > operation || n.swapped {
 		return n.at.errorf("a pattern holds only operations, names and numbers")
 	}
-	if first := c.named[n.name]; first != nil {
+	first := c.named[n.name]
+	if first != nil {
 		if n.kind == operation {
 			return n.at.errorf("%s already names another value", n.name)
 		}
@@ -150,12 +155,14 @@ func (c *checker) infer(n *node) error {
 		same, boolean = n.args[1:], n.args[:1]
 	}
 	for _, b := range boolean {
-		if err := c.unify(b, c.newClass(1)); err != nil {
+		err := c.unify(b, c.newClass(1))
+		if err != nil {
 			return err
 		}
 	}
 	for _, arg := range same {
-		if err := c.unify(arg, class); err != nil {
+		err := c.unify(arg, class)
+		if err != nil {
 			return err
 		}
 	}
@@ -166,7 +173,8 @@ func (c *checker) annotate(n *node) error {
 	if n.typed == "" {
 		return nil
 	}
-	if like := c.named[n.typed]; like != nil {
+	like := c.named[n.typed]
+	if like != nil {
 		return c.unify(n, like.class)
 	}
 	digits, ok := strings.CutPrefix(n.typed, "i")
@@ -183,7 +191,8 @@ func (c *checker) numberClasses() error {
 	for _, root := range []*node{c.pattern, c.replacement, c.guard} {
 		err := root.walk(func(n *node) error {
 			class := c.find(n.class)
-			if _, seen := dense[class]; !seen {
+			_, seen := dense[class]
+			if !seen {
 				width := c.fixed[class]
 				if width == 0 && root != c.pattern {
 					width = -1
@@ -221,7 +230,8 @@ func (c *checker) plan(n *node) error {
 	}
 	if !n.constant {
 		for _, arg := range n.args {
-			if err := c.plan(arg); err != nil {
+			err := c.plan(arg)
+			if err != nil {
 				return err
 			}
 		}

@@ -13,7 +13,8 @@ func (m *Matcher) guardHolds() bool {
 		return true
 	}
 	for lane := range m.lanes {
-		if holds, ok := m.eval(m.rule.guard, lane); !ok || holds == 0 {
+		holds, ok := m.eval(m.rule.guard, lane)
+		if !ok || holds == 0 {
 			return false
 		}
 	}
@@ -33,7 +34,8 @@ func (m *Matcher) eval(n *node, lane int) (uint64, bool) {
 		answer := m.answer(n.fact, m.values[n.args[0].slot])
 		return answer, answer <= fold.Mask(width)
 	case both, either:
-		if first, ok := m.eval(n.args[0], lane); !ok || (first != 0) == (n.kind == either) {
+		first, ok := m.eval(n.args[0], lane)
+		if !ok || (first != 0) == (n.kind == either) {
 			return first, ok
 		}
 		return m.eval(n.args[1], lane)

@@ -45,7 +45,8 @@ func statements(file, text string) ([][]token, error) {
 			continue
 		}
 		var tokens []token
-		if indented := line[0] == ' ' || line[0] == '\t'; indented && len(all) > 0 {
+		indented := line[0] == ' ' || line[0] == '\t'
+		if indented && len(all) > 0 {
 			all, tokens = all[:len(all)-1], all[len(all)-1]
 			tokens = tokens[:len(tokens)-1]
 		}

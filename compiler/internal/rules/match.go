@@ -39,7 +39,8 @@ func (m *Matcher) Find(s *Set, op *ir.Op) *Rule {
 	have := shapeOf(op)
 	m.root = op
 	for i := range candidates {
-		if c := &candidates[i]; have&c.mask == c.want && m.try(c) {
+		c := &candidates[i]
+		if have&c.mask == c.want && m.try(c) {
 			return c.rule
 		}
 	}
@@ -73,7 +74,8 @@ func (m *Matcher) operands(n *node, op *ir.Op) bool {
 }
 
 func (m *Matcher) value(n *node, v *ir.Value) bool {
-	if bound := m.values[n.slot]; bound != nil && !ir.Same(bound, v) {
+	bound := m.values[n.slot]
+	if bound != nil && !ir.Same(bound, v) {
 		return false
 	}
 	m.values[n.slot] = v

@@ -29,7 +29,8 @@ func Parse(file, text string, passes []string) ([]*Rule, error) {
 			}
 			continue
 		}
-		if first, twice := defined[head.text]; twice {
+		first, twice := defined[head.text]
+		if twice {
 			return nil, head.at.errorf("%s is already defined on line %d", head.text, first.Line)
 		}
 		defined[head.text] = head.at
@@ -94,7 +95,8 @@ func split(tokens []token, separator string) [][]token {
 func substitute(tokens []token, names, values [][]token) []token {
 	out := make([]token, 0, len(tokens))
 	for at, t := range tokens {
-		if i := slices.IndexFunc(names, func(n []token) bool { return n[0].text == t.text }); i >= 0 && at > 0 {
+		i := slices.IndexFunc(names, func(n []token) bool { return n[0].text == t.text })
+		if i >= 0 && at > 0 {
 			out = append(out, values[i]...)
 		} else {
 			out = append(out, t)

@@ -37,7 +37,8 @@ func swapWeights(meta ir.Attachments) ir.Attachments {
 	meta = slices.Clone(meta)
 	for i, a := range meta {
 		fields := strings.Split(strings.TrimSuffix(a.Node, "}"), ",")
-		if n := len(fields); a.Kind == "prof" && n > 2 {
+		n := len(fields)
+		if a.Kind == "prof" && n > 2 {
 			fields[n-2], fields[n-1] = fields[n-1], fields[n-2]
 			meta[i].Node = strings.Join(fields, ",") + "}"
 		}

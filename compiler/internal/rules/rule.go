@@ -74,7 +74,8 @@ func (n *node) walk(visit func(*node) error) error {
 		return nil
 	}
 	for _, arg := range n.args {
-		if err := arg.walk(visit); err != nil {
+		err := arg.walk(visit)
+		if err != nil {
 			return err
 		}
 	}

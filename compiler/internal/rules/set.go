@@ -48,7 +48,8 @@ func commuted(n *node) []*node {
 	if !n.commutes() {
 		return forms
 	}
-	if right := n.args[1]; right.kind != variable && right.kind != operation || right.slot == n.args[0].slot {
+	right := n.args[1]
+	if right.kind != variable && right.kind != operation || right.slot == n.args[0].slot {
 		return forms
 	}
 	for _, form := range forms {

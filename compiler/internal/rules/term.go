@@ -53,7 +53,8 @@ func (p *parser) expect(text string) {
 }
 
 func (p *parser) word(wanted string) token {
-	if text := p.peek().text; text == "" || !isWordByte(text[0]) {
+	text := p.peek().text
+	if text == "" || !isWordByte(text[0]) {
 		p.fail(wanted)
 	}
 	return p.next()
@@ -170,7 +171,8 @@ func (p *parser) call(first token) *node {
 		words = append(words, p.word("a flag or a predicate"))
 	}
 	n, want := &node{kind: operation, at: first.at}, 1
-	if i := slices.Index(factNames[:], first.text); i >= 0 && len(words) == 1 {
+	i := slices.Index(factNames[:], first.text)
+	if i >= 0 && len(words) == 1 {
 		n.kind, n.fact = fact, factKind(i)
 	} else if p.err == nil {
 		p.stop(n.setAction(words))

@@ -107,7 +107,8 @@ func (w *writer) global(g *ir.Global) {
 		w.err = fmt.Errorf("@%s, which is not a plain variable", g.Name)
 	case g.Init != nil:
 		align := w.layout.PreferredAlign(g.Type)
-		if text, ok := g.Trail.Get("align"); ok {
+		text, ok := g.Trail.Get("align")
+		if ok {
 			align, _ = strconv.ParseUint(text, 10, 64) // 0, on an error, aligns nothing
 		}
 		w.define(g.Name, g.Lead, ".data", "object", align)

@@ -109,12 +109,15 @@ func (a *allocator) measure() (sorted []*interval) {
 func (a *allocator) assign(it *interval) {
 	choices := calleeSaved[:]
 	// The first clobber follows the moves of the parameters, which must not overwrite one another.
-	if i := sort.SearchInts(a.clobbers, it.start); i == len(a.clobbers) || i > 0 && a.clobbers[i] > it.end {
+	i := sort.SearchInts(a.clobbers, it.start)
+	if i == len(a.clobbers) || i > 0 && a.clobbers[i] > it.end {
 		choices = slices.Concat(callerSaved[:], choices)
 	}
 	// Taking over the register that the value is copied from saves the copy.
-	if from := a.code[it.start].src; from.isVirtual() && a.of(from).home.kind == inRegister {
-		if r := a.of(from).home.reg; slices.Contains(choices, r) {
+	from := a.code[it.start].src
+	if from.isVirtual() && a.of(from).home.kind == inRegister {
+		r := a.of(from).home.reg
+		if slices.Contains(choices, r) {
 			choices = append([]register{r}, choices...)
 		}
 	}

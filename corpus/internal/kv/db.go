@@ -89,7 +89,8 @@ func (db *DB) explain(err error) error {
 // connect holds the store, or else reaches its holder.
 func (db *DB) connect() error {
 	for start := time.Now(); time.Since(start) < holderTimeout; time.Sleep(retryInterval) {
-		if err := db.hold(); !errors.Is(err, syscall.EWOULDBLOCK) {
+		err := db.hold()
+		if !errors.Is(err, syscall.EWOULDBLOCK) {
 			return err
 		}
 		client, err := dial(db.dir)
@@ -129,8 +130,10 @@ func (db *DB) hold() error {
 		err = cmp.Or(asDamage(verify(vfs.Default, db.dir)), err)
 	}
 	// Pebble writes as it opens, but findings should be readable where nothing can be written.
-	if cause := err; isUnwritable(cause) && !db.campaign {
-		if reading, failed := openPebble(vfs.Default, db.dir, true); failed == nil {
+	cause := err
+	if isUnwritable(cause) && !db.campaign {
+		reading, failed := openPebble(vfs.Default, db.dir, true)
+		if failed == nil {
 			local, err = reading, nil
 			local.unwritable = fmt.Errorf("it can only be read: %w", cause)
 		}
@@ -166,11 +169,13 @@ func dispatch[T any](db *DB, method string, r Request, direct func(*Local) (T, e
 		if err == nil {
 			return reply, nil
 		}
-		if _, refused := errors.AsType[rpc.ServerError](err); refused || errors.Is(err, errSilent) {
+		_, refused := errors.AsType[rpc.ServerError](err)
+		if refused || errors.Is(err, errSilent) {
 			return none, db.explain(err)
 		}
 		db.client.Close()
-		if err := db.connect(); err != nil {
+		err = db.connect()
+		if err != nil {
 			return none, db.explain(err)
 		}
 	}

@@ -28,35 +28,43 @@ func TestOthersReachTheHolderAndThenTakeOver(t *testing.T) {
 	if !must(other.Swap("key", nil, []byte("one"))) || must(other.Swap("key", []byte("stale"), []byte("two"))) {
 		t.Error("Swap must succeed exactly when the old value is right")
 	}
-	if got := must(holder.Get("key")); string(got) != "one" {
+	got := must(holder.Get("key"))
+	if string(got) != "one" {
 		t.Errorf("the holder reads %q", got)
 	}
-	if got := must(other.Get("no such key")); got != nil {
+	got = must(other.Get("no such key"))
+	if got != nil {
 		t.Errorf("a missing key reads as %q", got)
 	}
-	if _, err := Hold(dir); err == nil || !strings.Contains(err.Error(), "another campaign") {
+	_, err := Hold(dir)
+	if err == nil || !strings.Contains(err.Error(), "another campaign") {
 		t.Errorf("a second campaign got %v", err)
 	}
 
-	if err := holder.Close(); err != nil {
+	err = holder.Close()
+	if err != nil {
 		t.Fatal(err)
 	}
-	if page := must(other.Scan("k", "")); len(page) != 1 || string(page[0].Value) != "one" {
+	page := must(other.Scan("k", ""))
+	if len(page) != 1 || string(page[0].Value) != "one" {
 		t.Errorf("after the holder left, Scan gives %q", page)
 	}
 }
 
 func TestNewerFormatIsRefusedUntouched(t *testing.T) {
 	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendf(nil, formatLine, format+1), 0o666); err != nil {
+	err := os.WriteFile(filepath.Join(dir, formatFile), fmt.Appendf(nil, formatLine, format+1), 0o666)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, open := range []func(string) (*DB, error){Open, Hold} {
-		if _, err := open(dir); err == nil || !strings.Contains(err.Error(), "newer Fixpoint") {
+		_, err := open(dir)
+		if err == nil || !strings.Contains(err.Error(), "newer Fixpoint") {
 			t.Errorf("got %v", err)
 		}
 	}
-	if entries := must(os.ReadDir(dir)); len(entries) != 1 {
+	entries := must(os.ReadDir(dir))
+	if len(entries) != 1 {
 		t.Errorf("the folder now holds %v", entries)
 	}
 }

@@ -49,7 +49,8 @@ func checkFormat(disk vfs.FS, dir string) error {
 	}
 	defer file.Close()
 	var found int
-	if _, err := fmt.Fscanf(io.LimitReader(file, 256), formatLine, &found); err != nil || found < 1 {
+	_, err = fmt.Fscanf(io.LimitReader(file, 256), formatLine, &found)
+	if err != nil || found < 1 {
 		return fmt.Errorf("its %s file is not that of a Fixpoint store", formatFile)
 	}
 	if found > format {
@@ -60,13 +61,16 @@ func checkFormat(disk vfs.FS, dir string) error {
 
 // prepare makes dir, an absolute path, a store if it is none, in a way that survives the loss of power.
 func prepare(disk vfs.FS, dir string) error {
-	if err := checkFormat(disk, dir); !errors.Is(err, fs.ErrNotExist) {
+	err := checkFormat(disk, dir)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := makeDir(disk, filepath.Join(dir, pebbleDir)); err != nil {
+	err = makeDir(disk, filepath.Join(dir, pebbleDir))
+	if err != nil {
 		return err
 	}
-	if err := replaceFile(disk, filepath.Join(dir, formatFile), fmt.Appendf(nil, formatLine, format)); err != nil {
+	err = replaceFile(disk, filepath.Join(dir, formatFile), fmt.Appendf(nil, formatLine, format))
+	if err != nil {
 		return err
 	}
 	return syncDir(disk, dir)
@@ -78,7 +82,8 @@ func foreignEntry(dir string) (string, error) {
 	harmless := []string{lockFile, socketFile, formatFile + draftSuffix, "lost+found", ".DS_Store", ".gitignore", ".gitkeep"}
 	for _, entry := range entries {
 		if entry.Name() == pebbleDir {
-			if inside, err := os.ReadDir(filepath.Join(dir, pebbleDir)); err == nil && len(inside) == 0 {
+			inside, err := os.ReadDir(filepath.Join(dir, pebbleDir))
+			if err == nil && len(inside) == 0 {
 				continue
 			}
 		}
@@ -105,10 +110,12 @@ func replaceFile(disk vfs.FS, path string, text []byte) error {
 		return err
 	}
 	defer file.Close()
-	if _, err := file.Write(text); err != nil {
+	_, err = file.Write(text)
+	if err != nil {
 		return err
 	}
-	if err := file.Sync(); err != nil {
+	err = file.Sync()
+	if err != nil {
 		return err
 	}
 	return disk.Rename(path+draftSuffix, path)
@@ -116,13 +123,16 @@ func replaceFile(disk vfs.FS, path string, text []byte) error {
 
 // makeDir is MkdirAll that also syncs the parent of each folder it makes.
 func makeDir(disk vfs.FS, dir string) error {
-	if _, err := disk.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
+	_, err := disk.Stat(dir)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := makeDir(disk, filepath.Dir(dir)); err != nil {
+	err = makeDir(disk, filepath.Dir(dir))
+	if err != nil {
 		return err
 	}
-	if err := disk.MkdirAll(dir, 0o777); err != nil {
+	err = disk.MkdirAll(dir, 0o777)
+	if err != nil {
 		return err
 	}
 	return syncDir(disk, filepath.Dir(dir))

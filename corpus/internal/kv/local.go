@@ -46,17 +46,20 @@ type Local struct {
 
 // OpenLocal opens the database in dir, an absolute path, and creates it if there is none.
 func OpenLocal(disk vfs.FS, dir string) (*Local, error) {
-	if err := prepare(disk, dir); err != nil {
+	err := prepare(disk, dir)
+	if err != nil {
 		return nil, err
 	}
-	if err := verify(disk, dir); err != nil {
+	err = verify(disk, dir)
+	if err != nil {
 		return nil, asDamage(err)
 	}
 	l, err := openPebble(disk, dir, false)
 	if err != nil {
 		return nil, err
 	}
-	if err := l.writeCheckpoint(false); err != nil {
+	err = l.writeCheckpoint(false)
+	if err != nil {
 		return nil, errors.Join(err, l.guard(l.db.Close))
 	}
 	return l, nil
@@ -107,7 +110,8 @@ func (l fatalLogger) Fatalf(message string, args ...any) {
 
 func causeOf(message string, args ...any) error {
 	for _, arg := range args {
-		if err, ok := arg.(error); ok {
+		err, ok := arg.(error)
+		if ok {
 			return err
 		}
 	}
@@ -123,7 +127,8 @@ func guarded[T any](l *Local, call func() (T, error)) (T, error) {
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
-			if p := recover(); p != nil {
+			p := recover()
+			if p != nil {
 				l.fail(causeOf("%v", p))
 			}
 		}()
@@ -149,7 +154,8 @@ func (l *Local) Close() error {
 	if l.unwritable != nil {
 		return l.guard(l.db.Close)
 	}
-	if err := cmp.Or(l.guard(l.db.Flush), l.guard(l.db.Close)); err != nil {
+	err := cmp.Or(l.guard(l.db.Flush), l.guard(l.db.Close))
+	if err != nil {
 		return err
 	}
 	return l.writeCheckpoint(true)
@@ -219,7 +225,8 @@ func (l *Local) Update(change func(*Batch) error) error {
 	l.writing.Lock()
 	defer l.writing.Unlock()
 	b := &Batch{Durable: time.Since(l.lastSync) > syncInterval, local: l, batch: l.db.NewIndexedBatch()}
-	if err := change(b); err != nil {
+	err := change(b)
+	if err != nil {
 		return err
 	}
 	if b.batch.Empty() {
@@ -230,11 +237,12 @@ func (l *Local) Update(change func(*Batch) error) error {
 	}
 	if b.Durable {
 		l.lastSync = time.Now()
-		if err := b.Set(commitsKey, strconv.AppendUint(nil, l.commits+1, 10)); err != nil {
+		err := b.Set(commitsKey, strconv.AppendUint(nil, l.commits+1, 10))
+		if err != nil {
 			return err
 		}
 	}
-	err := l.guard(func() error {
+	err = l.guard(func() error {
 		return errors.Join(b.batch.Commit(&pebble.WriteOptions{Sync: b.Durable}), b.batch.Close())
 	})
 	if err != nil || !b.Durable {

@@ -57,7 +57,8 @@ func (f logFile) chunkAt(offset int) (c chunk, found bool) {
 func (f logFile) records() (starts [][]byte, end int) {
 	header, _ := f.layout()
 	for {
-		if left := blockSize - end%blockSize; left < header {
+		left := blockSize - end%blockSize
+		if left < header {
 			end = min(end+left, len(f.data))
 		}
 		c, _ := f.chunkAt(end)
@@ -73,16 +74,19 @@ func (f logFile) records() (starts [][]byte, end int) {
 
 // continuesAfter reports whether more was written than the chunks up to end and one that was cut short.
 func (f logFile) continuesAfter(end int) bool {
-	if c, _ := f.chunkAt(end); len(c.payload) > 0 {
+	c, _ := f.chunkAt(end)
+	if len(c.payload) > 0 {
 		return true
 	}
 	// A log that was closed ends in an empty chunk with the next number.
 	trailer := logFile{f.data, f.number + 1}
 	for offset := end + 1; offset < len(f.data); offset++ {
-		if c, _ := f.chunkAt(offset); c.intact {
+		c, _ := f.chunkAt(offset)
+		if c.intact {
 			return true
 		}
-		if c, found := trailer.chunkAt(offset); f.number != 0 && found && len(c.payload) == 0 && binary.LittleEndian.Uint32(f.data[offset:]) == 0 {
+		c, found := trailer.chunkAt(offset)
+		if f.number != 0 && found && len(c.payload) == 0 && binary.LittleEndian.Uint32(f.data[offset:]) == 0 {
 			return true
 		}
 	}

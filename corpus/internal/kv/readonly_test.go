@@ -29,10 +29,12 @@ func TestReadOnlyStoreCanBeRead(t *testing.T) {
 		}
 		db, err := Open(dir)
 		if err == nil {
-			if got, err := db.Get("key"); string(got) != "value" {
-				t.Errorf("read %q, %v", got, err)
+			got, readErr := db.Get("key")
+			if string(got) != "value" {
+				t.Errorf("read %q, %v", got, readErr)
 			}
-			if _, err := db.Swap("other", nil, []byte("value")); err == nil || !strings.Contains(err.Error(), "can only be read") {
+			_, err = db.Swap("other", nil, []byte("value"))
+			if err == nil || !strings.Contains(err.Error(), "can only be read") {
 				t.Errorf("a write gives %v", err)
 			}
 			err = db.Close()

@@ -64,7 +64,8 @@ const serviceName = "store"
 // serve answers on the folder's socket until stop is called. The caller holds the folder's lock.
 func serve(dir string, s service) (stop func(), err error) {
 	server := rpc.NewServer()
-	if err := server.RegisterName(serviceName, s); err != nil {
+	err = server.RegisterName(serviceName, s)
+	if err != nil {
 		return nil, err
 	}
 	path := filepath.Join(dir, socketFile)

@@ -44,7 +44,8 @@ func verify(disk vfs.FS, dir string) error {
 	case err != nil:
 		return err
 	case db.Exists:
-		if err := verifyLogs(disk, db.ManifestFilename, names, saved); err != nil {
+		err := verifyLogs(disk, db.ManifestFilename, names, saved)
+		if err != nil {
 			return err
 		}
 		return verifyContents(disk, dir, saved)
@@ -58,7 +59,8 @@ func verify(disk vfs.FS, dir string) error {
 func numbered(names []string, prefix, suffix string) (numbers []uint64) {
 	for _, name := range names {
 		digits := strings.TrimSuffix(strings.TrimPrefix(name, prefix), suffix)
-		if n, err := strconv.ParseUint(digits, 10, 64); err == nil && prefix+digits+suffix == name {
+		n, err := strconv.ParseUint(digits, 10, 64)
+		if err == nil && prefix+digits+suffix == name {
 			numbers = append(numbers, n)
 		}
 	}
@@ -99,7 +101,8 @@ func verifyLogs(disk vfs.FS, manifestPath string, names []string, saved checkpoi
 		if err != nil {
 			return err
 		}
-		if _, end := log.records(); log.continuesAfter(end) {
+		_, end := log.records()
+		if log.continuesAfter(end) {
 			return damaged("%s/%s cannot be read past byte %d", pebbleDir, logName(number), end)
 		}
 	}

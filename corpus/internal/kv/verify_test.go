@@ -93,7 +93,8 @@ func opensWhole(t *testing.T, files image, harm string) bool {
 		return false
 	}
 	defer l.Close()
-	if page, err := l.Scan("key", ""); len(page) != testKeys {
+	page, err := l.Scan("key", "")
+	if len(page) != testKeys {
 		t.Errorf("%s: the store opens with %d keys: %v", harm, len(page), err)
 	}
 	return true
@@ -149,13 +150,16 @@ func TestOnlyAnEmptyFolderBecomesAStore(t *testing.T) {
 	dir := t.TempDir()
 	check(t, must(Open(dir)).Close())
 	check(t, os.WriteFile(filepath.Join(dir, "mine.ll"), nil, 0o666))
-	if _, err := Hold(dir); err == nil || !strings.Contains(err.Error(), "neither empty nor a store") {
+	_, err := Hold(dir)
+	if err == nil || !strings.Contains(err.Error(), "neither empty nor a store") {
 		t.Errorf("Hold gives %v", err)
 	}
-	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "there is no store") {
+	_, err = Open(dir)
+	if err == nil || !strings.Contains(err.Error(), "there is no store") {
 		t.Errorf("Open gives %v", err)
 	}
-	if names := must(fs.Glob(os.DirFS(dir), "*")); len(names) != 1 {
+	names := must(fs.Glob(os.DirFS(dir), "*"))
+	if len(names) != 1 {
 		t.Errorf("the folder now holds %v", names)
 	}
 }

@@ -72,10 +72,12 @@ func (e *entry) describe(c record.Case, largestProgram int) {
 		r.Attachment = e.File
 	}
 	e.ReportURL, e.Explorer, e.Growth = dataURL(r.Markdown()), r.ExplorerLink(), drawGrowth(c.Result.Growth)
-	if generator := c.Result.Generator(); generator != "" && len(generator) <= largestProgram {
+	generator := c.Result.Generator()
+	if generator != "" && len(generator) <= largestProgram {
 		e.Program, e.GeneratorURL = bugreport.Excerpt(generator, shownLines), dataURL([]byte(generator))
 	}
-	if steps := c.Result.Steps; e.Verdict == verdict.Miscompile && len(steps) == 2 {
+	steps := c.Result.Steps
+	if e.Verdict == verdict.Miscompile && len(steps) == 2 {
 		e.Rewrite = &step{Rule: steps[1].Rule, Diff: diff(steps[0].IR, steps[1].IR)}
 	}
 	e.setCommands(r)

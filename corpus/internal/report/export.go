@@ -24,16 +24,20 @@ func commandOf(c record.Case) runline.Command {
 		parsed = toolcmd.New(target)
 	}
 	command := runline.Command{Command: parsed}
-	if kind := c.Result.Verdict; kind == verdict.Order || kind == verdict.Slow {
+	kind := c.Result.Verdict
+	if kind == verdict.Order || kind == verdict.Slow {
 		command.FailOn = string(kind)
 	}
 	if c.Result.Verdict != verdict.Order {
 		if len(c.Result.Orders) > 0 {
 			command.Order = c.Result.Orders[0]
 		}
-	} else if random := randomOrder.FindAllString(strings.Join(c.Result.Orders, " ")+" "+c.Result.Reason, -1); random != nil {
-		// An order verdict takes all the target's own orders, and the random ones that were best or worst.
-		command.Order = strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
+	} else {
+		random := randomOrder.FindAllString(strings.Join(c.Result.Orders, " ")+" "+c.Result.Reason, -1)
+		if random != nil {
+			// An order verdict takes all the target's own orders, and the random ones that were best or worst.
+			command.Order = strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
+		}
 	}
 	// In the tool's own order, its maintainers can run it without Fixpoint.
 	if command.Order == judge.Topological && parsed.Tool.MLIR && !strings.Contains(target, "top-down") ||
@@ -47,7 +51,8 @@ func commandOf(c record.Case) runline.Command {
 func runLines(c record.Case) []string {
 	command := commandOf(c)
 	lines := []string{command.Line()}
-	if kind := c.Result.Verdict; kind != verdict.Hang && kind != verdict.Crash && command.Check() != lines[0] {
+	kind := c.Result.Verdict
+	if kind != verdict.Hang && kind != verdict.Crash && command.Check() != lines[0] {
 		lines = append(lines, command.Check())
 	}
 	return lines
@@ -57,7 +62,8 @@ func runLines(c record.Case) []string {
 func facts(c record.Case) []string {
 	r := c.Result
 	lines := []string{r.Signature, r.Reason, "version: " + c.Version, bugreport.FuzzerNote}
-	if w := r.Witness; w != nil {
+	w := r.Witness
+	if w != nil {
 		lines = append(lines, "arguments: ("+strings.Join(w.Args, ", ")+")", w.Setting, "source gives: "+w.Source, "output gives: "+w.Output)
 		if w.Undef {
 			lines = append(lines, "This rests on undef.")
@@ -102,7 +108,8 @@ func bugReport(f record.Finding, c record.Case) bugreport.Report {
 		if b.Fails {
 			tried.Verdict, tried.Answer = c.Result.Verdict, verdict.Fails
 		}
-		if i := slices.IndexFunc(r.Versions, func(a verdict.Attempt) bool { return a.Version == b.Version }); i < 0 {
+		i := slices.IndexFunc(r.Versions, func(a verdict.Attempt) bool { return a.Version == b.Version })
+		if i < 0 {
 			r.Versions = append(r.Versions, tried)
 		} else if r.Versions[i].Verdict != tried.Verdict {
 			r.Versions = slices.Insert(r.Versions, i+1, tried)

@@ -109,7 +109,8 @@ func (p page) write(w io.Writer, script, connect string) error {
 
 func gather(s store.Store) (page, error) {
 	p := page{Written: time.Now()}
-	if dir := filepath.Clean(s.DB.Name()); dir != ".fixpoint" {
+	dir := filepath.Clean(s.DB.Name())
+	if dir != ".fixpoint" {
 		p.DB = " --db " + toolcmd.Quote(dir)
 	}
 	findings, err := s.Findings()
@@ -160,7 +161,8 @@ func (p *page) describeFindings(s store.Store) error {
 			return err
 		}
 		// A running campaign may have merged it since it was listed.
-		if now, err := s.Finding(e.ID); err != nil {
+		now, err := s.Finding(e.ID)
+		if err != nil {
 			return err
 		} else if now.ID != e.ID {
 			continue

@@ -21,7 +21,8 @@ func coverageOf(scope string) string { return coverageKey + scope + "/" }
 func (t *tx) AddCoverage(c record.Coverage) {
 	scopes, _ := get[[]scope](t, scopesKey)
 	own := scope{Name: c.Scope}
-	if i := slices.IndexFunc(scopes, func(s scope) bool { return s.Name == c.Scope }); i >= 0 {
+	i := slices.IndexFunc(scopes, func(s scope) bool { return s.Name == c.Scope })
+	if i >= 0 {
 		own = scopes[i]
 		scopes = slices.Delete(scopes, i, i+1)
 	}

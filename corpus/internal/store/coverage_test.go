@@ -16,12 +16,13 @@ func TestCoverageOfTheLatestBuildsIsKept(t *testing.T) {
 	}
 	defer db.Close()
 	s := Store{DB: db}
-	if err := s.Update(func(tx record.Tx) {
+	err = s.Update(func(tx record.Tx) {
 		for i := range keptScopes {
 			tx.AddCoverage(record.Coverage{Scope: "release", Blocks: []judge.Block{judge.Block(i)}})
 			tx.AddCoverage(record.Coverage{Scope: "night" + strconv.Itoa(i)})
 		}
-	}); err != nil {
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
 	for scope, want := range map[string]int{"release": keptScopes, "night0": 0, "night1": 1, "": 2*keptScopes - 1} {

@@ -22,11 +22,13 @@ func night(s Store, stop func() bool) (announced []string, err error) {
 		var id string
 		found, reduced := miscompile(fmt.Sprint("pass", i)), miscompile(fmt.Sprint("pass", i%5), "add")
 		found.Original = padding
-		if err := s.Update(func(tx record.Tx) { id = tx.Add(found).ID }); err != nil || stop() {
+		err := s.Update(func(tx record.Tx) { id = tx.Add(found).ID })
+		if err != nil || stop() {
 			return announced, err
 		}
 		announced = append(announced, id)
-		if err := s.Update(func(tx record.Tx) { tx.Revise(id, reduced) }); err != nil {
+		err = s.Update(func(tx record.Tx) { tx.Revise(id, reduced) })
+		if err != nil {
 			return announced, err
 		}
 	}
@@ -46,7 +48,8 @@ func wantWhole(t *testing.T, disk vfs.FS, announced []string) {
 	for _, id := range announced {
 		f, errFinding := s.Finding(id)
 		c, errCase := s.Case(id)
-		if err := errors.Join(errFinding, errCase); err != nil || f.Signature != c.Result.Signature {
+		err := errors.Join(errFinding, errCase)
+		if err != nil || f.Signature != c.Result.Signature {
 			t.Fatalf("finding %s is signed %q and its case %q: %v", id, f.Signature, c.Result.Signature, err)
 		}
 	}
@@ -87,7 +90,8 @@ func TestPowerLoss(t *testing.T) {
 			t.Fatal(err)
 		}
 		announced, err := night(s, struck.Load)
-		if err := errors.Join(err, local.Close()); err != nil {
+		err = errors.Join(err, local.Close())
+		if err != nil {
 			t.Fatal(err)
 		}
 		disk.ResetToSyncedState()
@@ -122,7 +126,8 @@ func TestFullDisk(t *testing.T) {
 		ended.Store(true)
 		// A copy has none of the locks of the process that failed.
 		roomy := vfs.NewMem()
-		if _, err := vfs.Clone(disk, roomy, "/night", "/night"); err != nil {
+		_, err = vfs.Clone(disk, roomy, "/night", "/night")
+		if err != nil {
 			t.Fatal(err)
 		}
 		wantWhole(t, roomy, announced)

@@ -28,7 +28,8 @@ func (t *tx) InGroup(group string) (findings []record.Finding) {
 	seen := map[string]bool{}
 	for pair, err := range pairs(t.batch, groupPrefix(group)) {
 		t.check(err)
-		if f := t.Finding(strings.TrimPrefix(pair.Key, groupPrefix(group))); f.Status != record.Fixed && !seen[f.ID] {
+		f := t.Finding(strings.TrimPrefix(pair.Key, groupPrefix(group)))
+		if f.Status != record.Fixed && !seen[f.ID] {
 			seen[f.ID], findings = true, append(findings, f)
 		}
 	}
@@ -114,7 +115,8 @@ func absorb(into *record.Finding, f record.Finding) {
 
 func (t *tx) write(f record.Finding, c record.Case) {
 	f.Verdict, f.Signature, f.Opcodes = c.Result.Verdict, c.Result.Signature, c.Result.Opcodes
-	if g := c.Result.Growth; g != nil {
+	g := c.Result.Growth
+	if g != nil {
 		f.TenSeconds = g.TenSeconds
 	}
 	f.Relevance = c.Relevance

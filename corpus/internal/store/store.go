@@ -50,7 +50,8 @@ type reader interface {
 }
 
 func decode[T any](key string, data []byte) (value T, err error) {
-	if err = json.Unmarshal(data, &value); err != nil {
+	err = json.Unmarshal(data, &value)
+	if err != nil {
 		err = fmt.Errorf("the store's record %q is damaged: %w", key, err)
 	}
 	return value, err
@@ -194,7 +195,8 @@ func (s Store) Amend(id string, change func(*record.Finding)) (record.Finding, e
 		if err != nil {
 			return f, err
 		}
-		if swapped, err := s.DB.Swap(findingKey+f.ID, old, value); swapped || err != nil {
+		swapped, err := s.DB.Swap(findingKey+f.ID, old, value)
+		if swapped || err != nil {
 			return f, err
 		}
 	}

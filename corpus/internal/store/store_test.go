@@ -34,7 +34,8 @@ func miscompile(pass string, opcodes ...string) record.Case {
 
 func apply(t *testing.T, s Store, change func(record.Tx) record.Met) (met record.Met) {
 	t.Helper()
-	if err := s.Update(func(tx record.Tx) { met = change(tx) }); err != nil {
+	err := s.Update(func(tx record.Tx) { met = change(tx) })
+	if err != nil {
 		t.Fatal(err)
 	}
 	return met
@@ -65,10 +66,12 @@ func wantFindings(t *testing.T, s Store, want string) {
 func TestIDsSurviveReduction(t *testing.T) {
 	s := mustOpen(t, vfs.NewMem())
 	first := add(t, s, miscompile("gvn"))
-	if again := add(t, s, miscompile("gvn")); first.Novelty != record.New || again != (record.Met{ID: first.ID, Novelty: record.Known}) {
+	again := add(t, s, miscompile("gvn"))
+	if first.Novelty != record.New || again != (record.Met{ID: first.ID, Novelty: record.Known}) {
 		t.Fatalf("two occurrences gave %v and %v", first, again)
 	}
-	if met := revise(t, s, first.ID, miscompile("gvn", "add")); met != first {
+	met := revise(t, s, first.ID, miscompile("gvn", "add"))
+	if met != first {
 		t.Fatalf("a new signature turned %v into %v", first, met)
 	}
 
@@ -76,10 +79,12 @@ func TestIDsSurviveReduction(t *testing.T) {
 	if second.ID == first.ID || second.Novelty != record.New {
 		t.Fatalf("an unreduced occurrence was taken for the reduced finding: %v", second)
 	}
-	if met := revise(t, s, second.ID, miscompile("gvn", "add")); met != (record.Met{ID: first.ID, Novelty: record.Known}) {
+	met = revise(t, s, second.ID, miscompile("gvn", "add"))
+	if met != (record.Met{ID: first.ID, Novelty: record.Known}) {
 		t.Fatalf("merging gave %v", met)
 	}
-	if f, err := s.Finding(second.ID); err != nil || f.ID != first.ID {
+	f, err := s.Finding(second.ID)
+	if err != nil || f.ID != first.ID {
 		t.Fatalf("the merged ID leads to %q, %v", f.ID, err)
 	}
 
@@ -94,18 +99,21 @@ func TestIDsSurviveReduction(t *testing.T) {
 func TestFixedFindingComesBack(t *testing.T) {
 	s := mustOpen(t, vfs.NewMem())
 	id := add(t, s, miscompile("gvn", "add")).ID
-	if _, err := s.Amend(id, func(f *record.Finding) { f.Status = record.Fixed }); err != nil {
+	_, err := s.Amend(id, func(f *record.Finding) { f.Status = record.Fixed })
+	if err != nil {
 		t.Fatal(err)
 	}
 	variant := miscompile("gvn", "add")
 	variant.Original = "what the fix missed"
 	met := apply(t, s, func(tx record.Tx) record.Met {
-		if group := tx.InGroup("miscompile: gvn: value"); len(group) > 0 {
+		group := tx.InGroup("miscompile: gvn: value")
+		if len(group) > 0 {
 			t.Errorf("a fixed finding could take the credit for an occurrence: %v", group)
 		}
 		return tx.Add(variant)
 	})
-	if c, _ := s.Case(id); met.Novelty != record.BackAgain || c.Original != variant.Original {
+	c, _ := s.Case(id)
+	if met.Novelty != record.BackAgain || c.Original != variant.Original {
 		t.Errorf("got %v with the case %q", met, c.Original)
 	}
 	wantFindings(t, s, "[miscompile: gvn: value: add x2 back]")
@@ -119,12 +127,14 @@ func TestOlderSignaturesAreSignedAgain(t *testing.T) {
 		c.Result.Signature = old
 		ids = append(ids, add(t, s, c).ID)
 	}
-	if err := s.MigrateSignatures(); err != nil {
+	err := s.MigrateSignatures()
+	if err != nil {
 		t.Fatal(err)
 	}
 	wantFindings(t, s, "[miscompile: gvn: value: add x2 failing]")
 	for _, id := range ids {
-		if _, err := s.Case(id); err != nil {
+		_, err := s.Case(id)
+		if err != nil {
 			t.Error(err)
 		}
 	}
@@ -139,11 +149,13 @@ func TestOldCampaignsAndTheirSeedsAreDropped(t *testing.T) {
 			tx.StartCampaign(c)
 			tx.PutSeed(c.Name, "key", []byte("seed"))
 		}
-		if oldest, latest := tx.Seed("0", "key"), tx.Seed(fmt.Sprint(2*keptCampaigns-1), "key"); oldest != nil || latest == nil {
+		oldest, latest := tx.Seed("0", "key"), tx.Seed(fmt.Sprint(2*keptCampaigns-1), "key")
+		if oldest != nil || latest == nil {
 			t.Errorf("the oldest campaign has the seed %q and the latest %q", oldest, latest)
 		}
 	})
-	if all, _ := s.Campaigns(); err != nil || len(all) != keptCampaigns {
+	all, _ := s.Campaigns()
+	if err != nil || len(all) != keptCampaigns {
 		t.Errorf("%d campaigns are kept, %v", len(all), err)
 	}
 }

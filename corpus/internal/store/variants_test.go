@@ -34,12 +34,14 @@ func TestAFindingKeepsTheFirstCaseOfEachVariant(t *testing.T) {
 	s := mustOpen(t, vfs.NewMem())
 	id := add(t, s, unselected("v8bf16 = fadd")).ID
 	for _, node := range []string{"v16bf16 = fadd", "v8bf16 = fmul", "v16bf16 = fmul"} {
-		if met := add(t, s, unselected(node)); met.ID != id {
+		met := add(t, s, unselected(node))
+		if met.ID != id {
 			t.Errorf("%s is a finding of its own", node)
 		}
 	}
 	revise(t, s, id, unselected("v8bf16 = fsub"))
-	if got, want := programsOf(t, s, id), []string{"v8bf16 = fsub", "v8bf16 = fadd", "v8bf16 = fmul"}; !slices.Equal(got, want) {
+	got, want := programsOf(t, s, id), []string{"v8bf16 = fsub", "v8bf16 = fadd", "v8bf16 = fmul"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -58,14 +60,17 @@ func TestFindingsThatNewSignaturesMergeLoseNoProgram(t *testing.T) {
 		t.check(t.batch.DeleteAll(variantKey))
 		put(t, versionKey, firstTraced)
 	})
-	if err := cmp.Or(err, s.MigrateSignatures()); err != nil {
+	err = cmp.Or(err, s.MigrateSignatures())
+	if err != nil {
 		t.Fatal(err)
 	}
-	if findings, err := s.Findings(); err != nil || len(findings) != 1 || findings[0].Count != 3 {
+	findings, err := s.Findings()
+	if err != nil || len(findings) != 1 || findings[0].Count != 3 {
 		t.Fatalf("got %+v, %v", findings, err)
 	}
 	for _, id := range ids {
-		if got := slices.Sorted(slices.Values(programsOf(t, s, id))); !slices.Equal(got, nodes) {
+		got := slices.Sorted(slices.Values(programsOf(t, s, id)))
+		if !slices.Equal(got, nodes) {
 			t.Errorf("%s has %q", id, got)
 		}
 	}

@@ -36,7 +36,8 @@ func (c *campaign) hasNew() bool {
 
 // meet notes that the campaign came across a finding.
 func (c *campaign) meet(tx record.Tx, met record.Met) {
-	if i := c.metAt(met.ID); i >= 0 {
+	i := c.metAt(met.ID)
+	if i >= 0 {
 		if met.Novelty == record.BackAgain {
 			c.state.Met[i] = met
 		}

@@ -48,7 +48,8 @@ func (c *campaign) askBaseline(ctx context.Context, bug record.Case) (failsToo b
 // noteBaseline adds to an explanation what the baseline makes of the reduced program, unless it gets that right.
 func (c *campaign) noteBaseline(ctx context.Context, bug *record.Case) error {
 	var note string
-	if failsToo, doubt := c.askBaseline(ctx, *bug); failsToo {
+	failsToo, doubt := c.askBaseline(ctx, *bug)
+	if failsToo {
 		note = "The baseline fails on the reduced program too, but not in this way on the original."
 	} else if doubt != "" {
 		note = "The baseline cannot tell whether this failure is new: " + doubt

@@ -59,7 +59,8 @@ type Source struct {
 
 // Run runs a campaign until it ends or ctx does.
 func Run(ctx context.Context, store *corpus.Store, s Settings, source Source) (Summary, error) {
-	if err := s.Check(); err != nil {
+	err := s.Check()
+	if err != nil {
 		return Summary{}, err
 	}
 	s.Jobs = cmp.Or(max(s.Jobs, 0), runtime.GOMAXPROCS(0))
@@ -155,7 +156,8 @@ func (c *campaign) open(tx record.Tx, name string, now time.Time) {
 	c.resumed = found && !earlier.Finished
 	if c.resumed {
 		for _, l := range c.targets {
-			if err := l.restore(tx, name); err != nil {
+			err := l.restore(tx, name)
+			if err != nil {
 				tell(c.Warn, fmt.Errorf("starting the campaign again: %w", err))
 				c.resumed, c.targets = false, c.newStates()
 				break
@@ -251,7 +253,8 @@ func (c *campaign) sample() {
 	s := &c.state
 	s.Elapsed, s.Findings = time.Since(c.origin), len(s.Met)
 	var last time.Duration
-	if n := len(s.Timeline); n > 0 {
+	n := len(s.Timeline)
+	if n > 0 {
 		last = s.Timeline[n-1].Elapsed
 	}
 	if s.Elapsed-last < max(time.Second, s.Elapsed/timelineSamples) {

@@ -25,23 +25,27 @@ func TestRoundsAreRestoredAtEveryShard(t *testing.T) {
 		var running rounds
 		for index := range 120 {
 			var result search.Result
-			if err := json.Unmarshal(fmt.Appendf(nil, `{"lessons":{"kept":[{"text":"program","for":%d}]}}`, index+1), &result); err != nil {
+			err := json.Unmarshal(fmt.Appendf(nil, `{"lessons":{"kept":[{"text":"program","for":%d}]}}`, index+1), &result)
+			if err != nil {
 				t.Fatal(err)
 			}
 			if index%13 == 0 {
 				running.savedAt = time.Time{}
 			}
 			var restored rounds
-			if err := running.add(tx, "c", result); err != nil {
+			err = running.add(tx, "c", result)
+			if err != nil {
 				t.Fatal(err)
 			}
-			if err := restored.restore(tx, "c"); err != nil {
+			err = restored.restore(tx, "c")
+			if err != nil {
 				t.Fatal(err)
 			}
 			ahead := 0
 			for next := index + 1; next < index+30; next++ {
 				want, ready := running.pool(next)
-				if got, also := restored.pool(next); also != ready || got.Len() != want.Len() {
+				got, also := restored.pool(next)
+				if also != ready || got.Len() != want.Len() {
 					t.Fatalf("after shard %d, shard %d sees %d seeds, but %d once restored", index, next, want.Len(), got.Len())
 				}
 				if ready {
@@ -52,7 +56,8 @@ func TestRoundsAreRestoredAtEveryShard(t *testing.T) {
 				t.Fatalf("after shard %d only %d shards may run", index, ahead)
 			}
 		}
-		if pool, _ := running.pool(120); pool.Len() < 100 || tx.Seed("c", running.resultKey(0)) != nil {
+		pool, _ := running.pool(120)
+		if pool.Len() < 100 || tx.Seed("c", running.resultKey(0)) != nil {
 			t.Errorf("the pool has %d seeds, and old results must be gone", pool.Len())
 		}
 	})
@@ -65,7 +70,8 @@ func TestBackoffThinsOutButNeverStops(t *testing.T) {
 	var b backoff
 	picks, last := 0, 0
 	for occurrence := range 1_000_000 {
-		if _, picked := b.pick(1); picked {
+		_, picked := b.pick(1)
+		if picked {
 			picks, last = picks+1, occurrence
 		}
 	}
@@ -73,7 +79,8 @@ func TestBackoffThinsOutButNeverStops(t *testing.T) {
 		t.Errorf("%d occurrences were picked, the last at %d", picks, last)
 	}
 	b.reward()
-	if _, picked := b.pick(1); !picked {
+	_, picked := b.pick(1)
+	if !picked {
 		t.Error("a new bug did not end the back-off")
 	}
 }
@@ -85,7 +92,8 @@ func TestCaseCannotNameAnotherCommand(t *testing.T) {
 	}
 	owner := &targetState{target: target, judged: sealed.Open(target)}
 	for spec, allowed := range map[string]bool{"builtin": true, "builtin --passes combine": true, "cat": false, "": false} {
-		if _, err := owner.form(t.Context(), spec); (err == nil) != allowed {
+		_, err := owner.form(t.Context(), spec)
+		if (err == nil) != allowed {
 			t.Errorf("%q: %v", spec, err)
 		}
 	}
@@ -109,7 +117,8 @@ func BenchmarkCount(b *testing.B) {
 	defer store.Close()
 	b.ResetTimer()
 	source := Source{Run: func(context.Context, shard.Task) (shard.Report, error) { return report, nil }}
-	if _, err := Run(b.Context(), store, Settings{Targets: []*oracle.Target{target}, Count: b.N * size}, source); err != nil {
+	_, err = Run(b.Context(), store, Settings{Targets: []*oracle.Target{target}, Count: b.N * size}, source)
+	if err != nil {
 		b.Fatal(err)
 	}
 }

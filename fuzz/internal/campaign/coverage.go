@@ -36,7 +36,8 @@ func (c *campaign) startCoverage() {
 		if !ok || !tool.Profile().Tool.Standard {
 			continue
 		}
-		if blocks, err := tool.Coverage(); err != nil {
+		blocks, err := tool.Coverage()
+		if err != nil {
 			tell(c.Warn, fmt.Errorf("searching without coverage of %s: %w", tool.Profile().Program, err))
 		} else {
 			l.collection = c.collectionOf(blocks.Build())

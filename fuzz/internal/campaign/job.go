@@ -120,7 +120,8 @@ func (c *campaign) endJob(done jobEnd) {
 			}
 			c.triageConfirmed(tx, j, *done.bug)
 		case j.Case.Minimal:
-			if stored := tx.Case(j.Finding); stored.Reduced == done.bug.Reduced {
+			stored := tx.Case(j.Finding)
+			if stored.Reduced == done.bug.Reduced {
 				tx.Revise(j.Finding, *done.bug)
 			}
 		default:
@@ -159,7 +160,8 @@ func (c *campaign) fileReduced(tx record.Tx, j *job, bug record.Case) {
 		}
 	}
 	// Only now is it known that the explanation, which may run every installed version, is not wasted.
-	if stored := tx.Case(met.ID); stored.Explanation == "" && stored.Reduced == bug.Reduced && !c.isQueued(met.ID) {
+	stored := tx.Case(met.ID)
+	if stored.Explanation == "" && stored.Reduced == bug.Reduced && !c.isQueued(met.ID) {
 		c.enqueue(tx, record.Job{Owner: j.Owner, Finding: met.ID, Case: bug})
 	}
 }
@@ -172,7 +174,8 @@ func (c *campaign) keepPartial(tx record.Tx, j *job, bug *record.Case) {
 	j.Case = *bug
 	tx.PutJob(j.Job)
 	if j.Finding != "" {
-		if stored := tx.Case(j.Finding); !stored.Minimal && stored.Result.Signature == bug.Result.Signature {
+		stored := tx.Case(j.Finding)
+		if !stored.Minimal && stored.Result.Signature == bug.Result.Signature {
 			tx.Revise(j.Finding, *bug)
 		}
 	}

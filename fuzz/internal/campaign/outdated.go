@@ -22,7 +22,8 @@ func (c *campaign) signOutdated(ctx context.Context) {
 		if !bug.Outdated {
 			continue
 		}
-		if now, ok := c.recheck(ctx, bug); ok {
+		now, ok := c.recheck(ctx, bug)
+		if ok {
 			bug.Outdated = false
 			if now.Verdict == verdict.Hang && now.Pass == bug.Result.Pass {
 				now.Opcodes = bug.Result.Opcodes

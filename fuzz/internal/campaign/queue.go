@@ -56,7 +56,8 @@ func (q *queue) openSuspects() (n int) {
 }
 
 func (c *campaign) stateOf(j record.Job) *targetState {
-	if i := slices.Index(c.state.Targets, j.Owner); i >= 0 {
+	i := slices.Index(c.state.Targets, j.Owner)
+	if i >= 0 {
 		return c.targets[i]
 	}
 	return nil
@@ -65,7 +66,8 @@ func (c *campaign) stateOf(j record.Job) *targetState {
 // adoptJobs takes up the jobs that earlier runs left on this campaign's targets.
 func (c *campaign) adoptJobs(tx record.Tx) {
 	for _, j := range tx.Jobs() {
-		if l := c.stateOf(j); l != nil && c.wants(j.Case.Result.Verdict) && !c.search().Drops(j.Case.Result) && (j.Suspect || !c.NoReduce) {
+		l := c.stateOf(j)
+		if l != nil && c.wants(j.Case.Result.Verdict) && !c.search().Drops(j.Case.Result) && (j.Suspect || !c.NoReduce) {
 			j.Suspect = j.Suspect || j.Finding == "" && c.Baseline != nil && !c.resumed
 			c.jobs = append(c.jobs, &job{Job: j, owner: l, inherited: !c.resumed})
 		}

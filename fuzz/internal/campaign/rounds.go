@@ -51,7 +51,8 @@ func (r *rounds) pool(index int) (pool *search.Pool, ready bool) {
 
 func (r *rounds) advance(result search.Result) {
 	r.results = append(r.results, result)
-	if end := roundEnd(r.start); r.start+len(r.results) == end {
+	end := roundEnd(r.start)
+	if r.start+len(r.results) == end {
 		r.earlier, r.earlierPool = r.start, r.startPool
 		r.start, r.startPool = end, r.startPool.Merge(r.results...)
 		r.results = nil
@@ -98,9 +99,11 @@ func (r *rounds) add(tx record.Tx, campaign string, result search.Result) error 
 
 // restore brings new rounds to where the stored ones stood.
 func (r *rounds) restore(tx record.Tx, campaign string) (err error) {
-	if data := tx.Seed(campaign, r.checkpointKey()); data != nil {
+	data := tx.Seed(campaign, r.checkpointKey())
+	if data != nil {
 		var stored checkpoint
-		if err := json.Unmarshal(data, &stored); err != nil {
+		err = json.Unmarshal(data, &stored)
+		if err != nil {
 			return err
 		}
 		r.startPool, err = search.UnmarshalPool(stored.Pool)
@@ -115,7 +118,8 @@ func (r *rounds) restore(tx record.Tx, campaign string) (err error) {
 			return nil
 		}
 		var result search.Result
-		if err := json.Unmarshal(data, &result); err != nil {
+		err := json.Unmarshal(data, &result)
+		if err != nil {
 			return err
 		}
 		r.advance(result)

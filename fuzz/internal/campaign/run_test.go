@@ -107,18 +107,21 @@ func TestBaselineDropsOnlyItsOwnBug(t *testing.T) {
 func TestSuspectThatPassesIsNoFinding(t *testing.T) {
 	suspect := findingOf(t, newTarget(t, twoFaults), subtracting)
 	suspect.Unconfirmed, suspect.Target = true, "builtin"
-	if summary := mustRun(t, newStore(t), forShards(newTarget(t, "builtin"), 1), reporting(suspect)); len(summary.Findings) > 0 {
+	summary := mustRun(t, newStore(t), forShards(newTarget(t, "builtin"), 1), reporting(suspect))
+	if len(summary.Findings) > 0 {
 		t.Errorf("the findings are %+v", summary.Findings)
 	}
 }
 
 func TestCampaignStopsAtItsFirstFinding(t *testing.T) {
 	seed := filepath.Join(t.TempDir(), "seed.ll")
-	if err := os.WriteFile(seed, []byte(subtracting), 0o600); err != nil {
+	err := os.WriteFile(seed, []byte(subtracting), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	s := Settings{Targets: []*oracle.Target{newTarget(t, "builtin --fault subtract-negative")}, Seeds: []string{seed}, Count: 50, StopAfter: 1, Jobs: 1}
-	if summary := mustRun(t, newStore(t), s, Source{}); len(summary.Findings) != 1 || summary.Findings[0].Verdict != oracle.Hang {
+	summary := mustRun(t, newStore(t), s, Source{})
+	if len(summary.Findings) != 1 || summary.Findings[0].Verdict != oracle.Hang {
 		t.Errorf("the findings are %+v", summary.Findings)
 	}
 }
@@ -141,7 +144,8 @@ func TestInterruptedCampaignCountsEachShardOnce(t *testing.T) {
 	if err != nil || first.Finished || first.Shards != 2 {
 		t.Fatalf("the first run ends as %+v: %v", first, err)
 	}
-	if second := mustRun(t, store, s, reporting()); !second.Resumed || !second.Finished || second.Programs != int64(s.Count) {
+	second := mustRun(t, store, s, reporting())
+	if !second.Resumed || !second.Finished || second.Programs != int64(s.Count) {
 		t.Errorf("the second run ends as %+v", second)
 	}
 }
@@ -156,7 +160,8 @@ func TestCampaignThatTestsNothingIsAnError(t *testing.T) {
 			return shard.Report{}, errors.New("the tool is gone")
 		},
 	} {
-		if _, err := Run(t.Context(), newStore(t), forShards(newTarget(t, "builtin"), 5), Source{Run: run}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := Run(t.Context(), newStore(t), forShards(newTarget(t, "builtin"), 5), Source{Run: run})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -184,7 +189,8 @@ func TestSettingsThatMakeNoCampaign(t *testing.T) {
 		"given twice":     {Targets: append(one, target)},
 		"and confined":    {Targets: one, Lit: true, Seeds: []string{"tests"}},
 	} {
-		if err := s.Check(); err == nil || !strings.Contains(err.Error(), want) {
+		err := s.Check()
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -199,7 +205,8 @@ func TestStoreGivesItsReducedFindingsAsSeeds(t *testing.T) {
 	mustRun(t, store, forShards(target, 1), reporting(findingOf(t, target, rounding)))
 	store.Close()
 	seeds, err := Settings{Seeds: []string{dir}}.loadSeeds(t.Context())
-	if texts := seeds.Texts(); err != nil || len(texts) != 1 || !strings.Contains(texts[0], "sdiv") || strings.Contains(texts[0], "xor") {
+	texts := seeds.Texts()
+	if err != nil || len(texts) != 1 || !strings.Contains(texts[0], "sdiv") || strings.Contains(texts[0], "xor") {
 		t.Errorf("the seeds are %q: %v", texts, err)
 	}
 }
@@ -212,7 +219,8 @@ func TestBlockThatTwoShardsReachCountsOnce(t *testing.T) {
 		return report, err
 	}}
 	for range 2 {
-		if summary := mustRun(t, store, s, source); summary.Blocks != 3 {
+		summary := mustRun(t, store, s, source)
+		if summary.Blocks != 3 {
 			t.Errorf("%d blocks are counted", summary.Blocks)
 		}
 	}

@@ -78,7 +78,8 @@ func TestOneSlotIsSharedWithTheSearch(t *testing.T) {
 	if j.state != running {
 		t.Fatal("the job did not get the slot back")
 	}
-	if done := <-c.jobDone; done.err != nil {
+	done := <-c.jobDone
+	if done.err != nil {
 		t.Error(done.err)
 	}
 }

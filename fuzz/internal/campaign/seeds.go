@@ -17,7 +17,8 @@ import (
 func (s Settings) loadSeeds(ctx context.Context) (*search.Seeds, error) {
 	var readers []judge.Tool
 	for _, t := range s.Targets {
-		if tool, ok := sealed.Open(t).(judge.Tool); ok {
+		tool, ok := sealed.Open(t).(judge.Tool)
+		if ok {
 			readers = append(readers, tool)
 		}
 	}

@@ -134,10 +134,12 @@ func (s Settings) Check() error {
 			return fmt.Errorf("the target %q is given twice", Spec(t))
 		}
 		seen[Spec(t)] = true
-		if p := profile(t); s.Lit && (!p.Tool.Standard || !p.Limits.Confined) {
+		p := profile(t)
+		if s.Lit && (!p.Tool.Standard || !p.Limits.Confined) {
 			return fmt.Errorf("--lit needs opt, llc or mlir-opt as the target, and confined: %q is not", Spec(t))
 		}
-		if err := s.search().Check(profile(t)); err != nil {
+		err := s.search().Check(profile(t))
+		if err != nil {
 			return err
 		}
 	}

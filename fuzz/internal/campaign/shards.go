@@ -92,7 +92,8 @@ func (c *campaign) place(number int) (l *targetState, index, count int) {
 // exhausted reports whether no shard from this number on holds a program.
 func (c *campaign) exhausted(number int) bool {
 	for i := range c.targets {
-		if _, _, count := c.place(number + i); count > 0 {
+		_, _, count := c.place(number + i)
+		if count > 0 {
 			return false
 		}
 	}

@@ -53,7 +53,8 @@ func (c *campaign) warnOfGaps() {
 				c.state.Targets[i], cmp.Or(t.NotJudged, "none had a well-defined input")))
 		}
 	}
-	if n := c.openSuspects(); n > 0 && len(c.state.Met) == 0 {
+	n := c.openSuspects()
+	if n > 0 && len(c.state.Met) == 0 {
 		tell(c.Warn, fmt.Errorf("time ran out with %s yet to be confirmed, which the next campaign on the target takes up", english.Plural(n, "suspect", "")))
 	}
 }

@@ -90,7 +90,8 @@ func likeliest(related []record.Finding, bug record.Case) (best *record.Finding)
 		return nil
 	}
 	var has []string // what cannot be read resembles only the unreduced
-	if m, err := irtext.ParseAny("", []byte(bug.Original)); err == nil {
+	m, err := irtext.ParseAny("", []byte(bug.Original))
+	if err == nil {
 		has = irtext.ReducibleTo(m)
 	}
 	for i, f := range related {

@@ -4,7 +4,8 @@ import "testing"
 
 func TestEndOfDataIsTheSimplestChoice(t *testing.T) {
 	c := FromBytes([]byte{7})
-	if got := c.Intn(5); got != 2 {
+	got := c.Intn(5)
+	if got != 2 {
 		t.Errorf("the byte 7 chose %d of 5", got)
 	}
 	var menu Menu[string]
@@ -17,7 +18,8 @@ func TestEndOfDataIsTheSimplestChoice(t *testing.T) {
 }
 
 func TestBytesReachEveryAlternative(t *testing.T) {
-	if got := FromBytes([]byte{0xe7, 0x03}).Intn(1000); got != 999 {
+	got := FromBytes([]byte{0xe7, 0x03}).Intn(1000)
+	if got != 999 {
 		t.Errorf("got %d, want 999", got)
 	}
 }

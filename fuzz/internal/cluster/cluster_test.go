@@ -25,7 +25,8 @@ func (j journal) log(line string) { j <- line }
 
 func (j journal) await(text string) string {
 	for {
-		if line := <-j; strings.Contains(line, text) {
+		line := <-j
+		if strings.Contains(line, text) {
 			return line
 		}
 	}
@@ -52,7 +53,8 @@ func work(t testing.TB, c Connection, w Worker) {
 	var working sync.WaitGroup
 	t.Cleanup(working.Wait)
 	working.Go(func() {
-		if err := w.Work(t.Context(), c); err != nil {
+		err := w.Work(t.Context(), c)
+		if err != nil {
 			t.Error(err)
 		}
 	})
@@ -64,7 +66,8 @@ func worker(j journal, run shard.Runner) Worker {
 
 func wantEcho(t testing.TB, d *Dispatcher, index int) {
 	t.Helper()
-	if r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Index: index}); err != nil || r.Result.Programs != index {
+	r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Index: index})
+	if err != nil || r.Result.Programs != index {
 		t.Errorf("shard %d was answered by %+v, %v", index, r, err)
 	}
 }
@@ -78,21 +81,24 @@ func TestSeedsAndReportsMayOutgrowAMessage(t *testing.T) {
 		return shard.Report{Version: strings.Join(t.Seeds.Texts(), "")}, nil
 	}))
 	seeds := search.NewSeeds([]string{"define void @" + noise(2<<20) + "() {\n  ret void\n}\n"})
-	if r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Seeds: seeds}); err != nil || len(r.Version) < 2<<20 {
+	r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Seeds: seeds})
+	if err != nil || len(r.Version) < 2<<20 {
 		t.Errorf("%d bytes came back, %v", len(r.Version), err)
 	}
 }
 
 func TestCredentials(t *testing.T) {
 	t.Parallel()
-	if _, err := (Listener{Address: "0.0.0.0:0"}).options("", ""); err == nil || !strings.Contains(err.Error(), "token is required") {
+	_, err := (Listener{Address: "0.0.0.0:0"}).options("", "")
+	if err == nil || !strings.Contains(err.Error(), "token is required") {
 		t.Errorf("listening beyond loopback without a token gave %v", err)
 	}
 	j := newJournal()
 	d, url := dispatch(t, Connection{Token: "right"}, Listener{Address: "0"}, j)
 	defer d.Close()
 	for _, token := range []string{"", "wrong"} {
-		if err := worker(j, echo).Work(t.Context(), Connection{URL: url, Token: token}); err == nil || !strings.Contains(err.Error(), "refused the credentials") {
+		err := worker(j, echo).Work(t.Context(), Connection{URL: url, Token: token})
+		if err == nil || !strings.Contains(err.Error(), "refused the credentials") {
 			t.Errorf("with the token %q a worker ended with %v", token, err)
 		}
 	}
@@ -119,7 +125,8 @@ func TestWorkerRefusesOtherTargets(t *testing.T) {
 	own := newJournal()
 	work(t, Connection{URL: url}, worker(own, never))
 	data, _ := json.Marshal(assignment{Protocol: protocol, Task: shard.Task{Target: "./other-compiler"}})
-	if err := d.conn.PublishMsg(&nats.Msg{Subject: taskSubject + queueOf("builtin"), Data: data}); err != nil {
+	err := d.conn.PublishMsg(&nats.Msg{Subject: taskSubject + queueOf("builtin"), Data: data})
+	if err != nil {
 		t.Fatal(err)
 	}
 	own.await(`refusing shards of "./other-compiler"`)
@@ -133,7 +140,8 @@ func TestBuildsAreToldApart(t *testing.T) {
 	w := worker(newJournal(), echo)
 	w.Versions["builtin"] = "2"
 	work(t, Connection{URL: url}, w)
-	if line := j.await("worker w"); !strings.Contains(line, "another build: 2, where this machine has 1") {
+	line := j.await("worker w")
+	if !strings.Contains(line, "another build: 2, where this machine has 1") {
 		t.Errorf("the server says: %s", line)
 	}
 }
@@ -147,7 +155,8 @@ func TestJoinedServerLosesEverything(t *testing.T) {
 	}
 	j, c := newJournal(), Connection{URL: urlOf(first, l)}
 	d, _ := dispatch(t, c, Listener{}, j)
-	if _, err := Dispatch(t.Context(), c, Listener{}, "", builds("builtin"), j.log); err == nil {
+	_, err = Dispatch(t.Context(), c, Listener{}, "", builds("builtin"), j.log)
+	if err == nil {
 		t.Error("two campaigns share one queue")
 	}
 	work(t, c, worker(j, echo))
@@ -174,7 +183,8 @@ func BenchmarkShard(b *testing.B) {
 	}))
 	before, _ := d.server.Varz(nil)
 	for i := 0; b.Loop(); i++ {
-		if _, err := d.Run(b.Context(), shard.Task{Target: "builtin", Index: i}); err != nil {
+		_, err := d.Run(b.Context(), shard.Task{Target: "builtin", Index: i})
+		if err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -68,18 +68,21 @@ func Dispatch(ctx context.Context, c Connection, l Listener, dir string, version
 	if err != nil {
 		return nil, err
 	}
-	if _, err := d.conn.Request(helloSubject, nil, heartbeat); err == nil {
+	_, err = d.conn.Request(helloSubject, nil, heartbeat)
+	if err == nil {
 		return nil, errors.New("another campaign is being served through this NATS account")
 	}
 	d.js, err = jetstream.New(d.conn)
 	if err != nil {
 		return nil, err
 	}
-	if err := d.resetQueue(ctx); err != nil {
+	err = d.resetQueue(ctx)
+	if err != nil {
 		return nil, fmt.Errorf("cannot set up JetStream on the NATS server: %w", err)
 	}
 	for subject, handler := range map[string]nats.MsgHandler{reportSubject: d.receive, objectSubject: d.serveObject, helloSubject: d.greet} {
-		if _, err := d.conn.Subscribe(subject, handler); err != nil {
+		_, err := d.conn.Subscribe(subject, handler)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -128,14 +131,16 @@ func (d *Dispatcher) resetQueue(ctx context.Context) error {
 		return err
 	}
 	for target := range d.self.Versions {
-		if _, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
+		_, err := stream.CreateOrUpdateConsumer(ctx, jetstream.ConsumerConfig{
 			Durable: queueOf(target), FilterSubject: taskSubject + queueOf(target), AckWait: silence, MaxAckPending: -1, MaxWaiting: maxWorkers,
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
 	for _, p := range slices.SortedFunc(maps.Values(d.waiting), func(a, b *pending) int { return a.index - b.index }) {
-		if err := d.conn.PublishMsg(p.message); err != nil {
+		err := d.conn.PublishMsg(p.message)
+		if err != nil {
 			return err
 		}
 	}
@@ -152,7 +157,8 @@ func (d *Dispatcher) watch(ctx context.Context) {
 		empty := len(d.waiting) > 0 && (errors.Is(err, jetstream.ErrStreamNotFound) || err == nil && stream.CachedInfo().State.Msgs == 0)
 		d.mu.Unlock()
 		if empty && wasEmpty {
-			if err := d.resetQueue(ctx); err != nil && ctx.Err() == nil {
+			err := d.resetQueue(ctx)
+			if err != nil && ctx.Err() == nil {
 				d.log("cannot restore the queue yet: " + err.Error())
 			}
 		}
@@ -214,7 +220,8 @@ func (d *Dispatcher) serveObject(m *nats.Msg) {
 	d.mu.Lock()
 	data := d.shared.data(m.Header.Get(objectHeader))
 	d.mu.Unlock()
-	if offset := offsetOf(m); data != nil && offset >= 0 && offset <= len(data) {
+	offset := offsetOf(m)
+	if data != nil && offset >= 0 && offset <= len(data) {
 		answer(m, partAt(data, offset), true)
 	} else {
 		answer(m, nil, false)
@@ -238,7 +245,8 @@ func (d *Dispatcher) receive(m *nats.Msg) {
 	if len(m.Data) < partSize {
 		var report shard.Report
 		data, err := decompress(p.parts[name])
-		if err = cmp.Or(err, json.Unmarshal(data, &report)); err != nil {
+		err = cmp.Or(err, json.Unmarshal(data, &report))
+		if err != nil {
 			d.log("a worker's report cannot be read: " + err.Error())
 			return // the task is run again
 		}

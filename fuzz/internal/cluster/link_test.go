@@ -60,7 +60,8 @@ func throttle(to io.Writer, from io.Reader) {
 	for {
 		n, err := from.Read(buffer)
 		time.Sleep(time.Duration(n) * time.Second / bytesPerSecond)
-		if _, lost := to.Write(buffer[:n]); err != nil || lost != nil {
+		_, lost := to.Write(buffer[:n])
+		if err != nil || lost != nil {
 			return
 		}
 	}
@@ -82,7 +83,8 @@ func TestSlowLink(t *testing.T) {
 				}
 				return shard.Report{Version: sizes.report}, nil
 			}))
-			if r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Seeds: search.NewSeeds([]string{sizes.seed})}); err != nil || r.Version != sizes.report {
+			r, err := d.Run(t.Context(), shard.Task{Target: "builtin", Seeds: search.NewSeeds([]string{sizes.seed})})
+			if err != nil || r.Version != sizes.report {
 				t.Errorf("%d bytes came back, %v", len(r.Version), err)
 			}
 		})
@@ -121,7 +123,8 @@ func TestWorkerDoesNotWaitOutItsOwnMistakes(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		w := worker(nil, echo)
 		w.Log = func(string) { cancel() }
-		if err := w.Work(ctx, c); err == nil || !strings.Contains(err.Error(), want) {
+		err := w.Work(ctx, c)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %s, got %v", want, err)
 		}
 		cancel()

@@ -56,7 +56,8 @@ func (s *shared) acquire(t shard.Task) (seeds, pool string, err error) {
 }
 
 func (s *shared) release(pool *search.Pool) {
-	if o := s.pools[pool]; o != nil {
+	o := s.pools[pool]
+	if o != nil {
 		o.users--
 		if o.users == 0 {
 			delete(s.pools, pool)
@@ -91,7 +92,8 @@ type cache[T any] struct {
 func (c *cache[T]) get(ctx context.Context, conn *nats.Conn, name string) (value T, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if value, ok := c.values[name]; ok || name == "" {
+	value, ok := c.values[name]
+	if ok || name == "" {
 		return value, nil
 	}
 	data, err := download(ctx, conn, name)

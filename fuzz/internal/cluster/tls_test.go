@@ -20,7 +20,8 @@ func TestTLS(t *testing.T) {
 	}
 	write := func(kind string, data []byte) string {
 		file := filepath.Join(t.TempDir(), "file.pem")
-		if err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}), 0o600); err != nil {
+		err := os.WriteFile(file, pem.EncodeToMemory(&pem.Block{Type: kind, Bytes: data}), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return file
@@ -29,7 +30,8 @@ func TestTLS(t *testing.T) {
 	d, url := dispatch(t, Connection{}, l, j)
 	defer d.Close()
 
-	if err := worker(j, echo).Work(t.Context(), Connection{URL: url}); err == nil {
+	err = worker(j, echo).Work(t.Context(), Connection{URL: url})
+	if err == nil {
 		t.Error("a worker trusted a certificate that it was not given")
 	}
 	work(t, Connection{URL: url, CAFile: l.CertFile}, worker(j, echo))

@@ -98,7 +98,8 @@ func upload(ctx context.Context, conn *nats.Conn, task string, report []byte) er
 		m := partRequest(reportSubject, name, offset)
 		m.Header.Set(idHeader, task)
 		m.Data = partAt(packed, offset)
-		if _, err := request(ctx, conn, m); err != nil {
+		_, err := request(ctx, conn, m)
+		if err != nil {
 			return err
 		}
 	}

@@ -96,7 +96,8 @@ func (c Connection) connect(options ...nats.Option) (*nats.Conn, error) {
 	}
 	// A file that cannot be read must not pass for a server that cannot be reached.
 	for _, option := range options {
-		if err := option(new(nats.GetDefaultOptions())); err != nil {
+		err := option(new(nats.GetDefaultOptions()))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -109,7 +110,8 @@ var errUnreachable = errors.New("cannot reach the NATS server")
 
 // explain never repeats the URL, which may hold a secret.
 func explain(err error) error {
-	if bad, ok := errors.AsType[*url.Error](err); ok {
+	bad, ok := errors.AsType[*url.Error](err)
+	if ok {
 		return fmt.Errorf("the NATS URL is malformed: %w", bad.Err)
 	}
 	_, badAddress := errors.AsType[*net.AddrError](err)

@@ -93,7 +93,8 @@ func (s *session) greet(ctx context.Context) error {
 		}
 		state := "no campaign is being served; waiting for one"
 		var server hello
-		if reply, err := s.conn.Request(helloSubject, self, heartbeat); err == nil && json.Unmarshal(reply.Data, &server) == nil {
+		reply, err := s.conn.Request(helloSubject, self, heartbeat)
+		if err == nil && json.Unmarshal(reply.Data, &server) == nil {
 			if server.Protocol != protocol {
 				return fmt.Errorf("the server speaks protocol %d and this worker %d: run the same Fixpoint on both", server.Protocol, protocol)
 			}
@@ -110,7 +111,8 @@ func (s *session) greet(ctx context.Context) error {
 func (s *session) describe(server hello) string {
 	var parts []string
 	for _, target := range slices.Sorted(maps.Keys(server.Versions)) {
-		if _, given := s.Versions[target]; given {
+		_, given := s.Versions[target]
+		if given {
 			parts = append(parts, fmt.Sprintf("taking shards of %q", target))
 		} else {
 			parts = append(parts, refusal(target))
@@ -169,11 +171,13 @@ func (s *session) handle(ctx context.Context, m jetstream.Msg) (settle func() er
 	free := sync.OnceFunc(func() { <-s.slots })
 	defer free()
 	var a assignment
-	if err := json.Unmarshal(m.Data(), &a); err != nil || a.Protocol != protocol {
+	err = json.Unmarshal(m.Data(), &a)
+	if err != nil || a.Protocol != protocol {
 		s.Log("refusing a shard that this version cannot read")
 		return func() error { return m.NakWithDelay(silence) }, nil
 	}
-	if _, given := s.Versions[a.Task.Target]; !given {
+	_, given := s.Versions[a.Task.Target]
+	if !given {
 		s.Log(refusal(a.Task.Target))
 		return m.Term, nil
 	}

@@ -29,7 +29,8 @@ func sizeOf(t ir.Type) (size int) {
 
 // alignOf returns the alignment that an element of an array of t has on any machine.
 func alignOf(t ir.Type) uint64 {
-	if size := sizeOf(t.Scalar()); isPowerOfTwo(size) && !t.IsAggregate() && !t.IsBool() && t.Bits() == 8*size {
+	size := sizeOf(t.Scalar())
+	if isPowerOfTwo(size) && !t.IsAggregate() && !t.IsBool() && t.Bits() == 8*size {
 		return uint64(min(size, 8))
 	}
 	return 1
@@ -38,13 +39,14 @@ func alignOf(t ir.Type) uint64 {
 // arrayOf returns an array of the function with elements of type t, which may be a new parameter.
 func (w *Writer) arrayOf(t ir.Type) array {
 	const enough = 4
-	if a, ok := choose.Where(w.c, w.arrays, func(a array) bool { return a.elem == t }); ok && (len(w.arrays) >= enough || w.c.Intn(3) == 0) {
+	a, ok := choose.Where(w.c, w.arrays, func(a array) bool { return a.elem == t })
+	if ok && (len(w.arrays) >= enough || w.c.Intn(3) == 0) {
 		return a
 	}
 	if len(w.arrays) >= enough+2 {
 		return array{choose.From(w.c, w.arrays).base, t}
 	}
-	a := array{w.fn.AddParam(ir.Ptr(), ""), t}
+	a = array{w.fn.AddParam(ir.Ptr(), ""), t}
 	var attrs ir.Attrs
 	if w.c.Intn(3) > 0 {
 		attrs = append(attrs, "noalias")

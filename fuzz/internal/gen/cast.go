@@ -10,7 +10,8 @@ func CastBetween(c *choose.Chooser, from, to ir.Type) (ir.Opcode, bool) {
 	casts := [...]ir.Opcode{
 		ir.ZExt, ir.SExt, ir.Trunc, ir.FPExt, ir.FPTrunc, ir.SIToFP, ir.UIToFP, ir.FPToSI, ir.FPToUI, ir.PtrToInt, ir.IntToPtr,
 	}
-	if code, ok := choose.Where(c, casts[:], func(code ir.Opcode) bool { return ir.CanCast(code, from, to) }); ok {
+	code, ok := choose.Where(c, casts[:], func(code ir.Opcode) bool { return ir.CanCast(code, from, to) })
+	if ok {
 		return code, true
 	}
 	return ir.BitCast, ir.CanCast(ir.BitCast, from, to)
@@ -56,7 +57,8 @@ func (w *Writer) bitCast(t ir.Type, size int) *ir.Value {
 	}
 	if w.has[vectors] && total <= 512 {
 		lane := choose.Of(w.c, w.ints[0], w.ints[1], ir.Bool())
-		if count := total / lane.Bits(); count > 0 && count <= 64 {
+		count := total / lane.Bits()
+		if count > 0 && count <= 64 {
 			candidates = append(candidates, withLanes(t, count).WithScalar(lane))
 		}
 		if total <= 128 {

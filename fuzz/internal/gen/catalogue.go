@@ -75,7 +75,8 @@ func parseList(text string, library bool) (families []family) {
 	typesOf := func(words []string) (types []ir.Type) {
 		for _, word := range words {
 			for _, name := range expand(word) {
-				if set, ok := sets[name]; ok {
+				set, ok := sets[name]
+				if ok {
 					types = append(types, set...)
 				} else {
 					types = append(types, typeNamed(name, ir.Void()))
@@ -152,7 +153,8 @@ func paramNamed(word string, t ir.Type) (p param) {
 	word, p.variadic = strings.CutPrefix(word, "...")
 	word, p.mayBePoison = strings.CutSuffix(word, "?")
 	bound := func(text string) int {
-		if n, ok := map[string]int{"lanes": t.Lanes(), "last": t.Lanes() - 1, "bits": t.Bits(), "top": t.Bits() - 1}[text]; ok {
+		n, ok := map[string]int{"lanes": t.Lanes(), "last": t.Lanes() - 1, "bits": t.Bits(), "top": t.Bits() - 1}[text]
+		if ok {
 			return n
 		}
 		return mustNumber(text)
@@ -164,7 +166,8 @@ func paramNamed(word string, t ir.Type) (p param) {
 		text, _ := strconv.Unquote(word)
 		return param{t: ir.Ptr(), texts: []string{text}}
 	}
-	if name, most, bounded := strings.Cut(word, "<="); bounded {
+	name, most, bounded := strings.Cut(word, "<=")
+	if bounded {
 		p.t, p.most = typeNamed(name, t), bound(most)
 		return p
 	}

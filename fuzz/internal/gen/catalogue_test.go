@@ -65,7 +65,8 @@ func TestCatalogueHoldsRealIntrinsics(t *testing.T) {
 		if list == "library" {
 			continue
 		}
-		if names := unknown.FindAll(run(t, sample(all, ir.AllSyntax), "opt-22", "-S"), -1); names != nil {
+		names := unknown.FindAll(run(t, sample(all, ir.AllSyntax), "opt-22", "-S"), -1)
+		if names != nil {
 			t.Errorf("LLVM does not know %s", names)
 		}
 	}

@@ -173,7 +173,8 @@ func (w *Writer) nearCopy(x *ir.Value) *ir.Value {
 	}
 	def := x.Def
 	i := w.c.Intn(len(def.Args))
-	if form := def.Code.Form(); form == ir.IntWithFlag || form == ir.FloatClass {
+	form := def.Code.Form()
+	if form == ir.IntWithFlag || form == ir.FloatClass {
 		i = 0
 	}
 	var changed *ir.Value

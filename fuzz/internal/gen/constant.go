@@ -150,7 +150,8 @@ func (w *Writer) amountLane(t ir.Type) *ir.Value {
 	width := t.Bits()
 	n := int64(choose.Of(w.c, 1, width-1, width/2, w.c.Intn(width), w.c.Intn(width)))
 	if len(w.numbers) > 0 && w.c.Chance(w.ratios.relatedConstant) {
-		if related := w.Related(choose.From(w.c, w.numbers), width); related > 0 && related < int64(width) {
+		related := w.Related(choose.From(w.c, w.numbers), width)
+		if related > 0 && related < int64(width) {
 			n = related
 		}
 	}

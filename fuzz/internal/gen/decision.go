@@ -121,7 +121,8 @@ func (w *Writer) alike(cond, v *ir.Value, size int) *ir.Value {
 	w.link(&after, root)
 	w.at, w.scope = ir.At(no), w.scope[:outer]
 	root = w.repeated(ops, root, func(_, op *ir.Op) {
-		if form := op.Code.Form(); (form == ir.IntBinary || form == ir.FloatBinary || op.Code == ir.Store) && w.c.Coin() {
+		form := op.Code.Form()
+		if (form == ir.IntBinary || form == ir.FloatBinary || op.Code == ir.Store) && w.c.Coin() {
 			op.SetArg(0, w.pick(op.Args[0].Type))
 		}
 	})

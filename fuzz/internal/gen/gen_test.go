@@ -42,10 +42,12 @@ func TestProgramsVerifyAndReadBack(t *testing.T) {
 			}
 			m := w.Program("f")
 			text := llvm.Print(m)
-			if err := m.Verify(); err != nil {
+			err := m.Verify()
+			if err != nil {
 				t.Fatalf("%s: %v\n%s", name, err, text)
 			}
-			if _, err := llvm.Parse(name, text); err != nil {
+			_, err = llvm.Parse(name, text)
+			if err != nil {
 				t.Fatalf("%v\n%s", err, text)
 			}
 		}
@@ -60,7 +62,8 @@ func TestEveryIdiomIsValid(t *testing.T) {
 			m := w.Program("f")
 			w.Enter(m, m.Funcs[0].Body.Blocks[0].Last())
 			w.inside(func() *ir.Value { return w.instantiate(i, near, 0) })
-			if err := m.Verify(); err != nil {
+			err := m.Verify()
+			if err != nil {
 				t.Errorf("%s near %v: %v", i.terms[len(i.terms)-1].text, near, err)
 				break
 			}
@@ -73,7 +76,8 @@ func TestMarkersReachEveryKindOfAccess(t *testing.T) {
 	var text []byte
 	for range 30_000 {
 		w.Restyle()
-		if m := w.Program("f"); slices.ContainsFunc(slices.Collect(m.Funcs[0].Ops()), IsAccess) {
+		m := w.Program("f")
+		if slices.ContainsFunc(slices.Collect(m.Funcs[0].Ops()), IsAccess) {
 			text = append(text, llvm.Print(m)...)
 		}
 	}
@@ -110,7 +114,8 @@ func TestAnyBytesGiveAValidProgram(t *testing.T) {
 		for i := range data {
 			data[i] = choose.Of(c, byte(c.Bits()), byte(c.Bits()), 0, 255)
 		}
-		if err := FromBytes(data, profiles["builtin"]).Verify(); err != nil {
+		err := FromBytes(data, profiles["builtin"]).Verify()
+		if err != nil {
 			t.Fatalf("%x: %v", data, err)
 		}
 	}
@@ -121,7 +126,8 @@ func TestEndOfDataIsZeros(t *testing.T) {
 	if !bytes.Equal(llvm.Print(empty), llvm.Print(zeros)) {
 		t.Errorf("no bytes give\n%s\nbut zeros give\n%s", llvm.Print(empty), llvm.Print(zeros))
 	}
-	if blocks := len(empty.Funcs[0].Body.Blocks); blocks != 1 || empty.Size() > 8 {
+	blocks := len(empty.Funcs[0].Body.Blocks)
+	if blocks != 1 || empty.Size() > 8 {
 		t.Errorf("no bytes should give a short straight line, not\n%s", llvm.Print(empty))
 	}
 }

@@ -142,7 +142,8 @@ func (n *instance) variable(t ir.Type) *ir.Value {
 
 func (n *instance) constant(word string, t ir.Type) *ir.Value {
 	bits := n.t.Bits()
-	if count, ok := map[string]int{"bits": bits, "top": bits - 1, "half": bits / 2}[word]; ok {
+	count, ok := map[string]int{"bits": bits, "top": bits - 1, "half": bits / 2}[word]
+	if ok {
 		return ir.IntConst(t, int64(count))
 	}
 	switch word {
@@ -168,7 +169,8 @@ func (n *instance) constant(word string, t ir.Type) *ir.Value {
 
 // operands builds terms that have one type.
 func (n *instance) operands(terms []*term, want ir.Type) []*ir.Value {
-	if i := slices.IndexFunc(terms, func(t *term) bool { return !t.isUntyped() }); i >= 0 {
+	i := slices.IndexFunc(terms, func(t *term) bool { return !t.isUntyped() })
+	if i >= 0 {
 		want = n.build(terms[i], want).Type
 	}
 	values := make([]*ir.Value, len(terms))
@@ -179,7 +181,8 @@ func (n *instance) operands(terms []*term, want ir.Type) []*ir.Value {
 }
 
 func (n *instance) apply(t *term, want ir.Type) *ir.Value {
-	if v := n.applyOwn(t, want); v != nil {
+	v := n.applyOwn(t, want)
+	if v != nil {
 		return v
 	}
 	code, isOpcode := ir.OpcodeNamed(t.word)
@@ -200,7 +203,8 @@ func (n *instance) apply(t *term, want ir.Type) *ir.Value {
 		return n.test(pred, args[0], args[1])
 	case code == ir.Select:
 		cond, arms := first(), n.operands(t.args[1:], want)
-		if test := cond.Def; test != nil && test.Code.Form() == ir.Compare && n.c.Intn(3) == 2 {
+		test := cond.Def
+		if test != nil && test.Code.Form() == ir.Compare && n.c.Intn(3) == 2 {
 			cond, arms[0], arms[1] = n.test(test.Pred.Inverse(), test.Args[0], test.Args[1]), arms[1], arms[0]
 		}
 		return n.op(code, arms[0].Type, cond, arms[0], arms[1])

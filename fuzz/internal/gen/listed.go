@@ -38,7 +38,8 @@ func (w *Writer) useProbed(r *repertoire, families []family) bool {
 		return f.scalable && !w.hasScalable() || f.name == "assembly" && w.target.OnlyJudged ||
 			f.name == "matrix" && w.target.Tool.MachineCode // only a pass lowers these
 	})
-	if awaited, ok := choose.Where(w.c, families, func(f family) bool { return w.runs(f.name) }); ok {
+	awaited, ok := choose.Where(w.c, families, func(f family) bool { return w.runs(f.name) })
+	if ok {
 		families = []family{awaited}
 	}
 	if w.target.Compiles == nil || len(families) == 0 {
@@ -52,7 +53,8 @@ func (w *Writer) useProbed(r *repertoire, families []family) bool {
 		r.probes++
 		callees := w.drawCallees(choose.From(w.c, families), calleesPerProbe)
 		// A family whose feature is off has a few members that compile all the same.
-		if taken := w.target.Compiles(sample(callees, w.target.Reads)); taken > 2 {
+		taken := w.target.Compiles(sample(callees, w.target.Reads))
+		if taken > 2 {
 			r.groups = append(r.groups, callees[:taken])
 			break
 		}
@@ -100,11 +102,13 @@ func sample(callees []callee, reads ir.Syntax) *ir.Module {
 
 func (c callee) call(at ir.Builder, args []*ir.Value) *ir.Op {
 	op := at.Call(c.name, c.result, args...)
-	if constraints, ok := strings.CutPrefix(c.name, "asm:"); ok {
+	constraints, ok := strings.CutPrefix(c.name, "asm:")
+	if ok {
 		constraints = strings.NewReplacer(";", ",", "[", "{", "]", "}").Replace(constraints)
 		op.SetArg(0, &ir.Value{Kind: ir.ConstText, Type: ir.Ptr(), Name: `asm "", "` + constraints + `"`})
 	}
-	if fixed := slices.IndexFunc(c.params, func(p param) bool { return p.variadic }); fixed >= 0 {
+	fixed := slices.IndexFunc(c.params, func(p param) bool { return p.variadic })
+	if fixed >= 0 {
 		op.Call.Variadic = ir.FuncType(c.result, ir.TypesOf(args[:fixed]), true)
 	}
 	return op

@@ -111,7 +111,8 @@ func (m marker) put(op *ir.Op) {
 
 // putOrdering replaces the first ordering in the text of op by the one of the marker's strength.
 func (m marker) putOrdering(op *ir.Op, orderings ...string) {
-	if old := orderingPlace.FindString(op.Text); old != "" && m.strength > 0 {
+	old := orderingPlace.FindString(op.Text)
+	if old != "" && m.strength > 0 {
 		op.Text = strings.Replace(op.Text, old, m.scope+orderings[m.strength-1], 1)
 	}
 }

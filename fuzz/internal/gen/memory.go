@@ -45,7 +45,8 @@ func (w *Writer) spill(t ir.Type, size int) *ir.Value {
 		return nil
 	}
 	stored := t
-	if wider := w.resized(t); wider.Bits() > t.Bits() && w.c.Coin() {
+	wider := w.resized(t)
+	if wider.Bits() > t.Bits() && w.c.Coin() {
 		stored = wider
 	}
 	x := w.value(stored, size-3)

@@ -39,7 +39,8 @@ func (w *Writer) regroup(t ir.Type, size int) *ir.Value {
 		half := withLanes(t, (count+1)/2)
 		ops, x := w.recorded(nil, func() *ir.Value { return w.value(half, 1+size/5) })
 		y := w.repeated(ops, x, func(_, op *ir.Op) {
-			if first := op.Args[0]; first.Kind == ir.Param {
+			first := op.Args[0]
+			if first.Kind == ir.Param {
 				op.SetArg(0, w.someParam(first.Type))
 			}
 		})

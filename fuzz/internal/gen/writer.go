@@ -88,7 +88,8 @@ func (w *Writer) Program(name string) *ir.Module {
 	// Styles avoid most of what is left out, and drawing again is the simplest way to avoid the rest.
 	const triesPerStyle = 8
 	for tries := 1; ; tries++ {
-		if m := w.program(name); w.Allows(m) {
+		m := w.program(name)
+		if w.Allows(m) {
 			return m
 		}
 		if tries%triesPerStyle == 0 {
@@ -164,12 +165,14 @@ func (w *Writer) plain(t ir.Type, size int) *ir.Value {
 
 // leaf returns a value in scope other than except, or a new parameter.
 func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
-	if v := w.focus; v != nil && v.Type == t {
+	v := w.focus
+	if v != nil && v.Type == t {
 		w.focus = nil
 		return v
 	}
 	if w.element != nil && w.c.Chance(w.ratios.elementLeaf) {
-		if v := w.element(t); v != nil {
+		v := w.element(t)
+		if v != nil {
 			return v
 		}
 	}
@@ -179,7 +182,8 @@ func (w *Writer) leaf(t ir.Type, except *ir.Value) *ir.Value {
 	fits := func(v *ir.Value) bool { return v.Type == t && v != except }
 	v, ok := choose.Where(w.c, w.scope, fits)
 	if !ok || w.c.Coin() {
-		if param, found := choose.Where(w.c, w.fn.Params, fits); found {
+		param, found := choose.Where(w.c, w.fn.Params, fits)
+		if found {
 			v, ok = param, true
 		}
 	}
@@ -303,12 +307,14 @@ func (w *Writer) Enter(m *ir.Module, before *ir.Op) {
 	}
 	scope := ir.NewScope(w.fn)
 	for op := range w.fn.Ops() {
-		if v := op.Result(); v != nil && scope.VisibleAt(v, before) {
+		v := op.Result()
+		if v != nil && scope.VisibleAt(v, before) {
 			w.scope = append(w.scope, v)
 			w.adopt(v.Type)
 		}
 		for _, arg := range op.Args {
-			if lane := arg.SplatLane(); lane != nil && lane.Kind == ir.ConstInt && !lane.Type.IsBool() {
+			lane := arg.SplatLane()
+			if lane != nil && lane.Kind == ir.ConstInt && !lane.Type.IsBool() {
 				w.numbers = append(w.numbers, lane.Signed())
 			}
 		}

@@ -56,7 +56,8 @@ func (p *page) write(w http.ResponseWriter, running bool) {
 	var html bytes.Buffer
 	health := p.health()
 	health.Running = running
-	if err := p.report(&html, health); err != nil {
+	err := p.report(&html, health)
+	if err != nil {
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 		return
 	}
@@ -77,7 +78,8 @@ func (p *page) serveNext(w http.ResponseWriter, r *http.Request) {
 	p.mu.Lock()
 	p.forgetGone()
 	var wait time.Duration
-	if _, known := p.viewers[viewer]; known {
+	_, known := p.viewers[viewer]
+	if known {
 		wait = p.interval
 	}
 	p.viewers[viewer] = time.Now()

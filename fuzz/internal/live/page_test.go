@@ -63,7 +63,8 @@ func TestAnUpdateKeepsTheReadersPlace(t *testing.T) {
 
 	// The card that is being read changes and moves to the end, and others come and go.
 	update(func(tx record.Tx) { tx.Revise(ids["licm"], hang("dse")) }, "sccp")
-	if _, err := store.IgnoreBecause(ids["gvn"], "known upstream"); err != nil {
+	_, err = store.IgnoreBecause(ids["gvn"], "known upstream")
+	if err != nil {
 		t.Fatal(err)
 	}
 	tab.Await(`$(':target .reason')?.textContent`, "Ignored: known upstream")
@@ -110,7 +111,8 @@ func TestThePageTellsASickCampaign(t *testing.T) {
 	// A card that is only being read, with no focus and no link, stays in view when it moves.
 	card := "$('[id=\"" + ids["sroa"] + "\"]')"
 	tab.Eval(card + `.scrollIntoView()`)
-	if _, err := store.IgnoreBecause(ids["licm"], "known"); err != nil {
+	_, err = store.IgnoreBecause(ids["licm"], "known")
+	if err != nil {
 		t.Fatal(err)
 	}
 	health.Store(&record.Health{Stalled: time.Hour})

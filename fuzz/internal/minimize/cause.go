@@ -51,7 +51,8 @@ func beginnings(whole *ir.Module) iter.Seq[*ir.Module] {
 			for f.Size() > length {
 				f.Entry().Last().Erase()
 			}
-			if last := f.Entry().Last().Result(); last != nil {
+			last := f.Entry().Last().Result()
+			if last != nil {
 				f.Ret, f.Attrs.Ret = last.Type, nil
 				ir.At(f.Entry()).Op(ir.Ret, ir.Void(), last)
 				llvm.Prune(m)

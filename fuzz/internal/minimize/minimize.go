@@ -28,7 +28,8 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	}
 	program, _ := bug.Smallest()
 	r, err := reduce.Reduce(ctx, target, []byte(program), options)
-	if _, passes := errors.AsType[*reduce.NoFailureError](err); passes {
+	_, passes := errors.AsType[*reduce.NoFailureError](err)
+	if passes {
 		return nil, nil, ErrPasses
 	} else if err != nil {
 		return nil, nil, err
@@ -49,10 +50,13 @@ func Reduce(ctx context.Context, target *oracle.Target, bug record.Case, jobs in
 	case r.Flaky && r.Instructions == r.Original:
 		return nil, nil, ErrPasses
 	}
-	if kind := r.Result.Verdict; (kind == verdict.Crash || kind == verdict.Miscompile) && !profile.Tool.InProcess {
-		if text, wrong := firstWrongValue(ctx, target, r); wrong != nil {
+	kind := r.Result.Verdict
+	if (kind == verdict.Crash || kind == verdict.Miscompile) && !profile.Tool.InProcess {
+		text, wrong := firstWrongValue(ctx, target, r)
+		if wrong != nil {
 			options.Known = wrong
-			if cause, err := reduce.Reduce(ctx, target, text, options); err == nil && !cause.Interrupted && !cause.Flaky {
+			cause, err := reduce.Reduce(ctx, target, text, options)
+			if err == nil && !cause.Interrupted && !cause.Flaky {
 				r.Case = cause.Case
 				smaller.Reduced, smaller.ReducedTarget = string(runline.Strip(r.Text)), r.Target
 			}

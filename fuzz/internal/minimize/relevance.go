@@ -46,7 +46,8 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 		r.Needs = append(r.Needs, record.Unoptimized)
 	}
 	program, _ := bug.Smallest()
-	if m, err := irtext.ParseAny("", []byte(program)); err == nil {
+	m, err := irtext.ParseAny("", []byte(program))
+	if err == nil {
 		r.Needs = append(r.Needs, needsOf(m)...)
 	}
 	return r, nil
@@ -80,7 +81,8 @@ func (a assessment) showsByDefault(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	command := a.tool.Profile().Command
-	if found, err := toolcmd.Split(a.bug.Target); isPlain(command) || err == nil && isPlain(found) {
+	found, err := toolcmd.Split(a.bug.Target)
+	if isPlain(command) || err == nil && isPlain(found) {
 		return true, nil
 	}
 	plain := command.Where(isDefault)
@@ -92,7 +94,8 @@ func (a assessment) showsByDefault(ctx context.Context) (bool, error) {
 	smallest, _ := a.bug.Smallest()
 	for _, program := range slices.Compact([]string{smallest, a.bug.Original}) {
 		for _, c := range commands {
-			if answer, err := a.answer(ctx, a.tool.With(c), []byte(program)); answer == verdict.Fails || err != nil {
+			answer, err := a.answer(ctx, a.tool.With(c), []byte(program))
+			if answer == verdict.Fails || err != nil {
 				return err == nil, err
 			}
 		}
@@ -120,7 +123,8 @@ func (a assessment) goesWhenOptimized(ctx context.Context) (bool, error) {
 		if err != nil || optimized.Ending != judge.Finished {
 			return false, err
 		}
-		if answer, err := a.answer(ctx, a.tool, optimized.Stdout); answer == verdict.Fails || answer == verdict.CannotTell || err != nil {
+		answer, err := a.answer(ctx, a.tool, optimized.Stdout)
+		if answer == verdict.Fails || answer == verdict.CannotTell || err != nil {
 			return false, err
 		}
 	}

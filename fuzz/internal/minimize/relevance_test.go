@@ -24,7 +24,8 @@ func TestNeedsOfAProgram(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := (record.Relevance{Needs: needsOf(m)}).String(); got != want {
+		got := (record.Relevance{Needs: needsOf(m)}).String()
+		if got != want {
 			t.Errorf("%s: %s", instruction, got)
 		}
 	}

@@ -12,7 +12,8 @@ import (
 func isFloat(t string) bool { return t[0] == 'f' }
 
 func widthOf(t string) int {
-	if bits, err := strconv.Atoi(t[1:]); err == nil {
+	bits, err := strconv.Atoi(t[1:])
+	if err == nil {
 		return bits
 	}
 	return 64
@@ -167,7 +168,8 @@ func (w *Writer) extended() {
 
 func (w *Writer) floating() {
 	t := choose.Of(w.c, "f32", "f32", "f64")
-	if from := w.integerType(); from != "index" && w.c.Coin() {
+	from := w.integerType()
+	if from != "index" && w.c.Coin() {
 		x := w.operand(from)
 		w.define(t, "arith.%s %s : %s to %s", choose.Of(w.c, "sitofp", "uitofp"), x, from, t)
 	}

@@ -41,7 +41,8 @@ func TestCyclicProgramsAreValidAndHaveBothForms(t *testing.T) {
 	}
 	tool := exec.CommandContext(t.Context(), "mlir-opt-22", "--split-input-file")
 	tool.Stdin = strings.NewReader(strings.Join(texts, "// -----\n"))
-	if out, err := tool.CombinedOutput(); err != nil {
+	out, err := tool.CombinedOutput()
+	if err != nil {
 		t.Errorf("%v:\n%.2000s", err, out)
 	}
 }

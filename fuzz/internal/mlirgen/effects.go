@@ -49,7 +49,8 @@ func (w *Writer) call() { w.pass(w.operand(w.integerType())) }
 // outside declares a function whose name says its type, so that all the programs of a batch agree on it.
 func (w *Writer) outside(verb, t, signature string) string {
 	name := "@" + verb + "_" + strings.NewReplacer("!async.", "", "<", "_", ">", "").Replace(t)
-	if line := "func.func private " + name + signature + "\n"; !slices.Contains(w.declared, line) {
+	line := "func.func private " + name + signature + "\n"
+	if !slices.Contains(w.declared, line) {
 		w.declared = append(w.declared, line)
 	}
 	return name

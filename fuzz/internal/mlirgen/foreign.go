@@ -74,7 +74,8 @@ func (w *Writer) editForeign(f *ir.Func, op *ir.Op, seed string) bool {
 func (w *Writer) rename(op *ir.Op) bool {
 	name := mlir.Name(op)
 	for line := range strings.Lines(siblings) {
-		if group := strings.Fields(line); isForeign(op) && slices.Contains(group, name) {
+		group := strings.Fields(line)
+		if isForeign(op) && slices.Contains(group, name) {
 			other, _ := choose.Where(w.c, group, func(other string) bool { return other != name })
 			op.Text = other + op.Text[len(name):]
 			return true
@@ -108,8 +109,10 @@ func (w *Writer) duplicate(f *ir.Func, op *ir.Op) bool {
 	for i, v := range op.Results {
 		takeUses(v, twin.Results[i])
 	}
-	if i := w.c.Intn(max(1, len(op.Args))); i < len(op.Args) {
-		if v, ok := choose.Where(w.c, op.Results, func(v *ir.Value) bool { return canReplace(v, op.Args[i], op) }); ok {
+	i := w.c.Intn(max(1, len(op.Args)))
+	if i < len(op.Args) {
+		v, ok := choose.Where(w.c, op.Results, func(v *ir.Value) bool { return canReplace(v, op.Args[i], op) })
+		if ok {
 			twin.SetArg(i, v)
 		} else {
 			w.replaceOperand(f, twin, i)

@@ -33,7 +33,8 @@ func seedsIn(t *testing.T, path string) []string {
 func mutantsOf(seeds []string, draws int) []string {
 	w, found := NewWriter(choose.Seeded(1, 1), judge.Abilities{}), map[string]bool{}
 	for i := range draws {
-		if m := w.FromSeed(seeds[i%len(seeds)], "g", w.c.Between(1, 4)); m != nil {
+		m := w.FromSeed(seeds[i%len(seeds)], "g", w.c.Between(1, 4))
+		if m != nil {
 			found[string(mlir.Print(m))] = true
 		}
 	}

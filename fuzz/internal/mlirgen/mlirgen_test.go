@@ -25,7 +25,8 @@ func TestProgramsAndMutantsVerify(t *testing.T) {
 				m, _ := w.Program(fmt.Sprint("f", i))
 				all = fmt.Appendf(all, "%s// -----\n", mlir.Print(m))
 				seed := Seeds(m)[0]
-				if mutant := w.FromSeed(seed, "g", 2); mutant != nil {
+				mutant := w.FromSeed(seed, "g", 2)
+				if mutant != nil {
 					text := mlir.Print(mutant)
 					all = fmt.Appendf(all, "%s// -----\n", text)
 					if !bytes.Equal(text, mlir.Print(w.FromSeed(seed, "g", 0))) {
@@ -46,7 +47,8 @@ func TestProgramsAndMutantsVerify(t *testing.T) {
 			testenv.Need(t, tool)
 			verify := exec.CommandContext(t.Context(), tool, "--split-input-file", "--mlir-disable-threading", "-o", "/dev/null")
 			verify.Stdin = bytes.NewReader(all)
-			if complaints, err := verify.CombinedOutput(); err != nil {
+			complaints, err := verify.CombinedOutput()
+			if err != nil {
 				t.Errorf("%v: %.2000s", err, complaints)
 			}
 		})

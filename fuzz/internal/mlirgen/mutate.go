@@ -53,7 +53,8 @@ func (w *Writer) mutateForeign(m *ir.Module, seed string, edits int) *ir.Module 
 		edits--
 	}
 	for tries := 0; edits > 0 && tries < 50; tries++ {
-		if op := choose.From(w.c, operations(m)); w.editForeign(op.Block().Func(), op, seed) {
+		op := choose.From(w.c, operations(m))
+		if w.editForeign(op.Block().Func(), op, seed) {
 			edits--
 		}
 	}

@@ -95,7 +95,8 @@ func (w *Writer) retype(text string) string {
 		other = choose.Of(w.c, "i32", "i64")
 	}
 	return scalar.ReplaceAllStringFunc(text, func(spelled string) string {
-		if before, is := strings.CutSuffix(spelled, old); is && (before == "" || before == "x") {
+		before, is := strings.CutSuffix(spelled, old)
+		if is && (before == "" || before == "x") {
 			return before + other
 		}
 		return spelled

@@ -125,7 +125,8 @@ func passesValue(a ir.Attr) bool {
 func convention(f *ir.Func) string {
 	text := f.Type().String()
 	for i, attrs := range append([]ir.Attrs{f.Attrs.Ret}, f.Attrs.Params...) {
-		if at := slices.IndexFunc(attrs, passesValue); at >= 0 {
+		at := slices.IndexFunc(attrs, passesValue)
+		if at >= 0 {
 			text += fmt.Sprint(i, attrs[at])
 		}
 	}

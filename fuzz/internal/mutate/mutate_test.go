@@ -44,7 +44,8 @@ func TestMutantsReach(t *testing.T) {
 			c := choose.Seeded(1, 0)
 			m := New(c, gen.NewWriter(c, newest))
 			for range 50_000 {
-				if mutant := m.Mutant(seed, nil); mutant != nil && llvm.PrintFunc(anonymous(mutant.Funcs[0])) == want {
+				mutant := m.Mutant(seed, nil)
+				if mutant != nil && llvm.PrintFunc(anonymous(mutant.Funcs[0])) == want {
 					return
 				}
 			}
@@ -113,7 +114,8 @@ func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
 			for i := range 600 {
 				w.Restyle()
 				program := w.Program(fmt.Sprint("f", i))
-				if mutant := m.Mutant(program, nil); mutant != nil && i%3 > 0 {
+				mutant := m.Mutant(program, nil)
+				if mutant != nil && i%3 > 0 {
 					program = mutant
 				}
 				programs = append(programs, program)
@@ -131,7 +133,8 @@ func TestLLVMAcceptsProgramsAndMutants(t *testing.T) {
 				command.Args = append(command.Args, abilities.PointerFlag)
 			}
 			command.Stdin = bytes.NewReader(llvm.Print(p.Module))
-			if output, err := command.CombinedOutput(); err != nil {
+			output, err := command.CombinedOutput()
+			if err != nil {
 				t.Errorf("%v\n%.2000s", err, output)
 			}
 		})

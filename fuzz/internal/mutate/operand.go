@@ -29,7 +29,8 @@ func (m *Mutator) otherConstant(use ir.Use) *ir.Value {
 	}
 	v := m.writer.Constant(t)
 	if t.IsVector() && old.IsConst() && m.c.Coin() {
-		if one := withLane(old, m.c.Intn(t.Lanes()), v.Elem(0)); one != nil {
+		one := withLane(old, m.c.Intn(t.Lanes()), v.Elem(0))
+		if one != nil {
 			return one
 		}
 	}

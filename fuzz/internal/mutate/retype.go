@@ -87,7 +87,8 @@ func (m *Mutator) retype(change func(ir.Type) ir.Type) bool {
 			m.fn.Attrs.SetParam(i, untyped(m.fn.Attrs.Param(i)))
 		}
 	}
-	if t := retyped(m.fn.Ret); t != m.fn.Ret {
+	t := retyped(m.fn.Ret)
+	if t != m.fn.Ret {
 		m.fn.Ret, m.fn.Attrs.Ret = t, untyped(m.fn.Attrs.Ret)
 	}
 	touched := slices.DeleteFunc(slices.Clone(m.ops), func(op *ir.Op) bool {
@@ -112,7 +113,8 @@ func untyped(attrs ir.Attrs) ir.Attrs {
 
 func (m *Mutator) retypeOp(op *ir.Op, retyped func(ir.Type) ir.Type) {
 	for _, v := range op.Results {
-		if t := retyped(v.Type); t != v.Type {
+		t := retyped(v.Type)
+		if t != v.Type {
 			v.Type, op.Meta = t, nil
 		}
 	}
@@ -121,7 +123,8 @@ func (m *Mutator) retypeOp(op *ir.Op, retyped func(ir.Type) ir.Type) {
 	}
 	for i, arg := range op.Args {
 		isPosition := op.Code == ir.GEP || op.Code == ir.Alloca || op.Code == ir.ExtractElement && i == 1 || op.Code == ir.InsertElement && i == 2
-		if t := retyped(arg.Type); arg.IsConst() && t != arg.Type && (isFree(op, i) || op.Code == ir.Switch) && !isPosition {
+		t := retyped(arg.Type)
+		if arg.IsConst() && t != arg.Type && (isFree(op, i) || op.Code == ir.Switch) && !isPosition {
 			op.SetArg(i, m.convert(arg, t))
 		}
 	}

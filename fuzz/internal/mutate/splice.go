@@ -90,11 +90,13 @@ func namesGlobal(v *ir.Value) (found bool) {
 }
 
 func (g *graft) leaf(t ir.Type) *ir.Value {
-	if host := g.host; host != nil && host.Type == t {
+	host := g.host
+	if host != nil && host.Type == t {
 		g.host = nil
 		return host
 	}
-	if v, ok := g.writer.Visible(func(v *ir.Value) bool { return v.Type == t }); ok && g.c.Coin() {
+	v, ok := g.writer.Visible(func(v *ir.Value) bool { return v.Type == t })
+	if ok && g.c.Coin() {
 		return v
 	}
 	return g.writer.Param(t)

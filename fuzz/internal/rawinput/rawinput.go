@@ -60,20 +60,24 @@ func Read(paths []string) (inputs [][]byte, err error) {
 var goInput = regexp.MustCompile(`^go test fuzz v1\r?\n\[\]byte\((.*)\)\s*$`)
 
 func readFile(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
 		return nil, err
 	} else if !info.Mode().IsRegular() || info.Size() > maxSize {
 		return nil, fmt.Errorf("%s is not a fuzzer's input, which is a file of at most 16 MiB", path)
 	}
-	if extension := filepath.Ext(path); extension == ".ll" || extension == ".mlir" {
+	extension := filepath.Ext(path)
+	if extension == ".ll" || extension == ".mlir" {
 		return nil, fmt.Errorf("%s is a program and not a fuzzer's input: give it to `fixpoint reduce`", path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil || !strings.HasPrefix(string(data), "go test fuzz ") {
 		return data, err
 	}
-	if match := goInput.FindSubmatch(data); match != nil {
-		if text, err := strconv.Unquote(string(match[1])); err == nil {
+	match := goInput.FindSubmatch(data)
+	if match != nil {
+		text, err := strconv.Unquote(string(match[1]))
+		if err == nil {
 			return []byte(text), nil
 		}
 	}

@@ -122,7 +122,8 @@ func resultsOf(c *choose.Chooser, exit *ir.Block) (results []value) {
 	var others []*ir.Value
 	for _, b := range []*ir.Block{exit.Func().Entry(), exit} {
 		for op := range b.Ops() {
-			if v := op.Result(); v != nil && slices.Contains(ir.TypesOf(exit.Func().Params), v.Type) {
+			v := op.Result()
+			if v != nil && slices.Contains(ir.TypesOf(exit.Func().Params), v.Type) {
 				others = append(others, v)
 			}
 		}
@@ -146,7 +147,8 @@ func countConstant(op *ir.Op) {
 		return
 	}
 	last := len(op.Args) - 1
-	if v := op.Args[last]; v.Kind == ir.ConstInt && narrowest <= v.Type.Bits() && v.Type.Bits() <= 64 {
+	v := op.Args[last]
+	if v.Kind == ir.ConstInt && narrowest <= v.Type.Bits() && v.Type.Bits() <= 64 {
 		op.SetArg(last, &ir.Value{Kind: ir.ConstText, Type: v.Type, Name: fmt.Sprint("COUNTED", int8(v.Signed()), "_")})
 	}
 }
@@ -167,7 +169,8 @@ func mlirUnit(_ *choose.Chooser, m *ir.Module) (u unit, ok bool) {
 	u.params = ir.TypesOf(f.Params)
 	params := mlirName.FindAllString(text[len(u.before):], len(f.Params))
 	rename := func(name string) string {
-		if k := slices.Index(params, name); k >= 0 {
+		k := slices.Index(params, name)
+		if k >= 0 {
 			return input(k)
 		}
 		return name + "." + own
@@ -178,7 +181,8 @@ func mlirUnit(_ *choose.Chooser, m *ir.Module) (u unit, ok bool) {
 			u.results = append(u.results, value{rename(name), f.Entry().Last().Args[i].Type})
 		}
 	}
-	if i := slices.IndexFunc(u.results, func(v value) bool { return slices.Contains(u.params, v.typ) }); i > 0 {
+	i := slices.IndexFunc(u.results, func(v value) bool { return slices.Contains(u.params, v.typ) })
+	if i > 0 {
 		u.results[0], u.results[i] = u.results[i], u.results[0]
 	}
 	u.body = mlirName.ReplaceAllStringFunc(u.body, rename)

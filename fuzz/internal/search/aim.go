@@ -80,7 +80,8 @@ func (a *aim) compare(ctx context.Context, batch []candidate, outcomes []judge.O
 
 func (a *aim) keep(c candidate) {
 	const largest = 4 * maxKeptText
-	if text := irtext.Print(c.module); len(text) <= largest {
+	text := irtext.Print(c.module)
+	if len(text) <= largest {
 		a.parents = append(a.parents, string(text))
 	}
 }
@@ -103,7 +104,8 @@ func (a *aim) pick(c *choose.Chooser, mlir bool) (parent string) {
 		return ""
 	}
 	for range aimedDraws {
-		if text := choose.From(c, a.parents); irfile.FormatOf("", []byte(text)).IsMLIR() == mlir && (parent == "" || compareLines(text, parent) < 0) {
+		text := choose.From(c, a.parents)
+		if irfile.FormatOf("", []byte(text)).IsMLIR() == mlir && (parent == "" || compareLines(text, parent) < 0) {
 			parent = text
 		}
 	}

@@ -59,7 +59,8 @@ func BenchmarkAim(b *testing.B) {
 	for pair := range slices.Chunk(archive.Files, 2) {
 		b.Run(strings.TrimSuffix(pair[0].Name, ".rules"), func(b *testing.B) {
 			rules := filepath.Join(b.TempDir(), pair[0].Name)
-			if err := os.WriteFile(rules, pair[0].Data, 0o600); err != nil {
+			err := os.WriteFile(rules, pair[0].Data, 0o600)
+			if err != nil {
 				b.Fatal(err)
 			}
 			patched := builtin(b, "--rules", rules)

@@ -31,7 +31,8 @@ func (s Shard) batchSize(p judge.Profile, done Result) int {
 	case s.isTimed():
 		// Nothing is known of the command's pace, or of how often it fails.
 		size = max(few, p.ShardSize/8, 4*programs)
-		if took := time.Since(s.began); s.MayEndEarly && programs > 0 && took > 0 {
+		took := time.Since(s.began)
+		if s.MayEndEarly && programs > 0 && took > 0 {
 			size = min(size, max(few, int(time.Duration(programs)*(s.lasts-took)/took)))
 		}
 	case s.Pool != nil:

@@ -124,7 +124,8 @@ func (h *hunt) hottest(ctx context.Context, size int) (hotPass, error) {
 
 func (h *hunt) isKnown(hot verdict.PassCost) bool {
 	r := verdict.Profiled(verdict.Result{Verdict: verdict.Slow}, []verdict.PassCost{hot})
-	if tool, ok := h.meter.(judge.Tool); ok {
+	tool, ok := h.meter.(judge.Tool)
+	if ok {
 		r.Machine = tool.BackEnd(h.pattern.At(1))
 	}
 	return slices.Contains(h.known, verdict.Group(r))

@@ -30,7 +30,8 @@ func newObserver(pool *Pool, batch int) *observer {
 
 func (o *observer) observe(c candidate, outcome judge.Outcome) {
 	o.features = append(o.features, c.features)
-	if cost := o.costOf(outcome); cost > 0 {
+	cost := o.costOf(outcome)
+	if cost > 0 {
 		for _, feature := range c.features {
 			o.failed[feature] = o.failed[feature].plus(stats{Failed: 1, Cost: cost})
 		}
@@ -85,7 +86,8 @@ func (o *observer) suspects() map[hash]stats {
 	counted := map[hash]stats{}
 	for _, features := range o.features {
 		for _, feature := range features {
-			if r := o.failed[feature]; r.Failed > 0 || o.pool.Suspects[feature].Failed > 0 {
+			r := o.failed[feature]
+			if r.Failed > 0 || o.pool.Suspects[feature].Failed > 0 {
 				r.Tried = counted[feature].Tried + 1
 				counted[feature] = r
 			}

@@ -68,7 +68,8 @@ func featuresOf(m *ir.Module, parent hash) []hash {
 	var seen [256]hash
 	add := func(more ...hash) {
 		for _, feature := range more {
-			if slot := &seen[feature%hash(len(seen))]; *slot != feature {
+			slot := &seen[feature%hash(len(seen))]
+			if *slot != feature {
 				*slot, features = feature, append(features, feature)
 			}
 		}
@@ -81,7 +82,8 @@ func featuresOf(m *ir.Module, parent hash) []hash {
 			}
 			result, operand := typeCode(op.Type()), typeCode(op.Args[0].Type)
 			action := hash(op.Code)
-			if callee := op.Callee(); callee != "" {
+			callee := op.Callee()
+			if callee != "" {
 				action = hashText(callee)
 			}
 			// A failure seldom needs one exact width or lane count, so the type is also counted without them.
@@ -114,7 +116,8 @@ func (f *filter) has(m hash) bool {
 		return false
 	}
 	for i := range filterProbes {
-		if place, bit := f.probe(m, i); f.Bits[place]&bit == 0 {
+		place, bit := f.probe(m, i)
+		if f.Bits[place]&bit == 0 {
 			return false
 		}
 	}

@@ -87,7 +87,8 @@ func (s *Seeds) group(i int) (machine, []string) {
 		end++
 	}
 	var found machine
-	if m, err := llvm.Parse("seed", []byte(header(texts[i]))); err == nil {
+	m, err := llvm.Parse("seed", []byte(header(texts[i])))
+	if err == nil {
 		found = machine{layout: m.DataLayout, triple: m.Triple}
 	}
 	return found, texts[first:end]

@@ -30,7 +30,8 @@ func drawsRegions(p judge.Profile, shard Shard) bool {
 	usesRegions := func(pass toolcmd.Pass) bool {
 		return slices.Contains([]string{"cse", "dce", "simplifycfg", "refcount"}, pass.Name())
 	}
-	if passes := p.Pipeline(); len(passes) > 0 && !slices.ContainsFunc(passes, usesRegions) {
+	passes := p.Pipeline()
+	if len(passes) > 0 && !slices.ContainsFunc(passes, usesRegions) {
 		return false
 	}
 	return shard.Index%regionsEvery == regionsEvery-2
@@ -85,7 +86,8 @@ func (r *mlirSource) next(c *choose.Chooser, pool *Pool, aim *aim, name string) 
 		if origin != "" {
 			originHash = hashText(origin)
 		}
-		if features := featuresOf(m, originHash); tries >= maxRedraws || !pool.avoids(c, features) {
+		features := featuresOf(m, originHash)
+		if tries >= maxRedraws || !pool.avoids(c, features) {
 			return candidate{module: m, features: features}
 		}
 	}

@@ -46,7 +46,8 @@ func (n names) claim(m *ir.Module, name string) {
 		}
 	}
 	llvm.Rename(m, func(old string) string {
-		if to, ok := renamed[old]; ok {
+		to, ok := renamed[old]
+		if ok {
 			return to
 		}
 		return old
@@ -54,14 +55,16 @@ func (n names) claim(m *ir.Module, name string) {
 }
 
 func (n names) declare(name, meaning string, renamed map[string]string) {
-	if _, taken := n[name]; !taken && !looksDefined(name) {
+	_, taken := n[name]
+	if !taken && !looksDefined(name) {
 		n[name] = meaning
 	}
 	if n[name] == meaning {
 		return
 	}
 	// The map also holds the new name of each clashing declaration. Such a key is longer than any name.
-	if _, seen := n[name+meaning]; !seen {
+	_, seen := n[name+meaning]
+	if !seen {
 		n[name+meaning] = "declared." + strconv.FormatUint(uint64(hashText(name+meaning)), 36)
 	}
 	renamed[name] = n[name+meaning]

@@ -75,7 +75,8 @@ func underOwnOptions(target judge.Target, shard Shard) (_ judge.Target, _ Shard,
 			return nil, shard, err
 		}
 	}
-	if p := shard.Pool; p != nil {
+	p := shard.Pool
+	if p != nil {
 		// What was kept or tried under another command may not even be for this machine.
 		shard.Pool = &Pool{Corpus: p.Corpus, Programs: p.Programs, Hangs: p.Hangs, Written: p.Written, Yields: p.Yields}
 	}

@@ -36,7 +36,8 @@ func TestEachSeedOfEachCommandIsRunInARound(t *testing.T) {
 
 func TestACommandGetsTheTripleOfItsProgram(t *testing.T) {
 	program := []byte("target triple = \"aarch64\"\n")
-	if got := ownCommand(toolcmd.New("llc", "-mattr=+sve"), program); got != "llc -mattr=+sve -mtriple=aarch64" {
+	got := ownCommand(toolcmd.New("llc", "-mattr=+sve"), program)
+	if got != "llc -mattr=+sve -mtriple=aarch64" {
 		t.Errorf("got %q", got)
 	}
 }

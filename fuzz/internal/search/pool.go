@@ -133,7 +133,8 @@ func (p *Pool) avoids(c *choose.Chooser, features []hash) bool {
 	}
 	worst := stats{Tried: 1}
 	for _, feature := range features {
-		if r := p.Suspects[feature]; r.avoided() && r.Cost*worst.Tried > worst.Cost*r.Tried {
+		r := p.Suspects[feature]
+		if r.avoided() && r.Cost*worst.Tried > worst.Cost*r.Tried {
 			worst = r
 		}
 	}
@@ -146,7 +147,8 @@ func (p *Pool) Marshal() ([]byte, error) { return json.Marshal(p) }
 // UnmarshalPool reads what Marshal wrote.
 func UnmarshalPool(data []byte) (*Pool, error) {
 	p := &Pool{}
-	if err := json.Unmarshal(data, p); err != nil {
+	err := json.Unmarshal(data, p)
+	if err != nil {
 		return nil, fmt.Errorf("the stored seed pool is damaged: %w", err)
 	}
 	return p, nil

@@ -27,7 +27,8 @@ func (o *observer) noteAttempts(batch []candidate, outcomes []judge.Outcome) {
 			continue
 		}
 		a := attempt(c.constructs)
-		if out := outcomes[i]; out.Refused || out.Verdict == verdict.Crash || out.Verdict == verdict.Hang {
+		out := outcomes[i]
+		if out.Refused || out.Verdict == verdict.Crash || out.Verdict == verdict.Hang {
 			a |= failedAttempt
 		}
 		o.attempts = append(o.attempts, a)

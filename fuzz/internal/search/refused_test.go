@@ -26,7 +26,8 @@ func TestOnlyRefusedConstructsAreLeftOut(t *testing.T) {
 	for range 200 {
 		counts[refused(c, attempts)]++
 	}
-	if both := counts[gen.Vectors|gen.Divisions]; both < 150 || both == 200 || both+counts[gen.Vectors]+counts[gen.Divisions]+counts[0] != 200 {
+	both := counts[gen.Vectors|gen.Divisions]
+	if both < 150 || both == 200 || both+counts[gen.Vectors]+counts[gen.Divisions]+counts[0] != 200 {
 		t.Errorf("left out %v", counts)
 	}
 }

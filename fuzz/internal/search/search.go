@@ -155,7 +155,8 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 			}
 			observer.observe(batch[i], outcome)
 		}
-		if err := source.aim.compare(ctx, batch, outcomes, &result); err != nil {
+		err = source.aim.compare(ctx, batch, outcomes, &result)
+		if err != nil {
 			return result, err
 		}
 		if profile.Tool.InProcess {
@@ -166,7 +167,8 @@ func Run(ctx context.Context, target judge.Target, shard Shard) (result Result, 
 		}
 		observer.noteAttempts(batch, outcomes)
 		if shard.Pool == nil && result.Judged == 0 && result.Compiled > 0 && options.Effort != judge.Skip {
-			if err := result.diagnose(ctx, target, batch, outcomes); err != nil {
+			err := result.diagnose(ctx, target, batch, outcomes)
+			if err != nil {
 				return result, err
 			}
 		}

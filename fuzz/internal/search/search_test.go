@@ -53,7 +53,8 @@ func rounds(t *testing.T, target judge.Target, shard Shard, count int) (results 
 			t.Fatal(err)
 		}
 		var sent Result
-		if data, err := json.Marshal(result); err != nil || json.Unmarshal(data, &sent) != nil {
+		data, err := json.Marshal(result)
+		if err != nil || json.Unmarshal(data, &sent) != nil {
 			t.Fatalf("a result cannot be sent: %v", err)
 		}
 		stored, err := shard.Pool.Merge(sent).Marshal()
@@ -93,7 +94,8 @@ func TestShardsRepeatAndLeaveTheirPool(t *testing.T) {
 	}
 	before, _ := pool.Marshal()
 	pool.Merge(first...)
-	if after, _ := pool.Marshal(); !slices.Equal(before, after) {
+	after, _ := pool.Marshal()
+	if !slices.Equal(before, after) {
 		t.Error("Merge changed the pool that running shards read")
 	}
 }
@@ -101,7 +103,8 @@ func TestShardsRepeatAndLeaveTheirPool(t *testing.T) {
 func TestNoMutantOfAFewSeedsComesTwice(t *testing.T) {
 	target := &recorder{}
 	rounds(t, target, Shard{Count: 700, Seeds: seedsOf(t, smallSeed)}, 4)
-	if got := llvm.PrintFunc(target.programs[0].Funcs[0]); !strings.Contains(got, "%a = add i8 %x, 3\n  %b = xor i8 %a, %x\n  ret") {
+	got := llvm.PrintFunc(target.programs[0].Funcs[0])
+	if !strings.Contains(got, "%a = add i8 %x, 3\n  %b = xor i8 %a, %x\n  ret") {
 		t.Errorf("the seed itself should come first, not\n%s", got)
 	}
 	seen := map[string]bool{}
@@ -117,7 +120,8 @@ func TestNoMutantOfAFewSeedsComesTwice(t *testing.T) {
 func TestAFrequentFailureIsAvoided(t *testing.T) {
 	results, _ := rounds(t, &recorder{fatal: ir.SMin}, Shard{Count: 800, Pool: &Pool{}}, 6)
 	first, last := results[0].Findings[0].Count, 0
-	if found := results[5].Findings; len(found) > 0 {
+	found := results[5].Findings
+	if len(found) > 0 {
 		last = found[0].Count
 	}
 	if first < 20 || last > first/4 {
@@ -137,11 +141,13 @@ func TestModuleHoldsWhatACampaignDraws(t *testing.T) {
 	target := &recorder{}
 	rounds(t, target, Shard{Seed: 9, Count: 40}, 1)
 	all := Module(target.Abilities(), 9, 40)
-	if err := all.Verify(); err != nil {
+	err := all.Verify()
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, m := range target.programs {
-		if want, got := llvm.PrintFunc(m.Funcs[0]), llvm.PrintFunc(all.Func(m.Funcs[0].Name)); got != want {
+		want, got := llvm.PrintFunc(m.Funcs[0]), llvm.PrintFunc(all.Func(m.Funcs[0].Name))
+		if got != want {
 			t.Fatalf("got\n%s\nwant\n%s", got, want)
 		}
 	}
@@ -170,13 +176,15 @@ define void @f1() {
 }`)}, 1)
 	meanings := map[string]string{}
 	agree := func(name, meaning string, defined bool) {
-		if earlier, taken := meanings[name]; taken && (defined || earlier != meaning) {
+		earlier, taken := meanings[name]
+		if taken && (defined || earlier != meaning) {
 			t.Fatalf("@%s is both %s and %s", name, earlier, meaning)
 		}
 		meanings[name] = meaning
 	}
 	for _, m := range target.programs {
-		if err := m.Verify(); err != nil {
+		err := m.Verify()
+		if err != nil {
 			t.Fatalf("%v\n%s", err, llvm.Print(m))
 		}
 		for _, f := range m.Funcs {
@@ -230,7 +238,8 @@ func TestLargeSeedIsNotWidenedThroughout(t *testing.T) {
 	target := &recorder{}
 	rounds(t, target, Shard{Count: 100, Seeds: seedsOf(t, seed.String()), Pool: &Pool{}}, 1)
 	for _, m := range target.programs {
-		if size := legalSize(m); size > 4000 {
+		size := legalSize(m)
+		if size > 4000 {
 			t.Fatalf("a mutant has a legalized size of %d", size)
 		}
 	}
@@ -245,7 +254,8 @@ func TestHugeSeedIsRunOnce(t *testing.T) {
 	}
 	target := &recorder{}
 	rounds(t, target, Shard{Count: 20, Seeds: seeds}, 2)
-	if huge := slices.DeleteFunc(target.programs, func(m *ir.Module) bool { return m.Size() < 1000 }); len(huge) != 1 {
+	huge := slices.DeleteFunc(target.programs, func(m *ir.Module) bool { return m.Size() < 1000 })
+	if len(huge) != 1 {
 		t.Errorf("%d programs are huge", len(huge))
 	}
 }

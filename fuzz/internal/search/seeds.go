@@ -66,7 +66,8 @@ func (s *Seeds) Marshal() ([]byte, error) { return json.Marshal(s.groups) }
 // UnmarshalSeeds reads what Marshal wrote.
 func UnmarshalSeeds(data []byte) (*Seeds, error) {
 	var groups []seedGroup
-	if err := json.Unmarshal(data, &groups); err != nil {
+	err := json.Unmarshal(data, &groups)
+	if err != nil {
 		return nil, err
 	}
 	return seedsIn(groups...), nil

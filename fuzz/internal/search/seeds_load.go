@@ -47,7 +47,8 @@ func (l loader) load(ctx context.Context, paths, texts []string, skipped func(er
 		l.count(func() { l.add("", l.split(ctx, "a program of a store or a project", []byte(text))) })
 	}
 	for _, path := range paths {
-		if err := l.walk(ctx, path); err != nil {
+		err := l.walk(ctx, path)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -177,7 +178,8 @@ func (l *loader) add(command string, programs []string) {
 func (l *loader) split(ctx context.Context, name string, text []byte) []string {
 	m, err := irtext.ParseOpaque(name, text)
 	for _, tool := range l.tools {
-		if p := tool.Profile().Tool; err != nil && (p.MLIR || p.IsFilter()) && irfile.FormatOf(name, text).IsMLIR() {
+		p := tool.Profile().Tool
+		if err != nil && (p.MLIR || p.IsFilter()) && irfile.FormatOf(name, text).IsMLIR() {
 			m, err = readCustom(ctx, tool, name, text)
 		}
 	}
@@ -190,7 +192,8 @@ func (l *loader) split(ctx context.Context, name string, text []byte) []string {
 		split = mlirgen.Seeds
 	}
 	programs := split(m)
-	if large := len(programs) - len(parents(programs)); large > 0 {
+	large := len(programs) - len(parents(programs))
+	if large > 0 {
 		l.skip(fmt.Errorf("%s: %s over %d KiB will be compiled, but not mutated", name, english.Plural(large, "function", ""), maxParentBytes>>10))
 	}
 	for _, program := range programs {
@@ -206,7 +209,8 @@ func readCustom(ctx context.Context, tool judge.Tool, name string, text []byte) 
 	if err != nil {
 		return nil, err
 	}
-	if custom, err := irtext.ParseAny(name, text); err == nil {
+	custom, err := irtext.ParseAny(name, text)
+	if err == nil {
 		return custom, nil
 	}
 	return generic, nil

@@ -15,10 +15,12 @@ func TestLoadSkipsWhatItCannotRead(t *testing.T) {
 		"sub/typed.ll": "define i8 @g(i8* %p) {\n  %v = load i8, i8* %p\n  ret i8 %v\n}",
 	} {
 		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		err := os.MkdirAll(filepath.Dir(path), 0o755)
+		if err != nil {
 			t.Fatal(err)
 		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		err = os.WriteFile(path, []byte(text), 0o644)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -32,7 +34,8 @@ func TestLoadSkipsWhatItCannotRead(t *testing.T) {
 		t.Errorf("typed pointers should become opaque:\n%s", seeds.Texts()[0])
 	}
 	for _, path := range []string{"missing", "sub/bad.ll"} {
-		if _, err := LoadSeeds(t.Context(), []string{filepath.Join(dir, path)}, nil, skip); err == nil {
+		_, err := LoadSeeds(t.Context(), []string{filepath.Join(dir, path)}, nil, skip)
+		if err == nil {
 			t.Errorf("%s gave no error", path)
 		}
 	}
@@ -76,7 +79,8 @@ func TestAShardKeepsToOneMachine(t *testing.T) {
 	machines := map[string]bool{}
 	for index := 1; index < 12; index++ {
 		target := &recorder{}
-		if _, err := Run(t.Context(), target, Shard{Index: index, Count: 20, Seeds: seeds}); err != nil {
+		_, err := Run(t.Context(), target, Shard{Index: index, Count: 20, Seeds: seeds})
+		if err != nil {
 			t.Fatal(err)
 		}
 		first := target.programs[0]

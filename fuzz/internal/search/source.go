@@ -108,7 +108,8 @@ func newSource(p judge.Abilities, shard Shard, firstName int) *source {
 		s.regions = newMLIRSource(c, p, shard)
 		return s
 	}
-	if all := shard.Seeds.Texts(); len(all) > 0 {
+	all := shard.Seeds.Texts()
+	if len(all) > 0 {
 		s.focused = shard.isFocused()
 		s.seeds = all
 		if p.Triple() == "" {
@@ -169,7 +170,8 @@ func (s *source) one() candidate {
 	if s.regions != nil {
 		return s.regions.next(s.c, s.pool, s.aim, name)
 	}
-	if c := s.replay(name); c.module != nil {
+	c := s.replay(name)
+	if c.module != nil {
 		return c
 	}
 	return s.next(name)

@@ -26,8 +26,10 @@ func programsOf(m *ir.Module) []string {
 	}
 	var texts []string
 	for f := range m.Definitions() {
-		if root := s.funcs["@"+f.Name]; root != nil {
-			if program := s.around(root); program != nil {
+		root := s.funcs["@"+f.Name]
+		if root != nil {
+			program := s.around(root)
+			if program != nil {
 				texts = append(texts, string(llvm.Print(program)))
 			}
 		}

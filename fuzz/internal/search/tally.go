@@ -39,7 +39,8 @@ func (r *Result) diagnose(ctx context.Context, target judge.Target, batch []cand
 		}
 		tried++
 		p := judge.Program{Name: "the program", Text: irtext.Print(batch[i].module)}
-		if prints, err := judge.PrintsOutput(ctx, target, p); err != nil {
+		prints, err := judge.PrintsOutput(ctx, target, p)
+		if err != nil {
 			return err
 		} else if !prints {
 			continue

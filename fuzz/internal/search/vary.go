@@ -44,7 +44,8 @@ func varied(target judge.Target, shard Shard) (_ judge.Target, setting string) {
 	settings := slices.Clone(tool.Settings(shard.Settings.Vary))
 	for shares := shard.Pool.shares(settings); len(settings) > 0; {
 		i := weighted(random, shares)
-		if command, ok := settings[i].Draw(random); ok {
+		command, ok := settings[i].Draw(random)
+		if ok {
 			return tool.With(command), settings[i].Name
 		}
 		settings, shares = slices.Delete(settings, i, i+1), slices.Delete(shares, i, i+1)

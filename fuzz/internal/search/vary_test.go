@@ -72,7 +72,8 @@ func TestEverySettingSoonHasATurn(t *testing.T) {
 		trial := &Trial{Setting: setting, Took: shard.Pool.turnOf(setting)}
 		shard.Pool, spent = shard.Pool.Merge(Result{Tally: record.Tally{Compiled: 100}, NewBlocks: 1000, Trial: trial}), spent+trial.Took
 	}
-	if whole := time.Duration(len(tool.names)) * laterTurn; spent > whole/2 {
+	whole := time.Duration(len(tool.names)) * laterTurn
+	if spent > whole/2 {
 		t.Errorf("that took %v, and a whole turn for each takes %v", spent, whole)
 	}
 }
@@ -93,7 +94,8 @@ func TestEachSettingAvoidsOnlyItsOwnFailures(t *testing.T) {
 func TestOnlyWhatAToolHasCanBeVaried(t *testing.T) {
 	opt := judge.Profile{Command: toolcmd.New("opt")}
 	for vary, fits := range map[string]bool{"all": true, "passes": true, "cpus": false, "colours": false} {
-		if err := (Settings{Vary: []string{vary}}).Check(opt); (err == nil) != fits {
+		err := (Settings{Vary: []string{vary}}).Check(opt)
+		if (err == nil) != fits {
 			t.Errorf("%s: %v", vary, err)
 		}
 	}
@@ -108,7 +110,8 @@ func TestSeedLosesItsProcessorToADrawnOne(t *testing.T) {
 	target := judge.Abilities{Profile: judge.Profile{Command: toolcmd.New("llc", "-mtriple=mips"), ShardSize: 400}, Reads: ir.AllSyntax}
 	for _, vary := range [][]string{nil, {"all"}} {
 		batch, _ := newSource(target, Shard{Seeds: seeds, Settings: Settings{Vary: vary}}, 0).draw(1)
-		if text := string(llvm.Print(batch[0].module)); strings.Contains(text, "znver3") != (vary == nil) || !strings.Contains(text, "nounwind") {
+		text := string(llvm.Print(batch[0].module))
+		if strings.Contains(text, "znver3") != (vary == nil) || !strings.Contains(text, "nounwind") {
 			t.Errorf("varying %v gave\n%s", vary, text)
 		}
 	}
@@ -126,7 +129,8 @@ func TestOneVariedShardInEightHasAllOrders(t *testing.T) {
 		{Shard{Settings: Settings{Orders: both, Only: []verdict.Kind{verdict.Order}}}, both},
 		{Shard{Settings: Settings{Orders: p.Orders[:1]}}, p.Orders[:1]},
 	} {
-		if got := test.shard.variedOrders(p); !slices.Equal(got, test.want) {
+		got := test.shard.variedOrders(p)
+		if !slices.Equal(got, test.want) {
 			t.Errorf("shard %d with %+v has the orders %v", test.shard.Index, test.shard.Settings, got)
 		}
 	}

@@ -109,7 +109,8 @@ func (p *Pool) shares(settings []judge.Setting) []float64 {
 	// The sums start at a negligible rate, so that these shares shrink to nothing when no setting finds anything.
 	sums := [4]float64{own: 1, blocks: 5 * float64(len(yields)+1), bugs: 0.01 * float64(len(yields)+1), untried: 1}
 	for i, s := range settings {
-		if y, tried := yields[s.Name]; tried {
+		y, tried := yields[s.Name]
+		if tried {
 			// Failures and refusals slow a setting down, so its speed accounts for them. One that has compiled nothing keeps
 			// a small weight, since it may only have been unlucky.
 			const least = 0.05

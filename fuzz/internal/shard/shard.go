@@ -58,7 +58,8 @@ func IsCostly(suspect verdict.Result) bool {
 // Recover turns a panic into an error when deferred. A campaign is deterministic, so one that died of a program
 // would die of it again each time it was resumed.
 func Recover(note func(error)) {
-	if p := recover(); p != nil {
+	p := recover()
+	if p != nil {
 		note(fmt.Errorf("a bug in Fixpoint, please report it: %v\n%s", p, debug.Stack()))
 	}
 }

@@ -54,7 +54,8 @@ func (c *Cache) Open(path string) (*Image, error) {
 	key := version{path, info.Size(), info.ModTime().UnixNano()}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if m := c.images[key]; m != nil {
+	m := c.images[key]
+	if m != nil {
 		return m, nil
 	}
 	file, err := elf.Open(path) // it is closed when the image is collected
@@ -64,7 +65,7 @@ func (c *Cache) Open(path string) (*Image, error) {
 	if file.Machine != elf.EM_X86_64 || file.Class != elf.ELFCLASS64 {
 		return nil, fmt.Errorf("%s is not x86-64 code", path)
 	}
-	m := &Image{Path: path, Size: info.Size(), file: file, prefixes: map[string][]Symbol{}, rules: map[uint64]Rule{}}
+	m = &Image{Path: path, Size: info.Size(), file: file, prefixes: map[string][]Symbol{}, rules: map[uint64]Rule{}}
 	m.symbols, m.frames = sync.OnceValue(m.readSymbols), sync.OnceValue(m.readFrameIndex)
 	m.sorted = sync.OnceValue(func() []Symbol {
 		return slices.SortedFunc(slices.Values(m.symbols()), func(a, b Symbol) int { return cmp.Compare(a.Address, b.Address) })
@@ -83,7 +84,8 @@ func (m *Image) readSymbols() []Symbol {
 	}
 	symbols := make([]Symbol, 0, len(all))
 	for _, s := range all {
-		if kind := elf.ST_TYPE(s.Info); s.Section != elf.SHN_UNDEF && (kind == elf.STT_FUNC || kind == elf.STT_OBJECT) {
+		kind := elf.ST_TYPE(s.Info)
+		if s.Section != elf.SHN_UNDEF && (kind == elf.STT_FUNC || kind == elf.STT_OBJECT) {
 			symbols = append(symbols, Symbol{s.Name, s.Value, s.Size})
 		}
 	}
@@ -102,7 +104,8 @@ func (m *Image) Lookup(prefix string) []Symbol {
 	found, known := m.prefixes[prefix]
 	if !known {
 		for _, s := range symbols {
-			if rest, ok := strings.CutPrefix(s.Name, prefix); ok && !strings.Contains(rest, ".") {
+			rest, ok := strings.CutPrefix(s.Name, prefix)
+			if ok && !strings.Contains(rest, ".") {
 				found = append(found, s)
 			}
 		}
@@ -162,7 +165,8 @@ func (m *Image) Constants() (sections [][]byte) {
 		if !strings.Contains(section.Name, ".rodata") {
 			continue
 		}
-		if data, err := section.Data(); err == nil {
+		data, err := section.Data()
+		if err == nil {
 			sections = append(sections, data)
 		}
 	}

@@ -39,7 +39,8 @@ func (m *Image) readFrameIndex() frameIndex {
 			continue
 		}
 		data := make([]byte, segment.Filesz)
-		if _, err := segment.ReadAt(data, 0); err == nil && bytes.HasPrefix(data, []byte(header)) {
+		_, err := segment.ReadAt(data, 0)
+		if err == nil && bytes.HasPrefix(data, []byte(header)) {
 			return frameIndex{segment.Vaddr, data[headerSize:]}
 		}
 	}
@@ -68,7 +69,8 @@ func (m *Image) Unwind(address uint64) Rule {
 	rule, known := m.rules[address]
 	if !known {
 		rule = Rule{Last: true}
-		if i := sort.Search(len(index.table)/8, func(i int) bool { return index.word(2*i) > address }) - 1; i >= 0 {
+		i := sort.Search(len(index.table)/8, func(i int) bool { return index.word(2*i) > address }) - 1
+		if i >= 0 {
 			rule = m.readRule(index.word(2*i), index.word(2*i+1), address)
 		}
 		m.rules[address] = rule
@@ -158,7 +160,8 @@ func (u *unwinder) step(code, operand uint64, program *cursor) {
 	case cfaRemember:
 		u.remembered = append(u.remembered, *r)
 	case cfaRecall:
-		if n := len(u.remembered); n > 0 {
+		n := len(u.remembered)
+		if n > 0 {
 			*r, u.remembered = u.remembered[n-1], u.remembered[:n-1]
 		}
 	case cfaDefine, cfaDefineRegister:
@@ -178,7 +181,8 @@ func (u *unwinder) step(code, operand uint64, program *cursor) {
 
 func (r *Rule) save(register uint64, offset int64) {
 	kept := [KeptRegisters]uint64{dwarfRBP, dwarfRBX, dwarfR12, dwarfR12 + 1, dwarfR12 + 2, dwarfR12 + 3}
-	if i := slices.Index(kept[:], register); i >= 0 {
+	i := slices.Index(kept[:], register)
+	if i >= 0 {
 		r.Saved[i] = int32(offset)
 	}
 }

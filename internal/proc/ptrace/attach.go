@@ -34,7 +34,8 @@ func Visit(s *Space, thread int, w Watchdog, f func(*Tracee) error) error {
 	t.guest, t.last = true, thread
 	err := t.seize(thread, guestOptions)
 	return t.session(err, w, func(t *Tracee) error {
-		if err := t.Stop(thread); err != nil {
+		err := t.Stop(thread)
+		if err != nil {
 			return err
 		}
 		return f(t)
@@ -69,7 +70,8 @@ func (t *Tracee) session(err error, w Watchdog, f func(*Tracee) error) error {
 }
 
 func (t *Tracee) seizeAll() error {
-	if err := t.seize(t.pid, ownerOptions); err != nil {
+	err := t.seize(t.pid, ownerOptions)
+	if err != nil {
 		return err
 	}
 	// A thread that is not attached yet may start another.
@@ -94,7 +96,8 @@ func (t *Tracee) seize(thread int, options uintptr) error {
 		t.threads[thread] = true
 		return nil
 	}
-	if state := t.state(thread); state == 'Z' || state == 'X' || state == 0 {
+	state := t.state(thread)
+	if state == 'Z' || state == 'X' || state == 0 {
 		return ErrEnded
 	}
 	return fmt.Errorf("%w, because %w (ptrace: %w)", ErrCannotTrace, ErrForbidden, err)
@@ -114,7 +117,8 @@ func (t *Tracee) openMemory() (err error) {
 func (t *Tracee) listThreads() (threads []int) {
 	entries, _ := os.ReadDir(t.procFile("task")) // a process that is gone has none
 	for _, entry := range entries {
-		if thread, err := strconv.Atoi(entry.Name()); err == nil {
+		thread, err := strconv.Atoi(entry.Name())
+		if err == nil {
 			threads = append(threads, thread)
 		}
 	}
@@ -139,11 +143,14 @@ func (t *Tracee) detach() error {
 	if t.ended {
 		return ErrEnded
 	}
-	if err := t.clearAll(); err != nil {
+	err := t.clearAll()
+	if err != nil {
 		return err
 	}
-	if thread := t.stopped; thread != 0 {
-		if err := t.release(detachThread); err != nil {
+	thread := t.stopped
+	if thread != 0 {
+		err := t.release(detachThread)
+		if err != nil {
 			return err
 		}
 		delete(t.threads, thread)

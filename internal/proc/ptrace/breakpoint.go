@@ -56,7 +56,8 @@ func (t *Tracee) HookNext(address uint64, f func() error) error {
 func (t *Tracee) change(address uint64, edit func(*breakpoint)) error {
 	b, known := t.set[address]
 	if !known {
-		if err := t.readOriginal(b.code[:], address); err != nil {
+		err := t.readOriginal(b.code[:], address)
+		if err != nil {
 			return err
 		}
 	}
@@ -86,7 +87,8 @@ func (t *Tracee) IsHooked(address uint64) bool { return len(t.set[address].hooks
 
 func (t *Tracee) clearAll() error {
 	for address := range t.set {
-		if err := t.change(address, func(b *breakpoint) { b.stops, b.hooks, b.next = false, nil, nil }); err != nil {
+		err := t.change(address, func(b *breakpoint) { b.stops, b.hooks, b.next = false, nil, nil })
+		if err != nil {
 			return err
 		}
 	}
@@ -113,14 +115,17 @@ func (t *Tracee) runHooks() (uint64, error) {
 		t.firstHit()
 	}
 	hooks := t.set[address].hooks
-	if next := t.set[address].next; next != nil {
-		if err := t.HookNext(address, nil); err != nil {
+	next := t.set[address].next
+	if next != nil {
+		err := t.HookNext(address, nil)
+		if err != nil {
 			return 0, err
 		}
 		hooks = append(slices.Clip(hooks), next)
 	}
 	for _, hook := range hooks {
-		if err := hook(); err != nil {
+		err := hook()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -138,14 +143,17 @@ func (t *Tracee) stepOver() error {
 		return nil
 	}
 	// Another thread can pass unseen meanwhile.
-	if err := t.Write(address, b.code[:1]); err != nil {
+	err := t.Write(address, b.code[:1])
+	if err != nil {
 		return err
 	}
-	if err := t.flushRegisters(); err != nil {
+	err = t.flushRegisters()
+	if err != nil {
 		return err
 	}
 	for {
-		if err := stepThread(t.stopped); err != nil {
+		err := stepThread(t.stopped)
+		if err != nil {
 			return err
 		}
 		s, err := t.awaitOwn()
@@ -160,7 +168,8 @@ func (t *Tracee) stepOver() error {
 			break
 		}
 	}
-	if err := t.hold(t.stopped); err != nil {
+	err = t.hold(t.stopped)
+	if err != nil {
 		return err
 	}
 	return t.Write(address, []byte{int3})

@@ -35,28 +35,31 @@ func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uin
 		return 0, ErrHeldTooLong
 	}
 	var vectors vectorRegisters
-	if err := getVectors(t.stopped, &vectors); err != nil {
+	err := getVectors(t.stopped, &vectors)
+	if err != nil {
 		return 0, err
 	}
 	saved, scratch, onBreakpoint, thread := t.Registers, t.scratch, t.onBreakpoint, t.stopped
 	// The function returns to address 0, and the fault stops it.
 	r, stack := &t.Registers, make([]byte, 8)
 	for i, arg := range args {
-		if registers := r.arguments(); i < len(registers) {
+		registers := r.arguments()
+		if i < len(registers) {
 			*registers[i] = arg
 		} else {
 			stack = binary.LittleEndian.AppendUint64(stack, arg)
 		}
 	}
 	top := (saved.RSP-redZone-scratch-uint64(len(stack)))&^15 - 8
-	if err := t.Write(top, stack); err != nil {
+	err = t.Write(top, stack)
+	if err != nil {
 		t.Registers = saved
 		return 0, err
 	}
 	r.RIP, r.RSP, r.RAX, r.Syscall, t.onBreakpoint = function, top, 0, ^uint64(0), false
 	deadline := t.CPU() + limit
 	cancel := t.alarm(func() time.Duration { return deadline - t.CPU() })
-	err := t.finishCall(deadline)
+	err = t.finishCall(deadline)
 	cancel()
 	result := r.RAX
 	t.Registers, t.scratch, t.onBreakpoint = saved, scratch, onBreakpoint
@@ -65,7 +68,8 @@ func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uin
 
 func (t *Tracee) finishCall(deadline time.Duration) error {
 	for {
-		if err := errors.Join(t.stepOver(), t.flushRegisters(), continueThread(t.stopped, 0)); err != nil {
+		err := errors.Join(t.stepOver(), t.flushRegisters(), continueThread(t.stopped, 0))
+		if err != nil {
 			return err
 		}
 		s, err := t.awaitOwnOrWake()

@@ -54,7 +54,8 @@ func (t *Tracee) heir(pid int) *Tracee {
 
 // settle takes a new copy out of the stub. Until then it would exit if its tracer were killed.
 func (c *Copy) settle(r Registers) error {
-	if err := errors.Join(request(requestSetOptions, c.pid, ownerOptions), c.hold(c.pid), c.openMemory()); err != nil {
+	err := errors.Join(request(requestSetOptions, c.pid, ownerOptions), c.hold(c.pid), c.openMemory())
+	if err != nil {
 		return err
 	}
 	c.Registers = r
@@ -68,7 +69,8 @@ func (c *Copy) settle(r Registers) error {
 // Examine calls f with a copy that has no breakpoints, and whose clock starts at cpu.
 func (c *Copy) Examine(cpu time.Duration, w Watchdog, f func(*Tracee) error) error {
 	c.inherited = cpu - cpuTime(c.pid)
-	if err := c.clearAll(); err != nil {
+	err := c.clearAll()
+	if err != nil {
 		return err
 	}
 	return c.guarded(w, f)

@@ -52,7 +52,8 @@ func (t *Tracee) CString(address uint64, most int) (string, error) {
 	var text []byte
 	for len(text) < most {
 		page := make([]byte, pageSize-address%pageSize)
-		if err := t.Read(page, address); err != nil {
+		err := t.Read(page, address)
+		if err != nil {
 			return "", err
 		}
 		before, _, ended := bytes.Cut(page, []byte{0})

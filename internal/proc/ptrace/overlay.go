@@ -32,7 +32,8 @@ func (t *Tracee) Map(o Overlay) error {
 	t.overlay = o
 	var offset uint64
 	for _, m := range o.Modules {
-		if err := t.mapCode(m, o.Path, offset); err != nil {
+		err := t.mapCode(m, o.Path, offset)
+		if err != nil {
 			return err
 		}
 		offset += m.end - m.start
@@ -43,7 +44,8 @@ func (t *Tracee) Map(o Overlay) error {
 // Unmap puts the modules' own code back. The thread must be at the entry of a function.
 func (t *Tracee) Unmap() error {
 	for _, m := range t.overlay.Modules {
-		if err := t.mapCode(m, m.Path, m.offset); err != nil {
+		err := t.mapCode(m, m.Path, m.offset)
+		if err != nil {
 			return err
 		}
 	}
@@ -71,7 +73,8 @@ func (t *Tracee) mapCode(m Module, path string, offset uint64) error {
 
 func (t *Tracee) callLibC(name string, args ...uint64) (uint64, error) {
 	for _, m := range t.Modules {
-		if found := m.Lookup(name); len(found) > 0 && found[0].Name == name {
+		found := m.Lookup(name)
+		if len(found) > 0 && found[0].Name == name {
 			result, err := t.Call(time.Second, m.Bias+found[0].Address, args...)
 			if err == nil && int32(result) == -1 {
 				err = fmt.Errorf("%w, because %s fails on a file in the temporary folder, which may forbid running code", ErrCannotTrace, name)
@@ -99,7 +102,8 @@ func (t *Tracee) take(address uint64) (hit func()) {
 			return nil
 		}
 		// A page that the process has written to no longer follows the file.
-		if code := make([]byte, 1); !first && !t.set[address].active() && t.readOriginal(code, address) == nil {
+		code := make([]byte, 1)
+		if !first && !t.set[address].active() && t.readOriginal(code, address) == nil {
 			_ = t.Write(address, code) // fails only if the process is gone
 		}
 		if first {

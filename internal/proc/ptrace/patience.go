@@ -34,7 +34,8 @@ func (p *patience) guard(limit time.Duration, done <-chan struct{}, stuck func()
 			return
 		case <-ticker.C:
 		}
-		if now := p.turns.Load(); now != turns || p.waiting.Load() {
+		now := p.turns.Load()
+		if now != turns || p.waiting.Load() {
 			turns, checks = now, 0
 		}
 		p.overdue.Store(checks >= checksPerLimit)
@@ -55,7 +56,8 @@ func (t *Tracee) guarded(w Watchdog, f func(*Tracee) error) error {
 // unless it is to stay stopped.
 func (t *Tracee) Aside(stay bool, f func()) error {
 	if !stay {
-		if err := t.resume(); err != nil {
+		err := t.resume()
+		if err != nil {
 			return err
 		}
 	}

@@ -58,7 +58,8 @@ func (t *Tracee) run(left func() time.Duration, choose func() int) (breakpoint u
 		if wanted != 0 && wanted == t.stopped {
 			return 0, nil
 		}
-		if err := t.resume(); err != nil || due && wanted == 0 {
+		err := t.resume()
+		if err != nil || due && wanted == 0 {
 			return 0, err
 		}
 		if wanted != 0 && wanted != interrupted {
@@ -74,7 +75,8 @@ func (t *Tracee) run(left func() time.Duration, choose func() int) (breakpoint u
 		case s.thread == interrupted && s.isInterrupt() && !trapPending(s.thread):
 			return 0, t.holdAt(s)
 		default:
-			if address, err := t.serve(s); address != 0 || err != nil {
+			address, err := t.serve(s)
+			if address != 0 || err != nil {
 				return address, err
 			}
 		}
@@ -88,7 +90,8 @@ func (t *Tracee) serve(s stop) (uint64, error) {
 		return t.runHooks()
 	}
 	if s.event == eventExec {
-		if err := t.hold(s.thread); err != nil {
+		err := t.hold(s.thread)
+		if err != nil {
 			return 0, err
 		}
 		return 0, t.OnExec()
@@ -169,11 +172,13 @@ func (t *Tracee) workingThread(preferred int) int {
 	if len(t.threads) == 1 && t.threads[preferred] {
 		return preferred
 	}
-	if state := t.state(preferred); state == 'R' || state == 't' {
+	state := t.state(preferred)
+	if state == 'R' || state == 't' {
 		return preferred
 	}
 	threads := t.listThreads()
-	if i := slices.IndexFunc(threads, func(thread int) bool { return t.state(thread) == 'R' }); i >= 0 {
+	i := slices.IndexFunc(threads, func(thread int) bool { return t.state(thread) == 'R' })
+	if i >= 0 {
 		return threads[i]
 	}
 	return t.pid
@@ -190,7 +195,8 @@ func (t *Tracee) hold(thread int) error {
 // holdAt is hold for any stop. A few system calls, such as epoll_wait, fail if an interrupt meets them, and those are made
 // to start again.
 func (t *Tracee) holdAt(s stop) error {
-	if err := t.hold(s.thread); err != nil {
+	err := t.hold(s.thread)
+	if err != nil {
 		return err
 	}
 	r := &t.Registers
@@ -212,7 +218,8 @@ func (t *Tracee) resume() error {
 	if t.stopped == 0 {
 		return nil
 	}
-	if err := t.stepOver(); err != nil {
+	err := t.stepOver()
+	if err != nil {
 		return err
 	}
 	return t.release(continueThread)
@@ -220,7 +227,8 @@ func (t *Tracee) resume() error {
 
 // release lets the stopped thread go, with the signals that it missed.
 func (t *Tracee) release(how func(thread int, signal syscall.Signal) error) error {
-	if err := t.flushRegisters(); err != nil {
+	err := t.flushRegisters()
+	if err != nil {
 		return err
 	}
 	thread := t.stopped

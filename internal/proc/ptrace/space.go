@@ -31,7 +31,8 @@ type Module struct {
 
 // ReadSpace lists the code of a process. It does not trace it yet.
 func ReadSpace(pid int, images *elfimage.Cache) (*Space, error) {
-	if err := Supported(); err != nil {
+	err := Supported()
+	if err != nil {
 		return nil, err
 	}
 	s := &Space{pid: pid}
@@ -45,7 +46,8 @@ func ReadSpace(pid int, images *elfimage.Cache) (*Space, error) {
 		if err != nil {
 			continue // it has been deleted, or is for another processor
 		}
-		if address, ok := image.CodeAddress(m.offset); ok {
+		address, ok := image.CodeAddress(m.offset)
+		if ok {
 			s.Modules = append(s.Modules, Module{image, m.start - address, m.start, m.end, m.offset})
 		}
 	}
@@ -101,7 +103,8 @@ func (s *Space) SharedMemory() (ranges [][2]uint64, err error) {
 	for line := range strings.Lines(string(maps)) {
 		fields := strings.SplitN(line, " ", 3)
 		start, end, _ := strings.Cut(fields[0], "-")
-		if access := fields[1]; access[1] == 'w' && access[3] == 's' {
+		access := fields[1]
+		if access[1] == 'w' && access[3] == 's' {
 			ranges = append(ranges, [2]uint64{hex(start), hex(end) - hex(start)})
 		}
 	}
@@ -118,7 +121,8 @@ func (s *Space) procFile(name string) string { return "/proc/" + strconv.Itoa(s.
 // state returns the letter that the kernel gives a thread, or 0 if it is gone.
 func (s *Space) state(thread int) byte {
 	line, _ := os.ReadFile(s.procFile("task/" + strconv.Itoa(thread) + "/stat"))
-	if i := bytes.LastIndexByte(line, ')') + 2; i < len(line) {
+	i := bytes.LastIndexByte(line, ')') + 2
+	if i < len(line) {
 		return line[i]
 	}
 	return 0
@@ -128,7 +132,8 @@ func (s *Space) state(thread int) byte {
 // with their addresses in the process.
 func (s *Space) Lookup(prefix string) []elfimage.Symbol {
 	for _, m := range s.Modules {
-		if found := slices.Clone(m.Lookup(prefix)); len(found) > 0 {
+		found := slices.Clone(m.Lookup(prefix))
+		if len(found) > 0 {
 			for i := range found {
 				found[i].Address += m.Bias
 			}
@@ -151,7 +156,8 @@ func (s *Space) Addresses(prefix string) (addresses []uint64) {
 
 // Address returns that of the first symbol that Lookup finds, or 0. A whole name sorts before longer ones.
 func (s *Space) Address(prefix string) uint64 {
-	if found := s.Lookup(prefix); len(found) > 0 {
+	found := s.Lookup(prefix)
+	if len(found) > 0 {
 		return found[0].Address
 	}
 	return 0
@@ -188,7 +194,8 @@ func (s *Space) readOriginal(p []byte, address uint64) error {
 
 // FunctionAt returns the entry of the function that holds an address, even one without a symbol, or 0.
 func (s *Space) FunctionAt(address uint64) uint64 {
-	if m, ok := s.ModuleAt(address); ok && m.Unwind(address-m.Bias).Start != 0 {
+	m, ok := s.ModuleAt(address)
+	if ok && m.Unwind(address-m.Bias).Start != 0 {
 		return m.Unwind(address-m.Bias).Start + m.Bias
 	}
 	return 0

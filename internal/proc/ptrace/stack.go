@@ -57,7 +57,8 @@ func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
 func (t *Tracee) stackReader() func(address uint64) uint64 {
 	page, start := make([]byte, pageSize), uint64(1)
 	return func(address uint64) uint64 {
-		if wanted := address &^ (pageSize - 1); wanted != start {
+		wanted := address &^ (pageSize - 1)
+		if wanted != start {
 			start = wanted
 			if t.Read(page, start) != nil {
 				clear(page)

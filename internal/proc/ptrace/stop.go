@@ -155,7 +155,8 @@ func (t *Tracee) awaitOwnOrWake() (stop, error) {
 
 // postpone keeps a signal that came during a step or a call, until the thread is back in its own code.
 func (t *Tracee) postpone(s stop) {
-	if signal := s.deliverable(); signal != 0 && !t.isCopy {
+	signal := s.deliverable()
+	if signal != 0 && !t.isCopy {
 		t.deferred = append(t.deferred, signal)
 	}
 }

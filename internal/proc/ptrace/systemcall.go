@@ -80,7 +80,8 @@ func (t *Tracee) enterStub(entry, number uint64, args []uint64) (result uint64, 
 	}
 	saved, r := t.Registers.restarted(), &t.Registers
 	if t.guest {
-		if err := t.pushWayBack(saved); err != nil {
+		err := t.pushWayBack(saved)
+		if err != nil {
 			return 0, 0, err
 		}
 	}
@@ -91,7 +92,8 @@ func (t *Tracee) enterStub(entry, number uint64, args []uint64) (result uint64, 
 		}
 	}
 	r.RIP, r.RAX, r.Syscall = stub+entry, number, saved.Syscall
-	if err := t.flushRegisters(); err != nil {
+	err = t.flushRegisters()
+	if err != nil {
 		return 0, 0, err
 	}
 	t.systemCalls++
@@ -124,7 +126,8 @@ func (t *Tracee) pushWayBack(r Registers) error {
 		block = binary.LittleEndian.AppendUint64(block, word)
 	}
 	top := r.RSP - redZone - uint64(len(block))
-	if err := t.Write(top, block); err != nil {
+	err := t.Write(top, block)
+	if err != nil {
 		return err
 	}
 	t.Registers.RSP = top
@@ -134,7 +137,8 @@ func (t *Tracee) pushWayBack(r Registers) error {
 // finishSystemCall runs the stopped thread into a system call and out of it. It returns the stop at which that ended.
 func (t *Tracee) finishSystemCall() (last stop, child int, err error) {
 	for traps := 0; traps < 2; {
-		if err := ended(request(requestSystemCall, t.stopped, 0)); err != nil {
+		err = ended(request(requestSystemCall, t.stopped, 0))
+		if err != nil {
 			return last, child, err
 		}
 		last, err = t.awaitOwn()

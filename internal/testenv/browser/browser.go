@@ -74,7 +74,8 @@ func (b Tab) Eval(expression string) string {
 // Expect checks the value of an expression.
 func (b Tab) Expect(expression, want string) {
 	b.t.Helper()
-	if got := b.Eval(expression); got != want {
+	got := b.Eval(expression)
+	if got != want {
 		b.t.Errorf("%s is %q, want %q", expression, got, want)
 	}
 }
@@ -83,7 +84,8 @@ func (b Tab) Expect(expression, want string) {
 func (b Tab) Await(expression, want string) {
 	b.t.Helper()
 	for deadline := time.Now().Add(limit); ; time.Sleep(20 * time.Millisecond) {
-		if got := b.Eval(expression); got == want {
+		got := b.Eval(expression)
+		if got == want {
 			return
 		} else if time.Now().After(deadline) {
 			b.t.Fatalf("%s stays %q, want %q", expression, got, want)
@@ -99,7 +101,8 @@ func (b Tab) Download(selector, name string) string {
 	b.check(err)
 	b.Click(selector)
 	for deadline := time.Now().Add(limit); ; time.Sleep(20 * time.Millisecond) {
-		if content, err := os.ReadFile(filepath.Join(dir, name)); len(content) > 0 || time.Now().After(deadline) {
+		content, err := os.ReadFile(filepath.Join(dir, name))
+		if len(content) > 0 || time.Now().After(deadline) {
 			b.check(err)
 			return string(content)
 		}

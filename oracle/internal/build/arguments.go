@@ -64,7 +64,8 @@ func (a arguments) values(names ...string) (values []string) {
 
 // value returns that of the last of the named options, or "".
 func (a arguments) value(names ...string) string {
-	if values := a.values(names...); len(values) > 0 {
+	values := a.values(names...)
+	if len(values) > 0 {
 		return values[len(values)-1]
 	}
 	return ""
@@ -83,7 +84,8 @@ func (a arguments) plus(words ...string) arguments { return slices.Concat(a, wor
 
 // option spells an option of opt or llc, or nothing if it has no value.
 func option(name string, values ...string) []string {
-	if value := strings.Join(values, ","); value != "" {
+	value := strings.Join(values, ",")
+	if value != "" {
 		return []string{"-" + name + "=" + value}
 	}
 	return nil

@@ -61,7 +61,8 @@ type Outcome struct {
 }
 
 func (o *Outcome) note(format string, args ...any) {
-	if note := fmt.Sprintf(format, args...); !slices.Contains(o.Notes, note) {
+	note := fmt.Sprintf(format, args...)
+	if !slices.Contains(o.Notes, note) {
 		o.Notes = append(o.Notes, note)
 	}
 }
@@ -149,10 +150,12 @@ func (e *examination) failures() []Outcome {
 
 // gravest returns the failures, or else the first outcome that is slow, or else the last.
 func (e *examination) gravest() []Outcome {
-	if failures := e.failures(); len(failures) > 0 {
+	failures := e.failures()
+	if len(failures) > 0 {
 		return failures
 	}
-	if i := slices.IndexFunc(e.outcomes, func(o Outcome) bool { return o.Result.Verdict == verdict.Slow }); i >= 0 {
+	i := slices.IndexFunc(e.outcomes, func(o Outcome) bool { return o.Result.Verdict == verdict.Slow })
+	if i >= 0 {
 		return e.outcomes[i : i+1]
 	}
 	return e.outcomes[len(e.outcomes)-1:]

@@ -32,7 +32,8 @@ func options() Options { return Options{Limits: judge.Limits{CPU: 10 * time.Seco
 func tree(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, text := range files {
-		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+		err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -84,12 +85,14 @@ func TestWholeBuildGivesOneResultForEachBug(t *testing.T) {
 	var notices []string
 	o.Stdout, o.Notice = &output, func(line string) { notices = append(notices, line) }
 	outcomes, err := Examine(t.Context(), []string{"make", "-k", "-j2", "-C", dir}, o)
-	if got := summary(t, outcomes, err); got != "hang llc [a.c b.c] llc-22\nhang opt [instcombine-freeze-invoke-sink.ll] opt-22" {
+	got := summary(t, outcomes, err)
+	if got != "hang llc [a.c b.c] llc-22\nhang opt [instcombine-freeze-invoke-sink.ll] opt-22" {
 		t.Fatal(got)
 	}
 	// The compilers were let remove their temporary files.
-	if got := filesIn(dir); !slices.Equal(got, []string{"Makefile", "a.c", "b.c", "fine.c", "fine.o"}) || !strings.Contains(output.String(), "fine.c") {
-		t.Errorf("it left %q and printed %q", got, &output)
+	left := filesIn(dir)
+	if !slices.Equal(left, []string{"Makefile", "a.c", "b.c", "fine.c", "fine.o"}) || !strings.Contains(output.String(), "fine.c") {
+		t.Errorf("it left %q and printed %q", left, &output)
 	}
 	if len(notices) != 3 || !slices.ContainsFunc(notices, func(n string) bool { return strings.HasPrefix(n, "a.c: hang in isel on @reflect") }) {
 		t.Errorf("notices: %q", notices)
@@ -101,7 +104,8 @@ func TestWholeBuildGivesOneResultForEachBug(t *testing.T) {
 	}
 	fixed := exec.CommandContext(t.Context(), "clang-22", slices.Concat(backEnd.Command.Words[1:], words)...)
 	fixed.Dir = dir
-	if printed, err := fixed.CombinedOutput(); err != nil {
+	printed, err := fixed.CombinedOutput()
+	if err != nil {
 		t.Errorf("%q does not work: %s", words, printed)
 	}
 }
@@ -124,7 +128,8 @@ func TestCommands(t *testing.T) {
 			t.Parallel()
 			dir := tree(t, map[string]string{"loop.c": mipsLoop, "fine.c": fine, "crash.c": frontCrash, "avx.ll": needsAVX})
 			outcomes, err := Examine(t.Context(), []string{"cd " + dir + " && " + test.line}, options())
-			if got := summary(t, outcomes, err); !strings.Contains(got, test.want) || len(filesIn(dir)) != 4 {
+			got := summary(t, outcomes, err)
+			if !strings.Contains(got, test.want) || len(filesIn(dir)) != 4 {
 				t.Errorf("got %q, and it left %q", got, filesIn(dir))
 			}
 		})
@@ -142,7 +147,8 @@ func TestDatabaseIsGoneThroughToItsEnd(t *testing.T) {
 	var activities []string
 	o.Activity = func(line string) { activities = append(activities, line) }
 	outcomes, err := Examine(t.Context(), []string{filepath.Join(dir, "db.json")}, o)
-	if got := summary(t, outcomes, err); got != "crash frontend [crash.c]\nhang llc [loop.c] llc-22" {
+	got := summary(t, outcomes, err)
+	if got != "crash frontend [crash.c]\nhang llc [loop.c] llc-22" {
 		t.Fatal(got)
 	}
 	if !slices.Contains(activities, "compiling loop.c, entry 3 of 3") || !bytes.Contains(outcomes[0].Script("s.sh", "crash.i"), []byte("grep -qF")) {
@@ -158,7 +164,8 @@ func TestRustFrontEnd(t *testing.T) {
 	o := options()
 	o.Limits.CPU = 400 * time.Millisecond
 	outcomes, err := Examine(t.Context(), []string{"cd " + dir + " && rustc -O --crate-type=lib spin.rs"}, o)
-	if got := summary(t, outcomes, err); got != "hang frontend [spin.rs]" || len(filesIn(dir)) != 1 {
+	got := summary(t, outcomes, err)
+	if got != "hang frontend [spin.rs]" || len(filesIn(dir)) != 1 {
 		t.Errorf("got %q, and it left %q", got, filesIn(dir))
 	}
 }
@@ -172,13 +179,15 @@ func TestRunningProcess(t *testing.T) {
 		"though LLVM is loaded":                              nil,
 	} {
 		cmd := exec.Command(jit, args...)
-		if err := cmd.Start(); err != nil {
+		err := cmd.Start()
+		if err != nil {
 			t.Fatal(err)
 		}
 		outcomes, err := ExamineProcess(t.Context(), cmd.Process.Pid, options())
 		_ = cmd.Process.Kill()
 		ending := cmd.Wait()
-		if got := summary(t, outcomes, err); !strings.Contains(got, want) || ending.Error() != "signal: killed" {
+		got := summary(t, outcomes, err)
+		if !strings.Contains(got, want) || ending.Error() != "signal: killed" {
 			t.Errorf("got %q, and the process ended with %v", got, ending)
 		}
 	}

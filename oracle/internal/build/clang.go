@@ -54,14 +54,16 @@ func (s *session) plan(ctx context.Context) (jobs [][]string, err error) {
 	// clang itself writes these.
 	args := arguments(s.Words[1:]).without("-MJ ", "-MJ*", "--serialize-diagnostics ", "-gen-cdb-fragment-path ", "-gen-reproducer*")
 	printed, err := s.ask(ctx, slices.Concat(s.Words[:1], []string{"-###"}, args)...)
-	if match := driverError.FindStringSubmatch(printed); match != nil { // before 18, the exit status does not tell
+	match := driverError.FindStringSubmatch(printed)
+	if match != nil { // before 18, the exit status does not tell
 		err = errors.New(match[1])
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s refuses the command: %w", s.Words[0], err)
 	}
 	for line := range strings.Lines(printed) {
-		if words, err := shellquote.Split(line); err == nil && strings.HasPrefix(line, ` "`) {
+		words, err := shellquote.Split(line)
+		if err == nil && strings.HasPrefix(line, ` "`) {
 			jobs = append(jobs, words)
 		}
 	}

@@ -16,7 +16,8 @@ func TestRead(t *testing.T) {
 		"db.json": "\ufeff" + `[{"directory": "/b", "file": "../s/a.c", "command": "cc -c '../s/a.c'"},
 			{"directory": "/b", "file": "/s/ba.c", "arguments": ["ccache", "cc", "-DX=a b", "/s/ba.c"]}]`,
 	} {
-		if err := os.WriteFile(name, []byte(text), 0o600); err != nil {
+		err := os.WriteFile(name, []byte(text), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -44,7 +45,8 @@ func TestRead(t *testing.T) {
 		`{"directory": "/b", "command": "cc a.c"},`: "/b [] cc a.c;",
 	} {
 		got := ""
-		if words := strings.Split(args, "|"); Is(words) {
+		words := strings.Split(args, "|")
+		if Is(words) {
 			commands, err := Read(words)
 			if err != nil {
 				t.Errorf("%s: %v", args, err)
@@ -67,7 +69,8 @@ func TestWhatMayWriteFilesNeedsConfinement(t *testing.T) {
 		"rustc a.rs -C llvm-args=-ir-dump-directory=a": "ir-dump-directory=a",
 		"ld.lld a.o": "ld.lld",
 	} {
-		if got := (Command{Words: strings.Fields(line)}).unvetted(); got != want {
+		got := (Command{Words: strings.Fields(line)}).unvetted()
+		if got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}

@@ -36,7 +36,8 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 		if form.print.Words != nil {
 			file = s.inScratch("source" + extension)
 			form.print.Words = append(slices.Clip(form.print.Words), file)
-			if r, err := s.run(ctx, form.print, 0); err != nil {
+			r, err := s.run(ctx, form.print, 0)
+			if err != nil {
 				return nil, err
 			} else if !r.finished() {
 				continue
@@ -49,7 +50,8 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 		// As under C-Vise, it is compiled far from its tree.
 		check := job{Command: form.compile}
 		check.Dir, check.Words = s.scratch, append(slices.Clip(check.Words), s.inScratch("source"+extension))
-		if err := os.WriteFile(check.Words[len(check.Words)-1], program, 0o600); err != nil {
+		err = os.WriteFile(check.Words[len(check.Words)-1], program, 0o600)
+		if err != nil {
 			return nil, err
 		}
 		cpu := s.Limits.CPU
@@ -57,7 +59,8 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 			cpu = min(cpu, hangAfter)
 		}
 		r, err := s.run(ctx, check, cpu)
-		if fails := r.kind() == result.Verdict; fails || o.Program == nil {
+		fails := r.kind() == result.Verdict
+		if fails || o.Program == nil {
 			o.Program, o.Rerun = program, form.compile
 			if fails || err != nil {
 				return o, err

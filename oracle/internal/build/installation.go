@@ -25,7 +25,8 @@ type Installation struct {
 var majorVersion = regexp.MustCompile(`(?:version:?|LLD) (\d+)\.`)
 
 func majorOf(banner string) string {
-	if match := majorVersion.FindStringSubmatch(banner); match != nil {
+	match := majorVersion.FindStringSubmatch(banner)
+	if match != nil {
 		return match[1]
 	}
 	return ""
@@ -43,7 +44,8 @@ func (sus suspect) installation() Installation {
 	if sus.isForeign() {
 		return llvm
 	}
-	if program := sus.seen.Launch.Program; strings.Contains(filepath.Base(program), "clang") || strings.Contains(program, "llvm") {
+	program := sus.seen.Launch.Program
+	if strings.Contains(filepath.Base(program), "clang") || strings.Contains(program, "llvm") {
 		llvm.Bins = append(llvm.Bins, filepath.Dir(program))
 	}
 	if sus.seen.Library != "" {
@@ -61,7 +63,8 @@ func (llvm Installation) Tool(ctx context.Context, runner *proc.Runner, name str
 	var candidates []string
 	for _, bin := range llvm.Bins {
 		own := filepath.Join(bin, name)
-		if i := slices.IndexFunc(onPath, func(program string) bool { return installed.Same(program, own) }); i >= 0 {
+		i := slices.IndexFunc(onPath, func(program string) bool { return installed.Same(program, own) })
+		if i >= 0 {
 			own = onPath[i]
 		}
 		candidates = append(candidates, own)

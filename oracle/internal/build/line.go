@@ -51,7 +51,8 @@ func asTyped(args []string) Command {
 // readLine finds the compiler in a line such as `cd lib && CCACHE_DIR=x ccache clang -c a.c && mv a.Tpo a.Po`.
 // Nothing else of the line is run.
 func readLine(dir, line string) ([]Command, error) {
-	if prefix := progress.FindString(line); strings.HasSuffix(prefix, "`") {
+	prefix := progress.FindString(line)
+	if strings.HasSuffix(prefix, "`") {
 		line = strings.TrimSuffix(strings.TrimSpace(line[len(prefix):]), "`")
 	} else {
 		line = line[len(prefix):]

@@ -38,7 +38,8 @@ func ExamineProcess(ctx context.Context, pid int, o Options) ([]Outcome, error) 
 	if pid <= 0 || errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
 		return nil, fmt.Errorf("there is no process %d", pid)
 	}
-	if _, err := e.runner.ReadSpace(pid); err != nil {
+	_, err = e.runner.ReadSpace(pid)
+	if err != nil {
 		return nil, fmt.Errorf("process %d: %w", pid, withAdvice(err))
 	}
 	e.outcomes = []Outcome{{

@@ -49,7 +49,8 @@ func isEntry(text []byte) bool { return entryStart.Match(text) }
 
 // fileStart reads nothing from a pipe, whose text is still needed.
 func fileStart(name string) ([]byte, error) {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(name)
+	if err != nil || !info.Mode().IsRegular() {
 		return nil, err
 	}
 	file, err := os.Open(name)
@@ -106,7 +107,8 @@ func readReproducer(name, text string) ([]Command, error) {
 			commands, err := readLine(filepath.Dir(name), line)
 			for _, c := range commands {
 				// The script may come from another machine.
-				if _, err := exec.LookPath(c.Words[0]); err != nil {
+				_, err := exec.LookPath(c.Words[0])
+				if err != nil {
 					c.Words[0] = sameClang(text, c.Words[0])
 				}
 			}
@@ -127,7 +129,8 @@ func readDatabase(name string, text []byte, sources []string) (commands []Comman
 		text = slices.Concat([]byte("["), text, []byte("]"))
 	}
 	var entries []entry
-	if err := json.Unmarshal(text, &entries); err != nil {
+	err = json.Unmarshal(text, &entries)
+	if err != nil {
 		return nil, fmt.Errorf("%s is no compilation database: %w", name, err)
 	}
 	for i, e := range entries {
@@ -165,7 +168,8 @@ func (e entry) compiles(source string) bool {
 // sameClang returns the installed clang of the release that a text names, or else the given program.
 func sameClang(text, program string) string {
 	name := "clang-" + majorOf(text)
-	if _, err := exec.LookPath(name); err == nil {
+	_, err := exec.LookPath(name)
+	if err == nil {
 		return name
 	}
 	return program

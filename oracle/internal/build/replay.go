@@ -29,7 +29,8 @@ func (e *examination) outcome(sus suspect) *Outcome {
 	if len(sus.seen.Tools) > 0 {
 		o.Stage = sus.seen.Tools[0]
 	}
-	if programs := sus.seen.Programs(); len(programs) > 0 {
+	programs := sus.seen.Programs()
+	if len(programs) > 0 {
 		o.Program, o.Extension = programs[0], ".ll"
 		if o.Stage == MLIROpt {
 			o.Extension = irfile.MLIR.Extension()
@@ -63,7 +64,8 @@ func (e *examination) repeat(ctx context.Context, sus suspect) (*Outcome, error)
 			return o, r.err
 		}
 	}
-	if own := tools[o.Stage]; own != "" {
+	own := tools[o.Stage]
+	if own != "" {
 		o.note("%s does not fail on the IR as the build does.", own)
 	} else if llvm.Major != "" {
 		o.note("No %s of LLVM %s is installed: %s.", o.Stage, llvm.Major, llvm.remedy(o.Stage))
@@ -152,7 +154,8 @@ func (r *replay) try(ctx context.Context, program string, t trial, distance rete
 
 // check also reports whether the tool has read the program, but says that it cannot be compiled for this machine.
 func (r *replay) check(ctx context.Context, command toolcmd.Command, program []byte) (_ verdict.Result, declined bool, _ error) {
-	if early := r.suspect.early; early.isOf(command, program) {
+	early := r.suspect.early
+	if early.isOf(command, program) {
 		<-early.done
 		return early.result, false, early.err
 	}

@@ -135,7 +135,8 @@ func (c crate) size() ending.Size {
 	total := 0
 	_ = filepath.WalkDir(filepath.Dir(root), func(path string, entry fs.DirEntry, err error) error { // it counts what it can read
 		if err == nil && filepath.Ext(path) == ".rs" {
-			if info, err := entry.Info(); err == nil {
+			info, err := entry.Info()
+			if err == nil {
 				total += int(info.Size())
 			}
 		}
@@ -152,7 +153,9 @@ func (c crate) blameFrontend(ctx context.Context, seen run) (*Outcome, error) {
 		kind, path, named := strings.Cut(value, "=")
 		if named {
 			return kind + "=" + c.absolute(path)
-		} else if _, err := os.Stat(c.Path(value)); err == nil {
+		}
+		_, err := os.Stat(c.Path(value))
+		if err == nil {
 			return c.absolute(value)
 		}
 		return value
@@ -163,7 +166,8 @@ func (c crate) blameFrontend(ctx context.Context, seen run) (*Outcome, error) {
 	compile := c.unstable(args.without("-Cno-prepopulate-passes", "-Clto*", "-Ccodegen-units=*").plus("-Cno-prepopulate-passes", "--emit=llvm-ir=-")).Command
 	compile.Words[0] = c.Locate(compile.Words[0])
 	forms := []standalone{{compile: compile}}
-	if text, err := os.ReadFile(c.Path(c.source)); err == nil && otherFiles.Match(text) {
+	text, err := os.ReadFile(c.Path(c.source))
+	if err == nil && otherFiles.Match(text) {
 		forms = slices.Insert(forms, 0, standalone{c.unstable(args.plus("-Zunpretty=expanded", c.source, "-o")), compile})
 	}
 	return c.frontend(ctx, seen, c.source, ".rs", forms...)

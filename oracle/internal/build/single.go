@@ -72,7 +72,8 @@ type session struct {
 
 // withSession finds out which compiler a command runs, and calls f.
 func (e *examination) withSession(ctx context.Context, c Command, f func(*session) error) (err error) {
-	if info, err := os.Stat(cmp.Or(c.Dir, ".")); err != nil || !info.IsDir() {
+	info, err := os.Stat(cmp.Or(c.Dir, "."))
+	if err != nil || !info.IsDir() {
 		return fmt.Errorf("the build runs in %s, which is no folder here", c.Dir)
 	}
 	s := &session{examination: e, Command: c}
@@ -99,7 +100,8 @@ func (s *session) banner(ctx context.Context) (string, error) {
 	key := fmt.Sprint(s.Dir, s.Env, s.invocation())
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if banner, known := s.banners[key]; known {
+	banner, known := s.banners[key]
+	if known {
 		return banner, nil
 	}
 	banner, err := s.ask(ctx, s.invocation().plus("--version")...)
@@ -111,7 +113,8 @@ func (s *session) banner(ctx context.Context) (string, error) {
 }
 
 func (s *session) jobs(ctx context.Context) ([]job, error) {
-	if err := s.mayRun(); err != nil {
+	err := s.mayRun()
+	if err != nil {
 		return nil, err
 	}
 	return s.compiler.jobs(s, ctx)

@@ -47,7 +47,8 @@ type lastResort struct {
 func newSuspect(seen observe.Sighting, known verdict.Result) suspect {
 	sus := suspect{seen: seen, known: verdict.Signed(known), command: commandOf(seen.Launch)}
 	sus.args = sus.command.Words[1:]
-	if expanded, err := sus.command.Expand(sus.args, shellquote.Split); err == nil { // the files may be gone
+	expanded, err := sus.command.Expand(sus.args, shellquote.Split)
+	if err == nil { // the files may be gone
 		sus.args = expanded
 	}
 	sus.source = sus.findSource()
@@ -91,9 +92,11 @@ func (sus suspect) findSource() string {
 	inputs := sus.args.without("-o ", "-main-file-name ")
 	i := slices.IndexFunc(inputs, func(word string) bool { return sourceExtension.MatchString(word) && exists(word) })
 	var named string
-	if programs := sus.seen.Programs(); len(programs) > 0 {
+	programs := sus.seen.Programs()
+	if len(programs) > 0 {
 		start, _, _ := bytes.Cut(programs[0], []byte("\ndefine "))
-		if match := sourceLine.FindSubmatch(start); match != nil {
+		match := sourceLine.FindSubmatch(start)
+		if match != nil {
 			named = string(match[1])
 		}
 	}
@@ -127,7 +130,8 @@ func (sus suspect) trials() (all []trial) {
 				}
 			}
 		}
-		if own := toolcmd.New(sus.command.Words[0]); own.Tool.Name == stage && !sus.isForeign() {
+		own := toolcmd.New(sus.command.Words[0])
+		if own.Tool.Name == stage && !sus.isForeign() {
 			add(programs, sus.ownOptions())
 		}
 		switch stage {
@@ -190,7 +194,8 @@ var pipelineLevel = regexp.MustCompile(`<(O[0-3sz])>`)
 
 // level returns that of the pipeline that was seen, or else that on the command line, or else O2.
 func (sus suspect) level() string {
-	if match := pipelineLevel.FindStringSubmatch(sus.seen.Passes); match != nil {
+	match := pipelineLevel.FindStringSubmatch(sus.seen.Passes)
+	if match != nil {
 		return match[1]
 	}
 	level := "O" + joinCodegenOptions(sus.args).value("-O*", "--lto-O*", "-plugin-opt=O*", "-Copt-level=*")

@@ -35,7 +35,8 @@ func TestLikeliestCommand(t *testing.T) {
 	} {
 		seen := observe.Sighting{Launch: proc.Launch{Args: strings.Fields(test.command)}, Capture: test.seen}
 		first := newSuspect(seen, verdict.Result{Verdict: verdict.Hang, Pass: "gvn"}).trials()[0]
-		if got := first.stage + " " + strings.Join(first.options, " "); got != want {
+		got := first.stage + " " + strings.Join(first.options, " ")
+		if got != want {
 			t.Errorf("%s:\n got %s\nwant %s", test.command, got, want)
 		}
 	}
@@ -49,7 +50,8 @@ func TestCommandRunsAsTyped(t *testing.T) {
 		"cd|a b|&&|make":     `sh -c 'cd '\''a b'\'' && make'`,
 		"python|-c|a; b|>|c": "python -c 'a; b' '>' c",
 	} {
-		if got := asTyped(strings.Split(args, "|")).String(); got != want {
+		got := asTyped(strings.Split(args, "|")).String()
+		if got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
 		}
 	}
@@ -61,7 +63,8 @@ func TestAdviceSaysWhatToType(t *testing.T) {
 		isRoot bool
 		want   string
 	}{{"1", false, "sysctl kernel.yama.ptrace_scope=0"}, {"1", true, "--cap-add=SYS_PTRACE"}, {"", false, "sudo"}, {"3", true, "restarted"}} {
-		if got := advice(test.scope, test.isRoot); !strings.Contains(got, test.want) {
+		got := advice(test.scope, test.isRoot)
+		if !strings.Contains(got, test.want) {
 			t.Errorf("%+v: %s", test, got)
 		}
 	}
@@ -75,7 +78,8 @@ func TestNothingOfAnotherUsersIsRun(t *testing.T) {
 	}
 	sus := newSuspect(seen, verdict.Result{Verdict: verdict.Hang})
 	o := (&examination{}).outcome(sus)
-	if options := sus.trials()[0].options; len(options) != 1 || sus.installation().Bins != nil || !o.foreign {
+	options := sus.trials()[0].options
+	if len(options) != 1 || sus.installation().Bins != nil || !o.foreign {
 		t.Errorf("it would run %q from %q", options, sus.installation().Bins)
 	}
 }

@@ -14,7 +14,8 @@ func (s *session) mayRun() error {
 	if s.Limits.Confined {
 		return nil
 	}
-	if word := s.unvetted(); word != "" {
+	word := s.unvetted()
+	if word != "" {
 		return fmt.Errorf("%s may write files, and this system cannot confine the build: leave it out, or use Linux 5.13 or later", word)
 	}
 	return nil
@@ -33,7 +34,8 @@ func (c Command) unvetted() string {
 	}
 	options := args.values("-mllvm ", "-mllvm=*")
 	for _, word := range args {
-		if _, value, found := strings.Cut(strings.ReplaceAll(word, "llvm_args", "llvm-args"), "llvm-args="); found {
+		_, value, found := strings.Cut(strings.ReplaceAll(word, "llvm_args", "llvm-args"), "llvm-args=")
+		if found {
 			options = append(options, strings.Fields(value)...)
 		}
 	}

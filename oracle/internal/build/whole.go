@@ -63,7 +63,8 @@ func describe(source string, r verdict.Result) string {
 
 // examineCommand runs a command as the user would, and ends each compiler below it that is stuck.
 func (e *examination) examineCommand(ctx context.Context, c Command) ([]Outcome, error) {
-	if err := ptrace.Supported(); err != nil {
+	err := ptrace.Supported()
+	if err != nil {
 		return nil, fmt.Errorf("%s %w, and Fixpoint cannot watch what it runs (%w): give the compiler's own command, as make V=1, ninja -v or cargo -v prints it",
 			c.Words[0], errNoCompiler, err)
 	}
@@ -87,7 +88,8 @@ func (e *examination) examineCommand(ctx context.Context, c Command) ([]Outcome,
 		summary, err = survey.Run(ctx, e.runner, pid)
 		return err
 	})
-	if cause, ok := errors.AsType[*exec.Error](err); ok {
+	cause, ok := errors.AsType[*exec.Error](err)
+	if ok {
 		return nil, fmt.Errorf("cannot run %s: %w", c.Words[0], cause.Err)
 	} else if err != nil {
 		return nil, err
@@ -136,7 +138,8 @@ func (e *examination) repeatAll(ctx context.Context, found sightings, started bo
 		}
 		e.add(*o)
 	}
-	if sus := found.slow; len(found.failing) == 0 && sus != nil {
+	sus := found.slow
+	if len(found.failing) == 0 && sus != nil {
 		e.Activity("timing the passes of " + filepath.Base(sus.source))
 		// Without the names of its passes, only a tool can tell that a compiler which is still running is stuck.
 		sus.mayBeSlow = !started && !sus.seen.InPasses

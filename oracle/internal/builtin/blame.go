@@ -72,7 +72,8 @@ func firstFailing(wrong int, fails func(int) bool) int {
 	for wrong > 1 && fails(wrong-1) {
 		wrong--
 		for right := 0; wrong-right > 1; {
-			if middle := (right + wrong) / 2; fails(middle) {
+			middle := (right + wrong) / 2
+			if fails(middle) {
 				wrong = middle
 			} else {
 				right = middle

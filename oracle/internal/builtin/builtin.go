@@ -46,7 +46,8 @@ func New(command toolcmd.Command, limits judge.Limits) (judge.Target, error) {
 		Command: command, ShardSize: 1000, Version: "builtin", Limits: limits,
 		Orders: []string{judge.Topological, judge.Reverse},
 	}
-	if info, ok := debug.ReadBuildInfo(); ok {
+	info, ok := debug.ReadBuildInfo()
+	if ok {
 		profile.Version = strings.TrimSpace("builtin " + info.Main.Version)
 	}
 	t := &target{profile: profile, compiler: sealed.Open(c)}
@@ -92,7 +93,8 @@ func parseFlags(args []string) (o compiler.Options, assembly bool, err error) {
 		emit = form
 		return nil
 	})
-	if err = flags.Parse(args); err == nil && flags.NArg() > 0 {
+	err = flags.Parse(args)
+	if err == nil && flags.NArg() > 0 {
 		err = fmt.Errorf("unexpected word %q", flags.Arg(0))
 	}
 	return o, emit == "asm", err
@@ -117,7 +119,8 @@ func (t *target) Check(ctx context.Context, p judge.Program, o judge.Options) (j
 		return judge.Outcome{}, err
 	}
 	outcome := outcomes[0]
-	if i := slices.IndexFunc(p.Module.Funcs, isLeftAlone); i >= 0 && outcome.Verdict == verdict.OK && !p.Module.MLIR {
+	i := slices.IndexFunc(p.Module.Funcs, isLeftAlone)
+	if i >= 0 && outcome.Verdict == verdict.OK && !p.Module.MLIR {
 		outcome.Verdict, outcome.Function = verdict.Unknown, p.Module.Funcs[i].Name
 		outcome.Reason = "the built-in compiler does not know " + p.Module.Funcs[i].Unknown()
 	}
@@ -136,7 +139,8 @@ func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.
 	if !slices.ContainsFunc(programs, func(m *ir.Module) bool { return m.Size() > largeProgram }) {
 		defer t.checkers[o.Effort].Put(c)
 	}
-	if err := c.configure(o); err != nil {
+	err := c.configure(o)
+	if err != nil {
 		return nil, err
 	}
 	outcomes := make([]judge.Outcome, len(programs))

@@ -59,11 +59,13 @@ func (c *checker) check(ctx context.Context, src *ir.Module) (out judge.Outcome,
 		return out, err
 	}
 	out.Output = c.compiled[0].Module
-	if failure := c.failure(); failure != nil {
+	failure := c.failure()
+	if failure != nil {
 		out.Result = *failure
 		return out, nil
 	}
-	if result, isSlow := slow(src, c.compiled[0]); isSlow {
+	result, isSlow := slow(src, c.compiled[0])
+	if isSlow {
 		out.Result = result
 		return out, nil
 	}
@@ -118,7 +120,8 @@ func (c *checker) collect(out engine.Compiled, order int) bool {
 			c.arena = f.AppendKey(c.arena)
 		}
 		key := c.arena[start:]
-		if i := slices.IndexFunc(c.keys, func(k []byte) bool { return bytes.Equal(k, key) }); i >= 0 {
+		i := slices.IndexFunc(c.keys, func(k []byte) bool { return bytes.Equal(k, key) })
+		if i >= 0 {
 			c.makers[i], c.finals[order] = append(c.makers[i], order), i
 			continue
 		}
@@ -201,8 +204,10 @@ func (c *checker) checkUniformity(src *ir.Module, r *verdict.Result) {
 		if len(f.Body.Blocks) == 1 || src.MLIR {
 			continue // only control flow makes the analysis hard
 		}
-		if uniform := c.compiler.Uniform(f); uniform != nil && wave.Obstacle(f) == "" {
-			if found := c.waves.Check(src, f, uniform, c.options.Hint); found.Verdict == verdict.Miscompile {
+		uniform := c.compiler.Uniform(f)
+		if uniform != nil && wave.Obstacle(f) == "" {
+			found := c.waves.Check(src, f, uniform, c.options.Hint)
+			if found.Verdict == verdict.Miscompile {
 				found.Pass, found.Rules, found.Orders = "uniform", []string{"analysis"}, c.options.Orders
 				*r = verdict.Signed(found)
 				return

@@ -25,7 +25,8 @@ func (c *checker) compareCosts(ctx context.Context, src *ir.Module, r *verdict.R
 		found.Reason = fmt.Sprintf("%d instructions in %s order, %d in %s order",
 			costs[worst], c.options.Orders[worst], costs[best], c.options.Orders[best])
 		count := func(_ *ir.Func, pass, rule string) { had[rewrite{pass, rule}]++ }
-		if _, err := c.compiler.Compile(ctx, src, engine.Run{Order: c.orders[worst], Observe: count}); err != nil {
+		_, err := c.compiler.Compile(ctx, src, engine.Run{Order: c.orders[worst], Observe: count})
+		if err != nil {
 			return err
 		}
 	} else {

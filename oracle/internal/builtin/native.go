@@ -111,12 +111,14 @@ func (n *native) object(ctx context.Context, compiled *ir.Module) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
-	if err := machine.DiskError(result.Stderr); err != nil {
+	err = machine.DiskError(result.Stderr)
+	if err != nil {
 		return nil, err
 	}
 	// Only a message about a line of the input is about the compiler.
 	for line := range strings.Lines(string(result.Stderr)) {
-		if place, message, ok := strings.Cut(line, ": Error: "); ok && strings.HasPrefix(place, "{standard input}:") {
+		place, message, ok := strings.Cut(line, ": Error: ")
+		if ok && strings.HasPrefix(place, "{standard input}:") {
 			return nil, fmt.Errorf("%w: %s", errAssembler, strings.TrimSpace(message))
 		}
 	}
@@ -139,7 +141,8 @@ func (n *native) run(ctx context.Context, builds []build, o judge.Options) error
 	var queue []int
 	for i, b := range builds {
 		b.outcome.Judged, modules[i] = false, b.compiled
-		if _, err := n.sound.Assemble(b.compiled); err != nil {
+		_, err := n.sound.Assemble(b.compiled)
+		if err != nil {
 			b.record(verdict.Result{Verdict: verdict.Unknown, Reason: err.Error()})
 		} else {
 			queue = append(queue, i)
@@ -184,7 +187,8 @@ func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o ju
 	if err == nil {
 		results, err = runner.Judge(ctx, sources, machine.Code{Object: object}, o)
 	}
-	if err = machine.Classify(err); errors.Is(err, machine.ErrSetup) {
+	err = machine.Classify(err)
+	if errors.Is(err, machine.ErrSetup) {
 		return nil, err
 	} else if err != nil {
 		return slices.Repeat([]verdict.Result{machine.NotRun(err.Error())}, len(sources)), nil

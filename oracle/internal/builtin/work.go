@@ -57,7 +57,8 @@ func slow(m *ir.Module, out engine.Compiled) (verdict.Result, bool) {
 	}
 	cost := costOf(m, out)
 	result, isSlow := ending.Slow(cost, func(function string) ending.Size {
-		if f := m.Func(function); f != nil {
+		f := m.Func(function)
+		if f != nil {
 			return ending.Instructions(f.Size())
 		}
 		return ending.Instructions(m.Size())

@@ -21,7 +21,8 @@ func findBlocks(code []byte) (blocks, exits []int) {
 			break
 		}
 		starts[at] = true
-		if isPadding := inst.Op == x86asm.NOP || inst.Op == x86asm.INT; !isPadding {
+		isPadding := inst.Op == x86asm.NOP || inst.Op == x86asm.INT
+		if !isPadding {
 			leads[at], ended = leads[at] || ended, false
 		}
 		at += inst.Len

@@ -21,7 +21,8 @@ func TestFindBlocks(t *testing.T) {
 		"a target inside an instruction":  {"\x74\x02" + load + ret, []int{0, 2}, nil},
 		"nothing after an unknown opcode": {"\x74\x02\x06\x06" + ret, []int{0}, nil},
 	} {
-		if blocks, exits := findBlocks([]byte(c.code)); !slices.Equal(blocks, c.blocks) || !slices.Equal(exits, c.exits) {
+		blocks, exits := findBlocks([]byte(c.code))
+		if !slices.Equal(blocks, c.blocks) || !slices.Equal(exits, c.exits) {
 			t.Errorf("%s: the blocks are %v and the exits %v, want %v and %v", name, blocks, exits, c.blocks, c.exits)
 		}
 	}

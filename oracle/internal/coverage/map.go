@@ -98,12 +98,14 @@ func (m *Map) addPart(file *os.File, size uint64, module ptrace.Module) (uint64,
 	}
 	defer source.Close()
 	offset, length := module.Extent()
-	if _, err := io.Copy(io.NewOffsetWriter(file, int64(size)), io.NewSectionReader(source, int64(offset), int64(length))); err != nil {
+	_, err = io.Copy(io.NewOffsetWriter(file, int64(size)), io.NewSectionReader(source, int64(offset), int64(length)))
+	if err != nil {
 		return 0, err
 	}
 	p := part{module.Image, size - (module.Start() - module.Bias), size + length}
 	for _, address := range module.Functions() {
-		if entry := address + p.shift; size <= entry && entry < p.end {
+		entry := address + p.shift
+		if size <= entry && entry < p.end {
 			m.functions = append(m.functions, judge.Block(entry))
 		}
 	}
@@ -151,7 +153,8 @@ func (m *Map) Retry(blocks []judge.Block) (spent []judge.Block) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, b := range blocks {
-		if s, known := m.sites[b]; known && s.retries < maxRetries {
+		s, known := m.sites[b]
+		if known && s.retries < maxRetries {
 			m.code[b], m.sites[b] = int3, site{s.code, s.retries + 1}
 		} else {
 			spent = append(spent, b)
@@ -174,7 +177,8 @@ func (m *Map) take(offset uint64) (known, first bool) {
 }
 
 func (m *Map) arm(b judge.Block) {
-	if _, known := m.sites[b]; !known && m.code[b] != int3 {
+	_, known := m.sites[b]
+	if !known && m.code[b] != int3 {
 		m.sites[b], m.code[b] = site{code: m.code[b]}, int3
 	}
 }
@@ -182,7 +186,8 @@ func (m *Map) arm(b judge.Block) {
 // disarm removes a block's breakpoint, once the other blocks of its function have theirs.
 func (m *Map) disarm(b judge.Block) {
 	m.armFunction(b)
-	if s, known := m.sites[b]; known {
+	s, known := m.sites[b]
+	if known {
 		m.code[b] = s.code
 	}
 }
@@ -210,7 +215,8 @@ func (m *Map) armFunction(place judge.Block) {
 	}
 	// The cold part that a compiler splits off a function is entered in the middle.
 	for _, at := range exits {
-		if _, isEntry := slices.BinarySearch(m.functions, entry+judge.Block(at)); !isEntry {
+		_, isEntry := slices.BinarySearch(m.functions, entry+judge.Block(at))
+		if !isEntry {
 			m.armFunction(entry + judge.Block(at))
 		}
 	}

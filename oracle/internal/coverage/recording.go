@@ -117,7 +117,8 @@ func (u *run) awaitEndOfPass() (err error) {
 			continue
 		}
 		u.waiting[i] = true
-		if address := u.t.Address(after.Symbol); address != 0 {
+		address := u.t.Address(after.Symbol)
+		if address != 0 {
 			err = errors.Join(err, u.t.HookNext(address, func() error { return u.endOfPass(i) }))
 		}
 	}

@@ -49,19 +49,23 @@ func TestBlockIsReportedOnceUnlessItIsArmedAgain(t *testing.T) {
 	if len(division) < 10 {
 		t.Fatalf("folding a division runs %d new blocks", len(division))
 	}
-	if n := seenIn(record()); n != 0 {
+	n := seenIn(record())
+	if n != 0 {
 		t.Errorf("%d blocks are reported twice", n)
 	}
-	if spent := m.Retry(division); len(spent) > 0 || 2*seenIn(record()) < len(division) {
+	spent := m.Retry(division)
+	if len(spent) > 0 || 2*seenIn(record()) < len(division) {
 		t.Errorf("blocks that are retried are not reported again, and %d are spent", len(spent))
 	}
 	m.Retry(division)
 	m.Retry(division)
-	if spent := m.Retry(division); !slices.Equal(spent, division) {
+	spent = m.Retry(division)
+	if !slices.Equal(spent, division) {
 		t.Errorf("a fourth retry gives up on %d of %d blocks", len(spent), len(division))
 	}
 	m.Know("second", division[1:])
-	if r := record(); seenIn(r) > 1 || r.IsEmpty() {
+	r := record()
+	if seenIn(r) > 1 || r.IsEmpty() {
 		t.Errorf("another campaign that knows all but one of the blocks gets %d of them", seenIn(r))
 	}
 }

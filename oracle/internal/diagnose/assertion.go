@@ -73,8 +73,10 @@ func firstAssertion(stderr string) (first assertion, found bool) {
 			if len(l.before) >= start {
 				break
 			}
-			if match := form.pattern.FindStringSubmatch(l.text); match != nil {
-				if a := form.read(match, l); a.text != "" {
+			match := form.pattern.FindStringSubmatch(l.text)
+			if match != nil {
+				a := form.read(match, l)
+				if a.text != "" {
 					first, found, start = a, true, len(l.before)
 				}
 			}
@@ -111,7 +113,8 @@ func withoutValues(text string) string { return value.ReplaceAllString(text, "N"
 
 func readUnreachable(m []string, l line) assertion {
 	text := "UNREACHABLE executed"
-	if why := firstRemark(lastOf(l.before)); why != "" {
+	why := firstRemark(lastOf(l.before))
+	if why != "" {
 		text += ": " + withoutValues(why)
 	}
 	return assertion{text: placed(text, fileName(m[1]))}
@@ -130,11 +133,13 @@ func uncaught(exception, what string) assertion {
 
 func readMachineVerifier(m []string, l line) assertion {
 	a := assertion{text: placed(m[1], ""), afterwards: true}
-	if function, named := strings.CutPrefix(firstOf(l.after), "- function:"); named {
+	function, named := strings.CutPrefix(firstOf(l.after), "- function:")
+	if named {
 		a.function = strings.TrimSpace(function)
 	}
 	const banner = "\n# After "
-	if at := strings.LastIndex(l.before, banner); at >= 0 {
+	at := strings.LastIndex(l.before, banner)
+	if at >= 0 {
 		a.pass = strings.TrimSuffix(firstOf(l.before[at+len(banner):]), ".")
 	}
 	return a
@@ -153,14 +158,16 @@ func readSanitizer(m []string, l line) assertion {
 	}
 	// A fatal error leaks and aborts on purpose.
 	if m[1] == "LeakSanitizer" || fault == "ABRT" {
-		if _, fatal := fatalError(l.before); fatal {
+		_, fatal := fatalError(l.before)
+		if fatal {
 			return assertion{}
 		}
 	}
 	report, _, _ := strings.Cut(l.after, "SUMMARY: ")
 	a := assertion{stack: firstStack(report), overflow: fault == "stack-overflow"}
 	var innermost string
-	if named := ownFrames(a.stack); len(named) > 0 && !a.overflow {
+	named := ownFrames(a.stack)
+	if len(named) > 0 && !a.overflow {
 		innermost = named[0].name
 	}
 	a.text = placed(m[1]+": "+fault, innermost)
@@ -170,7 +177,8 @@ func readSanitizer(m []string, l line) assertion {
 // readUndefined reads UBSan's report, which has a stack only on request.
 func readUndefined(m []string, l line) assertion {
 	a := assertion{text: placed("UndefinedBehaviorSanitizer: "+withoutValues(m[2]), fileName(m[1]))}
-	if report, _, summed := strings.Cut(l.after, "SUMMARY: "); summed || strings.HasPrefix(report, "    #0 ") {
+	report, _, summed := strings.Cut(l.after, "SUMMARY: ")
+	if summed || strings.HasPrefix(report, "    #0 ") {
 		a.stack = firstStack(report)
 	}
 	return a

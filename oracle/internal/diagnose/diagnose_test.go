@@ -47,14 +47,16 @@ func TestToolOutput(t *testing.T) {
 			}
 			_, want, _ := strings.Cut(string(archive.Comment), "\n")
 			stderr := archive.Files[0].Data
-			if got := describe(string(stderr)); got != want {
+			got := describe(string(stderr))
+			if got != want {
 				t.Errorf("got\n%swant\n%s", got, want)
 			}
 			if strings.HasPrefix(want, "kind: Assertion") && !MayAssert(stderr) {
 				t.Error("MayAssert misses it")
 			}
 			for cut := 0; cut < len(stderr); cut += 1 + len(stderr)/16 { // a kill may cut it anywhere
-				if d := ReadDump(string(stderr[:cut])); d.Sources != nil && len(d.Sources) != len(d.Frames) {
+				d := ReadDump(string(stderr[:cut]))
+				if d.Sources != nil && len(d.Sources) != len(d.Frames) {
 					t.Errorf("cut at %d: %+v", cut, d)
 				}
 			}
@@ -91,7 +93,8 @@ func TestReadMessage(t *testing.T) {
 		"vector:14: assertion __n < size() failed: out of bounds\n":            {"Assertion `__n < size() && \"out of bounds\"' failed", 0, 0, Assertion},
 		"libc++abi: terminating due to uncaught exception of type a::E: 7\n":   {"uncaught a::E: N", 0, 0, Assertion},
 	} {
-		if got := ReadMessage(stderr); got != want {
+		got := ReadMessage(stderr)
+		if got != want {
 			t.Errorf("%q: got %+v, want %+v", stderr, got, want)
 		}
 	}
@@ -117,7 +120,8 @@ func TestQualifiedName(t *testing.T) {
 		"llvm::Value::getNameOrAsOperand[abi:cxx11]() const":                     "llvm::Value::getNameOrAsOperand",
 		"llvm::f(int)::{lambda(llvm::Value*)#1}::operator()(llvm::Value*) const": "llvm::f",
 	} {
-		if got, isCxx := qualifiedName(signature); got != want || !isCxx {
+		got, isCxx := qualifiedName(signature)
+		if got != want || !isCxx {
 			t.Errorf("%s: got %s, %t", signature, got, isCxx)
 		}
 	}
@@ -125,7 +129,8 @@ func TestQualifiedName(t *testing.T) {
 
 func TestDumpCutShortIsNotWhole(t *testing.T) {
 	before, _, _ := strings.Cut(fixture(t, "opt19-hang"), "__libc_start_main")
-	if d := ReadDump(strings.ReplaceAll(before, "double_shift", "va_start")); d.Whole || len(d.Frames) == 0 {
+	d := ReadDump(strings.ReplaceAll(before, "double_shift", "va_start"))
+	if d.Whole || len(d.Frames) == 0 {
 		t.Errorf("got %+v", d)
 	}
 }
@@ -137,7 +142,8 @@ func TestOverflowIsSignedByWhatRecurses(t *testing.T) {
 		for i, function := range slices.Concat(top, recursion)[:printedFrames] {
 			dump += fmt.Sprintf("%d libLLVM.so 0x00007f00 %s + 8\n", i, function)
 		}
-		if d := ReadDump(dump); !d.Overflow || !slices.Equal(d.Frames, []string{"a", "b"}) {
+		d := ReadDump(dump)
+		if !d.Overflow || !slices.Equal(d.Frames, []string{"a", "b"}) {
 			t.Errorf("got %+v", d)
 		}
 	}

@@ -102,8 +102,10 @@ func isOutermost(f frame) bool {
 
 func (d *Dump) readLog(stderr string) {
 	const start = "Running pass: "
-	if at := strings.LastIndex(stderr, start); at >= 0 {
-		if match := passLogLine.FindStringSubmatch(lastOf(stderr[:at+len(start)]) + firstOf(stderr[at+len(start):])); match != nil {
+	at := strings.LastIndex(stderr, start)
+	if at >= 0 {
+		match := passLogLine.FindStringSubmatch(lastOf(stderr[:at+len(start)]) + firstOf(stderr[at+len(start):]))
+		if match != nil {
 			d.Pass = match[1]
 			if !strings.ContainsAny(match[2], "[( ") { // not a module, a cycle of calls or a loop
 				d.Function = match[2]
@@ -111,7 +113,8 @@ func (d *Dump) readLog(stderr string) {
 		}
 	}
 	for l := range linesWith(stderr, "Pipeline failed while executing ") {
-		if match := mlirPassLine.FindStringSubmatch(l.text); match != nil {
+		match := mlirPassLine.FindStringSubmatch(l.text)
+		if match != nil {
 			d.Pass, d.Function = match[1], match[2]
 		}
 	}
@@ -131,8 +134,11 @@ func (d *Dump) readPasses(dump string) (inPipeline bool) {
 			if inPipeline {
 				d.Pass = logged
 			}
-		} else if legacy := legacyPassLine.FindStringSubmatch(l.text); legacy != nil {
-			match, d.Pass, inPipeline = legacy, legacy[1], false
+		} else {
+			legacy := legacyPassLine.FindStringSubmatch(l.text)
+			if legacy != nil {
+				match, d.Pass, inPipeline = legacy, legacy[1], false
+			}
 		}
 		if match != nil && match[2] == "function" {
 			d.Function = match[3]
@@ -144,7 +150,8 @@ func (d *Dump) readPasses(dump string) (inPipeline bool) {
 // passOnStack returns the class of the outermost pass that is running, or "".
 func passOnStack(frames []string) string {
 	for _, name := range slices.Backward(frames) {
-		if match := passFrame.FindStringSubmatch(name); match != nil {
+		match := passFrame.FindStringSubmatch(name)
+		if match != nil {
 			return match[1]
 		}
 	}

@@ -37,17 +37,17 @@ var (
 )
 
 func readFrame(text string) (f frame, ok bool) {
-	var signature string
-	if prefix := symbolizedFrame.FindString(text); prefix != "" {
-		signature, f.source = splitSource(text[len(prefix):])
-	} else if match := plainFrame.FindStringSubmatch(text); match != nil {
-		signature = match[1]
-	} else if match := mangledFrame.FindStringSubmatch(text); match != nil {
-		signature = match[1]
-	} else {
-		return f, false
+	prefix := symbolizedFrame.FindString(text)
+	if prefix != "" {
+		return named(splitSource(text[len(prefix):])), true
 	}
-	return named(signature, f.source), true
+	for _, form := range []*regexp.Regexp{plainFrame, mangledFrame} {
+		match := form.FindStringSubmatch(text)
+		if match != nil {
+			return named(match[1], ""), true
+		}
+	}
+	return f, false
 }
 
 func named(signature, source string) frame {
@@ -59,11 +59,12 @@ func named(signature, source string) frame {
 // splitSource takes apart "function file:line:column (library+offset) (BuildId: id)", of which each part may be missing.
 func splitSource(text string) (signature, source string) {
 	text, _, _ = strings.Cut(text, " (BuildId: ")
-	if at := strings.LastIndexByte(text, '('); at >= 0 && strings.Contains(text[at:], "+0x") && strings.HasSuffix(text, ")") {
+	at := strings.LastIndexByte(text, '(')
+	if at >= 0 && strings.Contains(text[at:], "+0x") && strings.HasSuffix(text, ")") {
 		text = text[:at]
 	}
 	text = strings.TrimSuffix(strings.TrimSpace(text), " <null>")
-	at := strings.Index(text, " /") // an absolute path may have spaces
+	at = strings.Index(text, " /") // an absolute path may have spaces
 	if at < 0 {
 		at = max(0, strings.LastIndexByte(text, ' '))
 	}
@@ -96,7 +97,8 @@ func firstStack(output string) (stack []frame) {
 func rustStack(output string) (stack []frame) {
 	_, output, _ = strings.Cut(output, "stack backtrace:\n")
 	for text := range strings.Lines(output) {
-		if match := rustFrame.FindStringSubmatch(text); match != nil {
+		match := rustFrame.FindStringSubmatch(text)
+		if match != nil {
 			// "<Type as Trait>::method" is named for its type.
 			name, _, _ := strings.Cut(withoutBrackets(strings.TrimPrefix(match[1], "<")), "::{")
 			name = strings.Trim(asTrait.ReplaceAllString(name, ""), ":")
@@ -153,7 +155,8 @@ func qualifiedName(signature string) (name string, hasParameters bool) {
 			b.Reset() // that was the return type
 		default:
 			if c == 'o' && (b.Len() == 0 || signature[i-1] == ':') {
-				if operator := operatorName.FindString(signature[i:]); operator != "" {
+				operator := operatorName.FindString(signature[i:])
+				if operator != "" {
 					return b.String() + operator, strings.Contains(signature[i+len(operator):], "(")
 				}
 			}

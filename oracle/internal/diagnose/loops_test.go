@@ -15,7 +15,8 @@ func TestCloningPass(t *testing.T) {
 		{"short", strings.Repeat(licm+unswitch, 20) + licm, ""},
 		{"over", strings.Repeat(licm+unswitch, 500) + strings.Repeat(licm, 500), ""},
 	} {
-		if got := CloningPass(test.log); got != test.want {
+		got := CloningPass(test.log)
+		if got != test.want {
 			t.Errorf("%s: got %q", test.name, got)
 		}
 	}

@@ -46,7 +46,8 @@ const longestMessage = 200
 
 // ReadMessage finds the complaint in what a tool printed on standard error.
 func ReadMessage(stderr string) Message {
-	if a, found := firstAssertion(stderr); found {
+	a, found := firstAssertion(stderr)
+	if found {
 		return Message{Kind: Assertion, Text: a.text}
 	}
 	stderr, _, _ = strings.Cut(stderr, "Stack dump")
@@ -72,7 +73,8 @@ func readComplaint(stderr string) Message {
 		return Message{Kind: Fatal, Text: fatal}
 	}
 	for l := range linesWith(stderr, "error: ") {
-		if match := errorLine.FindStringSubmatch(l.text); match != nil {
+		match := errorLine.FindStringSubmatch(l.text)
+		if match != nil {
 			m := Message{Text: match[3]}
 			m.Line, _ = strconv.Atoi(match[1]) // 0 if there is none
 			m.Column, _ = strconv.Atoi(match[2])
@@ -85,7 +87,8 @@ func readComplaint(stderr string) Message {
 func fatalError(stderr string) (text string, found bool) {
 	for _, word := range []string{"LLVM ERROR: ", "panic: ", "fatal error: "} {
 		for l := range linesWith(stderr, word) {
-			if match := fatalLine.FindStringSubmatch(l.text); match != nil {
+			match := fatalLine.FindStringSubmatch(l.text)
+			if match != nil {
 				return match[1], true
 			}
 		}

@@ -29,12 +29,14 @@ remark: <unknown>:0:0: Canonicalize natural loops: Function: f: IR instruction c
 		var got []string
 		for _, p := range ReadPassLog(test.log) {
 			got = append(got, fmt.Sprint(p.Pass, " ", p.Function, " ", p.Before, p.After, p.OnLoop))
-			if line, _, _ := strings.Cut(test.log[p.Offset:], "\n"); !strings.Contains(line, p.Pass) {
+			line, _, _ := strings.Cut(test.log[p.Offset:], "\n")
+			if !strings.Contains(line, p.Pass) {
 				t.Errorf("%s: %s is placed at %q", name, p.Pass, line)
 			}
 		}
-		if got := strings.Join(got, "; "); got != test.want {
-			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
+		joined := strings.Join(got, "; ")
+		if joined != test.want {
+			t.Errorf("%s:\n got %s\nwant %s", name, joined, test.want)
 		}
 	}
 }

@@ -19,7 +19,8 @@ var (
 
 // OnlyUnsupported reports whether a code generator's fatal error only says that it cannot compile the input.
 func OnlyUnsupported(message string) bool {
-	if match := cannotSelect.FindStringSubmatch(message); match != nil {
+	match := cannotSelect.FindStringSubmatch(message)
+	if match != nil {
 		return match[1] != ""
 	}
 	return declined.MatchString(message) && !internal.MatchString(message)

@@ -43,7 +43,8 @@ func (u unit) checkBehaviour(ctx context.Context, output []byte, functions []Fun
 		if i < 0 {
 			break
 		}
-		if err := u.confirm(ctx, source, uses, seen, &functions[i]); err != nil {
+		err = u.confirm(ctx, source, uses, seen, &functions[i])
+		if err != nil {
 			return 0, err
 		}
 		// What calls a wrong function would only show it again.

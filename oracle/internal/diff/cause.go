@@ -17,14 +17,16 @@ func (f Function) effects() (all []string) {
 		return nil
 	}
 	var machine toolcmd.Machine
-	if s := f.from.sides[target]; s.command.Tool.MachineCode {
+	s := f.from.sides[target]
+	if s.command.Tool.MachineCode {
 		machine = toolcmd.MachineOf(s.target.(judge.Tool).BackEnd(f.from.Text))
 	}
 	all = balanceOf(f.Before.opcodes, f.After.opcodes, machine.Unsized)
 	isMove := func(effect string) bool {
 		return strings.Contains(effect[:min(len(effect), 5)], "mov") && effect[1] != 'c' || effect[1:] == "mv" || effect[1:] == "COPY"
 	}
-	if others := slices.DeleteFunc(slices.Clone(all), isMove); len(others) > 0 {
+	others := slices.DeleteFunc(slices.Clone(all), isMove)
+	if len(others) > 0 {
 		return others
 	}
 	return all
@@ -118,7 +120,8 @@ func spellEffects(effects []string) string {
 	for _, word := range [][2]string{{"+", "more "}, {"-", "fewer "}} {
 		var opcodes []string
 		for _, effect := range effects {
-			if opcode, ok := strings.CutPrefix(effect, word[0]); ok {
+			opcode, ok := strings.CutPrefix(effect, word[0])
+			if ok {
 				opcodes = append(opcodes, opcode)
 			}
 		}

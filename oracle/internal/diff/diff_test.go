@@ -41,7 +41,8 @@ func TestDiffs(t *testing.T) {
 			if err != nil {
 				fmt.Fprintln(&got, "error:", err)
 			}
-			if want, _ := os.ReadFile("want"); got.String() != string(want) {
+			want, _ := os.ReadFile("want")
+			if got.String() != string(want) {
 				t.Errorf("got\n%swant\n%s", &got, want)
 			}
 		})
@@ -56,13 +57,15 @@ func unpack(t *testing.T, path string) *oracle.Differ {
 	}
 	t.Chdir(t.TempDir())
 	for _, file := range archive.Files {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(file.Name), 0o700), os.WriteFile(file.Name, file.Data, 0o700)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(file.Name), 0o700), os.WriteFile(file.Name, file.Data, 0o700))
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	var options oracle.DiffOptions
 	text, _ := os.ReadFile("options")
-	if err := json.Unmarshal(text, &options); err != nil {
+	err = json.Unmarshal(text, &options)
+	if err != nil {
 		t.Fatal(err)
 	}
 	differ, err := oracle.NewDiffer(t.Context(), options, oracle.Limits{})
@@ -89,7 +92,8 @@ func TestStillWorseKeepsToTheSameChange(t *testing.T) {
 		t.Errorf("the first program to reduce is\n%s", alone)
 	}
 	for program, want := range map[string]bool{string(alone): true, strings.ReplaceAll(string(alone), "mul", "sub"): false} {
-		if _, got, err := worst.StillWorse(t.Context(), []byte(program)); got != want || err != nil {
+		_, got, err := worst.StillWorse(t.Context(), []byte(program))
+		if got != want || err != nil {
 			t.Errorf("got %t and %v for\n%s", got, err, program)
 		}
 	}
@@ -102,7 +106,8 @@ func TestOptionsThatCompareNothingAreRefused(t *testing.T) {
 		"is not a folder":         {Lit: true, Bin: "no-such-folder"},
 		"has no order":            {Target: "builtin", Orders: []string{"reverse", "sideways"}},
 	} {
-		if _, err := oracle.NewDiffer(t.Context(), options, oracle.Limits{}); err == nil || !strings.Contains(err.Error(), want) {
+		_, err := oracle.NewDiffer(t.Context(), options, oracle.Limits{})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -46,7 +46,8 @@ const (
 
 // New checks the options, and the commands if they name any. The limit is the CPU time that open gives a compiler.
 func New(ctx context.Context, o Options, limit time.Duration, open Open) (_ *Differ, err error) {
-	if err := o.check(); err != nil {
+	err = o.check()
+	if err != nil {
 		return nil, err
 	}
 	d := &Differ{options: o, open: open, limit: limit, targets: map[string]func() (judge.Target, error){}}
@@ -63,7 +64,8 @@ func New(ctx context.Context, o Options, limit time.Duration, open Open) (_ *Dif
 			return nil, err
 		}
 	}
-	if a, b := d.given[baseline].Tool, d.given[target].Tool; a.MachineCode != b.MachineCode {
+	a, b := d.given[baseline].Tool, d.given[target].Tool
+	if a.MachineCode != b.MachineCode {
 		d.Close()
 		return nil, errors.New("one side prints machine code and the other IR, so they cannot be compared")
 	}
@@ -71,7 +73,8 @@ func New(ctx context.Context, o Options, limit time.Duration, open Open) (_ *Dif
 }
 
 func (o Options) check() error {
-	if err := installed.CheckFolders(o.Bin, o.BaselineBin); err != nil {
+	err := installed.CheckFolders(o.Bin, o.BaselineBin)
+	if err != nil {
 		return err
 	}
 	switch {
@@ -97,7 +100,8 @@ func (d *Differ) Close() {
 
 // side returns the compiler that one side uses for a command.
 func (d *Differ) side(ctx context.Context, which int, c toolcmd.Command) (s side, err error) {
-	if bin := []string{d.options.BaselineBin, d.options.Bin}[which]; bin != "" {
+	bin := []string{d.options.BaselineBin, d.options.Bin}[which]
+	if bin != "" {
 		c = c.In(bin)
 	} else if d.options.Lit {
 		c = lit.Installed(c)
@@ -111,7 +115,8 @@ func (d *Differ) side(ctx context.Context, which int, c toolcmd.Command) (s side
 	if err != nil {
 		return s, err
 	}
-	if tool, ok := s.target.(judge.Tool); ok && len(opened.Options) != len(c.Options) {
+	tool, ok := s.target.(judge.Tool)
+	if ok && len(opened.Options) != len(c.Options) {
 		s.target, err = tool.Untrusted(c)
 		if err != nil {
 			return s, err

@@ -38,8 +38,11 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 			if err != nil {
 				reports[i].Functions = []Function{{File: file, Status: Unknown, Reason: err.Error()}}
 				reports[i].untested = unreadable(err)
-			} else if err = d.file(running, file, text, &reports[i]); err != nil {
-				return err
+			} else {
+				err = d.file(running, file, text, &reports[i])
+				if err != nil {
+					return err
+				}
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -64,20 +67,22 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 // find lists the files, and the tests below the folders. As in lit, a folder called Inputs holds none.
 func (d *Differ) find(paths []string) (files []string, _ error) {
 	extensions := []string{".ll", ".mlir", ".mir"}
-	if tool := d.given[target].Tool; tool.MLIR {
+	tool := d.given[target].Tool
+	if tool.MLIR {
 		extensions = []string{".mlir"}
 	} else if tool.Standard {
 		extensions = []string{".ll", ".bc"}
 	}
 	for _, root := range paths {
-		if info, err := os.Stat(root); err != nil && root != "-" {
+		info, err := os.Stat(root)
+		if err != nil && root != "-" {
 			return nil, err
 		} else if root == "-" || !info.IsDir() {
 			files = append(files, root)
 			continue
 		}
 		// The separator makes the walk enter a folder that is named by a link.
-		err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 			switch {
 			case err != nil:
 			case entry.IsDir() && entry.Name() == "Inputs" && d.options.Lit:
@@ -126,7 +131,8 @@ func (d *Differ) file(ctx context.Context, name string, text []byte, r *Report) 
 			continue
 		}
 		r.Runs++
-		if err := u.diff(ctx, r); err != nil {
+		err = u.diff(ctx, r)
+		if err != nil {
 			return err
 		}
 	}

@@ -27,7 +27,8 @@ func (r Report) Groups() (groups []Group) {
 			break
 		}
 		k := key{f.Status, f.New, cmp.Or(f.Cause, f.Reason)}
-		if _, ok := places[k]; !ok {
+		_, ok := places[k]
+		if !ok {
 			places[k], groups = len(groups), append(groups, Group{Status: f.Status, New: f.New, Cause: k.cause})
 		}
 		groups[places[k]].Functions = append(groups[places[k]].Functions, f)

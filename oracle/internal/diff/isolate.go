@@ -82,7 +82,8 @@ func (u unit) halve(ctx context.Context, m *ir.Module, names []string, both [2]c
 	whole, first := u.failure("", both), len(r.Functions)
 	for half := range slices.Chunk(names, (len(names)+1)/2) {
 		u.Text = irtext.Print(m.Keeping(func(name string) bool { return slices.Contains(half, name) }))
-		if err := u.diff(ctx, r); err != nil {
+		err := u.diff(ctx, r)
+		if err != nil {
 			return err
 		}
 	}

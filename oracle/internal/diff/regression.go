@@ -22,7 +22,8 @@ func (d *Differ) Text(ctx context.Context, name string, text []byte) ([]Function
 // Programs returns what to reduce for a function that changed or failed: its program with only the functions that it
 // calls defined, if that can be made, and then the whole program.
 func (f Function) Programs(ctx context.Context) (programs [][]byte) {
-	if m, err := judge.Read(ctx, f.from.sides[target].target, f.from.program()); err == nil && m.Func(f.Function) != nil {
+	m, err := judge.Read(ctx, f.from.sides[target].target, f.from.program())
+	if err == nil && m.Func(f.Function) != nil {
 		programs = append(programs, irtext.Print(m.Keeping(m.Uses().ReachedFrom([]string{f.Function}))))
 	}
 	return append(programs, f.from.Text)
@@ -48,7 +49,8 @@ func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, f
 	}
 	if f.Status == Slower {
 		slower, err := u.slower(ctx, both)
-		if i := slices.IndexFunc(slower, func(g Function) bool { return g.Cause == f.Cause }); i >= 0 {
+		i := slices.IndexFunc(slower, func(g Function) bool { return g.Cause == f.Cause })
+		if i >= 0 {
 			return slower[i], true, nil
 		}
 		return f, false, err
@@ -62,7 +64,8 @@ func (f Function) StillWorse(ctx context.Context, program []byte) (_ Function, f
 	})
 	countCycles(ctx, candidates)
 	nameCauses(candidates)
-	if i := slices.IndexFunc(candidates, func(g Function) bool { return g.Status == Worse }); i >= 0 {
+	i := slices.IndexFunc(candidates, func(g Function) bool { return g.Status == Worse })
+	if i >= 0 {
 		return candidates[i], true, nil
 	}
 	return f, false, ctx.Err()

@@ -12,11 +12,13 @@ func TestDiffLeavesOutFlagsAndRenumbering(t *testing.T) {
 		After:  &Code{Text: "  %1 = freeze i8 %0\n  %2 = add nuw i8 %1, 1\n  %3 = mul i8 %2, 3\n" + rest},
 	}
 	want := "+  %1 = freeze i8 %0\n   %2 = add nuw i8 %1, 1\n   %3 = mul i8 %2, 3\n   call void @g()\n@@ 4 without a change @@\n"
-	if got := f.Diff(); got != want {
+	got := f.Diff()
+	if got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 	f.Before = &Code{}
-	if got := f.Diff(); strings.Count(got, "+") != 8 {
+	got = f.Diff()
+	if strings.Count(got, "+") != 8 {
 		t.Errorf("a new function gives\n%s", got)
 	}
 }

@@ -34,7 +34,8 @@ func (s side) inOrder(order string) (side, error) {
 		return s, nil
 	}
 	var orders []string
-	if tool, ok := s.target.(judge.Tool); ok {
+	tool, ok := s.target.(judge.Tool)
+	if ok {
 		orders = tool.Orders()
 	} else {
 		orders = s.target.Profile().Orders
@@ -47,7 +48,8 @@ func (s side) inOrder(order string) (side, error) {
 
 // single returns the side that compiles one part of a split input.
 func (s side) single() side {
-	if tool, ok := s.target.(judge.Tool); ok && lit.Splits(s.command) {
+	tool, ok := s.target.(judge.Tool)
+	if ok && lit.Splits(s.command) {
 		s.command, _ = lit.Split(s.command, lit.Part{})
 		s.target = tool.With(s.command)
 	}

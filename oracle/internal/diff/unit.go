@@ -54,7 +54,8 @@ func (u unit) diff(ctx context.Context, r *Report) (err error) {
 	if !both[baseline].done || !both[target].done {
 		return u.isolate(ctx, both, r)
 	}
-	if err := u.compare(ctx, both[baseline].output, both[target].output, r); err != nil {
+	err = u.compare(ctx, both[baseline].output, both[target].output, r)
+	if err != nil {
 		return err
 	}
 	slower, err := u.slower(ctx, both)
@@ -123,7 +124,8 @@ func (u unit) rated(before, after []byte) (functions []Function) {
 		}
 	}
 	for _, f := range olds {
-		if _, gone := old[f.Name]; gone {
+		_, gone := old[f.Name]
+		if gone {
 			line := u.function(f.Name, Changed, "only the baseline defines it")
 			u.noteChange(&line, f.Code(), listing.Code{})
 			line.Status = Changed
@@ -155,7 +157,8 @@ func (u unit) noteChange(f *Function, before, after listing.Code) {
 // giveUp calls every function unknown.
 func (u unit) giveUp(ctx context.Context, reason string, r *Report) {
 	var names []string
-	if m, err := judge.Read(ctx, u.sides[target].target, u.program()); err == nil {
+	m, err := judge.Read(ctx, u.sides[target].target, u.program())
+	if err == nil {
 		names = definedNames(m)
 	}
 	if len(names) == 0 {

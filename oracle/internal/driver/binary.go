@@ -96,7 +96,8 @@ func (b *binary) Startup() time.Duration { return b.startup }
 func (b *binary) confined() bool { return b.limits.Confined && b.processes.CanConfine() == nil }
 
 func (b *binary) MayRun(c toolcmd.Command) error {
-	if setting := c.Unvetted(); setting != "" && b.limits.Confined && !b.confined() {
+	setting := c.Unvetted()
+	if setting != "" && b.limits.Confined && !b.confined() {
 		return fmt.Errorf("%s may write files, and %s cannot be confined (%w); if you trust it, pass the command with --target",
 			setting, b.name, b.processes.CanConfine())
 	}
@@ -105,8 +106,10 @@ func (b *binary) MayRun(c toolcmd.Command) error {
 
 // Sibling finds another tool of the same installation: beside the real file, or with the same suffix.
 func (f filter) Sibling(name string) (string, error) {
-	if resolved, err := filepath.EvalSymlinks(f.path); err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(resolved), name)); err == nil {
+	resolved, err := filepath.EvalSymlinks(f.path)
+	if err == nil {
+		path, err := exec.LookPath(filepath.Join(filepath.Dir(resolved), name))
+		if err == nil {
 			return path, nil
 		}
 	}

@@ -56,13 +56,15 @@ func (f filter) cover(program string, symbols coverage.Symbols) (*coverage.Map, 
 func (f filter) newCoverage(program string, symbols coverage.Symbols) (*coverage.Map, error) {
 	trace := func(setup func(*ptrace.Tracee) error) error {
 		r, err := f.With(f.command).Run(f.probing, judge.Invocation{Input: []byte(program), CPU: 2 * probeCPU, Discard: true, Setups: []func(*ptrace.Tracee) error{setup}})
-		if err = cmp.Or(err, r.Untraced); err == nil && r.Ending == judge.Crashed {
+		err = cmp.Or(err, r.Untraced)
+		if err == nil && r.Ending == judge.Crashed {
 			err = fmt.Errorf("it fails when it is traced: %s", r.Message)
 		}
 		return err
 	}
 	var space *ptrace.Space
-	if err := trace(func(t *ptrace.Tracee) error { space = t.Space; return nil }); err != nil {
+	err := trace(func(t *ptrace.Tracee) error { space = t.Space; return nil })
+	if err != nil {
 		return nil, err
 	}
 	if space == nil {
@@ -77,7 +79,8 @@ func (f filter) newCoverage(program string, symbols coverage.Symbols) (*coverage
 		return nil, err
 	}
 	recording := blocks.Record()
-	if err := cmp.Or(trace(recording.Setup), recording.Err); err != nil || recording.IsEmpty() {
+	err = cmp.Or(trace(recording.Setup), recording.Err)
+	if err != nil || recording.IsEmpty() {
 		blocks.Close()
 		return nil, cmp.Or(err, errors.New("it lacks the symbols of its pass manager"))
 	}

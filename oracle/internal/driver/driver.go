@@ -96,7 +96,8 @@ func Open(ctx context.Context, c toolcmd.Command, limits judge.Limits) (Driver, 
 		c.Tool = toolcmd.New(toolcmd.MLIROpt).Tool
 	}
 	d := filter{binary: b}.With(c)
-	if err = b.MayRun(c); err == nil {
+	err = b.MayRun(c)
+	if err == nil {
 		err = d.start(ctx)
 	}
 	if err != nil {

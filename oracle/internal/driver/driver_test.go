@@ -28,13 +28,16 @@ func TestDownstreamMLIRToolIsKnownByBehaviour(t *testing.T) {
 	testenv.Need(t, "mlir-opt-22")
 	path, _ := exec.LookPath("mlir-opt-22")
 	link := filepath.Join(t.TempDir(), "acme-opt")
-	if err := os.Symlink(path, link); err != nil {
+	err := os.Symlink(path, link)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if tool := open(t, link, "--canonicalize").Command().Tool; !tool.MLIR {
+	tool := open(t, link, "--canonicalize").Command().Tool
+	if !tool.MLIR {
 		t.Errorf("it is taken for %s", tool.Name)
 	}
-	if tool := open(t, "cat").Command().Tool; !tool.IsFilter() {
+	tool = open(t, "cat").Command().Tool
+	if !tool.IsFilter() {
 		t.Errorf("cat is taken for %s", tool.Name)
 	}
 }
@@ -44,7 +47,8 @@ func TestStepsHaveTheNamesOfPasses(t *testing.T) {
 		d := open(t, opt, "-O2")
 		steps, err := d.Steps(t.Context(), []byte("define i8 @f(i8 %x) {\n  ret i8 %x\n}\n"), time.Minute)
 		passes, _ := d.Passes(t.Context())
-		if effect, name := d.WithPasses(passes).Command().Effect(); effect != toolcmd.Preserves {
+		effect, name := d.WithPasses(passes).Command().Effect()
+		if effect != toolcmd.Preserves {
 			t.Errorf("%s -O2 runs %s, which is not known to preserve meaning", opt, name)
 		}
 		for _, name := range []string{"instcombine", "simplifycfg", "sroa", "early-cse", "gvn", "jump-threading", "slp-vectorizer", "ipsccp"} {

@@ -60,7 +60,8 @@ func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in jud
 		}
 		defer os.RemoveAll(dir)
 		path := filepath.Join(dir, "input"+irfile.FormatOf("", in.Input).Extension())
-		if err := os.WriteFile(path, in.Input, 0o600); err != nil {
+		err = os.WriteFile(path, in.Input, 0o600)
+		if err != nil {
 			return ending.Run{}, err
 		}
 		for i, arg := range c.Args {
@@ -80,7 +81,8 @@ func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in jud
 	if err != nil && ctx.Err() == nil {
 		err = fmt.Errorf("%w: %w", judge.ErrSetup, err)
 	}
-	if err := cmp.Or(ctx.Err(), f.unchanged(), err); err != nil {
+	err = cmp.Or(ctx.Err(), f.unchanged(), err)
+	if err != nil {
 		return ending.Run{}, err
 	}
 	if seen.Abandoned && in.Watch.From > 0 {
@@ -96,7 +98,8 @@ func (f filter) executeOnce(ctx context.Context, command toolcmd.Command, in jud
 		return f.executeOnce(ctx, command, in)
 	}
 	r.Samples = sampler.Samples()
-	if only := f.With(f.command).OnlyPass(); only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
+	only := f.With(f.command).OnlyPass()
+	if only != "" && r.Ending != judge.Rejected && r.Ending != judge.Finished {
 		r.Pass = only
 	}
 	return r, nil
@@ -146,7 +149,8 @@ func (f filter) banner(part *regexp.Regexp) string {
 }
 
 func firstGroup(pattern *regexp.Regexp, text []byte) string {
-	if match := pattern.FindSubmatch(text); match != nil {
+	match := pattern.FindSubmatch(text)
+	if match != nil {
 		return string(match[1])
 	}
 	return ""

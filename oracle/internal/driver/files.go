@@ -39,7 +39,8 @@ func (b *binary) libraries(ctx context.Context) (files []loadedFile) {
 	c.Env = append(c.Env, "LD_TRACE_LOADED_OBJECTS=1")
 	listed, _ := b.processes.Run(ctx, c) // a tool that cannot start is reported when it is first used
 	for _, match := range compilerLibrary.FindAllSubmatch(listed.Stdout, -1) {
-		if info, err := os.Stat(string(match[1])); err == nil {
+		info, err := os.Stat(string(match[1]))
+		if err == nil {
 			files = append(files, loadedFile{string(match[1]), info})
 		}
 	}

@@ -43,7 +43,8 @@ func (t llc) Profile() judge.Profile {
 
 // machine returns the triple that a program is compiled for.
 func (t llc) machine(text []byte) string {
-	if triple := t.triple(text); triple != "" {
+	triple := t.triple(text)
+	if triple != "" {
 		return triple
 	}
 	return t.banner(defaultTripleLine)
@@ -84,7 +85,8 @@ func (t llc) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 
 // Culprit also knows the errors that name a function, which come with no stack dump.
 func (t llc) Culprit(ctx context.Context, in judge.Invocation, r ending.Run) (string, error) {
-	if name := firstGroup(inFunction, r.Stderr); name != "" && r.Function == "" {
+	name := firstGroup(inFunction, r.Stderr)
+	if name != "" && r.Function == "" {
 		return llvm.SpellName(name), nil
 	}
 	return t.filter.Culprit(ctx, in, r)
@@ -98,7 +100,8 @@ func (t llc) Lacks(text []byte, r ending.Run) string {
 		return noScalable
 	}
 	// This is how type legalization meets an intrinsic whose feature is off.
-	if name := llvm.FirstWord(text, m.Own...); strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, "Do not know how to") || t.failsAlone(text, m)) {
+	name := llvm.FirstWord(text, m.Own...)
+	if strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, "Do not know how to") || t.failsAlone(text, m)) {
 		return name + " may need a feature that is off"
 	}
 	return foreign(text, m)

@@ -98,7 +98,8 @@ func (t llvmTool) syntax(printing toolcmd.Command) (reads ir.Syntax) {
 			fmt.Fprintln(&text, strings.ReplaceAll(p.Line, "NAME", fmt.Sprint("probe", i)))
 		}
 		r := t.probe(printing, text.String())
-		if line := r.Complaint.Line; r.Ending == judge.Rejected && line > 0 && line <= len(probes) {
+		line := r.Complaint.Line
+		if r.Ending == judge.Rejected && line > 0 && line <= len(probes) {
 			probes = slices.Delete(probes, line-1, line)
 			continue
 		}
@@ -140,7 +141,8 @@ const noScalable = "this machine has no scalable vectors"
 // foreign names an intrinsic or a type of the program that belongs to another machine. LLVM crashes on those.
 func foreign(text []byte, own toolcmd.Machine) string {
 	for _, m := range toolcmd.Machines() {
-		if name := llvm.FirstWord(text, m.Own...); name != "" && m.Name != own.Name {
+		name := llvm.FirstWord(text, m.Own...)
+		if name != "" && m.Name != own.Name {
 			return name + " is for another machine"
 		}
 	}

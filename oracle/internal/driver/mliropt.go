@@ -166,7 +166,8 @@ func (t mlirOpt) WithPasses(passes []toolcmd.Pass) Driver {
 }
 
 func (t mlirOpt) OnlyPass() string {
-	if passes := t.passes(); len(passes) == 1 {
+	passes := t.passes()
+	if len(passes) == 1 {
 		return passes[0].Name()
 	}
 	return ""

@@ -81,7 +81,8 @@ func (t opt) Run(ctx context.Context, in judge.Invocation) (ending.Run, error) {
 // the name of its function, which saves a second run.
 func verifyingFunctions(c toolcmd.Command) toolcmd.Command {
 	passes := c.Pipeline()
-	if levels := c.Where(toolcmd.Option.IsLevel).Options; len(levels) == 1 && len(passes) == 0 {
+	levels := c.Where(toolcmd.Option.IsLevel).Options
+	if len(levels) == 1 && len(passes) == 0 {
 		passes = []toolcmd.Pass{{Text: "default<" + levels[0].Name() + ">"}}
 	}
 	// An older opt takes passes as switches too, but not beside -passes.

@@ -50,7 +50,8 @@ func (f filter) takes(c toolcmd.Command, program string) bool {
 // firstTaken draws commands until the tool takes one.
 func (f filter) firstTaken(program string, draw func() toolcmd.Command) (toolcmd.Command, bool) {
 	for range drawAttempts {
-		if c := draw(); f.takes(c, program) {
+		c := draw()
+		if f.takes(c, program) {
 			return c, true
 		}
 	}

@@ -14,7 +14,8 @@ import (
 func ownMachine(triple string) toolcmd.Machine {
 	m, own := toolcmd.MachineOf(triple), toolcmd.Triple{}
 	arch, _, _ := strings.Cut(strings.NewReplacer("x86-64", "x86_64", "arm64", "aarch64").Replace(triple), "-")
-	if i := slices.IndexFunc(m.Triples, func(t toolcmd.Triple) bool { return strings.HasPrefix(t.Name+"-", arch+"-") }); i >= 0 {
+	i := slices.IndexFunc(m.Triples, func(t toolcmd.Triple) bool { return strings.HasPrefix(t.Name+"-", arch+"-") })
+	if i >= 0 {
 		own = m.Triples[i]
 	}
 	own.Name = triple
@@ -40,9 +41,12 @@ func (t llvmTool) drawProcessor(random *rand.Rand, on toolcmd.Command, triple to
 		if len(options) == 0 && len(features) > 0 {
 			added = []string{pick(random, features)}
 		}
-	} else if extensions := strings.Fields(triple.Extensions); len(extensions) > 0 {
-		for range random.IntN(3 + len(extensions)/3) {
-			added = append(added, drawExtension(random, pick(random, extensions), features)...)
+	} else {
+		extensions := strings.Fields(triple.Extensions)
+		if len(extensions) > 0 {
+			for range random.IntN(3 + len(extensions)/3) {
+				added = append(added, drawExtension(random, pick(random, extensions), features)...)
+			}
 		}
 	}
 	slices.Sort(added)

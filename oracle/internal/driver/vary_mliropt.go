@@ -37,7 +37,8 @@ func (t mlirOpt) listSettings(vary aspects) (settings []judge.Setting) {
 			continue
 		}
 		// Only a pass that is known to preserve meaning can be found to miscompile.
-		if effect, _ := t.bare(option).Effect(); effect == toolcmd.Preserves {
+		effect, _ := t.bare(option).Effect()
+		if effect == toolcmd.Preserves {
 			vetted, weight = append(vetted, name), 4
 		}
 		total += weight
@@ -54,7 +55,8 @@ func (t mlirOpt) listSettings(vary aspects) (settings []judge.Setting) {
 		return settings
 	}
 	// Real pipelines run these between all others.
-	if tidying := slices.DeleteFunc([]string{toolcmd.Canonicalize, "cse"}, func(name string) bool { return !slices.Contains(vetted, name) }); len(tidying) > 0 {
+	tidying := slices.DeleteFunc([]string{toolcmd.Canonicalize, "cse"}, func(name string) bool { return !slices.Contains(vetted, name) })
+	if len(tidying) > 0 {
 		vetted = append(vetted, slices.Repeat(tidying, 1+len(vetted)/4)...)
 	}
 	return append(settings, judge.Setting{Name: "pipelines", Weight: total, Draw: func(random *rand.Rand) (toolcmd.Command, bool) {

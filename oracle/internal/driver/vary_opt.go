@@ -135,7 +135,8 @@ func (t opt) listSettings(vary aspects) (settings []judge.Setting) {
 
 // costModels returns the triples for which a pass may be asked to decide: the command's, or else those with extensions.
 func (t opt) costModels() (triples []toolcmd.Triple) {
-	if own := t.command.Triple(); own != "" {
+	own := t.command.Triple()
+	if own != "" {
 		return ownMachine(own).Triples
 	}
 	// opt does not list its back ends. It refuses a draw for one that it lacks.
@@ -180,7 +181,8 @@ func tuned(random *rand.Rand, c toolcmd.Command) toolcmd.Command {
 		{"loop-vectorize", "-enable-interleaved-mem-accesses -prefer-inloop-reductions"},
 	} {
 		runs := c.HasDefaultPipeline() || slices.ContainsFunc(c.Pipeline(), func(p toolcmd.Pass) bool { return p.Name() == tuning.pass })
-		if option := pick(random, strings.Fields(tuning.options)); runs && random.IntN(3) == 0 && !c.Has(toolcmd.Option{option}.Name()) {
+		option := pick(random, strings.Fields(tuning.options))
+		if runs && random.IntN(3) == 0 && !c.Has(toolcmd.Option{option}.Name()) {
 			c = c.Plus(option)
 		}
 	}
@@ -191,7 +193,8 @@ func (s optSettings) setting(name string, weight int, choose func(*rand.Rand) []
 	return judge.Setting{Name: name, Weight: weight, Draw: func(random *rand.Rand) (toolcmd.Command, bool) {
 		var passes []listedPass
 		for _, p := range choose(random) {
-			if p, ok := s.adapted(p); ok {
+			p, ok := s.adapted(p)
+			if ok {
 				passes = append(passes, p)
 			}
 		}

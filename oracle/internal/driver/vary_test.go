@@ -58,13 +58,15 @@ func TestSettingsVaryOnlyWhatIsOpenOrNamed(t *testing.T) {
 		t.Run(test.target+" "+test.setting, func(t *testing.T) {
 			t.Parallel()
 			_, settings := settingsOf(t, test.target, test.vary)
-			if _, has := settings[test.absent]; has || settings[test.setting].Draw == nil {
+			_, has := settings[test.absent]
+			if has || settings[test.setting].Draw == nil {
 				t.Fatalf("want %q and not %q among %d settings", test.setting, test.absent, len(settings))
 			}
 			random := rand.New(rand.NewPCG(1, 2))
 			for range 2 {
 				c, ok := settings[test.setting].Draw(random)
-				if options := strings.Join(c.Arguments(), " "); ok != (test.drawn != "") || !regexp.MustCompile(test.drawn).MatchString(options) {
+				options := strings.Join(c.Arguments(), " ")
+				if ok != (test.drawn != "") || !regexp.MustCompile(test.drawn).MatchString(options) {
 					t.Errorf("drew %q, %t", options, ok)
 				}
 			}
@@ -75,11 +77,13 @@ func TestSettingsVaryOnlyWhatIsOpenOrNamed(t *testing.T) {
 func TestUnknownPassOfAVariedToolWritesNoFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	d, _ := settingsOf(t, "opt-22", "all")
-	if err := d.(opt).processes.CanConfine(); err != nil {
+	err := d.(opt).processes.CanConfine()
+	if err != nil {
 		t.Skip(err)
 	}
 	r, err := d.WithPasses([]toolcmd.Pass{{Text: "dot-cfg"}}).Run(t.Context(), judge.Invocation{Input: []byte(plainProgram)})
-	if files, _ := os.ReadDir("."); err != nil || len(files) > 0 || !strings.Contains(string(r.Stderr), ".dot") {
+	files, _ := os.ReadDir(".")
+	if err != nil || len(files) > 0 || !strings.Contains(string(r.Stderr), ".dot") {
 		t.Errorf("wrote %v: %s, %v", files, r.Stderr, err)
 	}
 }
@@ -88,7 +92,8 @@ func TestPatternsOfMachinesAreWellFormed(t *testing.T) {
 	for _, m := range toolcmd.Machines() {
 		for _, triple := range m.Triples {
 			for _, pattern := range slices.Concat(strings.Fields(triple.CPUs), strings.Fields(triple.Extensions)) {
-				if _, err := path.Match(pattern, ""); err != nil || toolcmd.MachineOf(triple.Name).Name != m.Name {
+				_, err := path.Match(pattern, "")
+				if err != nil || toolcmd.MachineOf(triple.Name).Name != m.Name {
 					t.Errorf("%s, %s: %v", triple.Name, pattern, err)
 				}
 			}

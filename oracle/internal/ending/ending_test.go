@@ -93,7 +93,8 @@ func TestJudgeCallsOnlyAStuckCompilerHung(t *testing.T) {
 			Rerun: func(_ context.Context, cpu time.Duration, _ bool) (Run, error) { return c.rerun(cpu), nil },
 		}
 		result, err := j.Verdict(t.Context(), c.last)
-		if got := verdict.Signed(result).Signature; err != nil || got != c.want {
+		got := verdict.Signed(result).Signature
+		if err != nil || got != c.want {
 			t.Errorf("%s: got %q (%s) and %v, want %q", name, got, result.Reason, err, c.want)
 		}
 	}
@@ -119,7 +120,8 @@ func TestControlTellsABrokenToolFromABadProgram(t *testing.T) {
 			return next, nil
 		}
 		for _, input := range []string{"a larger one", "small", "another large one"} {
-			if err := control.Check(Run{}, judge.Invocation{Input: []byte(input)}, rerun); err != nil {
+			err := control.Check(Run{}, judge.Invocation{Input: []byte(input)}, rerun)
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

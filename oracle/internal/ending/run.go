@@ -58,7 +58,8 @@ func Of(f Facts) (Run, error) {
 		return r, nil
 	}
 	stderr := string(f.Stderr)
-	if err := setupFault(f, stderr); err != nil {
+	err := setupFault(f, stderr)
+	if err != nil {
 		return Run{}, err
 	}
 	dump := r.locate(f, stderr)
@@ -67,7 +68,8 @@ func Of(f Facts) (Run, error) {
 	if !r.Ending.IsFailure() && r.Ending != judge.Rejected {
 		return r, nil
 	}
-	if denied := diagnose.DeniedAccess(stderr); denied != "" && f.Watchdog == proc.None {
+	denied := diagnose.DeniedAccess(stderr)
+	if denied != "" && f.Watchdog == proc.None {
 		r.Ending, r.Message = judge.Rejected, denied
 	} else if r.Ending.IsFailure() && runsProgram(r.Frames) {
 		r.Ending, r.Message = judge.Rejected, "it runs the program, and the program does not end well"
@@ -89,7 +91,8 @@ func (r *Run) locate(f Facts, stderr string) diagnose.Dump {
 		dump.Function = cmp.Or(dump.Function, strings.Trim(f.Seen.Function, `"`))
 	}
 	if stopped && !f.Seen.Cycle && (len(r.Lasting) == 0 || !f.Seen.ToTheEnd) {
-		if pass := diagnose.CloningPass(stderr); pass != "" {
+		pass := diagnose.CloningPass(stderr)
+		if pass != "" {
 			dump.Pass, dump.Frames, r.Lasting = pass, nil, nil
 		}
 	}

@@ -23,10 +23,12 @@ func setupFault(f Facts, stderr string) error {
 		return nil
 	}
 	name := f.Command.Program
-	if complaint := diagnose.SystemError(stderr); complaint != "" {
+	complaint := diagnose.SystemError(stderr)
+	if complaint != "" {
 		return fmt.Errorf("%w: %s: %s", judge.ErrSetup, name, complaint)
 	}
-	if signal := outsideSignal(f.Result); signal != 0 {
+	signal := outsideSignal(f.Result)
+	if signal != 0 {
 		return fmt.Errorf("%w: %s %w (%v)", judge.ErrSetup, name, ErrKilled, signal)
 	}
 	// That is how a write to a mapped file fails.

@@ -71,7 +71,8 @@ func sightedRun(s observe.Sighting) Run {
 	r.Lasting = diagnose.OwnFunctions(symbols)
 	dump := diagnose.ReadStopped("", s.Running, r.Lasting)
 	r.Pass, r.Frames = toolcmd.PassName(dump.Pass), dump.Frames
-	if function := cmp.Or(dump.Function, strings.Trim(s.Function, `"`)); function != "" {
+	function := cmp.Or(dump.Function, strings.Trim(s.Function, `"`))
+	if function != "" {
 		r.Function = llvm.SpellName(function)
 	}
 	return r

@@ -105,7 +105,8 @@ func (j Judge) whereabouts(ctx context.Context, r Run) string {
 		return ""
 	}
 	if j.Source != nil {
-		if source := j.Source(ctx, r.Seen.Calls); source != "" {
+		source := j.Source(ctx, r.Seen.Calls)
+		if source != "" {
 			return fmt.Sprintf(", in one call of %s, at %s", r.Lasting[0], source)
 		}
 	}

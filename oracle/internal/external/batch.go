@@ -50,11 +50,13 @@ func (t *Tool) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.Op
 			batches[i].options.Keep = false
 			batches[i].skipFailed(batches[0])
 		}
-		if err := batches[i].compile(ctx); err != nil {
+		err := batches[i].compile(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if err := compare(ctx, programs, batches); err != nil {
+	err = compare(ctx, programs, batches)
+	if err != nil {
 		return nil, err
 	}
 	merged, each := make([]judge.Outcome, len(programs)), make([]judge.Outcome, len(orders))
@@ -228,7 +230,8 @@ func (b *batch) locate(ctx context.Context, p *pack.Pack, in judge.Invocation, r
 		return 0, nil
 	}
 	function, err := b.tool.driver.Culprit(ctx, in, r)
-	if owner, ok := p.Owners[function]; ok {
+	owner, ok := p.Owners[function]
+	if ok {
 		return owner, err
 	}
 	return nobodyNamed, err
@@ -270,7 +273,8 @@ func compare(ctx context.Context, programs []*ir.Module, batches []*batch) error
 	for place, source := range programs {
 		outputs, from = outputs[:0], from[:0]
 		for _, b := range batches {
-			if out := b.outcomes[place]; out.Output != nil && !b.confirmed[place] {
+			out := b.outcomes[place]
+			if out.Output != nil && !b.confirmed[place] {
 				outputs, from = append(outputs, out.Output), append(from, b)
 			}
 		}
@@ -286,7 +290,8 @@ func compare(ctx context.Context, programs []*ir.Module, batches []*batch) error
 			checker = careful
 		}
 		for i, result := range checker.Check(ctx, source, hint, outputs...) {
-			if err := from[i].judged(ctx, place, result); err != nil {
+			err := from[i].judged(ctx, place, result)
+			if err != nil {
 				return err
 			}
 		}

@@ -32,7 +32,8 @@ func TestBatches(t *testing.T) {
 				t.Fatal(err)
 			}
 			script := filepath.Join(t.TempDir(), "compiler")
-			if err := os.WriteFile(script, archive.Files[0].Data, 0o600); err != nil {
+			err = os.WriteFile(script, archive.Files[0].Data, 0o600)
+			if err != nil {
 				t.Fatal(err)
 			}
 			tool, err := New(t.Context(), toolcmd.New("sh", script), judge.Limits{CPU: 300 * time.Millisecond, Memory: 1 << 30})

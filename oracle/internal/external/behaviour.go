@@ -35,7 +35,8 @@ func (t *Tool) behaviour(ctx context.Context, p judge.Program, r ending.Run, o j
 		}
 	default:
 		out.Output, out.Result = t.readOutput(ctx, r)
-		if reason := t.changesMeaning(); out.Output != nil && reason != nil {
+		reason := t.changesMeaning()
+		if out.Output != nil && reason != nil {
 			out.Result = machine.NotRun(reason.Error())
 		} else if out.Output != nil && o.Effort != judge.Skip {
 			out.Result = refine.New(o.Effort).Check(ctx, p.Module, o.Hint, out.Output)[0]
@@ -52,7 +53,8 @@ func (t *Tool) behaviour(ctx context.Context, p judge.Program, r ending.Run, o j
 
 // changesMeaning says why the output need not behave as the input does, if there is a reason.
 func (t *Tool) changesMeaning() error {
-	if effect, name := t.driver.Command().Effect(); effect == toolcmd.Changes {
+	effect, name := t.driver.Command().Effect()
+	if effect == toolcmd.Changes {
 		return errors.New(name + " changes what a program means")
 	}
 	return nil
@@ -98,7 +100,8 @@ func (t *Tool) readOutput(ctx context.Context, r ending.Run) (*ir.Module, verdic
 		return output, verdict.Result{Verdict: verdict.OK}
 	}
 	// A standard tool has verified its own output, so there the fault can only be the reader's.
-	if syntax, ok := errors.AsType[*irfile.SyntaxError](err); ok && syntax.Invalid && !t.traits().Standard {
+	syntax, ok := errors.AsType[*irfile.SyntaxError](err)
+	if ok && syntax.Invalid && !t.traits().Standard {
 		return nil, verdict.Result{Verdict: verdict.Crash, Reason: verdict.InvalidOutput + syntax.Message}
 	}
 	return nil, unknown(fmt.Sprintf("cannot read what %s printed: %v", t.name(), err))

@@ -78,7 +78,8 @@ func (t *Tool) guiltyStep(ctx context.Context, p judge.Program, failure verdict.
 	if err != nil || len(steps) == 0 {
 		return 0, "", err
 	}
-	if start, endless := runaway(steps); endless && failure.Verdict == verdict.Hang {
+	start, endless := runaway(steps)
+	if endless && failure.Verdict == verdict.Hang {
 		return start + 1, cmp.Or(failure.Pass, steps[start]), nil
 	}
 	// With a limit of n, steps[n] is the last to run.
@@ -115,11 +116,13 @@ func (t *Tool) steps(ctx context.Context, p judge.Program, failure verdict.Resul
 	// A hang has been reached once more time takes the run no further, or only round the same few passes.
 	for cpu = min(limit, t.pace.budget(p.Text, 0)); ; cpu *= 2 {
 		before := steps
-		if steps, err = t.driver.Steps(ctx, p.Text, cpu); err != nil || len(steps) == len(before) && len(before) > 0 || cpu >= limit {
+		steps, err = t.driver.Steps(ctx, p.Text, cpu)
+		if err != nil || len(steps) == len(before) && len(before) > 0 || cpu >= limit {
 			return steps, cpu, err
 		}
 		then, was := runaway(before)
-		if now, is := runaway(steps); was && is && now == then {
+		now, is := runaway(steps)
+		if was && is && now == then {
 			return steps, cpu, nil
 		}
 	}

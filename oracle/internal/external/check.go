@@ -110,7 +110,8 @@ func (t *Tool) watch(size int, quick bool) judge.Watch {
 // judgeUnfinished judges a run that gave no output. An error about the program is to follow the program's name.
 func (t *Tool) judgeUnfinished(ctx context.Context, p judge.Program, r ending.Run) (judge.Outcome, error) {
 	if r.Ending == judge.Crashed {
-		if lacking := t.driver.Lacks(textOf(p, r.Function), r); lacking != "" {
+		lacking := t.driver.Lacks(textOf(p, r.Function), r)
+		if lacking != "" {
 			r.Ending, r.Message = judge.Unsupported, lacking
 		}
 	}
@@ -134,7 +135,8 @@ func textOf(p judge.Program, function string) []byte {
 	if p.Module == nil || p.Module.MLIR {
 		return p.Text
 	}
-	if part := llvm.Extract(p.Module, function); part != nil {
+	part := llvm.Extract(p.Module, function)
+	if part != nil {
 		return llvm.Print(part)
 	}
 	return p.Text

@@ -57,7 +57,8 @@ func (t *Tool) improved(order string, first, second judge.Outcome) judge.Outcome
 
 // judgeCosts looks for the order verdict on a program that every order compiles correctly.
 func (t *Tool) judgeCosts(ctx context.Context, program *ir.Module, orders []string, outcomes []judge.Outcome, merged judge.Outcome) (judge.Outcome, error) {
-	if found, ok := t.costlier(program, orders, outcomes, merged); ok || merged.Output == nil {
+	found, ok := t.costlier(program, orders, outcomes, merged)
+	if ok || merged.Output == nil {
 		return found, nil
 	}
 	second, err := t.inOrder(orders[0]).checkAlone(ctx, printed(merged.Output), judge.Options{Effort: judge.Skip, Costs: true})
@@ -91,7 +92,8 @@ func countInstructions(assembly []byte) (n int) {
 // readAssembly gives each member of a pack the cost and the digest of its functions.
 func (b *batch) readAssembly(p *pack.Pack, assembly []byte) {
 	for _, f := range listing.Read(assembly, false, true) {
-		if member, ok := p.Owners[f.Name]; ok {
+		member, ok := p.Owners[f.Name]
+		if ok {
 			out, code := &b.outcomes[p.Members[member]], f.Code()
 			out.Digest += code.Digest()
 			if b.options.Costs {

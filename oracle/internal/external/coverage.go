@@ -38,7 +38,8 @@ func (b *batch) runTraced(ctx context.Context, p *pack.Pack, in judge.Invocation
 	in.Setups = append(in.Setups, recording.Setup)
 	r, err := b.tool.driver.Run(ctx, in)
 	for function, reach := range recording.Functions {
-		if owner, ok := p.Owners[llvm.SpellName(function)]; ok && function != "" {
+		owner, ok := p.Owners[llvm.SpellName(function)]
+		if ok && function != "" {
 			// A program is compiled again after a later one has failed.
 			place := p.Members[owner]
 			b.reach[place] = append(b.reach[place], reach...)
@@ -60,7 +61,8 @@ func (b *batch) credit(outcomes []judge.Outcome) {
 	for place, reach := range b.reach {
 		slices.Sort(reach)
 		reach = slices.Compact(reach)
-		if o := &outcomes[place]; o.Compiled() {
+		o := &outcomes[place]
+		if o.Compiled() {
 			o.Reach = reach
 		} else {
 			b.retry(reach)

@@ -51,8 +51,10 @@ func (b *batch) checkMarkers(ctx context.Context, members []int) error {
 	}
 	p, _ := pack.First(b.programs, marked, len(marked))
 	for _, result := range b.tool.lostMarkers(ctx, p.Module) {
-		if place := p.Members[p.Owners[result.Function]]; !b.confirmed[place] {
-			if err := b.judged(ctx, place, result); err != nil {
+		place := p.Members[p.Owners[result.Function]]
+		if !b.confirmed[place] {
+			err := b.judged(ctx, place, result)
+			if err != nil {
 				return err
 			}
 		}

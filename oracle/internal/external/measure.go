@@ -69,7 +69,8 @@ func largestFunction(p judge.Program) (name string) {
 	}
 	most := 0
 	for f := range p.Module.Definitions() {
-		if n := f.Size(); n > most {
+		n := f.Size()
+		if n > most {
 			name, most = f.Name, n
 		}
 	}

@@ -18,7 +18,8 @@ import (
 
 // runner returns what runs the tool's code for modules with that triple, or the reason why nothing can.
 func (t *Tool) runner(ctx context.Context, triple string) (*machine.Runner, error) {
-	if reason := t.changesMeaning(); reason != nil {
+	reason := t.changesMeaning()
+	if reason != nil {
 		return nil, reason
 	}
 	return t.driver.Runner(ctx, triple)
@@ -78,7 +79,8 @@ func (b *batch) runPack(ctx context.Context, runner *machine.Runner, p *pack.Pac
 
 // notRun is the verdict on code that could not be built, or an error if the set-up is at fault.
 func notRun(ctx context.Context, why error) (verdict.Result, error) {
-	if err := machine.Classify(why); errors.Is(err, machine.ErrSetup) {
+	err := machine.Classify(why)
+	if errors.Is(err, machine.ErrSetup) {
 		return verdict.Result{}, err
 	}
 	return machine.NotRun(why.Error()), ctx.Err()

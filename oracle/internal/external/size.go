@@ -18,7 +18,8 @@ func size(p judge.Program, function string) (size int) {
 		return len(p.Text) / bytesPerOp
 	}
 	funcs := p.Module.Funcs
-	if f := p.Module.Func(function); f != nil {
+	f := p.Module.Func(function)
+	if f != nil {
 		funcs = []*ir.Func{f}
 	}
 	for _, f := range funcs {

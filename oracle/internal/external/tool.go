@@ -48,7 +48,8 @@ func (t *Tool) Untrusted(c toolcmd.Command) (judge.Tool, error) {
 	if !t.driver.Limits().Confined {
 		return nil, fmt.Errorf("%s takes options from a test only if it is confined", t.name())
 	}
-	if err := cmp.Or(c.LoadsCode(), t.driver.MayRun(c)); err != nil {
+	err := cmp.Or(c.LoadsCode(), t.driver.MayRun(c))
+	if err != nil {
 		return nil, err
 	}
 	return t.With(c), nil

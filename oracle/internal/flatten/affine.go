@@ -106,7 +106,8 @@ func (e *affineExpression) factor() *ir.Value {
 	}
 	token := e.tokens[0]
 	e.tokens = e.tokens[1:]
-	if v, ok := e.inputs[token]; ok {
+	v, ok := e.inputs[token]
+	if ok {
 		return v
 	}
 	n, err := strconv.ParseInt(token, 10, 48)

@@ -51,7 +51,8 @@ func module(m *ir.Module, source, counted bool) *ir.Module {
 }
 
 func flatType(t ir.Type) ir.Type {
-	if _, ok := t.MemRefShape(); ok {
+	_, ok := t.MemRefShape()
+	if ok {
 		return ir.Ptr()
 	}
 	switch {
@@ -94,7 +95,8 @@ func (l *lowering) function(f *ir.Func) {
 	// Callers from outside pass no poison: MLIR does not say that they may, and its folds do not expect it.
 	for i, param := range f.Params {
 		attrs := ir.Attrs{"noundef"}
-		if _, ok := param.Type.MemRefShape(); ok {
+		_, ok := param.Type.MemRefShape()
+		if ok {
 			attrs = append(attrs, "nonnull", "align 16", ir.Attr("dereferenceable("+strconv.FormatInt(max(1, byteSize(param.Type)), 10)+")"))
 		}
 		flat.Attrs.SetParam(i, attrs)
@@ -153,7 +155,8 @@ func unmodelled(f *ir.Func) string {
 func (l *lowering) body(f, flat *ir.Func, table *ir.Value) {
 	b := &builder{lowering: l, fn: flat, table: table, values: make([]*ir.Value, f.NumValues())}
 	b.Builder = ir.At(flat.Body.NewBlock(""))
-	if what := unmodelled(f); what != "" {
+	what := unmodelled(f)
+	if what != "" {
 		// The checksum keeps two such functions from looking like the same program.
 		op := b.Op(ir.Unknown, ir.Void())
 		op.Text, op.Meta = what, ir.Attachments{{Kind: "checksum", Node: fmt.Sprintf("!{i32 %d}", crc32.ChecksumIEEE(f.AppendKey(nil)))}}

@@ -28,7 +28,8 @@ func TestRuns(t *testing.T) {
 					continue
 				}
 				b, err := refine.Run(m, m.Func("f"), strings.Fields(args), "", 1<<16)
-				if got := b.Value + b.Reason; err != nil || got != strings.TrimSpace(want) {
+				got := b.Value + b.Reason
+				if err != nil || got != strings.TrimSpace(want) {
 					t.Errorf("%s: got %q, %v", strings.TrimSpace(line), got, err)
 				}
 			}

@@ -179,7 +179,8 @@ func (f Format) Ldexp(v float64, n int64) uint64 {
 
 // FromUint returns the number nearest to n.
 func (f Format) FromUint(n uint64) uint64 {
-	if excess := bits.Len64(n) - (doubleFraction + 1); excess > 0 && f.Fraction != doubleFraction {
+	excess := bits.Len64(n) - (doubleFraction + 1)
+	if excess > 0 && f.Fraction != doubleFraction {
 		n = roundToOdd(n, excess)
 	}
 	return f.Round(float64(n))

@@ -22,7 +22,8 @@ func nearest(f Format, exact *big.Rat) uint64 {
 	}
 	above := uint64(sort.Search(int(f.Inf()), func(bits int) bool { return value(uint64(bits)).Cmp(exact) > 0 }))
 	middle := new(big.Rat).Add(value(above-1), value(above))
-	if side := exact.Cmp(middle.Quo(middle, big.NewRat(2, 1))); side < 0 || side == 0 && above%2 == 1 {
+	side := exact.Cmp(middle.Quo(middle, big.NewRat(2, 1)))
+	if side < 0 || side == 0 && above%2 == 1 {
 		return above - 1
 	}
 	return above
@@ -57,13 +58,15 @@ func TestResultsAreRoundedOnce(t *testing.T) {
 		for range 1500 {
 			a, b, c := operand(), operand(), operand()
 			exact := new(big.Rat).Mul(new(big.Rat).SetFloat64(a), new(big.Rat).SetFloat64(b))
-			if got, want := f.FMA(a, b, c), nearest(f, exact.Add(exact, new(big.Rat).SetFloat64(c))); got != want {
+			got, want := f.FMA(a, b, c), nearest(f, exact.Add(exact, new(big.Rat).SetFloat64(c)))
+			if got != want {
 				t.Fatalf("%v: fma(%x, %x, %x) = %#x, want %#x", f, a, b, c, got, want)
 			}
 			top := r.IntN(64)
 			n := 1<<top | uint64(1)<<top>>(f.Fraction+1) | r.Uint64N(2)
-			want := nearest(f, new(big.Rat).SetUint64(n))
-			if got, wide := f.FromUint(n), f.FromBig(new(big.Int).SetUint64(n)); got != want || wide != want {
+			want = nearest(f, new(big.Rat).SetUint64(n))
+			got, wide := f.FromUint(n), f.FromBig(new(big.Int).SetUint64(n))
+			if got != want || wide != want {
 				t.Fatalf("%v: %#x converts to %#x and %#x, want %#x", f, n, got, wide, want)
 			}
 		}

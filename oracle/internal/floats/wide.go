@@ -176,7 +176,8 @@ func Arithmetic(code ir.Opcode, a, b, c *big.Float) *big.Float {
 	case ir.FRem:
 		return remainder(a, b)
 	case ir.FMA:
-		if product := Arithmetic(ir.FMul, a, b, nil); product != nil {
+		product := Arithmetic(ir.FMul, a, b, nil)
+		if product != nil {
 			return Arithmetic(ir.FAdd, product, c, nil)
 		}
 		return nil

@@ -31,10 +31,12 @@ func TestWideEncodings(t *testing.T) {
 		{quad, scaled(1, -16494), "1"},
 	} {
 		bits := c.format.Round(c.value)
-		if got := bits.Text(16); got != c.want {
+		got := bits.Text(16)
+		if got != c.want {
 			t.Errorf("want %s, got %s", c.want, got)
 		}
-		if again := c.format.Round(c.format.Value(bits)); again.Cmp(bits) != 0 || !c.format.IsCanonical(bits) {
+		again := c.format.Round(c.format.Value(bits))
+		if again.Cmp(bits) != 0 || !c.format.IsCanonical(bits) {
 			t.Errorf("%s comes back as %x", c.want, again)
 		}
 	}

@@ -63,7 +63,8 @@ func (t Target) call(ctx context.Context, program []byte, header chan<- string, 
 	id, _, _ := bytes.Cut(start[:], []byte("["))
 	header <- string(id)
 	defer func() {
-		if p := recover(); p != nil {
+		p := recover()
+		if p != nil {
 			_, below, _ := strings.Cut(string(debug.Stack()), "\npanic(")
 			message, _, _ := strings.Cut(fmt.Sprint("panic: ", p), "\n")
 			ended <- ending{failure: verdict.Result{Verdict: verdict.Crash, Reason: message, Frames: framesOf(below)}}

@@ -66,7 +66,8 @@ func (g *Generator) pointer(l *lane, i int) interp.Cell {
 	}
 	var other interp.Cell
 	for j := range i {
-		if c := g.input.Args[j]; c.Object.Class() == interp.Given && (other.Object == 0 || g.oneIn(2)) {
+		c := g.input.Args[j]
+		if c.Object.Class() == interp.Given && (other.Object == 0 || g.oneIn(2)) {
 			other = c
 		}
 	}
@@ -99,8 +100,10 @@ func (g *Generator) fillBuffer(i int) {
 	if g.oneIn(8) {
 		fresh = usualSize
 	}
-	if structs := g.loader.Facts.Structs; len(structs) > 0 && g.oneIn(2) {
-		if s := structs[g.below(len(structs))]; s.Modelled && s.Size <= largeSize {
+	structs := g.loader.Facts.Structs
+	if len(structs) > 0 && g.oneIn(2) {
+		s := structs[g.below(len(structs))]
+		if s.Modelled && s.Size <= largeSize {
 			shape, accessed = s, nil
 		}
 	}
@@ -134,7 +137,8 @@ func (g *Generator) drawContent(to []interp.Byte, shape *interp.Shape) {
 		}
 		g.value = append(g.value, c)
 	}
-	if format := floats.WideOf(shape.Type); format.Exists() {
+	format := floats.WideOf(shape.Type)
+	if format.Exists() {
 		for i := 0; i < len(g.value); i += 2 {
 			g.wideReal(g.value[i:i+2], format, 0)
 		}

@@ -266,7 +266,8 @@ func (e *Explorer) changedNodes() (nodes []interp.NodeID) {
 	const most = 32
 	block := e.loader.Blocks[e.focus.Block]
 	for i := 1; i < len(e.trace.Nodes) && len(nodes) < most && e.distance == 0; i++ {
-		if op := e.trace.Nodes[i].Op; op != nil && op.Block() == block && slices.Contains(e.focus.Ops, op) {
+		op := e.trace.Nodes[i].Op
+		if op != nil && op.Block() == block && slices.Contains(e.focus.Ops, op) {
 			nodes = append(nodes, interp.NodeID(i))
 		}
 	}
@@ -305,7 +306,8 @@ func (e *Explorer) turn(late bool) bool {
 			if late {
 				weight = 1 / float64((left+1)*(left+1))
 			}
-			if word, mask := e.feature(d.From, edgeFeature(i, 0), true); *word&mask == 0 {
+			word, mask := e.feature(d.From, edgeFeature(i, 0), true)
+			if *word&mask == 0 {
 				weight *= 4
 			}
 			switch distance := e.distances[d.From-int(d.Op.Block().ID)+int(to.ID)]; {

@@ -14,7 +14,8 @@ func (e *Explorer) refocus() {
 	e.focus = &e.targets[start]
 	if !e.oneIn(4) {
 		for i := range e.targets {
-			if t := &e.targets[(start+i)%len(e.targets)]; !t.Ran {
+			t := &e.targets[(start+i)%len(e.targets)]
+			if !t.Ran {
 				e.focus = t
 				break
 			}

@@ -97,7 +97,8 @@ func (g *Generator) ArgumentSpace(limit int) int {
 	const widest = 24
 	count := 1
 	for i := range g.lanes {
-		if l := &g.lanes[i]; l.Kind == ir.PointerKind || l.Width > widest || count > limit {
+		l := &g.lanes[i]
+		if l.Kind == ir.PointerKind || l.Width > widest || count > limit {
 			return 0
 		}
 		count *= g.lanes[i].values()
@@ -203,7 +204,8 @@ func (g *Generator) drawLane(i int) int {
 		g.wide(cells, uint32(64*(n-1))+g.lanes[i+n-1].Width, i)
 	default:
 		cells[0] = interp.Cell{Bits: g.number(&l.Slot, args[:i])}
-		if offset := (cells[0].Bits - l.Low) & interp.Mask(l.Width); l.Count != 0 && offset >= l.Count && (l.NoUndef || !g.style.poison) {
+		offset := (cells[0].Bits - l.Low) & interp.Mask(l.Width)
+		if l.Count != 0 && offset >= l.Count && (l.NoUndef || !g.style.poison) {
 			offset = [...]uint64{0, l.Count - 1, offset % l.Count}[g.below(3)]
 			cells[0].Bits = (l.Low + offset) & interp.Mask(l.Width)
 		}

@@ -18,7 +18,8 @@ func load(t *testing.T, params, body string) *interp.Function {
 		t.Fatal(err)
 	}
 	var loader interp.Loader
-	if err := loader.Reset(""); err != nil {
+	err = loader.Reset("")
+	if err != nil {
 		t.Fatal(err)
 	}
 	module := interp.Index(m)
@@ -102,7 +103,8 @@ func TestShrinkingKeepsOnlyWhatMatters(t *testing.T) {
 	var m interp.Machine
 	m.Run(f, in, interp.Plan{Steps: 16})
 	small := inputs.Shrink(&m, in, 1000, func(in *interp.Input) bool { return in.Args[1].Bits&1 != 0 })
-	if got := spelled(f, small); got != "0;1" {
+	got := spelled(f, small)
+	if got != "0;1" {
 		t.Errorf("got %s", got)
 	}
 }

@@ -140,7 +140,8 @@ func (s *solver) satisfy(n *interp.Node, i int, outcome bool) (operand uint64, p
 		} else {
 			possible = true
 		}
-		if small := uint64(s.below(8)) ^ flip; small <= bound && s.oneIn(4) && s.trace.Nodes[n.Args[i]].Kind != ir.PointerKind {
+		small := uint64(s.below(8)) ^ flip
+		if small <= bound && s.oneIn(4) && s.trace.Nodes[n.Args[i]].Kind != ir.PointerKind {
 			return small ^ flip, possible
 		}
 		return (bound - min(gap, bound)) ^ flip, possible

@@ -56,7 +56,8 @@ func (p *pool) constant(v *ir.Value) {
 		add(&p.integers, v.Bits)
 		p.hash += v.Bits
 	case v.Kind == ir.ConstFloat:
-		if x := floats.Of(v.Type.Kind()).Value(v.Bits); !math.IsNaN(x) {
+		x := floats.Of(v.Type.Kind()).Value(v.Bits)
+		if !math.IsNaN(x) {
 			add(&p.reals, x)
 		}
 	}
@@ -67,7 +68,8 @@ func (p *pool) constant(v *ir.Value) {
 
 // number draws a lane of at most 64 bits. It may be related to an earlier one.
 func (g *Generator) number(slot *interp.Slot, earlier []interp.Cell) uint64 {
-	if format := floats.Of(slot.Kind); format.Exists() {
+	format := floats.Of(slot.Kind)
+	if format.Exists() {
 		return g.real(format, earlier)
 	}
 	return g.integer(slot.Width, earlier)
@@ -86,7 +88,8 @@ func (g *Generator) nudge() uint64 { return [...]uint64{0, 0, 1, math.MaxUint64}
 
 // boundary returns the width of the type, or of one that the program converts to.
 func (g *Generator) boundary(width uint32) uint32 {
-	if i := g.below(2*len(g.pool.widths) + 1); i < len(g.pool.widths) {
+	i := g.below(2*len(g.pool.widths) + 1)
+	if i < len(g.pool.widths) {
 		return min(g.pool.widths[i], 64)
 	}
 	return width

@@ -22,11 +22,13 @@ func Parse(f *interp.Function, args []string, surroundings string) (*interp.Inpu
 	}
 	p := parser{loader: f.Loader(), defined: map[int]bool{}}
 	for i, shape := range f.Params {
-		if err := p.value(shape, args[i]); err != nil {
+		err := p.value(shape, args[i])
+		if err != nil {
 			return nil, fmt.Errorf("argument %d, of type %s: %w", i+1, shape.Type, err)
 		}
 	}
-	if err := p.surroundings(surroundings); err != nil {
+	err := p.surroundings(surroundings)
+	if err != nil {
 		return nil, fmt.Errorf("surroundings: %w", err)
 	}
 	return &p.in, nil
@@ -57,7 +59,8 @@ func (p *parser) surroundings(text string) error {
 	}
 	p.in.Frequent = uint64(frequent)
 	for _, part := range parts[2:] {
-		if match := patchPattern.FindStringSubmatch(part); match != nil {
+		match := patchPattern.FindStringSubmatch(part)
+		if match != nil {
 			err = p.patch(match[1], match[2], match[3], match[4])
 		} else {
 			_, err = p.wholePointer(part)
@@ -77,7 +80,8 @@ func (p *parser) patch(area, from, to, value string) error {
 		return fmt.Errorf("%s[%s:%s] must have one to eight bytes", area, from, to)
 	}
 	patch := interp.Patch{Place: interp.Place{Offset: uint64(start), Size: uint64(end - start)}}
-	if digits, isCall := strings.CutPrefix(area, "#"); isCall {
+	digits, isCall := strings.CutPrefix(area, "#")
+	if isCall {
 		key, _ := strconv.ParseUint(digits, 16, 32)
 		patch.Area = interp.Arguments + 1 + interp.Area(key)
 	} else {
@@ -123,7 +127,8 @@ func (p *parser) value(shape *interp.Shape, text string) error {
 	}
 	for i, slots := range lanes {
 		cells := make([]interp.Cell, len(slots))
-		if err := p.lane(cells, slots, words[i%len(words)]); err != nil {
+		err := p.lane(cells, slots, words[i%len(words)])
+		if err != nil {
 			return err
 		}
 		p.in.Args = append(p.in.Args, cells...)
@@ -179,12 +184,14 @@ func realBits(kind ir.TypeKind, word string) (uint64, error) {
 	if !format.Exists() {
 		return 0, errors.New("spell a number of this type by its bits, as in bits:0x1")
 	}
-	if v, err := strconv.ParseFloat(word, 64); err == nil {
+	v, err := strconv.ParseFloat(word, 64)
+	if err == nil {
 		return format.Round(v), nil
 	}
 	t := map[ir.TypeKind]ir.Type{ir.HalfKind: ir.Half(), ir.BFloatKind: ir.BFloat(), ir.FloatKind: ir.Float(), ir.DoubleKind: ir.Double()}[kind]
-	if v, err := llvm.ParseConst(t, word); err == nil && v.Kind == ir.ConstFloat {
-		return v.Bits, nil
+	constant, err := llvm.ParseConst(t, word)
+	if err == nil && constant.Kind == ir.ConstFloat {
+		return constant.Bits, nil
 	}
 	return 0, fmt.Errorf("%q is no floating-point number", word)
 }
@@ -196,7 +203,8 @@ var (
 )
 
 func (p *parser) wholePointer(word string) (interp.Cell, error) {
-	if match := globalPattern.FindStringSubmatch(word); match != nil {
+	match := globalPattern.FindStringSubmatch(word)
+	if match != nil {
 		id, ok := p.loader.Named(match[1])
 		if !ok {
 			return interp.Cell{}, fmt.Errorf("the function does not use @%s", match[1])
@@ -207,7 +215,8 @@ func (p *parser) wholePointer(word string) (interp.Cell, error) {
 	if word == "null" {
 		return interp.Cell{}, nil
 	}
-	if address, err := strconv.ParseUint(word, 0, 64); err == nil && address != 0 {
+	address, err := strconv.ParseUint(word, 0, 64)
+	if err == nil && address != 0 {
 		return interp.Cell{Bits: address, Object: interp.NewObject(interp.Wild, 0)}, nil
 	}
 	c, rest, err := p.buffer(word)

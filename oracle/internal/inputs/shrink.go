@@ -154,7 +154,8 @@ func (s *shrinker) dropPatches(first, end int) {
 	if first == end || s.attempt(func() { s.in.Patches = slices.Concat(all[:first], all[end:]) }, func() { s.in.Patches = all }) {
 		return
 	}
-	if middle := (first + end) / 2; middle > first && s.tries > 0 {
+	middle := (first + end) / 2
+	if middle > first && s.tries > 0 {
 		s.dropPatches(middle, end)
 		s.dropPatches(first, middle)
 	}

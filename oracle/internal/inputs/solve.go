@@ -53,7 +53,8 @@ func (s *solver) draw(slot *interp.Slot) interp.Cell {
 		return interp.Cell{}
 	case way < 3 && len(s.current.Patches) > 0:
 		// A struct often has several pointers into one array.
-		if other := s.current.Patches[s.below(len(s.current.Patches))].Value; other.Object != 0 {
+		other := s.current.Patches[s.below(len(s.current.Patches))].Value
+		if other.Object != 0 {
 			other.Bits += 8 * uint64(s.below(8))
 			return other
 		}
@@ -128,9 +129,11 @@ func (s *solver) want(id interp.NodeID, value uint64) bool {
 		if n.Args[i] == 0 {
 			continue
 		}
-		if operand, possible := s.invert(n, i, value); possible && s.want(n.Args[i], operand) {
+		operand, possible := s.invert(n, i, value)
+		if possible && s.want(n.Args[i], operand) {
 			// A minimum or a maximum needs its other operand out of the way.
-			if other := n.ArgValues[1-i]; isExtremum(n.Code) && extremum(n, value, other) != value {
+			other := n.ArgValues[1-i]
+			if isExtremum(n.Code) && extremum(n, value, other) != value {
 				s.want(n.Args[1-i], value)
 			}
 			return true
@@ -156,7 +159,8 @@ func extremum(n *interp.Node, a, b uint64) uint64 {
 func (s *solver) wantOfBoth(n *interp.Node, value uint64) (changed bool) {
 	differing := n.Value.Bits ^ value
 	for i, old := range n.ArgValues[:2] {
-		if operand := old&^differing | value&differing; operand != old {
+		operand := old&^differing | value&differing
+		if operand != old {
 			changed = s.want(n.Args[i], operand) || changed
 		}
 	}
@@ -206,7 +210,8 @@ func (s *solver) tameCulprit() bool {
 	start := s.below(len(culprits))
 	s.fuel = solverFuel
 	for i := range culprits {
-		if id := culprits[(start+i)%len(culprits)]; s.looksWrong(id) {
+		id := culprits[(start+i)%len(culprits)]
+		if s.looksWrong(id) {
 			return s.tame(id)
 		}
 	}

@@ -147,7 +147,8 @@ func Bytes(l *interp.Loader, bytes []interp.Byte, pointer func(interp.Cell) stri
 func Value(shape *interp.Shape, cells []interp.Cell, pointer func(interp.Cell) string) string {
 	var lanes []string
 	for start, i := 0, 0; i < len(shape.Slots); i++ {
-		if slot := &shape.Slots[i]; !slot.More {
+		slot := &shape.Slots[i]
+		if !slot.More {
 			lanes = append(lanes, laneText(slot, cells[start:i+1], pointer))
 			start = i + 1
 		}

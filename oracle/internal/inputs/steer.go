@@ -133,7 +133,8 @@ func (g *Generator) moved(n uint64, width uint32, gaps []uint64) uint64 {
 		n = gaps[g.below(len(gaps))] + g.nudge()
 	case 3:
 		// The operand may be a multiple of the number.
-		if c := int64(g.constant()); c != 0 {
+		c := int64(g.constant())
+		if c != 0 {
 			n += uint64(interp.Signed(gap, width)/c) + g.nudge()
 		}
 	case 4:

@@ -152,7 +152,8 @@ func (m *Machine) reinterpret(shape *Shape, value []Cell, bytes []Byte, from *ob
 			continue
 		}
 		// What was not stored with this type, and so has other bits above the value, loads as anything.
-		if top := bytes[shape.byteOf(slot, 8*slot.size-1)]; (top.Bits|top.Loose)&^top.Poison>>(8-slot.spare) != 0 {
+		top := bytes[shape.byteOf(slot, 8*slot.size-1)]
+		if (top.Bits|top.Loose)&^top.Poison>>(8-slot.spare) != 0 {
 			for j, other := range shape.Slots {
 				if other.offset == slot.offset {
 					value[j] = m.havoc(value[j], other.Width, "a load of a type that was not stored")
@@ -191,7 +192,8 @@ func (m *Machine) store(in *instr, r []Cell) {
 		m.lend(&promise{limits: in.limits}, value)
 	}
 	in.shape.encode(bytes, value, m.uninitialized())
-	if t := in.shape.Type; m.source && t.IsVector() && t.Bits()%8 != 0 && slices.ContainsFunc(value, func(c Cell) bool { return c.Is(Poison) }) {
+	t := in.shape.Type
+	if m.source && t.IsVector() && t.Bits()%8 != 0 && slices.ContainsFunc(value, func(c Cell) bool { return c.Is(Poison) }) {
 		// The LangRef stores such a vector as one integer, which a poison lane would make poison.
 		m.doubt("a poison lane that shares a byte with another")
 	}
@@ -212,7 +214,8 @@ func (m *Machine) store(in *instr, r []Cell) {
 // unspecifySpare makes poison of the bits that a store leaves unspecified.
 func unspecifySpare(shape *Shape, bytes []Byte) {
 	for i := range shape.Slots {
-		if slot := &shape.Slots[i]; slot.spare > 0 {
+		slot := &shape.Slots[i]
+		if slot.spare > 0 {
 			bytes[shape.byteOf(slot, 8*slot.size-1)].Poison |= 0xff << (8 - slot.spare)
 			if shape.bigEndian && slot.size > 1 && !shape.Type.IsVector() {
 				// Tools disagree on which end of the bytes the value takes.

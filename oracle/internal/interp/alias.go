@@ -79,7 +79,8 @@ func (m *Machine) checkAliasing(entry logged) {
 	}
 	o, since, known := m.object(entry.id), 0, false
 	for i := range m.active {
-		if g := &m.active[i]; g.exclusive {
+		g := &m.active[i]
+		if g.exclusive {
 			since = g.firstLogged
 		}
 	}
@@ -136,13 +137,15 @@ func (m *Machine) loggedNear(o *object, r Range) iter.Seq[int] {
 // checkExclusive ends a run in which two accesses that conflict, the earlier at a position in the log, break noalias.
 func (m *Machine) checkExclusive(id, via, earlier Object, at int, bothWrite bool) {
 	owner := func(g *guard, via Object) *borrow {
-		if b := m.argument(g, via); b != nil && b.limits&noAlias != 0 {
+		b := m.argument(g, via)
+		if b != nil && b.limits&noAlias != 0 {
 			return b
 		}
 		return nil
 	}
 	for i := 0; i < len(m.active) && via != earlier; i++ {
-		if g := &m.active[i]; g.exclusive && at > g.firstLogged && !m.isNewer(id, g.firstLocal) && owner(g, via) != owner(g, earlier) {
+		g := &m.active[i]
+		if g.exclusive && at > g.firstLogged && !m.isNewer(id, g.firstLocal) && owner(g, via) != owner(g, earlier) {
 			// LLVM loads what is dereferenceable ahead of need, and then does not use the value.
 			dereferenceable := id.Class() == Global || slices.ContainsFunc(g.params, func(p promise) bool { return p.dereferenceable > 0 })
 			if !bothWrite && dereferenceable {

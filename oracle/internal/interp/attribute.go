@@ -119,7 +119,8 @@ func (p *Program) signature(set *ir.AttrSet, params int) *signature {
 		}
 	}
 	for _, a := range set.Fn {
-		if read := s.lookUp(a).function; read != nil {
+		read := s.lookUp(a).function
+		if read != nil {
 			read(s, a.Arg())
 		}
 	}
@@ -128,7 +129,8 @@ func (p *Program) signature(set *ir.AttrSet, params int) *signature {
 
 func (p *Program) readPromise(s *signature, to *promise, attrs ir.Attrs) {
 	for _, a := range attrs {
-		if read := s.lookUp(a).value; read != nil {
+		read := s.lookUp(a).value
+		if read != nil {
 			read(to, a.Arg(), p)
 		}
 	}
@@ -219,7 +221,8 @@ func (p *promise) readByValue(typ string, program *Program) {
 
 // readPointee reads sret and byref. They imply that the pointer is fit for the type, but LLVM relies on that only in places.
 func (p *promise) readPointee(typ string, program *Program) {
-	if shape := program.shapeNamed(typ); shape == nil {
+	shape := program.shapeNamed(typ)
+	if shape == nil {
 		p.obscure = "sret or byref of " + typ
 	} else if program.side == Source {
 		p.binds, p.dereferenceable = true, max(p.dereferenceable, shape.allocSize)
@@ -229,10 +232,12 @@ func (p *promise) readPointee(typ string, program *Program) {
 
 // shapeNamed returns the shape of the type in an attribute, which may be one that the module names, or nil.
 func (p *Program) shapeNamed(spelling string) *Shape {
-	if i := slices.IndexFunc(p.module.Types, func(t ir.Type) bool { return t.Name() == spelling }); i >= 0 {
+	i := slices.IndexFunc(p.module.Types, func(t ir.Type) bool { return t.Name() == spelling })
+	if i >= 0 {
 		return p.loader.Shape(p.module.Types[i])
 	}
-	if t, err := llvm.ParseType(spelling); err == nil && !strings.Contains(spelling, "%") {
+	t, err := llvm.ParseType(spelling)
+	if err == nil && !strings.Contains(spelling, "%") {
 		return p.loader.Shape(t)
 	}
 	return nil
@@ -283,7 +288,8 @@ func powerOfTwo(text string) uint64 {
 	if text == "" {
 		return 0
 	}
-	if n, err := strconv.ParseUint(text, 10, 40); err == nil && bits.OnesCount64(n) == 1 {
+	n, err := strconv.ParseUint(text, 10, 40)
+	if err == nil && bits.OnesCount64(n) == 1 {
 		return n
 	}
 	return 0
@@ -303,7 +309,8 @@ func numbersIn(text string) (numbers []*big.Int) {
 		if word == "true" || word == "false" {
 			numbers = append(numbers, new(big.Int).SetUint64(bit(word == "true")))
 		} else if word[0] != 'i' {
-			if n, ok := new(big.Int).SetString(word, 10); ok {
+			n, ok := new(big.Int).SetString(word, 10)
+			if ok {
 				numbers = append(numbers, n)
 			}
 		}
@@ -319,7 +326,8 @@ func classNamed(word string) floats.Class {
 			class |= 1 << i
 		}
 	}
-	if n, err := strconv.ParseUint(word, 10, 10); err == nil {
+	n, err := strconv.ParseUint(word, 10, 10)
+	if err == nil {
 		return floats.Class(n)
 	}
 	return class

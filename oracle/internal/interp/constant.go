@@ -123,7 +123,8 @@ func (t *translator) computed(at int32, v *ir.Value) {
 			at += n
 		}
 	case ir.ConstGlobal:
-		if g := t.program.module.Global(v.Name); g != nil && g.Keyword == "alias" && g.Init != nil {
+		g := t.program.module.Global(v.Name)
+		if g != nil && g.Keyword == "alias" && g.Init != nil {
 			t.copy(at, t.constant(g.Init), 1)
 			return
 		}

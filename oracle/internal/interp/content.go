@@ -75,7 +75,8 @@ func (c *Content) Whole(size uint64) []Byte {
 func (c *Content) search(offset uint64) int {
 	low, high := 0, len(c.pieces)
 	for low < high {
-		if middle := (low + high) / 2; c.pieces[middle].end() > offset {
+		middle := (low + high) / 2
+		if c.pieces[middle].end() > offset {
 			high = middle
 		} else {
 			low = middle + 1
@@ -125,7 +126,8 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 	if o.size <= wholeSize {
 		start, end = 0, o.size
 	}
-	if stored := m.stored(&o.Content); len(o.pieces) == 0 && len(stored) > 0 && o.size <= wholeSize {
+	stored := m.stored(&o.Content)
+	if len(o.pieces) == 0 && len(stored) > 0 && o.size <= wholeSize {
 		// Nearly every object of a campaign is this simple.
 		o.pieces = m.pieces.take(1)
 		o.pieces[0] = piece{bytes: stored}
@@ -136,7 +138,8 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 	for ; last < len(o.pieces) && o.pieces[last].offset < end; last++ {
 		added.dirty = added.dirty || o.pieces[last].dirty
 	}
-	if stored := m.stored(&o.Content); first == last && stored != nil {
+	stored = m.stored(&o.Content)
+	if first == last && stored != nil {
 		added.bytes = stored[start:end]
 	} else {
 		added.bytes, added.owned = m.bytes.take(int(end-start)), true
@@ -156,7 +159,8 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 		after.offset, after.bytes = end, after.bytes[end-after.offset:]
 		parts = append(parts, after)
 	}
-	if need := len(o.pieces) - (last - first) + len(parts); need > cap(o.pieces) {
+	need := len(o.pieces) - (last - first) + len(parts)
+	if need > cap(o.pieces) {
 		larger := m.pieces.take(2*need - 1)
 		o.pieces = larger[:copy(larger, o.pieces)]
 	}
@@ -249,7 +253,8 @@ func (m *Machine) elementOf(id Object) *Shape {
 	for t.Kind() == ir.ArrayKind {
 		t = t.Elem()
 	}
-	if shape := m.loader.Shape(t); len(shape.Slots) > 0 && shape.Size <= wholeSize {
+	shape := m.loader.Shape(t)
+	if len(shape.Slots) > 0 && shape.Size <= wholeSize {
 		return shape
 	}
 	return nil
@@ -285,7 +290,8 @@ func (m *Machine) snapshot(id Object) Content {
 	}
 	c.pieces = m.pieces.take(len(o.pieces))[:0]
 	for i := range o.pieces {
-		if p := &o.pieces[i]; p.dirty {
+		p := &o.pieces[i]
+		if p.dirty {
 			p.owned, c.pieces = false, append(c.pieces, *p)
 		}
 	}
@@ -301,7 +307,8 @@ func Changes(ranges []Range, a, b *Content, size uint64) []Range {
 	}
 	for _, c := range [...]*Content{a, b} {
 		for i := range c.pieces {
-			if p := &c.pieces[i]; p.dirty {
+			p := &c.pieces[i]
+			if p.dirty {
 				ranges = append(ranges, Range{p.offset, p.end()})
 			}
 		}
@@ -309,7 +316,8 @@ func Changes(ranges []Range, a, b *Content, size uint64) []Range {
 	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.Start, b.Start) })
 	joined := ranges[:0]
 	for _, r := range ranges {
-		if last := len(joined) - 1; last >= 0 && r.Start <= joined[last].End {
+		last := len(joined) - 1
+		if last >= 0 && r.Start <= joined[last].End {
 			joined[last].End = max(joined[last].End, r.End)
 		} else {
 			joined = append(joined, r)
@@ -321,7 +329,8 @@ func Changes(ranges []Range, a, b *Content, size uint64) []Range {
 // written yields the bytes of an object that the run may have changed, piece by piece.
 func (c *Content) written(yield func(uint64, []Byte) bool) {
 	for i := range c.pieces {
-		if p := &c.pieces[i]; p.dirty && !yield(p.offset, p.bytes) {
+		p := &c.pieces[i]
+		if p.dirty && !yield(p.offset, p.bytes) {
 			return
 		}
 	}

@@ -13,7 +13,8 @@ func (m *Machine) execute(code []instr, r, result []Cell) {
 		var taken *edge
 		switch in.kind {
 		case doScalar:
-			if a, b := &r[in.a], &r[in.b]; uint64(a.State|b.State)|a.Loose|b.Loose != 0 || watched {
+			a, b := &r[in.a], &r[in.b]
+			if uint64(a.State|b.State)|a.Loose|b.Loose != 0 || watched {
 				m.integer(in, r)
 				break
 			}
@@ -38,7 +39,8 @@ func (m *Machine) execute(code []instr, r, result []Cell) {
 			if m.Watch != nil {
 				m.Watch(m.depth, in.op, nil)
 			}
-			if t := m.Trace; t != nil {
+			t := m.Trace
+			if t != nil {
 				t.returned = append(t.returned[:0], t.shadows[m.depth][in.a:in.a+in.lanes]...)
 			}
 			return

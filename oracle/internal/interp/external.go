@@ -69,7 +69,8 @@ func (m *Machine) callOut(in *instr, callee *Function, target Cell, args, result
 		}
 		call.contract, call.Callee, call.Target, call.key = &s.contract, s.name, Cell{}, s.hash
 		if s.contract.library != notLibrary {
-			if narrowed, ok := m.asSystemFunction(&call, args); ok {
+			narrowed, ok := m.asSystemFunction(&call, args)
+			if ok {
 				m.narrowed = narrowed
 				call.contract = &m.narrowed
 			}
@@ -169,7 +170,8 @@ func (m *Machine) isConstantString(p Cell) bool {
 
 // checkCaller doubts a source that promises more than its callee does.
 func (m *Machine) checkCaller(call *outsideCall) {
-	if s := m.fn.signature; m.source && s != nil && call.library == notLibrary &&
+	s := m.fn.signature
+	if m.source && s != nil && call.library == notLibrary &&
 		(s.noFree && !call.noFree || s.willReturn && !call.willReturn) {
 		m.doubt("nofree or willreturn on the caller of a function that lacks it")
 	}

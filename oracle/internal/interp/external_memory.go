@@ -24,7 +24,8 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 		}
 	}
 	for _, u := range uses {
-		if id := m.Root(u.Object); u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.Object, true) {
+		id := m.Root(u.Object)
+		if u.limits&noWrite == 0 && m.input.Seed&Clobbers != 0 && !m.object(id).constant && m.touch(call, u.Object, true) {
 			key := mix(call.key, 1)
 			call.Overwrites = call.Overwrites || id.Class() == Local || call.vague
 			if id.Class() != Local { // the sides number their local objects differently

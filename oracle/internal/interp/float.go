@@ -38,9 +38,11 @@ func (m *Machine) floatLanes(in *instr, r []Cell) {
 			m.Compared(in.op, x[0].Bits, x[1].Bits)
 		}
 		result := m.floatLane(in, &x, operands)
-		if zero := slices.IndexFunc(operands, func(c Cell) bool { return in.format.IsZero(c.Bits) }); zero >= 0 && m.flipsZero(in, result) {
+		zero := slices.IndexFunc(operands, func(c Cell) bool { return in.format.IsZero(c.Bits) })
+		if zero >= 0 && m.flipsZero(in, result) {
 			x[zero].Bits ^= in.format.Sign()
-			if other := m.floatLane(in, &x, operands); in.format.IsZero(other.Bits) {
+			other := m.floatLane(in, &x, operands)
+			if in.format.IsZero(other.Bits) {
 				result = other
 			}
 		}

@@ -184,7 +184,8 @@ func (m *Machine) evalReal(in *instr, x *[3]realLane, result *realLane) {
 			m.loosenNumber(&result.number, "fmuladd")
 		}
 	default:
-		if n := arity(in.code); a != nil && (b != nil || n < 2) && (c != nil || n < 3) {
+		n := arity(in.code)
+		if a != nil && (b != nil || n < 2) && (c != nil || n < 3) {
 			result.exact = floats.Arithmetic(in.code, a, b, c)
 		}
 	}

@@ -28,13 +28,15 @@ func (p *Program) function(f *ir.Func) *Function {
 	}
 	fn.convention = convention(f.Attrs.Lead)
 	fn.signature = p.signature(&f.Attrs, len(f.Params))
-	if word := unlisted(f.Meta, f.Place, f.Trail); word != "" && !p.module.MLIR {
+	word := unlisted(f.Meta, f.Place, f.Trail)
+	if word != "" && !p.module.MLIR {
 		if fn.signature == nil {
 			fn.signature = p.emptySignature(len(f.Params))
 		}
 		fn.signature.unlisted = word
 	}
-	if s := fn.signature; s != nil {
+	s := fn.signature
+	if s != nil {
 		s.owner, fn.modes = f, s.modes
 		l.progresses = l.progresses || p.side == Source && !f.IsDeclaration() && (s.mustProgress || s.willReturn)
 	}
@@ -59,7 +61,8 @@ func (f *Function) Reached(yield func(*Function) bool) {
 		return
 	}
 	for i := range f.program.globals {
-		if callee := f.program.globals[i].function; callee != nil && callee.IR != f.IR && !callee.IR.IsDeclaration() && !yield(callee) {
+		callee := f.program.globals[i].function
+		if callee != nil && callee.IR != f.IR && !callee.IR.IsDeclaration() && !yield(callee) {
 			return
 		}
 	}
@@ -83,7 +86,8 @@ func (f *Function) Demand(i int) Demand {
 	if p.byValue != nil {
 		d.NonNull, d.Size = true, p.byValue.allocSize
 	}
-	if width := f.Params[i].laneBits; len(p.ranges) > 0 && width <= 64 {
+	width := f.Params[i].laneBits
+	if len(p.ranges) > 0 && width <= 64 {
 		d.Low = low64(p.ranges[0])
 		d.Count = (low64(p.ranges[1]) - d.Low) & Mask(width)
 	}

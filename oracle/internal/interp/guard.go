@@ -75,7 +75,8 @@ func (m *Machine) limitsOf(o Object) (l limits) {
 // argument returns the borrow of a guard on which a provenance is based, or nil.
 func (m *Machine) argument(g *guard, o Object) *borrow {
 	for ; o.Class() == borrowed; o = m.borrows[o.Index()].from {
-		if i := o.Index(); i >= g.firstBorrow && i < g.endBorrow {
+		i := o.Index()
+		if i >= g.firstBorrow && i < g.endBorrow {
 			return &m.borrows[i]
 		}
 	}
@@ -129,8 +130,10 @@ func (m *Machine) enter(s *signature, shapes []*Shape, args []Cell, copies bool)
 // writeBack makes the stores that writable stands for. They change no byte, but may be undefined.
 func (m *Machine) writeBack(s *signature, shapes []*Shape, args []Cell) {
 	for i, shape := range shapes[:min(len(shapes), len(s.params))] {
-		if p := &s.params[i]; p.writable && p.dereferenceable > 0 && shape.pointers && m.Ending == running {
-			if o := m.object(args[0].Object); o != nil && o.constant {
+		p := &s.params[i]
+		if p.writable && p.dereferenceable > 0 && shape.pointers && m.Ending == running {
+			o := m.object(args[0].Object)
+			if o != nil && o.constant {
 				m.undefined("a writable argument is constant")
 			} else if o != nil {
 				m.checkAccess(args[0].Object, m.Root(args[0].Object), args[0].Bits-o.address, access{size: p.dereferenceable, write: true})
@@ -205,7 +208,8 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 		m.checkKept(g)
 	}
 	for i, c := range result {
-		if b := m.argument(g, c.Object); b != nil {
+		b := m.argument(g, c.Object)
+		if b != nil {
 			l := b.limits
 			result[i].Object = b.from
 			if l&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
@@ -228,7 +232,8 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 		m.keep(&g.ret, shape, result)
 	}
 	for _, d := range m.dying {
-		if b := m.argument(g, d.via); b != nil && b.limits&deadOnReturn != 0 {
+		b := m.argument(g, d.via)
+		if b != nil && b.limits&deadOnReturn != 0 {
 			m.poison(b.root, d.Range)
 		}
 	}
@@ -325,7 +330,8 @@ func (m *Machine) noteCapture(value []Cell, into Object) {
 	for i := range m.active {
 		g := &m.active[i]
 		for _, c := range value {
-			if b := m.argument(g, c.Object); b != nil && b.limits&noStoring != 0 && !m.isNewer(into, g.firstLocal) {
+			b := m.argument(g, c.Object)
+			if b != nil && b.limits&noStoring != 0 && !m.isNewer(into, g.firstLocal) {
 				g.stored = true
 			}
 		}
@@ -337,7 +343,8 @@ func (m *Machine) checkKept(g *guard) {
 	for _, objects := range [...][]object{m.given, m.globals, m.locals[:g.firstLocal]} {
 		for i := range objects {
 			for held := range m.pointersIn(&objects[i]) {
-				if b := m.argument(g, held); b != nil && b.limits&noStoring != 0 {
+				b := m.argument(g, held)
+				if b != nil && b.limits&noStoring != 0 {
 					m.undefined("a pointer that may not be captured is stored")
 				}
 			}
@@ -355,7 +362,8 @@ func (m *Machine) pointersIn(o *object) iter.Seq[Object] {
 		for _, bytes := range o.written {
 			m.steps -= len(bytes) / 16
 			for i := range bytes {
-				if held := bytes[i].Object; held != last && held != 0 && !yield(held) {
+				held := bytes[i].Object
+				if held != last && held != 0 && !yield(held) {
 					return
 				}
 				last = bytes[i].Object

@@ -24,7 +24,8 @@ func allocatorModel(s *signature, in *instr) builtin {
 		align:  1 + slices.IndexFunc(s.params, func(p promise) bool { return p.allocAlign }),
 		zeroed: strings.Contains(s.allocKind, "zeroed"),
 	}
-	if size, count, both := strings.Cut(s.allocSize, ","); size != "" {
+	size, count, both := strings.Cut(s.allocSize, ",")
+	if size != "" {
 		a.size, a.count = 1+int(numberIn(size)), (1+int(numberIn(count)))*int(bit(both))
 	}
 	frees, moves := strings.Contains(s.allocKind, "free"), strings.Contains(s.allocKind, "realloc")

@@ -129,7 +129,8 @@ func mix(a, b uint64) uint64 {
 
 // resolve returns the address of an extern_weak global, or null if these surroundings lack it.
 func (m *Machine) resolve(present Cell) Cell {
-	if seed := m.input.Seed; seed&Randomizes != 0 && mix(seed&^ModeBits, m.loader.symbols[present.Object.Index()].hash)%2 == 0 {
+	seed := m.input.Seed
+	if seed&Randomizes != 0 && mix(seed&^ModeBits, m.loader.symbols[present.Object.Index()].hash)%2 == 0 {
 		return Cell{}
 	}
 	return present

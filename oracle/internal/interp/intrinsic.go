@@ -28,7 +28,8 @@ func (t *translator) intrinsic(in instr, name string) {
 		return
 	}
 	// LLVM accepts any suffixes, and some older names.
-	if code, ok := ir.IntrinsicNamed(strings.Replace(name, ".experimental.vector.reduce.", ".vector.reduce.", 1)); ok && len(in.op.Call.Bundles) == 0 {
+	code, ok := ir.IntrinsicNamed(strings.Replace(name, ".experimental.vector.reduce.", ".vector.reduce.", 1))
+	if ok && len(in.op.Call.Bundles) == 0 {
 		op := &ir.Op{Code: code, Flags: in.op.Flags, Args: in.op.CallArgs(), Results: in.op.Results}
 		if op.CheckTypes() == nil {
 			op.Call, op.Meta = in.op.Call, in.op.Meta
@@ -169,7 +170,8 @@ func intrinsicModel(name string, in *instr) builtin {
 			return row.model
 		}
 	}
-	if model := vectorModel(name, in); model != nil {
+	model := vectorModel(name, in)
+	if model != nil {
 		return model
 	}
 	return x86Model(name, in)

@@ -36,7 +36,8 @@ func copying(mayOverlap bool) builtin {
 		}
 		from := m.span(in, args, 1, size, false)
 		to := m.span(in, args, 0, size, true)
-		if distance := args[0].Bits - args[1].Bits; !mayOverlap && distance != 0 && min(distance, -distance) < size {
+		distance := args[0].Bits - args[1].Bits
+		if !mayOverlap && distance != 0 && min(distance, -distance) < size {
 			m.undefined("the operands of memcpy overlap")
 		}
 		if m.Ending != running {
@@ -60,7 +61,8 @@ func copying(mayOverlap bool) builtin {
 
 func (m *Machine) memset(in *instr, args, result []Cell) {
 	copy(result, args)
-	if size := m.length(args); size != 0 {
+	size := m.length(args)
+	if size != 0 {
 		c := args[1]
 		b := Byte{Bits: uint8(c.Bits), Loose: uint8(c.Loose), Poison: uint8(-bit(c.Is(Poison))), State: c.State &^ (Poison | NaN)}
 		bytes := m.span(in, args, 0, size, true)
@@ -98,7 +100,8 @@ func lifetime(starts bool) builtin {
 
 // restoreStack frees what was allocated since the empty object that llvm.stacksave made.
 func (m *Machine) restoreStack(_ *instr, args, _ []Cell) {
-	if mark := args[0].Object; m.isNewer(mark, m.frameStart) {
+	mark := args[0].Object
+	if m.isNewer(mark, m.frameStart) {
 		m.releaseStack(m.Root(mark).Index(), m.nextLocal)
 	} else {
 		m.stop(Unsupported, "llvm.stackrestore of a foreign pointer")
@@ -110,7 +113,8 @@ func (m *Machine) loadRelative(in *instr, args, result []Cell) {
 	table := args[0]
 	args[0].Bits += uint64(Signed(m.fixed(args[1], "the offset is poison or undef"), in.args[1].laneBits))
 	entry := m.loader.Shape(ir.Int(32))
-	if bytes := m.reach(args[0], access{size: entry.Size, align: entry.Size}); bytes != nil {
+	bytes := m.reach(args[0], access{size: entry.Size, align: entry.Size})
+	if bytes != nil {
 		entry.Decode(result, bytes)
 		address := (table.Bits + uint64(Signed(m.fixed(result[0], "the entry is poison or undef"), 32))) & Mask(in.shape.laneBits)
 		result[0] = Cell{Bits: address, Object: table.Object}
@@ -124,7 +128,8 @@ func (m *Machine) loadRelative(in *instr, args, result []Cell) {
 func unordered(plain builtin) builtin {
 	return func(m *Machine, in *instr, args, result []Cell) {
 		m.Unordered = true
-		if size := args[3].Bits; m.source && size != 0 && args[2].Bits%size != 0 {
+		size := args[3].Bits
+		if m.source && size != 0 && args[2].Bits%size != 0 {
 			m.undefined("the length is no multiple of the size of an element")
 		}
 		plain(m, in, args, result)

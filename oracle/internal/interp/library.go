@@ -16,7 +16,8 @@ func libraryModel(name string, in *instr, declaration *signature) builtin {
 	if in.op.Call.Fn.Has("nobuiltin") {
 		return nil
 	}
-	if f, ok := libraryFunctions[name]; ok && f.model != nil && in.takes(f.kinds) {
+	f, ok := libraryFunctions[name]
+	if ok && f.model != nil && in.takes(f.kinds) {
 		return f.model
 	}
 	return mathModel(name, in)

@@ -74,7 +74,8 @@ func (m *Machine) memchr(in *instr, args, result []Cell) {
 		m.span(in, args, 0, limit, false)
 	}
 	result[0] = Cell{}
-	if n := len(m.scan(in, args, 0, uint8(m.libraryArgument(args[1])), limit)); uint64(n) < limit {
+	n := len(m.scan(in, args, 0, uint8(m.libraryArgument(args[1])), limit))
+	if uint64(n) < limit {
 		result[0] = advanced(args[0], n)
 	}
 }
@@ -150,7 +151,8 @@ func (m *Machine) twoStrings(in *instr, args []Cell) (first, second []byte) {
 
 func (m *Machine) strstr(in *instr, args, result []Cell) {
 	result[0] = Cell{}
-	if at := bytes.Index(m.twoStrings(in, args)); at >= 0 {
+	at := bytes.Index(m.twoStrings(in, args))
+	if at >= 0 {
 		result[0] = advanced(args[0], at)
 	}
 }
@@ -173,7 +175,8 @@ func spanning(inside bool) builtin {
 
 func (m *Machine) strpbrk(in *instr, args, result []Cell) {
 	result[0] = Cell{}
-	if n, whole := m.prefix(in, args, false); !whole {
+	n, whole := m.prefix(in, args, false)
+	if !whole {
 		result[0] = advanced(args[0], n)
 	}
 }

@@ -182,7 +182,8 @@ func (l *Loader) notePointers(s *Shape) {
 func (l *Loader) Load(m *Module, f *ir.Func, side Side) *Function {
 	p := &l.pools.programs.take(1)[0]
 	*p = Program{loader: l, module: m, side: side, globals: p.globals[:0], pending: p.pending[:0], parts: p.parts[:0]}
-	if word := m.UnknownLine(); word != "" {
+	word := m.UnknownLine()
+	if word != "" {
 		p.unlisted = "the line that starts with " + word
 	}
 	l.programs = append(l.programs, p)

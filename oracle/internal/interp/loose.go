@@ -15,7 +15,8 @@ func (m *Machine) looseInteger(in *instr, a, b, c Cell) Cell {
 	if state&Raw != 0 {
 		if staysRaw(in, a, b) {
 			value, _ := evalInteger(in, a.Bits, b.Bits, 0)
-			if loose := looseBits(in, a, b, c); loose != 0 {
+			loose := looseBits(in, a, b, c)
+			if loose != 0 {
 				return Cell{Bits: value &^ loose, Loose: loose, State: Undef | Raw | state&MayPoison}
 			}
 			return Cell{Bits: value, State: state & MayPoison}

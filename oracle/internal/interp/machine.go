@@ -181,13 +181,15 @@ func (m *Machine) resetPath() {
 		m.entered[number] = false
 	}
 	m.Path = m.Path[:0]
-	if missing := len(m.loader.Blocks) - len(m.entered); m.KeepsPath && missing > 0 {
+	missing := len(m.loader.Blocks) - len(m.entered)
+	if m.KeepsPath && missing > 0 {
 		m.entered = append(m.entered, make([]bool, missing)...)
 	}
 }
 
 func (m *Machine) enterBlock(b *ir.Block) {
-	if number := m.fn.BlockNumber(b); !m.entered[number] {
+	number := m.fn.BlockNumber(b)
+	if !m.entered[number] {
 		m.entered[number], m.Path = true, append(m.Path, number)
 	}
 }

@@ -197,7 +197,8 @@ func IsDiscardable(f *ir.Func) bool { return hasLinkage(f.Attrs.Lead, discardabl
 // convention returns the calling convention among the keywords of a function or call, or nothing for that of C.
 func convention(lead ir.Attrs) ir.Attr {
 	for _, a := range lead {
-		if _, listed := linkages[a.Name()]; !listed && a != "ccc" {
+		_, listed := linkages[a.Name()]
+		if !listed && a != "ccc" {
 			return a
 		}
 	}
@@ -208,13 +209,15 @@ func convention(lead ir.Attrs) ir.Attr {
 func unlisted(meta ir.Attachments, keywords ...ir.Attrs) string {
 	for _, list := range keywords {
 		for _, a := range list {
-			if _, listed := linkages[a.Name()]; !listed {
+			_, listed := linkages[a.Name()]
+			if !listed {
 				return "the keyword " + a.Name()
 			}
 		}
 	}
 	for _, a := range meta {
-		if _, listed := metadataKinds[a.Kind]; !listed {
+		_, listed := metadataKinds[a.Kind]
+		if !listed {
 			return "!" + a.Kind + " metadata"
 		}
 	}

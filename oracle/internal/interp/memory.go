@@ -94,7 +94,8 @@ func (m *Machine) objectAt(address uint64) Object {
 // allocate makes a local object that is no more aligned than it has to be.
 func (m *Machine) allocate(size, align uint64, heap bool) Cell {
 	address := (m.nextLocal+2*align-1)/(2*align)*(2*align) + align
-	if end := uint64(1) << m.loader.addressBits; size >= end || address+size >= end {
+	end := uint64(1) << m.loader.addressBits
+	if size >= end || address+size >= end {
 		m.stop(Unsupported, TooLarge)
 		return Cell{}
 	}
@@ -109,7 +110,8 @@ func (m *Machine) allocate(size, align uint64, heap bool) Cell {
 // releaseStack kills the stack objects from first on, and gives their addresses back unless the heap has some.
 func (m *Machine) releaseStack(first int, nextLocal uint64) {
 	for i := first; i < len(m.locals); i++ {
-		if o := &m.locals[i]; !o.heap {
+		o := &m.locals[i]
+		if !o.heap {
 			o.dead, o.released = true, true
 		} else {
 			nextLocal = m.nextLocal

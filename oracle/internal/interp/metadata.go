@@ -22,7 +22,8 @@ func (t *translator) doubtUnlisted(op *ir.Op) {
 	t.doubt(op, unlisted(op.Meta))
 	if op.Call != nil && op.Callee() != "llvm.assume" {
 		for _, bundle := range op.Call.Bundles {
-			if _, listed := bundles[bundle.Tag]; !listed {
+			_, listed := bundles[bundle.Tag]
+			if !listed {
 				t.doubt(op, "the operand bundle "+bundle.Tag)
 			}
 		}
@@ -71,7 +72,8 @@ func (t *translator) readLoop(branch *ir.Op) (unlisted string) {
 		if !listed && name != "llvm.licm.disable" {
 			unlisted = "the loop property " + name
 		}
-		if last := words[len(words)-1]; reorders && last != "i1 false" && last != "i32 1" {
+		last := words[len(words)-1]
+		if reorders && last != "i1 false" && last != "i32 1" {
 			t.floatFlags |= ir.Reassoc
 		}
 	}
@@ -124,13 +126,15 @@ func (m *Module) fieldTags(node string) (fields []fieldTag) {
 // scopes reads a list of alias scopes. A scope or a domain that begins with a string is known by that string.
 func (m *Module) scopes(list string) (scopes []aliasScope) {
 	identity := func(node string) string {
-		if words := m.operands(node); len(words) > 0 {
+		words := m.operands(node)
+		if len(words) > 0 {
 			return words[0]
 		}
 		return node
 	}
 	for _, node := range m.operands(list) {
-		if words := m.operands(node); len(words) > 1 {
+		words := m.operands(node)
+		if len(words) > 1 {
 			scopes = append(scopes, aliasScope{words[0], identity(words[1])})
 		}
 	}

@@ -22,7 +22,8 @@ func (p *Program) placePart(id int, alias *ir.Global) (placed bool) {
 		return false
 	}
 	wholeID := at[0].Object.Index()
-	if g := &p.globals[wholeID]; g.variable != nil && !g.initialized {
+	g := &p.globals[wholeID]
+	if g.variable != nil && !g.initialized {
 		g.initialized = true
 		p.initialize(wholeID)
 	}
@@ -56,7 +57,8 @@ func (m *Machine) partAt(whole Object, address, size uint64) Object {
 
 // Part returns a pointer with the provenance of the source's variable, if it points into one that was merged.
 func (m *Machine) Part(c Cell) Cell {
-	if id := m.Root(c.Object); id.Class() == Global && slices.ContainsFunc(m.program.parts, func(p part) bool { return p.whole == id.Index() }) {
+	id := m.Root(c.Object)
+	if id.Class() == Global && slices.ContainsFunc(m.program.parts, func(p part) bool { return p.whole == id.Index() }) {
 		c.Object = m.partAt(id, c.Bits, 1)
 	}
 	return c

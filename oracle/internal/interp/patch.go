@@ -96,7 +96,8 @@ func (m *Machine) patchResult(result []Cell, shape *Shape, area Area) {
 	for i := range result {
 		slot := &shape.Slots[i]
 		place := resultPlace(area, i, slot)
-		if patches := m.input.Patches.At(place); len(patches) == 1 && patches[0].Place == place {
+		patches := m.input.Patches.At(place)
+		if len(patches) == 1 && patches[0].Place == place {
 			result[i] = patches[0].Value.as(slot)
 		}
 		if m.Trace != nil {
@@ -125,7 +126,8 @@ func (m *Machine) mayBeNull(p *Cell, area Area) bool {
 	if null {
 		*p = Cell{}
 	}
-	if t := m.Trace; t != nil {
+	t := m.Trace
+	if t != nil {
 		t.returned = append(t.returned, t.add(&Node{Kind: ir.PointerKind, Width: 64, Value: *p, Place: place}))
 	}
 	return null

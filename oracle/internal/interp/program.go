@@ -26,7 +26,8 @@ func (p *Program) link() (progress bool) {
 		progress = true
 	}
 	for id := 0; id < len(p.globals); id++ { //nolint:intrange // initializers add globals
-		if g := &p.globals[id]; g.variable != nil && !g.initialized {
+		g := &p.globals[id]
+		if g.variable != nil && !g.initialized {
 			g.initialized, progress = true, true
 			p.initialize(id)
 		}
@@ -81,7 +82,8 @@ func (p *Program) declareNext() {
 	l := p.loader
 	s := &l.symbols[len(p.globals)]
 	g := global{size: 1, align: 1}
-	if f := p.functionNamed(s.name); f != nil {
+	f := p.functionNamed(s.name)
+	if f != nil {
 		s.optional = s.optional || p.side == Source && hasLinkage(f.Attrs.Lead, optional)
 		g.function, g.constant, g.mergeable = p.function(f), true, true
 		l.copies = l.copies || hasLinkage(f.Attrs.Lead, copied)
@@ -89,14 +91,17 @@ func (p *Program) declareNext() {
 		if (p.side == Source || endsProgram(f.Name) && !s.contract.known) && f.IsDeclaration() {
 			s.contract.declare(g.function)
 		}
-	} else if v := p.variableNamed(s.name); v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
-		g = l.variable(v)
-		s.optional = s.optional || p.side == Source && hasLinkage(v.Lead, optional)
-		if !p.module.MLIR {
-			p.unlisted = cmp.Or(p.unlisted, unlisted(v.Meta, v.Lead, v.Trail, v.Attrs))
-		}
-		if p.side == Source && !g.constant && !IsInternal(v.Lead) {
-			s.shared, l.Facts.Surroundings = true, true
+	} else {
+		v := p.variableNamed(s.name)
+		if v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
+			g = l.variable(v)
+			s.optional = s.optional || p.side == Source && hasLinkage(v.Lead, optional)
+			if !p.module.MLIR {
+				p.unlisted = cmp.Or(p.unlisted, unlisted(v.Meta, v.Lead, v.Trail, v.Attrs))
+			}
+			if p.side == Source && !g.constant && !IsInternal(v.Lead) {
+				s.shared, l.Facts.Surroundings = true, true
+			}
 		}
 	}
 	l.Facts.Surroundings = l.Facts.Surroundings || s.optional

@@ -27,7 +27,8 @@ func (m *Machine) keep(p *promise, shape *Shape, value []Cell) {
 		if p.noUndef {
 			m.require(*c, "a noundef value is poison or undef")
 		}
-		if size := max(p.dereferenceable, p.orNull*bit(c.Bits != 0 || c.Is(Poison))); size > 0 && slot.Kind == ir.PointerKind {
+		size := max(p.dereferenceable, p.orNull*bit(c.Bits != 0 || c.Is(Poison)))
+		if size > 0 && slot.Kind == ir.PointerKind {
 			m.checkDereferenceable(*c, size, shape.Type.AddrSpace())
 		}
 	}
@@ -81,7 +82,8 @@ func (m *Machine) keepRange(ranges []*big.Int, c Cell, width uint32) Cell {
 		low := low64(ranges[i])
 		size := (low64(ranges[i+1]) - low) & mask
 		if (c.Bits-low)&mask < size {
-			if least := (c.least() - low) & mask; least >= size || c.Loose >= size-least {
+			least := (c.least() - low) & mask
+			if least >= size || c.Loose >= size-least {
 				c.State |= MayPoison
 			}
 			return c

@@ -91,7 +91,8 @@ func (t *translator) synchronization(op *ir.Op) (s Synchronization) {
 		return s
 	}
 	text := op.Text
-	if before, rest, scoped := strings.Cut(text, "syncscope("); scoped {
+	before, rest, scoped := strings.Cut(text, "syncscope(")
+	if scoped {
 		s.Scope, rest, _ = strings.Cut(rest, ")")
 		text = before + rest
 	}
@@ -124,7 +125,8 @@ func (m *Machine) noteShared(id Object, offset uint64, a access) {
 		return
 	}
 	shared := SharedAccess{Object: id, Range: Range{offset, offset + a.size}, Write: a.write}
-	if in := a.by; in != nil && in.op != nil {
+	in := a.by
+	if in != nil && in.op != nil {
 		shared.Op, shared.Synchronization, shared.Exchange = in.op, in.sync, in.op.Code == ir.AtomicRMW || in.op.Code == ir.CmpXchg
 	}
 	m.addShared(shared)

@@ -79,7 +79,8 @@ func (t *Trace) shadow(depth, size int) []NodeID {
 	for depth >= len(t.shadows) {
 		t.shadows = append(t.shadows, nil)
 	}
-	if missing := size - len(t.shadows[depth]); missing > 0 {
+	missing := size - len(t.shadows[depth])
+	if missing > 0 {
 		t.shadows[depth] = append(t.shadows[depth], make([]NodeID, missing)...)
 	}
 	return t.shadows[depth][:size]
@@ -107,7 +108,8 @@ func (m *Machine) traceArguments(f *Function, frame []Cell) {
 
 // leaf lets Fill decide a value that comes from the input, and returns its node.
 func (m *Machine) leaf(op *ir.Op, place Place, slot *Slot, value *Cell) NodeID {
-	if filled, ok := m.Trace.Fill(place, slot); ok {
+	filled, ok := m.Trace.Fill(place, slot)
+	if ok {
 		*value = filled
 		m.addBuffers()
 	}

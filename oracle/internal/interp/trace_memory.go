@@ -11,7 +11,8 @@ func (t *Trace) noteWrite(o *object, w write) {
 
 // noteCopy says that the last write was a copy of the bytes at a pointer.
 func (m *Machine) noteCopy(from Cell) {
-	if o := m.object(from.Object); m.Trace != nil && m.Ending == running && o != nil {
+	o := m.object(from.Object)
+	if m.Trace != nil && m.Ending == running && o != nil {
 		w := &m.Trace.writes[len(m.Trace.writes)-1]
 		w.from, w.fromOffset = o.Object, from.Bits-o.address
 	}

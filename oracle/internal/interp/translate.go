@@ -55,7 +55,8 @@ func (t *translator) function(fn *Function) {
 	fn.code = t.loader.pools.code.take(len(t.prologue) + len(t.code))
 	copy(fn.code[copy(fn.code, t.prologue):], t.code)
 	for i := range fn.code {
-		if in := &fn.code[i]; in.kind >= doJump && in.detail != nil {
+		in := &fn.code[i]
+		if in.kind >= doJump && in.detail != nil {
 			for j := range in.edges {
 				in.edges[j].pc = int32(len(t.prologue)) + t.starts[in.edges[j].to.ID]
 			}
@@ -72,7 +73,8 @@ func (t *translator) readModes() (unlisted string) {
 	}
 	t.floatFlags = t.fn.floatFlags
 	for _, b := range t.fn.IR.Body.Blocks {
-		if last := b.Last(); last != nil && len(last.Meta) > 0 {
+		last := b.Last()
+		if last != nil && len(last.Meta) > 0 {
 			unlisted = cmp.Or(t.readLoop(last), unlisted)
 		}
 	}
@@ -83,13 +85,15 @@ func (t *translator) statement(op *ir.Op) {
 	start, prologue := len(t.code), len(t.prologue)
 	t.refused = ""
 	var dst, cells int32
-	if result := op.Result(); result != nil {
+	result := op.Result()
+	if result != nil {
 		dst, cells = t.home(result), t.shape(result.Type).cells()
 	}
 	if len(op.Meta) > 0 || op.Call != nil {
 		t.doubtUnlisted(op)
 	}
-	if what := op.Unknown(); what == "" || op.Code == ir.Unknown && len(op.Args)+len(op.Succs) == 0 {
+	what := op.Unknown()
+	if what == "" || op.Code == ir.Unknown && len(op.Args)+len(op.Succs) == 0 {
 		t.operation(op, dst)
 	} else {
 		t.refused = what
@@ -134,7 +138,8 @@ func (t *translator) shape(typ ir.Type) *Shape {
 func (t *translator) useVScale() {
 	t.loader.Facts.Scalable = true
 	least, most := VScaleRange(t.fn.IR)
-	if vscale := t.loader.Layout.VScale; vscale < least || vscale > most {
+	vscale := t.loader.Layout.VScale
+	if vscale < least || vscale > most {
 		t.refuse("a vscale other than " + strconv.Itoa(vscale))
 	}
 }

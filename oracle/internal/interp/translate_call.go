@@ -45,7 +45,8 @@ func (t *translator) call(op *ir.Op, dst int32) {
 func (t *translator) oldAlignment(op *ir.Op, args []*ir.Value) {
 	aligned := t.loader.pools.promises.put(promise{binds: true, noUndef: true, align: args[3].Bits})
 	for _, arg := range args[:2] {
-		if shape := t.shape(arg.Type); shape.pointers {
+		shape := t.shape(arg.Type)
+		if shape.pointers {
 			checked := t.reserve(shape)
 			t.copy(checked, t.home(arg), shape.cells())
 			t.keep(op, aligned, checked, shape)

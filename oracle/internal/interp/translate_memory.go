@@ -47,7 +47,8 @@ func startsLater(pointer *ir.Value) bool {
 func (t *translator) access(op *ir.Op, dst int32) {
 	if op.Code == ir.Store {
 		in := t.accessOf(op, doStore, t.home(op.Args[0]), op.Args[1], op.Args[0].Type)
-		if node, ok := t.nodeSaying(op, saysCaptures); ok {
+		node, ok := t.nodeSaying(op, saysCaptures)
+		if ok {
 			in.limits = captureLimits(strings.Join(t.program.module.operands(node), ",")).afterCall()
 		}
 		t.emit(in)
@@ -66,7 +67,8 @@ func (t *translator) access(op *ir.Op, dst int32) {
 func (t *translator) accessOf(op *ir.Op, k kind, value int32, pointer *ir.Value, typ ir.Type) instr {
 	shape := t.shape(typ)
 	d := detail{align: op.Align, tags: t.tagsOf(op), sync: t.synchronization(op)}
-	if _, spelled, ok := strings.Cut(op.Text, ", align "); ok {
+	_, spelled, ok := strings.Cut(op.Text, ", align ")
+	if ok {
 		spelled, _, _ = strings.Cut(spelled, ",")
 		d.align = powerOfTwo(strings.TrimSpace(spelled))
 	}
@@ -102,7 +104,8 @@ func (t *translator) gep(op *ir.Op, dst int32) {
 	typ := op.Elem
 	facts := &t.loader.Facts
 	if typ.Kind() == ir.StructKind && t.program.side == Source {
-		if shape := t.loader.Shape(typ); shape.Size > 0 && !slices.Contains(facts.Structs, shape) {
+		shape := t.loader.Shape(typ)
+		if shape.Size > 0 && !slices.Contains(facts.Structs, shape) {
 			facts.Structs = append(facts.Structs, shape)
 		}
 	}

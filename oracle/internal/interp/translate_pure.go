@@ -57,7 +57,8 @@ func (t *translator) lanewise(op *ir.Op, code ir.Opcode, from ir.Type, result *S
 	if from.IsFloat() {
 		in.flags |= t.floatFlags & code.Flags()
 	}
-	if _, inexact := t.nodeSaying(op, saysAccuracy); inexact {
+	_, inexact := t.nodeSaying(op, saysAccuracy)
+	if inexact {
 		in.flags |= ir.AFn
 	}
 	return in

@@ -39,7 +39,8 @@ func (m *Machine) listAt(p Cell) listLayout {
 	case strings.HasPrefix(triple, "aarch64") && !strings.Contains(triple, "apple"):
 		wide.size = 32
 	}
-	if o := m.object(p.Object); o != nil && o.contains(p.Bits, wide.size) {
+	o := m.object(p.Object)
+	if o != nil && o.contains(p.Bits, wide.size) {
 		return wide
 	}
 	return list
@@ -70,7 +71,8 @@ func (m *Machine) startList(in *instr, args, _ []Cell) {
 		return
 	}
 	area, list := m.argumentArea(), m.listAt(args[0])
-	if bytes := m.span(in, args, 0, list.size, true); bytes != nil {
+	bytes := m.span(in, args, 0, list.size, true)
+	if bytes != nil {
 		clear(bytes)
 		if list.head != 0 {
 			m.loader.Shape(ir.Int(64)).Encode(bytes, []Cell{{Bits: list.head}})
@@ -143,7 +145,8 @@ func (m *Machine) nextArgument(in *instr, args, result []Cell) {
 	cursor[0].Bits = area.address + slot.End
 	pointer.Encode(stored, cursor[:])
 	cursor[0].Bits = area.address + slot.Start
-	if bytes := m.reach(cursor[0], access{size: in.shape.Size, align: 1}); bytes != nil {
+	bytes := m.reach(cursor[0], access{size: in.shape.Size, align: 1})
+	if bytes != nil {
 		in.shape.Decode(result, bytes)
 	}
 }

@@ -29,7 +29,8 @@ func SetBig(to []Cell, n *big.Int, width uint32) {
 	to = to[:limbsOf(width)]
 	clear(to)
 	for i, word := range n.Bits() {
-		if at := i * bits.UintSize; at/64 < len(to) {
+		at := i * bits.UintSize
+		if at/64 < len(to) {
 			to[at/64].Bits |= uint64(word) << (at % 64)
 		}
 	}

@@ -87,7 +87,8 @@ func x86Arithmetic(operation string, suffixes []string, in *instr) func(*packed,
 		slices.ContainsFunc([]*Shape{in.shape, in.args[0], in.args[1]}, func(s *Shape) bool { return !s.Type.IsInt() || !isWord(s.laneBits) }) {
 		return nil
 	}
-	if lane := x86Shift(operation, in); lane != nil || in.args[0] != in.args[1] {
+	lane := x86Shift(operation, in)
+	if lane != nil || in.args[0] != in.args[1] {
 		return lane
 	}
 	return x86Lane(operation, suffixes, in.args[0].laneBits, in.shape.laneBits)
@@ -175,7 +176,8 @@ func x86SameWidth(operation string, saturates bool, width uint32) func(*packed, 
 	case "pshuf":
 		return func(p *packed, i int) uint64 {
 			const lanes, zeroing = 16, 0x80
-			if control := p.at(p.b, i); control&zeroing == 0 && width == 8 {
+			control := p.at(p.b, i)
+			if control&zeroing == 0 && width == 8 {
 				return p.at(p.a, i/lanes*lanes+int(control%lanes))
 			}
 			return 0

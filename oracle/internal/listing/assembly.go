@@ -29,12 +29,14 @@ var assignment = regexp.MustCompile(`^(?:"[^"]*"|[\w.$]*[A-Z_][\w.$]*|[a-z][a-z.
 func readAssembly(text string) []Function {
 	a := assembly{private: map[string]bool{}}
 	for line := range strings.Lines(text) {
-		if rest, found := strings.CutPrefix(line, "\t.type\t.L"); found {
+		rest, found := strings.CutPrefix(line, "\t.type\t.L")
+		if found {
 			name, _, _ := strings.Cut(rest, ",")
 			a.private[".L"+name] = true
 		}
 	}
-	if before, _, found := strings.Cut(text, beginMark); found {
+	before, _, found := strings.Cut(text, beginMark)
+	if found {
 		a.commentLeader = before[strings.LastIndexAny(before, " \t\n")+1:]
 	}
 	return cut(text, a, func(line string) (string, bool) {
@@ -115,12 +117,14 @@ func (machineIR) code(f Function) (c Code) {
 		}
 		c.Lines = append(c.Lines, line[2:])
 		operation := line
-		if _, rest, found := strings.Cut(line, " = "); found {
+		_, rest, found := strings.Cut(line, " = ")
+		if found {
 			operation = rest
 		}
 		// Flags come first, and are in lower case.
 		words := strings.Fields(operation)
-		if i := slices.IndexFunc(words, func(word string) bool { return isNameByte(word[0]) && word != strings.ToLower(word) }); i >= 0 && !strings.HasSuffix(words[0], ":") {
+		i := slices.IndexFunc(words, func(word string) bool { return isNameByte(word[0]) && word != strings.ToLower(word) })
+		if i >= 0 && !strings.HasSuffix(words[0], ":") {
 			c.Instructions, c.Opcodes = append(c.Instructions, line), append(c.Opcodes, words[i])
 		}
 	}

@@ -13,7 +13,8 @@ func readDefinitions(outside string, sigils ...string) definitions {
 	values := map[string]string{}
 	var text strings.Builder
 	for line := range strings.Lines(outside) {
-		if name, value, _ := strings.Cut(strings.TrimPrefix(line, "attributes "), " = "); hasAnyPrefix(name, sigils...) {
+		name, value, _ := strings.Cut(strings.TrimPrefix(line, "attributes "), " = ")
+		if hasAnyPrefix(name, sigils...) {
 			values[name] = strings.TrimSpace(value)
 			text.WriteString(line)
 		}

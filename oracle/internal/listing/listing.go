@@ -133,7 +133,8 @@ func firstWord(line string) string {
 
 // assigned returns what follows the results of an instruction.
 func assigned(line string) string {
-	if _, rest, found := strings.Cut(line, " = "); found && strings.HasPrefix(strings.TrimSpace(line), "%") {
+	_, rest, found := strings.Cut(line, " = ")
+	if found && strings.HasPrefix(strings.TrimSpace(line), "%") {
 		return rest
 	}
 	return line

@@ -78,7 +78,8 @@ func TestOnlyRenumberingIsNoChange(t *testing.T) {
 	} {
 		read := func(text string) []Function { return Read([]byte(text), c.text == mlirModule, c.text == x86) }
 		before := read(c.text)
-		if got := strings.Join(before[0].Code().Opcodes, " "); len(before) != 2 || before[0].Name != "f" || got != c.opcodes {
+		got := strings.Join(before[0].Code().Opcodes, " ")
+		if len(before) != 2 || before[0].Name != "f" || got != c.opcodes {
 			t.Errorf("read %d functions, the first %q with %q; want f with %q", len(before), before[0].Name, got, c.opcodes)
 		}
 		for _, edit := range slices.Concat(c.same, c.other) {

@@ -53,7 +53,8 @@ func (l *llvmText) code(f Function) (c Code) {
 		}
 		line = l.spelled(line, 2)
 		c.Lines = append(c.Lines, line)
-		if label, isLabel := strings.CutSuffix(line, ":"); isLabel {
+		label, isLabel := strings.CutSuffix(line, ":")
+		if isLabel {
 			line = "%" + label + ":"
 		} else if len(line) > 2 && line[:2] == "  " && isNameByte(strings.TrimPrefix(line[2:]+" ", "%")[0]) || strings.HasPrefix(line, `  %"`) {
 			c.Instructions, c.Opcodes = append(c.Instructions, line), append(c.Opcodes, llvmOpcode(assigned(line)))
@@ -70,7 +71,8 @@ func llvmOpcode(instruction string) string {
 	if word != "call" && !strings.HasSuffix(word, "tail") {
 		return word
 	}
-	if intrinsic, ok := strings.CutPrefix(symbol(instruction), "llvm."); ok {
+	intrinsic, ok := strings.CutPrefix(symbol(instruction), "llvm.")
+	if ok {
 		return typeSuffixes.ReplaceAllString(intrinsic, "")
 	}
 	return "call"

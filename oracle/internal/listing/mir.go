@@ -57,7 +57,8 @@ func ReadMIR(text string) (MIR, error) {
 	for _, document := range documents[1:] {
 		_, rest, _ := strings.Cut(document, "\nname:")
 		name, _, _ := strings.Cut(rest, "\n")
-		if _, body, found := strings.Cut(rest, "\nbody:"); found {
+		_, body, found := strings.Cut(rest, "\nbody:")
+		if found {
 			mir.Funcs[llvm.SpellName(strings.Trim(name, " '"))] = readMachineFunc(body)
 		}
 	}
@@ -92,7 +93,8 @@ func readOperand(match []string) MemoryOperand {
 	}
 	// Only digits were matched, or nothing.
 	o.Offset, _ = strconv.ParseInt(sign+offset, 10, 64)
-	if sized := fixedType.FindStringSubmatch(typ); sized != nil {
+	sized := fixedType.FindStringSubmatch(typ)
+	if sized != nil {
 		lanes, _ := strconv.ParseUint(sized[1], 10, 32)
 		bits, _ := strconv.ParseUint(sized[2], 10, 32)
 		o.Size = (max(lanes, 1)*bits + 7) / 8

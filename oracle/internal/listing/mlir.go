@@ -34,7 +34,8 @@ func readMLIR(text string) []Function {
 // spelled replaces aliases by what they stand for, to some depth.
 func (l *mlirText) spelled(text string, depth int) string {
 	return replaceNames(text, "#!", func(name string) string {
-		if value, ok := l.values[name]; ok && depth > 0 {
+		value, ok := l.values[name]
+		if ok && depth > 0 {
 			return l.spelled(value, depth-1)
 		}
 		return name

@@ -42,7 +42,8 @@ func (r *Runner) misemulated(j *job, code Code) string {
 			continue
 		}
 		compiled := f.Code()
-		if i := slices.IndexFunc(compiled.Instructions, wrong.MatchString); i >= 0 {
+		i := slices.IndexFunc(compiled.Instructions, wrong.MatchString)
+		if i >= 0 {
 			return compiled.Opcodes[i]
 		}
 	}

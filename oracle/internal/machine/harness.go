@@ -122,7 +122,8 @@ func (r *Runner) compileHarness(ctx context.Context, compile Compile, jobs []*jo
 func (r *Runner) storage(g *ir.Global) *ir.Global {
 	t := ir.Array(max(1, min(arenaSize, r.layout.AllocSize(g.Type))), ir.Int(8))
 	align := uint64(256)
-	if text, ok := g.Trail.Get("align"); ok {
+	text, ok := g.Trail.Get("align")
+	if ok {
 		asked, _ := strconv.ParseUint(text, 10, 64) // the compiler has accepted it
 		align = max(align, min(asked, arenaSize))
 	}

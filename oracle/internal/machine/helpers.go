@@ -161,7 +161,8 @@ var (
 func helper(name string) string {
 	var result, params, body string
 	operation, width, _ := strings.Cut(aeabiHelpers[name], " ")
-	if match := integerHelperName.FindStringSubmatch(name); match != nil {
+	match := integerHelperName.FindStringSubmatch(name)
+	if match != nil {
 		operation, width = match[1], match[2]
 	}
 	switch match := memoryHelperName.FindStringSubmatch(name); {

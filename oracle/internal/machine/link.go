@@ -43,7 +43,8 @@ func (r *Runner) link(ctx context.Context, dir string, objects []object, fitsLib
 	var paths, called []string
 	for i, o := range objects {
 		paths, called = append(paths, filepath.Join(dir, strconv.Itoa(i)+".o")), append(called, o.undefined...)
-		if err := os.WriteFile(paths[i], o.content, 0o600); err != nil {
+		err := os.WriteFile(paths[i], o.content, 0o600)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +65,8 @@ func (r *Runner) link(ctx context.Context, dir string, objects []object, fitsLib
 		if result.Succeeded() {
 			return open(output, missing)
 		}
-		if err := DiskError(result.Stderr); err != nil {
+		err = DiskError(result.Stderr)
+		if err != nil {
 			return nil, err
 		}
 		if result.Signal == syscall.SIGBUS || result.Signal == syscall.SIGXFSZ { // lld writes through a mapping
@@ -108,7 +110,8 @@ func (p *platform) linkerOptions(output string, objects, missing []string, withL
 
 func open(path string, missing []string) (*executable, error) {
 	// A confined linker cannot change the mode of its output.
-	if err := os.Chmod(path, 0o700); err != nil {
+	err := os.Chmod(path, 0o700)
+	if err != nil {
 		return nil, err
 	}
 	content, err := os.ReadFile(path)
@@ -123,7 +126,8 @@ func open(path string, missing []string) (*executable, error) {
 	e := &executable{path, file, make(map[string]elf.Symbol, len(symbols)), missing}
 	for _, s := range symbols {
 		// Globals follow locals, and so win. Two locals of one name cannot be told apart.
-		if _, twice := e.symbols[s.Name]; twice && elf.ST_BIND(s.Info) == elf.STB_LOCAL {
+		_, twice := e.symbols[s.Name]
+		if twice && elf.ST_BIND(s.Info) == elf.STB_LOCAL {
 			s = elf.Symbol{}
 		}
 		e.symbols[s.Name] = s
@@ -143,7 +147,8 @@ func (e *executable) code(address uint64, size int) []byte {
 		if section.Flags&elf.SHF_EXECINSTR == 0 || address-section.Addr >= section.Size {
 			continue
 		}
-		if _, err := section.ReadAt(code, int64(address-section.Addr)); err == nil {
+		_, err := section.ReadAt(code, int64(address-section.Addr))
+		if err == nil {
 			return code
 		}
 	}
@@ -168,7 +173,8 @@ func (e *executable) variable(g *ir.Global) variable {
 	if section.Type == elf.SHT_NOBITS {
 		return variable{s.Value, content}
 	}
-	if _, err := section.ReadAt(content, int64(s.Value-section.Addr)); err != nil {
+	_, err := section.ReadAt(content, int64(s.Value-section.Addr))
+	if err != nil {
 		return variable{address: s.Value}
 	}
 	return variable{s.Value, content}

@@ -93,7 +93,8 @@ func New(config Config) (r *Runner, err error) {
 	}
 	r.version = sync.OnceValue(r.emulatorVersion)
 	r.unfit, r.fits = matcher(r.platform.unfit), matcher(r.platform.libraries)
-	if _, err := r.processorFor(nil, ir.NewFunc("", ir.Void())); err != nil {
+	_, err = r.processorFor(nil, ir.NewFunc("", ir.Void()))
+	if err != nil {
 		return nil, Classify(err)
 	}
 	return r, nil
@@ -131,7 +132,8 @@ func (r *Runner) Judge(ctx context.Context, programs []*ir.Module, code Code, o 
 		if result.Verdict != verdict.Miscompile {
 			continue
 		}
-		if fault, failure := r.harnessFault(ctx, programs[i], programs[i].Func(result.Function)); fault != "" {
+		fault, failure := r.harnessFault(ctx, programs[i], programs[i].Func(result.Function))
+		if fault != "" {
 			results[i], err = NotRun(fault), cmp.Or(err, failure)
 		}
 	}
@@ -143,7 +145,8 @@ func (r *Runner) judge(ctx context.Context, programs []*ir.Module, code Code, o 
 	jobs := r.plan(checker, programs, o)
 	runnable := slices.DeleteFunc(slices.Clone(jobs), func(j *job) bool { return j.skipped != "" })
 	if len(runnable) > 0 {
-		if err := r.runAll(ctx, checker, runnable, programs, code); err != nil {
+		err := r.runAll(ctx, checker, runnable, programs, code)
+		if err != nil {
 			for _, j := range runnable {
 				j.observations, j.skipped = nil, err.Error()
 			}
@@ -224,13 +227,15 @@ func (r *Runner) runAll(ctx context.Context, checker *refine.Checker, jobs []*jo
 	err = r.withProgram(ctx, objects, fitsLibraries, func(e *executable) error {
 		var ready []*job
 		for _, j := range jobs {
-			if err := j.writeScript(&r.platform.architecture, e); err != nil {
+			err := j.writeScript(&r.platform.architecture, e)
+			if err != nil {
 				j.skipped = err.Error()
 			} else {
 				ready = append(ready, j)
 			}
 		}
-		if err := r.execute(ctx, e, ready); err != nil {
+		err := r.execute(ctx, e, ready)
+		if err != nil {
 			return err
 		}
 		return r.judgeJobs(ctx, checker, e, ready, code)
@@ -264,13 +269,15 @@ func (r *Runner) judgeJobs(ctx context.Context, checker *refine.Checker, e *exec
 		if j.result.Verdict != verdict.Miscompile || failed[j.program] {
 			continue
 		}
-		if wrong := r.misemulated(j, code); wrong != "" {
+		wrong := r.misemulated(j, code)
+		if wrong != "" {
 			j.observations, j.skipped = nil, fmt.Sprintf("qemu before version %d gets %s wrong", soundEmulator, wrong)
 			continue
 		}
 		// An earlier function may have spoiled the memory or the processor's state.
 		if i > 0 {
-			if err := r.execute(ctx, e, []*job{j}); err != nil {
+			err := r.execute(ctx, e, []*job{j})
+			if err != nil {
 				return err
 			}
 			j.result = checker.Judge(j.module, j.fn, j.trials, j.observations)

@@ -125,7 +125,8 @@ func TestFiles(t *testing.T) {
 			if result.Witness != nil {
 				got += ": " + result.Witness.Output
 			}
-			if want := strings.TrimSpace(parts["want"]); err != nil || !regexp.MustCompile(want).MatchString(got) {
+			want := strings.TrimSpace(parts["want"])
+			if err != nil || !regexp.MustCompile(want).MatchString(got) {
 				t.Errorf("%s on %s: got %q, %v; want %s", name, target, got, err, want)
 			}
 		}
@@ -146,7 +147,8 @@ func TestOnlyGeneratedCodeRunsUnconfined(t *testing.T) {
 func TestBrokenSetupIsAnError(t *testing.T) {
 	script := func(body string) string {
 		path := filepath.Join(t.TempDir(), "lld")
-		if err := os.WriteFile(path, []byte("#!/bin/sh\n"+body+" >&2; exit 1\n"), 0o700); err != nil {
+		err := os.WriteFile(path, []byte("#!/bin/sh\n"+body+" >&2; exit 1\n"), 0o700)
+		if err != nil {
 			t.Fatal(err)
 		}
 		return path
@@ -160,7 +162,8 @@ func TestBrokenSetupIsAnError(t *testing.T) {
 	} {
 		r := newRunner(t, "x86_64")
 		spoil(r)
-		if _, err := judgeText(t, r, identity, identity, judge.Options{}); !errors.Is(err, ErrSetup) || !strings.Contains(err.Error(), want) {
+		_, err := judgeText(t, r, identity, identity, judge.Options{})
+		if !errors.Is(err, ErrSetup) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want a set-up error with %q", err, want)
 		}
 	}
@@ -186,7 +189,8 @@ func TestOldEmulatorIsDoubted(t *testing.T) {
 	}}
 	for version, want := range map[int]string{7: "xvcvspuxws", soundEmulator: ""} {
 		r.version = func() int { return version }
-		if got := r.misemulated(j, code); got != want {
+		got := r.misemulated(j, code)
+		if got != want {
 			t.Errorf("qemu %d: got %q, want %q", version, got, want)
 		}
 	}

@@ -63,17 +63,20 @@ func (a *architecture) isolate(content []byte, prefix string, provided map[strin
 	}
 	e := newEditor(a, file, content)
 	o := object{defined: map[string]bool{}}
-	if err := e.renameSymbols(&o, prefix, provided); err != nil {
+	err = e.renameSymbols(&o, prefix, provided)
+	if err != nil {
 		return object{}, err
 	}
 	for i, section := range file.Sections {
-		if name, typ := plainForm(section); name != section.Name || typ != section.Type {
+		name, typ := plainForm(section)
+		if name != section.Name || typ != section.Type {
 			// The name and the type are the first fields.
 			e.put(e.header(i), a.order().AppendUint32(a.order().AppendUint32(nil, e.addString(e.sectionNames, name)), uint32(typ)))
 		}
 	}
 	for i := range file.Sections {
-		if table, grown := e.tables[uint32(i)]; grown {
+		table, grown := e.tables[uint32(i)]
+		if grown {
 			// The offset and the size come after those, the flags and the address.
 			e.put(e.header(i)+uint64(8+2*a.wordBytes), a.appendWords(nil, uint64(len(e.content)), uint64(len(table))))
 			e.content = append(e.content, table...)

@@ -68,7 +68,8 @@ func findPlatform(triple string) (p platform, err error) {
 
 func firstOnPath(names ...string) string {
 	for _, name := range names {
-		if path, err := exec.LookPath(name); err == nil {
+		path, err := exec.LookPath(name)
+		if err == nil {
 			return path
 		}
 	}
@@ -77,7 +78,8 @@ func firstOnPath(names ...string) string {
 
 func folderOf(patterns ...string) string {
 	for _, pattern := range patterns {
-		if found, _ := filepath.Glob(pattern); len(found) > 0 {
+		found, _ := filepath.Glob(pattern)
+		if len(found) > 0 {
 			return filepath.Dir(slices.Max(found))
 		}
 	}

@@ -59,7 +59,8 @@ type processors struct {
 
 func (ps *processors) get(f *ir.Func) (processor, error) {
 	key := fmt.Sprint(only(f.Attrs.Fn, copiedFuncAttrs...))
-	if p, ok := ps.known[key]; ok {
+	p, ok := ps.known[key]
+	if ok {
 		return p, nil
 	}
 	p, err := ps.runner.processorFor(ps.flags, f)
@@ -87,7 +88,8 @@ func (r *Runner) processorFor(flags []string, f *ir.Func) (processor, error) {
 	if err != nil {
 		return p, err
 	}
-	if found := r.unfit.FindString(general + own); found != "" {
+	found := r.unfit.FindString(general + own)
+	if found != "" {
 		lastLine := found[strings.LastIndexByte(found, '\n')+1:]
 		return p, fmt.Errorf("code with %q cannot be run here", strings.Join(strings.Fields(strings.Trim(lastLine, `_"`)), " "))
 	}

@@ -144,7 +144,8 @@ func assemblyOf(op *ir.Op) string {
 		if v.Kind != ir.ConstText {
 			continue
 		}
-		if match := assemblyText.FindStringSubmatch(v.Name); match != nil {
+		match := assemblyText.FindStringSubmatch(v.Name)
+		if match != nil {
 			return match[1]
 		}
 	}
@@ -156,17 +157,20 @@ func unrunnableModule(m *ir.Module) string {
 	if slices.ContainsFunc(m.Extra, func(line string) bool { return strings.HasPrefix(line, "module") }) {
 		return "it has module-level assembly"
 	}
-	if _, flag := moduleFlags(m); flag != "" {
+	_, flag := moduleFlags(m)
+	if flag != "" {
 		return "it has the module flag " + flag
 	}
 	// Whether it is null is the linker's choice, not the interpreter's.
-	if i := slices.IndexFunc(m.Funcs, func(f *ir.Func) bool { return f.Attrs.Lead.Has("extern_weak") }); i >= 0 {
+	i := slices.IndexFunc(m.Funcs, func(f *ir.Func) bool { return f.Attrs.Lead.Has("extern_weak") })
+	if i >= 0 {
 		return "@" + m.Funcs[i].Name + " may or may not be defined elsewhere"
 	}
 	for f := range m.Definitions() {
 		for op := range f.Ops() {
 			// Even assembly that is never reached can redefine a symbol for the whole object.
-			if text := assemblyOf(op); text != "" && definesSymbols.MatchString(text) {
+			text := assemblyOf(op)
+			if text != "" && definesSymbols.MatchString(text) {
 				return "@" + f.Name + " has inline assembly"
 			}
 		}
@@ -217,7 +221,8 @@ func unrunnableGlobal(g *ir.Global) string {
 	if g.Init == nil && g.Type.Leaves() == 0 {
 		return "the size of @" + g.Name + " is not known"
 	}
-	if a := firstUnlisted(slices.Concat(g.Lead, g.Trail, g.Attrs), placements); a != "" {
+	a := firstUnlisted(slices.Concat(g.Lead, g.Trail, g.Attrs), placements)
+	if a != "" {
 		return "@" + g.Name + " has " + a.Name() + ", which is not known to be harmless"
 	}
 	return ""

@@ -12,14 +12,16 @@ import (
 // harnessFault says how the harness of f fails by itself, if it does. The compiler under test compiles the harness, and
 // its faults there must not be laid on f.
 func (r *Runner) harnessFault(ctx context.Context, m *ir.Module, f *ir.Func) (string, error) {
-	if works, err := r.survives(ctx, m, emptied(f)); !works {
+	works, err := r.survives(ctx, m, emptied(f))
+	if !works {
 		return "the harness cannot call even an empty function of its type", err
 	}
 	for _, t := range append(ir.TypesOf(f.Params), f.Ret) {
 		if t.IsVoid() || !t.IsVector() && !t.IsAggregate() && t.Bits() <= 64 && t.Kind() != ir.HalfKind && t.Kind() != ir.BFloatKind {
 			continue
 		}
-		if unharmed, err := r.survives(ctx, m, identityFor(f, t)); !unharmed {
+		unharmed, err := r.survives(ctx, m, identityFor(f, t))
+		if !unharmed {
 			return "the code generator garbles a " + t.String() + " in the harness itself", err
 		}
 	}
@@ -53,12 +55,14 @@ func identityFor(f *ir.Func, t ir.Type) *ir.Func {
 // survives reports whether a trivial function, with the types of m, is called and compiled without a fault.
 func (r *Runner) survives(ctx context.Context, m *ir.Module, trivial *ir.Func) (bool, error) {
 	key := trivial.Name + signature(trivial)
-	if known, ok := r.carried.Load(key); ok {
+	known, ok := r.carried.Load(key)
+	if ok {
 		return known == true, nil
 	}
 	alone := &ir.Module{Triple: r.config.Triple, Types: m.Types, Funcs: []*ir.Func{trivial}}
 	object, err := r.config.Compile(ctx, alone)
-	if err = Classify(err); errors.Is(err, ErrSetup) {
+	err = Classify(err)
+	if errors.Is(err, ErrSetup) {
 		return false, err
 	}
 	unharmed := err == nil

@@ -21,7 +21,8 @@ var diskFull = regexp.MustCompile(`No space left on device|[Qq]uota exceeded`)
 
 // DiskError returns an ErrSetup if a tool says that it failed for lack of space.
 func DiskError(stderr []byte) error {
-	if message := diskFull.Find(stderr); message != nil {
+	message := diskFull.Find(stderr)
+	if message != nil {
 		return setupError(fmt.Errorf("writing to %s: %s", os.TempDir(), message))
 	}
 	return nil

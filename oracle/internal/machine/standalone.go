@@ -95,7 +95,8 @@ func (d *standalone) fillMemory(m *ir.Module, in *interp.Input) {
 		}
 	}
 	for _, id := range loader.Shared() {
-		if g := m.Global(loader.Name(id)); d.run.Accessed(id) && g != nil && (g.Init == nil || in.Seed&interp.Randomizes != 0) {
+		g := m.Global(loader.Name(id))
+		if d.run.Accessed(id) && g != nil && (g.Init == nil || in.Seed&interp.Randomizes != 0) {
 			d.store(id, g)
 		}
 	}
@@ -113,7 +114,8 @@ func (d *standalone) store(id interp.Object, g *ir.Global) {
 	content := d.run.Initial(id)
 	for at := 0; at < len(content); at += d.machine.wordBytes {
 		word, size := d.word(content[at:])
-		if value := d.integer([]interp.Cell{word}, 8*size); value != "0" || g != nil {
+		value := d.integer([]interp.Cell{word}, 8*size)
+		if value != "0" || g != nil {
 			d.body = append(d.body, fmt.Sprintf("store i%d %s, ptr %s, align 1", 8*size, value, d.address(id, uint64(at))))
 		}
 	}
@@ -149,7 +151,8 @@ func (d *standalone) address(id interp.Object, offset uint64) string {
 		g := d.run.Function().Variable(id)
 		d.unreachable = d.unreachable || g == nil || interp.IsInternal(g.Lead)
 		if g != nil && g.Init != nil {
-			if line := fmt.Sprintf("%s = external %sglobal i8", base, threadLocal(g)); !slices.Contains(d.declared, line) {
+			line := fmt.Sprintf("%s = external %sglobal i8", base, threadLocal(g))
+			if !slices.Contains(d.declared, line) {
 				d.declared = append(d.declared, line)
 			}
 		}
@@ -163,7 +166,8 @@ func (d *standalone) address(id interp.Object, offset uint64) string {
 }
 
 func (d *standalone) pointer(c interp.Cell) string {
-	if id := d.run.Root(c.Object); id.Class() > interp.Wild {
+	id := d.run.Root(c.Object)
+	if id.Class() > interp.Wild {
 		return d.address(id, c.Bits-d.run.Extent(id).Address)
 	}
 	return fmt.Sprintf("inttoptr (i64 %d to ptr)", int64(c.Bits))
@@ -171,7 +175,8 @@ func (d *standalone) pointer(c interp.Cell) string {
 
 // integer spells one lane as an integer constant, which may be an address.
 func (d *standalone) integer(cells []interp.Cell, width int) string {
-	if c := cells[0]; c.Object.Class() > interp.Wild && width >= 8*d.machine.wordBytes {
+	c := cells[0]
+	if c.Object.Class() > interp.Wild && width >= 8*d.machine.wordBytes {
 		return fmt.Sprintf("ptrtoint (ptr %s to i%d)", d.pointer(c), width)
 	}
 	n := interp.BigOf(cells)

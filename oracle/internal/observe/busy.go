@@ -57,7 +57,8 @@ func activityOf(m *proc.Member) (Activity, error) {
 	var shared []ptrace.Frame
 	for range samples {
 		err := ptrace.Visit(space, thread.ID, m.Watchdog(), func(t *ptrace.Tracee) error {
-			if frames, _ := t.Stack(deepestStack); len(frames) > 1 {
+			frames, _ := t.Stack(deepestStack)
+			if len(frames) > 1 {
 				shared = sharedCalls(shared, frames)
 			}
 			return nil

@@ -35,9 +35,11 @@ func watchCalls(t *ptrace.Tracee) (*calls, error) {
 	}
 	c := &calls{t: t, thread: t.Thread(), frames: frames, passed: map[uint64]int{}}
 	for _, frame := range c.frames[min(1, len(c.frames)):] {
-		if _, known := c.passed[frame.PC]; !known {
+		_, known := c.passed[frame.PC]
+		if !known {
 			c.passed[frame.PC] = 0
-			if err := t.Break(frame.PC); err != nil {
+			err := t.Break(frame.PC)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -51,7 +53,8 @@ func settledStack(t *ptrace.Tracee) ([]ptrace.Frame, error) {
 	const tries, moment = 4, 50 * time.Microsecond
 	frames, _ := t.Stack(deepestStack)
 	for try := 0; try < tries && len(frames) <= 1; try++ {
-		if _, err := t.Next(t.CPU() + moment); err != nil {
+		_, err := t.Next(t.CPU() + moment)
+		if err != nil {
 			return nil, err
 		}
 		frames, _ = t.Stack(deepestStack)
@@ -96,7 +99,8 @@ func (c *calls) lasting() (lasting []Call) {
 			break
 		}
 		call := Call{Symbol: c.t.NameAt(frame.Function)}
-		if m, ok := c.t.ModuleAt(frame.PC); ok {
+		m, ok := c.t.ModuleAt(frame.PC)
+		if ok {
 			call.File, call.Address, call.HasLines = m.Path, frame.PC-m.Bias-uint64(min(1, len(now)-i)), m.HasLines()
 		}
 		// A function that is on the stack this often is a recursion, unless it is one of the pass managers, which nest.
@@ -126,7 +130,8 @@ func (c *calls) place() uint64 {
 
 func (c *calls) stop() error {
 	for address := range c.passed {
-		if err := c.t.Clear(address); err != nil {
+		err := c.t.Clear(address)
+		if err != nil {
 			return err
 		}
 	}

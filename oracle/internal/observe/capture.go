@@ -56,13 +56,15 @@ func (h *host) capture(e *examiner, thread int, seen *Sighting) {
 		return
 	}
 	c.Passes = h.passes
-	if p := h.pipelineOf(thread, e.place); p != nil {
+	p := h.pipelineOf(thread, e.place)
+	if p != nil {
 		c.Passes = cmp.Or(p.passes, h.passes)
 		h.printGiven(p, c)
 	}
 	if e.place.work != mlirPasses {
 		c.Machine = e.machine()
-		if function := e.largestFunction(); seen.Function == "" && function != 0 && !e.place.wholeModule {
+		function := e.largestFunction()
+		if seen.Function == "" && function != 0 && !e.place.wholeModule {
 			seen.Function = e.nameOf(function)
 		}
 	}
@@ -73,7 +75,8 @@ func (h *host) capture(e *examiner, thread int, seen *Sighting) {
 		forms = 1
 	}
 	c.Midway = e.midway(forms)
-	if programs := c.Programs(); seen.Size == 0 && len(programs) > 0 {
+	programs := c.Programs()
+	if seen.Size == 0 && len(programs) > 0 {
 		seen.Size = bytes.Count(programs[0], []byte("\n"))
 	}
 }
@@ -104,7 +107,8 @@ func (e *examiner) leaveLibraries() {
 		if known && (holdsLLVM(m) || strings.Contains(m.Path, "LLVM") || strings.Contains(m.Path, "MLIR")) {
 			return
 		}
-		if _, err := e.t.Next(e.t.CPU() + moment); err != nil {
+		_, err := e.t.Next(e.t.CPU() + moment)
+		if err != nil {
 			return
 		}
 	}
@@ -184,7 +188,8 @@ func (e *examiner) verifies(module uint64) bool {
 func (e *examiner) printModule(module uint64) []byte {
 	var text string
 	var err error
-	if function := e.t.Address(mangled.PrintModule); function != 0 {
+	function := e.t.Address(mangled.PrintModule)
+	if function != 0 {
 		var address uint64
 		address, err = e.t.Call(printCPU, function, module)
 		if err == nil {
@@ -225,7 +230,8 @@ var versionText = regexp.MustCompile(`LLVM(?: version | )?(\d\d+\.\d+\.\d+)`)
 // releaseIn returns that of the LLVM in a file, or "".
 func releaseIn(m ptrace.Module) string {
 	for _, data := range m.Constants() {
-		if match := versionText.FindSubmatch(data); match != nil {
+		match := versionText.FindSubmatch(data)
+		if match != nil {
 			return string(match[1])
 		}
 	}
@@ -237,7 +243,8 @@ func release(s *ptrace.Space) (library, version string) {
 	for _, m := range s.Modules {
 		if holdsLLVM(m) {
 			library = cmp.Or(library, m.Path)
-			if version := releaseIn(m); version != "" {
+			version := releaseIn(m)
+			if version != "" {
 				return m.Path, version
 			}
 		}

@@ -10,7 +10,8 @@ import (
 // crashed reports the stopped thread, which is about to get a signal, if it is compiling.
 func (h *host) crashed(signal syscall.Signal) {
 	h.reportCrash(signal, func(e *examiner) string {
-		if address := e.t.Address(mangled.AbortMessage); address != 0 && signal == syscall.SIGABRT {
+		address := e.t.Address(mangled.AbortMessage)
+		if address != 0 && signal == syscall.SIGABRT {
 			// It points at the length and then the text, or is null.
 			message, _ := e.t.Word(address)
 			text, _ := e.t.CString(message+uint64(binary.Size(uint32(0))), longestMessage)
@@ -52,7 +53,8 @@ func (h *host) reportCrash(signal syscall.Signal, message func(*examiner) string
 	for _, frame := range frames {
 		seen.Calls = append(seen.Calls, Call{Symbol: t.NameAt(frame.Function)})
 	}
-	if c, _ := h.fork(t); c != nil { // without a copy there is still the stack
+	c, _ := h.fork(t)
+	if c != nil { // without a copy there is still the stack
 		_ = h.aside(true, func() {
 			_ = h.examine(c, 0, true, func(e *examiner) error {
 				e.place, seen.Message = p, message(e)

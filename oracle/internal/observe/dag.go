@@ -80,7 +80,8 @@ func (r *dagRecorder) record(e event) error {
 	}
 	use := pages.word(g.From + r.layout.uses)
 	for n := 0; use != 0 && n < mostUsers; n++ {
-		if user := pages.word(use + userField); !slices.Contains(g.Users, user) {
+		user := pages.word(use + userField)
+		if !slices.Contains(g.Users, user) {
 			g.Users = append(g.Users, user)
 		}
 		use = pages.word(use + nextUseField)
@@ -96,13 +97,15 @@ func (r *dagRecorder) record(e event) error {
 func (r *dagRecorder) read(g graph, pages pagedReader, depth int, addresses ...uint64) (err error) {
 	var below []uint64
 	for _, address := range addresses {
-		if _, known := g.Nodes[address]; !known && address != 0 && len(g.Nodes) < mostNodes {
+		_, known := g.Nodes[address]
+		if !known && address != 0 && len(g.Nodes) < mostNodes {
 			g.Nodes[address], err = r.node(pages, address)
 			if err != nil {
 				return err
 			}
 		}
-		if n := g.Nodes[address]; !n.isChain() || depth >= g.Depth-1 || slices.Contains(g.Users, address) {
+		n := g.Nodes[address]
+		if !n.isChain() || depth >= g.Depth-1 || slices.Contains(g.Users, address) {
 			for _, o := range n.Operands {
 				below = append(below, o.Node)
 			}

@@ -25,7 +25,8 @@ func (g graph) hash(exact bool) uint64 {
 	hash = func(address uint64, depth int) uint64 {
 		n, read := g.Nodes[address]
 		data := []byte(n.Label)
-		if sum, done := known[place{address, depth}]; done {
+		sum, done := known[place{address, depth}]
+		if done {
 			return sum
 		}
 		if !read || len(n.Operands) > 0 && (depth == 0 || n.isChain() && depth < g.Depth-1) {
@@ -50,7 +51,8 @@ func (g graph) kind() uint64    { return g.hash(false) }
 // dagRecurrence looks for the same rewrites twice over, at the end of some graphs. The DAG has one node for each
 // computation, so a rewrite that is made again has been undone or copied.
 func dagRecurrence(graphs []graph, calls int, final bool) (rewrites, bool) {
-	if n := periodOf(graphs, calls, graph.rewrite); n > 0 {
+	n := periodOf(graphs, calls, graph.rewrite)
+	if n > 0 {
 		r := dagRewrites(graphs[len(graphs)-1-n:])
 		r.closed, r.events, r.identity = true, n, sum(graphs[:n], graph.rewrite)
 		return r, true
@@ -58,7 +60,8 @@ func dagRecurrence(graphs []graph, calls int, final bool) (rewrites, bool) {
 	if !final {
 		return rewrites{}, false
 	}
-	if n := periodOf(graphs, calls, graph.kind); n > 0 {
+	n = periodOf(graphs, calls, graph.kind)
+	if n > 0 {
 		r := dagRewrites(graphs[n : 2*n+1])
 		r.grows, r.events, r.identity = true, n, sum(graphs[:n], graph.kind)
 		return r, true
@@ -90,7 +93,8 @@ func periodOf(graphs []graph, calls int, key func(graph) uint64) int {
 var dagOpcode = regexp.MustCompile(`= (<<[^>]*>>|\w+(?:::\w+)?)`)
 
 func (n node) opcode() string {
-	if match := dagOpcode.FindStringSubmatch(n.Label); match != nil {
+	match := dagOpcode.FindStringSubmatch(n.Label)
+	if match != nil {
 		return match[1]
 	}
 	return "node"
@@ -169,7 +173,8 @@ func (g graph) walk(address uint64, depth int, enter func(uint64) bool, visit fu
 func (names nodeNames) name(g graph, o operand) string {
 	n := g.Nodes[o.Node]
 	types, leaf, _ := strings.Cut(n.Label, " = ")
-	if details, plain := strings.CutPrefix(leaf, n.opcode()); plain && len(n.Operands) == 0 {
+	details, plain := strings.CutPrefix(leaf, n.opcode())
+	if plain && len(n.Operands) == 0 {
 		return n.opcode() + ":" + types + details
 	}
 	id := names.identity(g, o.Node, shownDepth)

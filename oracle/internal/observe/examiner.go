@@ -116,14 +116,16 @@ func (e *examiner) nameOf(value uint64) string {
 
 // module returns the one that the passes run on, or 0.
 func (e *examiner) module() uint64 {
-	if function := e.largestFunction(); function != 0 {
+	function := e.largestFunction()
+	if function != 0 {
 		return e.moduleOf(function)
 	}
 	for _, word := range e.candidates() {
 		if e.moduleOf(e.ask(mangled.GetFirstFunction, word)) == word {
 			return word
 		}
-		if module := e.moduleOf(word); module != 0 {
+		module := e.moduleOf(word)
+		if module != 0 {
 			return module
 		}
 	}

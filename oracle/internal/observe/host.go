@@ -61,7 +61,8 @@ var errLeakCheck = errors.New("LeakSanitizer fails under a tracer")
 
 // traceThroughout also meets crashes and the start of each pipeline.
 func (h *host) traceThroughout(ctx context.Context, t *ptrace.Tracee) error {
-	if _, err := t.Next(0); err != nil {
+	_, err := t.Next(0)
+	if err != nil {
 		return err
 	}
 	h.t, t.OnCrash, t.Unpinned = t, h.crashed, true
@@ -76,7 +77,7 @@ func (h *host) traceThroughout(ctx context.Context, t *ptrace.Tracee) error {
 	if h.Mode == Job {
 		h.Attached()
 	}
-	err := h.update()
+	err = h.update()
 	if err == nil {
 		err = h.sampleUntilDone(ctx)
 	}
@@ -116,7 +117,8 @@ func (h *host) sampleUntilDone(ctx context.Context) error {
 		pause, least = samplePause, samplePause
 	}
 	for h.member.IsAlive() && !h.stuck {
-		if err := h.wait(ctx, pause); err != nil {
+		err := h.wait(ctx, pause)
+		if err != nil {
 			return err
 		}
 		if errors.Is(context.Cause(ctx), ErrOutOfTime) {
@@ -126,7 +128,8 @@ func (h *host) sampleUntilDone(ctx context.Context) error {
 			return nil
 		}
 		if h.Mode == Job && h.member.Memory() > h.Limits.Memory {
-			if err := h.lastLook(Memory); err != nil || h.stuck {
+			err := h.lastLook(Memory)
+			if err != nil || h.stuck {
 				return err
 			}
 		}
@@ -176,7 +179,8 @@ func (h *host) at(thread int, f func(*ptrace.Tracee) error) (err error) {
 func (h *host) sampleThreads() (cost time.Duration, err error) {
 	start := proc.ThreadCPU()
 	if h.t == nil { // the hooks keep a traced process up to date
-		if err := h.update(); err != nil {
+		err := h.update()
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -188,15 +192,18 @@ func (h *host) sampleThreads() (cost time.Duration, err error) {
 	})
 	threads = slices.DeleteFunc(threads, func(t proc.Thread) bool { return !t.Running })
 	for _, thread := range threads {
-		if err := h.sample(thread); err != nil {
+		err := h.sample(thread)
+		if err != nil {
 			return 0, err
 		}
 	}
 	// Each thread has a core of its own, so its share is what it notices.
 	cost = (proc.ThreadCPU() - start) / time.Duration(max(1, len(threads)))
 	for _, thread := range threads {
-		if cause, due := h.lookIsDue(h.stays[thread.ID]); due && !h.stuck {
-			if err := h.look(thread.ID, cause); err != nil {
+		cause, due := h.lookIsDue(h.stays[thread.ID])
+		if due && !h.stuck {
+			err := h.look(thread.ID, cause)
+			if err != nil {
 				return 0, err
 			}
 		}
@@ -219,7 +226,8 @@ func (h *host) sample(thread proc.Thread) error {
 
 // lastLook looks at the thread of a job that has been in one pass for longest, if any is in one.
 func (h *host) lastLook(cause Cause) error {
-	if _, err := h.sampleThreads(); err != nil || h.stuck {
+	_, err := h.sampleThreads()
+	if err != nil || h.stuck {
 		return err
 	}
 	longest := 0
@@ -243,7 +251,8 @@ func (h *host) discard(c *ptrace.Copy) {
 // bury has the stopped thread collect the copies that have been killed, which only their parent can.
 func (h *host) bury(t *ptrace.Tracee) error {
 	for len(h.dead) > 0 {
-		if err := t.Bury(h.dead[0]); errors.Is(err, ptrace.ErrMissed) || errors.Is(err, ptrace.ErrEnded) {
+		err := t.Bury(h.dead[0])
+		if errors.Is(err, ptrace.ErrMissed) || errors.Is(err, ptrace.ErrEnded) {
 			return err
 		}
 		h.dead = h.dead[1:]

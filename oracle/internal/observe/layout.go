@@ -76,7 +76,8 @@ type memory interface {
 // that is linked both ways with an earlier member, the entry node.
 func nodeList(m memory, dag uint64) (uint64, error) {
 	members := make([]byte, dagStart)
-	if err := m.Read(members, dag); err != nil {
+	err := m.Read(members, dag)
+	if err != nil {
 		return 0, err
 	}
 	for offset := uint64(0); offset+linkSize <= dagStart; offset += nextField {

@@ -38,14 +38,16 @@ func TestLayoutAgreesWithTheHeaders(t *testing.T) {
 			t.Parallel()
 			folder, err := exec.Command("llvm-config-"+version, "--includedir").Output()
 			include := strings.TrimSpace(string(folder))
-			if _, missing := os.Stat(filepath.Join(include, "llvm/CodeGen")); (err != nil || missing != nil) && !testenv.Required() {
+			_, missing := os.Stat(filepath.Join(include, "llvm/CodeGen"))
+			if (err != nil || missing != nil) && !testenv.Required() {
 				t.Skipf("llvm-%s-dev is not installed", version)
 			}
 			// The guard keeps out the header in which the installed build has turned the checks off.
 			compile := exec.Command("g++", "-std=c++17", "-w", "-fsyntax-only", "-fno-access-control", "-I"+include,
 				"-DLLVM_ABI_BREAKING_CHECKS_H", "-DLLVM_ENABLE_ABI_BREAKING_CHECKS=1", "-DLLVM_ENABLE_REVERSE_ITERATION=0", "-x", "c++", "-")
 			compile.Stdin = strings.NewReader(source + "static_assert(ilist_detail::extract_sentinel_tracking<>::value);\n")
-			if output, err := compile.CombinedOutput(); err != nil {
+			output, err := compile.CombinedOutput()
+			if err != nil {
 				t.Errorf("%v: %s", err, output)
 			}
 		})
@@ -88,7 +90,8 @@ func newFakeDAG(mark uint64, nodes ...uint64) fakeMemory {
 func TestReverseNodes(t *testing.T) {
 	for name, mark := range map[string]uint64{"release": 0, "with assertions": 4} {
 		m := newFakeDAG(mark, nodeA, nodeB, nodeC)
-		if err := reverseNodes(m, fakeDAG); err != nil || !slices.Equal(m, newFakeDAG(mark, nodeC, nodeB, nodeA)) {
+		err := reverseNodes(m, fakeDAG)
+		if err != nil || !slices.Equal(m, newFakeDAG(mark, nodeC, nodeB, nodeA)) {
 			t.Errorf("%s: the list was not reversed: %v", name, err)
 		}
 	}
@@ -99,7 +102,8 @@ func TestDamagedListIsRefusedAndLeftAlone(t *testing.T) {
 		m := newFakeDAG(0, nodeA, nodeB, nodeC)
 		m.link(nodeC, nodeB, next)
 		before := slices.Clone(m)
-		if err := reverseNodes(m, fakeDAG); !errors.Is(err, errLayout) || !slices.Equal(m, before) {
+		err := reverseNodes(m, fakeDAG)
+		if !errors.Is(err, errLayout) || !slices.Equal(m, before) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}
@@ -115,7 +119,8 @@ func TestStringsOfAnObject(t *testing.T) {
 	m.link(object+80, heap, uint64(len(long)))
 	m.link(object+96, 30, 0)
 	copy(m[heap:], long)
-	if got := stringsIn(newPagedReader(m), object, 256); !slices.Equal(got, []string{"x86_64", "", long}) {
+	got := stringsIn(newPagedReader(m), object, 256)
+	if !slices.Equal(got, []string{"x86_64", "", long}) {
 		t.Errorf("got %q", got)
 	}
 }

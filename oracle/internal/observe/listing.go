@@ -27,7 +27,8 @@ func readListing(text string) (l listing) {
 			continue
 		}
 		for _, note := range []string{", !dbg ", " !dbg ", ", debug-location ", "; preds = ", "// pred", "; No predecessors"} {
-			if before, after, found := strings.Cut(text, note); found {
+			before, after, found := strings.Cut(text, note)
+			if found {
 				text = before
 				if strings.HasSuffix(strings.TrimSpace(after), "{") {
 					text += " {"
@@ -54,7 +55,8 @@ func nameLength(text string) (n int) {
 }
 
 func readLine(text string) (l line) {
-	if n := nameLength(text); n > 0 && text[n:] == ":" && !strings.HasPrefix(text, "bb.") {
+	n := nameLength(text)
+	if n > 0 && text[n:] == ":" && !strings.HasPrefix(text, "bb.") {
 		return line{hole + ":", []string{text[:n]}} // a label
 	}
 	var skeleton strings.Builder
@@ -73,7 +75,8 @@ func readLine(text string) (l line) {
 
 // defines returns the name that a line gives to its value or its block, or "".
 func (l line) defines() string {
-	if start := strings.TrimLeft(l.skeleton, " %"); strings.HasPrefix(start, hole) {
+	start := strings.TrimLeft(l.skeleton, " %")
+	if strings.HasPrefix(start, hole) {
 		return l.names[0]
 	}
 	return ""
@@ -82,10 +85,12 @@ func (l line) defines() string {
 // opcode names what a line does. A call of an intrinsic is named for that, without its types.
 func (l line) opcode() string {
 	text := strings.TrimSpace(l.skeleton)
-	if _, after, assigns := strings.Cut(text, " = "); assigns && (l.defines() != "" || text[0] == '$') {
+	_, after, assigns := strings.Cut(text, " = ")
+	if assigns && (l.defines() != "" || text[0] == '$') {
 		text = after
 	}
-	if _, callee, found := strings.Cut(text, " @llvm."); found {
+	_, callee, found := strings.Cut(text, " @llvm.")
+	if found {
 		return "llvm." + callee[:strings.IndexAny(callee+".", ".(")]
 	}
 	words := strings.Fields(text + " .")
@@ -94,7 +99,8 @@ func (l line) opcode() string {
 			return word
 		}
 	}
-	if name := strings.TrimPrefix(words[0], `"`); nameLength(name) > 0 && !strings.HasSuffix(name, ":") {
+	name := strings.TrimPrefix(words[0], `"`)
+	if nameLength(name) > 0 && !strings.HasSuffix(name, ":") {
 		return name[:nameLength(name)]
 	}
 	return "block"

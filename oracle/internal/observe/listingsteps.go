@@ -175,7 +175,8 @@ func describeChange(before, after listing) (rule string, opcodes []string) {
 	var destination string
 	gone, come := changedLines(before, after)
 	for _, old := range gone {
-		if i := slices.IndexFunc(come, func(l line) bool { return l.skeleton == old.skeleton }); i >= 0 {
+		i := slices.IndexFunc(come, func(l line) bool { return l.skeleton == old.skeleton })
+		if i >= 0 {
 			destination = after.blockOf(come[i])
 			moved, come = append(moved, old.opcode()), slices.Delete(come, i, i+1)
 		} else {

@@ -133,7 +133,8 @@ func (e *examiner) watch(seen *Sighting, spent, limit time.Duration) (lasts bool
 	}
 	w := newWatcher(e.t, judge.Watch{Size: seen.Size}, limit, &seen.Report)
 	w.printer, w.probes, w.largest = e.printer, findProbes(e.t.Space), seen.Size
-	if err := w.look(until, end); err != nil {
+	err = w.look(until, end)
+	if err != nil {
 		return false, err
 	}
 	return len(w.calls.frames) > e.place.depth, w.calls.stop()
@@ -145,11 +146,13 @@ func (h *host) examine(c *ptrace.Copy, cpu time.Duration, newStack bool, f func(
 		e := &examiner{printer: &printer{t: t, report: &Report{}}, frozen: newStack}
 		e.readStack()
 		if newStack {
-			if err := proc.NewStack(t); err != nil {
+			err := proc.NewStack(t)
+			if err != nil {
 				return err
 			}
 		}
-		if err := proc.Isolate(t); err != nil {
+		err := proc.Isolate(t)
+		if err != nil {
 			if !errors.Is(err, ptrace.ErrEnded) {
 				h.refuse(fmt.Errorf("cannot isolate a copy of it: %w", err))
 			}

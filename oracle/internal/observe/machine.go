@@ -22,7 +22,8 @@ func (e *examiner) machine() Machine {
 		return Machine{}
 	}
 	m := e.describeMachine(pages, address)
-	if independent, err := e.call(mangled.IsPositionIndependent, address); err == nil {
+	independent, err := e.call(mangled.IsPositionIndependent, address)
+	if err == nil {
 		m.Relocation = "static"
 		if uint8(independent) != 0 {
 			m.Relocation = "pic"
@@ -40,7 +41,8 @@ func (e *examiner) findMachine(pages pagedReader) uint64 {
 	tables := map[uint64]bool{}
 	isMachine := func(address uint64) bool {
 		table := pages.word(address)
-		if _, known := tables[table]; !known && table%8 == 0 {
+		_, known := tables[table]
+		if !known && table%8 == 0 {
 			tables[table] = slices.ContainsFunc(wordsOf(pages.bytes(table, tableSize)), func(w uint64) bool { return slices.Contains(methods, w) })
 		}
 		// The tables of other classes may lie just before that of a machine.
@@ -55,7 +57,8 @@ func (e *examiner) findMachine(pages pagedReader) uint64 {
 		indirect = append(indirect, wordsOf(pages.bytes(address, objectStart))...)
 	}
 	indirect = addressesIn(indirect)
-	if i := slices.IndexFunc(indirect, isMachine); i >= 0 {
+	i := slices.IndexFunc(indirect, isMachine)
+	if i >= 0 {
 		return indirect[i]
 	}
 	return 0
@@ -72,7 +75,8 @@ func (e *examiner) describeMachine(pages pagedReader, address uint64) (m Machine
 	// A machine's options end well within this.
 	const machineSize = 2048
 	texts := stringsIn(pages, address, machineSize)
-	if i := slices.IndexFunc(texts, abiName.MatchString); i >= 0 {
+	i := slices.IndexFunc(texts, abiName.MatchString)
+	if i >= 0 {
 		m.ABI = texts[i]
 	}
 	if e.t.Address(mangled.GetCPU) != 0 {
@@ -84,7 +88,8 @@ func (e *examiner) describeMachine(pages pagedReader, address uint64) (m Machine
 		return m
 	}
 	// The data layout comes first, and may look like a triple but for its colons.
-	if i := slices.IndexFunc(texts, tripleName.MatchString); i >= 0 && i+2 < len(texts) {
+	i = slices.IndexFunc(texts, tripleName.MatchString)
+	if i >= 0 && i+2 < len(texts) {
 		m.Triple, m.CPU, m.Features = texts[i], texts[i+1], texts[i+2]
 	}
 	return m

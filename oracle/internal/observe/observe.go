@@ -92,13 +92,15 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 		c.HoldInput, c.Observe = true, func(p *proc.Process) {
 			err := p.AttachAtStart(mangled.StreamWrite, func(t *ptrace.Tracee) error {
 				for _, setup := range in.Setups {
-					if err := setup(t); err != nil {
+					err := setup(t)
+					if err != nil {
 						return err
 					}
 				}
 				p.SendInput()
 				if in.Watch.From > 0 {
-					if err := watch(p, t); err != nil {
+					err := watch(p, t)
+					if err != nil {
 						return err
 					}
 				}
@@ -114,7 +116,8 @@ func Observe(c *proc.Command, in judge.Invocation) *Report {
 			// Behind a wrapper, the compiler may not have started yet.
 			for from := cmp.Or(in.Watch.Stuck, in.Watch.From); p.Await(from); from *= 2 {
 				err := p.Attach(func(t *ptrace.Tracee) error {
-					if _, err := t.Next(0); err != nil {
+					_, err := t.Next(0)
+					if err != nil {
 						return err
 					}
 					if t.Address(mangled.StreamWrite) == 0 {

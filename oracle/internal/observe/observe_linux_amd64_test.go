@@ -76,7 +76,8 @@ func TestVisitsShowEachRewrite(t *testing.T) {
 	if i < 0 {
 		t.Fatalf("the mul was not visited: %+v", all)
 	}
-	if name, steps := all[i].Rewrite(string(result.Stdout)); name != "mul => shl" || len(steps) != 2 {
+	name, steps := all[i].Rewrite(string(result.Stdout))
+	if name != "mul => shl" || len(steps) != 2 {
 		t.Errorf("got %q, %+v", name, steps)
 	}
 }

@@ -21,10 +21,12 @@ func ImposeTopologicalOrder(t *ptrace.Tracee, imposed func()) error {
 	return t.Hook(combine, func() error {
 		dag := t.Arg(0)
 		// The sort is the compiler's own work, so the run's time limit is the one that bounds it.
-		if _, err := t.Call(time.Minute, sort, dag); err != nil {
+		_, err := t.Call(time.Minute, sort, dag)
+		if err != nil {
 			return err
 		}
-		if err := reverseNodes(t, dag); err != nil {
+		err = reverseNodes(t, dag)
+		if err != nil {
 			return err
 		}
 		imposed()
@@ -43,7 +45,8 @@ func reverseNodes(m memory, dag uint64) error {
 		return err
 	}
 	var words [linkSize]byte
-	if err := m.Read(words[:], sentinel); err != nil {
+	err = m.Read(words[:], sentinel)
+	if err != nil {
 		return err
 	}
 	sentinelMark := binary.LittleEndian.Uint64(words[:]) & linkFlags
@@ -55,7 +58,8 @@ func reverseNodes(m memory, dag uint64) error {
 		}
 		binary.LittleEndian.PutUint64(words[:], previous)
 		binary.LittleEndian.PutUint64(words[nextField:], ring[(i+1)%len(ring)])
-		if err := m.Write(link, words[:]); err != nil {
+		err := m.Write(link, words[:])
+		if err != nil {
 			return err
 		}
 	}

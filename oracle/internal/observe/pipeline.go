@@ -46,7 +46,8 @@ func (h *host) hookAll() error {
 	}
 	for symbol, hook := range hooks {
 		for _, address := range t.Addresses(symbol) {
-			if err := h.hookOnce(address, hook); err != nil {
+			err := h.hookOnce(address, hook)
+			if err != nil {
 				return err
 			}
 		}
@@ -60,7 +61,8 @@ func (h *host) hookOnce(address uint64, hook func() error) error {
 	}
 	return h.t.Hook(address, func() error {
 		// A thread that had to take a signal comes to the hook again.
-		if err := hook(); !errors.Is(err, ptrace.ErrMissed) {
+		err := hook()
+		if !errors.Is(err, ptrace.ErrMissed) {
 			return err
 		}
 		return nil
@@ -94,7 +96,8 @@ func (h *host) builder(passes func() string) func() error {
 func (h *host) startPipeline(manager, module uint64, isMLIR bool) error {
 	t, thread := h.t, h.t.Thread()
 	p := &pipeline{stack: t.Registers.RSP, manager: manager, module: module, isMLIR: isMLIR}
-	if outer := h.pipelines[thread]; outer != nil {
+	outer := h.pipelines[thread]
+	if outer != nil {
 		if outer.stack > p.stack {
 			return nil // pass managers nest
 		}
@@ -107,10 +110,12 @@ func (h *host) startPipeline(manager, module uint64, isMLIR bool) error {
 	if err != nil {
 		return err
 	}
-	if _, known := t.ModuleAt(caller); !known {
+	_, known := t.ModuleAt(caller)
+	if !known {
 		return nil // code that a JIT has made can hold no breakpoint, so the end would not be seen
 	}
-	if err := h.hookOnce(caller, h.pipelineReturned); err != nil || !h.affordsCopy() {
+	err = h.hookOnce(caller, h.pipelineReturned)
+	if err != nil || !h.affordsCopy() {
 		return err
 	}
 	p.given, err = h.fork(t)
@@ -118,14 +123,16 @@ func (h *host) startPipeline(manager, module uint64, isMLIR bool) error {
 }
 
 func (h *host) pipelineReturned() error {
-	if p := h.pipelines[h.t.Thread()]; p != nil && p.stack != 0 && p.stack < h.t.Registers.RSP {
+	p := h.pipelines[h.t.Thread()]
+	if p != nil && p.stack != 0 && p.stack < h.t.Registers.RSP {
 		h.endPipeline(h.t.Thread())
 	}
 	return h.bury(h.t)
 }
 
 func (h *host) endPipeline(thread int) {
-	if given := h.pipelines[thread].given; given != nil {
+	given := h.pipelines[thread].given
+	if given != nil {
 		h.discard(given)
 	}
 	delete(h.pipelines, thread)
@@ -156,7 +163,8 @@ func (h *host) affordsCopy() bool {
 
 // pipelineOf returns the one in which a thread runs a pass, or nil. MLIR hands the work of one to other threads.
 func (h *host) pipelineOf(thread int, p place) *pipeline {
-	if own := h.pipelines[thread]; own != nil && own.stack != 0 && p.inPasses() {
+	own := h.pipelines[thread]
+	if own != nil && own.stack != 0 && p.inPasses() {
 		return own
 	}
 	for _, other := range h.pipelines {

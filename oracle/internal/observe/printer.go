@@ -54,7 +54,8 @@ func (p *printer) call(symbol string, args ...uint64) (uint64, error) {
 // print returns what write puts on a stream.
 func (p *printer) print(write func(stream uint64) error) (string, error) {
 	if p.vectorField == 0 {
-		if err := p.calibrate(); err != nil {
+		err := p.calibrate()
+		if err != nil {
 			return "", err
 		}
 	}
@@ -73,11 +74,13 @@ func (p *printer) print(write func(stream uint64) error) (string, error) {
 		words.PutUint64(object[streamSize:], p.buffer)
 		words.PutUint64(object[streamSize+capacityField:], p.capacity)
 	}
-	if err := p.t.Write(stream, object); err != nil {
+	err = p.t.Write(stream, object)
+	if err != nil {
 		return "", err
 	}
 	failed := write(stream)
-	if err := p.t.Read(object[:vectorSize], vector); err != nil {
+	err = p.t.Read(object[:vectorSize], vector)
+	if err != nil {
 		return "", err
 	}
 	p.buffer, p.capacity = words.Uint64(object), words.Uint64(object[capacityField:])

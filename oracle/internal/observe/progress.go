@@ -42,7 +42,8 @@ func (w *watcher) meetsOthers(until time.Duration) (bool, error) {
 	met, withNew := map[uint64]bool{}, 0
 	for left := samples; left > 0; left-- {
 		now, known := w.t.CPU(), len(met)
-		if _, err := w.nextEvent(now + (until-now)/time.Duration(left)); err != nil {
+		_, err := w.nextEvent(now + (until-now)/time.Duration(left))
+		if err != nil {
 			return false, err
 		}
 		r := w.t.Registers

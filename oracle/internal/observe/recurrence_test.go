@@ -25,7 +25,8 @@ func TestRecordedLoops(t *testing.T) {
 				t.Fatal(err)
 			}
 			var r rewrites
-			if recording := archive.Files[0]; recording.Name == "graphs" {
+			recording := archive.Files[0]
+			if recording.Name == "graphs" {
 				calls, graphs := decode[graph](t, recording.Data)
 				r, _ = dagRecurrence(graphs, calls, true)
 			} else {
@@ -37,7 +38,8 @@ func TestRecordedLoops(t *testing.T) {
 			for _, step := range r.steps {
 				got += strings.TrimSpace("== "+step.Rule) + "\n" + step.IR
 			}
-			if want := string(archive.Files[1].Data); got != want {
+			want := string(archive.Files[1].Data)
+			if got != want {
 				t.Errorf("got:\n%swant:\n%s", got, want)
 			}
 		})
@@ -67,7 +69,8 @@ func TestIdenticalFoldsDoNotRecur(t *testing.T) {
 		}
 		printings = append(printings, printing{Text: text + "}\n"})
 	}
-	if r, found := listingRecurrence(printings, 1, true); found || len(r.repeats) > 0 {
+	r, found := listingRecurrence(printings, 1, true)
+	if found || len(r.repeats) > 0 {
 		t.Errorf("got %+v", r)
 	}
 }
@@ -84,7 +87,8 @@ func TestPeriodOfCalls(t *testing.T) {
 		for _, c := range calls {
 			s.add(event{site: site{caller: uint64(c)}})
 		}
-		if got := len(s.period()); got != want {
+		got := len(s.period())
+		if got != want {
 			t.Errorf("%s has period %d, want %d", calls, got, want)
 		}
 	}

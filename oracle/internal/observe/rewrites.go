@@ -61,7 +61,8 @@ func distinct[S graph | listing](states []S, closed bool, key func(S) uint64, ra
 		keys[i] = key(s)
 	}
 	for i, s := range states {
-		if last := i == len(states)-1; last && (!closed || len(kept) == 0) || !last && keys[i] != keys[i+1] {
+		last := i == len(states)-1
+		if last && (!closed || len(kept) == 0) || !last && keys[i] != keys[i+1] {
 			kept = append(kept, s)
 		}
 	}
@@ -70,7 +71,8 @@ func distinct[S graph | listing](states []S, closed bool, key func(S) uint64, ra
 	}
 	first, lowest := 0, rank(kept[0])
 	for i, s := range kept {
-		if r := rank(s); r < lowest {
+		r := rank(s)
+		if r < lowest {
 			first, lowest = i, r
 		}
 	}
@@ -121,7 +123,8 @@ func (w *watcher) record(period []event, deadline time.Duration) (rewrites, erro
 		if err != nil || len(r.steps) > 1 && !r.unchanged || !slices.ContainsFunc(period, func(e event) bool { return all(e) && !between(e) }) {
 			return r, err
 		}
-		if finer, err := w.recordAt(period, all, deadline); err != nil || !finer.unchanged {
+		finer, err := w.recordAt(period, all, deadline)
+		if err != nil || !finer.unchanged {
 			return finer, err
 		}
 		return r, nil
@@ -149,7 +152,8 @@ func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline tim
 		case !wanted(e):
 			continue
 		}
-		if err := states.record(e); errors.Is(err, errNoFunction) {
+		err = states.record(e)
+		if errors.Is(err, errNoFunction) {
 			continue
 		} else if err != nil {
 			return r, err
@@ -158,7 +162,8 @@ func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline tim
 		if n == 1 {
 			first = e
 		} else if (n-1)%len(calls) == 0 {
-			if r, found := states.recurrence(len(calls), n > most); found || n > most {
+			r, found := states.recurrence(len(calls), n > most)
+			if found || n > most {
 				slices.Sort(r.repeats)
 				r.repeats, r.events, r.recursive = slices.Compact(r.repeats), max(1, r.events/len(calls))*len(period), e.stack != first.stack
 				return r, nil

@@ -57,7 +57,8 @@ func (s *Sampler) Watch(c *proc.Command, from time.Duration) {
 func (s *Sampler) trace(p *proc.Process, t *ptrace.Tracee) error {
 	names := map[uint64]string{}
 	for {
-		if _, err := t.Next(s.next()); err != nil {
+		_, err := t.Next(s.next())
+		if err != nil {
 			return err
 		}
 		var sample Sample

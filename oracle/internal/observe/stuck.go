@@ -13,7 +13,8 @@ func (w *watcher) isStuck() (bool, error) {
 	if w.Stuck == 0 {
 		return false, nil
 	}
-	if _, err := w.t.Next(w.Stuck); err != nil {
+	_, err := w.t.Next(w.Stuck)
+	if err != nil {
 		return false, err
 	}
 	for w.t.CPU()+w.Stuck < w.From {
@@ -24,12 +25,14 @@ func (w *watcher) isStuck() (bool, error) {
 		w.calls = calls
 		// Breakpoints of coverage take the compiler's time too, and a new one shows that it is making progress.
 		hits := w.t.FirstHits()
-		if _, err := w.nextEvent(w.t.CPU() + w.Stuck); err != nil {
+		_, err = w.nextEvent(w.t.CPU() + w.Stuck)
+		if err != nil {
 			return false, err
 		}
 		stuck := hits == w.t.FirstHits() && !calls.dispatching() &&
 			slices.ContainsFunc(calls.frames, func(f ptrace.Frame) bool { return mangled.FunctionPasses.MatchString(w.t.NameAt(f.Function)) })
-		if err := calls.stop(); stuck || err != nil {
+		err = calls.stop()
+		if stuck || err != nil {
 			return stuck, err
 		}
 	}

@@ -107,7 +107,8 @@ func (s *Survey) Run(ctx context.Context, runner *proc.Runner, root int) (Summar
 	s.started = time.Now()
 	err := runner.Follow(ctx, root, s.isWanted, func(ctx context.Context, m *proc.Member) {
 		h := &host{Survey: s, member: m, stays: map[int]*stay{}, pipelines: map[int]*pipeline{}}
-		if err := unlessEnded(h.watch(ctx)); err != nil {
+		err := unlessEnded(h.watch(ctx))
+		if err != nil {
 			s.refuse(err)
 		}
 	})

@@ -82,7 +82,8 @@ func surveyCommand(t *testing.T, limit time.Duration, words ...string) (seen []S
 func start(t *testing.T, words ...string) int {
 	testenv.Need(t, words[0])
 	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
-	if err := cmd.Start(); err != nil {
+	err := cmd.Start()
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = cmd.Wait() })
@@ -125,7 +126,8 @@ func TestForkedChildInheritsNoBreakpoint(t *testing.T) {
 func TestCrashIsSeenAndStillHappens(t *testing.T) {
 	t.Parallel()
 	seen, result, _ := surveyCommand(t, time.Minute, "env", "PASSES=instcombine,verify", testenv.Host(t, jitSource, "22"), "../../testdata/crashes/crash-select-bits-vector.ll", "traced")
-	if s := only(t, seen); s.Cause != Crash || s.Signal != result.Signal || !strings.HasPrefix(s.Message, "LLVM ERROR: Broken") || len(s.Programs()) == 0 {
+	s := only(t, seen)
+	if s.Cause != Crash || s.Signal != result.Signal || !strings.HasPrefix(s.Message, "LLVM ERROR: Broken") || len(s.Programs()) == 0 {
 		t.Errorf("%+v: %+v", result, s)
 	}
 }
@@ -134,7 +136,8 @@ func TestPassThatOutlastsItsTimeIsSeen(t *testing.T) {
 	t.Parallel()
 	// A constant counts down from two thousand million, which is no cycle.
 	seen, result, _ := surveyCommand(t, 300*time.Millisecond, "llc-19", "-mtriple=x86_64", "-o", os.DevNull, hangs+"x86-const-splat-shl-or.ll")
-	if s := only(t, seen); s.Cause != Time || !s.ToTheEnd || s.Advancing() || s.Size == 0 || result.Succeeded() {
+	s := only(t, seen)
+	if s.Cause != Time || !s.ToTheEnd || s.Advancing() || s.Size == 0 || result.Succeeded() {
 		t.Errorf("%+v: %+v", result, s)
 	}
 }

@@ -76,7 +76,8 @@ func (v Visit) Rewrite(after string) (name string, steps []verdict.Step) {
 			continue
 		}
 		states := spellAlike([]listing{before[i], now[i]})
-		if place := slices.IndexFunc(before[i], visited[0].equal); place >= 0 {
+		place := slices.IndexFunc(before[i], visited[0].equal)
+		if place >= 0 {
 			name = rewriteName(readListing(strings.Join(states[0], "")), readListing(strings.Join(states[1], "")), place)
 		}
 		rule, _ := describeChange(before[i], now[i])
@@ -120,7 +121,8 @@ func rewriteName(before, after listing, place int) string {
 	passedOn = slices.DeleteFunc(passedOn, func(name string) bool { return slices.Contains(madeNames, name) })
 	var matched []string
 	for _, operand := range before {
-		if name := operand.defines(); slices.Contains(visited.uses(), name) && !slices.Contains(passedOn, name) {
+		name := operand.defines()
+		if slices.Contains(visited.uses(), name) && !slices.Contains(passedOn, name) {
 			matched = append(matched, operand.opcode())
 		}
 	}

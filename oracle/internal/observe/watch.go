@@ -47,7 +47,8 @@ func newWatcher(t *ptrace.Tracee, w judge.Watch, limit time.Duration, report *Re
 // run watches ever longer stretches, until it has found a cycle or the watchdog is about to end the run. Each is a third
 // of the time so far, which keeps the share of the stops small, and the last is the second half of the time limit.
 func (w *watcher) run() error {
-	if _, err := w.t.Next(w.From); err != nil {
+	_, err := w.t.Next(w.From)
+	if err != nil {
 		return err
 	}
 	w.probes = findProbes(w.t.Space)
@@ -59,7 +60,8 @@ func (w *watcher) run() error {
 		if last {
 			until = end
 		}
-		if err := w.look(until, end); err != nil {
+		err := w.look(until, end)
+		if err != nil {
 			return err
 		}
 		// Printing may have put off the start of the last look so far that it proves too little.
@@ -74,7 +76,8 @@ func (w *watcher) look(until, end time.Duration) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := w.nextEvent(w.t.CPU() + glance); err != nil {
+	_, err = w.nextEvent(w.t.CPU() + glance)
+	if err != nil {
 		return err
 	}
 	if until == end && w.calls.scheduling() {
@@ -83,11 +86,13 @@ func (w *watcher) look(until, end time.Duration) (err error) {
 			return err
 		}
 	}
-	if err := w.lookForCycle(until, end); err != nil {
+	err = w.lookForCycle(until, end)
+	if err != nil {
 		return err
 	}
 	if !w.report.Cycle {
-		if _, err := w.nextEvent(until); err != nil {
+		_, err := w.nextEvent(until)
+		if err != nil {
 			return err
 		}
 	}
@@ -138,7 +143,8 @@ func (w *watcher) listenAndRecord(until, end time.Duration) (events sequence, fo
 	}
 	// Work that keeps meeting other instructions is no cycle, and is worth showing only if time runs out.
 	worthwhile := events.revisits() || until == end && !w.Quick
-	if start := w.t.CPU(); events.period() != nil && worthwhile && w.recording <= freeRecording+start/5 {
+	start := w.t.CPU()
+	if events.period() != nil && worthwhile && w.recording <= freeRecording+start/5 {
 		found, err = w.record(events.period(), min(end, start+max(freeRecording, start)))
 		w.recording += w.t.CPU() - start
 		if err != nil {
@@ -151,7 +157,8 @@ func (w *watcher) listenAndRecord(until, end time.Duration) (events sequence, fo
 
 // listen arms the probes, and collects their calls until those have a period or are unlikely to get one.
 func (w *watcher) listen(until time.Duration) (s sequence, err error) {
-	if err := w.arm(true); err != nil {
+	err = w.arm(true)
+	if err != nil {
 		return s, err
 	}
 	affordable := w.affordable()
@@ -207,7 +214,8 @@ func (w *watcher) confirm(events sequence, found rewrites, end time.Duration) er
 		return nil
 	}
 	loop := len(w.calls.frames)
-	if _, err := w.nextEvent(until); err != nil || len(w.calls.frames) < loop {
+	_, err := w.nextEvent(until)
+	if err != nil || len(w.calls.frames) < loop {
 		return err
 	}
 	later, err := w.listen(min(end, until+until/2))
@@ -227,7 +235,8 @@ func (w *watcher) arm(on bool) error {
 		change = w.t.Break
 	}
 	for address := range w.probes {
-		if err := change(address); err != nil {
+		err := change(address)
+		if err != nil {
 			return err
 		}
 	}
@@ -245,7 +254,8 @@ func (w *watcher) nextEvent(deadline time.Duration) (event, error) {
 		if err != nil || address == 0 {
 			return event{}, err
 		}
-		if p, ok := w.probes[address]; ok && w.t.Thread() == w.calls.thread {
+		p, ok := w.probes[address]
+		if ok && w.t.Thread() == w.calls.thread {
 			sp := w.t.Registers.RSP
 			caller, err := w.t.Word(sp)
 			return event{p, site{address, caller}, w.t.Arg(p.subject), sp}, err
@@ -256,7 +266,8 @@ func (w *watcher) nextEvent(deadline time.Duration) (event, error) {
 var functionName = regexp.MustCompile(`^(?:define [^@]*|\s*[\w.]*func [^@(]*)@("[^"]*"|[-\w$.]+)`)
 
 func functionOf(listing string) string {
-	if match := functionName.FindStringSubmatch(listing); match != nil {
+	match := functionName.FindStringSubmatch(listing)
+	if match != nil {
 		return match[1]
 	}
 	return ""

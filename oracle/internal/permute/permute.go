@@ -88,7 +88,8 @@ func reverseUses(f *ir.Func) {
 	f.UseOrders = nil
 	reverse := func(values []*ir.Value) {
 		for _, v := range values {
-			if n := llvm.CountUses(v); n > 1 {
+			n := llvm.CountUses(v)
+			if n > 1 {
 				indices := make([]int, n)
 				for i := range indices {
 					indices[i] = n - 1 - i

@@ -36,7 +36,8 @@ func TestTheSlowPassHasItsCallsAndItsInflater(t *testing.T) {
 	if hot.Pass != "gvn" || hot.Function != "f" || hot.Seconds != 0.4 || hot.Before != 900 || hot.After != 800 || hot.Inflater != "loop-unroll" {
 		t.Errorf("got %+v", hot)
 	}
-	if want := []string{"ScalarEvolution::isKnownPredicate", "simplifyUsersOfIV"}; !slices.Equal(hot.Growing(), want) {
+	want := []string{"ScalarEvolution::isKnownPredicate", "simplifyUsersOfIV"}
+	if !slices.Equal(hot.Growing(), want) {
 		t.Errorf("the calls are %v", hot.Calls)
 	}
 }
@@ -52,7 +53,8 @@ func TestALoopPipelineIsChargedToThePassThatClones(t *testing.T) {
 		if after != "" {
 			r.run("SimplifyCFGPass on f ("+after+" instructions)", 0)
 		}
-		if got := Of(r.samples, r.log, ""); got[0].Pass != want {
+		got := Of(r.samples, r.log, "")
+		if got[0].Pass != want {
 			t.Errorf("with %q instructions after it: %+v", after, got)
 		}
 	}
@@ -60,7 +62,8 @@ func TestALoopPipelineIsChargedToThePassThatClones(t *testing.T) {
 
 func TestTimeBeforeTheFirstPassIsReading(t *testing.T) {
 	samples := []observe.Sample{{CPU: time.Second}}
-	if got := Of(samples, "Running pass: DCEPass on f (1 instruction)\n", "dce"); !strings.Contains(got[0].Pass, Reading) {
+	got := Of(samples, "Running pass: DCEPass on f (1 instruction)\n", "dce")
+	if !strings.Contains(got[0].Pass, Reading) {
 		t.Errorf("got %+v", got)
 	}
 }

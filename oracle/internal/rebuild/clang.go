@@ -61,7 +61,8 @@ func (c *clang) output() string { return c.linked }
 // values lists those of an option, in order.
 func (c *clang) values(name string) (values []string) {
 	for _, a := range c.arguments {
-		if value, found := a.value(name); found {
+		value, found := a.value(name)
+		if found {
 			values = append(values, value)
 		}
 	}

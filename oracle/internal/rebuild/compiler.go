@@ -103,11 +103,13 @@ func (s *session) identify(ctx context.Context) (compiler, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", program[0], err)
 	}
-	if banner := rustcBanner.Find(r.Stdout); banner != nil {
+	banner := rustcBanner.Find(r.Stdout)
+	if banner != nil {
 		s.Version = string(banner)
 		return newRustc(s.Command, program, arguments)
 	}
-	if banner := clangBanner.Find(r.Stdout); banner != nil {
+	banner = clangBanner.Find(r.Stdout)
+	if banner != nil {
 		s.Version = string(banner)
 		return newClang(s.Command, program, arguments)
 	}

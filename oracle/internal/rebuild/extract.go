@@ -48,7 +48,8 @@ func withEntries(m *ir.Module, names []string) *ir.Module {
 
 func callsDefinition(m *ir.Module, f *ir.Func) bool {
 	for op := range f.Ops() {
-		if callee := m.Func(op.Callee()); callee != nil && callee != f && !callee.IsDeclaration() {
+		callee := m.Func(op.Callee())
+		if callee != nil && callee != f && !callee.IsDeclaration() {
 			return true
 		}
 	}

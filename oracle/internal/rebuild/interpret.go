@@ -31,7 +31,8 @@ func (s *session) interpret(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if found := undefinedIn(text, argumentsOf(s.options.Run, c.output())); found != nil {
+	found := undefinedIn(text, argumentsOf(s.options.Run, c.output()))
+	if found != nil {
 		s.blameProgram(found)
 	}
 	return nil

@@ -23,7 +23,8 @@ func (m mirror) path(absolute string) string { return filepath.Join(m.root, abso
 func (m mirror) fill(working, output, program string) error {
 	folders := []string{working, filepath.Dir(output)}
 	for _, folder := range folders {
-		if err := os.MkdirAll(m.path(folder), 0o700); err != nil {
+		err := os.MkdirAll(m.path(folder), 0o700)
+		if err != nil {
 			return err
 		}
 	}
@@ -31,7 +32,8 @@ func (m mirror) fill(working, output, program string) error {
 	for _, folder := range folders {
 		for ; !done[folder]; folder = filepath.Dir(folder) {
 			done[folder] = true
-			if err := m.linkEntries(folder, output, folder == working); err != nil {
+			err := m.linkEntries(folder, output, folder == working)
+			if err != nil {
 				return err
 			}
 		}

@@ -53,7 +53,8 @@ func TestRustcCommands(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = "rustc -Copt-level=3 --crate-name tool -Cextra-filename=-1 -Copt-level=0 -Cdebug-assertions=off src/main.rs -o p"
-	if got := strings.Join(r.compile(r.source, withFlags(r.unoptimized()...), object, "p"), " "); got != want || r.output() != "deps/tool-1" {
+	got := strings.Join(r.compile(r.source, withFlags(r.unoptimized()...), object, "p"), " ")
+	if got != want || r.output() != "deps/tool-1" {
 		t.Errorf("the reference of %s is %q", r.output(), got)
 	}
 }
@@ -72,7 +73,8 @@ func TestContrast(t *testing.T) {
 		{proc.Result{Watchdog: proc.Idle, Stdout: []byte("a")}, proc.Result{Watchdog: proc.CPUTime}, ""},
 	} {
 		got := ""
-		if a, b := behaviourOf(test.a), behaviourOf(test.b); !a.equals(b) {
+		a, b := behaviourOf(test.a), behaviourOf(test.b)
+		if !a.equals(b) {
 			first, second := contrast(a, b)
 			got = first + " / " + second
 		}
@@ -114,7 +116,8 @@ func TestReadReport(t *testing.T) {
 		"==7==ERROR: AddressSanitizer: requested allocation size 0x1 exceeds the maximum\n #0 0x56 in main a.c:9:5\n": "",
 	} {
 		got := ""
-		if found := readReport(stderr, func(file string) bool { return file == "a.c" }); found != nil {
+		found := readReport(stderr, func(file string) bool { return file == "a.c" })
+		if found != nil {
 			got = found.String()
 		}
 		if got != want {
@@ -146,7 +149,8 @@ define i32 @main(i32 %%argc, ptr %%argv) {
 		{"%n = load i32, ptr @elsewhere", "@elsewhere = external global i32", "./p", ""},
 	} {
 		got := ""
-		if found := undefinedIn(fmt.Appendf(nil, program, test.divisor, test.more), argumentsOf(test.line, "p")); found != nil {
+		found := undefinedIn(fmt.Appendf(nil, program, test.divisor, test.more), argumentsOf(test.line, "p"))
+		if found != nil {
 			got = fmt.Sprint(found.File, ":", found.Line)
 		}
 		if got != test.want {
@@ -158,29 +162,35 @@ define i32 @main(i32 %%argc, ptr %%argv) {
 func TestMirrorLeavesTheTreeAlone(t *testing.T) {
 	top := t.TempDir()
 	working, m := filepath.Join(top, "work"), mirror{root: t.TempDir(), since: time.Now().Add(time.Hour)}
-	if err := os.Mkdir(working, 0o700); err != nil {
+	err := os.Mkdir(working, 0o700)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, name := range []string{"above", "variant", "work/input", "work/log", "work/prog"} {
-		if err := os.WriteFile(filepath.Join(top, name), []byte(name), 0o600); err != nil {
+		err := os.WriteFile(filepath.Join(top, name), []byte(name), 0o600)
+		if err != nil {
 			t.Fatal(err)
 		}
 	}
 	later := m.since.Add(time.Hour)
-	if err := os.Chtimes(filepath.Join(working, "log"), later, later); err != nil {
+	err = os.Chtimes(filepath.Join(working, "log"), later, later)
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := m.fill(working, filepath.Join(working, "prog"), filepath.Join(top, "variant")); err != nil {
+	err = m.fill(working, filepath.Join(working, "prog"), filepath.Join(top, "variant"))
+	if err != nil {
 		t.Fatal(err)
 	}
-	if err := os.WriteFile(filepath.Join(m.path(working), "log"), []byte("new"), 0o600); err != nil {
+	err = os.WriteFile(filepath.Join(m.path(working), "log"), []byte("new"), 0o600)
+	if err != nil {
 		t.Fatal(err)
 	}
 	for path, want := range map[string]string{
 		m.path(working) + "/../above": "above", m.path(working) + "/input": "work/input", m.path(working) + "/prog": "variant",
 		working + "/prog": "work/prog", working + "/log": "work/log",
 	} {
-		if got, err := os.ReadFile(path); string(got) != want {
+		got, err := os.ReadFile(path)
+		if string(got) != want {
 			t.Errorf("%s holds %q, want %q: %v", path, got, want, err)
 		}
 	}
@@ -211,7 +221,8 @@ define i32 @main() {
 	path := filepath.Join(t.TempDir(), "logged")
 	compile := exec.CommandContext(t.Context(), "clang-22", "-x", "ir", "-", "-o", path)
 	compile.Stdin = strings.NewReader(string(r.logging()))
-	if output, err := compile.CombinedOutput(); err != nil || !loggable {
+	output, err := compile.CombinedOutput()
+	if err != nil || !loggable {
 		t.Fatalf("%v: %s", err, output)
 	}
 	log, err := exec.CommandContext(t.Context(), path).CombinedOutput()

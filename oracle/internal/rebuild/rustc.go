@@ -39,7 +39,8 @@ func newRustc(c build.Command, program, words []string) (*rustc, error) {
 		case !a.startsWith("--emit", "-Cincremental", "--error-format", "--json"):
 			r.arguments = append(r.arguments, a)
 		}
-		if crate, found := a.value("--crate-name"); found {
+		crate, found := a.value("--crate-name")
+		if found {
 			name = crate
 		}
 	}
@@ -49,7 +50,8 @@ func newRustc(c build.Command, program, words []string) (*rustc, error) {
 	name = cmp.Or(name, strings.TrimSuffix(filepath.Base(r.source), ".rs")) + r.option("extra-filename")
 	r.linked = cmp.Or(r.linked, filepath.Join(folder, name))
 	// To search PATH for a linker, rustc needs a socket pair, which a confined process cannot have.
-	if linker, err := exec.LookPath(cmp.Or(r.option("linker"), "cc")); err == nil {
+	linker, err := exec.LookPath(cmp.Or(r.option("linker"), "cc"))
+	if err == nil {
 		r.arguments = append(r.arguments, argument{"-Clinker=" + linker})
 	}
 	return r, nil
@@ -77,7 +79,8 @@ func rustcArguments(words []string) []argument {
 // option returns the last value of a codegen option, which is "yes" for one that is given without any.
 func (r *rustc) option(name string) (last string) {
 	for _, a := range r.arguments {
-		if value, found := a.value("-C" + name); found && (value == "" || a.startsWith("-C"+name+"=")) {
+		value, found := a.value("-C" + name)
+		if found && (value == "" || a.startsWith("-C"+name+"=")) {
 			last = cmp.Or(value, "yes")
 		}
 	}
@@ -117,7 +120,8 @@ func (*rustc) passing(options ...string) []string {
 
 func (r *rustc) llvmOptions() (options []string) {
 	for _, a := range r.arguments {
-		if value, found := a.value("-Cllvm-args"); found {
+		value, found := a.value("-Cllvm-args")
+		if found {
 			options = append(options, strings.Fields(value)...)
 		}
 	}

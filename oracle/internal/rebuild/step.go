@@ -40,18 +40,23 @@ func readSteps(log []byte) (steps map[int]step, last int) {
 	for _, match := range stepLine.FindAllSubmatch(log, -1) {
 		number, _ := strconv.Atoi(string(match[1])) // only digits were matched
 		s, on := step{pass: toolcmd.PassName(string(match[2]))}, string(match[3])
-		if names := backEndUnit.FindStringSubmatch(on); names != nil {
+		names := backEndUnit.FindStringSubmatch(on)
+		if names != nil {
 			s.function, s.inBackEnd = names[1]+names[2], true
-		} else if names := loopUnit.FindStringSubmatch(on); names != nil {
-			s.function = names[1]
-		} else if on != "[module]" {
-			s.function = strings.Trim(on, "()") // for a group of functions or an older loop, this names none
+		} else {
+			names := loopUnit.FindStringSubmatch(on)
+			if names != nil {
+				s.function = names[1]
+			} else if on != "[module]" {
+				s.function = strings.Trim(on, "()") // for a group of functions or an older loop, this names none
+			}
 		}
 		steps[number], last = s, max(last, number)
 	}
 	// The back end takes one function through all its passes, so a pass on a loop is followed by one on its function.
 	for number := last - 1; number > 0; number-- {
-		if s := steps[number]; s.inBackEnd && s.function == "" {
+		s := steps[number]
+		if s.inBackEnd && s.function == "" {
 			s.function = steps[number+1].function
 			steps[number] = s
 		}
@@ -158,7 +163,8 @@ func (c *culprit) suspectedFunctions() (names []string) {
 			names = append(names, f.Name)
 		}
 	}
-	if name := llvm.SpellName(c.function); c.function != "" && slices.Contains(names, name) {
+	name := llvm.SpellName(c.function)
+	if c.function != "" && slices.Contains(names, name) {
 		return []string{name}
 	}
 	return names

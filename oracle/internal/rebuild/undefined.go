@@ -74,7 +74,8 @@ func (s *session) sanitize(ctx context.Context, z sanitizer) error {
 	const options = "detect_leaks=0:handle_segv=0:allocator_may_return_null=1:detect_odr_violation=0:color=never:halt_on_error=1"
 	b, err := s.run(ctx, program, confined, max(s.limits.CPU, s.patience), "ASAN_OPTIONS="+options, "MSAN_OPTIONS="+options,
 		"TSAN_OPTIONS="+options+":report_thread_leaks=0:detect_deadlocks=0:report_signal_unsafe=0", "RUST_BACKTRACE=0")
-	if found := readReport(string(b.stderr), s.isOwnFile); err == nil && found != nil {
+	found := readReport(string(b.stderr), s.isOwnFile)
+	if err == nil && found != nil {
 		found.FoundBy = z.name
 		s.blameProgram(found)
 	}
@@ -103,7 +104,8 @@ func (s *session) buildSanitized(ctx context.Context, z sanitizer) (string, erro
 	}
 	if z.runtime != "" {
 		source := filepath.Join(s.scratch, "runtime"+extensionLike(s.compiler.sources()[0]))
-		if err := os.WriteFile(source, []byte(z.runtime), 0o600); err != nil {
+		err := os.WriteFile(source, []byte(z.runtime), 0o600)
+		if err != nil {
 			return "", err
 		}
 		runtime, _, err := s.compile(ctx, source, variant{})
@@ -125,7 +127,8 @@ func extensionLike(source string) string {
 }
 
 func (s *session) blameProgram(found *Undefined) {
-	if relative, err := filepath.Rel(s.folder, found.File); err == nil && filepath.IsLocal(relative) {
+	relative, err := filepath.Rel(s.folder, found.File)
+	if err == nil && filepath.IsLocal(relative) {
 		found.File = relative
 	}
 	s.Outcome = Outcome{Command: s.Command, Version: s.Version, Expected: s.Expected, Actual: s.Actual, Undefined: found}
@@ -175,7 +178,8 @@ func readReport(stderr string, isOwn func(file string) bool) *Undefined {
 		return &Undefined{What: what, File: file, Line: number}
 	}
 	for _, pattern := range []*regexp.Regexp{ownReport, rustReport} {
-		if match := pattern.FindStringSubmatch(stderr); match != nil {
+		match := pattern.FindStringSubmatch(stderr)
+		if match != nil {
 			return at(match[1], match[2], match[3])
 		}
 	}

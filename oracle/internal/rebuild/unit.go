@@ -37,7 +37,8 @@ func (s *session) findUnit(ctx context.Context) (*unit, error) {
 	if err != nil || !usable {
 		return nil, err
 	}
-	if c, ok := s.compiler.(*clang); ok && c.usesLTO() {
+	c, ok := s.compiler.(*clang)
+	if ok && c.usesLTO() {
 		link := &unit{s, c.output(), inLinker, given}
 		behaves, _, err := link.try(ctx, link.limited(0))
 		if err != nil || behaves {
@@ -165,7 +166,8 @@ func (u *unit) modules(ctx context.Context, flags []string) (modules [][]byte, e
 	discard(program)
 	for _, file := range filesIn(u.scratch, ".precodegen.bc") {
 		text, err := u.listing(ctx, file, variant{compiling: []string{"-fno-lto", "-Xclang", "-disable-llvm-passes"}}, irText)
-		if err := errors.Join(err, os.Remove(file)); err != nil {
+		err = errors.Join(err, os.Remove(file))
+		if err != nil {
 			return nil, err
 		}
 		modules = append(modules, text)

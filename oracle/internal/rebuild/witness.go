@@ -173,7 +173,8 @@ func (h search) tryPipeline(ctx context.Context) (bool, error) {
 	}
 	var modules []*ir.Module
 	for _, text := range texts {
-		if m, err := llvm.ParseAny(h.name, text); err == nil {
+		m, err := llvm.ParseAny(h.name, text)
+		if err == nil {
 			modules = append(modules, h.parts(m)...)
 		}
 	}

@@ -52,7 +52,8 @@ func (c *comparison) raced(r race) {
 // accessesTo returns the positions of the reads or of the writes that touch some bytes, or of the fences.
 func accessesTo(list []interp.SharedAccess, id interp.Object, r interp.Range, write bool) (positions []int) {
 	for i := range list {
-		if a := &list[i]; a.Object == id && (id == 0 || a.Write == write && a.Overlaps(r)) {
+		a := &list[i]
+		if a.Object == id && (id == 0 || a.Write == write && a.Overlaps(r)) {
 			positions = append(positions, i)
 		}
 	}
@@ -213,7 +214,8 @@ func (c *comparison) fences() {
 				continue
 			}
 			nearest = j
-			if g := scopeGrade(source[i].Scope, output[j].Scope); g != impossible {
+			g := scopeGrade(source[i].Scope, output[j].Scope)
+			if g != impossible {
 				given, scope = given|output[j].Ordering, max(scope, g)
 			}
 		}
@@ -301,7 +303,8 @@ func (c *comparison) describeRace() (source, output string) {
 func accessText(m *interp.Machine, position int) string {
 	a := &m.Shared[position]
 	text := "a " + a.Ordering.String()
-	if name := a.Ordering.String(); name[0] == 'a' || name[0] == 'u' {
+	name := a.Ordering.String()
+	if name[0] == 'a' || name[0] == 'u' {
 		text = "an " + name
 	}
 	if a.Scope != "" {

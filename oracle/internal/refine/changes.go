@@ -205,7 +205,8 @@ func onlyJumps(b *ir.Block) bool {
 // noteRun marks the targets on the path of a run that was compared.
 func (c *Checker) noteRun(m *interp.Machine) {
 	for i := 0; i < len(c.targets) && c.unrun > 0; i++ {
-		if t := &c.targets[i]; !t.Ran && t.Entry == m.Function() && m.Entered(t.Block) {
+		t := &c.targets[i]
+		if !t.Ran && t.Entry == m.Function() && m.Entered(t.Block) {
 			t.Ran = true
 			c.unrun--
 		}
@@ -215,7 +216,8 @@ func (c *Checker) noteRun(m *interp.Machine) {
 // unrunIn returns a changed block of a subject's function, known by its name, that has not run. It may return nil.
 func (c *Checker) unrunIn(s *subject, name string) *ir.Block {
 	for _, t := range c.targets {
-		if b := c.loader.Blocks[t.Block]; !t.Ran && t.Entry == s.fn && b.Func().Name == name {
+		b := c.loader.Blocks[t.Block]
+		if !t.Ran && t.Entry == s.fn && b.Func().Name == name {
 			return b
 		}
 	}

@@ -265,7 +265,8 @@ func (c *Checker) loadSource(f *ir.Func) (reason string) {
 	dataLayout := cmp.Or(c.modules[len(c.modules)-1].DataLayout, c.modules[0].DataLayout)
 	least, most := interp.VScaleRange(f)
 	c.loader.VScale = cmp.Or(c.vscale, min(max(least, interp.UsualVScale), most))
-	if err := c.loader.Reset(dataLayout); err != nil {
+	err := c.loader.Reset(dataLayout)
+	if err != nil {
 		return err.Error()
 	}
 	c.fn, c.spent = c.loader.Load(&c.modules[0], f, interp.Source), 0
@@ -297,7 +298,8 @@ func (c *Checker) loadSubjects() {
 			continue
 		}
 		for j := range i {
-			if t := &c.subjects[j]; t.fn != nil && t.print.equal(&s.print) && c.sameSymbols(t.module, s.module) {
+			t := &c.subjects[j]
+			if t.fn != nil && t.print.equal(&s.print) && c.sameSymbols(t.module, s.module) {
 				s.duplicateOf = t
 			}
 		}
@@ -305,7 +307,8 @@ func (c *Checker) loadSubjects() {
 			continue
 		}
 		fn := c.loader.Load(s.module, s.ir, interp.Output)
-		if reason := incomparable(c.fn, fn, &c.modules[0], s.module); reason != "" {
+		reason := incomparable(c.fn, fn, &c.modules[0], s.module)
+		if reason != "" {
 			s.result = unknown(reason)
 			continue
 		}

@@ -109,7 +109,8 @@ func (c *comparison) grade(source *interp.Machine) grade {
 func (c *comparison) doubt() string {
 	// Poison turns into another value only by a choice, or in a function without effects.
 	fromPoison := c.evidence == verdict.ExtraPoison || c.evidence == verdict.ExtraUB || len(c.output.Choices)+len(c.output.Answers()) > 0
-	if doubt := cmp.Or(c.output.Doubt, c.source.Doubt); doubt != "" || !fromPoison {
+	doubt := cmp.Or(c.output.Doubt, c.source.Doubt)
+	if doubt != "" || !fromPoison {
 		return doubt
 	}
 	return c.source.PoisonDoubt
@@ -244,7 +245,8 @@ func (c *comparison) isShared(id interp.Object) bool {
 
 // paired reports whether two local objects stand for each other. They do if that is how they are first seen.
 func (c *comparison) paired(from, to interp.Object, want, got interp.Cell) bool {
-	if i := slices.IndexFunc(c.pairs, func(p [2]interp.Object) bool { return p[0] == from || p[1] == to }); i >= 0 {
+	i := slices.IndexFunc(c.pairs, func(p [2]interp.Object) bool { return p[0] == from || p[1] == to })
+	if i >= 0 {
 		return c.pairs[i] == [2]interp.Object{from, to}
 	}
 	before, after := c.source.Extent(from), c.output.Extent(to)
@@ -287,7 +289,8 @@ func (c *comparison) object(want, got *interp.Content) {
 		return
 	}
 	before := c.difference
-	if wanted, found := want.Whole(size), got.Whole(size); wanted != nil && found != nil {
+	wanted, found := want.Whole(size), got.Whole(size)
+	if wanted != nil && found != nil {
 		c.bytes(wanted, found, 0)
 	} else {
 		c.pieces(want, got, size)
@@ -326,7 +329,8 @@ func (c *comparison) bytes(want, got []interp.Byte, offset int) {
 			c.excused("writing back what was read from memory that may only be written")
 			continue
 		}
-		if p, size := inputs.PointerAt(c.loader, want[i:]); size > 0 {
+		p, size := inputs.PointerAt(c.loader, want[i:])
+		if size > 0 {
 			var other [1]interp.Cell
 			c.loader.Shape(ir.Ptr()).Decode(other[:], got[i:])
 			c.pointer(p, other[0])
@@ -334,7 +338,8 @@ func (c *comparison) bytes(want, got []interp.Byte, offset int) {
 			continue
 		}
 		wanted, found := byteCell(w, ^w.Poison), byteCell(g, ^w.Poison)
-		if class := c.source.Root(w.Object).Class(); class == interp.Local || class == interp.Global {
+		class := c.source.Root(w.Object).Class()
+		if class == interp.Local || class == interp.Global {
 			wanted.Loose = 0xff // part of an address
 		}
 		c.number(wanted, found)

@@ -16,7 +16,8 @@ func describe(m *interp.Machine, event int, object interp.Object, offset int) st
 	case event >= 0 && event < len(m.Events):
 		e := &m.Events[event]
 		text := eventText(m, e)
-		if seen := snapshot(e, object); seen != nil && object != 0 {
+		seen := snapshot(e, object)
+		if seen != nil && object != 0 {
 			text += " with " + contentText(m, seen, offset)
 		}
 		if event > 0 {
@@ -44,7 +45,8 @@ func endingText(m *interp.Machine) string {
 	case interp.Exited:
 		return "does not return"
 	}
-	if shape := m.Function().Result; !shape.Type.IsVoid() {
+	shape := m.Function().Result
+	if !shape.Type.IsVoid() {
 		return "returns " + inputs.Value(shape, m.Result, pointerText(m))
 	}
 	return "returns"

@@ -50,7 +50,8 @@ func isUndefined(op *ir.Op, nullIsValid bool) bool {
 		return nowhere(op.Args[1])
 	case ir.UDiv, ir.SDiv, ir.URem, ir.SRem:
 		for i := 0; op.Args[1].IsConst() && i < op.Type().Lanes(); i++ {
-			if lane := op.Args[1].Elem(i); vague(lane) || lane != nil && ir.Same(lane, ir.Zero(lane.Type)) {
+			lane := op.Args[1].Elem(i)
+			if vague(lane) || lane != nil && ir.Same(lane, ir.Zero(lane.Type)) {
 				return true
 			}
 		}

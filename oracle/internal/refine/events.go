@@ -122,7 +122,8 @@ func (c *comparison) call(want, got *interp.Event) {
 	// An object that is only held in memory comes after the one that holds it, by when it has been paired.
 	for i := range want.Memory {
 		before := &want.Memory[i]
-		if after := snapshot(got, c.counterpart(before.Object)); after != nil {
+		after := snapshot(got, c.counterpart(before.Object))
+		if after != nil {
 			c.at.object, c.at.outputObject = before.Object, after.Object
 			c.object(before, after)
 		} else if before.Held {
@@ -142,14 +143,16 @@ func (c *comparison) counterpart(id interp.Object) interp.Object {
 	if id.Class() != interp.Local {
 		return id
 	}
-	if i := slices.IndexFunc(c.pairs, func(p [2]interp.Object) bool { return p[0] == id }); i >= 0 {
+	i := slices.IndexFunc(c.pairs, func(p [2]interp.Object) bool { return p[0] == id })
+	if i >= 0 {
 		return c.pairs[i][1]
 	}
 	return 0
 }
 
 func snapshot(e *interp.Event, id interp.Object) *interp.Content {
-	if i := slices.IndexFunc(e.Memory, func(s interp.Content) bool { return s.Object == id }); i >= 0 {
+	i := slices.IndexFunc(e.Memory, func(s interp.Content) bool { return s.Object == id })
+	if i >= 0 {
 		return &e.Memory[i]
 	}
 	return nil

@@ -18,11 +18,13 @@ func TestEveryIntrinsicHasSemantics(t *testing.T) {
 		}
 		t.Run(code.String(), func(t *testing.T) {
 			source := parse(t, string(llvm.Print(&ir.Module{Funcs: []*ir.Func{llvm.Sample(code, 0)}})))
-			if got := source.Func("NAME").Entry().First().Code; got != code {
+			got := source.Func("NAME").Entry().First().Code
+			if got != code {
 				t.Fatalf("it reads back as %v", got)
 			}
 			output := parse(t, "define void @NAME() {\n  ret void\n}")
-			if r := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]; r.Verdict != verdict.OK {
+			r := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]
+			if r.Verdict != verdict.OK {
 				t.Errorf("removing it is %s: %s", r.Verdict, r.Reason)
 			}
 		})

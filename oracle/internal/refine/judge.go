@@ -39,11 +39,13 @@ func (c *Checker) try(in *interp.Input, t *tally, n, steps int) {
 		return
 	}
 	t.defined++
-	if result := c.source.Result; len(result) == 0 || slices.ContainsFunc(result, func(c interp.Cell) bool { return !c.Is(interp.Poison) }) {
+	result := c.source.Result
+	if len(result) == 0 || slices.ContainsFunc(result, func(c interp.Cell) bool { return !c.Is(interp.Poison) }) {
 		t.informative++
 	}
 	for i := range c.subjects {
-		if s := &c.subjects[i]; s.fn != nil && s.result.Verdict != verdict.Miscompile {
+		s := &c.subjects[i]
+		if s.fn != nil && s.result.Verdict != verdict.Miscompile {
 			c.trySubject(s, in, n)
 		}
 	}

@@ -90,7 +90,8 @@ func readLosses(m *ir.Module, lowered listing.MIR) (lost []lostAccess, absent []
 			return pointer == nil
 		})
 		for _, output := range slices.Concat(inIR, operands) {
-			if from := losers(sources, &output); len(from) > 0 {
+			from := losers(sources, &output)
+			if len(from) > 0 {
 				lost = append(lost, lostAccess{f, output, from})
 			}
 		}
@@ -197,7 +198,8 @@ func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(f *ir.Func, 
 			if lossOf(&source, &l.output) == notVolatile {
 				continue
 			}
-			if g, key := alone(l.fn, source.op); funcs[key] == nil {
+			g, key := alone(l.fn, source.op)
+			if funcs[key] == nil {
 				g.Name = "alone" + strconv.Itoa(len(funcs))
 				funcs[key], trial.Funcs = g, append(trial.Funcs, g, plainTwin(g))
 			}
@@ -206,7 +208,8 @@ func usualLosses(m *ir.Module, lost []lostAccess, lower Lower) func(f *ir.Func, 
 	var lowered listing.MIR
 	var lostAlone []lostAccess
 	if len(funcs) > 0 {
-		if mir, ok := lower(trial); ok {
+		mir, ok := lower(trial)
+		if ok {
 			lowered = mir
 			lostAlone, _ = readLosses(trial, mir)
 		}
@@ -246,7 +249,8 @@ func (a *staticAccess) describe(f *ir.Func) string {
 		words = append(words, fmt.Sprintf("of %d bytes", a.Size))
 	}
 	place := a.root
-	if i, err := strconv.Atoi(place); err == nil {
+	i, err := strconv.Atoi(place)
+	if err == nil {
 		place = "%" + cmp.Or(f.Params[i].Name, place)
 	}
 	if a.exact && a.offset != 0 {

@@ -84,7 +84,8 @@ func accessed(op *ir.Op) (*ir.Value, ir.Type) {
 // all returns the function's accesses. Any other operation with an effect may read and write wherever it can point.
 func (r accessReader) all() (list []staticAccess) {
 	for op := range r.fn.Ops() {
-		if pointer, t := accessed(op); pointer != nil {
+		pointer, t := accessed(op)
+		if pointer != nil {
 			list = append(list, r.simple(op, pointer, t))
 			continue
 		}
@@ -110,7 +111,8 @@ func (r accessReader) simple(op *ir.Op, pointer *ir.Value, t ir.Type) staticAcce
 	a := staticAccess{location: r.locate(pointer), op: op}
 	a.Reads, a.Writes = op.Code != ir.Store, op.Code != ir.Load
 	a.Volatile = op.Flags.Has(ir.Volatile) || strings.Contains(op.Text, " volatile ")
-	if match := orderingWord.FindStringSubmatch(op.Text); match != nil {
+	match := orderingWord.FindStringSubmatch(op.Text)
+	if match != nil {
 		a.Scope, a.Ordering = match[1], match[2]
 	}
 	if !t.IsScalable() && t.IsSized() {
@@ -151,7 +153,8 @@ func (r accessReader) locate(v *ir.Value) location {
 }
 
 func (r accessReader) global(name string, at location) location {
-	if g := r.module.Global(name); g == nil || g.Keyword != "global" && g.Keyword != "constant" {
+	g := r.module.Global(name)
+	if g == nil || g.Keyword != "global" && g.Keyword != "constant" {
 		return location{}
 	}
 	at.root = "@" + name
@@ -191,7 +194,8 @@ func (r accessReader) operands(f *listing.MachineFunc) (list []staticAccess) {
 		values["%"+param.Name] = param
 	}
 	for op := range r.fn.Ops() {
-		if v := op.Result(); v != nil {
+		v := op.Result()
+		if v != nil {
 			values["%"+v.Name] = v
 		}
 	}
@@ -202,7 +206,8 @@ func (r accessReader) operands(f *listing.MachineFunc) (list []staticAccess) {
 			a.location = r.locate(values[o.Pointer])
 		case len(names) == 1 && !strings.HasPrefix(o.Pointer, "%"):
 			a.location = r.global(names[0][1], location{exact: o.Pointer[0] == '@'})
-			if match := byteOffset.FindStringSubmatch(o.Pointer); match != nil {
+			match := byteOffset.FindStringSubmatch(o.Pointer)
+			if match != nil {
 				a.offset, _ = strconv.ParseInt(match[1], 10, 64) // only digits were matched
 				a.exact = a.root != ""
 			}

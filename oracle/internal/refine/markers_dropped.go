@@ -57,7 +57,8 @@ func droppedAmong(m *ir.Module, absent []absentAccess, lowered listing.MIR, lowe
 	without, ok := lower(trial)
 	var dropped []absentAccess
 	for i, a := range absent {
-		if code := without.Funcs["without."+strconv.Itoa(i)]; ok && code != nil && code.Instructions == lowered.Funcs[a.fn.Name].Instructions {
+		code := without.Funcs["without."+strconv.Itoa(i)]
+		if ok && code != nil && code.Instructions == lowered.Funcs[a.fn.Name].Instructions {
 			dropped = append(dropped, a)
 		}
 	}

@@ -164,7 +164,8 @@ func (o *observed) content(id interp.Object, bytes []byte) {
 		}
 		// Only a pointer that is whole, in its place and into its object is sure to be one, and not parts of several.
 		p, size := inputs.PointerAt(o.loader, want[i:])
-		if extent := o.source.Extent(p.Object); size == 0 || p.Bits-extent.Address > extent.Size || !isWholePointer(want, i, size) {
+		extent := o.source.Extent(p.Object)
+		if size == 0 || p.Bits-extent.Address > extent.Size || !isWholePointer(want, i, size) {
 			continue
 		}
 		var got [1]interp.Cell

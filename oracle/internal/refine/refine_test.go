@@ -32,7 +32,8 @@ func modules(t testing.TB, text string) (source, output *ir.Module) {
 	before, after, _ := strings.Cut(text, "=>\n")
 	start := strings.LastIndex(before, "define ")
 	header, _, _ := strings.Cut(before[start:], "\n")
-	if own, ok := strings.CutPrefix(after, "module\n"); ok {
+	own, ok := strings.CutPrefix(after, "module\n")
+	if ok {
 		after = own
 	} else if strings.HasPrefix(after, "define ") {
 		after = before[:start] + after
@@ -95,11 +96,13 @@ func TestEachOutputGetsItsOwnResult(t *testing.T) {
 	results := refine.New(judge.Quick).Check(t.Context(), parse(t, increment), nil,
 		parse(t, wrong), parse(t, increment), parse(t, right), parse(t, wrong), parse(t, "declare i32 @f(i32)"))
 	for i, want := range []string{"value", "ok", "ok", "value", "unknown"} {
-		if got := results[i]; outcome(got) != want || got.Judged != (want != "unknown") {
+		got := results[i]
+		if outcome(got) != want || got.Judged != (want != "unknown") {
 			t.Errorf("output %d: want %s, got %+v", i, want, got)
 		}
 	}
-	if w := results[0].Witness; strings.Join(w.Args, ",") != "1" || w.Source != "returns 2" || w.Output != "returns 1" {
+	w := results[0].Witness
+	if strings.Join(w.Args, ",") != "1" || w.Source != "returns 2" || w.Output != "returns 1" {
 		t.Errorf("the witness is not the smallest: %+v", w)
 	}
 }
@@ -112,7 +115,8 @@ func TestEachFunctionIsJudgedOnItsOwn(t *testing.T) {
 	if got.Verdict != verdict.OK || got.Functions != 2 || got.Compared != 1 || !strings.HasPrefix(got.Reason, "@g is unknown") {
 		t.Errorf("got %+v", got)
 	}
-	if got := refine.New(judge.Quick).Check(t.Context(), source, &verdict.Witness{}, output)[0]; got.Verdict != verdict.Unknown {
+	got = refine.New(judge.Quick).Check(t.Context(), source, &verdict.Witness{}, output)[0]
+	if got.Verdict != verdict.Unknown {
 		t.Errorf("a program that once failed is cleared though a function was not run: %+v", got)
 	}
 }
@@ -129,7 +133,8 @@ func TestTypesThatDoubleAtEachLevelAreNotUnfolded(t *testing.T) {
   %q = getelementptr i8, ptr %p, i64 2199023255552
   ret ptr %q
 `)
-	if got := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]; got.Verdict != verdict.OK {
+	got := refine.New(judge.Quick).Check(t.Context(), source, nil, output)[0]
+	if got.Verdict != verdict.OK {
 		t.Errorf("got %s", got.Describe())
 	}
 }
@@ -138,7 +143,8 @@ func TestCancelledCheckIsUnknown(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	wrong := parse(t, strings.Replace(increment, "add", "or", 1))
-	if got := refine.New(judge.Thorough).Check(ctx, parse(t, increment), nil, wrong)[0]; got.Verdict != verdict.Unknown {
+	got := refine.New(judge.Thorough).Check(ctx, parse(t, increment), nil, wrong)[0]
+	if got.Verdict != verdict.Unknown {
 		t.Errorf("got %s", got.Describe())
 	}
 }
@@ -211,7 +217,8 @@ join:
 	checker := refine.New(judge.Quick)
 	b.ReportAllocs()
 	for b.Loop() {
-		if r := checker.Check(b.Context(), source, nil, output)[0]; r.Verdict != verdict.OK {
+		r := checker.Check(b.Context(), source, nil, output)[0]
+		if r.Verdict != verdict.OK {
 			b.Fatal(r.Describe())
 		}
 	}

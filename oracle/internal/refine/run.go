@@ -64,7 +64,8 @@ func runSpelled(m *ir.Module, f *ir.Func, args []string, surroundings string, st
 	var c Checker
 	m, _ = flatten.Pair(m, nil)
 	c.index(m, nil)
-	if reason := c.loadSource(m.Func(f.Name)); reason != "" {
+	reason := c.loadSource(m.Func(f.Name))
+	if reason != "" {
 		return nil, nil, errors.New(reason)
 	}
 	in, err := inputs.Parse(c.fn, args, surroundings)
@@ -76,7 +77,8 @@ func runSpelled(m *ir.Module, f *ir.Func, args []string, surroundings string, st
 }
 
 func (b *Behaviour) returned(m *interp.Machine) {
-	if shape := m.Function().Result; !shape.Type.IsVoid() {
+	shape := m.Function().Result
+	if !shape.Type.IsVoid() {
 		b.Value = inputs.Value(shape, m.Result, pointerText(m))
 	}
 	loose := false
@@ -85,7 +87,8 @@ func (b *Behaviour) returned(m *interp.Machine) {
 	}
 	for _, class := range [...]interp.Class{interp.Given, interp.Global} {
 		for i := range m.Objects(class) {
-			if id := interp.NewObject(class, i); m.Extent(id).Written {
+			id := interp.NewObject(class, i)
+			if m.Extent(id).Written {
 				loose = b.addMemory(m, id) || loose
 			}
 		}

@@ -80,7 +80,8 @@ func (c *Checker) loadForMachine(m *ir.Module, f *ir.Func, p Processor) (reason 
 		c.index(m, nil)
 	}
 	c.vscale = p.VScale
-	if reason := c.loadSource(f); reason != "" {
+	reason = c.loadSource(f)
+	if reason != "" {
 		return reason
 	}
 	scalable := c.loader.Facts.Scalable || f.Ret.IsScalable() || slices.ContainsFunc(f.Params, func(v *ir.Value) bool { return v.Type.IsScalable() })
@@ -93,12 +94,14 @@ func (c *Checker) loadForMachine(m *ir.Module, f *ir.Func, p Processor) (reason 
 // Trials returns up to n inputs on which f, a function of m, is well defined, returns, and calls nothing unknown.
 // If there is none it says why. The data layout of m must be that of the machine.
 func (c *Checker) Trials(m *ir.Module, f *ir.Func, p Processor, n int) (t Trials, reason string) {
-	if reason := c.loadForMachine(m, f, p); reason != "" {
+	reason = c.loadForMachine(m, f, p)
+	if reason != "" {
 		return t, reason
 	}
 	t = Trials{Processor: p, Funcs: c.reached()}
 	for i := range c.loader.Symbols() {
-		if g := c.fn.Variable(interp.NewObject(interp.Global, i)); g != nil {
+		g := c.fn.Variable(interp.NewObject(interp.Global, i))
+		if g != nil {
 			t.Globals = append(t.Globals, g)
 		}
 	}
@@ -123,7 +126,8 @@ func (c *Checker) Trials(m *ir.Module, f *ir.Func, p Processor, n int) (t Trials
 		}
 		watch.begin(c.fn, in)
 		c.run(&c.source, c.fn, in, interp.Plan{Steps: steps, Floating: true})
-		if flaw := cmp.Or(unfit(&c.source), watch.met); flaw != "" {
+		flaw := cmp.Or(unfit(&c.source), watch.met)
+		if flaw != "" {
 			reason = cmp.Or(reason, flaw)
 		} else {
 			t.Samples = append(t.Samples, c.sample(inputs.Clone(in)))
@@ -175,7 +179,8 @@ func (c *Checker) sample(in *interp.Input) Sample {
 			if b.Bytes[at].Object.Class() != interp.Given {
 				continue
 			}
-			if p, size := inputs.PointerAt(&c.loader, b.Bytes[at:]); size > 0 {
+			p, size := inputs.PointerAt(&c.loader, b.Bytes[at:])
+			if size > 0 {
 				buffer.Pointers = append(buffer.Pointers, Pointer{at, p.Object.Index(), p.Bits - c.source.Extent(p.Object).Address})
 				at += size - 1
 			}
@@ -184,7 +189,8 @@ func (c *Checker) sample(in *interp.Input) Sample {
 	}
 	for i := range c.source.Objects(interp.Global) {
 		id := interp.NewObject(interp.Global, i)
-		if g := c.fn.Variable(id); g != nil && g.Keyword == "global" && c.source.Accessed(id) {
+		g := c.fn.Variable(id)
+		if g != nil && g.Keyword == "global" && c.source.Accessed(id) {
 			s.Variables = append(s.Variables, Variable{g.Name, c.source.Extent(id).Written})
 		}
 	}

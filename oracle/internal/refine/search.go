@@ -77,7 +77,8 @@ func (s *search) below(picks []interp.Pick) grade {
 		return possible
 	}
 	other := &s.checker.other
-	if g := s.run(picks, 0); g != possible || len(other.Choices) <= len(picks) {
+	g := s.run(picks, 0)
+	if g != possible || len(other.Choices) <= len(picks) {
 		return g
 	}
 	choice := other.Choices[len(picks)]
@@ -107,7 +108,8 @@ func (s *search) sample(picks []interp.Pick, mask uint64) grade {
 		if slices.ContainsFunc(s.likely[:i], func(tried uint64) bool { return tried&mask == value&mask }) {
 			continue
 		}
-		if g := s.below(append(picks, interp.Pick{Bits: value})); g != possible {
+		g := s.below(append(picks, interp.Pick{Bits: value}))
+		if g != possible {
 			return g
 		}
 	}

@@ -80,7 +80,8 @@ func (c *Checker) test(ctx context.Context, hint *verdict.Witness, steps int) {
 		n++
 	}
 	for i := range c.subjects {
-		if s := &c.subjects[i]; s.unchanged || s.fn != nil {
+		s := &c.subjects[i]
+		if s.unchanged || s.fn != nil {
 			c.conclude(s, &t, whole && n == listed, ctx.Err())
 		}
 	}
@@ -139,7 +140,8 @@ func (c *Checker) explore(t *tally, n int) {
 		c.try(in, t, n, c.explorer.Steps)
 	}
 	if in != nil && n%8 == 0 && c.source.Ending == interp.Returned {
-		if tight := inputs.Clone(in); inputs.Tighten(tight, &c.source) {
+		tight := inputs.Clone(in)
+		if inputs.Tighten(tight, &c.source) {
 			c.try(tight, t, n, c.explorer.Steps)
 		}
 	}
@@ -177,7 +179,8 @@ func (c *Checker) input(n, listed int) *interp.Input {
 	}
 	n -= listed
 	if c.steering != nil && n > 256 && n%2 == 0 {
-		if in := c.generator.Steer(c.steering); in != nil {
+		in := c.generator.Steer(c.steering)
+		if in != nil {
 			return in
 		}
 	}

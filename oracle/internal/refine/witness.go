@@ -92,7 +92,8 @@ func doings(m *interp.Machine, in *interp.Input) (list []string) {
 	}
 	for _, events := range [][]interp.Event{m.Answers(), m.Events} {
 		for i := range events {
-			if e := &events[i]; len(e.Result) > 0 {
+			e := &events[i]
+			if len(e.Result) > 0 {
 				list = append(list, callText(m, e)+" returns "+inputs.Value(e.ResultShape, e.Result, pointerText(m)))
 			}
 		}

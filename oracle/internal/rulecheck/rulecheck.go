@@ -120,7 +120,8 @@ func (t *trial) seekLoop(ctx context.Context) {
 	random := rand.New(rand.NewPCG(1, 1))
 	count := min(maxPrograms, max(minPrograms, totalPrograms/len(t.Rules)))
 	for i := range count {
-		if m := t.rule.Program(random, i*maxPatterns/count); m == nil || t.loops(ctx, m) {
+		m := t.rule.Program(random, i*maxPatterns/count)
+		if m == nil || t.loops(ctx, m) {
 			return
 		}
 	}

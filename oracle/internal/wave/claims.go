@@ -22,7 +22,8 @@ func labelled(f *ir.Func, number int) *ir.Func {
 			continue
 		}
 		op.Meta, op.Block().Name = nil, fmt.Sprint("b", op.Block().ID)
-		if v := op.Result(); v != nil {
+		v := op.Result()
+		if v != nil {
 			v.Name = fmt.Sprint("v", op.ID)
 		}
 	}

@@ -74,7 +74,8 @@ func (t target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.O
 	var outcomes []judge.Outcome
 	if len(programs) <= mostPerRun {
 		var err error
-		if outcomes, err = t.judge(ctx, programs, o); outcomes != nil || err != nil || len(programs) == 0 {
+		outcomes, err = t.judge(ctx, programs, o)
+		if outcomes != nil || err != nil || len(programs) == 0 {
 			return outcomes, err
 		}
 	}

@@ -82,7 +82,8 @@ func (t *trace) watch(depth int, op *ir.Op, result []interp.Cell) {
 	case strings.HasPrefix(op.Callee(), readFirstLane):
 		copy(result, t.first(now, sight{cells: result}).cells)
 	case t.uniform(op):
-		if first := t.first(now, sight{cells: result}); differ(first.cells, result) {
+		first := t.first(now, sight{cells: result})
+		if differ(first.cells, result) {
 			t.disagree(op, first.lane, spellCells(first.cells), spellCells(result))
 		}
 	}
@@ -90,8 +91,10 @@ func (t *trace) watch(depth int, op *ir.Op, result []interp.Cell) {
 
 // enter judges the branch that led to a block, and counts a round if the block heads a loop.
 func (t *trace) enter(b *ir.Block) {
-	if op := t.branch.op; len(op.Succs) > 1 && t.uniform(op) {
-		if first := t.first(t.branch, sight{block: b}); first.block != b {
+	op := t.branch.op
+	if len(op.Succs) > 1 && t.uniform(op) {
+		first := t.first(t.branch, sight{block: b})
+		if first.block != b {
 			way := func(to *ir.Block) string { return fmt.Sprintf("successor %d", slices.Index(op.Succs, to)+1) }
 			t.disagree(op, first.lane, way(first.block), way(b))
 		}
@@ -117,7 +120,8 @@ func (t *trace) enter(b *ir.Block) {
 
 // first returns what the first lane saw at an instance, which is own if this lane is the first.
 func (t *trace) first(at instance, own sight) sight {
-	if earlier, ok := t.sights[at]; ok {
+	earlier, ok := t.sights[at]
+	if ok {
 		return earlier
 	}
 	t.cells = append(t.cells, own.cells...)

@@ -52,7 +52,8 @@ func isSink(op *ir.Op) bool { return op.Code == ir.Call && op.Callee() != "" && 
 // Obstacle says why a function cannot be run as a wave, or returns "".
 func Obstacle(f *ir.Func) string {
 	// These can promise that a wave has a single lane.
-	if _, sized := f.Meta.Get("reqd_work_group_size"); sized || f.Attrs.Fn.Has(`"amdgpu-flat-work-group-size"`) {
+	_, sized := f.Meta.Get("reqd_work_group_size")
+	if sized || f.Attrs.Fn.Has(`"amdgpu-flat-work-group-size"`) {
 		return "the function limits the size of its work group"
 	}
 	if slices.ContainsFunc(f.Params, func(p *ir.Value) bool { return p.Type.IsPointer() || p.Type.IsAggregate() }) {
@@ -60,7 +61,8 @@ func Obstacle(f *ir.Func) string {
 	}
 	for op := range f.Ops() {
 		args := op.Args
-		if callee := op.Callee(); callee == threadID || isSink(op) || strings.HasPrefix(callee, readFirstLane) {
+		callee := op.Callee()
+		if callee == threadID || isSink(op) || strings.HasPrefix(callee, readFirstLane) {
 			args = args[1:]
 		} else if op.Code.Is(ir.Reads|ir.Writes|ir.Pad) || op.Code == ir.Alloca || len(op.Regions) > 0 {
 			return "lanes do not share memory here, and the function has a " + op.Code.String()
@@ -81,7 +83,8 @@ func (c *Checker) Check(m *ir.Module, f *ir.Func, uniform func(*ir.Op) bool, hin
 		result.Reason = "control flow is irreducible"
 		return result
 	}
-	if err := c.loader.Reset(m.DataLayout); err != nil {
+	err := c.loader.Reset(m.DataLayout)
+	if err != nil {
 		result.Reason = err.Error()
 		return result
 	}
@@ -148,7 +151,8 @@ type split struct {
 
 func (s *split) report(fn *interp.Function, inputs [lanes]laneInput) verdict.Result {
 	what := fmt.Sprintf("the %v in block %%%s", s.op.Code, s.op.Block().Name)
-	if v := s.op.Result(); v != nil && v.Name != "" {
+	v := s.op.Result()
+	if v != nil && v.Name != "" {
 		what = fmt.Sprintf("the %v %%%s", s.op.Code, v.Name)
 	} else if s.op.Block().Name == "" {
 		what = "a " + s.op.Code.String()

@@ -60,7 +60,8 @@ func TestEachClaimIsJudged(t *testing.T) {
 		if op.Result() != nil {
 			name = op.Result().Name
 		}
-		if want := map[byte]verdict.Kind{'u': verdict.OK, 'd': verdict.Miscompile}[name[0]]; want != "" {
+		want := map[byte]verdict.Kind{'u': verdict.OK, 'd': verdict.Miscompile}[name[0]]
+		if want != "" {
 			got := New(judge.Quick).Check(m, m.Func("f"), func(claimed *ir.Op) bool { return claimed == op }, nil)
 			if got.Verdict != want {
 				t.Errorf("calling %s uniform gives %s", name, got.Describe())
@@ -80,7 +81,8 @@ b:
 end:
   ret void
 }`)
-	if r := New(judge.Quick).Check(m, m.Func("f"), func(*ir.Op) bool { return true }, nil); r.Verdict != verdict.Unknown {
+	r := New(judge.Quick).Check(m, m.Func("f"), func(*ir.Op) bool { return true }, nil)
+	if r.Verdict != verdict.Unknown {
 		t.Error(r.Describe())
 	}
 }
@@ -102,7 +104,8 @@ func TestReadsWhatOptClaims(t *testing.T) {
 		}
 		ops := slices.Collect(f.Ops())
 		for _, op := range ops {
-			if v := op.Result(); v != nil && claims[0].uniform(op) != (v.Name[0] == 'u') {
+			v := op.Result()
+			if v != nil && claims[0].uniform(op) != (v.Name[0] == 'u') {
 				t.Errorf("%s: read the wrong claim about %s", opt, v.Name)
 			}
 		}

@@ -61,7 +61,8 @@ func healthyTime(m *ir.Module) time.Duration { return growth.Healthy * time.Dura
 // IsOnlyLarge reports whether no pass has taken more time than the size of its function explains.
 func (b Blowup) IsOnlyLarge() bool {
 	size := b.Module.Size()
-	if f := b.Module.Func(b.hot.Function); f != nil {
+	f := b.Module.Func(b.hot.Function)
+	if f != nil {
 		size = max(f.Size(), b.hot.Before)
 	}
 	return b.hot.Seconds < max(working, disproportionate*time.Duration(size)).Seconds()
@@ -116,7 +117,8 @@ func (b Blowup) alone(ctx context.Context) (Blowup, error) {
 		m := b.Module.Keeping(kept)
 		irtext.Prune(m)
 		smaller := b.on(m, b.meter)
-		if slow, err := smaller.isSlow(ctx); slow || err != nil {
+		slow, err := smaller.isSlow(ctx)
+		if slow || err != nil {
 			return smaller, err
 		}
 	}

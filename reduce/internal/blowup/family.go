@@ -55,7 +55,8 @@ func (b Blowup) Family(ctx context.Context, mayNarrow bool) (Family, bool, error
 	most := max(mostInstructions, 2*b.Module.Size())
 	for _, start := range starts {
 		for _, p := range slices.Concat(pattern.Repeats(start.Module), numbers(start.Module)) {
-			if f, steep, err := start.try(ctx, p, most); steep || err != nil {
+			f, steep, err := start.try(ctx, p, most)
+			if steep || err != nil {
 				return f, steep, err
 			}
 		}

@@ -55,7 +55,8 @@ func (b Blowup) inPass(ctx context.Context) (Blowup, bool, error) {
 				continue
 			}
 			narrowed := b.on(input, tool.WithPasses(pipeline))
-			if slow, err := narrowed.isSlow(ctx); slow || err != nil {
+			slow, err := narrowed.isSlow(ctx)
+			if slow || err != nil {
 				return narrowed, slow, err
 			}
 		}

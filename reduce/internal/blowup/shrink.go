@@ -86,7 +86,8 @@ func (f Family) withNumberInLess(ctx, timed context.Context, size int, t *trial.
 	}
 	var accepted []*ir.Module
 	o.Accepted = func(m *ir.Module) { accepted = append(accepted, m.Clone()) }
-	if _, err := shrink.Module(timed, m, t.First, o); err != nil && timed.Err() == nil {
+	_, err = shrink.Module(timed, m, t.First, o)
+	if err != nil && timed.Err() == nil {
 		return nil, t.Tried, err
 	}
 	var best []pattern.Pattern

@@ -63,7 +63,8 @@ func Exhibits(ctx context.Context, c judge.Case) (e verdict.Exhibits, err error)
 func plainCommand(ctx context.Context, tool judge.Tool, c judge.Case) (string, error) {
 	profile := tool.Profile()
 	command := profile.Command
-	if passes := command.Pipeline(); c.Result.Verdict == verdict.Miscompile && len(passes) > 0 {
+	passes := command.Pipeline()
+	if c.Result.Verdict == verdict.Miscompile && len(passes) > 0 {
 		// InstCombine's check for a fixpoint may end the run before there is an output.
 		run, err := tool.Run(ctx, judge.Invocation{Input: c.Text, Discard: true})
 		if err != nil {
@@ -127,7 +128,8 @@ func pair(ctx context.Context, source, output []byte, function string) string {
 	from.Metadata = append(from.Metadata, slices.DeleteFunc(to.Metadata, func(node ir.Metadata) bool { return !metadataNumber.MatchString(node.Name) })...)
 	from.SourceName, from.SplatSyntax = "", from.SplatSyntax || to.SplatSyntax
 	text := llvm.Print(from)
-	if r, err := oracle.ComparePair(ctx, "pair", text); err != nil || r.Verdict != verdict.Miscompile {
+	r, err := oracle.ComparePair(ctx, "pair", text)
+	if err != nil || r.Verdict != verdict.Miscompile {
 		return ""
 	}
 	return string(text)

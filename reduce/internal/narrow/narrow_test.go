@@ -78,7 +78,8 @@ func TestOptionsKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
 		{"./mine -a -b", "-a", "./mine -a -b"},
 	} {
 		c, narrowed, err := Options(t.Context(), failing(t, test.line, test.needs))
-		if got := spelled(c); err != nil || got != test.want || narrowed != (got != test.line) {
+		got := spelled(c)
+		if err != nil || got != test.want || narrowed != (got != test.line) {
 			t.Errorf("%s, which needs %s, becomes %s (narrowed: %t, %v), want %s", test.line, test.needs, got, narrowed, err, test.want)
 		}
 	}
@@ -98,7 +99,8 @@ func TestToFunctionCutsOnlyALargeProgramThatStillFails(t *testing.T) {
 			t.Fatal(err)
 		}
 		c.Result.Function = "f"
-		if c, narrowed, err := ToFunction(t.Context(), c); err != nil || narrowed != test.want || (c.Module.Func("g") == nil) != test.want {
+		c, narrowed, err := ToFunction(t.Context(), c)
+		if err != nil || narrowed != test.want || (c.Module.Func("g") == nil) != test.want {
 			t.Errorf("%+v: narrowed: %t, to %d functions, %v", test, narrowed, len(c.Module.Funcs), err)
 		}
 	}
@@ -114,7 +116,8 @@ func TestToPassTakesThePlainestPipelineThatFails(t *testing.T) {
 		"gvn licm":         line,
 	} {
 		c, narrowed, err := ToPass(t.Context(), failing(t, line, needs))
-		if got := spelled(c); err != nil || got != want || narrowed != (want != line) {
+		got := spelled(c)
+		if err != nil || got != want || narrowed != (want != line) {
 			t.Errorf("a failure that needs %s gets %s (narrowed: %t, %v), want %s", needs, got, narrowed, err, want)
 		}
 		if narrowed != strings.Contains(string(c.Text), "@given") {

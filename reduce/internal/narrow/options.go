@@ -74,7 +74,8 @@ func splitFeatures(c toolcmd.Command) toolcmd.Command {
 func joinFeatures(c toolcmd.Command) toolcmd.Command {
 	var joined []toolcmd.Option
 	for _, o := range c.Options {
-		if last := len(joined) - 1; last >= 0 && o.Is("mattr") && joined[last].Is("mattr") {
+		last := len(joined) - 1
+		if last >= 0 && o.Is("mattr") && joined[last].Is("mattr") {
 			joined[last] = toolcmd.Option{joined[last][0] + "," + o.Value()}
 		} else {
 			joined = append(joined, o)

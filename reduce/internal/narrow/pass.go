@@ -27,7 +27,8 @@ func ToPass(ctx context.Context, c judge.Case) (judge.Case, bool, error) {
 	alone.Module, alone.Text, alone.Result.Pass = input, irtext.Print(input), guilty
 	for _, pipeline := range Pipelines(guilty, passes) {
 		alone.Target = tool.WithPasses(pipeline)
-		if same, err := trial.Suggests(ctx, alone); same || err != nil {
+		same, err := trial.Suggests(ctx, alone)
+		if same || err != nil {
 			return alone, same, err
 		}
 	}
@@ -46,7 +47,8 @@ func Pipelines(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
 		for _, form := range pass.Forms() {
 			alone, analysed = append(alone, []toolcmd.Pass{form}), append(analysed, append(slices.Clip(analyses), form))
 		}
-		if adaptor := pass.Within[max(0, len(pass.Within)-1):]; len(adaptor) > 0 && strings.HasPrefix(adaptor[0], "loop") {
+		adaptor := pass.Within[max(0, len(pass.Within)-1):]
+		if len(adaptor) > 0 && strings.HasPrefix(adaptor[0], "loop") {
 			first := i
 			for first > 0 && slices.Equal(passes[first-1].Within, pass.Within) {
 				first--

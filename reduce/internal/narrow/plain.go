@@ -58,7 +58,8 @@ func simplifications(passes []toolcmd.Pass) []simplification {
 
 func replacingAdaptor(adaptor string, with ...string) simplification {
 	return func(p toolcmd.Pass) toolcmd.Pass {
-		if i := slices.Index(p.Within, adaptor); i >= 0 {
+		i := slices.Index(p.Within, adaptor)
+		if i >= 0 {
 			p.Within = slices.Concat(p.Within[:i], with, p.Within[i+1:])
 		}
 		return p

@@ -48,7 +48,8 @@ func (f *body) fresh(t ir.Type) *ir.Value {
 	if f.isFree() {
 		return f.AddParam(t, "")
 	}
-	if i := slices.IndexFunc(f.Params, func(p *ir.Value) bool { return p.Type == t }); i >= 0 {
+	i := slices.IndexFunc(f.Params, func(p *ir.Value) bool { return p.Type == t })
+	if i >= 0 {
 		return f.Params[i]
 	}
 	return ir.Zero(t)
@@ -124,7 +125,8 @@ func (d *draft) sinkFor(t ir.Type) string {
 	for i := 0; ; i++ {
 		sink := ir.NewFunc("use"+strconv.Itoa(i), ir.Void())
 		sink.AddParam(t, "")
-		if old := d.Func(sink.Name); old == nil {
+		old := d.Func(sink.Name)
+		if old == nil {
 			d.Funcs = append(d.Funcs, sink)
 		} else if !old.IsDeclaration() || old.Type() != sink.Type() {
 			continue
@@ -140,7 +142,8 @@ func (f *body) setReturn(t ir.Type) {
 	}
 	f.Ret, f.Attrs.Ret = t, nil
 	for _, b := range f.Body.Blocks {
-		if last := b.Last(); last != nil && last.Code == ir.Ret {
+		last := b.Last()
+		if last != nil && last.Code == ir.Ret {
 			last.SetArgs(f.anyResult()...)
 		}
 	}

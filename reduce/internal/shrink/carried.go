@@ -10,7 +10,8 @@ func trimCarried(s *subject) (edits []edit) {
 	for op := range s.ops() {
 		for _, part := range mlir.OptionalParts(op) {
 			edits = append(edits, onOp(op, func(f *body, op *ir.Op) {
-				if last, trimmed := f.trimmed[op]; !trimmed || part.Precedes(last) {
+				last, trimmed := f.trimmed[op]
+				if !trimmed || part.Precedes(last) {
 					mlir.Drop(op, part)
 					f.trimmed[op] = part
 				}
@@ -33,7 +34,8 @@ func dropCarriedResults(s *subject) (edits []edit) {
 // returnFromCarried ends a block of another dialect's function with a return in place of its branch.
 func returnFromCarried(s *subject) (edits []edit) {
 	for op := range s.ops() {
-		if parent := op.Block().Region().Parent; len(op.Succs) > 0 && parent != nil && mlir.IsCarried(parent) {
+		parent := op.Block().Region().Parent
+		if len(op.Succs) > 0 && parent != nil && mlir.IsCarried(parent) {
 			edits = append(edits, onOp(op, func(f *body, op *ir.Op) {
 				f.release(op.Results)
 				mlir.Return(op)

@@ -45,7 +45,8 @@ func TestCustomSyntaxShrinksToWhatMLIRAccepts(t *testing.T) {
 			tool.Stdin = bytes.NewReader(text)
 			return bytes.Contains(text, []byte(test.needed)) && tool.Run() == nil
 		}), Options{Prune: irtext.Prune})
-		if got := string(mlir.Print(small)); strings.Count(got, "\n") > test.mostLines {
+		got := string(mlir.Print(small))
+		if strings.Count(got, "\n") > test.mostLines {
 			t.Errorf("with %s, got\n%s", test.needed, got)
 		}
 	}
@@ -57,7 +58,8 @@ func TestEveryCandidateInCustomSyntaxPrints(t *testing.T) {
 		before := mlir.Print(m)
 		for seed := range uint64(4) {
 			wander(t, m, seed, Options{Prune: irtext.Prune}, func(candidate *ir.Module) {
-				if text := mlir.Print(candidate); bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' }) {
+				text := mlir.Print(candidate)
+				if bytes.ContainsFunc(text, func(r rune) bool { return r < ' ' && r != '\n' }) {
 					t.Fatalf("seed %d: a hole is left in\n%s", seed, text)
 				}
 			})

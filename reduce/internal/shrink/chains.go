@@ -13,14 +13,16 @@ func shortenChains(s *subject) (edits []edit) {
 	for f := range s.Definitions() {
 		length := map[*ir.Op]int{}
 		for op := range f.Ops() {
-			if from := linkOf(op); from != nil {
+			from := linkOf(op)
+			if from != nil {
 				length[op] = length[from.Def] + 1
 			}
 			if length[op] < long {
 				continue
 			}
 			edits = append(edits, onOp(op, func(f *body, op *ir.Op) {
-				if from := linkOf(op); from != nil {
+				from := linkOf(op)
+				if from != nil {
 					op.Result().ReplaceWith(from)
 					f.remove(op)
 					f.rewired = true // a phi's operand may not reach every use

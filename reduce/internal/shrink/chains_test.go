@@ -45,7 +45,8 @@ func TestLongChainIsShortenedInFewSteps(t *testing.T) {
 		}
 		return -1, nil
 	}, Options{Prune: llvm.Prune})
-	if left := strings.Count(string(llvm.Print(m)), " = add "); err != nil || left != needed || steps > 25 {
+	left := strings.Count(string(llvm.Print(m)), " = add ")
+	if err != nil || left != needed || steps > 25 {
 		t.Errorf("%d links are left after %d steps, %v", left, steps, err)
 	}
 }

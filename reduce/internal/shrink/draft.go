@@ -24,10 +24,11 @@ func (s *subject) draft() *draft {
 }
 
 func (d *draft) body(original *ir.Func) *body {
-	if f := d.bodies[original]; f != nil {
+	f := d.bodies[original]
+	if f != nil {
 		return f
 	}
-	f := &body{
+	f = &body{
 		Func: original.Clone(), draft: d, original: original,
 		ops: make([]*ir.Op, original.NumOps()), blocks: make([]*ir.Block, original.NumBlocks()),
 		wasUnreachable: map[*ir.Block]bool{}, standIns: map[*ir.Value]*ir.Value{}, trimmed: map[*ir.Op]mlir.Part{},
@@ -45,7 +46,8 @@ func (d *draft) body(original *ir.Func) *body {
 		}
 	}
 	d.bodies[original] = f
-	if i := slices.Index(d.Funcs, original); i >= 0 {
+	i := slices.Index(d.Funcs, original)
+	if i >= 0 {
 		d.Funcs[i] = f.Func
 	}
 	return f
@@ -54,7 +56,8 @@ func (d *draft) body(original *ir.Func) *body {
 // onOp returns the edit that changes the draft's copy of op.
 func onOp(op *ir.Op, change func(*body, *ir.Op)) edit {
 	return func(d *draft) {
-		if f := d.body(op.Block().Func()); f.ops[op.ID].Block() != nil {
+		f := d.body(op.Block().Func())
+		if f.ops[op.ID].Block() != nil {
 			change(f, f.ops[op.ID])
 		}
 	}
@@ -63,7 +66,8 @@ func onOp(op *ir.Op, change func(*body, *ir.Op)) edit {
 // onBlock returns the edit that changes the draft's copy of b, or its edges.
 func onBlock(b *ir.Block, change func(*body, *ir.Block)) edit {
 	return func(d *draft) {
-		if f := d.body(b.Func()); f.blocks[b.ID].Region() != nil {
+		f := d.body(b.Func())
+		if f.blocks[b.ID].Region() != nil {
 			f.rewired = true
 			change(f, f.blocks[b.ID])
 		}
@@ -84,7 +88,8 @@ func (d *draft) finish(sweep bool) {
 }
 
 func (d *draft) prune() {
-	if prune := d.subject.options.Prune; prune != nil {
+	prune := d.subject.options.Prune
+	if prune != nil {
 		prune(d.Module)
 	}
 	d.releaseBlocks()

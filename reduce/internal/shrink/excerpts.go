@@ -23,11 +23,13 @@ const (
 func Excerpts(m *ir.Module, o Options) iter.Seq[*ir.Module] {
 	return func(yield func(*ir.Module) bool) {
 		s := newSubject(m, &o)
-		if plain := s.apply([]edit{dropWhere(allDetails(s), func(d detail) bool { return !d.isPromise() })}, false); plain != nil {
+		plain := s.apply([]edit{dropWhere(allDetails(s), func(d detail) bool { return !d.isPromise() })}, false)
+		if plain != nil {
 			s = newSubject(plain, &o)
 		}
 		for _, e := range slices.Concat(keepSlice(s), keepWindow(s)) {
-			if excerpt := s.apply([]edit{e}, true); excerpt != nil && !yield(excerpt) {
+			excerpt := s.apply([]edit{e}, true)
+			if excerpt != nil && !yield(excerpt) {
 				return
 			}
 		}
@@ -95,7 +97,8 @@ func (f *body) keepWindow(window []*ir.Op) {
 		}
 	}
 	for _, v := range escaping {
-		if before := after(v.Def); before != nil {
+		before := after(v.Def)
+		if before != nil {
 			f.observe(v, before)
 		}
 	}
@@ -149,7 +152,8 @@ func keepSlice(s *subject) (edits []edit) {
 		for _, root := range topLevel(f) {
 			var last []*ir.Op
 			for depth := 1; depth <= deepestSlice && movable(root); depth++ {
-				if slice := sliceOf(root, depth); len(slice) > len(last) {
+				slice := sliceOf(root, depth)
+				if len(slice) > len(last) {
 					all, last = append(all, slice), slice
 				}
 			}

@@ -14,7 +14,8 @@ const largestSearched = 40
 func foldBranches(side int) func(*subject) []edit {
 	return func(s *subject) (edits []edit) {
 		for _, b := range s.blocks() {
-			if last := b.Last(); last != nil && last.Code != ir.Br && len(last.Succs) > side {
+			last := b.Last()
+			if last != nil && last.Code != ir.Br && len(last.Succs) > side {
 				edits = append(edits, onBlock(b, func(f *body, b *ir.Block) { f.keepEdge(b.Last(), side*(len(b.Succs())-1)) }))
 			}
 		}
@@ -119,7 +120,8 @@ func returnable(op *ir.Op) (values []*ir.Value) {
 			values = append(values, v)
 		}
 	}
-	if prev := op.Prev(); prev != nil && prev.Result() != nil && !slices.Contains(values, prev.Result()) {
+	prev := op.Prev()
+	if prev != nil && prev.Result() != nil && !slices.Contains(values, prev.Result()) {
 		values = append(values, prev.Result())
 	}
 	return values
@@ -146,7 +148,8 @@ func bypassBlocks(s *subject) (edits []edit) {
 
 func (f *body) bypass(out ir.Edge, hoist bool) {
 	b := out.From()
-	if above := b.Region().Dominators().Parent(b); hoist && above != nil {
+	above := b.Region().Dominators().Parent(b)
+	if hoist && above != nil {
 		for op := range b.Ops() {
 			if movable(op) {
 				above.Insert(op, above.Last())
@@ -157,7 +160,8 @@ func (f *body) bypass(out ir.Edge, hoist bool) {
 	for _, in := range slices.Clone(b.Preds()) {
 		given, values := in.Values(), out.Values()
 		for i, v := range values {
-			if j := slices.Index(inputs, v); j >= 0 && j < len(given) {
+			j := slices.Index(inputs, v)
+			if j >= 0 && j < len(given) {
 				values[i] = given[j]
 			}
 		}

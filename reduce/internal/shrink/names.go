@@ -12,7 +12,8 @@ import (
 func (s *subject) renamed(ctx context.Context, test Test) (*ir.Module, error) {
 	m, changed := s.Clone(), false
 	set := func(name *string, to string) { *name, changed = to, changed || *name != to }
-	if free := slices.Collect(s.free()); len(free) == 1 && m.Func("f") == nil && m.Global("f") == nil &&
+	free := slices.Collect(s.free())
+	if len(free) == 1 && m.Func("f") == nil && m.Global("f") == nil &&
 		len(free[0].Trail) == 0 && len(takenAddresses(m)) == 0 {
 		set(&m.Func(free[0].Name).Name, "f")
 	}
@@ -22,7 +23,8 @@ func (s *subject) renamed(ctx context.Context, test Test) (*ir.Module, error) {
 		}
 		nameLocals(f, set)
 	}
-	if err := ctx.Err(); err != nil || !changed {
+	err := ctx.Err()
+	if err != nil || !changed {
 		return s.Module, err
 	}
 	first, err := test(ctx, slices.Values([]*ir.Module{m}))

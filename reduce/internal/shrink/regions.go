@@ -71,7 +71,8 @@ func (f *body) inline(parent *ir.Op, b *ir.Block) {
 		}
 	}
 	// This comes after the move, so that stand-ins become parameters of the enclosing function and not of the parent.
-	if last := b.Last(); last != nil {
+	last := b.Last()
+	if last != nil {
 		last.SetArgs()
 	}
 	f.release(b.Params)

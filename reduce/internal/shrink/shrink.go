@@ -107,7 +107,8 @@ func Module(ctx context.Context, m *ir.Module, test Test, o Options) (*ir.Module
 				if ctx.Err() != nil {
 					return
 				}
-				if candidate := s.apply(edits, all[place.pass].sweeps); candidate != nil {
+				candidate := s.apply(edits, all[place.pass].sweeps)
+				if candidate != nil {
 					offered = append(offered, place)
 					if !yield(candidate) {
 						return

@@ -61,10 +61,12 @@ func TestKeepsOnlyWhatIsNeeded(t *testing.T) {
 	} {
 		holds := while(mentions(strings.Split(needed, "|")...))
 		small := shrunk(t, mixed(t), holds, llvmOptions())
-		if got := string(llvm.Print(small)); !strings.HasSuffix(got, want+"\n") {
+		got := string(llvm.Print(small))
+		if !strings.HasSuffix(got, want+"\n") {
 			t.Errorf("with %q, got\n%s", needed, got)
 		}
-		if again := shrunk(t, small, holds, llvmOptions()); again != small {
+		again := shrunk(t, small, holds, llvmOptions())
+		if again != small {
 			t.Errorf("with %q, a second run went on to\n%s", needed, llvm.Print(again))
 		}
 	}
@@ -112,7 +114,8 @@ func TestLLVMAcceptsEveryStep(t *testing.T) {
 		o.Accepted = func(m *ir.Module) {
 			opt := exec.CommandContext(t.Context(), "opt-22", "-disable-output")
 			opt.Stdin = bytes.NewReader(llvm.Print(m))
-			if out, err := opt.CombinedOutput(); err != nil {
+			out, err := opt.CombinedOutput()
+			if err != nil {
 				t.Fatalf("seed %d: %s\n%s", seed+1, out, llvm.Print(m))
 			}
 		}
@@ -172,12 +175,14 @@ func TestRegionsAndBlockParameters(t *testing.T) {
 		return codes
 	}
 	divides := func(m *ir.Module) bool { return slices.Contains(opcodes(m), ir.UDiv) }
-	if got := opcodes(shrunk(t, nested(), while(divides), Options{})); !slices.Equal(got, []ir.Opcode{ir.UDiv, ir.Ret}) {
+	got := opcodes(shrunk(t, nested(), while(divides), Options{}))
+	if !slices.Equal(got, []ir.Opcode{ir.UDiv, ir.Ret}) {
 		t.Errorf("left %v", got)
 	}
 	for seed := range uint64(40) {
 		wander(t, nested(), seed, Options{}, func(candidate *ir.Module) {
-			if err := candidate.Clone().Verify(); err != nil {
+			err := candidate.Clone().Verify()
+			if err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
 		})
@@ -189,7 +194,8 @@ func while(holds func(*ir.Module) bool) Test {
 	return func(ctx context.Context, candidates iter.Seq[*ir.Module]) (int, error) {
 		place := 0
 		for m := range candidates {
-			if err := ctx.Err(); err != nil {
+			err := ctx.Err()
+			if err != nil {
 				return -1, err
 			}
 			if holds(m) {

@@ -28,7 +28,8 @@ func newSubject(m *ir.Module, o *Options) *subject {
 		s.declared[f.Name] = true
 	}
 	for op := range s.ops() {
-		if callee := op.Callee(); callee != "" {
+		callee := op.Callee()
+		if callee != "" {
 			s.calls[callee] = append(s.calls[callee], op)
 		}
 	}

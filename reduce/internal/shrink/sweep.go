@@ -69,7 +69,8 @@ func (f *body) mendUses() {
 func (f *body) sweep() {
 	for _, r := range regions(f.Func) {
 		for _, b := range slices.Clone(r.Blocks) {
-			if preds := b.Preds(); len(preds) == 1 && int(preds[0].Op.ID) >= len(f.ops) {
+			preds := b.Preds()
+			if len(preds) == 1 && int(preds[0].Op.ID) >= len(f.ops) {
 				f.mergeIntoPred(b)
 			}
 		}

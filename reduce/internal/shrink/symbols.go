@@ -13,7 +13,8 @@ const mostIsolated = 4
 // isolate keeps one function: first bare of all details, then with more and more of them.
 func isolate(s *subject) (edits []edit) {
 	definitions := slices.Collect(s.Definitions())
-	if suspect := s.Func(s.options.Suspect); suspect != nil && !suspect.IsDeclaration() {
+	suspect := s.Func(s.options.Suspect)
+	if suspect != nil && !suspect.IsDeclaration() {
 		definitions = []*ir.Func{suspect}
 	}
 	if len(definitions) > mostIsolated {
@@ -112,7 +113,8 @@ func dropParams(s *subject) (edits []edit) {
 
 func dropArgument(call *ir.Op, i int) {
 	call.SetArgs(slices.Delete(slices.Clone(call.Args), i+1, i+2)...)
-	if info := ownCall(call); i < len(info.Params) {
+	info := ownCall(call)
+	if i < len(info.Params) {
 		info.Params = slices.Delete(slices.Clone(info.Params), i, i+1)
 	}
 }

@@ -114,7 +114,8 @@ func hasFixedTypes(op *ir.Op) bool {
 
 func (f *body) retypeOp(op *ir.Op, convert func(ir.Type) ir.Type) {
 	for i, arg := range op.Args {
-		if t := convert(arg.Type); arg.IsConst() && t != arg.Type {
+		t := convert(arg.Type)
+		if arg.IsConst() && t != arg.Type {
 			converted := convertConstant(arg, t)
 			if op.Code == ir.ShuffleVector && i == 2 {
 				converted = convertMask(arg, op.Type().WithScalar(ir.Int(32)), op.Args[0].Type.Lanes())
@@ -134,7 +135,8 @@ func (f *body) retypeOp(op *ir.Op, convert func(ir.Type) ir.Type) {
 	case ir.InsertElement:
 		f.dropIfIdentity(op, 1)
 	default:
-		if form := op.Code.Form(); form == ir.IntReduce || form == ir.FloatReduce {
+		form := op.Code.Form()
+		if form == ir.IntReduce || form == ir.FloatReduce {
 			f.dropIfIdentity(op, 0)
 		}
 	}
@@ -147,7 +149,8 @@ func keepsType(op *ir.Op, i int) bool {
 
 // dropIfIdentity removes a conversion that has nothing left to convert.
 func (f *body) dropIfIdentity(op *ir.Op, source int) {
-	if v := op.Args[source]; v.Type == op.Type() && (op.Code != ir.ShuffleVector || !v.Type.IsVector()) {
+	v := op.Args[source]
+	if v.Type == op.Type() && (op.Code != ir.ShuffleVector || !v.Type.IsVector()) {
 		op.Result().ReplaceWith(v)
 		f.remove(op)
 	}
@@ -191,7 +194,8 @@ func convertInt(c *ir.Value, t ir.Type) *ir.Value {
 	case from == to:
 		return c
 	case from > 64 || to > 64:
-		if wide := c.BigSigned(); wide.BitLen() < to {
+		wide := c.BigSigned()
+		if wide.BitLen() < to {
 			return ir.BigConst(t, wide)
 		}
 	case n == -1<<(from-1):

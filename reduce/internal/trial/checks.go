@@ -158,7 +158,8 @@ func (c *checks) hintFor(m *ir.Module) *verdict.Witness {
 
 // witnessed returns the function of that name or, once it has been renamed, the first one.
 func witnessed(m *ir.Module, name string) *ir.Func {
-	if f := m.Func(name); f != nil {
+	f := m.Func(name)
+	if f != nil {
 		return f
 	}
 	for f := range m.Definitions() {

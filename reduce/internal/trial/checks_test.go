@@ -75,7 +75,8 @@ func trialOf(t *testing.T, tool *scripted, m *ir.Module) *Trial {
 
 func wantWinner(t *testing.T, trial *Trial, candidates []*ir.Module, want int) {
 	t.Helper()
-	if first, err := trial.First(t.Context(), slices.Values(candidates)); first != want || err != nil {
+	first, err := trial.First(t.Context(), slices.Values(candidates))
+	if first != want || err != nil {
 		t.Fatalf("the winner is %d, want %d: %v", first, want, err)
 	}
 }
@@ -111,7 +112,8 @@ func TestLoopDoesNotGiveWayToSlowness(t *testing.T) {
 	for value, want := range map[int]bool{10: true, 2: false, 5: false} {
 		c := caseOf(tool, returning(t, value)[0])
 		c.Result = hang(verdict.Cycle).Result
-		if same, err := Suggests(t.Context(), c); same != want || err != nil {
+		same, err := Suggests(t.Context(), c)
+		if same != want || err != nil {
 			t.Errorf("the program that returns %d suggests the loop: %t, %v", value, same, err)
 		}
 	}
@@ -134,7 +136,8 @@ func TestWitnessFollowsItsParameters(t *testing.T) {
 	trial, smaller := trialOf(t, tool, m), m.Clone()
 	smaller.Funcs[0].RemoveParam(0)
 	wantWinner(t, trial, []*ir.Module{smaller}, 0)
-	if got := tool.hints[0].Args; !slices.Equal(got, []string{"4"}) {
+	got := tool.hints[0].Args
+	if !slices.Equal(got, []string{"4"}) {
 		t.Errorf("the hint is %v", got)
 	}
 }
@@ -151,7 +154,8 @@ func TestAnyMiscompilePassesOverUndefAndCrashes(t *testing.T) {
 		"i8 1": crashIn("first"), "i8 2": wrong(verdict.Witness{Undef: true}), "i8 3": wrong(verdict.Witness{}),
 	}}
 	candidates := returning(t, 1, 2, 3, 4)
-	if got, err := AnyMiscompile(t.Context(), tool, slices.Values(candidates)); got != candidates[2] || err != nil {
+	got, err := AnyMiscompile(t.Context(), tool, slices.Values(candidates))
+	if got != candidates[2] || err != nil {
 		t.Errorf("got %v, %v", got, err)
 	}
 }

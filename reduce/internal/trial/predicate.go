@@ -19,7 +19,8 @@ func (Predicate) capacity(int) int { return 0 }
 func (Predicate) accept(candidate, verdict.Result) {}
 
 func (p Predicate) examine(ctx context.Context, batch []candidate, _ int) (answer, error) {
-	if holds, err := p(ctx, batch[0].text); err != nil || !holds {
+	holds, err := p(ctx, batch[0].text)
+	if err != nil || !holds {
 		return answer{}, err
 	}
 	return answer{winner: &batch[0]}, nil

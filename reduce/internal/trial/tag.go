@@ -29,7 +29,8 @@ func tagged(m *ir.Module, i int) *ir.Module {
 	}
 	m = m.Clone()
 	llvm.Rename(m, func(old string) string {
-		if name, ok := names[old]; ok {
+		name, ok := names[old]
+		if ok {
 			return name
 		}
 		return old

@@ -49,7 +49,8 @@ func TestWinnerDoesNotDependOnJobsOrBatches(t *testing.T) {
 	for _, jobs := range []int{1, 2, 8} {
 		for _, room := range []int{0, 50, 1000} {
 			trial := newTrial(&byText{room: room}, verdict.Result{}, jobs)
-			if first, err := trial.First(t.Context(), slices.Values(returning(t, 1, 2, 2, 3, 9, 7))); first != 4 || err != nil || trial.Tried != 4 {
+			first, err := trial.First(t.Context(), slices.Values(returning(t, 1, 2, 2, 3, 9, 7)))
+			if first != 4 || err != nil || trial.Tried != 4 {
 				t.Errorf("%d jobs, room for %d: the winner is %d after %d tries, %v", jobs, room, first, trial.Tried, err)
 			}
 		}
@@ -60,7 +61,8 @@ func TestClearedCandidatesAreNotTriedAgain(t *testing.T) {
 	e := &byText{room: 1000}
 	trial := newTrial(e, verdict.Result{}, 1)
 	for range 2 {
-		if first, err := trial.First(t.Context(), slices.Values(returning(t, 1, 2, 3))); first != -1 || err != nil {
+		first, err := trial.First(t.Context(), slices.Values(returning(t, 1, 2, 3)))
+		if first != -1 || err != nil {
 			t.Fatalf("the winner is %d, %v", first, err)
 		}
 	}
@@ -73,7 +75,8 @@ func TestRefutedWinnerIsPassedOverWithMoreTime(t *testing.T) {
 	e, candidates := &byText{}, returning(t, 9, 7)
 	trial := newTrial(e, verdict.Result{}, 1)
 	trial.Distrust(irtext.Print(candidates[0]))
-	if first, err := trial.First(t.Context(), slices.Values(candidates)); first != 1 || err != nil || e.slack.Load() != 1 {
+	first, err := trial.First(t.Context(), slices.Values(candidates))
+	if first != 1 || err != nil || e.slack.Load() != 1 {
 		t.Errorf("the winner is %d with a slack of %d, %v", first, e.slack.Load(), err)
 	}
 }
