@@ -124,6 +124,9 @@ func MachineOf(triple string) Machine {
 	return Machine{Name: arch}
 }
 
+// IsRare reports whether a result names a machine, and one that few use.
+func IsRare(name string) bool { return name != "" && !MachineOf(name).Common }
+
 // Unsized returns a mnemonic of the machine without the size of its operands.
 func (m Machine) Unsized(mnemonic string) string {
 	if m.sized != nil && m.sized.MatchString(mnemonic) {

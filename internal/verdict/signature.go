@@ -8,7 +8,7 @@ import (
 )
 
 // SignatureVersion changes whenever Signed would name a stored result differently.
-const SignatureVersion = 4
+const SignatureVersion = 5
 
 // signedFrames is how many frames a signature holds: enough to tell two bugs in one pass apart, and few
 // enough that one bug reached along two paths stays one.
@@ -17,7 +17,10 @@ const signedFrames = 3
 // InvalidOutput starts the reason of a crash in which the compiler finished, but with IR that breaks the rules.
 const InvalidOutput = "output does not verify: "
 
-// IsInvalidOutput reports whether r is such a crash.
+// Unlegalized starts the messages with which type legalization meets a node that it has no case for.
+const Unlegalized = "Do not know how to"
+
+// IsInvalidOutput reports whether r is a crash with [InvalidOutput].
 func IsInvalidOutput(r Result) bool {
 	return r.Verdict == Crash && strings.HasPrefix(r.Reason, InvalidOutput)
 }
@@ -47,6 +50,9 @@ func bugOf(r Result) bug {
 	case IsInvalidOutput(r):
 		// There is no stack, and the verifier's few messages do not tell bugs apart.
 		b.cause, b.opcodes = anonymous(r.Reason), r.Opcodes
+	case r.Verdict == Crash && strings.HasPrefix(r.Reason, Unlegalized):
+		// A release build does not say which operator, and the stack is the same for all.
+		b.cause, b.opcodes = r.Reason, r.Opcodes
 	case r.Verdict == Crash:
 		b.cause = join(cmp.Or(missing(r), Unselected(r.Reason), anonymous(r.Reason)), Top(r.Frames))
 	case len(r.Rules) > 0:

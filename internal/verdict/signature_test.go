@@ -29,6 +29,9 @@ func TestSignatures(t *testing.T) {
 			{Verdict: Crash, Machine: "ve", Reason: "Cannot select: t5: v256i1 = and t2, t4"},
 			{Verdict: Crash, Machine: "ve", Reason: "Cannot select: t5: v256f64 = fneg t2"},
 		},
+		"crash: arm: Do not know how to split this operator's operand!: ldexp": {
+			{Verdict: Crash, Machine: "arm", Reason: "Do not know how to split this operator's operand!", Frames: []string{"a"}, Opcodes: []string{"ldexp"}},
+		},
 		"crash: Cannot select: llvm.x86.crc32": {{Verdict: Crash, Reason: "Cannot select: intrinsic %llvm.x86.crc32"}},
 		"crash: unable to legalize instruction: G_STORE": {
 			{Verdict: Crash, Reason: "unable to legalize instruction: G_STORE %1:_(s7), %0:_(p0) (in function: f)"},

@@ -32,7 +32,7 @@ func missing(r Result) string {
 	}
 	message, isVector, scalar := match[1], match[2] != "", match[3]
 	switch {
-	case isVector && r.Machine != "" && !toolcmd.MachineOf(r.Machine).Common:
+	case isVector && toolcmd.IsRare(r.Machine):
 		return message + " vectors"
 	case isVector && scalar == "bf16":
 		return message + " vectors of bf16"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/record"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // maxQueued bounds the occurrences that wait to be confirmed or reduced.
@@ -26,6 +27,12 @@ type job struct {
 	turn  *turn
 	// inherited says that an earlier campaign left the job.
 	inherited bool
+	// rare says that the case is on a machine that few use.
+	rare bool
+}
+
+func (c *campaign) newJob(j record.Job) *job {
+	return &job{Job: j, owner: c.stateOf(j), rare: toolcmd.IsRare(j.Case.Result.Machine)}
 }
 
 func newQueue() queue {
@@ -66,10 +73,11 @@ func (c *campaign) stateOf(j record.Job) *targetState {
 // adoptJobs takes up the jobs that earlier runs left on this campaign's targets.
 func (c *campaign) adoptJobs(tx record.Tx) {
 	for _, j := range tx.Jobs() {
-		l := c.stateOf(j)
-		if l != nil && c.wants(j.Case.Result.Verdict) && !c.search().Drops(j.Case.Result) && (j.Suspect || !c.NoReduce) {
+		if c.stateOf(j) != nil && c.wants(j.Case.Result.Verdict) && !c.search().Drops(j.Case.Result) && (j.Suspect || !c.NoReduce) {
 			j.Suspect = j.Suspect || j.Finding == "" && c.Baseline != nil && !c.resumed
-			c.jobs = append(c.jobs, &job{Job: j, owner: l, inherited: !c.resumed})
+			adopted := c.newJob(j)
+			adopted.inherited = !c.resumed
+			c.jobs = append(c.jobs, adopted)
 		}
 	}
 }
@@ -79,7 +87,7 @@ func (c *campaign) enqueue(tx record.Tx, j record.Job) {
 	j.Key = hex.EncodeToString(digest[:8])
 	if !slices.ContainsFunc(c.jobs, func(other *job) bool { return other.Key == j.Key }) {
 		tx.PutJob(j)
-		c.jobs = append(c.jobs, &job{Job: j, owner: c.stateOf(j)})
+		c.jobs = append(c.jobs, c.newJob(j))
 	}
 }
 

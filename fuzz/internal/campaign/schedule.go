@@ -87,10 +87,11 @@ func (c *campaign) account() {
 }
 
 // byPriority puts likely new bugs first, and this campaign's own before what others left. Among those, confirming
-// comes first, since it makes a finding; then hangs; and any reduction of the kind before an explanation.
+// comes first, since it makes a finding; then widely used machines; then hangs; and any reduction of the kind before an explanation.
 func byPriority(a, b *job) int {
 	lateness := func(j *job) (n int) {
-		for _, later := range []bool{j.inherited, !j.Suspect, j.Case.Result.Verdict != verdict.Hang, j.Finding == "", j.Case.Minimal} {
+		r := j.Case.Result
+		for _, later := range []bool{j.inherited, !j.Suspect, j.rare, r.Verdict != verdict.Hang, j.Finding == "", j.Case.Minimal} {
 			n *= 2
 			if later {
 				n++

@@ -35,8 +35,7 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 	case !shows:
 		r.Needs = append(r.Needs, record.Options)
 	}
-	name := bug.Result.Machine
-	if name != "" && !toolcmd.MachineOf(name).Common || bigEndian.MatchString(tool.Profile().Machine) {
+	if toolcmd.IsRare(bug.Result.Machine) || bigEndian.MatchString(tool.Profile().Machine) {
 		r.Needs = append(r.Needs, record.RareMachine)
 	}
 	switch gone, err := a.goesWhenOptimized(ctx); {

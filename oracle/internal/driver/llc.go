@@ -12,6 +12,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/llvm"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle/internal/ending"
 )
 
@@ -101,7 +102,7 @@ func (t llc) Lacks(text []byte, r ending.Run) string {
 	}
 	// This is how type legalization meets an intrinsic whose feature is off.
 	name := llvm.FirstWord(text, m.Own...)
-	if strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, "Do not know how to") || t.failsAlone(text, m)) {
+	if strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, verdict.Unlegalized) || t.failsAlone(text, m)) {
 		return name + " may need a feature that is off"
 	}
 	return foreign(text, m)
