@@ -52,7 +52,8 @@ type cloner struct {
 func (c *cloner) define(v, to *Value) *Value {
 	room := min(len(v.uses), len(c.uses))
 	to.Kind, to.ID, to.Type, to.Name = v.Kind, v.ID, v.Type, v.Name
-	to.uses, c.uses, c.values[v.ID] = c.uses[:0:room], c.uses[room:], to
+	to.uses, c.uses = c.uses[:0:room], c.uses[room:]
+	c.values[v.ID] = to
 	return to
 }
 
@@ -80,7 +81,8 @@ func (c *cloner) region(r *Region, parent *Op) *Region {
 
 func (c *cloner) op(op *Op) *Op {
 	n := &c.ops[0]
-	c.ops, n.ID, n.edgeArgs = c.ops[1:], op.ID, slices.Clone(op.edgeArgs)
+	c.ops = c.ops[1:]
+	n.ID, n.edgeArgs = op.ID, slices.Clone(op.edgeArgs)
 	n.CopyAction(op)
 	n.Args, n.slots, n.Results = n.argRoom[:0], n.slotRoom[:0], n.resultRoom[:0]
 	for i, v := range op.Results {
@@ -88,7 +90,8 @@ func (c *cloner) op(op *Op) *Op {
 		if i > 0 {
 			nv = new(Value)
 		}
-		nv.Def, n.Results = n, append(n.Results, c.define(v, nv))
+		nv.Def = n
+		n.Results = append(n.Results, c.define(v, nv))
 	}
 	for _, r := range op.Regions {
 		n.Regions = append(n.Regions, c.region(r, n))

@@ -16,7 +16,7 @@ func (f *Func) Declaration() *Func {
 // WithLinkage returns a copy of f with that linkage, or else an external one, and in no comdat.
 func (f *Func) WithLinkage(linkage ...Attr) *Func {
 	f = f.Clone()
-	f.Attrs.Lead = slices.Concat(linkage, f.Attrs.Lead.WithoutLinkage().Without("hidden").Without("protected").Without("dllexport"))
+	f.Attrs.Lead = slices.Concat(linkage, f.Attrs.Lead.WithoutLinkage().Without("hidden", "protected", "dllexport"))
 	f.Trail = f.Trail.Without("comdat")
 	return f
 }

@@ -151,3 +151,32 @@ func TestRegionsScopeTheirValues(t *testing.T) {
 	ret.SetArg(0, inner)
 	refused("a value leaves its region")
 }
+
+func TestKeysTellVariadicFunctionsAndCallsApart(t *testing.T) {
+	edits := map[string]func(*ir.Func, *ir.CallInfo){
+		"nothing":              func(*ir.Func, *ir.CallInfo) {},
+		"a variadic function":  func(f *ir.Func, _ *ir.CallInfo) { f.Variadic = true },
+		"a variadic callee":    func(_ *ir.Func, c *ir.CallInfo) { c.Variadic = ir.FuncType(ir.Void(), nil, true) },
+		"a call that forwards": func(_ *ir.Func, c *ir.CallInfo) { c.Forwards = true },
+	}
+	seen := map[string]string{}
+	for name, edit := range edits {
+		f := ir.NewFunc("f", ir.Void())
+		edit(f, ir.At(f.Body.NewBlock("")).Call("g", ir.Void()).Call)
+		key := string(f.AppendKey(nil))
+		if seen[key] != "" {
+			t.Errorf("%s has the key of %s", name, seen[key])
+		}
+		seen[key] = name
+	}
+}
+
+func TestACalleeInAConstantExpressionIsReached(t *testing.T) {
+	f := ir.NewFunc("f", ir.Void())
+	call := ir.At(f.Body.NewBlock("")).Call("g", ir.Void())
+	call.SetArg(0, ir.Expr(ir.BitCast, ir.Ptr(), call.Args[0]))
+	reached := (&ir.Module{Funcs: []*ir.Func{f}}).Uses().ReachedFrom([]string{"f"})
+	if !reached("g") || reached("h") {
+		t.Errorf("g is reached: %v, h is reached: %v", reached("g"), reached("h"))
+	}
+}

@@ -3,10 +3,15 @@ package ir
 import "encoding/binary"
 
 // AppendKey appends an encoding of the signature and body of f that ignores its name, local names and IDs.
-// Functions with equal keys are the same program.
+// Functions with equal keys are the same program. Stores hold hashes of keys, so a change makes a resumed campaign
+// try its mutants again.
 func (f *Func) AppendKey(b []byte) []byte {
 	k := keyWriter{b: b, values: make([]int32, f.numValues), blocks: make([]int32, f.numBlocks)}
-	k.typ(f.Ret)
+	if f.Variadic {
+		k.typ(f.Type()) // which no function returns
+	} else {
+		k.typ(f.Ret)
+	}
 	k.attrs(&f.Attrs)
 	k.defs(f.Params)
 	k.region(f.Body)
@@ -118,12 +123,24 @@ func (k *keyWriter) action(op *Op) {
 			k.text(bundle.Tag)
 			k.len(bundle.Args)
 		}
-		k.text(op.Call.Tail)
+		k.text(op.Call.manner())
 		k.attrs(&op.Call.AttrSet)
 	} else {
 		k.len(0)
 	}
 	k.operands(op.Args)
+}
+
+// manner spells the tail marker and how variable arguments are passed.
+func (c *CallInfo) manner() string {
+	text := c.Tail
+	if !c.Variadic.IsVoid() {
+		text += " " + c.Variadic.String()
+	}
+	if c.Forwards {
+		text += " ..."
+	}
+	return text
 }
 
 func (k *keyWriter) operands(values []*Value) {

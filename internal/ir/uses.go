@@ -2,18 +2,21 @@ package ir
 
 import "slices"
 
-// Uses lists for each function the globals that it names.
+// Uses lists for each function the globals that its operands name, inside constant expressions too.
 type Uses map[string][]string
 
 // Uses returns those of the module's functions.
 func (m *Module) Uses() Uses {
 	u := Uses{}
 	for f := range m.Definitions() {
+		note := func(v *Value) {
+			if v.Kind == ConstGlobal {
+				u[f.Name] = append(u[f.Name], v.Name)
+			}
+		}
 		for op := range f.Ops() {
-			for _, v := range op.Args {
-				if v.Kind == ConstGlobal {
-					u[f.Name] = append(u[f.Name], v.Name)
-				}
+			for _, arg := range op.Args {
+				arg.Walk(note)
 			}
 		}
 	}
@@ -25,7 +28,8 @@ func (u Uses) ReachedFrom(roots []string) func(name string) bool {
 	reached := map[string]bool{}
 	for pending := slices.Clone(roots); len(pending) > 0; pending = pending[1:] {
 		if !reached[pending[0]] {
-			reached[pending[0]], pending = true, append(pending, u[pending[0]]...)
+			reached[pending[0]] = true
+			pending = append(pending, u[pending[0]]...)
 		}
 	}
 	return func(name string) bool { return reached[name] }
