@@ -182,15 +182,14 @@ func (l *lexer) scanWord(i int) (kind tokenKind, text string, end int) {
 }
 
 func (l *lexer) scanName(kind tokenKind, i int) (tokenKind, string, int) {
+	end := l.nameEnd(i + 1)
+	if end > i+1 && (!isDigit(l.src[i+1]) || isNumber(l.src[i+1:end])) {
+		return kind, l.src[i+1 : end], end
+	}
 	if l.byteAt(i+1) == '"' {
-		end := l.quoteEnd(i + 1)
+		end = l.quoteEnd(i + 1)
 		if end > 0 {
 			return kind, spellName(unescape(l.src[i+2 : end-1])), end
-		}
-	} else {
-		end := l.nameEnd(i + 1)
-		if end > i+1 && (!isDigit(l.src[i+1]) || isNumber(l.src[i+1:end])) {
-			return kind, l.src[i+1 : end], end
 		}
 	}
 	return invalid, l.src[i : i+1], i + 1

@@ -201,6 +201,19 @@ define i8 @g(i8 %x) {
 `), llvm.Print(m))
 }
 
+func TestRenameReachesMetadataThatIsWrittenInPlace(t *testing.T) {
+	const text = `@v = global i8 0, !associated !{ptr @old}
+define void @old(ptr %p) !custom !{ptr @old} {
+  call void %p(ptr null), !callees !{ptr @old}
+  ret void
+}`
+	original := parse(t, []byte(text))
+	m := original.Clone()
+	llvm.Rename(m, func(name string) string { return strings.Replace(name, "old", "new", 1) })
+	sameText(t, llvm.Print(parse(t, []byte(strings.ReplaceAll(text, "old", "new")))), llvm.Print(m))
+	sameText(t, llvm.Print(parse(t, []byte(text))), llvm.Print(original))
+}
+
 // FuzzParse checks that no text makes the reader panic, and that whatever it accepts prints as text that it
 // accepts and prints the same.
 func FuzzParse(f *testing.F) {

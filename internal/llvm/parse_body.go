@@ -41,7 +41,7 @@ func (s *bodyState) reset(f *ir.Func) {
 	*s = bodyState{fn: f, names: names, starts: s.starts[:0]}
 }
 
-// define binds a name, or the next number if it is empty, and returns the stand-in that earlier uses got.
+// define binds a name, or the next number if it is empty. It returns that name, and the stand-in that earlier uses got.
 func (p *parser) define(name token, b binding) (string, binding) {
 	s := &p.body
 	if name.text == "" || name.text == `""` {
@@ -219,13 +219,12 @@ func (p *parser) useList() {
 		order.ID, order.OfBlock = p.target().ID, true
 	} else {
 		v := p.typedValue()
-		if !v.IsConst() {
-			order.ID = v.ID
-		} else {
+		if v.IsConst() {
 			p.lexer = directive
 			p.moduleUseList()
 			return
 		}
+		order.ID = v.ID
 	}
 	p.expect(",")
 	p.expect("{")

@@ -146,7 +146,7 @@ func (p *parser) variable() {
 		} else {
 			g.Init = p.untypedConstant()
 		}
-	case !g.Lead.Has("external") && !g.Lead.Has("extern_weak"):
+	case !isExternal(g):
 		g.Init = p.constant(g.Type)
 	}
 	for p.accept(",") {
@@ -159,6 +159,9 @@ func (p *parser) variable() {
 	p.functionAttrs(&g.Attrs, func() bool { return p.tok.startsLine || p.atItem() })
 	p.module.Globals = append(p.module.Globals, g)
 }
+
+// isExternal reports whether a variable has a linkage that stands in place of an initializer.
+func isExternal(g *ir.Global) bool { return g.Lead.Has("external") || g.Lead.Has("extern_weak") }
 
 func (p *parser) trailItem() ir.Attr {
 	start := p.tok.start
@@ -181,9 +184,14 @@ func (p *parser) trailItem() ir.Attr {
 }
 
 func (p *parser) atFunctionTrail() bool {
-	return p.tok.kind == word &&
-		slices.Contains([]string{"section", "partition", "comdat", "align", "prefalign", "gc", "prefix", "prologue"}, p.tok.text) ||
-		p.tok.kind == word && !p.atLineStart() && p.peek().kind == number
+	if p.tok.kind != word {
+		return false
+	}
+	switch p.tok.text {
+	case "section", "partition", "comdat", "align", "prefalign", "gc", "prefix", "prologue":
+		return true
+	}
+	return !p.atLineStart() && p.peek().kind == number
 }
 
 func (p *parser) function() {

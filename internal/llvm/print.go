@@ -181,7 +181,7 @@ func (p *printer) typeDefinition(t ir.Type) {
 
 func (p *printer) variable(g *ir.Global) {
 	p.put("@", g.Name, " =")
-	if g.Init == nil && !g.Lead.Has("external") && !g.Lead.Has("extern_weak") {
+	if g.Init == nil && !isExternal(g) {
 		p.put(" external")
 	}
 	p.attrs(g.Lead)

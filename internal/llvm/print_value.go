@@ -124,16 +124,8 @@ func (p *printer) expression(op *ir.Op) {
 // addressedBlock returns the number under which a block of any function is printed.
 func (p *printer) addressedBlock(function, block string) int32 {
 	numbers, known := p.addressed[function]
-	f := p.module.Func(function)
-	if !known && f != nil {
-		var names localNames
-		names.assign(f)
-		numbers = map[string]int32{}
-		for _, b := range f.Body.Blocks {
-			if b.AddressTaken {
-				numbers[b.Name] = names.blocks[b.ID]
-			}
-		}
+	if !known {
+		numbers = addressedBlocks(p.module.Func(function))
 		if p.addressed == nil {
 			p.addressed = map[string]map[string]int32{}
 		}
@@ -144,4 +136,20 @@ func (p *printer) addressedBlock(function, block string) int32 {
 		return number
 	}
 	return named
+}
+
+// addressedBlocks numbers the blocks of f, which may be nil, whose addresses are taken.
+func addressedBlocks(f *ir.Func) map[string]int32 {
+	if f == nil {
+		return nil
+	}
+	var names localNames
+	names.assign(f)
+	numbers := map[string]int32{}
+	for _, b := range f.Body.Blocks {
+		if b.AddressTaken {
+			numbers[b.Name] = names.blocks[b.ID]
+		}
+	}
+	return numbers
 }

@@ -31,12 +31,14 @@ func Rename(m *ir.Module, newName func(old string) string) {
 		return newName(old)
 	})
 	for _, g := range m.Globals {
-		g.Name, g.Trail, g.Init = r(g.Name), r.trail(g.Trail, g.Name), r.constant(g.Init)
+		g.Trail, g.Init, g.Meta = r.trail(g.Trail, g.Name), r.constant(g.Init), r.attachments(g.Meta)
+		g.Name = r(g.Name)
 	}
 	for _, f := range m.Funcs {
-		f.Name, f.Trail, f.Personality = r(f.Name), r.trail(f.Trail, f.Name), r.constant(f.Personality)
+		f.Trail, f.Personality, f.Meta = r.trail(f.Trail, f.Name), r.constant(f.Personality), r.attachments(f.Meta)
+		f.Name = r(f.Name)
 		for op := range f.Ops() {
-			op.Text = r.text(op.Text)
+			op.Text, op.Meta = r.text(op.Text), r.attachments(op.Meta)
 			for i, arg := range op.Args {
 				if arg.IsConst() {
 					op.SetArg(i, r.constant(arg))
@@ -59,6 +61,18 @@ func (r renamer) text(text string) string {
 		return text
 	}
 	return rewriteTokens(text, global, func(name string) string { return "@" + r(name) })
+}
+
+// attachments copies a list that it changes, since clones share it.
+func (r renamer) attachments(list ir.Attachments) ir.Attachments {
+	if !slices.ContainsFunc(list, func(a ir.Attachment) bool { return strings.Contains(a.Node, "@") }) {
+		return list
+	}
+	list = slices.Clone(list)
+	for i, a := range list {
+		list[i].Node = r.text(a.Node)
+	}
+	return list
 }
 
 func (r renamer) trail(trail ir.Attrs, owner string) ir.Attrs {
