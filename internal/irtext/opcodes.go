@@ -41,7 +41,7 @@ func opcodeOf(op *ir.Op) string {
 	if match != nil {
 		return match[1]
 	}
-	if op.Code == ir.Unknown && op.Text != "" {
+	if op.Code == ir.Unknown && strings.TrimSpace(op.Text) != "" {
 		return strings.Fields(op.Text)[0]
 	}
 	return op.Code.String()

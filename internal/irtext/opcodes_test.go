@@ -22,3 +22,14 @@ func TestOpcodes(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestOpcodesOfAnOperationWithABlankName(t *testing.T) {
+	m, err := Parse("test.mlir", []byte(`" "() : () -> ()`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := Opcodes(m)
+	if !slices.Equal(got, []string{"unknown"}) {
+		t.Errorf("got %q", got)
+	}
+}
