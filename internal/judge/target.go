@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -52,7 +53,7 @@ func CheckOrRefuse(ctx context.Context, target Target, p Program, o Options) (Ou
 }
 
 // PrintsOutput reports whether a target prints a compiled form of the program. IR of any dialect and assembly have
-// this in common: they name the program's functions.
+// this in common: they name the program's functions. Where no such name is known, any output counts.
 func PrintsOutput(ctx context.Context, target Target, p Program) (bool, error) {
 	tool, ok := target.(Tool)
 	if !ok {
@@ -62,16 +63,20 @@ func PrintsOutput(ctx context.Context, target Target, p Program) (bool, error) {
 	if err != nil || run.Ending != Finished {
 		return false, err
 	}
+	printed := len(bytes.TrimSpace(run.Stdout)) > 0
 	m, err := tool.Read(ctx, p)
 	if err != nil {
-		return len(bytes.TrimSpace(run.Stdout)) > 0, ctx.Err()
+		return printed, ctx.Err()
 	}
-	for f := range m.Definitions() {
-		for _, spelling := range []string{"@" + f.Name, f.Name + ":", `"` + f.Name + `"`} {
-			if bytes.Contains(run.Stdout, []byte(spelling)) {
-				return true, nil
-			}
-		}
+	funcs := slices.DeleteFunc(slices.Collect(m.Definitions()), func(f *ir.Func) bool { return f.Name == ir.TopLevel })
+	if len(funcs) == 0 {
+		return printed, nil
 	}
-	return false, nil
+	return slices.ContainsFunc(funcs, func(f *ir.Func) bool { return namesFunction(run.Stdout, f.Name) }), nil
+}
+
+func namesFunction(output []byte, name string) bool {
+	return slices.ContainsFunc([]string{"@" + name, name + ":", `"` + name + `"`}, func(spelling string) bool {
+		return bytes.Contains(output, []byte(spelling))
+	})
 }
