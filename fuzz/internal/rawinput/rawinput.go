@@ -38,7 +38,11 @@ func Check(ctx context.Context, target judge.Target, input []byte) (judge.Outcom
 // Read returns the inputs in files and folders, as `go test -fuzz` and go-fuzz write them.
 func Read(paths []string) (inputs [][]byte, err error) {
 	for _, root := range paths {
-		err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		info, err := os.Stat(root)
+		if err == nil && info.IsDir() {
+			root += string(filepath.Separator) // or WalkDir would take a link to a folder for a file
+		}
+		err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
 			// go-fuzz puts two notes beside each crasher.
 			if err != nil || entry.IsDir() || strings.HasSuffix(path, ".output") || strings.HasSuffix(path, ".quoted") {
 				return err
@@ -63,8 +67,9 @@ func readFile(path string) ([]byte, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
-	} else if !info.Mode().IsRegular() || info.Size() > maxSize {
-		return nil, fmt.Errorf("%s is not a fuzzer's input, which is a file of at most 16 MiB", path)
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxSize {
+		return nil, fmt.Errorf("%s is not a fuzzer's input, which is a file of at most %d MiB", path, maxSize>>20)
 	}
 	extension := filepath.Ext(path)
 	if extension == ".ll" || extension == ".mlir" {
