@@ -86,13 +86,17 @@ func Dispatch(ctx context.Context, c Connection, l Listener, dir string, version
 			return nil, err
 		}
 	}
+	err = d.conn.Flush()
+	if err != nil {
+		return nil, err
+	}
 	if d.server != nil {
 		log("waiting for workers at " + urlOf(d.server, l))
 	}
 	ctx, d.stop = context.WithCancel(ctx)
 	d.done = make(chan struct{})
 	go d.watch(ctx)
-	return d, d.conn.Flush()
+	return d, nil
 }
 
 // Close withdraws the tasks that are left.
@@ -210,7 +214,12 @@ func (d *Dispatcher) send(t shard.Task) (id string, p *pending, err error) {
 	}
 	// The ID covers all that the report depends on, so an answer to a task from before a restart is good.
 	id = digest(data)
-	p = &pending{&nats.Msg{Subject: taskSubject + queueOf(t.Target), Header: nats.Header{idHeader: {id}}, Data: data}, t.Index, make(chan shard.Report, 1), map[string][]byte{}}
+	p = &pending{
+		message: &nats.Msg{Subject: taskSubject + queueOf(t.Target), Header: nats.Header{idHeader: {id}}, Data: data},
+		index:   t.Index,
+		report:  make(chan shard.Report, 1),
+		parts:   map[string][]byte{},
+	}
 	d.waiting[id] = p
 	_ = d.conn.PublishMsg(p.message) // see watch
 	return id, p, nil

@@ -78,7 +78,7 @@ func (s *shared) data(name string) []byte {
 	return nil
 }
 
-// cache is a worker's copy of the objects that it used last.
+// cache is a worker's copy of the objects that it fetched last.
 type cache[T any] struct {
 	size   int
 	decode func([]byte) (T, error)

@@ -66,11 +66,13 @@ func request(ctx context.Context, conn *nats.Conn, m *nats.Msg) (data []byte, er
 		var reply *nats.Msg
 		reply, err = conn.RequestMsgWithContext(waiting, m)
 		cancel()
-		if err == nil && reply.Header.Get(unwantedHeader) != "" {
-			return nil, errUnwanted
-		} else if err == nil {
-			return reply.Data, nil
+		if err != nil {
+			continue
 		}
+		if reply.Header.Get(unwantedHeader) != "" {
+			return nil, errUnwanted
+		}
+		return reply.Data, nil
 	}
 	return nil, err
 }

@@ -46,7 +46,8 @@ func (w Worker) Work(ctx context.Context, c Connection) error {
 	for told := false; ; {
 		conn, err := c.connect()
 		if err == nil {
-			told, err = false, w.serve(ctx, conn)
+			told = false
+			err = w.serve(ctx, conn)
 		}
 		if !errors.Is(err, errUnreachable) {
 			return err
