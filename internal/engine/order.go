@@ -34,11 +34,9 @@ func ParseOrder(name string) (Order, error) {
 		return Order{Direction: Reverse}, nil
 	}
 	digits, ok := strings.CutPrefix(name, "random:")
-	if ok {
-		seed, err := strconv.ParseUint(digits, 10, 64)
-		if err == nil {
-			return Order{Random, seed}, nil
-		}
+	seed, err := strconv.ParseUint(digits, 10, 64)
+	if ok && err == nil {
+		return Order{Random, seed}, nil
 	}
 	return Order{}, fmt.Errorf("unknown order %q: the built-in compiler has topological, reverse and random:SEED", name)
 }

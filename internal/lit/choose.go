@@ -36,7 +36,8 @@ func (c Choice) runs(name string, text []byte) (test Test, fromFile bool, err er
 	test, err = Read(name, text)
 	if err == nil {
 		return test, true, nil
-	} else if !errors.Is(err, ErrNone) {
+	}
+	if !errors.Is(err, ErrNone) {
 		return test, true, fmt.Errorf("%s: %w", name, err)
 	}
 	format := irfile.FormatOf(name, text)
@@ -48,12 +49,14 @@ func (c Choice) runs(name string, text []byte) (test Test, fromFile bool, err er
 		}
 	}
 	for _, tool := range toolcmd.Tools() {
+		reads := tool.Standard && tool.MLIR == mlir || !tool.Standard && !format.IsBinary()
+		if !reads {
+			continue
+		}
 		programs := c.programs(tool)
 		for _, option := range tool.Usual {
 			for _, program := range programs {
-				if tool.Standard && tool.MLIR == mlir || !tool.Standard && !format.IsBinary() {
-					test.Runs = append(test.Runs, on(toolcmd.New(program, strings.Fields(option)...), Part{Text: text}))
-				}
+				test.Runs = append(test.Runs, on(toolcmd.New(program, strings.Fields(option)...), Part{Text: text}))
 			}
 		}
 	}
@@ -68,11 +71,13 @@ func (c Choice) programs(tool toolcmd.Tool) []string {
 	switch program := toolcmd.New(tool.Name).In(c.Bin).Program; {
 	case c.Bin == "" && tool.Standard:
 		return installed.Versions(tool.Name)
-	case c.Bin == "" || installed.Same(program, program):
+	case c.Bin == "" || isInstalled(program):
 		return []string{program}
 	}
 	return nil
 }
+
+func isInstalled(program string) bool { return installed.Same(program, program) }
 
 // locate returns a command with the build of its tool that is to run.
 func (t Test) locate(c toolcmd.Command) toolcmd.Command {
@@ -84,7 +89,7 @@ func (t Test) locate(c toolcmd.Command) toolcmd.Command {
 
 // Installed returns the command with the newest version of its tool, if PATH has only names such as mlir-opt-22.
 func Installed(c toolcmd.Command) toolcmd.Command {
-	if !c.Tool.Standard || c.Program != c.Tool.Name || installed.Same(c.Program, c.Program) {
+	if !c.Tool.Standard || c.Program != c.Tool.Name || isInstalled(c.Program) {
 		return c
 	}
 	versions := installed.Versions(c.Program)

@@ -68,7 +68,8 @@ func AllParts(c toolcmd.Command, whole Part) (parts []Part) {
 	}
 	for i, at := range append(markers, []int{len(whole.Text), len(whole.Text)}) {
 		name := strings.TrimPrefix(fmt.Sprintf("%s, part %d", whole.Name, i+1), ", ")
-		parts, start = append(parts, Part{name, inPlace(whole.Text, start, at[0])}), at[1]
+		parts = append(parts, Part{name, inPlace(whole.Text, start, at[0])})
+		start = at[1]
 	}
 	return parts
 }

@@ -48,7 +48,9 @@ func (e edit) replace(line []byte) (out []byte) {
 		most = -1
 	}
 	for _, at := range e.pattern.FindAllSubmatchIndex(line, most) {
-		out, done = e.pattern.Expand(append(out, line[done:at[0]]...), e.replacement, line, at), at[1]
+		out = append(out, line[done:at[0]]...)
+		out = e.pattern.Expand(out, e.replacement, line, at)
+		done = at[1]
 		if len(out) > largestText {
 			break
 		}

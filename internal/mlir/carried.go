@@ -162,14 +162,8 @@ func (c *carrier) settle(beforeRegion bool) (params []parameter) {
 		declared := m.next == '=' || m.next == ':' && symbol
 		switch {
 		case beforeRegion && (v == nil || declared):
-			param := parameter{reference: m.reference, typ: ir.Index(), guessed: true}
-			t, ok := c.typeAt(strings.TrimPrefix(strings.TrimSpace(strings.Join(c.text[m.place+1:], "")), ":"))
-			if ok && m.next == ':' {
-				param.typ = t
-			} else if m.next == '=' && i+1 < len(c.names) && c.names[i+1].place <= m.place+4 && c.body.lookUp(c.names[i+1].name) != nil {
-				param.typ = c.body.lookUp(c.names[i+1].name).Type
-			}
-			params, c.text[m.place] = append(params, param), parameterHole
+			params = append(params, parameter{reference: m.reference, typ: c.guessParameter(i), guessed: true})
+			c.text[m.place] = parameterHole
 		case v == nil && declared: // a parameter of a declaration stays as it is
 		default:
 			if v == nil {
@@ -181,6 +175,25 @@ func (c *carrier) settle(beforeRegion bool) (params []parameter) {
 	}
 	c.names = nil
 	return params
+}
+
+// guessParameter returns the type that `%p : T` or `%p = %v` gives to one of the names, and otherwise index.
+func (c *carrier) guessParameter(i int) ir.Type {
+	const toValue = 4 // places in the text: a space, the equals sign, a space and the value
+	switch m := c.names[i]; {
+	case m.next == ':':
+		rest := strings.TrimSpace(strings.Join(c.text[m.place+1:], ""))
+		t, ok := c.typeAt(strings.TrimPrefix(rest, ":"))
+		if ok {
+			return t
+		}
+	case m.next == '=' && i+1 < len(c.names) && c.names[i+1].place <= m.place+toValue:
+		initial := c.body.lookUp(c.names[i+1].name)
+		if initial != nil {
+			return initial.Type
+		}
+	}
+	return ir.Index()
 }
 
 // terminatorName matches what dialects call their terminators. A block that ends otherwise may have an implicit one.

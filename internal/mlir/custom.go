@@ -12,11 +12,7 @@ import (
 func (p *parser) custom(op *ir.Op, results int) []ir.Type {
 	start := p.pos
 	written := p.word("an operation")
-	op.Text = written
-	short, ok := map[string]string{"return": "func.return", "call": "func.call", "module": "builtin.module"}[op.Text]
-	if ok {
-		op.Text = short
-	}
+	op.Text = withDialect(written)
 	if p.asText == nil {
 		return p.known(op, start)
 	}
@@ -24,13 +20,27 @@ func (p *parser) custom(op *ir.Op, results int) []ir.Type {
 	if !known || p.asText.names[op.Text] || p.asText.starts[start] {
 		return p.carry(op, written, results)
 	}
-	p.reading, p.inCustomForm[op] = append(p.reading, op.Text), start
+	p.reading = append(p.reading, op.Text)
+	p.inCustomForm[op] = start
 	types := p.known(op, start)
 	if len(types) != results && results > 0 || !(&carrier{parser: p}).ends("") && !p.onNewLine() {
 		p.expected("the end of " + op.Text)
 	}
 	p.reading = p.reading[:len(p.reading)-1]
 	return types
+}
+
+// withDialect completes the names that may be written without their dialect.
+func withDialect(name string) string {
+	switch name {
+	case "return":
+		return "func.return"
+	case "call":
+		return "func.call"
+	case "module":
+		return "builtin.module"
+	}
+	return name
 }
 
 // known reads an operation after its name as if it were generic.

@@ -36,7 +36,8 @@ func (p *parser) function() bool {
 	} else {
 		f.Meta = p.customFunction(f.Body)
 	}
-	f.Meta, p.body = p.location(f.Meta), outer
+	f.Meta = p.location(f.Meta)
+	p.body = outer
 	p.describe(f, start)
 	p.module.Funcs = append(p.module.Funcs, f)
 	return true
@@ -98,7 +99,7 @@ func (p *parser) customFunction(body *ir.Region) ir.Attachments {
 	default:
 		s.results = []ir.Type{p.parseType()}
 	}
-	add("function_type", "("+spellAll(types)+") -> "+spellResults(s.results))
+	add("function_type", spellFunction(types, s.results))
 	if p.keyword("attributes") {
 		s.meta = p.attributes(s.meta)
 	}

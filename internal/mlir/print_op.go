@@ -118,7 +118,7 @@ func (p *printer) carried(op *ir.Op) {
 }
 
 func operationType(args, results []*ir.Value) string {
-	return "(" + spellAll(ir.TypesOf(args)) + ") -> " + spellResults(ir.TypesOf(results))
+	return spellFunction(ir.TypesOf(args), ir.TypesOf(results))
 }
 
 func (p *printer) regular(op *ir.Op, e entry) {

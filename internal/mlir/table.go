@@ -123,7 +123,7 @@ func (e entry) signature(spelled []ir.Type, operands int) (args, results []ir.Ty
 	case e.layout == carrying || e.layout == halving:
 		results = []ir.Type{first, last}
 	case e.layout == creating:
-		args = slices.Repeat([]ir.Type{ir.Index()}, operands)
+		args = indices(operands)
 	case e.layout == storing:
 		args, results = []ir.Type{first.Elem(), first}, nil
 	case e.code == ir.AsyncAddToGroup:

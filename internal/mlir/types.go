@@ -38,6 +38,10 @@ func spellResults(types []ir.Type) string {
 	return "(" + spelled + ")"
 }
 
+func spellFunction(params, results []ir.Type) string {
+	return "(" + spellAll(params) + ") -> " + spellResults(results)
+}
+
 // Results returns the result types of a function. Several are held as the fields of a struct.
 func Results(f *ir.Func) (types []ir.Type) {
 	if f.Ret.Kind() != ir.StructKind && !f.Ret.IsVoid() {
@@ -106,7 +110,7 @@ func typeSpelled(text string) ir.Type {
 func (p *parser) parseType() ir.Type {
 	if p.at("(") {
 		params, results := p.functionType()
-		return ir.OpaqueType("(" + spellAll(params) + ") -> " + spellResults(results))
+		return ir.OpaqueType(spellFunction(params, results))
 	}
 	start := p.pos
 	p.accept("!")

@@ -91,7 +91,8 @@ func (w *Writer) binary() {
 
 func (w *Writer) division() {
 	t := w.integerType()
-	x, y := w.operandOrConstant(t), (*value)(nil)
+	x := w.operandOrConstant(t)
+	var y *value
 	switch w.c.Intn(5) {
 	case 3:
 		y = w.helper("ori", w.operand(t), 1)
@@ -109,7 +110,8 @@ func (w *Writer) division() {
 
 func (w *Writer) shift() {
 	t := w.integerType()
-	x, y := w.operandOrConstant(t), (*value)(nil)
+	x := w.operandOrConstant(t)
+	var y *value
 	if w.c.Chance(30) {
 		y = w.helper("andi", w.operand(t), int64(widthOf(t)-1)>>w.c.Intn(3))
 	} else {

@@ -179,7 +179,8 @@ func (w *Writer) multiway() {
 	w.fork(w.c.Between(1, 4), func(edges []string) {
 		cases, n := "default: "+edges[0], w.c.Intn(2)
 		for _, edge := range edges[1:] {
-			cases, n = fmt.Sprintf("%s, %d: %s", cases, n, edge), n+w.c.Between(1, 2)
+			cases += fmt.Sprintf(", %d: %s", n, edge)
+			n += w.c.Between(1, 2)
 		}
 		w.line("cf.switch %s : %s, [%s]", on, on.typ, cases)
 	})

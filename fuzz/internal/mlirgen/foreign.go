@@ -208,8 +208,10 @@ func (w *Writer) castAndBack(op *ir.Op, seed string) bool {
 	}
 	dimensions := strings.Split(match[2], "x")
 	dimensions[w.c.Intn(len(dimensions)-1)] = "?"
-	hidden := after(op, match[1]+".cast", ir.OpaqueType(strings.Replace(spelled, match[2], strings.Join(dimensions, "x"), 1)), op.Result())
-	takeUses(op.Result(), after(hidden, hidden.Text, op.Type(), hidden.Result()).Result(), hidden)
+	dynamic := ir.OpaqueType(strings.Replace(spelled, match[2], strings.Join(dimensions, "x"), 1))
+	hidden := after(op, match[1]+".cast", dynamic, op.Result())
+	shown := after(hidden, hidden.Text, op.Type(), hidden.Result())
+	takeUses(op.Result(), shown.Result(), hidden)
 	return true
 }
 

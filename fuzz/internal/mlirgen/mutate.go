@@ -9,6 +9,9 @@ import (
 	"github.com/fixpoint/fixpoint/internal/mlir"
 )
 
+// mostTries ends the search for edits in a seed that allows few or none.
+const mostTries = 50
+
 // readSeed returns a seed under a new name.
 func (w *Writer) readSeed(text, name string) (*ir.Module, error) {
 	read := mlir.ParseAny
@@ -32,7 +35,7 @@ func (w *Writer) FromSeed(text, name string, edits int) *ir.Module {
 		return m
 	}
 	ops := slices.Collect(f.Ops())
-	for tries := 0; edits > 0 && tries < 50; tries++ {
+	for tries := 0; edits > 0 && tries < mostTries; tries++ {
 		if w.edit(f, choose.From(w.c, ops)) {
 			edits--
 		}
@@ -52,7 +55,7 @@ func (w *Writer) mutateForeign(m *ir.Module, seed string, edits int) *ir.Module 
 	if changesTypes {
 		edits--
 	}
-	for tries := 0; edits > 0 && tries < 50; tries++ {
+	for tries := 0; edits > 0 && tries < mostTries; tries++ {
 		op := choose.From(w.c, operations(m))
 		if w.editForeign(op.Block().Func(), op, seed) {
 			edits--
@@ -62,9 +65,11 @@ func (w *Writer) mutateForeign(m *ir.Module, seed string, edits int) *ir.Module 
 		return nil
 	}
 	text := string(mlir.Print(m))
-	if changesTypes && w.c.Chance(65) {
+	switch {
+	case !changesTypes:
+	case w.c.Chance(65):
 		text = w.resize(m, text)
-	} else if changesTypes {
+	default:
 		text = w.retype(text)
 	}
 	m, err := mlir.ParseAny("mutant", []byte(text))

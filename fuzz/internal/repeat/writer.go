@@ -27,9 +27,7 @@ var numbers = strings.NewReplacer(
 	own, pattern.Number{I: 1}.String(),
 	"PREVIOUS", pattern.Number{I: 1, C: -1}.String(),
 	"EARLIER", pattern.Number{I: 1, C: -2}.String(),
-	"NEXT", pattern.Number{I: 1, C: 1}.String(),
 	"LAST", pattern.Number{N: 1, C: -1}.String(),
-	"ALL", pattern.Number{N: 1}.String(),
 	// These count down, for the ends of what is nested.
 	"INNER", pattern.Number{I: -1, N: 1, C: -1}.String(),
 	"OUTER", pattern.Number{I: -1, N: 1, C: -2}.String(),

@@ -4,7 +4,6 @@ package shard
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -62,16 +61,6 @@ func Recover(note func(error)) {
 	if p != nil {
 		note(fmt.Errorf("a bug in Fixpoint, please report it: %v\n%s", p, debug.Stack()))
 	}
-}
-
-// ballastPerJob lets a job allocate about this much between two collections.
-const ballastPerJob = 64 << 20
-
-// Ballast spaces out garbage collections until its result is called. Shards keep little and allocate much, so the
-// collector would take a third of their time. Untouched ballast takes no memory, and changes no setting of the caller.
-func Ballast(jobs int) (release func()) {
-	ballast := make([]byte, min(jobs, runtime.GOMAXPROCS(0))*ballastPerJob)
-	return func() { runtime.KeepAlive(ballast) }
 }
 
 // Run runs a task on this machine. If ctx ends first, the report has what was found until then.

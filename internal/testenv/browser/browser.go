@@ -87,7 +87,8 @@ func (b Tab) Await(expression, want string) {
 		got := b.Eval(expression)
 		if got == want {
 			return
-		} else if time.Now().After(deadline) {
+		}
+		if time.Now().After(deadline) {
 			b.t.Fatalf("%s stays %q, want %q", expression, got, want)
 		}
 	}
