@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"runtime"
 	"slices"
-	"syscall"
 )
 
 // RunInForeground runs a command as a shell would: with no limits, and in this process's group, so that it has the terminal.
@@ -27,20 +26,13 @@ func RunInForeground(ctx context.Context, cmd *exec.Cmd, follow func(pid int) er
 		all := append(descendants(root), root)
 		terminate(all, func() bool { return slices.ContainsFunc(all, isRunning) })
 	}
-	err = cmd.Wait()
-	_, exited := errors.AsType[*exec.ExitError](err)
-	if exited || errors.Is(err, exec.ErrWaitDelay) {
-		err = nil
-	}
-	err = errors.Join(ctx.Err(), failed, err)
+	err = errors.Join(ctx.Err(), failed, unlessExited(cmd.Wait()))
 	if err != nil {
 		return Result{}, err
 	}
-	status, ok := cmd.ProcessState.Sys().(syscall.WaitStatus)
-	if ok && status.Signaled() {
-		return Result{Signal: status.Signal()}, nil
-	}
-	return Result{Status: cmd.ProcessState.ExitCode()}, nil
+	var result Result
+	result.Signal, result.Status = exitOf(cmd.ProcessState)
+	return result, nil
 }
 
 func isRunning(pid int) bool {

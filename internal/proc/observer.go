@@ -1,15 +1,12 @@
 package proc
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/fixpoint/fixpoint/internal/proc/ptrace"
@@ -68,6 +65,9 @@ func (p *Process) members(elapsed time.Duration) []process {
 
 // ID returns that of the process that was started.
 func (p *Process) ID() int { return p.tree.root }
+
+// Logged returns how many bytes of the command's standard error have been read.
+func (p *Process) Logged() int64 { return p.logged() }
 
 // End kills the command, whose result then has the watchdog Observer.
 func (p *Process) End() { p.end() }
@@ -170,33 +170,3 @@ func onDisposableThread(f func() error) error {
 	}()
 	return <-done
 }
-
-// heldInput gives nothing until it is released.
-type heldInput struct {
-	data     *bytes.Reader
-	released chan struct{}
-	release  func()
-}
-
-func newInput(data []byte, hold bool) *heldInput {
-	in := &heldInput{data: bytes.NewReader(data), released: make(chan struct{})}
-	in.release = sync.OnceFunc(func() { close(in.released) })
-	if !hold {
-		in.release()
-	}
-	return in
-}
-
-func (in *heldInput) Read(p []byte) (int, error) {
-	<-in.released
-	return in.data.Read(p)
-}
-
-// WriteTo saves copying in pieces.
-func (in *heldInput) WriteTo(w io.Writer) (int64, error) {
-	<-in.released
-	return in.data.WriteTo(w)
-}
-
-// Logged returns how many bytes of the command's standard error have been read.
-func (p *Process) Logged() int64 { return p.logged() }

@@ -2,6 +2,7 @@ package proc
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"os"
@@ -51,6 +52,10 @@ func toTheEnd(p *Process, tracee *ptrace.Tracee) error {
 	return err
 }
 
+func setWord(t *ptrace.Tracee, address, value uint64) error {
+	return t.Write(address, binary.LittleEndian.AppendUint64(nil, value))
+}
+
 func TestTracing(t *testing.T) {
 	spin := buildSpin(t)
 
@@ -65,7 +70,7 @@ func TestTracing(t *testing.T) {
 				// Each thread starts work once, so the other cannot slip past while it steps.
 				return errors.Join(tracee.Hook(tracee.Address("work"), func() error {
 					tripled, err := tracee.Call(time.Second, tracee.Address("triple"), 100)
-					return errors.Join(err, tracee.SetWord(tracee.Arg(0), tripled))
+					return errors.Join(err, setWord(tracee, tracee.Arg(0), tripled))
 				}), toTheEnd(p, tracee))
 			})
 			got := string(r.Stdout)
@@ -86,10 +91,13 @@ func TestTracing(t *testing.T) {
 				}
 			}
 			var names []string
-			frames, whole := tracee.Stack(100)
+			frames := tracee.Stack(100)
 			for _, frame := range frames {
 				names = append(names, tracee.NameAt(frame.Function))
 			}
+			outermost := frames[len(frames)-1].PC - 1
+			module, _ := tracee.ModuleAt(outermost)
+			whole := len(frames) > 2 && module.Unwind(outermost-module.Bias).Last
 			if !whole || names[0] != "tally" || names[1] != "work" {
 				t.Errorf("the stack is %q, whole %v", names, whole)
 			}

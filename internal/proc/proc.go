@@ -112,18 +112,13 @@ func (r *Runner) Run(ctx context.Context, c Command) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result, waitErr := supervise(ctx, cmd, c, &Process{tree: r.newTree(cmd.Process.Pid, forks, earlier), input: input, logged: stderr.written})
-	var exit *exec.ExitError
-	if waitErr != nil && !errors.As(waitErr, &exit) && !errors.Is(waitErr, exec.ErrWaitDelay) {
-		return Result{}, waitErr
+	p := &Process{tree: r.newTree(cmd.Process.Pid, forks, earlier), input: input, logged: stderr.written}
+	result, err := supervise(ctx, cmd, c, p)
+	if err != nil {
+		return Result{}, err
 	}
 	state := cmd.ProcessState
-	status, ok := state.Sys().(syscall.WaitStatus)
-	if ok && status.Signaled() {
-		result.Signal = status.Signal()
-	} else {
-		result.Status = state.ExitCode()
-	}
+	result.Signal, result.Status = exitOf(state)
 	if state.Success() && result.Watchdog == CPUTime && !c.Abort {
 		result.Watchdog = None // it finished just before the signal
 	}
@@ -164,5 +159,23 @@ func supervise(ctx context.Context, cmd *exec.Cmd, c Command, p *Process) (Resul
 	finish()
 	<-observed
 	<-exited
-	return result, reap()
+	return result, unlessExited(reap())
+}
+
+// unlessExited drops the errors of a wait after which it is known how the process ended.
+func unlessExited(err error) error {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if exited || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	return err
+}
+
+// exitOf returns the signal that ended a process, or else its status.
+func exitOf(state *os.ProcessState) (_ syscall.Signal, status int) {
+	wait, ok := state.Sys().(syscall.WaitStatus)
+	if ok && wait.Signaled() {
+		return wait.Signal(), 0
+	}
+	return 0, state.ExitCode()
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -73,12 +72,7 @@ func readProcess(pid int, _ time.Duration) (p process, ok bool) {
 
 // hasBusyThread looks past the first thread, which in rustc and lld only waits for the others.
 func hasBusyThread(pid int) bool {
-	files, _ := filepath.Glob("/proc/" + strconv.Itoa(pid) + "/task/*/stat") // the pattern is well formed
-	return slices.ContainsFunc(files, func(file string) bool {
-		line, _ := os.ReadFile(file) // a thread that is gone is not busy
-		state := line[bytes.LastIndexByte(line, ')')+1:]
-		return bytes.HasPrefix(state, []byte(" R")) || bytes.HasPrefix(state, []byte(" D"))
-	})
+	return slices.ContainsFunc(readThreads(pid), func(t Thread) bool { return t.Running || t.Blocked })
 }
 
 func allProcesses() (pids []int) {
@@ -105,12 +99,8 @@ func limitCPU(pid int, cpu time.Duration) {
 
 // stopThreads signals each thread, since in a traced process a signal stops only the thread that takes it.
 func stopThreads(pid int) {
-	entries, _ := os.ReadDir("/proc/" + strconv.Itoa(pid) + "/task") // a process that is gone has none
-	for _, entry := range entries {
-		thread, err := strconv.Atoi(entry.Name())
-		if err == nil {
-			_ = unix.Tgkill(pid, thread, unix.SIGSTOP)
-		}
+	for _, thread := range readThreads(pid) {
+		_ = unix.Tgkill(pid, thread.ID, unix.SIGSTOP) // fails only if it is gone
 	}
 }
 

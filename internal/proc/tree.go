@@ -69,11 +69,12 @@ func (t *tree) scanLocked() {
 	for _, pid := range allProcesses() {
 		if t.unrelated[pid] {
 			unrelated[pid] = true
-		} else {
-			p, ok := readProcess(pid, 0)
-			if ok && pid != t.root && !p.zombie && !p.helper {
-				candidates, unrelated[pid] = append(candidates, p), true
-			}
+			continue
+		}
+		p, ok := readProcess(pid, 0)
+		if ok && pid != t.root && !p.zombie && !p.helper {
+			candidates = append(candidates, p)
+			unrelated[pid] = true // until it is found to be a member
 		}
 	}
 	t.members, t.unrelated = []int{t.root}, unrelated

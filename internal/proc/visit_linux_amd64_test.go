@@ -88,7 +88,7 @@ func TestCopyCannotTouchTheWorld(t *testing.T) {
 				if opened != 0 {
 					t.Errorf("it opened a file: %v", err)
 				}
-				return c.SetWord(c.Address("seed"), 4)
+				return setWord(c, c.Address("seed"), 4)
 			})
 		})
 		if errors.Is(err, ptrace.ErrForbidden) && !testenv.Required() {

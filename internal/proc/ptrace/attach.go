@@ -162,7 +162,8 @@ func (t *Tracee) detach() error {
 		s, err := t.nextStop()
 		if errors.Is(err, errNoThreads) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		if !s.woken {

@@ -42,8 +42,8 @@ func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uin
 	saved, scratch, onBreakpoint, thread := t.Registers, t.scratch, t.onBreakpoint, t.stopped
 	// The function returns to address 0, and the fault stops it.
 	r, stack := &t.Registers, make([]byte, 8)
+	registers := r.arguments()
 	for i, arg := range args {
-		registers := r.arguments()
 		if i < len(registers) {
 			*registers[i] = arg
 		} else {
@@ -56,7 +56,9 @@ func (t *Tracee) Call(limit time.Duration, function uint64, args ...uint64) (uin
 		t.Registers = saved
 		return 0, err
 	}
-	r.RIP, r.RSP, r.RAX, r.Syscall, t.onBreakpoint = function, top, 0, ^uint64(0), false
+	r.RIP, r.RSP, r.RAX = function, top, 0
+	r.Syscall = asWord(-1) // or the kernel would restart a system call that the thread was in
+	t.onBreakpoint = false
 	deadline := t.CPU() + limit
 	cancel := t.alarm(func() time.Duration { return deadline - t.CPU() })
 	err = t.finishCall(deadline)

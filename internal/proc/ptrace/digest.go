@@ -2,8 +2,6 @@ package ptrace
 
 import (
 	"encoding/binary"
-	"os"
-	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -11,7 +9,7 @@ import (
 // Digest hashes all that decides what a stopped process does next: its registers and its writable memory.
 // It fails if the process has other threads, or more of that memory than most bytes.
 func (t *Tracee) Digest(most uint64) (digest uint64, ok bool) {
-	maps, err := os.ReadFile(t.procFile("maps"))
+	mappings, err := t.mappings()
 	var vectors vectorRegisters
 	if err != nil || len(t.threads) > 1 || getVectors(t.stopped, &vectors) != nil {
 		return 0, false
@@ -19,18 +17,16 @@ func (t *Tracee) Digest(most uint64) (digest uint64, ok bool) {
 	hash, buffer := xxhash.New(), make([]byte, 256<<10)
 	_ = binary.Write(hash, binary.LittleEndian, t.Registers) // a hash takes whatever is written
 	_, _ = hash.Write(vectors[:])
-	for line := range strings.Lines(string(maps)) {
-		fields := strings.SplitN(line, " ", 3)
-		first, last, _ := strings.Cut(fields[0], "-")
-		start, end := hex(first), hex(last)
-		if !strings.Contains(fields[1], "w") {
+	for _, m := range mappings {
+		if !m.writable {
 			continue
 		}
-		if end-start > most {
+		if m.end-m.start > most {
 			return 0, false
 		}
-		for most -= end - start; start < end; start += uint64(len(buffer)) {
-			piece := buffer[:min(uint64(len(buffer)), end-start)]
+		most -= m.end - m.start
+		for start := m.start; start < m.end; start += uint64(len(buffer)) {
+			piece := buffer[:min(uint64(len(buffer)), m.end-start)]
 			if t.Read(piece, start) != nil {
 				return 0, false
 			}

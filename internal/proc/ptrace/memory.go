@@ -42,11 +42,6 @@ func (t *Tracee) Word(address uint64) (uint64, error) {
 	return binary.LittleEndian.Uint64(word[:]), err
 }
 
-// SetWord writes eight bytes.
-func (t *Tracee) SetWord(address, value uint64) error {
-	return t.Write(address, binary.LittleEndian.AppendUint64(nil, value))
-}
-
 // CString reads text up to a zero byte, or its first most bytes.
 func (t *Tracee) CString(address uint64, most int) (string, error) {
 	var text []byte

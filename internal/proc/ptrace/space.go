@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/fixpoint/fixpoint/internal/proc/elfimage"
 )
@@ -67,26 +66,6 @@ func CodeFiles(pid int) (paths []string) {
 	return paths
 }
 
-// A mapping is a part of a file in the memory of a process.
-type mapping struct {
-	path               string
-	start, end, offset uint64
-}
-
-func (s *Space) codeMappings() (mappings []mapping, err error) {
-	maps, err := os.ReadFile(s.procFile("maps"))
-	for line := range strings.Lines(string(maps)) {
-		// START-END r-xp OFFSET DEVICE INODE PATH
-		fields := strings.SplitN(line, " ", 4)
-		_, path, isFile := strings.Cut(line, " /")
-		if isFile && strings.Contains(fields[1], "x") {
-			start, end, _ := strings.Cut(fields[0], "-")
-			mappings = append(mappings, mapping{"/" + strings.TrimSuffix(path, "\n"), hex(start), hex(end), hex(fields[2])})
-		}
-	}
-	return mappings, err
-}
-
 // root returns what leads to the files of a process in a container, and "" for any other.
 func (s *Space) root() string {
 	own, _ := os.Readlink("/proc/self/ns/mnt") // a kernel without namespaces has neither link
@@ -95,25 +74,6 @@ func (s *Space) root() string {
 		return ""
 	}
 	return s.procFile("root")
-}
-
-// SharedMemory returns the start and the size of each range that the process can write and others can see.
-func (s *Space) SharedMemory() (ranges [][2]uint64, err error) {
-	maps, err := os.ReadFile(s.procFile("maps"))
-	for line := range strings.Lines(string(maps)) {
-		fields := strings.SplitN(line, " ", 3)
-		start, end, _ := strings.Cut(fields[0], "-")
-		access := fields[1]
-		if access[1] == 'w' && access[3] == 's' {
-			ranges = append(ranges, [2]uint64{hex(start), hex(end) - hex(start)})
-		}
-	}
-	return ranges, err
-}
-
-func hex(digits string) uint64 {
-	n, _ := strconv.ParseUint(digits, 16, 64) // the kernel wrote them
-	return n
 }
 
 func (s *Space) procFile(name string) string { return "/proc/" + strconv.Itoa(s.pid) + "/" + name }
@@ -195,8 +155,12 @@ func (s *Space) readOriginal(p []byte, address uint64) error {
 // FunctionAt returns the entry of the function that holds an address, even one without a symbol, or 0.
 func (s *Space) FunctionAt(address uint64) uint64 {
 	m, ok := s.ModuleAt(address)
-	if ok && m.Unwind(address-m.Bias).Start != 0 {
-		return m.Unwind(address-m.Bias).Start + m.Bias
+	if !ok {
+		return 0
 	}
-	return 0
+	start := m.Unwind(address - m.Bias).Start
+	if start == 0 {
+		return 0
+	}
+	return start + m.Bias
 }

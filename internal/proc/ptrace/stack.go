@@ -19,8 +19,7 @@ type Frame struct {
 }
 
 // Stack returns up to most frames of the stopped thread, innermost first. It needs no frame pointers or symbols.
-// whole says that it got to the start of the thread.
-func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
+func (t *Tracee) Stack(most int) (frames []Frame) {
 	r := &t.Registers
 	pc, sp := r.RIP, r.RSP
 	kept := [...]uint64{r.RBP, r.RBX, r.R12, r.R13, r.R14, r.R15}
@@ -41,7 +40,7 @@ func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
 		}
 		frames = append(frames, frame)
 		if rule.Last || frame.End <= sp {
-			return frames, len(frames) > 2
+			break
 		}
 		for i, offset := range rule.Saved {
 			if offset != 0 {
@@ -50,7 +49,7 @@ func (t *Tracee) Stack(most int) (frames []Frame, whole bool) {
 		}
 		pc, sp = word(frame.End-8), frame.End
 	}
-	return frames, false
+	return frames
 }
 
 // stackReader reads words a page at a time. What cannot be read is 0.

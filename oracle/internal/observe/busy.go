@@ -57,7 +57,7 @@ func activityOf(m *proc.Member) (Activity, error) {
 	var shared []ptrace.Frame
 	for range samples {
 		err := ptrace.Visit(space, thread.ID, m.Watchdog(), func(t *ptrace.Tracee) error {
-			frames, _ := t.Stack(deepestStack)
+			frames := t.Stack(deepestStack)
 			if len(frames) > 1 {
 				shared = sharedCalls(shared, frames)
 			}

@@ -51,13 +51,13 @@ func watchCalls(t *ptrace.Tracee) (*calls, error) {
 // runs on for a moment. A few percent of samples land there.
 func settledStack(t *ptrace.Tracee) ([]ptrace.Frame, error) {
 	const tries, moment = 4, 50 * time.Microsecond
-	frames, _ := t.Stack(deepestStack)
+	frames := t.Stack(deepestStack)
 	for try := 0; try < tries && len(frames) <= 1; try++ {
 		_, err := t.Next(t.CPU() + moment)
 		if err != nil {
 			return nil, err
 		}
-		frames, _ = t.Stack(deepestStack)
+		frames = t.Stack(deepestStack)
 	}
 	return frames, nil
 }
@@ -87,7 +87,7 @@ func (c *calls) lasting() (lasting []Call) {
 	if c.t.Thread() != c.thread {
 		return nil
 	}
-	now, _ := c.t.Stack(deepestStack)
+	now := c.t.Stack(deepestStack)
 	count := map[uint64]int{}
 	for _, frame := range now {
 		count[frame.Function]++
@@ -121,7 +121,7 @@ func (c *calls) breaksAt(address uint64) bool {
 
 // place returns the next instruction of the call that keeps running, or 0.
 func (c *calls) place() uint64 {
-	now, _ := c.t.Stack(deepestStack)
+	now := c.t.Stack(deepestStack)
 	if c.t.Thread() != c.thread || len(c.frames) == 0 || len(now) < len(c.frames) {
 		return 0
 	}

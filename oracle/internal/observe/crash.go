@@ -43,7 +43,7 @@ func (h *host) reportCrash(signal syscall.Signal, message func(*examiner) string
 		return
 	}
 	t, thread := h.t, h.t.Thread()
-	frames, _ := t.Stack(deepestStack)
+	frames := t.Stack(deepestStack)
 	p := placeOf(t.Space, frames)
 	if p.work == notCompiling || p.work == unnamedCode || h.Mode == Job && !p.inPasses() {
 		return

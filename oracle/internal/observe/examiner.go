@@ -25,7 +25,7 @@ type examiner struct {
 func (e *examiner) readStack() {
 	// Far fewer frames lie around a pass, and few are larger.
 	const mostFrames, largestFrame = 200, 16 << 10
-	e.frames, _ = e.t.Stack(deepestStack)
+	e.frames = e.t.Stack(deepestStack)
 	e.words = make([][]uint64, len(e.frames))
 	pages := newPagedReader(e.t)
 	for i := max(1, len(e.frames)-mostFrames); i < len(e.frames); i++ {

@@ -215,7 +215,7 @@ func (h *host) sampleThreads() (cost time.Duration, err error) {
 func (h *host) sample(thread proc.Thread) error {
 	var frames []ptrace.Frame
 	err := h.at(thread.ID, func(t *ptrace.Tracee) error {
-		frames, _ = t.Stack(deepestStack)
+		frames = t.Stack(deepestStack)
 		return h.bury(t)
 	})
 	if err != nil {

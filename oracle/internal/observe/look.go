@@ -40,7 +40,7 @@ func (h *host) look(thread int, cause Cause) error {
 	s := h.stays[thread]
 	var c *ptrace.Copy
 	err := h.at(thread, func(t *ptrace.Tracee) (err error) {
-		frames, _ := t.Stack(deepestStack)
+		frames := t.Stack(deepestStack)
 		p := placeOf(t.Space, frames)
 		// A job's last look takes whichever pass it meets.
 		if p.work == notCompiling || p.key != s.key && (h.Mode != Job || cause == Cycle || !p.inPasses()) {

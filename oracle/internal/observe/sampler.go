@@ -62,7 +62,7 @@ func (s *Sampler) trace(p *proc.Process, t *ptrace.Tracee) error {
 			return err
 		}
 		var sample Sample
-		frames, _ := t.Stack(sampledFrames)
+		frames := t.Stack(sampledFrames)
 		for _, frame := range frames {
 			name, known := names[frame.Function]
 			if !known {
