@@ -141,3 +141,18 @@ func TestNothingSurvivesKill9(t *testing.T) {
 		return os.IsNotExist(err)
 	})
 }
+
+func TestRunnerThatCannotStartLeavesNoFolder(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	t.Setenv("PATH", strings.Repeat("x", 4<<20)) // longer than the kernel lets a variable be
+	r, err := NewRunner()
+	if err == nil {
+		r.Close()
+		t.Fatal("the supervisor has started")
+	}
+	left, err := os.ReadDir(folder)
+	if err != nil || len(left) > 0 {
+		t.Errorf("it has left %v (%v)", left, err)
+	}
+}

@@ -46,11 +46,16 @@ type Runner struct {
 }
 
 // NewRunner starts the supervisor of a new runner.
-func NewRunner() (*Runner, error) {
+func NewRunner() (_ *Runner, err error) {
 	scratch, err := os.MkdirTemp("", "fixpoint-")
 	if err != nil {
 		return nil, err
 	}
+	defer func() {
+		if err != nil {
+			_ = os.Remove(scratch) // no supervisor is there to do it
+		}
+	}()
 	// A pipe that only the runner holds closes when the runner is collected, so Close is optional.
 	input, requests, err := os.Pipe()
 	if err != nil {
@@ -62,6 +67,7 @@ func NewRunner() (*Runner, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	err = cmd.Start()
 	if err != nil {
+		requests.Close()
 		return nil, fmt.Errorf("starting the watchdog: %w", err)
 	}
 	gone := make(chan struct{})

@@ -63,6 +63,7 @@ func (c *Cache) Open(path string) (*Image, error) {
 		return nil, err
 	}
 	if file.Machine != elf.EM_X86_64 || file.Class != elf.ELFCLASS64 {
+		file.Close()
 		return nil, fmt.Errorf("%s is not x86-64 code", path)
 	}
 	m = &Image{Path: path, Size: info.Size(), file: file, prefixes: map[string][]Symbol{}, rules: map[uint64]Rule{}}
