@@ -39,7 +39,8 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 			r, err := s.run(ctx, form.print, 0)
 			if err != nil {
 				return nil, err
-			} else if !r.finished() {
+			}
+			if !r.finished() {
 				continue
 			}
 		}
@@ -59,12 +60,15 @@ func (s *session) frontend(ctx context.Context, seen run, source, extension stri
 			cpu = min(cpu, hangAfter)
 		}
 		r, err := s.run(ctx, check, cpu)
+		if err != nil {
+			return nil, err
+		}
 		fails := r.kind() == result.Verdict
 		if fails || o.Program == nil {
 			o.Program, o.Rerun = program, form.compile
-			if fails || err != nil {
-				return o, err
-			}
+		}
+		if fails {
+			return o, nil
 		}
 	}
 	o.note("The source that is kept does not fail outside its tree, so the script needs the build's own files and options.")

@@ -90,7 +90,7 @@ func (s *session) modules(ctx context.Context, optimized bool) (modules []Module
 			continue
 		}
 		m := Module{Source: j.source, Level: "O0"}
-		if j.compile.args.value("-O*") != "" && j.compile.args.value("-O*") != "0" {
+		if j.compile.args.value("-O*") != "" {
 			m.Level = suspect{args: j.compile.args}.level()
 		}
 		var r run

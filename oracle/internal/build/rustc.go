@@ -69,10 +69,15 @@ func (c crate) withoutIR(ctx context.Context, seen run) (*Outcome, error) {
 
 // joinCodegenOptions spells each of rustc's -C options in one word.
 func joinCodegenOptions(args arguments) arguments {
-	return args.rewrite([]string{"-C ", "-C*", "--codegen ", "--codegen=*"}, func(_ []string, value string) []string {
-		name, rest, _ := strings.Cut(value, "=")
-		return []string{strings.TrimSuffix("-C"+strings.ReplaceAll(name, "_", "-")+"="+rest, "=")}
+	return args.rewrite([]string{"-C ", "-C*", "--codegen ", "--codegen=*"}, func(_ []string, option string) []string {
+		return []string{CodegenOption(option)}
 	})
+}
+
+// CodegenOption returns the one word for what follows rustc's -C. An empty value stays, since rustc tells it from none.
+func CodegenOption(option string) string {
+	name, _, _ := strings.Cut(option, "=")
+	return "-C" + strings.ReplaceAll(name, "_", "-") + option[len(name):]
 }
 
 func (s *session) readCrate() (crate, error) {

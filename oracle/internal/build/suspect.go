@@ -198,9 +198,13 @@ func (sus suspect) level() string {
 	if match != nil {
 		return match[1]
 	}
-	level := "O" + joinCodegenOptions(sus.args).value("-O*", "--lto-O*", "-plugin-opt=O*", "-Copt-level=*")
-	if slices.Contains([]string{"O0", "O1", "O3", "Os", "Oz"}, level) {
-		return level
+	switch level := joinCodegenOptions(sus.args).value("-O*", "--lto-O*", "-plugin-opt=O*", "-Copt-level=*"); level {
+	case "0", "1", "3", "s", "z":
+		return "O" + level
+	case "fast":
+		return "O3"
+	case "g":
+		return "O1"
 	}
 	return "O2"
 }

@@ -42,6 +42,23 @@ func TestLikeliestCommand(t *testing.T) {
 	}
 }
 
+func TestLevel(t *testing.T) {
+	for args, want := range map[string]string{"-O3 -O0": "O0", "-Oz": "Oz", "-Ofast": "O3", "-Og": "O1", "-C opt_level=s": "Os", "": "O2"} {
+		got := suspect{args: strings.Fields(args)}.level()
+		if got != want {
+			t.Errorf("%q: got %s, want %s", args, got, want)
+		}
+	}
+}
+
+func TestCodegenOptionsKeepTheirValues(t *testing.T) {
+	const want = "-Ctarget-feature= -Cmetadata=a_b== -Csave-temps"
+	got := strings.Join(joinCodegenOptions(strings.Fields("-C target_feature= --codegen=metadata=a_b== -Csave_temps")), " ")
+	if got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestCommandRunsAsTyped(t *testing.T) {
 	for args, want := range map[string]string{
 		"make|-j8":           "make -j8",

@@ -59,7 +59,7 @@ func Of(samples []observe.Sample, log, fallback string) (profile []verdict.PassC
 		}
 	}
 	slices.SortFunc(profile, func(a, b verdict.PassCost) int {
-		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Pass, b.Pass))
+		return cmp.Or(cmp.Compare(b.Seconds, a.Seconds), cmp.Compare(a.Pass, b.Pass), cmp.Compare(a.Function, b.Function))
 	})
 	return profile[:min(mostPasses, len(profile))]
 }

@@ -67,3 +67,17 @@ func TestTimeBeforeTheFirstPassIsReading(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestFunctionsThatTakeEquallyLongComeByName(t *testing.T) {
+	var r recording
+	for _, name := range strings.Fields("j i h g f e d c b a") {
+		r.run("GVNPass on "+name+" (9 instructions)", time.Second)
+	}
+	var got string
+	for _, cost := range Of(r.samples, r.log, "") {
+		got += cost.Function
+	}
+	if got != "abcdef" {
+		t.Errorf("got %s", got)
+	}
+}

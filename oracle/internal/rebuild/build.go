@@ -34,6 +34,14 @@ const (
 // errNotBuilt marks a command that the compiler did not carry out.
 var errNotBuilt = errors.New("the build fails")
 
+// unlessNotBuilt drops the error of a variant that the search can do without.
+func unlessNotBuilt(err error) error {
+	if errors.Is(err, errNotBuilt) {
+		return nil
+	}
+	return err
+}
+
 // execute runs a command of the build, which may write only in the scratch folder.
 func (s *session) execute(ctx context.Context, words []string) (ending.Run, error) {
 	// A compiler's name may be a link to ccache, and rustc has sanitizers only with the options of nightly builds.

@@ -74,8 +74,15 @@ func (c *clang) optimizes() bool {
 	return len(levels) > 0 && levels[len(levels)-1] != "0"
 }
 
-// usesLTO reports whether the linker optimizes too.
-func (c *clang) usesLTO() bool { return len(c.values("-flto")) > 0 }
+// usesLTO reports whether the linker optimizes too. The last flag for it counts.
+func (c *clang) usesLTO() (uses bool) {
+	for _, a := range c.arguments {
+		if a[0] == "-flto" || a.startsWith("-flto=") || a[0] == "-fno-lto" {
+			uses = a[0] != "-fno-lto"
+		}
+	}
+	return uses
+}
 
 // compile silences warnings, since -Werror would make errors of those about the flags that only the link needs.
 func (c *clang) compile(source string, v variant, f form, output string) []string {

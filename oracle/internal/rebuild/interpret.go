@@ -2,7 +2,6 @@ package rebuild
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -25,11 +24,8 @@ func (s *session) interpret(ctx context.Context) error {
 		return nil
 	}
 	text, err := s.listing(ctx, c.files[0], variant{compiling: []string{"-O1", "-gline-tables-only", "-Xclang", "-disable-llvm-passes"}}, irText)
-	if errors.Is(err, errNotBuilt) {
-		return nil
-	}
 	if err != nil {
-		return err
+		return unlessNotBuilt(err)
 	}
 	found := undefinedIn(text, argumentsOf(s.options.Run, c.output()))
 	if found != nil {

@@ -59,6 +59,47 @@ func TestRustcCommands(t *testing.T) {
 	}
 }
 
+func TestEmptyValueOfRustcStays(t *testing.T) {
+	t.Setenv("PATH", "")
+	r, err := newRustc(build.Command{}, []string{"rustc"}, strings.Fields("m.rs -C extra-filename= -Clto"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.Join(r.compile(r.source, variant{}, object, "p"), " ")
+	if got != "rustc -Cextra-filename= -Clto m.rs -o p" || r.output() != "m" || r.option("lto") != "yes" {
+		t.Errorf("%s is built by %q, with LTO %q", r.output(), got, r.option("lto"))
+	}
+}
+
+func TestLastFlagForLTOCounts(t *testing.T) {
+	for flags, want := range map[string]bool{"-flto": true, "-fno-lto -flto=thin": true, "-flto -fno-lto": false, "-flto-jobs=2": false} {
+		c, err := newClang(build.Command{}, []string{"cc"}, strings.Fields("a.c "+flags))
+		if err != nil || c.usesLTO() != want {
+			t.Errorf("%s: want %v (%v)", flags, want, err)
+		}
+	}
+}
+
+func TestFlagThatDoesNotBuildIsNoWorkaround(t *testing.T) {
+	runner, err := proc.NewRunner()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer runner.Close()
+	err = runner.CanConfine()
+	if err != nil {
+		t.Skip(err)
+	}
+	refusing := &clang{program: []string{"false"}, files: []string{"a.c"}}
+	s := &session{processes: runner, compiler: refusing, scratch: t.TempDir()}
+	s.HiddenBy = []string{"-fwrapv"}
+	u := &unit{session: s, name: "a.c", objects: []string{"a.o"}}
+	err = u.findWorkaround(t.Context(), &culprit{})
+	if err != nil || s.Workaround != nil {
+		t.Errorf("got %q, %v", s.Workaround, err)
+	}
+}
+
 func TestContrast(t *testing.T) {
 	printing := func(text string) proc.Result { return proc.Result{Stdout: []byte(text)} }
 	for _, test := range []struct {

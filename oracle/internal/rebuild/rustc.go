@@ -69,8 +69,7 @@ func rustcArguments(words []string) []argument {
 			option, found = "opt-level=3", true
 		}
 		if found {
-			name, value, _ := strings.Cut(option, "=")
-			all[i] = argument{strings.TrimSuffix("-C"+strings.ReplaceAll(name, "_", "-")+"="+value, "=")}
+			all[i] = argument{build.CodegenOption(option)}
 		}
 	}
 	return all
@@ -79,9 +78,11 @@ func rustcArguments(words []string) []argument {
 // option returns the last value of a codegen option, which is "yes" for one that is given without any.
 func (r *rustc) option(name string) (last string) {
 	for _, a := range r.arguments {
-		value, found := a.value("-C" + name)
-		if found && (value == "" || a.startsWith("-C"+name+"=")) {
-			last = cmp.Or(value, "yes")
+		value, found := strings.CutPrefix(a[0], "-C"+name+"=")
+		if found {
+			last = value
+		} else if a[0] == "-C"+name {
+			last = "yes"
 		}
 	}
 	return last

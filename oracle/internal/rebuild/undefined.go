@@ -149,7 +149,7 @@ func (s *session) tryDialects(ctx context.Context, u *unit) error {
 	}
 	for _, flag := range s.compiler.dialects() {
 		behaves, _, err := u.try(ctx, []string{flag})
-		if err != nil && !errors.Is(err, errNotBuilt) {
+		if unlessNotBuilt(err) != nil {
 			return err
 		}
 		if behaves {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -151,11 +150,8 @@ func (h search) realCalls(ctx context.Context, r recorder) ([]call, error) {
 		return nil, err
 	}
 	program, _, err := h.rebuilt(ctx, source, h.limited(0))
-	if errors.Is(err, errNotBuilt) {
-		return nil, nil
-	}
 	if err != nil {
-		return nil, err
+		return nil, unlessNotBuilt(err)
 	}
 	b, err := h.run(ctx, program, confined, h.limits.CPU)
 	return r.read(b.stderr), err

@@ -3,7 +3,6 @@ package rebuild
 import (
 	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -168,7 +167,7 @@ func (h search) tryPass(ctx context.Context) (bool, error) {
 func (h search) tryPipeline(ctx context.Context) (bool, error) {
 	tools := []judge.Tool{h.with(h.opt, pipeline)}
 	texts, err := h.modules(ctx, h.limited(0))
-	if err != nil && !errors.Is(err, errNotBuilt) {
+	if unlessNotBuilt(err) != nil {
 		return false, err
 	}
 	var modules []*ir.Module

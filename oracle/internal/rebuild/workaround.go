@@ -2,7 +2,6 @@ package rebuild
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -17,14 +16,15 @@ const mostOptionTries = 8
 // findWorkaround looks for words with which the user's own build behaves. It tries them on the unit first.
 func (u *unit) findWorkaround(ctx context.Context, c *culprit) (err error) {
 	// Such a flag may steer round a compiler's bug by luck, so it comes first only where the program may be at fault.
-	for _, flag := range u.HiddenBy {
-		if u.Result.Verdict == verdict.Miscompile {
-			break
-		}
-		works, err := u.worksWith(ctx, []string{flag})
-		if works || err != nil {
-			u.Workaround = []string{flag}
-			return err
+	if u.Result.Verdict != verdict.Miscompile {
+		for _, flag := range u.HiddenBy {
+			works, err := u.worksWith(ctx, []string{flag})
+			if works {
+				u.Workaround = []string{flag}
+			}
+			if works || err != nil {
+				return err
+			}
 		}
 	}
 	tries := 0
@@ -41,9 +41,6 @@ func (u *unit) findWorkaround(ctx context.Context, c *culprit) (err error) {
 			}
 		}
 		works, err := u.worksWith(ctx, words)
-		if errors.Is(err, errNotBuilt) {
-			return 0, false, nil
-		}
 		return 0, works, err
 	}
 	u.Workaround, err = search.Find(ctx)
@@ -66,14 +63,15 @@ func (u *unit) help(ctx context.Context, words []string) string {
 	return string(r.Stdout) + string(r.Stderr)
 }
 
+// worksWith tries some words on the unit, and then on the whole build. Words that the compiler refuses do not work.
 func (u *unit) worksWith(ctx context.Context, words []string) (bool, error) {
 	behaves, _, err := u.try(ctx, words)
 	if err != nil || !behaves {
-		return false, err
+		return false, unlessNotBuilt(err)
 	}
 	program, err := u.build(ctx, withFlags(words...))
 	if err != nil {
-		return false, err
+		return false, unlessNotBuilt(err)
 	}
 	return u.behaves(ctx, program)
 }
