@@ -90,12 +90,13 @@ func CheckFile(ctx context.Context, name string, text []byte, limits Limits, opt
 			if fromFile {
 				err = fmt.Errorf("the RUN line of %s: %w", name, err)
 			}
-			refusal, attempts = cmp.Or(refusal, err), append(attempts, Attempt{Target: p.String(), Place: p.Place(), Verdict: Unknown, Reason: err.Error()})
+			refusal = cmp.Or(refusal, err)
+			attempts = append(attempts, Attempt{Target: p.String(), Place: p.Place(), Verdict: Unknown, Reason: err.Error()})
 			continue
 		}
 		attempts = append(attempts, Attempt{Target: p.String(), Place: p.Place(), Verdict: result.Verdict, Reason: result.Reason})
 		if result.Verdict.IsFailure() || string(result.Verdict) == p.FailOn {
-			return Checked{p.String(), p.Place(), result, true, attempts, test.Skipped}, nil
+			return Checked{Target: p.String(), Place: p.Place(), Result: result, Finding: true, Attempts: attempts, Skipped: test.Skipped}, nil
 		}
 		if best.Target == "" || verdict.Graver(result.Verdict, best.Verdict) && (fromFile || result.Verdict != Unknown) {
 			best = Checked{Target: p.String(), Place: p.Place(), Result: result}

@@ -64,7 +64,7 @@ func Run(name string, text []byte, call Call) (Behaviour, error) {
 	case interp.Undefined:
 		ending = "ub"
 	}
-	return Behaviour{ending, b.Value, b.Reason, b.Events, b.Memory, b.Nondeterminism}, nil
+	return Behaviour{Ending: ending, Value: b.Value, Reason: b.Reason, Events: b.Events, Memory: b.Memory, DependsOn: b.Nondeterminism}, nil
 }
 
 func functionToRun(m *ir.Module, name string) (*ir.Func, error) {

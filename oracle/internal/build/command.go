@@ -22,12 +22,19 @@ type Command struct {
 // String leaves the environment out, since it may hold secrets and the string goes into reports.
 func (c Command) String() string { return toolcmd.Quote(c.Words...) }
 
-// invocation returns the words that choose the compiler: the program, and any toolchain of rustup.
-func (c Command) invocation() arguments {
-	if len(c.Words) > 1 && strings.HasPrefix(c.Words[1], "+") {
-		return c.Words[:2]
+// CutProgram splits off the words that choose a compiler: its name, and any toolchain of rustup.
+func CutProgram(words []string) (program, rest []string) {
+	n := 1
+	if len(words) > 1 && strings.HasPrefix(words[1], "+") {
+		n = 2
 	}
-	return c.Words[:1]
+	return words[:n:n], words[n:]
+}
+
+// invocation returns the words that choose the compiler.
+func (c Command) invocation() arguments {
+	program, _ := CutProgram(c.Words)
+	return program
 }
 
 // Path returns a file that the command names as this process finds it.

@@ -6,13 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 
 	"github.com/kballard/go-shellquote"
 )
-
-// lldBanner is that of the linker for ELF.
-var lldBanner = regexp.MustCompile(`(?m)^.*\bLLD \d.*GNU linkers.*`)
 
 func linkerOutputs() []string {
 	return []string{

@@ -85,8 +85,10 @@ func (e *examination) watchProcess(ctx context.Context, pid int) (found sighting
 			spent := time.Since(start)
 			// A build that keeps meeting long passes is not followed to its end.
 			const longest = 10
-			enough := !suspicious && (spent >= e.Limits.CPU || settled.Load()) || spent >= longest*max(e.Limits.CPU, idleWait)
-			if spent >= idleWait && (!summary.Compiling && !suspicious || enough) || summary.Untraced != nil && !summary.Compiling {
+			overdue := spent >= longest*max(e.Limits.CPU, idleWait)
+			nothingLeft := !suspicious && (!summary.Compiling || spent >= e.Limits.CPU || settled.Load())
+			blind := summary.Untraced != nil && !summary.Compiling
+			if overdue || blind || nothingLeft && spent >= idleWait {
 				unresolved.Store(suspicious)
 				return
 			}

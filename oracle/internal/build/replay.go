@@ -70,10 +70,10 @@ func (e *examination) repeat(ctx context.Context, sus suspect) (*Outcome, error)
 	} else if llvm.Major != "" {
 		o.note("No %s of LLVM %s is installed: %s.", o.Stage, llvm.Major, llvm.remedy(o.Stage))
 	}
-	if r.tryLastResorts(ctx, tools[o.Stage]) || r.tryOtherReleases(ctx, llvm, trials) {
+	if r.tryLastResorts(ctx, own) || r.tryOtherReleases(ctx, llvm, trials) {
 		return o, r.err
 	}
-	if r.refusal != nil && tools[o.Stage] != "" {
+	if r.refusal != nil && own != "" {
 		o.note("%v.", r.refusal)
 	}
 	o.note("The IR is kept and is not reduced, since no command was seen to fail on it. It needs %s.", o.Version)

@@ -139,11 +139,12 @@ func (c crate) size() ending.Size {
 	}
 	total := 0
 	_ = filepath.WalkDir(filepath.Dir(root), func(path string, entry fs.DirEntry, err error) error { // it counts what it can read
-		if err == nil && filepath.Ext(path) == ".rs" {
-			info, err := entry.Info()
-			if err == nil {
-				total += int(info.Size())
-			}
+		if err != nil || filepath.Ext(path) != ".rs" {
+			return nil
+		}
+		info, err := entry.Info()
+		if err == nil {
+			total += int(info.Size())
 		}
 		return nil
 	})

@@ -26,10 +26,17 @@ type compiler struct {
 	jobs func(*session, context.Context) ([]job, error)
 }
 
+// These match the line of a compiler's answer to --version that names it. That of lld is for the linker of ELF.
+var (
+	ClangBanner = regexp.MustCompile(`(?m)^.*\bclang version .*`)
+	RustcBanner = regexp.MustCompile(`(?m)^rustc \d.*`)
+	lldBanner   = regexp.MustCompile(`(?m)^.*\bLLD \d.*GNU linkers.*`)
+)
+
 func compilers() []compiler {
 	return []compiler{
-		{regexp.MustCompile(`(?m)^.*\bclang version .*`), workaround.Clang, (*session).clang},
-		{regexp.MustCompile(`(?m)^rustc \d.*`), workaround.Rustc, (*session).rustc},
+		{ClangBanner, workaround.Clang, (*session).clang},
+		{RustcBanner, workaround.Rustc, (*session).rustc},
 		{lldBanner, workaround.Lld, (*session).lld},
 	}
 }

@@ -91,7 +91,8 @@ func (e *examination) examineCommand(ctx context.Context, c Command) ([]Outcome,
 	cause, ok := errors.AsType[*exec.Error](err)
 	if ok {
 		return nil, fmt.Errorf("cannot run %s: %w", c.Words[0], cause.Err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	e.outcomes = []Outcome{{Command: c, Result: compiles()}}

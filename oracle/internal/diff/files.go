@@ -34,15 +34,9 @@ func (d *Differ) Files(ctx context.Context, paths []string) (all Report, _ error
 	var mu sync.Mutex
 	for i, file := range files {
 		group.Go(func() error {
-			text, _, err := irtext.Load(file) // both sides go without the same metadata
+			err := d.load(running, file, &reports[i])
 			if err != nil {
-				reports[i].Functions = []Function{{File: file, Status: Unknown, Reason: err.Error()}}
-				reports[i].untested = unreadable(err)
-			} else {
-				err = d.file(running, file, text, &reports[i])
-				if err != nil {
-					return err
-				}
+				return err
 			}
 			mu.Lock()
 			defer mu.Unlock()
@@ -77,7 +71,8 @@ func (d *Differ) find(paths []string) (files []string, _ error) {
 		info, err := os.Stat(root)
 		if err != nil && root != "-" {
 			return nil, err
-		} else if root == "-" || !info.IsDir() {
+		}
+		if root == "-" || !info.IsDir() {
 			files = append(files, root)
 			continue
 		}
@@ -100,6 +95,17 @@ func (d *Differ) find(paths []string) (files []string, _ error) {
 		return nil, fmt.Errorf("%s holds no file that ends in %s", strings.Join(paths, ", "), strings.Join(extensions, " or "))
 	}
 	return files, nil
+}
+
+// load reads a file and compares it. One that cannot be read is unknown.
+func (d *Differ) load(ctx context.Context, file string, r *Report) error {
+	text, _, err := irtext.Load(file) // both sides go without the same metadata
+	if err != nil {
+		r.Functions = []Function{{File: file, Status: Unknown, Reason: err.Error()}}
+		r.untested = unreadable(err)
+		return nil
+	}
+	return d.file(ctx, file, text, r)
 }
 
 // file compares each run of one file.
@@ -155,22 +161,25 @@ func (d *Differ) unit(ctx context.Context, file string, run lit.Run) (u unit, er
 	if err != nil {
 		return u, err
 	}
-	// Both sides get the same input, so that a change is laid on the compiler of a pipeline which makes it. The
-	// baseline's output is preferred, since a newer compiler reads that of an older one.
-	u.Part, err = run.Input(func(c toolcmd.Command, input []byte) (output []byte, err error) {
-		for _, which := range []int{baseline, target} {
-			var s side
-			s, err = d.side(ctx, which, c)
-			if err == nil || errors.Is(err, errNoOrder) {
-				output, err = judge.Output(ctx, s.target, input)
-				if err == nil {
-					break
-				}
-			}
-		}
-		return output, err
-	})
+	u.Part, err = run.Input(func(c toolcmd.Command, input []byte) ([]byte, error) { return d.prepare(ctx, c, input) })
 	return u, err
+}
+
+// prepare runs an earlier command of a pipeline once for both sides, so that a change is laid on the compiler which makes
+// it. The baseline's output is preferred, since a newer compiler reads that of an older one.
+func (d *Differ) prepare(ctx context.Context, c toolcmd.Command, input []byte) ([]byte, error) {
+	outputOf := func(which int) ([]byte, error) {
+		s, err := d.side(ctx, which, c)
+		if err != nil && !errors.Is(err, errNoOrder) {
+			return nil, err
+		}
+		return judge.Output(ctx, s.target, input)
+	}
+	output, err := outputOf(baseline)
+	if err != nil {
+		return outputOf(target)
+	}
+	return output, nil
 }
 
 // unreadable returns the error if the machine is the reason that a file could not be read, and nil if its content is.

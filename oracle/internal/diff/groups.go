@@ -29,7 +29,8 @@ func (r Report) Groups() (groups []Group) {
 		k := key{f.Status, f.New, cmp.Or(f.Cause, f.Reason)}
 		_, ok := places[k]
 		if !ok {
-			places[k], groups = len(groups), append(groups, Group{Status: f.Status, New: f.New, Cause: k.cause})
+			places[k] = len(groups)
+			groups = append(groups, Group{Status: f.Status, New: f.New, Cause: k.cause})
 		}
 		groups[places[k]].Functions = append(groups[places[k]].Functions, f)
 	}

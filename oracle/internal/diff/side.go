@@ -30,7 +30,10 @@ var errNoOrder = errors.New("has no order")
 
 func (s side) inOrder(order string) (side, error) {
 	s.order = order
-	if s.command.Tool.InProcess && strings.HasPrefix(order, "random:") || !s.command.Tool.InProcess && (order == judge.Written || order == judge.Permuted) {
+	if s.command.Tool.InProcess && strings.HasPrefix(order, "random:") {
+		return s, nil
+	}
+	if !s.command.Tool.InProcess && (order == judge.Written || order == judge.Permuted) {
 		return s, nil
 	}
 	var orders []string

@@ -71,7 +71,8 @@ func (u unit) diffParts(ctx context.Context, both [2]compilation, r *Report) err
 	u.sides = [2]side{u.sides[baseline].single(), u.sides[target].single()}
 	for i, part := range all {
 		var err error
-		switch u.Part = part; {
+		u.Part = part
+		switch {
 		case part.IsEmpty():
 		case matched:
 			err = u.compare(ctx, before[i], after[i], r)

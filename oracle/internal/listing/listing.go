@@ -80,7 +80,8 @@ func cut(text string, l language, begins func(line string) (string, bool), ends 
 				first, start = line, end
 			}
 		}
-		switch end += len(line); {
+		end += len(line)
+		switch {
 		case start < 0:
 			outside.WriteString(line)
 		case ends(first, line) || end == len(text):

@@ -12,10 +12,8 @@ import (
 	"github.com/fixpoint/fixpoint/oracle/internal/mangled"
 )
 
-const (
-	// samplePause is a few hundred times what a sample takes. Where that is more, the pause grows to stay pauseFactor times as long.
-	samplePause, pauseFactor = 50 * time.Millisecond, 200
-)
+// samplePause is a few hundred times what a sample takes. Where that is more, the pause grows to stay pauseFactor times as long.
+const samplePause, pauseFactor = 50 * time.Millisecond, 200
 
 // A host is one process that has LLVM in it.
 type host struct {
@@ -156,19 +154,22 @@ func (h *host) wait(ctx context.Context, pause time.Duration) error {
 }
 
 // at calls f while a thread is stopped. A thread that cannot be met is no error.
-func (h *host) at(thread int, f func(*ptrace.Tracee) error) (err error) {
+func (h *host) at(thread int, f func(*ptrace.Tracee) error) error {
 	if h.t == nil {
-		var space *ptrace.Space
-		space, err = h.member.Space()
-		if err == nil {
-			err = unlessEnded(ptrace.Visit(space, thread, h.member.Watchdog(), f))
+		space, err := h.member.Space()
+		if err != nil {
+			return err
 		}
-	} else {
-		err = h.t.Stop(thread)
-		if err == nil {
-			err = f(h.t)
-		}
+		return unlessMissed(unlessEnded(ptrace.Visit(space, thread, h.member.Watchdog(), f)))
 	}
+	err := h.t.Stop(thread)
+	if err == nil {
+		err = f(h.t)
+	}
+	return unlessMissed(err)
+}
+
+func unlessMissed(err error) error {
 	if errors.Is(err, ptrace.ErrMissed) {
 		return nil
 	}

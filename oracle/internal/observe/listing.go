@@ -82,6 +82,17 @@ func (l line) defines() string {
 	return ""
 }
 
+func (l line) uses() []string {
+	if l.defines() != "" {
+		return l.names[1:]
+	}
+	return l.names
+}
+
+func (l line) equal(other line) bool {
+	return l.skeleton == other.skeleton && slices.Equal(l.names, other.names)
+}
+
 // opcode names what a line does. A call of an intrinsic is named for that, without its types.
 func (l line) opcode() string {
 	text := strings.TrimSpace(l.skeleton)
@@ -158,7 +169,7 @@ func (l listing) blockOf(wanted line) (label string) {
 		if next.skeleton == hole+":" {
 			label = next.defines()
 		}
-		if next.skeleton == wanted.skeleton && slices.Equal(next.names, wanted.names) {
+		if next.equal(wanted) {
 			return label
 		}
 	}

@@ -171,7 +171,7 @@ func (l listing) skeletons() []string {
 
 // describeChange names a rewrite by the instructions that go and come, or else move, or else get other operands.
 func describeChange(before, after listing) (rule string, opcodes []string) {
-	var removed, added, moved, edited []string
+	var removed, added, moved []string
 	var destination string
 	gone, come := changedLines(before, after)
 	for _, old := range gone {
@@ -198,7 +198,7 @@ func describeChange(before, after listing) (rule string, opcodes []string) {
 	case len(moved) > 0:
 		return "move " + listed(moved), moved
 	}
-	edited = otherOperands(before, after)
+	edited := otherOperands(before, after)
 	return listed(edited) + " changes in place", edited
 }
 

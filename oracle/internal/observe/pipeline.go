@@ -1,7 +1,6 @@
 package observe
 
 import (
-	"errors"
 	"fmt"
 	"time"
 
@@ -59,14 +58,8 @@ func (h *host) hookOnce(address uint64, hook func() error) error {
 	if h.t.IsHooked(address) {
 		return nil
 	}
-	return h.t.Hook(address, func() error {
-		// A thread that had to take a signal comes to the hook again.
-		err := hook()
-		if !errors.Is(err, ptrace.ErrMissed) {
-			return err
-		}
-		return nil
-	})
+	// A thread that had to take a signal comes to the hook again.
+	return h.t.Hook(address, func() error { return unlessMissed(hook()) })
 }
 
 // levelName spells an llvm::OptimizationLevel, which holds a level for speed and one for size.

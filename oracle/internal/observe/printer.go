@@ -137,7 +137,8 @@ func (p *printer) function(l level, instruction uint64) (string, error) {
 	function, err := p.call(parent, instruction)
 	if errors.Is(err, ptrace.ErrCallFailed) || err == nil && function == 0 {
 		return "", nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 	return p.object(method, function, 0, 0, 0)

@@ -155,19 +155,25 @@ func (w *watcher) recordAt(period []event, wanted func(event) bool, deadline tim
 		err = states.record(e)
 		if errors.Is(err, errNoFunction) {
 			continue
-		} else if err != nil {
+		}
+		if err != nil {
 			return r, err
 		}
 		n++
 		if n == 1 {
 			first = e
-		} else if (n-1)%len(calls) == 0 {
-			r, found := states.recurrence(len(calls), n > most)
-			if found || n > most {
-				slices.Sort(r.repeats)
-				r.repeats, r.events, r.recursive = slices.Compact(r.repeats), max(1, r.events/len(calls))*len(period), e.stack != first.stack
-				return r, nil
-			}
+			continue
+		}
+		if (n-1)%len(calls) != 0 {
+			continue
+		}
+		r, found := states.recurrence(len(calls), n > most)
+		if found || n > most {
+			slices.Sort(r.repeats)
+			r.repeats = slices.Compact(r.repeats)
+			r.events = max(1, r.events/len(calls)) * len(period) // the recorder has counted only the wanted ones
+			r.recursive = e.stack != first.stack
+			return r, nil
 		}
 	}
 }

@@ -50,13 +50,13 @@ func (w *watcher) eachPass(until time.Duration, f func() bool) error {
 	for more := true; more && err == nil; {
 		var address uint64
 		address, err = w.t.Next(until)
-		if address == anchor {
+		switch address {
+		case anchor:
 			more = f()
-		} else {
-			more = address != 0
-			if more {
-				err = w.calls.reached(address)
-			}
+		case 0:
+			more = false
+		default:
+			err = w.calls.reached(address)
 		}
 	}
 	if err != nil || w.calls.breaksAt(anchor) {

@@ -96,10 +96,6 @@ func definitions(module string) (functions []listing) {
 	return functions
 }
 
-func (l line) equal(other line) bool {
-	return l.skeleton == other.skeleton && slices.Equal(l.names, other.names)
-}
-
 // rewriteName spells the visited instruction with the operands that the rewrite looked into, and what it made of
 // them. An operand that it only passed on could have been anything.
 func rewriteName(before, after listing, place int) string {
@@ -111,7 +107,9 @@ func rewriteName(before, after listing, place int) string {
 			return old.equal(l) || old.opcode() == l.opcode() && old.defines() == l.defines() && !old.equal(visited) && slices.Contains(old.names, visited.defines())
 		}
 		if !slices.ContainsFunc(before, isOld) {
-			made, madeNames, passedOn = append(made, l.opcode()), append(madeNames, l.defines()), append(passedOn, l.uses()...)
+			made = append(made, l.opcode())
+			madeNames = append(madeNames, l.defines())
+			passedOn = append(passedOn, l.uses()...)
 		}
 	}
 	if len(made) == 0 {
@@ -133,11 +131,4 @@ func rewriteName(before, after listing, place int) string {
 	}
 	slices.Sort(made)
 	return pattern + " => " + listed(made)
-}
-
-func (l line) uses() []string {
-	if l.defines() != "" {
-		return l.names[1:]
-	}
-	return l.names
 }

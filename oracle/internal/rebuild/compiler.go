@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kballard/go-shellquote"
 
 	"github.com/fixpoint/fixpoint/internal/workaround"
+	"github.com/fixpoint/fixpoint/oracle/internal/build"
 )
 
 // A compiler spells the commands that build variants of one program.
@@ -76,39 +76,25 @@ func referenceOf(c compiler, baseline string) (variant, error) {
 	if err != nil || len(words) == 0 {
 		return variant{}, fmt.Errorf("--baseline %q is no command", baseline)
 	}
-	program, flags := cutProgram(words)
+	program, flags := build.CutProgram(words)
 	v := withFlags(flags...)
 	v.program = program
 	return v, nil
 }
 
-// cutProgram splits off the words that choose a compiler: its name, and any toolchain of rustup.
-func cutProgram(words []string) (program, rest []string) {
-	n := 1
-	if len(words) > 1 && strings.HasPrefix(words[1], "+") {
-		n = 2
-	}
-	return words[:n:n], words[n:]
-}
-
-var (
-	clangBanner = regexp.MustCompile(`(?m)^.*\bclang version .*`)
-	rustcBanner = regexp.MustCompile(`(?m)^rustc \d.*`)
-)
-
 // identify knows a compiler by what it answers to --version.
 func (s *session) identify(ctx context.Context) (compiler, error) {
-	program, arguments := cutProgram(s.Command.Words)
+	program, arguments := build.CutProgram(s.Command.Words)
 	r, err := s.execute(ctx, append(program, "--version"))
 	if err != nil {
 		return nil, fmt.Errorf("cannot run %s: %w", program[0], err)
 	}
-	banner := rustcBanner.Find(r.Stdout)
+	banner := build.RustcBanner.Find(r.Stdout)
 	if banner != nil {
 		s.Version = string(banner)
 		return newRustc(s.Command, program, arguments)
 	}
-	banner = clangBanner.Find(r.Stdout)
+	banner = build.ClangBanner.Find(r.Stdout)
 	if banner != nil {
 		s.Version = string(banner)
 		return newClang(s.Command, program, arguments)

@@ -39,19 +39,8 @@ func readSteps(log []byte) (steps map[int]step, last int) {
 	steps = map[int]step{}
 	for _, match := range stepLine.FindAllSubmatch(log, -1) {
 		number, _ := strconv.Atoi(string(match[1])) // only digits were matched
-		s, on := step{pass: toolcmd.PassName(string(match[2]))}, string(match[3])
-		names := backEndUnit.FindStringSubmatch(on)
-		if names != nil {
-			s.function, s.inBackEnd = names[1]+names[2], true
-		} else {
-			names := loopUnit.FindStringSubmatch(on)
-			if names != nil {
-				s.function = names[1]
-			} else if on != "[module]" {
-				s.function = strings.Trim(on, "()") // for a group of functions or an older loop, this names none
-			}
-		}
-		steps[number], last = s, max(last, number)
+		steps[number] = readStep(string(match[2]), string(match[3]))
+		last = max(last, number)
 	}
 	// The back end takes one function through all its passes, so a pass on a loop is followed by one on its function.
 	for number := last - 1; number > 0; number-- {
@@ -62,6 +51,21 @@ func readSteps(log []byte) (steps map[int]step, last int) {
 		}
 	}
 	return steps, last
+}
+
+// readStep takes a pass and what it runs on, as the log spells them.
+func readStep(pass, on string) step {
+	s := step{pass: toolcmd.PassName(pass)}
+	inBackEnd, inLoop := backEndUnit.FindStringSubmatch(on), loopUnit.FindStringSubmatch(on)
+	switch {
+	case inBackEnd != nil:
+		s.function, s.inBackEnd = inBackEnd[1]+inBackEnd[2], true
+	case inLoop != nil:
+		s.function = inLoop[1]
+	case on != "[module]":
+		s.function = strings.Trim(on, "()") // for a group of functions or an older loop, this names none
+	}
+	return s
 }
 
 // A culprit is the first step after which the program misbehaves.
