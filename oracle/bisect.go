@@ -75,6 +75,9 @@ func (b Bisection) try(ctx context.Context, run lit.Program, p judge.Program) (A
 	if len(b.Orders) == 0 && run.Order != "" {
 		options.Orders = strings.Split(run.Order, ",")
 	}
+	if len(options.Orders) == 0 && options.Costs {
+		options.Orders = target.Profile().Orders // it shows only between them
+	}
 	var r retest.Retest
 	known := b.reference(ctx, run, p, options)
 	if known.Verdict.IsFailure() || known.Verdict == wanted && wanted != "" {
