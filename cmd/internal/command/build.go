@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -23,11 +22,6 @@ func isBuild(c *cli.Context) bool {
 func pidFlag() cli.Flag {
 	return &cli.IntFlag{Name: "pid", Usage: "look at the running process `ID` and those below it, and leave them running", DefaultText: "none"}
 }
-
-// afterDashes names the flag by which flagsFirst says that all arguments followed "--", which the library does not tell.
-const afterDashes = "after-dashes"
-
-func afterDashesFlag() cli.Flag { return &cli.BoolFlag{Name: afterDashes, Hidden: true} }
 
 // examineBuild runs the build that the arguments name, or watches the process. The caller closes the results.
 func examineBuild(c *cli.Context) ([]reduce.Build, error) {
@@ -101,7 +95,7 @@ func findWorkaround(c *cli.Context, b *reduce.Build, r oracle.Result) error {
 	progress := startReduceProgress(c)
 	defer progress.stop()
 	progress.turnTo("looking for a workaround")
-	err := b.FindWorkaround(c.Context, r, cmp.Or(c.Int("jobs"), runtime.GOMAXPROCS(0)))
+	err := b.FindWorkaround(c.Context, r, jobsFrom(c))
 	if c.Err() != nil {
 		return nil // what was found before is still worth keeping
 	}
@@ -148,12 +142,6 @@ func buildOptions(c *cli.Context, b reduce.Build) reduce.Options {
 }
 
 func reduceBuild(c *cli.Context) error {
-	if c.IsSet("output") {
-		err := checkOutput(c.String("output"))
-		if err != nil {
-			return err
-		}
-	}
 	builds, err := examineBuild(c)
 	if err != nil {
 		return err
@@ -221,8 +209,8 @@ func keepBuild(c *cli.Context, b *reduce.Build, out *reduceOutput) (err error) {
 		return err
 	}
 	if record.Script != "" {
-		err := os.Chmod(record.Script, 0o755)
-		if err != nil { //nolint:gosec // C-Vise runs it
+		err := os.Chmod(record.Script, 0o755) // C-Vise runs it
+		if err != nil {
 			return err
 		}
 		text += "The test for C-Vise: " + record.Script + "\n"

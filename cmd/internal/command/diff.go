@@ -149,13 +149,11 @@ func followsRunLines(c *cli.Context) bool { return c.Bool("lit") || isProject(c)
 
 // printDiffJSON keeps standard output to the functions, and says what was skipped on standard error.
 func printDiffJSON(c *cli.Context, report oracle.DiffReport) error {
-	for _, f := range report.Functions {
-		err := printJSON(c, f)
-		if err != nil {
-			return err
-		}
+	err := printJSONLines(c, report.Functions)
+	if err != nil {
+		return err
 	}
-	_, err := fmt.Fprint(c.App.ErrWriter, plain(describeSkipped(report.Skipped)))
+	_, err = fmt.Fprint(c.App.ErrWriter, plain(describeSkipped(report.Skipped)))
 	return err
 }
 

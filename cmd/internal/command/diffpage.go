@@ -48,7 +48,8 @@ func marked(cause, line string) (all []stretch) {
 	for _, at := range codeWord.FindAllStringIndex(line, -1) {
 		word := line[at[0]:at[1]]
 		if slices.Contains(words, word) || slices.Contains(words, word[:len(word)-1]) {
-			all, from = append(all, stretch{Text: line[from:at[0]]}, stretch{word, true}), at[1]
+			all = append(all, stretch{Text: line[from:at[0]]}, stretch{word, true})
+			from = at[1]
 		}
 	}
 	return append(all, stretch{Text: line[from:]})

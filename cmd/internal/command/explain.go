@@ -51,7 +51,8 @@ func runExplain(c *cli.Context) error {
 	passed, ok := errors.AsType[*reduce.NoFailureError](err)
 	if ok {
 		return printAnswer(c, passed.Result, passed.Error()+"\n")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return cmp.Or(printAnswer(c, e, e.String()), findingIf(e.Verdict.IsFailure()))

@@ -26,16 +26,12 @@ func listFaults(c *cli.Context) error {
 	if c.Args().Present() {
 		return errors.New("faults takes no arguments")
 	}
+	if c.Bool("json") {
+		return printJSONLines(c, compiler.Faults())
+	}
 	table := tabwriter.NewWriter(c.App.Writer, 0, 0, 2, ' ', 0)
 	for _, f := range compiler.Faults() {
-		if !c.Bool("json") {
-			fmt.Fprintf(table, "%s\t%s\t%s\n", f.Name, f.Verdict, f.Summary)
-		} else {
-			err := printJSON(c, f)
-			if err != nil {
-				return err
-			}
-		}
+		fmt.Fprintf(table, "%s\t%s\t%s\n", f.Name, f.Verdict, f.Summary)
 	}
 	return table.Flush()
 }

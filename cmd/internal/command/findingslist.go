@@ -69,13 +69,7 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 	findings = slices.DeleteFunc(findings, isUnwanted)
 	slices.SortStableFunc(findings, record.ByRelevance)
 	if c.Bool("json") {
-		for _, f := range findings {
-			err := printJSON(c, f)
-			if err != nil {
-				return err
-			}
-		}
-		return nil
+		return printJSONLines(c, findings)
 	}
 	out := bufio.NewWriter(c.App.Writer)
 	const row = "%-8s  %-7s  %7v  %-10s  %s\n"

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -60,6 +61,9 @@ func baselineBinFlag() cli.Flag {
 func noUndefFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "no-undef", Usage: "leave out the miscompiles that rest on undef", DisableDefaultText: true}
 }
+
+// jobsFrom reads --jobs, which check does not have.
+func jobsFrom(c *cli.Context) int { return cmp.Or(c.Int("jobs"), runtime.GOMAXPROCS(0)) }
 
 // limitsFrom reads --timeout and --memory.
 func limitsFrom(c *cli.Context) (l oracle.Limits, err error) {

@@ -60,13 +60,12 @@ func (v *durationValue) Set(text string) error {
 	d, err := time.ParseDuration(text)
 	if err == nil {
 		*v = durationValue(d)
-	} else {
-		d, err := model.ParseDuration(text)
-		if err == nil {
-			*v = durationValue(d)
-		} else {
-			return errors.New("give a time such as 500ms, 90s, 10m, 1.5h or 1d12h")
-		}
+		return nil
 	}
+	days, err := model.ParseDuration(text)
+	if err != nil {
+		return errors.New("give a time such as 500ms, 90s, 10m, 1.5h or 1d12h")
+	}
+	*v = durationValue(days)
 	return nil
 }

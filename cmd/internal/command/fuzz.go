@@ -96,9 +96,12 @@ func campaignSettings(c *cli.Context) (s fuzz.Settings, err error) {
 		Orders: listFrom(c, "orders"), Vary: listFrom(c, "vary"), NoReduce: c.Bool("no-reduce"), Jobs: c.Int("jobs"),
 		HTTP: c.String("http"), NoCoverage: c.Bool("no-coverage"), NoUndef: c.Bool("no-undef"), Lit: c.Bool("lit"),
 	}
-	for flag, positive := range map[string]bool{"for": s.For > 0, "count": s.Count > 0, "stop-after": s.StopAfter > 0} {
-		if c.IsSet(flag) && !positive {
-			return s, fmt.Errorf("--%s must be positive; leave it out for no limit", flag)
+	for _, limit := range []struct {
+		flag     string
+		positive bool
+	}{{"for", s.For > 0}, {"count", s.Count > 0}, {"stop-after", s.StopAfter > 0}} {
+		if c.IsSet(limit.flag) && !limit.positive {
+			return s, fmt.Errorf("--%s must be positive; leave it out for no limit", limit.flag)
 		}
 	}
 	if c.IsSet("seed") {

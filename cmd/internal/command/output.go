@@ -18,6 +18,16 @@ func printJSON[T any](c *cli.Context, object T) error {
 	return encoder.Encode(object)
 }
 
+func printJSONLines[T any](c *cli.Context, objects []T) error {
+	for _, object := range objects {
+		err := printJSON(c, object)
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // printAnswer writes the object under --json, and otherwise the text.
 func printAnswer[T any](c *cli.Context, object T, text string) error {
 	if c.Bool("json") {

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"runtime"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -36,7 +34,7 @@ func examineProgram(c *cli.Context) (reduce.Program, error) {
 	}
 	progress := startReduceProgress(c)
 	defer progress.stop()
-	options := oracle.ProgramOptions{Run: c.String("run"), Baseline: c.String("baseline"), Jobs: cmp.Or(c.Int("jobs"), runtime.GOMAXPROCS(0)), Activity: progress.turnTo}
+	options := oracle.ProgramOptions{Run: c.String("run"), Baseline: c.String("baseline"), Jobs: jobsFrom(c), Activity: progress.turnTo}
 	return reduce.ExamineProgram(c.Context, c.Args().Slice(), limits, options)
 }
 
@@ -109,12 +107,6 @@ func printProgram(c *cli.Context, p reduce.Program, explained bool) (err error) 
 }
 
 func reduceProgram(c *cli.Context) error {
-	if c.IsSet("output") {
-		err := checkOutput(c.String("output"))
-		if err != nil {
-			return err
-		}
-	}
 	p, err := examineProgram(c)
 	switch {
 	case err != nil:
@@ -153,14 +145,6 @@ func reduceProgram(c *cli.Context) error {
 func addProgram(record *reductionRecord, p reduce.Program) {
 	record.buildRecord, record.Run = buildRecordOf(p), programRecordOf(p)
 	record.Notes = append(record.Notes, p.Notes...)
-}
-
-// commentary returns standard output, unless the result goes there.
-func (o *reduceOutput) commentary() io.Writer {
-	if o.path == "-" {
-		return o.c.App.ErrWriter
-	}
-	return o.c.App.Writer
 }
 
 // keepProgram saves the module before and after the pass, where no witness was found. It writes no bug report.

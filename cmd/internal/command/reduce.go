@@ -66,6 +66,13 @@ func runReduce(c *cli.Context) error {
 	if c.IsSet("test-arg") && !c.IsSet("test") {
 		return errors.New("--test-arg is for the script that --test names")
 	}
+	// The output of a build is set up only after the build, which may take long.
+	if c.IsSet("output") && (c.IsSet("run") || isBuild(c)) {
+		err := checkOutput(c.String("output"))
+		if err != nil {
+			return err
+		}
+	}
 	if c.IsSet("run") {
 		return reduceProgram(c)
 	}
@@ -96,7 +103,9 @@ func reduceTo(c *cli.Context, out *reduceOutput, b *reduce.Build, program []byte
 	}
 	report := r.Report(out.path)
 	if b != nil {
-		record.buildRecord, record.Notes, report = recordOf(*b), append(record.Notes, b.Notes...), b.Report(&r, out.path)
+		record.buildRecord = recordOf(*b)
+		record.Notes = append(record.Notes, b.Notes...)
+		report = b.Report(&r, out.path)
 	}
 	record.Report, err = out.leave(".md", report)
 	if err != nil {
@@ -113,8 +122,8 @@ func reduceWith(c *cli.Context, out *reduceOutput, o reduce.Options, run reducer
 	ctx, cancel := context.WithCancelCause(c.Context)
 	defer cancel(nil)
 	progress := startReduceProgress(c)
-	o.Activity, o.TestArgs = progress.turnTo, c.StringSlice("test-arg")
-	o.NoExplain, o.Progress = c.Bool("no-explain"), func(best reduce.Case) {
+	o.Activity, o.TestArgs, o.NoExplain = progress.turnTo, c.StringSlice("test-arg"), c.Bool("no-explain")
+	o.Progress = func(best reduce.Case) {
 		err := out.keep(best.Text)
 		if err != nil {
 			cancel(err)

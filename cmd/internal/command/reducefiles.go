@@ -3,6 +3,7 @@ package command
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -116,22 +117,30 @@ func (o *reduceOutput) keep(text []byte) error {
 		return nil
 	}
 	if o.draft == "" {
-		draft := o.path
-		if !o.named {
-			err := o.moveAside(o.path)
-			if err != nil {
-				return err
-			}
-		} else {
-			_, err := os.Stat(o.path)
-			if err == nil {
-				draft = freeName(o.path, "partial")
-				fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("%s stays as it is until the result is finished; the best so far is in %s", o.path, draft)))
-			}
+		err := o.startDraft()
+		if err != nil {
+			return err
 		}
-		o.draft = draft
 	}
 	return writeOutput(o.c, o.draft, text)
+}
+
+// startDraft chooses where the best result so far goes, so that it replaces no file.
+func (o *reduceOutput) startDraft() error {
+	_, missing := os.Stat(o.path)
+	switch {
+	case !o.named:
+		err := o.moveAside(o.path)
+		if err != nil {
+			return err
+		}
+	case missing == nil:
+		o.draft = freeName(o.path, "partial")
+		fmt.Fprintln(o.c.App.ErrWriter, plain(fmt.Sprintf("%s stays as it is until the result is finished; the best so far is in %s", o.path, o.draft)))
+		return nil
+	}
+	o.draft = o.path
+	return nil
 }
 
 // finish saves the result, unless it is for standard output, and each other bug beside it. Afterwards the path
@@ -182,4 +191,12 @@ func (o *reduceOutput) writeNew(path string, text []byte) error {
 		return err
 	}
 	return writeOutput(o.c, path, text)
+}
+
+// commentary returns standard output, unless the result goes there.
+func (o *reduceOutput) commentary() io.Writer {
+	if o.path == "-" {
+		return o.c.App.ErrWriter
+	}
+	return o.c.App.Writer
 }

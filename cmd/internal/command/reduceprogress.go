@@ -11,6 +11,9 @@ import (
 	"github.com/fixpoint/fixpoint/reduce"
 )
 
+// How long there may be no line before the activity is named: at first, and after any line.
+const firstSilence, laterSilence = 3 * time.Second, 10 * time.Second
+
 // reduceProgress prints a line for each smaller program, and says what is going on when there has been none for a while.
 type reduceProgress struct {
 	out   io.Writer
@@ -27,13 +30,13 @@ func startReduceProgress(c *cli.Context) *reduceProgress {
 	p := &reduceProgress{out: c.App.ErrWriter, start: time.Now(), activity: "reading the file"}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.silence = time.AfterFunc(3*time.Second, func() {
+	p.silence = time.AfterFunc(firstSilence, func() {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		switch {
 		case p.stopped:
 		case p.activity == "": // a build's own output shows what is going on
-			p.silence.Reset(3 * time.Second)
+			p.silence.Reset(firstSilence)
 		default:
 			p.print(p.activity)
 		}
@@ -43,7 +46,7 @@ func startReduceProgress(c *cli.Context) *reduceProgress {
 
 func (p *reduceProgress) print(line string) {
 	fmt.Fprintln(p.out, plain(fmt.Sprintf("%6.1fs  %s", time.Since(p.start).Seconds(), line)))
-	p.silence.Reset(10 * time.Second)
+	p.silence.Reset(laterSilence)
 }
 
 // notice prints a line at once.
