@@ -2,12 +2,14 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
-	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 )
@@ -62,7 +64,7 @@ func noSuchCommand(c *cli.Context) error {
 func execute(app *cli.App, args []string) int {
 	ctx, finished := withSignals(cleanStop, func() {
 		printError(app, errors.New("interrupted"))
-		os.Exit(exitError)
+		os.Exit(errorStatus(args))
 	})
 	defer finished()
 
@@ -86,8 +88,20 @@ func execute(app *cli.App, args []string) int {
 	case !errors.Is(err, errReported):
 		printError(app, err)
 	}
-	if slices.Contains(args, "--bisect") {
-		return exitBisectError
+	return errorStatus(args)
+}
+
+// errorStatus reads the arguments itself, since the error may be that the library could not.
+func errorStatus(args []string) int {
+	for _, arg := range args {
+		if arg == "--" {
+			break
+		}
+		name, value, _ := strings.Cut(arg, "=")
+		on, _ := strconv.ParseBool(cmp.Or(value, "true"))
+		if on && (name == "--bisect" || name == "-bisect") {
+			return exitBisectError
+		}
 	}
 	return exitError
 }
