@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"regexp"
 	"slices"
@@ -36,13 +37,12 @@ var numberKinds = []numberKind{
 func Numbers(m *ir.Module, small bool) (patterns []Pattern) {
 	text := printNamed(m)
 	for _, kind := range numberKinds {
-		places := kind.places(text)
-		for _, value := range slices.Backward(slices.Sorted(maps.Keys(places))) {
+		for value, places := range kind.values(text) {
 			if value >= kind.least || small && value > 1 {
 				// More sizes than this between the least and the one that was found would only slow the measuring.
 				const mostSteps = 256
 				step := max(kind.step, value/mostSteps/kind.step*kind.step)
-				patterns = append(patterns, kind.pattern(text, value, step, places[value]))
+				patterns = append(patterns, kind.pattern(text, value, step, places))
 			}
 		}
 	}
@@ -52,17 +52,16 @@ func Numbers(m *ir.Module, small bool) (patterns []Pattern) {
 // NumbersIn returns a pattern for each number of another module that is of the same kind as this one's, in the same steps.
 func (p Pattern) NumbersIn(m *ir.Module) (patterns []Pattern) {
 	text := printNamed(m)
-	places := p.kind.places(text)
-	for _, value := range slices.Backward(slices.Sorted(maps.Keys(places))) {
+	for value, places := range p.kind.values(text) {
 		if value > 1 {
-			patterns = append(patterns, p.kind.pattern(text, value, p.step, places[value]))
+			patterns = append(patterns, p.kind.pattern(text, value, p.step, places))
 		}
 	}
 	return patterns
 }
 
-// places returns where each value of this kind starts in a text.
-func (k numberKind) places(text string) map[int][]int {
+// values yields each value of this kind in a text, the largest first, with the places where it starts.
+func (k numberKind) values(text string) iter.Seq2[int, []int] {
 	places, start := map[int][]int{}, 0
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, " ") || !k.inBodies && !strings.HasPrefix(line, "target ") && !strings.HasPrefix(line, "!") {
@@ -75,7 +74,13 @@ func (k numberKind) places(text string) map[int][]int {
 		}
 		start += len(line)
 	}
-	return places
+	return func(yield func(int, []int) bool) {
+		for _, value := range slices.Backward(slices.Sorted(maps.Keys(places))) {
+			if !yield(value, places[value]) {
+				return
+			}
+		}
+	}
 }
 
 func (k numberKind) pattern(text string, value, step int, places []int) Pattern {

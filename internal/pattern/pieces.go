@@ -130,7 +130,8 @@ func (s *scanner) add(text string, startsLine bool) {
 		isLabel := startsLine && span[0] == 0 && strings.HasPrefix(text[span[1]:], ":") && spelled[0] != '^'
 		t, ok := s.token(spelled, isLabel, len(s.pieces)*placesPerPiece+len(p.tokens))
 		if ok {
-			p.texts, p.tokens = append(p.texts, text[end:span[1]-len(t.text)]), append(p.tokens, t)
+			p.texts = append(p.texts, text[end:span[1]-len(t.text)])
+			p.tokens = append(p.tokens, t)
 			end = span[1]
 		}
 	}

@@ -33,7 +33,7 @@ var (
 
 // Shrink makes a pattern smaller while the test holds, and returns the best so far with any error. Each candidate is
 // valid. The lines that repeat come first, since each of them counts many times.
-func Shrink(p Pattern, holds Test) (_ Pattern, err error) {
+func Shrink(p Pattern, holds Test) (Pattern, error) {
 	s := shrinker{best: p, holds: holds}
 	for _, decoration := range decorations {
 		s.try(s.best.edited(func(text string) string { return decoration.ReplaceAllString(text, "") }))
