@@ -5,6 +5,7 @@ package pattern
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -82,8 +83,8 @@ func (p Pattern) At(size int) []byte {
 			program = append(program, texts[len(numbers)]...)
 		}
 	}
-	for name, standIn := range p.First {
-		program = bytes.ReplaceAll(program, []byte(name), []byte(standIn))
+	for _, name := range slices.Sorted(maps.Keys(p.First)) { // in the order of the script
+		program = bytes.ReplaceAll(program, []byte(name), []byte(p.First[name]))
 	}
 	return program
 }
@@ -120,10 +121,12 @@ func (p Pattern) SizeFor(instructions int) int {
 	return max(1, 1+(instructions-p.Instructions(1))/each)
 }
 
-// IsValid reports whether the first few programs can be read. The later ones only have more copies.
+// tellingSizes is past the reach of a value that is used two copies later. Larger programs only have more copies.
+const tellingSizes = 4
+
+// IsValid reports whether the first few programs can be read.
 func (p Pattern) IsValid() bool {
-	const sizes = 4 // past the reach of a value that is used two copies later
-	for size := 1; size <= sizes; size++ {
+	for size := 1; size <= tellingSizes; size++ {
 		_, err := irtext.Parse("", p.At(size))
 		if err != nil {
 			return false

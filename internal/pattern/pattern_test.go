@@ -131,3 +131,14 @@ func TestANumberIsFoundAgainInItsOwnSteps(t *testing.T) {
 		t.Errorf("got %+v", again)
 	}
 }
+
+func TestScriptHasTheStandInsOfLaterCopies(t *testing.T) {
+	twoBack := "  %" + Name(0, Number{I: 1}) + " = add i8 %" + Name(0, Number{I: 1, C: -2}) + ", 1\n"
+	p := Pattern{Parts: []Part{{twoBack, true}}, First: map[string]string{"v0.-1": "a1", "v0.-2": "a0", "v1.-1": "a0"}}
+	script := p.Script()
+	for name, want := range map[string]bool{"v0.-1": true, "v0.-2": true, "v1.-1": false} {
+		if strings.Contains(script, "replace(f'"+name+"'") != want {
+			t.Errorf("a stand-in for %s is wanted: %v\n%s", name, want, script)
+		}
+	}
+}

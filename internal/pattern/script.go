@@ -32,15 +32,24 @@ func (p Pattern) Script() string {
 		fmt.Fprintf(&b, "parts.append(f%[1]s\\\n%s%[1]s)\n", `'`+`''`, text)
 	}
 	b.WriteString("text = ''.join(parts)\n")
-	program := p
-	program.First = nil
 	for _, name := range slices.Sorted(maps.Keys(p.First)) {
-		if bytes.Contains(program.At(1), []byte(name)) {
+		if p.needsStandIn(name) {
 			fmt.Fprintf(&b, "text = text.replace(f'%s', f'%s')\n", literal.Replace(name), literal.Replace(p.First[name]))
 		}
 	}
 	b.WriteString("print(text, end='')\n")
 	return b.String()
+}
+
+// needsStandIn reports whether the program of any size uses a name of First.
+func (p Pattern) needsStandIn(name string) bool {
+	p.First = nil
+	for size := 1; size <= tellingSizes; size++ {
+		if bytes.Contains(p.At(size), []byte(name)) {
+			return true
+		}
+	}
+	return false
 }
 
 // python spells a number as an expression.
