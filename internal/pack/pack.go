@@ -73,12 +73,14 @@ func (p *Pack) add(m *ir.Module, place int) bool {
 			return false
 		}
 	}
-	for _, part := range parts {
+	// What is new is settled first, since a program may repeat a line of its module-level assembly.
+	fresh := slices.DeleteFunc(parts, func(part part) bool {
 		_, seen := p.shared[part.name]
-		if !seen {
-			p.shared[part.name] = part.text
-			part.addTo(p.Module)
-		}
+		return seen
+	})
+	for _, part := range fresh {
+		p.shared[part.name] = part.text
+		part.addTo(p.Module)
 	}
 	for f := range m.Definitions() {
 		p.Owners[f.Name] = len(p.Members)
