@@ -17,7 +17,7 @@ func commandOf(c judge.Case) runline.Command {
 	if !kind.IsFailure() {
 		command.FailOn = string(kind)
 	}
-	if c.Result.Verdict == verdict.Order {
+	if kind == verdict.Order {
 		command.Order = "" // it takes all of them
 	}
 	return command

@@ -26,10 +26,7 @@ type Explanation struct {
 
 // Explain explains the failure of a program as it stands.
 func Explain(ctx context.Context, target *oracle.Target, program []byte, o Options) (*Explanation, error) {
-	c, err := read(ctx, sealed.Open(target), program, o)
-	if err == nil {
-		c, err = establish(ctx, c, o)
-	}
+	c, err := readFailure(ctx, sealed.Open(target), program, o)
 	if err != nil {
 		return nil, err
 	}

@@ -150,10 +150,7 @@ func attempt(ctx context.Context, command runline.Command, program []byte, limit
 			target.Close()
 		}
 	}()
-	c, err := read(ctx, sealed.Open(target), program, o)
-	if err == nil {
-		c, err = establish(ctx, c, o)
-	}
+	c, err := readFailure(ctx, sealed.Open(target), program, o)
 	if err == nil && !c.Result.Verdict.IsFailure() && c.Result.Verdict != verdict.Slow {
 		err = noFailure(c)
 	}

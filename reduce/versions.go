@@ -3,6 +3,7 @@ package reduce
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -11,8 +12,10 @@ import (
 	"github.com/fixpoint/fixpoint/internal/installed"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/retest"
+	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/oracle"
 	"github.com/fixpoint/fixpoint/reduce/internal/blowup"
 )
 
@@ -33,7 +36,9 @@ func tryVersions(ctx context.Context, c judge.Case, family *blowup.Family, o Opt
 	}
 	own := retest.Retest{Answer: verdict.Fails, Result: c.Result}.Attempt(profile.Program, profile.Version)
 	if family != nil {
-		profile, limits, own.Growth = family.Target().Profile(), profile.Limits, family.Growth.String()
+		limits = profile.Limits // the measuring sets its own times
+		profile = family.Target().Profile()
+		own.Growth = family.Growth.String()
 		answer = func(target judge.Tool) (Attempt, error) { return compareGrowth(ctx, *family, target) }
 	}
 	tools := builds(profile.Command, o.Bins)
@@ -89,6 +94,19 @@ func tryVersion(ctx context.Context, command toolcmd.Command, limits judge.Limit
 		return retest.Untried(command.Program, err)
 	}
 	return a
+}
+
+// openTool opens a compiler that the caller has not named. It is another program, never the built-in one.
+func openTool(ctx context.Context, command string, limits judge.Limits) (judge.Tool, error) {
+	target, err := oracle.NewTarget(ctx, command, oracle.Limits(limits))
+	if err != nil {
+		return nil, err
+	}
+	tool, ok := sealed.Open(target).(judge.Tool)
+	if !ok {
+		return nil, fmt.Errorf("%s is no other program", command)
+	}
+	return tool, nil
 }
 
 func compareGrowth(ctx context.Context, family blowup.Family, target judge.Tool) (Attempt, error) {

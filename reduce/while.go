@@ -26,7 +26,8 @@ func While(ctx context.Context, test Test, program []byte, o Options) (Reduction
 	holds, err := test(ctx, text)
 	if err != nil {
 		return Reduction{}, err
-	} else if !holds {
+	}
+	if !holds {
 		return Reduction{}, &NoFailureError{oracle.Result{Verdict: oracle.OK}, "the test does not find " + o.name() + " interesting"}
 	}
 	r := Reduction{Case: Case{Text: text, Instructions: m.Size()}, Original: m.Size(), fuzzed: isFuzzed(text)}

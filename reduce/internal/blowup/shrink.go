@@ -82,7 +82,7 @@ func (f Family) withFewerLines(ctx context.Context, size int, holds trial.Predic
 func (f Family) withNumberInLess(ctx, timed context.Context, size int, t *trial.Trial, o shrink.Options) ([]pattern.Pattern, int, error) {
 	m, err := irtext.ParseAny("", f.Pattern.At(size))
 	if err != nil {
-		return nil, 0, nil //nolint:nilerr // the family stays as it is
+		return nil, 0, nil // the family stays as it is
 	}
 	var accepted []*ir.Module
 	o.Accepted = func(m *ir.Module) { accepted = append(accepted, m.Clone()) }
@@ -144,7 +144,7 @@ func (f Family) Failing(ctx context.Context, instructions int) (judge.Case, bool
 		var err error
 		c.Module, err = irtext.ParseAny("", c.Text)
 		if err != nil || c.Module.Size() >= instructions {
-			return c, false, nil //nolint:nilerr // the family has no such program
+			return c, false, nil // the family has no such program
 		}
 		r, err := retest.Of(c).On(ctx, c.Target)
 		if err != nil || r.Answer == verdict.Fails && c.Result.Verdict == r.Result.Verdict {

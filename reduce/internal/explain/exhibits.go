@@ -104,17 +104,8 @@ func pair(ctx context.Context, source, output []byte, function string) string {
 	if errFrom != nil || errTo != nil || from.Func(function) == nil || to.Func(function) == nil {
 		return ""
 	}
-	for m, role := range map[*ir.Module]string{from: "src", to: "tgt"} {
-		llvm.Rename(m, func(name string) string {
-			return cmp.Or(map[string]string{"src": "src.other", "tgt": "tgt.other"}[name], name)
-		})
-		llvm.Rename(m, func(name string) string {
-			if name == function || name == function+".other" && (function == "src" || function == "tgt") {
-				return role
-			}
-			return name
-		})
-	}
+	castAs(from, function, "src")
+	castAs(to, function, "tgt")
 	for _, f := range to.Funcs {
 		if from.Func(f.Name) == nil {
 			from.Funcs = append(from.Funcs, f)
@@ -133,4 +124,17 @@ func pair(ctx context.Context, source, output []byte, function string) string {
 		return ""
 	}
 	return string(text)
+}
+
+// castAs names a function after its role in a pair, and moves any other symbol out of the way of the two roles.
+func castAs(m *ir.Module, function, role string) {
+	llvm.Rename(m, func(name string) string {
+		switch name {
+		case function:
+			return role
+		case "src", "tgt":
+			return name + ".other"
+		}
+		return name
+	})
 }

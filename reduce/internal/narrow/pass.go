@@ -45,7 +45,8 @@ func Pipelines(guilty string, passes []toolcmd.Pass) [][]toolcmd.Pass {
 			continue
 		}
 		for _, form := range pass.Forms() {
-			alone, analysed = append(alone, []toolcmd.Pass{form}), append(analysed, append(slices.Clip(analyses), form))
+			alone = append(alone, []toolcmd.Pass{form})
+			analysed = append(analysed, append(slices.Clip(analyses), form))
 		}
 		adaptor := pass.Within[max(0, len(pass.Within)-1):]
 		if len(adaptor) > 0 && strings.HasPrefix(adaptor[0], "loop") {

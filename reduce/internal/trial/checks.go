@@ -43,7 +43,7 @@ func New(ctx context.Context, failure judge.Case, jobs int) (*Trial, error) {
 	return newTrial(c, failure.Result, jobs), nil
 }
 
-// Suggests reports whether a case seems to fail as it says. Unlike its Confirm, it does not wait out a hang.
+// Suggests reports whether a case seems to fail as it says. Unlike [retest.Confirm], it does not wait out a hang.
 func Suggests(ctx context.Context, c judge.Case) (bool, error) {
 	if c.Result.Verdict != verdict.Hang {
 		_, same, err := retest.Confirm(ctx, c)
@@ -113,13 +113,15 @@ func (c *checks) outcomes(ctx context.Context, batch []candidate, slack int) ([]
 	}
 	programs := make([]*ir.Module, len(batch))
 	for i, next := range batch {
-		programs[i], o.Hints = next.module, append(o.Hints, c.hintFor(next.module))
+		o.Hints = append(o.Hints, c.hintFor(next.module))
+		programs[i] = next.module
 		if len(batch) > 1 {
 			programs[i] = tagged(next.module, i)
 		}
 	}
+	o.Hint, o.Slack, o.Until = nil, slack, c.holds
 	// The final check confirms the last suspect, and that is enough.
-	o.Hint, o.Slack, o.Until, o.SkipConfirm = nil, slack, c.holds, func(verdict.Result) bool { return true }
+	o.SkipConfirm = func(verdict.Result) bool { return true }
 	return c.failure.Target.CheckBatch(ctx, programs, o)
 }
 

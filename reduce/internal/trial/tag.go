@@ -1,6 +1,7 @@
 package trial
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -28,12 +29,6 @@ func tagged(m *ir.Module, i int) *ir.Module {
 		}
 	}
 	m = m.Clone()
-	llvm.Rename(m, func(old string) string {
-		name, ok := names[old]
-		if ok {
-			return name
-		}
-		return old
-	})
+	llvm.Rename(m, func(old string) string { return cmp.Or(names[old], old) })
 	return m
 }
