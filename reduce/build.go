@@ -104,9 +104,13 @@ func (b Build) Close() {
 }
 
 // FindWorkaround looks for the narrowest words with which the command of clang, rustc or lld gets through, running that many
-// tries at a time. The result is the best that is known of the failure, such as that of an explanation.
-func (b *Build) FindWorkaround(ctx context.Context, r oracle.Result, jobs int) (err error) {
-	b.Workaround, err = b.outcome.Workaround(ctx, r, jobs)
+// tries at a time. The result is the best that is known of the failure, such as that of an explanation. If it finds none,
+// the words of an earlier search stay.
+func (b *Build) FindWorkaround(ctx context.Context, r oracle.Result, jobs int) error {
+	words, err := b.outcome.Workaround(ctx, r, jobs)
+	if words != nil {
+		b.Workaround = words
+	}
 	return err
 }
 

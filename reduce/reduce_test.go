@@ -211,3 +211,11 @@ func Example() {
 	fmt.Println(r.Original, "instructions became", r.Instructions, r.Result.Opcodes)
 	// Output: 6 instructions became 4 [condbr freeze]
 }
+
+func TestAFruitlessSearchKeepsTheEarlierWorkaround(t *testing.T) {
+	b := reduce.Build{Workaround: []string{"-O1"}}
+	err := b.FindWorkaround(t.Context(), oracle.Result{}, 1)
+	if err != nil || !slices.Equal(b.Workaround, []string{"-O1"}) {
+		t.Errorf("got %q, %v", b.Workaround, err)
+	}
+}
