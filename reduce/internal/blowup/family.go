@@ -93,9 +93,13 @@ func (b Blowup) try(ctx context.Context, p pattern.Pattern, instructions int) (f
 
 func lastOf(g verdict.Scaling) verdict.Point { return g.Points[len(g.Points)-1] }
 
-// Measured returns the family with its growth measured far enough to be reported.
-func (f Family) Measured(ctx context.Context) (_ Family, err error) {
-	f.Growth, err = growth.Measure(ctx, f.from.meter, f.Pattern, bounds(f.Pattern, thorough, 2*max(mostInstructions, f.from.Module.Size())))
+// Measured returns the family with its growth measured far enough to be reported. If this time not even the first
+// program finishes, the growth stays as it was.
+func (f Family) Measured(ctx context.Context) (Family, error) {
+	g, err := growth.Measure(ctx, f.from.meter, f.Pattern, bounds(f.Pattern, thorough, 2*max(mostInstructions, f.from.Module.Size())))
+	if len(g.Points) > 0 {
+		f.Growth = g
+	}
 	return f, err
 }
 
