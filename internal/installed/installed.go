@@ -30,7 +30,7 @@ func Versions(tool string) (commands []string) {
 	}
 	slices.SortStableFunc(numbered, func(a, b string) int { return cmp.Compare(numbers[b], numbers[a]) })
 	for _, command := range append([]string{tool}, numbered...) {
-		if Same(command, command) && !slices.ContainsFunc(commands, func(other string) bool { return Same(command, other) }) {
+		if stat(command) != nil && !slices.ContainsFunc(commands, func(other string) bool { return Same(command, other) }) {
 			commands = append(commands, command)
 		}
 	}

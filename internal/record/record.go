@@ -58,6 +58,7 @@ type Build struct {
 	Fails   bool   `json:"fails"`
 }
 
+// maxBuilds bounds Finding.Builds. The oldest go first.
 const maxBuilds = 12
 
 // Observe notes what a build made of the finding.

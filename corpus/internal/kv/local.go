@@ -186,7 +186,8 @@ func (l *Local) get(from pebble.Reader, key string) ([]byte, error) {
 		value, closer, err := from.Get([]byte(key))
 		if errors.Is(err, pebble.ErrNotFound) {
 			return nil, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		defer closer.Close()

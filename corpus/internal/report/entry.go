@@ -61,7 +61,9 @@ func (e *entry) describe(c record.Case, largestProgram int) {
 	_, target := c.Smallest()
 	r := bugReport(e.Finding, c)
 	program := runline.Strip(r.Program)
-	e.Case, e.Title, e.Loop, e.File = c, bugreport.Title(c.Result, target), drawLoop(c.Result), e.ID+irfile.FormatOf("", program).Extension()
+	e.Case, e.Title = c, bugreport.Title(c.Result, target)
+	e.Loop, e.Growth = drawLoop(c.Result), drawGrowth(c.Result.Growth)
+	e.File = e.ID + irfile.FormatOf("", program).Extension()
 	e.Compiler = strings.TrimSpace(cmp.Or(r.Command.Unversioned(), r.Command.Program) + " " + c.Result.Machine)
 	e.Program = bugreport.Excerpt(string(program), shownLines)
 	e.Output, e.Stderr = bugreport.Excerpt(c.Exhibits.Output, shownLines), bugreport.Excerpt(c.Exhibits.Stderr, shownLines)
@@ -71,7 +73,7 @@ func (e *entry) describe(c record.Case, largestProgram int) {
 	if !bugreport.Fits(program) {
 		r.Attachment = e.File
 	}
-	e.ReportURL, e.Explorer, e.Growth = dataURL(r.Markdown()), r.ExplorerLink(), drawGrowth(c.Result.Growth)
+	e.ReportURL, e.Explorer = dataURL(r.Markdown()), r.ExplorerLink()
 	generator := c.Result.Generator()
 	if generator != "" && len(generator) <= largestProgram {
 		e.Program, e.GeneratorURL = bugreport.Excerpt(generator, shownLines), dataURL([]byte(generator))

@@ -23,21 +23,10 @@ func commandOf(c record.Case) runline.Command {
 	if err != nil {
 		parsed = toolcmd.New(target)
 	}
-	command := runline.Command{Command: parsed}
+	command := runline.Command{Command: parsed, Order: ordersOf(c.Result)}
 	kind := c.Result.Verdict
 	if kind == verdict.Order || kind == verdict.Slow {
 		command.FailOn = string(kind)
-	}
-	if c.Result.Verdict != verdict.Order {
-		if len(c.Result.Orders) > 0 {
-			command.Order = c.Result.Orders[0]
-		}
-	} else {
-		random := randomOrder.FindAllString(strings.Join(c.Result.Orders, " ")+" "+c.Result.Reason, -1)
-		if random != nil {
-			// An order verdict takes all the target's own orders, and the random ones that were best or worst.
-			command.Order = strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
-		}
 	}
 	// In the tool's own order, its maintainers can run it without Fixpoint.
 	if command.Order == judge.Topological && parsed.Tool.MLIR && !strings.Contains(target, "top-down") ||
@@ -45,6 +34,22 @@ func commandOf(c record.Case) runline.Command {
 		command.Order = ""
 	}
 	return command
+}
+
+// ordersOf returns the order that fails, the orders to compare, or "" for the target's own.
+func ordersOf(r verdict.Result) string {
+	if r.Verdict != verdict.Order {
+		if len(r.Orders) == 0 {
+			return ""
+		}
+		return r.Orders[0]
+	}
+	random := randomOrder.FindAllString(strings.Join(r.Orders, " ")+" "+r.Reason, -1)
+	if random == nil {
+		return ""
+	}
+	// An order verdict takes all the target's own orders, and the random ones that were best or worst.
+	return strings.Join(append([]string{judge.Topological, judge.Reverse}, slices.Compact(random)...), ",")
 }
 
 // runLines runs the compiler, which shows a hang or a crash. Anything else takes Fixpoint's check too.

@@ -164,7 +164,8 @@ func (p *page) describeFindings(s store.Store) error {
 		now, err := s.Finding(e.ID)
 		if err != nil {
 			return err
-		} else if now.ID != e.ID {
+		}
+		if now.ID != e.ID {
 			continue
 		}
 		e.FormerIDs, e.DB = former[e.ID], p.DB

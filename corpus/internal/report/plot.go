@@ -36,10 +36,12 @@ func plots(c record.Campaign) []plot {
 		since := counted.Elapsed.Seconds()
 		if s.Programs > counted.Programs {
 			rate := float64(s.Programs-counted.Programs) / (to - since)
-			speed, counted = append(speed, point{since, rate}, point{to, rate}), s
+			speed = append(speed, point{since, rate}, point{to, rate})
+			counted = s
 		}
 		findings = append(findings, point{from, float64(last.Findings)}, point{to, float64(last.Findings)}, point{to, float64(s.Findings)})
-		blocks, last = append(blocks, point{to, float64(s.Blocks)}), s
+		blocks = append(blocks, point{to, float64(s.Blocks)})
+		last = s
 	}
 	if len(speed) == 0 {
 		return nil
