@@ -91,10 +91,12 @@ func (s *session) confirmOthers(ctx context.Context) (cases []Case, err error) {
 	isKnown := func(r verdict.Result) bool {
 		return slices.ContainsFunc(known, func(k verdict.Result) bool { return retest.Repeats(k, r) })
 	}
-	for _, other := range s.others[:min(len(s.others), mostOthers)] {
-		if isKnown(other.Result) {
+	tried := 0
+	for _, other := range s.others {
+		if tried == mostOthers || isKnown(other.Result) {
 			continue
 		}
+		tried++
 		other.Result, _, err = retest.Confirm(ctx, other)
 		if err != nil {
 			return cases, err

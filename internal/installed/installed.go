@@ -52,6 +52,9 @@ func stat(command string) os.FileInfo {
 	return info
 }
 
+// Exists reports whether a command can be run.
+func Exists(command string) bool { return stat(command) != nil }
+
 // Resolve returns the file that a command runs, behind any links, or the command if there is none.
 func Resolve(command string) string {
 	path, err := exec.LookPath(command)

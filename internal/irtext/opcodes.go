@@ -14,7 +14,7 @@ func Opcodes(m *ir.Module) (names []string) {
 	for _, f := range m.Funcs {
 		for op := range f.Ops() {
 			if !slices.Contains([]ir.Opcode{ir.Ret, ir.Br, ir.Debug, ir.Constant, ir.Yield}, op.Code) {
-				names = append(names, opcodeOf(op))
+				names = append(names, OpcodeOf(op))
 			}
 		}
 	}
@@ -36,7 +36,8 @@ func ReducibleTo(m *ir.Module) []string {
 	return names
 }
 
-func opcodeOf(op *ir.Op) string {
+// OpcodeOf returns the name under which Opcodes lists op.
+func OpcodeOf(op *ir.Op) string {
 	match := intrinsicPattern.FindStringSubmatch(op.Callee())
 	if match != nil {
 		return match[1]

@@ -71,13 +71,11 @@ func (c Choice) programs(tool toolcmd.Tool) []string {
 	switch program := toolcmd.New(tool.Name).In(c.Bin).Program; {
 	case c.Bin == "" && tool.Standard:
 		return installed.Versions(tool.Name)
-	case c.Bin == "" || isInstalled(program):
+	case c.Bin == "" || installed.Exists(program):
 		return []string{program}
 	}
 	return nil
 }
-
-func isInstalled(program string) bool { return installed.Same(program, program) }
 
 // locate returns a command with the build of its tool that is to run.
 func (t Test) locate(c toolcmd.Command) toolcmd.Command {
@@ -89,7 +87,7 @@ func (t Test) locate(c toolcmd.Command) toolcmd.Command {
 
 // Installed returns the command with the newest version of its tool, if PATH has only names such as mlir-opt-22.
 func Installed(c toolcmd.Command) toolcmd.Command {
-	if !c.Tool.Standard || c.Program != c.Tool.Name || isInstalled(c.Program) {
+	if !c.Tool.Standard || c.Program != c.Tool.Name || installed.Exists(c.Program) {
 		return c
 	}
 	versions := installed.Versions(c.Program)

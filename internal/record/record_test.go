@@ -20,21 +20,25 @@ func TestObserveKeepsTheLatestOfEachBuild(t *testing.T) {
 
 func TestFindingsThatMatterComeFirst(t *testing.T) {
 	sorted := []Finding{
-		{ID: "regression", Relevance: &Relevance{Since: "19"}},
+		{ID: "regression", Relevance: &Relevance{Since: "19", Traits: []string{"ldexp"}}},
 		{ID: "plain", Relevance: &Relevance{}},
 		{ID: "steep blow-up", Relevance: &Relevance{}, TenSeconds: 50},
 		{ID: "mild blow-up", Relevance: &Relevance{}, TenSeconds: 5000},
+		{ID: "like the regression", Relevance: &Relevance{Since: "19", Traits: []string{"fma", "ldexp"}}, TenSeconds: 1},
 		{ID: "unassessed"},
 		{ID: "one need", Relevance: &Relevance{Needs: []Need{Options}}},
 		{ID: "two needs", Relevance: &Relevance{Needs: []Need{Options, RareMachine}}},
 		{ID: "undef", Relevance: &Relevance{Since: "19"}, Undef: true},
 	}
-	for i, later := range sorted[1:] {
-		if ByRelevance(sorted[i], later) >= 0 {
-			t.Errorf("%s does not come before %s", sorted[i].ID, later.ID)
+	got := slices.Clone(sorted)
+	slices.Reverse(got)
+	SortByRelevance(got)
+	for i, f := range got {
+		if f.ID != sorted[i].ID {
+			t.Errorf("%s is in the place of %s", f.ID, sorted[i].ID)
 		}
 	}
-	unassessed := 4
+	unassessed := 5
 	for i, f := range sorted {
 		if f.Matters() != (i < unassessed) {
 			t.Errorf("%s matters: %v", f.ID, f.Matters())

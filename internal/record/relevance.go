@@ -1,9 +1,6 @@
 package record
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // Relevance is what decides how much a finding matters to the compiler's maintainers.
 type Relevance struct {
@@ -11,6 +8,8 @@ type Relevance struct {
 	Needs []Need `json:"needs,omitempty"`
 	// Since is the first version that fails, if an older one passes.
 	Since string `json:"since,omitempty"`
+	// Traits name what stands out in the reduced program. Findings that share one often have one cause.
+	Traits []string `json:"traits,omitempty"`
 }
 
 // Need is something without which a bug does not show, and which real builds seldom have.
@@ -18,13 +17,15 @@ type Need string
 
 // The needs.
 const (
-	// Options are passes or options other than a level of optimization and a processor.
+	// Options are passes or options other than a level of optimization and a processor, or an attribute that stands for one.
 	Options Need = "options"
 	// RareMachine is a back end that few use.
 	RareMachine Need = "rare machine"
 	// Unoptimized says that a back end no longer fails once the program has gone through opt -O2.
 	Unoptimized  Need = "unoptimized IR"
 	UnusualTypes Need = "unusual types"
+	// RareOperations are intrinsics that a front end and a default pipeline seldom give.
+	RareOperations Need = "rare operations"
 	// Undefined is undef or poison as an operand.
 	Undefined Need = "undef or poison"
 )
@@ -47,25 +48,3 @@ func (r Relevance) String() string {
 
 // Matters reports whether the finding is known to have no needs.
 func (f Finding) Matters() bool { return f.Relevance != nil && len(f.Relevance.Needs) == 0 && !f.Undef }
-
-// rank is low for a finding that matters. One that has not been assessed comes between those without needs and those with.
-func (f Finding) rank() int {
-	const unassessed, perNeed, restsOnUndef = 2, 2, 100
-	rank := unassessed
-	r := f.Relevance
-	if r != nil {
-		rank = 1 + perNeed*len(r.Needs)
-		if r.Since != "" {
-			rank--
-		}
-	}
-	if f.Undef {
-		rank += restsOnUndef
-	}
-	return rank
-}
-
-// ByRelevance sorts the findings that matter first. Among equals, blow-ups come last, from the worst on.
-func ByRelevance(a, b Finding) int {
-	return cmp.Or(cmp.Compare(a.rank(), b.rank()), cmp.Compare(a.TenSeconds, b.TenSeconds))
-}

@@ -18,6 +18,8 @@ type Machine struct {
 	Common bool
 	// GPU says that a function runs in many threads at once.
 	GPU bool
+	// DefaultCPU is set if the back end's own default is no real processor.
+	DefaultCPU string
 	// Scalable says that some of its processors have scalable vectors.
 	Scalable bool
 	// sized, if set, matches the mnemonics whose last letter only gives the size of their operands.
@@ -32,8 +34,6 @@ type Triple struct {
 	Name string
 	// CPUs has patterns for the processors that fit it. If it is empty, all do that the tool takes.
 	CPUs string
-	// DefaultCPU is set if the back end's own default is no real processor.
-	DefaultCPU string
 	// Extensions has patterns for the features that may be added to any of those. A comma joins two that need each other.
 	Extensions string
 }
@@ -85,9 +85,9 @@ func Machines() []Machine {
 			{Name: "wasm32", Extensions: "simd128 simd128,relaxed-simd simd128,fp16 sign-ext nontrapping-fptoint wide-arithmetic atomics,bulk-memory"},
 			{Name: "wasm64", Extensions: "simd128"},
 		}},
-		{Name: "amdgpu", Common: true, Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, Triples: []Triple{
-			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*", DefaultCPU: "gfx900"},
-			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*", DefaultCPU: "gfx900"},
+		{Name: "amdgpu", Common: true, Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, DefaultCPU: "gfx900", Triples: []Triple{
+			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*"},
+			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*"},
 		}},
 		{Name: "nvptx", Common: true, Arches: list("nvptx"), Own: list("@llvm.nvvm."), Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
 		{Name: "hexagon", Arches: list("hexagon"), Own: list("@llvm.hexagon."), Triples: []Triple{

@@ -67,7 +67,7 @@ func listFindings(c *cli.Context, store *corpus.Store) error {
 	}
 	stored := len(findings)
 	findings = slices.DeleteFunc(findings, isUnwanted)
-	slices.SortStableFunc(findings, record.ByRelevance)
+	record.SortByRelevance(findings)
 	if c.Bool("json") {
 		return printJSONLines(c, findings)
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -127,7 +126,7 @@ func (v *campaignView) reduced(e fuzz.Encounter) {
 func (v *campaignView) showsWhole() bool { return v.settings.StopAfter == 1 }
 
 func (v *campaignView) summary(s fuzz.Summary) error {
-	slices.SortStableFunc(s.Findings, func(a, b fuzz.Encounter) int { return record.ByRelevance(a.Finding, b.Finding) })
+	record.SortByRelevance(s.Findings)
 	if !s.Finished {
 		v.print(os.Stderr, "stopped; the same command resumes the campaign\n")
 	}

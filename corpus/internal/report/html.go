@@ -138,9 +138,8 @@ func gather(s store.Store) (page, error) {
 			}
 		}
 	}
-	slices.SortStableFunc(p.Findings, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), record.ByRelevance(a.Finding, b.Finding))
-	})
+	record.SortByRelevance(p.Findings)
+	slices.SortStableFunc(p.Findings, func(a, b entry) int { return cmp.Compare(a.urgency(), b.urgency()) })
 	for i := range p.Findings {
 		p.Findings[i].Place = i
 	}

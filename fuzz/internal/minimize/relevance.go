@@ -2,12 +2,10 @@ package minimize
 
 import (
 	"context"
-	"math/bits"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/record"
@@ -46,9 +44,15 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 	}
 	program, _ := bug.Smallest()
 	m, err := irtext.ParseAny("", []byte(program))
-	if err == nil {
-		r.Needs = append(r.Needs, needsOf(m)...)
+	if err != nil {
+		return r, nil //nolint:nilerr // nothing more is seen
 	}
+	for _, need := range needsOf(m) {
+		if !slices.Contains(r.Needs, need) {
+			r.Needs = append(r.Needs, need)
+		}
+	}
+	r.Traits = traitsOf(m, bug.Result)
 	return r, nil
 }
 
@@ -133,42 +137,4 @@ func (a assessment) goesWhenOptimized(ctx context.Context) (bool, error) {
 func (a assessment) answer(ctx context.Context, tool judge.Tool, program []byte) (verdict.Answer, error) {
 	r, err := retest.Bug{Program: judge.Program{Name: "the case", Text: program}, Result: a.bug.Result}.On(ctx, tool)
 	return r.Answer, err
-}
-
-// needsOf reads a reduced program. The reducer has tried it with plainer types and operands, so it needs those that it has.
-func needsOf(m *ir.Module) (needs []record.Need) {
-	unusual, undefined := false, false
-	for f := range m.Definitions() {
-		for op := range f.Ops() {
-			unusual = unusual || op.Result() != nil && isUnusual(op.Result().Type)
-			for _, v := range op.Args {
-				unusual = unusual || isUnusual(v.Type)
-				// Vectors and aggregates are built up from poison in all code.
-				isBuilt := op.Code == ir.InsertElement || op.Code == ir.ShuffleVector || op.Code == ir.InsertValue
-				undefined = undefined || !isBuilt && (v.Kind == ir.ConstUndef || v.Kind == ir.ConstPoison)
-			}
-		}
-	}
-	if unusual {
-		needs = append(needs, record.UnusualTypes)
-	}
-	if undefined {
-		needs = append(needs, record.Undefined)
-	}
-	return needs
-}
-
-// isUnusual reports whether C, C++ and Rust seldom give a type, even after optimization.
-func isUnusual(t ir.Type) bool {
-	const widestInteger, widestLane, widestVector = 128, 64, 2048
-	isPowerOfTwo := func(n int) bool { return bits.OnesCount(uint(n)) == 1 }
-	switch {
-	case t.Kind() == ir.BFloatKind:
-		return true
-	case t.IsVector() && (t.Lanes() == 1 && !t.IsScalable() || !isPowerOfTwo(t.Lanes())):
-		return true
-	case t.IsVector() && !t.IsPointer() && (t.Bits() > widestLane || t.Bits()*t.Lanes() > widestVector):
-		return true
-	}
-	return t.IsInt() && !t.IsBool() && (t.Bits() < 8 || t.Bits() > widestInteger || !isPowerOfTwo(t.Bits()))
 }

@@ -2,13 +2,16 @@ package minimize
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/testenv"
+	"github.com/fixpoint/fixpoint/internal/verdict"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -16,19 +19,54 @@ func TestNeedsOfAProgram(t *testing.T) {
 	for instruction, want := range map[string]string{
 		"add i32 1, 2": "default options",
 		"insertelement <4 x i32> poison, i32 1, i32 0": "default options",
-		"add i7 1, 2":                         "needs unusual types",
-		"fneg <8 x bfloat> zeroinitializer":   "needs unusual types",
-		"add <3 x i8> undef, zeroinitializer": "needs unusual types, undef or poison",
+		"call float @llvm.canonicalize.f32(float 1.0)": "needs rare operations",
+		"call float @llvm.sqrt.f32(float 1.0)":         "default options",
+		"add i7 1, 2":                                  "needs unusual types",
+		"fneg <8 x bfloat> zeroinitializer":            "needs unusual types",
+		"add <3 x i8> undef, zeroinitializer":          "needs unusual types, undef or poison",
 	} {
-		m, err := irtext.Parse("", []byte("define void @f() {\n  %x = "+instruction+"\n  ret void\n}"))
-		if err != nil {
-			t.Fatal(err)
-		}
-		got := (record.Relevance{Needs: needsOf(m)}).String()
+		got := (record.Relevance{Needs: needsOf(around(t, instruction))}).String()
 		if got != want {
 			t.Errorf("%s: %s", instruction, got)
 		}
 	}
+}
+
+func TestAnAttributeMayStandForAnOption(t *testing.T) {
+	for attribute, want := range map[string]int{`"use-soft-float"="true"`: 1, "strictfp": 1, `optsize "target-cpu"="znver4"`: 0} {
+		got := needsOf(parse(t, "define void @f() "+attribute+" { ret void }"))
+		if len(got) != want {
+			t.Errorf("%s: %v", attribute, got)
+		}
+	}
+}
+
+func TestTraitsOfAProgram(t *testing.T) {
+	for instruction, want := range map[string]string{
+		"add i32 1, 2": "add",
+		"call i32 @llvm.fshr.i32(i32 1, i32 2, i32 3)": "fshl",
+		"fneg <2 x half> zeroinitializer":              "x86 half",
+		"atomicrmw add ptr null, i32 1 seq_cst":        "atomicrmw",
+	} {
+		got := traitsOf(around(t, instruction), verdict.Result{Machine: "x86"})
+		if !slices.Equal(got, []string{want}) {
+			t.Errorf("%s: %q", instruction, got)
+		}
+	}
+}
+
+func parse(t *testing.T, text string) *ir.Module {
+	t.Helper()
+	m, err := irtext.Parse("", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func around(t *testing.T, instruction string) *ir.Module {
+	t.Helper()
+	return parse(t, "define void @f() {\n  %x = "+instruction+"\n  ret void\n}")
 }
 
 func TestRelevanceOfRealBugs(t *testing.T) {

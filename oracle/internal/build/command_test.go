@@ -30,6 +30,7 @@ func TestRead(t *testing.T) {
 		"my file.ll":      "",
 		"-":               "",
 
+		"nice|-n|10|time|-p|clang|-c|a.c":                    " [] clang -c a.c;",
 		"clang-99|-O2|a.c":                                   " [] clang-99 -O2 a.c;",
 		"A=1|/usr/bin/ccache|clang|-c|a.c":                   " [A=1] clang -c a.c;",
 		"cd /b;clang -c 'a;b.c'>log&&mv a b":                 "/b [] clang -c 'a;b.c';",

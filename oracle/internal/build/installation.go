@@ -73,7 +73,7 @@ func (llvm Installation) Tool(ctx context.Context, runner *proc.Runner, name str
 		candidates = append(candidates, onPath...)
 	}
 	for _, program := range candidates {
-		if installed.Same(program, program) && (llvm.Major == "" || releaseOf(ctx, runner, program) == llvm.Major) {
+		if installed.Exists(program) && (llvm.Major == "" || releaseOf(ctx, runner, program) == llvm.Major) {
 			return program
 		}
 	}

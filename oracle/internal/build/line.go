@@ -103,9 +103,12 @@ func withoutLaunchers(words []string) (env, command []string) {
 	for i, word := range words {
 		if assignment.MatchString(word) {
 			env = append(env, word)
-		} else if !slices.Contains(launchers, filepath.Base(word)) {
+		} else if !slices.Contains(launchers, filepath.Base(word)) && !launcherOption.MatchString(word) {
 			return env, words[i:]
 		}
 	}
 	return env, nil
 }
+
+// launcherOption matches the options of nice and time.
+var launcherOption = regexp.MustCompile(`^(-[npv]|(-n?|--adjustment=)?-?\d+)$`)

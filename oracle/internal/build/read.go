@@ -42,7 +42,7 @@ func isBuildFile(name string) bool {
 
 var (
 	irExtension = regexp.MustCompile(`\.(ll|bc|mlir|mir)$`)
-	entryStart  = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
+	entryStart  = regexp.MustCompile(`^\s*((\[\s*)?\{\s*"|\[\s*\])`)
 )
 
 func isEntry(text []byte) bool { return entryStart.Match(text) }

@@ -27,7 +27,7 @@ func (t llc) listSettings(vary aspects) (settings []judge.Setting) {
 	}
 	levels := all && !slices.ContainsFunc(c.Options, toolcmd.Option.IsLevel) && !c.Has("O")
 	for _, m := range machines {
-		s := llcSetting{llc: t, base: c, triples: m.Triples, pinned: triples || cpus && c.Triple() == "", cpus: cpus, levels: levels}
+		s := llcSetting{llc: t, base: c, triples: m.Triples, defaultCPU: m.DefaultCPU, pinned: triples || cpus && c.Triple() == "", cpus: cpus, levels: levels}
 		weight := weightOf(m)
 		settings = append(settings, judge.Setting{Name: m.Name, Weight: defaultSelectorWeight * weight, Draw: s.draw})
 		if all && !c.Has("global-isel", "global-isel-abort", "fast-isel") {
@@ -73,8 +73,9 @@ func (t llc) machines() (found []toolcmd.Machine) {
 
 type llcSetting struct {
 	llc
-	base    toolcmd.Command
-	triples []toolcmd.Triple
+	base       toolcmd.Command
+	triples    []toolcmd.Triple
+	defaultCPU string
 	// pinned says that the triple is to be named.
 	pinned, cpus, levels bool
 }
@@ -84,8 +85,8 @@ func (s llcSetting) draw(random *rand.Rand) (toolcmd.Command, bool) {
 	if s.pinned {
 		plain = plain.With(toolcmd.Option{"-mtriple=" + triple.Name}).Plus(plain.Arguments()...)
 	}
-	if s.pinned && triple.DefaultCPU != "" && !plain.Has("mcpu") {
-		plain = plain.Plus("-mcpu=" + triple.DefaultCPU)
+	if s.pinned && s.defaultCPU != "" && !plain.Has("mcpu") {
+		plain = plain.Plus("-mcpu=" + s.defaultCPU)
 	}
 	if !s.takes(plain, plainProgram) {
 		return plain, false

@@ -75,6 +75,7 @@ func TestOptionsKeepsOnlyWhatTheFailureNeeds(t *testing.T) {
 		{"opt -mtriple=arm -passes=licm -verify-each -licm-limit=1", "licm-limit", "opt -passes=licm -licm-limit=1"},
 		{"llc -O1 -mtriple=riscv64 -mattr=+m,+v,+zba,+zbb", "+v +zbb", "llc -mtriple=riscv64 -mattr=+v,+zbb"},
 		{"llc -O1", "-O1", "llc -O1"},
+		{"llc -O1 -mtriple=amdgcn -mcpu=gfx1100", "llc", "llc -mtriple=amdgcn -mcpu=gfx1100"},
 		{"./mine -a -b", "-a", "./mine -a -b"},
 	} {
 		c, narrowed, err := Options(t.Context(), failing(t, test.line, test.needs))

@@ -11,9 +11,13 @@ import (
 )
 
 // essential options say what is compiled for which machine, or how the file is read. Without them a failure might
-// remain, but only on this host. Only a code generator falls back on the host's machine.
-func essential(tool toolcmd.Tool, o toolcmd.Option) bool {
-	return o.IsPipeline() || o.Is("opaque-pointers") || tool.MachineCode && o.Is("mtriple", "march")
+// remain, but only on this host. Only a code generator falls back on the host's machine, and some fall back on a
+// processor that does not exist.
+func essential(c toolcmd.Command, o toolcmd.Option) bool {
+	if c.Tool.MachineCode && (o.Is("mtriple", "march") || o.Is("mcpu") && toolcmd.MachineOf(c.Triple()).DefaultCPU != "") {
+		return true
+	}
+	return o.IsPipeline() || o.Is("opaque-pointers")
 }
 
 // Options drops the passes, options and target features without which a case still fails. It reports whether any went.
@@ -47,7 +51,7 @@ func Options(ctx context.Context, c judge.Case) (_ judge.Case, narrowed bool, er
 		return c, narrowed, err
 	}
 	all := splitFeatures(command)
-	stays := func(o toolcmd.Option) bool { return essential(command.Tool, o) }
+	stays := func(o toolcmd.Option) bool { return essential(command, o) }
 	err = thin(slices.DeleteFunc(slices.Clone(all.Options), stays), func(kept []toolcmd.Option) (bool, error) {
 		return adopt(tool.With(joinFeatures(all.Where(func(o toolcmd.Option) bool {
 			return stays(o) || slices.ContainsFunc(kept, func(k toolcmd.Option) bool { return slices.Equal(k, o) })
