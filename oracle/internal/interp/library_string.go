@@ -94,9 +94,11 @@ func searching(last bool) builtin {
 	}
 }
 
-// putString writes text and zeros, size bytes in all, at the first argument. They must not overlap the second.
-func (m *Machine) putString(in *instr, args []Cell, text []byte, size uint64) {
-	if args[0].Bits-args[1].Bits <= uint64(len(text)) || args[1].Bits-args[0].Bits < size {
+// putString writes text and zeros, size bytes in all, at the first argument. The text was scanned at the second, with
+// a limit, and what that read must not overlap what is written.
+func (m *Machine) putString(in *instr, args []Cell, text []byte, limit, size uint64) {
+	read := min(uint64(len(text))+1, limit)
+	if read > 0 && (args[0].Bits-args[1].Bits < read || args[1].Bits-args[0].Bits < size) {
 		m.undefined("the operands of a string function overlap")
 	}
 	if size > 0 {
@@ -113,7 +115,7 @@ func setText(to []Byte, text []byte) {
 
 func (m *Machine) stpcpy(in *instr, args, result []Cell) {
 	text := m.scan(in, args, 1, 0, unbounded)
-	m.putString(in, args, text, uint64(len(text))+1)
+	m.putString(in, args, text, unbounded, uint64(len(text))+1)
 	result[0] = advanced(args[0], len(text))
 }
 
@@ -131,7 +133,7 @@ func (m *Machine) strcat(in *instr, args, result []Cell) {
 
 func (m *Machine) strncpy(in *instr, args, result []Cell) {
 	size := m.bound(args, 2)
-	m.putString(in, args, m.scan(in, args, 1, 0, size), size)
+	m.putString(in, args, m.scan(in, args, 1, 0, size), size, size)
 	result[0] = args[0]
 }
 
@@ -197,8 +199,9 @@ func (m *Machine) memrchr(in *instr, args, result []Cell) {
 func (m *Machine) strncat(in *instr, args, result []Cell) {
 	result[0] = args[0]
 	args[0] = advanced(args[0], len(m.scan(in, args, 0, 0, unbounded)))
-	text := m.scan(in, args, 1, 0, m.bound(args, 2))
-	m.putString(in, args, text, uint64(len(text))+1)
+	limit := m.bound(args, 2)
+	text := m.scan(in, args, 1, 0, limit)
+	m.putString(in, args, text, limit, uint64(len(text))+1)
 }
 
 func (m *Machine) mempcpy(in *instr, args, result []Cell) {
