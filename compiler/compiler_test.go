@@ -186,6 +186,24 @@ func BenchmarkSize(b *testing.B) {
 	}
 }
 
+func TestLanesHaveNoPadding(t *testing.T) {
+	const program = "define ptr @f(ptr %p) {\n  %q = getelementptr <4 x i24>, ptr %p, i64 1, i64 1\n  ret ptr %q\n}\n"
+	out := compile(t, compiler.Options{}, program, compiler.CompileOptions{})
+	if !bytes.Contains(out.Text, []byte("getelementptr i8, ptr %p, i64 19")) {
+		t.Errorf("want the offset 16 + 3:\n%s", out.Text)
+	}
+}
+
+func TestEmptyFieldKeepsItsPadding(t *testing.T) {
+	for _, field := range [][2]string{{"{}", "{}"}, {"[0 x i8]", "[]"}, {"[0 x i8]", `c""`}} {
+		program := fmt.Sprintf("@g = global {i8, %s, i32} {i8 1, %[1]s %s, i32 7}\n", field[0], field[1])
+		out := compile(t, compiler.Options{}, program, compiler.CompileOptions{Assembly: true})
+		if !bytes.Contains(out.Text, []byte("\t.byte 1\n\t.zero 3\n\t.byte 7\n")) {
+			t.Errorf("%sgives\n%s", program, out.Text)
+		}
+	}
+}
+
 func TestRuleFileAsWindowsSavesIt(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "saved.rules")
 	err := os.WriteFile(path, []byte("\ufeff# A comment.\r\nwrong: xor(x, y) => or(x, y)\r\n"), 0o600)

@@ -61,21 +61,38 @@ func countBytes(gep *ir.Op, l *layout.Layout) bool {
 	for _, index := range gep.Args[1:] {
 		var step *ir.Value
 		if t.Kind() == ir.StructKind {
-			step, t = ir.IntConst(word, int64(l.FieldOffset(t, int(index.Bits)))), t.Member(int(index.Bits))
+			field := int(index.Bits)
+			step = ir.IntConst(word, int64(l.FieldOffset(t, field)))
+			t = t.Member(field)
 		} else {
-			if index.Type.Bits() < word.Bits() {
-				index = b.Value(ir.SExt, word, index)
-			} else if index.Type != word {
-				index = b.Value(ir.Trunc, word, index)
-			}
+			step = b.Value(ir.Mul, word, asWord(b, index), ir.IntConst(word, int64(stride(l, t))))
 			t = t.Member(0)
-			step = b.Value(ir.Mul, word, index, ir.IntConst(word, int64(l.AllocSize(t))))
 		}
 		offset = b.Value(ir.Add, word, step, offset)
 	}
 	gep.SetArgs(gep.Args[0], offset)
 	gep.Elem, gep.Flags = ir.Int(8), 0
 	return true
+}
+
+// asWord brings the index of a GEP to 64 bits.
+func asWord(b ir.Builder, index *ir.Value) *ir.Value {
+	word := ir.Int(64)
+	switch {
+	case index.Type == word:
+		return index
+	case index.Type.Bits() < word.Bits():
+		return b.Value(ir.SExt, word, index)
+	}
+	return b.Value(ir.Trunc, word, index)
+}
+
+// stride returns the distance in bytes between the members of an array, or of a vector, whose lanes have no padding.
+func stride(l *layout.Layout, t ir.Type) uint64 {
+	if t.IsVector() {
+		return l.StoreSize(t.Member(0))
+	}
+	return l.AllocSize(t.Member(0))
 }
 
 // fallThrough negates each branch whose first target comes next, since a brcond jumps only when it is true.

@@ -121,6 +121,7 @@ func (w *writer) constant(v *ir.Value, size int) {
 	t := v.Type
 	switch {
 	case v.Kind == ir.ConstZero || v.Kind == ir.ConstUndef || v.Kind == ir.ConstPoison:
+	case t.IsAggregate() && t.Len() == 0: // it has no last member to take the padding
 	case v.Kind == ir.ConstInt || v.Kind == ir.ConstFloat:
 		n := v.BigUnsigned()
 		for i := 0; i < t.Bits(); i, size = i+8, size-1 {
