@@ -6,7 +6,10 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 )
 
-const unmodelledMemory = "memory at address zero or in another address space"
+const (
+	unmodelledMemory = "memory at address zero or in another address space"
+	writeOnlyRead    = "a read of memory that may only be written"
+)
 
 // access describes a read or a write.
 type access struct {
@@ -69,17 +72,19 @@ func (m *Machine) poisonBytes(size uint64) []Byte {
 	return bytes
 }
 
+// permitted is the rest of reach for an access that is in bounds: it applies the guards and lists the access.
 func (m *Machine) permitted(via, id Object, offset uint64, a access) []Byte {
-	if (len(m.active) > 0 || a.tags != (accessTags{}) || m.tagged || via != id) && m.checkAccess(via, id, offset, a) && m.Ending == running {
+	guarded := len(m.active) > 0 || a.tags != (accessTags{}) || m.tagged || via != id
+	if guarded && m.checkAccess(via, id, offset, a) && m.Ending == running {
 		// What a function may only write is poison to it until it has done so.
 		if !m.object(id).dirty {
 			m.ReadWriteOnly = true
 			// From such a read LLVM infers that the function neither reads nor writes.
-			m.doubtPoison("a read of memory that may only be written")
+			m.doubtPoison(writeOnlyRead)
 			return m.poisonBytes(a.size)
 		}
 		if m.source {
-			m.doubt("a read of memory that may only be written")
+			m.doubt(writeOnlyRead)
 		}
 	}
 	if m.Ending != running {

@@ -56,20 +56,6 @@ func (a *alike) operations(x, y *ir.Op) bool {
 		slices.EqualFunc(x.Args, y.Args, a.operands) && slices.EqualFunc(x.Meta, y.Meta, sameAttachment) && a.calls(x, y)
 }
 
-// Alignment returns that of a load, a store or an alloca, whether or not it is spelled.
-func (l *Loader) Alignment(op *ir.Op) uint64 {
-	switch {
-	case op.Align != 0:
-	case op.Code == ir.Load:
-		return l.Shape(op.Type()).align
-	case op.Code == ir.Store:
-		return l.Shape(op.Args[0].Type).align
-	case op.Code == ir.Alloca:
-		return l.Layout.PreferredAlign(op.Elem)
-	}
-	return op.Align
-}
-
 func (a *alike) operands(v, w *ir.Value) bool {
 	if !v.IsConst() {
 		return a.values[v.ID] == w

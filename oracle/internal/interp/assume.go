@@ -27,11 +27,8 @@ func (t *translator) assumeBundle(op *ir.Op, tag string, operands []*ir.Value) {
 	if tag == "ignore" || tag == "cold" {
 		return
 	}
-	known := (tag == "nonnull" || tag == "noundef") && len(operands) == 1 ||
-		(tag == "align" && len(operands) == 3 || (tag == "align" || tag == "dereferenceable") && len(operands) == 2) &&
-			operands[0].Type.IsPointer() && !operands[0].Type.IsVector()
 	in := t.callTo(op, operands)
-	if !known || len(operands) > 1 && int(in.lanes) != len(operands) {
+	if !isKnownBundle(tag, operands) || len(operands) > 1 && int(in.lanes) != len(operands) {
 		t.refuse("this form of the assume bundle " + tag)
 	}
 	in.builtin = func(m *Machine, in *instr, args, _ []Cell) {
@@ -51,4 +48,18 @@ func (t *translator) assumeBundle(op *ir.Op, tag string, operands []*ir.Value) {
 		m.keep(&p, in.args[0], args)
 	}
 	t.emit(in)
+}
+
+func isKnownBundle(tag string, operands []*ir.Value) bool {
+	n := len(operands)
+	onPointer := n > 0 && operands[0].Type.IsPointer() && !operands[0].Type.IsVector()
+	switch tag {
+	case "nonnull", "noundef":
+		return n == 1
+	case "dereferenceable":
+		return onPointer && n == 2
+	case "align":
+		return onPointer && (n == 2 || n == 3)
+	}
+	return false
 }

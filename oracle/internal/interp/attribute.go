@@ -187,7 +187,8 @@ func (s *signature) readMemory(text string) {
 			place, access = "", place
 		}
 		kinds := reading*effects(bit(strings.Contains(access, "read"))) | writing*effects(bit(strings.Contains(access, "write")))
-		switch place = strings.TrimSpace(place); place {
+		place = strings.TrimSpace(place)
+		switch place {
 		case "":
 			allowed = kinds
 		case "argmem":

@@ -45,7 +45,8 @@ func (m *Machine) call(in *instr, r []Cell) {
 	if in.tags != (accessTags{}) {
 		m.callTags, m.tagged = in.tags.within(outer), true
 	}
-	switch m.depth++; {
+	m.depth++
+	switch {
 	case m.Ending != running:
 	case in.builtin != nil:
 		in.builtin(m, in, args, result)

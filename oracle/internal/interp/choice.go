@@ -27,6 +27,10 @@ const (
 	zeroChoice        = "nsz"
 	addressChoice     = "the address of an object"
 	approximateChoice = "reassoc, arcp, contract or afn"
+	nanChoice         = "the bits of a NaN"
+	fusingChoice      = "fmuladd"
+	signalingChoice   = "minnum or maxnum of a signaling NaN"
+	zeroOrderChoice   = "minnum or maxnum of zeros"
 )
 
 // choose returns a value for the bits under a mask, and those of them that stay loose.

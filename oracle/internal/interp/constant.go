@@ -143,6 +143,17 @@ func (t *translator) computed(at int32, v *ir.Value) {
 	}
 }
 
+// initializeOnce reports whether a global is a variable that still had to be initialized.
+func (p *Program) initializeOnce(id int) bool {
+	g := &p.globals[id]
+	if g.variable == nil || g.initialized {
+		return false
+	}
+	g.initialized = true
+	p.initialize(id)
+	return true
+}
+
 // initialize works out the content of a variable.
 func (p *Program) initialize(id int) {
 	g := p.globals[id]

@@ -138,7 +138,6 @@ func (m *Machine) addPiece(o *object, offset, size uint64) int {
 	for ; last < len(o.pieces) && o.pieces[last].offset < end; last++ {
 		added.dirty = added.dirty || o.pieces[last].dirty
 	}
-	stored = m.stored(&o.Content)
 	if first == last && stored != nil {
 		added.bytes = stored[start:end]
 	} else {

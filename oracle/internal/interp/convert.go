@@ -28,10 +28,7 @@ func (m *Machine) resize(in *instr, a Cell) Cell {
 	if !a.Is(Poison) && isNaN(from, a) {
 		result = m.someNaN(from, to, []Cell{a})
 	}
-	result = m.floatResult(to, in.flags, result)
-	if in.flags.Has(approximate) {
-		result = m.havoc(result, in.toWidth, approximateChoice)
-	}
+	result = m.converted(in, result)
 	m.checkSubnormal(to, result)
 	return result
 }
@@ -59,11 +56,15 @@ func (m *Machine) intToFloat(in *instr, r []Cell, i int32) Cell {
 	if in.flags.Has(ir.NNeg) {
 		n.state |= Poison*State(bit(negative)) | MayPoison*State(bit(n.loose))
 	}
-	result := m.derived(value, f.All()*bit(n.loose), n.state)
+	return m.converted(in, m.derived(value, f.All()*bit(n.loose), n.state))
+}
+
+// converted applies the fast-math flags of a cast to its result.
+func (m *Machine) converted(in *instr, result Cell) Cell {
 	if !in.flags.Has(ir.FastMath) {
 		return result
 	}
-	result = m.floatResult(f, in.flags, result)
+	result = m.floatResult(in.toFormat, in.flags, result)
 	if in.flags.Has(approximate) {
 		result = m.havoc(result, in.toWidth, approximateChoice)
 	}

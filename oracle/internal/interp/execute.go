@@ -18,8 +18,8 @@ func (m *Machine) execute(code []instr, r, result []Cell) {
 				m.integer(in, r)
 				break
 			}
-			value, poison := evalInteger(in, r[in.a].Bits, r[in.b].Bits, 0)
-			r[in.dst] = (Cell{Bits: value})
+			value, poison := evalInteger(in, a.Bits, b.Bits, 0)
+			r[in.dst] = Cell{Bits: value}
 			if poison {
 				r[in.dst] = Cell{State: Poison}
 			}

@@ -38,7 +38,7 @@ func (m *Machine) useMemory(call *outsideCall, visible bool) {
 	for _, u := range uses {
 		o := m.object(u.Object)
 		if (u.passed || u.held) && u.limits&noCapture == 0 {
-			o.escaped, o.exposed = true, o.exposed || (u.limits|m.limitsOf(u.Object))&(keptReadOnly) == 0
+			o.escaped, o.exposed = true, o.exposed || (u.limits|m.limitsOf(u.Object))&keptReadOnly == 0
 		}
 	}
 }
@@ -153,7 +153,7 @@ func (m *Machine) passPointer(c Cell, l limits) bool {
 
 // reachable yields the objects that code outside can name.
 func (m *Machine) reachable(yield func(Object) bool) {
-	for class, objects := range [...][]object{Given: m.given, Global: m.globals, Local: m.locals} {
+	for class, objects := range m.byClass() {
 		m.steps -= len(objects) / 4
 		for i := range objects {
 			known := Class(class) == Given || Class(class) == Global && m.loader.symbols[i].shared || Class(class) == Local && objects[i].escaped

@@ -81,9 +81,11 @@ func (m *Machine) floatOperand(in *instr, c Cell) Cell {
 	return c
 }
 
+const flushingDoubt = "flushing of subnormal numbers"
+
 func (m *Machine) checkSubnormal(f floats.Format, c Cell) {
 	if m.fn.flushes && (f.IsSubnormal(c.Bits) || c.Loose != 0 && !isNaN(f, c)) {
-		m.doubt("flushing of subnormal numbers")
+		m.doubt(flushingDoubt)
 	}
 }
 
@@ -110,7 +112,8 @@ func (m *Machine) exclude(f floats.Format, c Cell, barred floats.Class) Cell {
 	if barred == 0 {
 		return c
 	}
-	switch c = m.settle(c); {
+	c = m.settle(c)
+	switch {
 	case c.Is(Poison):
 	case f.Class(c.Bits)&barred != 0:
 		return poisoned(c.State)
@@ -184,15 +187,17 @@ func (m *Machine) withSign(f floats.Format, magnitude, sign Cell) Cell {
 	return c
 }
 
+// floatHolds reads a predicate as the set of outcomes that it accepts, with the bits that LLVM gives them.
 func floatHolds(p ir.Predicate, a, b float64) bool {
-	outcome := ir.Predicate(8)
+	const equal, greater, less, unordered = 1, 2, 4, 8
+	outcome := ir.Predicate(unordered)
 	switch {
 	case a == b:
-		outcome = 1
+		outcome = equal
 	case a > b:
-		outcome = 2
+		outcome = greater
 	case a < b:
-		outcome = 4
+		outcome = less
 	}
 	return (p-ir.FFalse)&outcome != 0
 }
@@ -220,7 +225,6 @@ func (m *Machine) floatArithmetic(in *instr, x *[3]Cell, operands []Cell) Cell {
 
 // someNaN returns the NaN that an operation gives: of either sign, with no payload or with that of an operand.
 func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
-	const cause = "the bits of a NaN"
 	fraction := func(bits uint64) uint64 { return bits << (64 - from.Fraction) >> (64 - to.Fraction) }
 	var state State
 	var payloads uint64
@@ -240,10 +244,10 @@ func (m *Machine) someNaN(from, to floats.Format, operands []Cell) Cell {
 	if !m.source && !fresh {
 		return m.derived(value, 0, state)
 	}
-	sign, loose := m.choose(to.Sign(), cause)
+	sign, loose := m.choose(to.Sign(), nanChoice)
 	value ^= sign
 	if payloads != 0 {
-		payload, loosePayload := m.choose(payloads, cause)
+		payload, loosePayload := m.choose(payloads, nanChoice)
 		loose |= loosePayload
 		if to.IsNaN(value ^ payload) {
 			value ^= payload
@@ -292,7 +296,7 @@ func (m *Machine) evalFloat(in *instr, x *[3]Cell) Cell {
 		return Cell{Bits: f.FMA(a, b, f.Value(x[2].Bits))}
 	case ir.FMulAdd:
 		c := f.Value(x[2].Bits)
-		return m.either(f, f.FMA(a, b, c), f.Round(f.Value(f.Round(a*b))+c), "fmuladd")
+		return m.either(f, f.FMA(a, b, c), f.Round(f.Value(f.Round(a*b))+c), fusingChoice)
 	case ir.MinNum, ir.MaxNum, ir.Minimum, ir.Maximum, ir.MinimumNum, ir.MaximumNum:
 		return m.extremum(in.code, f, x[0], x[1])
 	default:
@@ -316,10 +320,14 @@ func (m *Machine) either(f floats.Format, first, second uint64, cause string) Ce
 	return Cell{Bits: first, Loose: (first ^ second) * loose}
 }
 
+func takesGreater(code ir.Opcode) bool {
+	return code == ir.MaxNum || code == ir.Maximum || code == ir.MaximumNum
+}
+
 func (m *Machine) extremum(code ir.Opcode, f floats.Format, x, y Cell) Cell {
 	a, b := f.Value(x.Bits), f.Value(y.Bits)
 	v := min(a, b)
-	if code == ir.MaxNum || code == ir.Maximum || code == ir.MaximumNum {
+	if takesGreater(code) {
 		v = max(a, b)
 	}
 	// Versions of the LangRef differ on minnum and maxnum, so a source has the freedom of any of them.
@@ -330,11 +338,11 @@ func (m *Machine) extremum(code ir.Opcode, f floats.Format, x, y Cell) Cell {
 	switch {
 	case code == ir.Minimum || code == ir.Maximum:
 	case f.IsNaN(y.Bits) && lax && classes(f, y)&floats.SignalingNaN != 0 && !f.IsNaN(x.Bits):
-		return m.either(f, x.Bits, f.NaN(), "minnum or maxnum of a signaling NaN")
+		return m.either(f, x.Bits, f.NaN(), signalingChoice)
 	case f.IsNaN(y.Bits):
 		return Cell{Bits: x.Bits}
 	case lax && a == b && x.Bits != y.Bits:
-		return m.either(f, f.Round(v), f.Round(-v), "minnum or maxnum of zeros")
+		return m.either(f, f.Round(v), f.Round(-v), zeroOrderChoice)
 	}
 	return Cell{Bits: f.Round(v)}
 }

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"math"
 	"math/big"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
@@ -47,17 +48,25 @@ func (m *Machine) readReal(in *instr, r []Cell, at, lane int32) realLane {
 	x := realLane{number: m.number(r, at, lane, f.width)}
 	if f.wide.Exists() {
 		x.class, x.exact = f.wide.Class(x.value), f.wide.Value(x.value)
+		m.checkCanonical(f.wide, x.number)
 	} else {
 		x.class, x.exact = f.narrow.Class(x.value.Uint64()), f.narrow.Big(x.value.Uint64())
 	}
-	if f.wide.Exists() && x.state&Poison == 0 && !f.wide.IsCanonical(x.value) {
-		m.forbid("an x86_fp80 whose leading bit is wrong")
-	}
-	if m.fn.flushes && x.class&(floats.NegativeSubnormal|floats.PositiveSubnormal) != 0 {
-		m.doubt("flushing of subnormal numbers")
-	}
+	m.checkFlushed(x.class)
 	m.applyFlags(in.flags, &x.number, x.class)
 	return x
+}
+
+func (m *Machine) checkCanonical(f floats.Wide, n number) {
+	if n.state&Poison == 0 && !f.IsCanonical(n.value) {
+		m.forbid("an x86_fp80 whose leading bit is wrong")
+	}
+}
+
+func (m *Machine) checkFlushed(class floats.Class) {
+	if m.fn.flushes && class&(floats.NegativeSubnormal|floats.PositiveSubnormal) != 0 {
+		m.doubt(flushingDoubt)
+	}
 }
 
 // applyFlags applies nnan, ninf and nsz to an operand or a result of some class.
@@ -132,11 +141,11 @@ func realAsInteger(in *instr, x *[3]realLane, n number) number {
 	case ir.IsFPClass:
 		n.value.SetUint64(bit(x[0].class&floats.Class(in.c) != 0))
 	case ir.FCmp:
-		const unordered = 8
-		n.value.SetUint64(bit((in.pred-ir.FFalse)&unordered != 0))
+		order := math.NaN()
 		if a != nil && b != nil {
-			n.value.SetUint64(bit(floatHolds(in.pred, float64(a.Cmp(b)), 0)))
+			order = float64(a.Cmp(b))
 		}
+		n.value.SetUint64(bit(floatHolds(in.pred, order, 0)))
 	default:
 		switch {
 		case a == nil:
@@ -181,7 +190,7 @@ func (m *Machine) evalReal(in *instr, x *[3]realLane, result *realLane) {
 			apart = floats.Arithmetic(ir.FAdd, apart, c, nil)
 		}
 		if f.Round(apart).Cmp(f.Round(result.exact)) != 0 {
-			m.loosenNumber(&result.number, "fmuladd")
+			m.loosenNumber(&result.number, fusingChoice)
 		}
 	default:
 		n := arity(in.code)
@@ -201,17 +210,17 @@ func (m *Machine) realExtremum(code ir.Opcode, x, y realLane, result *realLane) 
 	case y.exact == nil:
 		result.exact = x.exact
 		if lax && (y.class == floats.SignalingNaN || y.loose) {
-			m.loosenNumber(&result.number, "minnum or maxnum of a signaling NaN")
+			m.loosenNumber(&result.number, signalingChoice)
 		}
 	default:
 		// The classes of numbers are in their order, which tells the zeros apart.
 		less := x.exact.Cmp(y.exact) < 0 || x.class < y.class
 		result.exact = y.exact
-		if less != (code == ir.MaxNum || code == ir.Maximum || code == ir.MaximumNum) {
+		if less != takesGreater(code) {
 			result.exact = x.exact
 		}
 		if lax && x.class|y.class == anyZero {
-			m.loosenNumber(&result.number, "minnum or maxnum of zeros")
+			m.loosenNumber(&result.number, zeroOrderChoice)
 		}
 	}
 }
@@ -229,9 +238,7 @@ func (m *Machine) setReal(in *instr, r []Cell, lane int32, x realLane) {
 	default:
 		x.class = f.wide.Class(x.value)
 	}
-	if m.fn.flushes && x.class&(floats.NegativeSubnormal|floats.PositiveSubnormal) != 0 {
-		m.doubt("flushing of subnormal numbers")
-	}
+	m.checkFlushed(x.class)
 	someNaN := x.class&floats.AnyNaN != 0 && (computed && !x.loose || !computed && x.state&NaN != 0)
 	m.applyFlags(in.flags, &x.number, x.class)
 	if in.flags.Has(approximate) && approximates(in) && m.source {
@@ -246,7 +253,7 @@ func (m *Machine) setReal(in *instr, r []Cell, lane int32, x realLane) {
 
 // loosenNaN lets a NaN have any sign and payload.
 func (m *Machine) loosenNaN(f lanesOf, cells []Cell) {
-	m.Nondeterminism = "the bits of a NaN"
+	m.Nondeterminism = nanChoice
 	sign, quiet := int(f.width)-1, int(f.narrow.Fraction)-1
 	if f.wide.Exists() {
 		quiet = f.wide.QuietBit()
@@ -269,9 +276,7 @@ func (m *Machine) keepWideClass(t ir.Type, cells []Cell, barred floats.Class, fl
 	}
 	n := m.number(cells, 0, 0, uint32(t.Bits()))
 	before, class := n, f.Class(n.value)
-	if !f.IsCanonical(n.value) && n.state&Poison == 0 {
-		m.forbid("an x86_fp80 whose leading bit is wrong")
-	}
+	m.checkCanonical(f, n)
 	n.state |= Poison*State(bit(class&barred != 0)) | MayPoison*State(bit(n.loose && barred != 0))
 	m.applyFlags(flags, &n, class)
 	if n != before {

@@ -26,16 +26,20 @@ func allocatorModel(s *signature, in *instr) builtin {
 	}
 	size, count, both := strings.Cut(s.allocSize, ",")
 	if size != "" {
-		a.size, a.count = 1+int(numberIn(size)), (1+int(numberIn(count)))*int(bit(both))
+		a.size = 1 + int(numberIn(size))
+	}
+	if size != "" && both {
+		a.count = 1 + int(numberIn(count))
 	}
 	frees, moves := strings.Contains(s.allocKind, "free"), strings.Contains(s.allocKind, "realloc")
+	saysContent := frees || moves || a.zeroed || strings.Contains(s.allocKind, "uninitialized")
+	fitsKind := (a.old != 0) == (frees || moves) && (a.size == 0) == frees
+	if !saysContent || !fitsKind || max(a.old, a.size, a.count, a.align) > len(in.args) {
+		return nil
+	}
 	kinds := []byte("p" + strings.Repeat("i", len(in.args)))
 	if frees {
 		kinds[0] = 'v'
-	}
-	if max(a.old, a.size, a.count, a.align) > len(in.args) || (a.old != 0) != (frees || moves) || (a.size == 0) != frees ||
-		!frees && !a.zeroed && !moves && !strings.Contains(s.allocKind, "uninitialized") {
-		return nil
 	}
 	if a.old != 0 {
 		kinds[a.old] = 'p'
@@ -105,7 +109,7 @@ func (m *Machine) runsOut(p *Cell, size uint64) bool {
 
 // failToAllocate gives null. A compiler may serve any allocation itself, and then it does not fail.
 func (m *Machine) failToAllocate(result []Cell) {
-	result[0] = (Cell{})
+	result[0] = Cell{}
 	if m.source {
 		m.doubt("an allocation that fails")
 	}

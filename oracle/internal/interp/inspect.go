@@ -78,7 +78,7 @@ func (m *Machine) Entered(block int) bool { return m.entered[block] }
 
 // Objects returns how many objects of a class the last run had.
 func (m *Machine) Objects(class Class) int {
-	return len([...][]object{Given: m.given, Global: m.globals, Local: m.locals}[class])
+	return len(m.byClass()[class])
 }
 
 // Answers returns the first calls of the last run to unknown functions that have no effect.

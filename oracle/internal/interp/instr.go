@@ -57,7 +57,10 @@ type instr struct {
 	// width is that of a lane of the first operand, toWidth of the result.
 	width, toWidth uint32
 	lanes          int32
-	// dst, a, b and c are the first registers of the result and the operands.
+	// dst, a, b and c are the first registers of the result and the operands. A store has its value in dst.
+	// Where b or c is no operand, it may hold a number:
+	//   - b is the address space in a load, a store or a GEP;
+	//   - c is the classes of is.fpclass, the width of the exponent of ldexp, or 1 in a GEP on a vector of pointers.
 	dst, a, b, c int32
 	// shown is, on the last step of an operation, how many cells from showAt a watcher sees; otherwise -1.
 	shown, showAt int32

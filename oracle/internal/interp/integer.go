@@ -18,13 +18,13 @@ func (m *Machine) integer(in *instr, r []Cell) {
 		}
 		if uint64(a.State|b.State|c.State)|a.Loose|b.Loose|c.Loose != 0 {
 			r[in.dst+i] = m.looseInteger(in, *a, *b, *c)
+			continue
+		}
+		value, poison := evalInteger(in, a.Bits, b.Bits, c.Bits)
+		if poison {
+			r[in.dst+i] = Cell{State: Poison}
 		} else {
-			value, poison := evalInteger(in, a.Bits, b.Bits, c.Bits)
-			if poison {
-				r[in.dst+i] = Cell{State: Poison}
-			} else {
-				r[in.dst+i] = Cell{Bits: value}
-			}
+			r[in.dst+i] = Cell{Bits: value}
 		}
 	}
 }

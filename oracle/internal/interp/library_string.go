@@ -3,6 +3,7 @@ package interp
 import (
 	"bytes"
 	"math"
+	"slices"
 )
 
 const unbounded = math.MaxUint64
@@ -87,7 +88,7 @@ func searching(last bool) builtin {
 		if last {
 			at = bytes.LastIndexByte(text, wanted)
 		}
-		result[0] = (Cell{})
+		result[0] = Cell{}
 		if at >= 0 {
 			result[0] = advanced(args[0], at)
 		}
@@ -207,4 +208,66 @@ func (m *Machine) strncat(in *instr, args, result []Cell) {
 func (m *Machine) mempcpy(in *instr, args, result []Cell) {
 	copying(false)(m, in, args, result)
 	result[0].Bits += args[2].Bits
+}
+
+// character reads a byte that decides what a library function does.
+func (m *Machine) character(b Byte) uint8 {
+	if b.Poison != 0 || b.State&Raw != 0 {
+		// Whether that is undefined or only gives poison is not settled.
+		if m.source {
+			m.undefined("a library function reads poison or undef")
+		}
+		m.doubt("a library function that reads poison or undef")
+	}
+	if b.Loose != 0 || b.State&MayPoison != 0 || m.moves(b.Object) {
+		m.doubt("a library function that reads bytes which are not fixed")
+	}
+	return b.Bits
+}
+
+func (m *Machine) memcmp(in *instr, args, result []Cell) {
+	result[0] = Cell{}
+	size := m.length(args)
+	if size == 0 {
+		return
+	}
+	a, b := m.span(in, args, 0, size, false), m.span(in, args, 1, size, false)
+	if m.Ending != running {
+		return
+	}
+	m.traceComparison(in, args[0], args[1], size, false)
+	order := 0
+	for i := range a {
+		if a[i].Poison|b[i].Poison != 0 {
+			if !slices.EqualFunc(a, b, func(x, y Byte) bool { return x.Bits == y.Bits || x.Poison|y.Poison != 0 }) {
+				// LLVM makes a memcmp of comparisons that would have ended at a difference.
+				m.doubtOutput("memcmp of poison beside a difference")
+			}
+			result[0] = poisoned(0)
+			return
+		}
+		if a[i].Loose|b[i].Loose != 0 {
+			result[0] = m.havoc(result[0], in.shape.laneBits, "memcmp of bytes that are not fixed")
+			m.doubtOutput("memcmp of undef")
+			return
+		}
+		x, y := m.character(a[i]), m.character(b[i])
+		if order == 0 {
+			order = int(x) - int(y)
+		}
+	}
+	if order != 0 {
+		result[0] = m.ordering(order, in.shape.laneBits, in.op.Callee() == "bcmp")
+	}
+}
+
+// ordering returns some number with the sign of order, or for bcmp any number but zero.
+func (m *Machine) ordering(order int, width uint32, anySign bool) Cell {
+	free := Mask(width) >> bit(!anySign)
+	value, loose := m.choose(free, "the result of memcmp")
+	difference := uint64(order) & Mask(width)
+	if value == 0 {
+		return Cell{Bits: difference, Loose: loose}
+	}
+	return Cell{Bits: difference&^free | value, Loose: loose}
 }

@@ -66,7 +66,7 @@ func (m *Machine) asSystemFunction(call *outsideCall, args []Cell) (c contract, 
 		c.limits[i] |= noCapture | noReturning | [...]limits{noWrite, noRead}[f.writes>>i&1]
 	}
 	for i := 0; i < len(args) && m.source; i++ {
-		m.require(args[i], "a library function is given poison or undef")
+		m.require(args[i], undefinedArgument)
 	}
 	if f.formats && f.writes != 0 && m.source && (f.text == 2 || args[1].Bits != 0) {
 		m.checkDereferenceable(args[0], 1, 0)

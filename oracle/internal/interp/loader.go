@@ -133,17 +133,22 @@ func (l *Loader) Reset(dataLayout string) error {
 			return err
 		}
 		parsed.VScale = vscale
-		l.Layout, l.layoutText, l.shapes, l.symbolIDs = parsed, dataLayout, map[ir.Type]*Shape{}, map[string]int{}
+		l.Layout, l.layoutText = parsed, dataLayout
+		l.shapes, l.symbolIDs = map[ir.Type]*Shape{}, map[string]int{}
 		l.addressBits = min(max(parsed.NarrowestPointer(), 8), 32)
 		clear(l.intShapes[:])
 	}
 	l.pools.reset()
 	l.programs, l.symbols = l.programs[:0], l.symbols[:0]
 	clear(l.symbolIDs)
-	l.progresses, l.copies, l.narrowest, l.exclusive = false, false, l.Layout.IndexBits(0), l.exclusive[:0]
+	l.progresses, l.copies = false, false
+	l.narrowest = l.Layout.IndexBits(0)
+	l.exclusive = l.exclusive[:0]
 	clear(l.Blocks)
 	l.Blocks = l.Blocks[:0]
-	l.Facts, l.indirect, l.nextGlobal = Facts{Accessed: l.Facts.Accessed[:0], Structs: l.Facts.Structs[:0]}, contract{}, 1<<(l.addressBits-2)
+	l.Facts = Facts{Accessed: l.Facts.Accessed[:0], Structs: l.Facts.Structs[:0]}
+	l.indirect = contract{}
+	l.nextGlobal = 1 << (l.addressBits - 2)
 	return nil
 }
 

@@ -38,7 +38,8 @@ func (m *Machine) looseInteger(in *instr, a, b, c Cell) Cell {
 
 // settleOperands settles the operands that an opcode has, and repeats the first for the others.
 func (m *Machine) settleOperands(code ir.Opcode, a, b, c Cell) (_, _, _ Cell) {
-	switch a = m.settle(a); arity(code) {
+	a = m.settle(a)
+	switch arity(code) {
 	case 1:
 		return a, a, a
 	case 2:

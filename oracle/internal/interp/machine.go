@@ -142,18 +142,11 @@ func (m *Machine) Function() *Function { return m.entry }
 
 // Run executes f on an input, which it leaves unchanged.
 func (m *Machine) Run(f *Function, input *Input, plan Plan) {
-	m.Ending, m.Reason, m.At, m.OnUndef, m.Doubt, m.Nondeterminism = running, "", nil, false, "", ""
-	m.Events, m.Choices, m.answers, m.history = m.Events[:0], m.Choices[:0], m.answers[:0], 0
-	m.deviceReads, m.PoisonDoubt, m.Shared, m.Unordered, m.variadic = 0, "", m.Shared[:0], false, variadic{}
-	m.program, m.loader, m.source = f.program, f.program.loader, f.program.side == Source
-	m.fn, m.input, m.plan, m.steps, m.chosen, m.depth, m.frameStart = f, input, plan, plan.Steps, 0, 0, 0
-	m.Forbidden, m.Stalled, m.Called, m.checkBelow, m.checkpoint.span = false, false, m.Called[:0], 0, 0
-	if plan.RepeatsAfter > 0 {
-		m.checkBelow = max(0, plan.Steps-plan.RepeatsAfter)
-	}
-	m.Doubt, m.ReadWriteOnly, m.Printed = f.program.unlisted, false, false
-	m.Opaque, m.ArgumentBytes = "", 0
-	m.entry, m.counted, m.allocations, m.OutOfMemory = f, 0, 0, false
+	m.entry, m.input, m.plan = f, input, plan
+	m.program, m.loader = f.program, f.program.loader
+	m.source = f.program.side == Source
+	m.resetResults()
+	m.resetProgress()
 	m.cells.reset()
 	m.resetMemory()
 	m.resetGuards()
@@ -173,6 +166,30 @@ func (m *Machine) Run(f *Function, input *Input, plan Plan) {
 	m.invoke(f, frame, m.Result)
 	if m.Ending == running {
 		m.Ending = Returned
+	}
+}
+
+// resetResults clears what the last run has left for its caller.
+func (m *Machine) resetResults() {
+	m.Ending, m.Reason, m.At, m.OnUndef = running, "", nil, false
+	m.Doubt = m.program.unlisted
+	m.PoisonDoubt, m.Opaque, m.Nondeterminism = "", "", ""
+	m.Forbidden, m.Unordered, m.ReadWriteOnly = false, false, false
+	m.OutOfMemory, m.Stalled, m.Printed = false, false, false
+	m.ArgumentBytes = 0
+	m.Events, m.answers, m.Shared = m.Events[:0], m.answers[:0], m.Shared[:0]
+	m.Choices, m.Called = m.Choices[:0], m.Called[:0]
+}
+
+// resetProgress puts the machine at the start of its entry function, with all the steps of its plan.
+func (m *Machine) resetProgress() {
+	m.fn, m.variadic = m.entry, variadic{}
+	m.depth, m.frameStart = 0, 0
+	m.chosen, m.counted, m.history, m.deviceReads, m.allocations = 0, 0, 0, 0, 0
+	m.steps = m.plan.Steps
+	m.checkBelow, m.checkpoint.span = 0, 0
+	if m.plan.RepeatsAfter > 0 {
+		m.checkBelow = max(0, m.plan.Steps-m.plan.RepeatsAfter)
 	}
 }
 

@@ -20,6 +20,11 @@ type memory struct {
 	snapshots              pool[Content]
 }
 
+// byClass returns the objects of each class.
+func (m *memory) byClass() [Local + 1][]object {
+	return [...][]object{Given: m.given, Global: m.globals, Local: m.locals}
+}
+
 func (m *Machine) resetMemory() {
 	m.given, m.globals, m.locals = m.given[:0], m.globals[:0], m.locals[:0]
 	m.nextLocal, m.charged = 1<<(m.loader.addressBits-1), 0
@@ -68,7 +73,8 @@ func (m *Machine) spareBytes(n int) []Byte {
 
 // object returns the object that a provenance leads to, or nil. The result is valid until the next allocation.
 func (m *Machine) object(o Object) *object {
-	switch o = m.Root(o); o.Class() {
+	o = m.Root(o)
+	switch o.Class() {
 	case Given:
 		return &m.given[o.Index()]
 	case Global:
@@ -81,7 +87,7 @@ func (m *Machine) object(o Object) *object {
 
 // objectAt finds the live object at an address, for a pointer without provenance.
 func (m *Machine) objectAt(address uint64) Object {
-	for class, objects := range [...][]object{Given: m.given, Global: m.globals, Local: m.locals} {
+	for class, objects := range m.byClass() {
 		for i := range objects {
 			if objects[i].contains(address, 1) && !objects[i].dead {
 				return NewObject(Class(class), i)

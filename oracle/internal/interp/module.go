@@ -43,14 +43,3 @@ func (m *Module) Global(name string) *ir.Global {
 	}
 	return m.globals[name]
 }
-
-// node returns the text of the metadata with that name.
-func (m *Module) node(name string) string {
-	if m.nodes == nil {
-		m.nodes = make(map[string]string, len(m.Metadata))
-		for _, node := range m.Metadata {
-			m.nodes[node.Name] = node.Text
-		}
-	}
-	return m.nodes[name]
-}

@@ -22,11 +22,7 @@ func (p *Program) placePart(id int, alias *ir.Global) (placed bool) {
 		return false
 	}
 	wholeID := at[0].Object.Index()
-	g := &p.globals[wholeID]
-	if g.variable != nil && !g.initialized {
-		g.initialized = true
-		p.initialize(wholeID)
-	}
+	p.initializeOnce(wholeID)
 	g, whole := &p.globals[id], &p.globals[wholeID]
 	offset := at[0].Bits - whole.address
 	if whole.unreadable || whole.content == nil && !whole.zeroed || offset > whole.size || g.size > whole.size-offset {

@@ -26,10 +26,8 @@ func (p *Program) link() (progress bool) {
 		progress = true
 	}
 	for id := 0; id < len(p.globals); id++ { //nolint:intrange // initializers add globals
-		g := &p.globals[id]
-		if g.variable != nil && !g.initialized {
-			g.initialized, progress = true, true
-			p.initialize(id)
+		if p.initializeOnce(id) {
+			progress = true
 		}
 	}
 	for len(p.pending) > 0 {
@@ -81,29 +79,7 @@ func hashText(text string) (hash uint64) {
 func (p *Program) declareNext() {
 	l := p.loader
 	s := &l.symbols[len(p.globals)]
-	g := global{size: 1, align: 1}
-	f := p.functionNamed(s.name)
-	if f != nil {
-		s.optional = s.optional || p.side == Source && hasLinkage(f.Attrs.Lead, optional)
-		g.function, g.constant, g.mergeable = p.function(f), true, true
-		l.copies = l.copies || hasLinkage(f.Attrs.Lead, copied)
-		g.align = max(4, alignmentIn(f.Trail))
-		if (p.side == Source || endsProgram(f.Name) && !s.contract.known) && f.IsDeclaration() {
-			s.contract.declare(g.function)
-		}
-	} else {
-		v := p.variableNamed(s.name)
-		if v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
-			g = l.variable(v)
-			s.optional = s.optional || p.side == Source && hasLinkage(v.Lead, optional)
-			if !p.module.MLIR {
-				p.unlisted = cmp.Or(p.unlisted, unlisted(v.Meta, v.Lead, v.Trail, v.Attrs))
-			}
-			if p.side == Source && !g.constant && !IsInternal(v.Lead) {
-				s.shared, l.Facts.Surroundings = true, true
-			}
-		}
-	}
+	g := p.declare(s)
 	l.Facts.Surroundings = l.Facts.Surroundings || s.optional
 	if s.base == 0 {
 		grain := max(2*g.align, 1<<(l.addressBits/2)/16)
@@ -115,11 +91,51 @@ func (p *Program) declareNext() {
 	p.globals = append(p.globals, g)
 }
 
+// declare returns what the program has for a symbol, as yet without an address.
+func (p *Program) declare(s *symbol) global {
+	f := p.functionNamed(s.name)
+	if f != nil {
+		return p.declareFunction(s, f)
+	}
+	v := p.variableNamed(s.name)
+	if v != nil && (v.Keyword == "global" || v.Keyword == "constant") {
+		return p.declareVariable(s, v)
+	}
+	return global{size: 1, align: 1}
+}
+
+func (p *Program) declareFunction(s *symbol, f *ir.Func) global {
+	s.optional = s.optional || p.side == Source && hasLinkage(f.Attrs.Lead, optional)
+	p.loader.copies = p.loader.copies || hasLinkage(f.Attrs.Lead, copied)
+	g := global{function: p.function(f), size: 1, align: max(4, alignmentIn(f.Trail)), constant: true, mergeable: true}
+	if (p.side == Source || endsProgram(f.Name) && !s.contract.known) && f.IsDeclaration() {
+		s.contract.declare(g.function)
+	}
+	return g
+}
+
+func (p *Program) declareVariable(s *symbol, v *ir.Global) global {
+	g := p.loader.variable(v)
+	s.optional = s.optional || p.side == Source && hasLinkage(v.Lead, optional)
+	if !p.module.MLIR {
+		p.unlisted = cmp.Or(p.unlisted, unlisted(v.Meta, v.Lead, v.Trail, v.Attrs))
+	}
+	if p.side == Source && !g.constant && !IsInternal(v.Lead) {
+		s.shared, p.loader.Facts.Surroundings = true, true
+	}
+	return g
+}
+
 // variableNamed falls back on the source's definition, since a variable stays visible to others when an output
 // drops it, and keeps its content when an output leaves that to another module.
 func (p *Program) variableNamed(name string) *ir.Global {
 	own, source := p.module.Global(name), p.loader.programs[0].module.Global(name)
-	if isMerged(own, source) || source != nil && (own == nil && !IsInternal(source.Lead) || own != nil && own.Init == nil && hasLinkage(source.Lead, copied)) {
+	if source == nil {
+		return own
+	}
+	dropped := own == nil && !IsInternal(source.Lead)
+	leftToOthers := own != nil && own.Init == nil && hasLinkage(source.Lead, copied)
+	if dropped || leftToOthers || isMerged(own, source) {
 		return source
 	}
 	return own

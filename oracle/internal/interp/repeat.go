@@ -17,13 +17,18 @@ type checkpoint struct {
 // checkRepeat looks at a run that has taken suspiciously long, at a jump to pc.
 func (m *Machine) checkRepeat(pc int32, r []Cell) {
 	s := &m.checkpoint
-	switch s.age++; {
+	s.age++
+	switch {
 	case m.steps < 0:
 		m.stop(OutOfSteps, "")
 	case s.age > s.span || m.depth < s.depth:
 		s.age, s.span = 0, s.span+min(s.age, s.span+1)
 		s.pc, s.depth, s.activation, s.events, s.nextLocal = pc, m.depth, m.activation, len(m.Events), m.nextLocal
-		s.registers, s.objects = append(s.registers[:0], r...), append(append(append(s.objects[:0], m.given...), m.globals...), m.locals...)
+		s.registers = append(s.registers[:0], r...)
+		s.objects = s.objects[:0]
+		for _, objects := range m.byClass() {
+			s.objects = append(s.objects, objects...)
+		}
 		for i := range s.objects {
 			s.objects[i].Content = m.snapshot(s.objects[i].Object)
 		}
@@ -35,7 +40,7 @@ func (m *Machine) checkRepeat(pc int32, r []Cell) {
 
 // sameMemory reports whether the objects that were saved are as they were. Nothing can point to newer ones then.
 func (m *Machine) sameMemory(saved []object) bool {
-	for _, objects := range [...][]object{m.given, m.globals, m.locals} {
+	for _, objects := range m.byClass() {
 		for i := range objects[:min(len(objects), len(saved))] {
 			now, before := &objects[i], &saved[i]
 			if now.dead != before.dead || now.dirty != before.dirty || now.dirty && !now.dead && !m.sameContent(&now.Content, &before.Content) {

@@ -69,6 +69,20 @@ func (l *Loader) Shape(t ir.Type) *Shape {
 	return s
 }
 
+// Alignment returns that of a load, a store or an alloca, whether or not it is spelled.
+func (l *Loader) Alignment(op *ir.Op) uint64 {
+	switch {
+	case op.Align != 0:
+	case op.Code == ir.Load:
+		return l.Shape(op.Type()).align
+	case op.Code == ir.Store:
+		return l.Shape(op.Args[0].Type).align
+	case op.Code == ir.Alloca:
+		return l.Layout.PreferredAlign(op.Elem)
+	}
+	return op.Align
+}
+
 func (l *Loader) newShape(t ir.Type) *Shape {
 	s := &Shape{
 		Type: t, Size: l.Layout.StoreSize(t), align: l.Layout.Align(t), allocSize: l.Layout.AllocSize(t),
