@@ -49,8 +49,9 @@ func (c *checker) blame(ctx context.Context, src *ir.Module, order engine.Order,
 		return found.Verdict == verdict.Miscompile
 	}
 	// A later pass may hide the damage, so look first for the end of a pass that shows it.
+	endsPass := func(n int) bool { return n == len(made) || made[n].pass != made[n-1].pass }
 	wrong := 1
-	for wrong <= len(made) && (wrong < len(made) && made[wrong].pass == made[wrong-1].pass || !fails(wrong)) {
+	for wrong <= len(made) && (!endsPass(wrong) || !fails(wrong)) {
 		wrong++
 	}
 	if wrong > len(made) {

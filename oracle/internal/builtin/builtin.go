@@ -32,7 +32,7 @@ type target struct {
 }
 
 // New returns the target for a command line whose first word is "builtin".
-// The compiler is bounded by steps, so the limits apply only to the assembler.
+// The compiler counts steps, and gets as many as the CPU limit stands for. The memory limit binds only the assembler.
 func New(command toolcmd.Command, limits judge.Limits) (judge.Target, error) {
 	options, assembly, err := parseFlags(command.Arguments())
 	if err != nil {
@@ -146,7 +146,6 @@ func (t *target) CheckBatch(ctx context.Context, programs []*ir.Module, o judge.
 	outcomes := make([]judge.Outcome, len(programs))
 	var builds []build
 	for i, src := range programs {
-		var err error
 		outcomes[i], err = c.check(ctx, src)
 		if err != nil {
 			return nil, err

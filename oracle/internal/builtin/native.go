@@ -190,7 +190,8 @@ func (n *native) runPack(ctx context.Context, builds []build, p *pack.Pack, o ju
 	err = machine.Classify(err)
 	if errors.Is(err, machine.ErrSetup) {
 		return nil, err
-	} else if err != nil {
+	}
+	if err != nil {
 		return slices.Repeat([]verdict.Result{machine.NotRun(err.Error())}, len(sources)), nil
 	}
 	return results, nil

@@ -51,11 +51,9 @@ func module(m *ir.Module, source, counted bool) *ir.Module {
 }
 
 func flatType(t ir.Type) ir.Type {
-	_, ok := t.MemRefShape()
-	if ok {
-		return ir.Ptr()
-	}
 	switch {
+	case isMemRef(t):
+		return ir.Ptr()
 	case t.IsRefCounted():
 		return handleType()
 	case t.IsIndex():
@@ -95,8 +93,7 @@ func (l *lowering) function(f *ir.Func) {
 	// Callers from outside pass no poison: MLIR does not say that they may, and its folds do not expect it.
 	for i, param := range f.Params {
 		attrs := ir.Attrs{"noundef"}
-		_, ok := param.Type.MemRefShape()
-		if ok {
+		if isMemRef(param.Type) {
 			attrs = append(attrs, "nonnull", "align 16", ir.Attr("dereferenceable("+strconv.FormatInt(max(1, byteSize(param.Type)), 10)+")"))
 		}
 		flat.Attrs.SetParam(i, attrs)
@@ -140,8 +137,8 @@ func unmodelled(f *ir.Func) string {
 	for op := range f.Ops() {
 		for _, t := range append(ir.TypesOf(op.Args), ir.TypesOf(op.Results)...) {
 			payload, holds := t.AsyncPayload()
-			_, isMemRef := t.MemRefShape()
-			if byteSize(t) < 0 || holds && (payload.Bits() == 0 || payload.Bits()*payload.Lanes() > 64) || isMemRef && op.Code == ir.Ret {
+			fitsRow := payload.Bits() != 0 && payload.Bits()*payload.Lanes() <= 64
+			if byteSize(t) < 0 || holds && !fitsRow || isMemRef(t) && op.Code == ir.Ret {
 				return mlir.Name(op) + " of " + mlir.Spell(t)
 			}
 		}

@@ -10,6 +10,11 @@ import (
 // largestMemRef is in bytes.
 const largestMemRef = 1 << 16
 
+func isMemRef(t ir.Type) bool {
+	_, ok := t.MemRefShape()
+	return ok
+}
+
 // cell returns the type in which a memref holds an element: integers fill whole bytes.
 func cell(elem ir.Type) ir.Type {
 	if elem.IsInt() {

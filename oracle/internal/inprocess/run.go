@@ -38,7 +38,10 @@ func (t Target) run(ctx context.Context, program []byte) ending {
 	ticker := time.NewTicker(max(t.limit/ticksPerLimit, time.Millisecond))
 	defer ticker.Stop()
 	start := processTime()
-	for ticks := 0; ticks < ticksPerLimit || ticks < blockedLimits*ticksPerLimit && processTime()-start < t.limit; ticks++ {
+	for ticks := range blockedLimits * ticksPerLimit {
+		if ticks >= ticksPerLimit && processTime()-start >= t.limit {
+			break
+		}
 		select {
 		case e := <-ended:
 			return e

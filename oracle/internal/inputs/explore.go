@@ -88,7 +88,8 @@ func (e *Explorer) Reset(g *Generator, targets []Target) {
 func (e *Explorer) Next() (in *interp.Input, steps int) {
 	e.spent = 0
 	e.style = style{smallShare: [...]uint64{1, 3, 5, 7}[e.below(4)]}
-	switch e.left--; {
+	e.left--
+	switch {
 	case e.left < 0:
 		e.refocus()
 		e.restart()
@@ -190,11 +191,16 @@ func (e *Explorer) fill(place interp.Place, slot *interp.Slot) (interp.Cell, boo
 	// A loop over an array needs no patch for each element, since the surroundings make values up as well.
 	const mostPerRun, mostNumbers, mostPatches = 64, 384, 512
 	pointer, patches := slot.Kind == ir.PointerKind, e.current.Patches
-	switch found := patches.At(place); {
-	case len(found) == 1 && found[0].Place == place && pointer == (found[0].Value.Object != 0), len(found) == 1 && pointer && found[0] == interp.Patch{Place: place}:
-		found[0].Value.Bits &= interp.Mask(slot.Width)
-		return found[0].Value, true
-	case len(patches) >= mostPatches, !pointer && (len(found) > 0 || e.filled == mostPerRun || len(patches) >= mostNumbers):
+	found := patches.At(place)
+	if len(found) == 1 && found[0].Place == place {
+		value := &found[0].Value
+		isNull := *value == interp.Cell{}
+		if pointer == (value.Object != 0) || isNull {
+			value.Bits &= interp.Mask(slot.Width)
+			return *value, true
+		}
+	}
+	if len(patches) >= mostPatches || !pointer && (len(found) > 0 || e.filled == mostPerRun || len(patches) >= mostNumbers) {
 		return interp.Cell{}, false
 	}
 	value := e.draw(slot)

@@ -101,7 +101,7 @@ func (g *Generator) ArgumentSpace(limit int) int {
 		if l.Kind == ir.PointerKind || l.Width > widest || count > limit {
 			return 0
 		}
-		count *= g.lanes[i].values()
+		count *= l.values()
 	}
 	if count > limit {
 		return 0
@@ -123,7 +123,7 @@ func (g *Generator) Nth(n int) *interp.Input {
 	for i := range g.lanes {
 		l := &g.lanes[i]
 		digit := n % l.values()
-		g.input.Args[i] = (interp.Cell{Bits: uint64(digit)})
+		g.input.Args[i] = interp.Cell{Bits: uint64(digit)}
 		if digit == 1<<l.Width {
 			g.input.Args[i] = interp.Cell{State: interp.Poison}
 		}

@@ -135,10 +135,10 @@ func (s *solver) satisfy(n *interp.Node, i int, outcome bool) (operand uint64, p
 	case ir.NE:
 		return bound + 1 + gap%mask, true
 	case ir.ULT, ir.SLT, ir.ULE, ir.SLE:
+		possible = true
 		if pred == ir.ULT || pred == ir.SLT {
-			possible, bound = bound != 0, bound-1
-		} else {
-			possible = true
+			possible = bound != 0
+			bound--
 		}
 		small := uint64(s.below(8)) ^ flip
 		if small <= bound && s.oneIn(4) && s.trace.Nodes[n.Args[i]].Kind != ir.PointerKind {

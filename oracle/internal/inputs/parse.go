@@ -79,31 +79,36 @@ func (p *parser) patch(area, from, to, value string) error {
 	if end <= start || end > start+8 {
 		return fmt.Errorf("%s[%s:%s] must have one to eight bytes", area, from, to)
 	}
-	patch := interp.Patch{Place: interp.Place{Offset: uint64(start), Size: uint64(end - start)}}
-	digits, isCall := strings.CutPrefix(area, "#")
-	if isCall {
-		key, _ := strconv.ParseUint(digits, 16, 32)
-		patch.Area = interp.Arguments + 1 + interp.Area(key)
-	} else {
-		object, err := p.wholePointer(area)
-		if err != nil {
-			return err
-		}
-		patch.Area = interp.Area(object.Object)
-		if object.Object.Class() == interp.Given {
-			patch.Offset += p.in.Buffers[object.Object.Index()].Skew
-		}
+	id, origin, err := p.area(area)
+	if err != nil {
+		return err
 	}
+	place := interp.Place{Area: id, Offset: origin + uint64(start), Size: uint64(end - start)}
 	var cell [1]interp.Cell
-	var err error
 	if strings.HasPrefix(value, "buf") {
 		cell[0], err = p.wholePointer(value)
 	} else {
-		err = integer(cell[:], uint32(8*patch.Size), value)
+		err = integer(cell[:], uint32(8*place.Size), value)
 	}
-	patch.Value = cell[0]
-	p.in.Patches.Set(patch)
+	p.in.Patches.Set(interp.Patch{Place: place, Value: cell[0]})
 	return err
+}
+
+// area reads the name of a call, a buffer or a variable. Spelled offsets count from the origin that it returns.
+func (p *parser) area(name string) (area interp.Area, origin uint64, err error) {
+	digits, isCall := strings.CutPrefix(name, "#")
+	if isCall {
+		key, _ := strconv.ParseUint(digits, 16, 32) // patchPattern has checked it
+		return interp.Arguments + 1 + interp.Area(key), 0, nil
+	}
+	pointer, err := p.wholePointer(name)
+	if err != nil {
+		return 0, 0, err
+	}
+	if pointer.Object.Class() == interp.Given {
+		origin = p.in.Buffers[pointer.Object.Index()].Skew
+	}
+	return interp.Area(pointer.Object), origin, nil
 }
 
 var typeWord = regexp.MustCompile(`^(i\d+|half|bfloat|float|double|ptr)$`)

@@ -66,8 +66,8 @@ func try[T comparable](s *shrinker, place *T, simpler T) bool {
 
 func (s *shrinker) surroundings() bool {
 	progress := try(s, &s.in.Surroundings, interp.Surroundings{})
-	for _, habit := range []uint64{interp.Exits, interp.Clobbers, interp.Poisons, interp.Randomizes} {
-		progress = try(s, &s.in.Seed, s.in.Seed&^habit) || progress
+	for _, mode := range []uint64{interp.Exits, interp.Clobbers, interp.Poisons, interp.Randomizes} {
+		progress = try(s, &s.in.Seed, s.in.Seed&^mode) || progress
 	}
 	return try(s, &s.in.Frequent, 0) || progress
 }
@@ -165,6 +165,7 @@ func (s *shrinker) dropPatches(first, end int) {
 func (s *shrinker) closeBuffers(source *interp.Machine) {
 	const margin, mostListed = 16, 256
 	for i := range s.in.Buffers {
+		// An attempt that changes nothing makes the machine describe the current input again.
 		if s.in.Buffers[i].Open == 0 || !s.attempt(func() {}, func() {}) {
 			continue
 		}
