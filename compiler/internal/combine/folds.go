@@ -80,13 +80,14 @@ func constantRight(op *ir.Op, _ *known.Cache) *ir.Value {
 
 func knownConstant(op *ir.Op, bits *known.Cache) *ir.Value {
 	t := op.Type()
-	if fold.Fits(t) {
-		b := bits.Of(op.Result())
-		if b.Constant(t.Bits()) {
-			return ir.IntConst(t, int64(b.One))
-		}
+	if !fold.Fits(t) {
+		return nil
 	}
-	return nil
+	b := bits.Of(op.Result())
+	if !b.Constant(t.Bits()) {
+		return nil
+	}
+	return ir.IntConst(t, int64(b.One))
 }
 
 func selectDecided(op *ir.Op, _ *known.Cache) *ir.Value {

@@ -137,7 +137,8 @@ func (b builder) funnel(code ir.Opcode, high, low, amount *ir.Value) *ir.Value {
 	} else {
 		amount = b.withConst(ir.URem, amount, width)
 	}
-	left, right, whole := amount, b.binary(ir.Sub, ir.IntConst(t, int64(t.Bits())), amount), high
+	left, right := amount, b.binary(ir.Sub, ir.IntConst(t, int64(width)), amount)
+	whole := high
 	if code == ir.FShr {
 		left, right, whole = right, left, low
 	}

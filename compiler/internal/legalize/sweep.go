@@ -11,12 +11,12 @@ import (
 // scheme is one way of representing values by parts.
 type scheme struct {
 	name string
-	// takes says which types have parts.
+	// takes says which types have parts. A scheme without it rewrites intrinsics, and needs neither apart nor together.
 	takes func(ir.Type) bool
 	// apart and together insert the operations that go between a value and its parts.
 	apart    func(b builder, v *ir.Value) []*ir.Value
 	together func(b builder, t ir.Type, parts []*ir.Value) *ir.Value
-	// rewrite returns what replaces an operation, or nil having inserted nothing.
+	// rewrite returns what replaces an operation, or nil having inserted nothing that stays in use.
 	rewrite func(s *sweep, op *ir.Op) *ir.Value
 }
 

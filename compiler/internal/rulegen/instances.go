@@ -98,7 +98,9 @@ func (s space) try(n int, yield func(before, after *ir.Module) bool) bool {
 	}
 	p, values := newProgram(), make([]*ir.Value, len(s.leaves))
 	for i, leaf := range s.leaves {
-		values[i], n = s.forms[i][n%len(s.forms[i])](p, leaf), n/len(s.forms[i])
+		forms := s.forms[i]
+		values[i] = forms[n%len(forms)](p, leaf)
+		n /= len(forms)
 	}
 	root := s.rule.Example(p.Builder, s.typing, values)
 	branched := slices.ContainsFunc(s.leaves, func(l rules.Leaf) bool { return l.Interest&rules.InBranch != 0 })
@@ -118,7 +120,8 @@ func rewritten(f *ir.Func, set *rules.Set) *ir.Func {
 		last := f.Entry().Last()
 		if m.Find(set, last) != nil {
 			return last
-		} else if last.Prev() != nil && m.Find(set, last.Prev()) != nil {
+		}
+		if last.Prev() != nil && m.Find(set, last.Prev()) != nil {
 			return last.Prev()
 		}
 		return nil

@@ -124,7 +124,8 @@ func (w *writer) constant(v *ir.Value, size int) {
 	case t.IsAggregate() && t.Len() == 0: // it has no last member to take the padding
 	case v.Kind == ir.ConstInt || v.Kind == ir.ConstFloat:
 		n := v.BigUnsigned()
-		for i := 0; i < t.Bits(); i, size = i+8, size-1 {
+		for range (t.Bits() + 7) / 8 {
+			size--
 			w.printf("\t.byte %d\n", new(big.Int).And(n, big.NewInt(0xff)))
 			n.Rsh(n, 8)
 		}

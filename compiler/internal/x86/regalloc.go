@@ -3,7 +3,6 @@ package x86
 import (
 	"cmp"
 	"slices"
-	"sort"
 )
 
 // The registers that are handed out. Selection keeps rax, rcx and rdx for itself, and r10 and r11 carry
@@ -40,7 +39,8 @@ func allocate(code []instr, end register) []instr {
 	for _, r := range calleeSaved {
 		if a.holder[r] != nil {
 			slot := a.newSlot()
-			saves, restores = append(saves, instr{reads, "movq", reg(r), slot}), append(restores, instr{writes, "movq", slot, reg(r)})
+			saves = append(saves, instr{reads, "movq", reg(r), slot})
+			restores = append(restores, instr{writes, "movq", slot, reg(r)})
 		}
 	}
 	out := []instr{{mnemonic: "pushq", dst: reg(rbp)}, {writes, "movq", reg(rsp), reg(rbp)}}
@@ -109,7 +109,7 @@ func (a *allocator) measure() (sorted []*interval) {
 func (a *allocator) assign(it *interval) {
 	choices := calleeSaved[:]
 	// The first clobber follows the moves of the parameters, which must not overwrite one another.
-	i := sort.SearchInts(a.clobbers, it.start)
+	i, _ := slices.BinarySearch(a.clobbers, it.start)
 	if i == len(a.clobbers) || i > 0 && a.clobbers[i] > it.end {
 		choices = slices.Concat(callerSaved[:], choices)
 	}
