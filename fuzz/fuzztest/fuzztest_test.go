@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
+	"runtime"
 	"testing"
 
 	"github.com/fixpoint/fixpoint/internal/testenv"
@@ -20,10 +21,13 @@ func spin(ctx context.Context) {
 
 func divide(context.Context) { _ = []int{}[len("out of range")] }
 
+func exit(context.Context) { runtime.Goexit() }
+
 func TestFailureNamesTheGoFunction(t *testing.T) {
 	for want, bug := range map[string]func(context.Context){
 		`^hang: mine: .*fuzztest\.spin`:                                        spin,
 		`^crash: mine: panic: runtime error: index out .*: fuzztest\.divide <`: divide,
+		`^crash: mine: runtime.Goexit was called: fuzztest\.exit <`:            exit,
 	} {
 		target := oracle.NewFuncTarget("mine", func(ctx context.Context, program []byte) ([]byte, error) {
 			if bytes.Contains(program, []byte(" = xor ")) {

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -51,10 +52,13 @@ func projectTests(c *cli.Context, o oracle.DiffOptions, limits oracle.Limits) (t
 		}
 		tests = append(tests, test)
 	}
-	if len(tests) == 0 && len(skipped) > 0 {
+	switch {
+	case len(tests) > 0:
+		return tests, skipped, nil
+	case len(skipped) > 0:
 		return nil, nil, fmt.Errorf("no source gave IR: %s: %s", skipped[0].File, skipped[0].Reason)
 	}
-	return tests, skipped, nil
+	return nil, nil, errors.New("no source gave IR")
 }
 
 // projectTest compares the optimizer, and then the back end on the baseline's optimized IR.

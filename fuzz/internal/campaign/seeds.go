@@ -68,7 +68,7 @@ func (s Settings) projectPrograms(ctx context.Context, database string, tools []
 		}
 	}
 	if len(programs) == 0 {
-		return nil, cmp.Or(first, fmt.Errorf("%s has no entry", database))
+		return nil, cmp.Or(first, fmt.Errorf("%s has no source that gives seeds", database))
 	}
 	if first != nil {
 		tell(s.Warn, first)

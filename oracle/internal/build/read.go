@@ -133,6 +133,9 @@ func readDatabase(name string, text []byte, sources []string) (commands []Comman
 	if err != nil {
 		return nil, fmt.Errorf("%s is no compilation database: %w", name, err)
 	}
+	if len(entries) == 0 {
+		return nil, fmt.Errorf("%s has no entry", name)
+	}
 	for i, e := range entries {
 		if !filepath.IsAbs(e.Directory) {
 			entries[i].Directory = filepath.Join(filepath.Dir(name), e.Directory)

@@ -154,9 +154,6 @@ func (e *examination) examineEach(ctx context.Context, commands []Command) ([]Ou
 	if refusal != nil && len(e.failures()) == 0 {
 		return nil, refusal
 	}
-	if len(e.outcomes) == 0 {
-		return nil, errors.New("the compilation database has no entry")
-	}
 	return e.gravest(), nil
 }
 

@@ -67,7 +67,7 @@ func (b *builder) add(handle *ir.Value, column, n int64) *ir.Value {
 // create returns a new handle with one reference.
 func (b *builder) create() *ir.Value {
 	handle := b.add(word(0), lastRowColumn, 1)
-	b.require(b.Compare(ir.ULT, handle, word(mostRows)), "too many async values for the interpreter")
+	b.modelOnly(b.Compare(ir.ULT, handle, word(mostRows)), "so many async values")
 	b.set(handle, countColumn, word(1))
 	b.set(handle, payloadColumn, word(0))
 	b.set(handle, errorColumn, word(0))

@@ -59,10 +59,22 @@ func (b *builder) binary(code ir.Opcode, x, y *ir.Value) *ir.Value {
 
 // require makes the run undefined unless a condition holds. The words are what a witness then says.
 func (b *builder) require(holds *ir.Value, otherwise string) {
+	b.unless(holds).Op(ir.Unreachable, ir.Void()).Text = otherwise
+}
+
+// modelOnly makes a run in which a condition does not hold one of which nothing is known.
+func (b *builder) modelOnly(holds *ir.Value, otherwise string) {
+	rest := b.unless(holds)
+	rest.Op(ir.Unknown, ir.Void()).Text = otherwise
+	rest.Op(ir.Unreachable, ir.Void())
+}
+
+// unless goes on where a condition holds, and returns the place where it does not.
+func (b *builder) unless(holds *ir.Value) ir.Builder {
 	good, bad := b.newBlock(nil), b.newBlock(nil)
 	b.CondBr(holds, good, bad)
-	ir.At(bad).Op(ir.Unreachable, ir.Void()).Text = otherwise
 	b.Block = good
+	return ir.At(bad)
 }
 
 // straight lowers a block up to its terminator, and returns that.

@@ -65,15 +65,23 @@ func (t Target) call(ctx context.Context, program []byte, header chan<- string, 
 	runtime.Stack(start[:], false)
 	id, _, _ := bytes.Cut(start[:], []byte("["))
 	header <- string(id)
+	returned := false
 	defer func() {
+		if returned {
+			return
+		}
+		// Without a panic the optimizer has ended its goroutine, as testing's Fatal does.
+		message, call := "runtime.Goexit was called", "\nruntime.Goexit("
 		p := recover()
 		if p != nil {
-			_, below, _ := strings.Cut(string(debug.Stack()), "\npanic(")
-			message, _, _ := strings.Cut(fmt.Sprint("panic: ", p), "\n")
-			ended <- ending{failure: verdict.Result{Verdict: verdict.Crash, Reason: message, Frames: framesOf(below)}}
+			message, _, _ = strings.Cut(fmt.Sprint("panic: ", p), "\n")
+			call = "\npanic("
 		}
+		_, below, _ := strings.Cut(string(debug.Stack()), call)
+		ended <- ending{failure: verdict.Result{Verdict: verdict.Crash, Reason: message, Frames: framesOf(below)}}
 	}()
 	output, err := t.optimize(ctx, program)
+	returned = true
 	ended <- ending{output: output, refusal: err}
 }
 
