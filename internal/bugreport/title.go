@@ -61,6 +61,8 @@ func symptom(r verdict.Result, pass string) string {
 		return "produces invalid IR: " + strings.TrimPrefix(r.Reason, verdict.InvalidOutput)
 	case r.Verdict == verdict.Crash && verdict.Unselected(r.Reason) != "":
 		return "crashes" + phrase(" in ", pass) + ": " + verdict.Unselected(r.Reason)
+	case r.Verdict == verdict.Crash && strings.HasPrefix(r.Reason, verdict.Unlegalized):
+		return "crashes" + on + ": " + r.Reason
 	case r.Verdict == verdict.Crash:
 		return "crashes" + phrase(" in ", cmp.Or(function, pass)) + phrase(": ", r.Reason)
 	case r.Verdict == verdict.Miscompile:

@@ -24,7 +24,7 @@ const (
 	// Unoptimized says that a back end no longer fails once the program has gone through opt -O2.
 	Unoptimized  Need = "unoptimized IR"
 	UnusualTypes Need = "unusual types"
-	// RareOperations are intrinsics that a front end and a default pipeline seldom give.
+	// RareOperations are intrinsics and constant expressions that a front end and a default pipeline seldom give.
 	RareOperations Need = "rare operations"
 	// Undefined is undef or poison as an operand.
 	Undefined Need = "undef or poison"

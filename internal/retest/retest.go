@@ -58,6 +58,10 @@ func (b Bug) On(ctx context.Context, target judge.Target) (Retest, error) {
 	case r.Answer == verdict.Passes && !seen.Judged && b.Result.Verdict == verdict.Miscompile:
 		return cannotTell(cmp.Or(seen.Reason, "its behaviour was not compared")), nil
 	case r.Answer == verdict.Passes:
+		name, err := b.unknownIntrinsic(ctx, target)
+		if name != "" || err != nil {
+			return cannotTell(profile.Program + " has no " + name), err
+		}
 		return passing(ctx, target, b.Program, seen)
 	case seen.Verdict.IsFailure() && !Repeats(b.Result, seen) && seen.Function == "":
 		return b.unlessBroken(ctx, target, options, r)

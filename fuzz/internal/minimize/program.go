@@ -51,6 +51,10 @@ var rareIntrinsic = regexp.MustCompile(`^(experimental\.|vp\.|vector\.partial\.|
 
 // isRare spares scalable vectors, for which the vectorizer itself writes such intrinsics.
 func isRare(op *ir.Op) bool {
+	// Real code has constant expressions for addresses, but does not make vectors or floats of them.
+	if slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return v.Kind == ir.ConstExpr && (v.Type.IsVector() || v.Type.IsFloat()) }) {
+		return true
+	}
 	return rareIntrinsic.MatchString(irtext.OpcodeOf(op)) && !slices.ContainsFunc(typesOf(op), ir.Type.IsScalable)
 }
 
