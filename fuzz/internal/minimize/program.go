@@ -97,8 +97,9 @@ func traitsOf(m *ir.Module, r verdict.Result) (traits []string) {
 			}
 		}
 	}
-	if len(traits) == 0 {
-		return []string{strings.Join(irtext.Opcodes(m), ",")}
+	opcodes := irtext.Opcodes(m)
+	if len(traits) == 0 && len(opcodes) > 0 {
+		return []string{strings.Join(opcodes, ",")}
 	}
 	slices.Sort(traits)
 	return slices.Compact(traits)
