@@ -1,4 +1,4 @@
-; RUN: llc-22 -mtriple=aarch64 -global-isel -global-isel-abort=0 < %s
+; RUN: llc-22 -mtriple=aarch64 < %s
 ; A miscompile in 16, 19, 22: Rounding a NaN to bfloat carries into the sign, and gives -0.0.
 ; Tracker: none found
 define bfloat @f(float %a0, float %a1) {

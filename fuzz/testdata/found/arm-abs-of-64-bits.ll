@@ -1,4 +1,4 @@
-; RUN: llc-22 -mtriple=armv7 -global-isel -global-isel-abort=0 < %s
+; RUN: llc-22 -mtriple=armv7 < %s
 ; A miscompile in 22: The absolute value of a positive difference of 64 bits comes out negated.
 ; Tracker: none found
 define i32 @f(i32 %a0) {
