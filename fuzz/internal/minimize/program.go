@@ -17,6 +17,7 @@ func needsOf(m *ir.Module) (needs []record.Need) {
 	has := map[record.Need]bool{}
 	for f := range m.Definitions() {
 		has[record.Options] = has[record.Options] || slices.ContainsFunc(f.Attrs.Fn, standsForOption)
+		has[record.UnusualTypes] = has[record.UnusualTypes] || slices.ContainsFunc(ir.TypesOf(f.Params), isUnusual)
 		for op := range f.Ops() {
 			has[record.UnusualTypes] = has[record.UnusualTypes] || slices.ContainsFunc(typesOf(op), isUnusual)
 			has[record.RareOperations] = has[record.RareOperations] || isRare(op)
@@ -46,7 +47,7 @@ func standsForOption(a ir.Attr) bool {
 }
 
 // rareIntrinsic matches those that C, C++ and Rust reach only through a builtin that few call, or not at all.
-var rareIntrinsic = regexp.MustCompile(`^(experimental\.|vp\.|vector\.partial\.|loop\.dependence\.|matrix\.|[gs]et\.|reset\.|` +
+var rareIntrinsic = regexp.MustCompile(`^(experimental\.|vp\.|vector\.(partial\.|(de)?interleave|splice)|loop\.dependence\.|matrix\.|[gs]et\.|reset\.|` +
 	`clmul$|canonicalize$|fptrunc\.round$|[su](mul|div)\.fix|[su]shl\.sat$)`)
 
 // isRare spares scalable vectors, for which the vectorizer itself writes such intrinsics.

@@ -28,8 +28,9 @@ type architecture struct {
 	traps []string
 	// unfit matches the listing of code that cannot be linked, or whose encodings the emulator takes for others.
 	unfit string
-	// misemulated matches the start of instructions that qemu gets wrong before version soundEmulator.
-	misemulated string
+	// misemulated matches the start of instructions that qemu gets wrong before version soundEmulator, and
+	// stillMisemulated of those that no version is known to get right.
+	misemulated, stillMisemulated string
 	// lapses says what the machine is known to get wrong about floats. It may be nil.
 	lapses func(listing string) refine.Lapses
 	// vscaleBits is the size of a vector register for each unit of vscale, or 0 if there are no scalable vectors.
@@ -85,8 +86,10 @@ func architectures() []architecture {
 		powerPCUnfit = `\.opd|\befdadd`
 		// AMD's XOP and TBM instructions are decoded as a pop.
 		x86Misemulated = `bextr|blc|blsfill|blsic|t1mskc|tzmsk|vfrcz|vp(cmov|com|perm|rot|sha|shl[bwdq] |macs|madcs|haddu?[bwd][wdq]|hsub[bwd][wdq])`
-		// One NaN spoils the lanes after it in a conversion to integers.
-		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s`
+		// One NaN spoils the lanes after it in a conversion to integers, and a conditional store of 16 bytes may always fail.
+		powerPCMisemulated = `xvcv[sd]p[su]x[wd]s|stqcx`
+		// A subnormal float belongs to every class that is tested for.
+		powerPCStillMisemulated = `xststdcsp`
 		// A scalar is cut to 32 bits as it slides in.
 		riscv32Misemulated = `vfslide1`
 		// The first factor of a widening product is read as if it were wide already.
@@ -121,8 +124,14 @@ func architectures() []architecture {
 			name: "riscv32", triples: "riscv32", wordBytes: 4, kernel: riscv, traps: riscvTrap, unfit: riscvUnfit,
 			vscaleBits: 64, cpu: riscvCPU("rv32"), misemulated: riscv32Misemulated,
 		},
-		{name: "ppc64le", triples: "(powerpc|ppc)64le", wordBytes: 8, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"), misemulated: powerPCMisemulated},
-		{name: "ppc64", triples: "(powerpc|ppc)64", wordBytes: 8, bigEndian: true, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"), misemulated: powerPCMisemulated},
+		{
+			name: "ppc64le", triples: "(powerpc|ppc)64le", wordBytes: 8, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"),
+			misemulated: powerPCMisemulated, stillMisemulated: powerPCStillMisemulated,
+		},
+		{
+			name: "ppc64", triples: "(powerpc|ppc)64", wordBytes: 8, bigEndian: true, kernel: powerPC, unfit: powerPCUnfit, cpu: named("power10"),
+			misemulated: powerPCMisemulated, stillMisemulated: powerPCStillMisemulated,
+		},
 		{
 			name: "s390x", triples: "s390x|systemz", firstLinker: 18, wordBytes: 8, bigEndian: true, traps: []string{"\x00\x01"}, cpu: named("max"),
 			kernel: kernel{instruction: "svc 0", registers: "r2 r1 r2 r3 r4 r5", calls: classic}, misemulated: systemZMisemulated,

@@ -2,6 +2,7 @@ package machine
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -31,18 +32,34 @@ func (r *Runner) emulatorVersion() int {
 	return version
 }
 
-// misemulated returns an instruction in the code of a job that the emulator is known to get wrong, or "".
+// misemulated says which instruction in the code of a job the emulator is known to get wrong, or returns "".
 func (r *Runner) misemulated(j *job, code Code) string {
-	if r.platform.emulator == "" || r.platform.misemulated == "" || r.version() >= soundEmulator {
+	if r.platform.emulator == "" {
 		return ""
 	}
-	wrong := regexp.MustCompile(`^(?:` + r.platform.misemulated + `)`)
+	opcode := j.firstOf(r.platform.stillMisemulated, code)
+	if opcode != "" {
+		return "qemu gets " + opcode + " wrong"
+	}
+	opcode = j.firstOf(r.platform.misemulated, code)
+	if opcode != "" && r.version() < soundEmulator {
+		return fmt.Sprintf("qemu before version %d gets %s wrong", soundEmulator, opcode)
+	}
+	return ""
+}
+
+// firstOf returns the opcode of the first instruction of the job's functions whose start matches a pattern.
+func (j *job) firstOf(pattern string, code Code) string {
+	if pattern == "" {
+		return ""
+	}
+	wanted := regexp.MustCompile(`^(?:` + pattern + `)`)
 	for _, f := range listing.Read(code.Assembly(), false, true) {
 		if !slices.ContainsFunc(j.trials.Funcs, func(run *ir.Func) bool { return run.Name == f.Name }) {
 			continue
 		}
 		compiled := f.Code()
-		i := slices.IndexFunc(compiled.Instructions, wrong.MatchString)
+		i := slices.IndexFunc(compiled.Instructions, wanted.MatchString)
 		if i >= 0 {
 			return compiled.Opcodes[i]
 		}

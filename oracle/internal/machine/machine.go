@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"sync"
@@ -271,7 +270,7 @@ func (r *Runner) judgeJobs(ctx context.Context, checker *refine.Checker, e *exec
 		}
 		wrong := r.misemulated(j, code)
 		if wrong != "" {
-			j.observations, j.skipped = nil, fmt.Sprintf("qemu before version %d gets %s wrong", soundEmulator, wrong)
+			j.observations, j.skipped = nil, wrong
 			continue
 		}
 		// An earlier function may have spoiled the memory or the processor's state.

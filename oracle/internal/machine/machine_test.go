@@ -187,7 +187,7 @@ func TestOldEmulatorIsDoubted(t *testing.T) {
 	code := Code{Assembly: func() []byte {
 		return []byte("\t.globl\tf # -- Begin function f\nf:\n\txvcvspuxws 0, 34\n\tblr\n # -- End function\n")
 	}}
-	for version, want := range map[int]string{7: "xvcvspuxws", soundEmulator: ""} {
+	for version, want := range map[int]string{7: "qemu before version 10 gets xvcvspuxws wrong", soundEmulator: ""} {
 		r.version = func() int { return version }
 		got := r.misemulated(j, code)
 		if got != want {
