@@ -75,8 +75,6 @@ func (w *Writer) put(a array, index, v *ir.Value) {
 	w.at.Op(ir.Store, ir.Void(), v, w.addressIn(a, index)).Align = alignOf(a.elem)
 }
 
-func word(n int) *ir.Value { return ir.IntConst(ir.Int(64), int64(n)) }
-
 // elements returns what makes leaves from the arrays' elements at the places that index gives.
 func (w *Writer) elements(index func() *ir.Value) func(ir.Type) *ir.Value {
 	return func(t ir.Type) *ir.Value {

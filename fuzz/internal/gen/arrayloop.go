@@ -45,10 +45,13 @@ func (w *Writer) countedLoop(outer *nest, count, start *ir.Value, size int) *ir.
 	if !count.IsConst() && (!testsFirst || down) {
 		w.exitIf(w.at.Compare(ir.SLE, count, zero), &n.exit, start)
 	}
-	first, step, limit, stays := zero, choose.Of(w.c, 1, 1, 1, 1, 1, 1, 2, 3), count, choose.Of(w.c, ir.SLT, ir.SLT, ir.NE, ir.ULT)
+	first, limit := zero, count
+	step := choose.Of(w.c, 1, 1, 1, 1, 1, 1, 2, 3)
+	stays := choose.Of(w.c, ir.SLT, ir.SLT, ir.NE, ir.ULT)
 	switch {
 	case down:
-		first, step, limit, stays = w.flagged(ir.Add, ir.NSW, count, number(count, -1)), -1, number(count, -1), choose.Of(w.c, ir.SGT, ir.NE)
+		first, limit = w.flagged(ir.Add, ir.NSW, count, number(count, -1)), number(count, -1)
+		step, stays = -1, choose.Of(w.c, ir.SGT, ir.NE)
 	case step > 1 || testsFirst:
 		stays = ir.SLT
 	}

@@ -2,9 +2,8 @@ package gen
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -13,14 +12,16 @@ import (
 	"github.com/fixpoint/fixpoint/internal/llvm"
 )
 
+var plainName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9.]*$`)
+
 // freshName returns a name for something that the module defines beside its first function.
 func (w *Writer) freshName() string {
+	stem := w.module.Funcs[0].Name
+	if !plainName.MatchString(stem) {
+		stem = "helper"
+	}
 	for i := len(w.module.Funcs) + len(w.module.Globals); ; i++ {
-		name := strings.Trim(w.module.Funcs[0].Name, `"`)
-		if strings.ContainsFunc(name, func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) || name[0] <= '9' {
-			name = "helper"
-		}
-		name += fmt.Sprint(".", i)
+		name := fmt.Sprint(stem, ".", i)
 		if w.module.Func(name) == nil && w.module.Global(name) == nil {
 			return name
 		}
@@ -205,49 +206,6 @@ func (w *Writer) callUnknown(t ir.Type) *ir.Value {
 	return call.Result()
 }
 
-// globals reads and writes a table that the module defines.
-func (w *Writer) globals(t ir.Type, size int) *ir.Value {
-	if t.IsScalable() {
-		return nil
-	}
-	count := choose.Of(w.c, 4, 8, 1, 16)
-	if t.IsVector() {
-		count = 2
-	}
-	elems := make([]*ir.Value, count)
-	for i := range elems {
-		elems[i] = w.Constant(t)
-	}
-	whole := ir.Array(uint64(count), t)
-	g := w.define(choose.Of(w.c, ir.List(whole, elems), ir.List(whole, elems), ir.Zero(whole)), choose.Of(w.c, "constant", "global"))
-	g.Lead = choose.Of(w.c, g.Lead, ir.Attrs{"internal"}, ir.Attrs{"dso_local"}, nil)
-	if w.target.Tool.MachineCode && w.c.Intn(4) == 3 {
-		g.Lead = ir.Attrs{choose.Of[ir.Attr](w.c, "thread_local", "thread_local(initialexec)", "thread_local(localexec)", "thread_local(localdynamic)")}
-	}
-	a := array{ir.GlobalRef(g.Name), t}
-	index := func() *ir.Value {
-		if w.c.Coin() {
-			return word(w.c.Intn(count))
-		}
-		return w.widen(w.below(ir.Int(choose.Of(w.c, 32, 64)), count))
-	}
-	if g.Keyword == "global" {
-		x := w.from(w.get(a, index()), size/3)
-		w.put(a, index(), x)
-	}
-	x := w.get(a, index())
-	if w.c.Intn(3) == 2 {
-		return w.op(ir.Select, t, w.test(w.Predicate(t), x, choose.From(w.c, elems)), w.value(t, size/3), w.Operand(t))
-	}
-	return x
-}
-
-func (w *Writer) define(init *ir.Value, keyword string) *ir.Global {
-	g := &ir.Global{Name: w.freshName(), Lead: ir.Attrs{"private", "unnamed_addr"}, Keyword: keyword, Type: init.Type, Init: init, Trail: ir.Attrs{"align 16"}}
-	w.module.Globals = append(w.module.Globals, g)
-	return g
-}
-
 // pressure keeps more values alive across a call or a branch than a machine has registers.
 func (w *Writer) pressure(t ir.Type, size int) *ir.Value {
 	a, live := w.arrayOf(t), make([]*ir.Value, choose.Of(w.c, 6, 10, 18, 34))
@@ -266,7 +224,7 @@ func (w *Writer) pressure(t ir.Type, size int) *ir.Value {
 		w.at.Op(ir.Store, ir.Void(), w.Operand(ir.Int(8)), slot.Result()).Flags = ir.Volatile
 	}
 	v := w.value(t, size/2)
-	w.put(array{a.base, t}, word(0), v)
+	w.put(a, word(0), v)
 	if w.avoided()&Calls == 0 && w.c.Coin() {
 		v = w.callUnknown(t)
 	}

@@ -83,3 +83,27 @@ func (w *Writer) Convert(v *ir.Value) *ir.Value {
 	}
 	return w.cast(v, w.resized(v.Type))
 }
+
+// fitted makes a number of type t from any value.
+func (w *Writer) fitted(v *ir.Value, t ir.Type) *ir.Value {
+	from := v.Type
+	switch {
+	case from == t:
+		return v
+	case from.IsAggregate():
+		return w.fitted(w.field(v, w.c.Intn(int(from.Len()))), t)
+	case from.IsPointer():
+		return w.fitted(w.test(ir.NE, v, ir.Zero(from)), t)
+	case t.IsBool() && !from.IsBool():
+		return w.fitted(w.test(w.Predicate(from), v, w.Constant(from)), t)
+	case from.SameLanes(t) && from.IsFloat() && t.IsInt():
+		return w.op(ir.FPToSISat, t, v)
+	case from.SameLanes(t):
+		return w.cast(v, t)
+	case ir.CanCast(ir.BitCast, from, t):
+		return w.op(ir.BitCast, t, v)
+	case from.IsVector():
+		return w.fitted(w.op(ir.ExtractElement, from.Scalar(), v, w.index(from)), t)
+	}
+	return w.op(ir.InsertElement, t, w.leaf(t, nil), w.fitted(v, t.Scalar()), w.index(t))
+}

@@ -241,3 +241,7 @@ func (w *Writer) Expression(t ir.Type) *ir.Value {
 	}
 	return ir.Expr(code, t, v, w.intLane(t))
 }
+
+func number(like *ir.Value, n int) *ir.Value { return ir.IntConst(like.Type, int64(n)) }
+
+func word(n int) *ir.Value { return ir.IntConst(ir.Int(64), int64(n)) }

@@ -207,3 +207,37 @@ func (w *Writer) condition(size int) *ir.Value {
 	}
 	return w.value(ir.Bool(), size)
 }
+
+// when writes code that runs only if cond holds. It returns what that gives, or else otherwise. Both may be nil.
+func (w *Writer) when(cond, otherwise *ir.Value, write func() *ir.Value) *ir.Value {
+	body, after, outer := w.newBlock(), stage{block: w.newBlock()}, len(w.scope)
+	w.branch(cond).AddSucc(body)
+	w.link(&after, otherwise)
+	w.at = ir.At(body)
+	v := write()
+	w.at.Op(ir.Br, ir.Void())
+	w.link(&after, v)
+	if otherwise == nil {
+		w.at, w.scope = ir.At(after.block), w.scope[:outer]
+		return nil
+	}
+	return w.arrive(&after, v.Type, nil, false)
+}
+
+// exitIf goes to a stage with v if cond holds, and otherwise on in a new block.
+func (w *Writer) exitIf(cond *ir.Value, exit *stage, v *ir.Value) {
+	branch, rest := w.branch(cond), w.newBlock()
+	w.link(exit, v)
+	branch.AddSucc(rest)
+	w.at = ir.At(rest)
+}
+
+// branch ends the block with a conditional branch that has no successors yet, and at times says which is likely.
+func (w *Writer) branch(cond *ir.Value) *ir.Op {
+	op := w.at.Op(ir.CondBr, ir.Void(), cond)
+	if w.has[attributes] && w.c.Chance(w.ratios.attribute) {
+		weights := choose.Of(w.c, "i32 1, i32 2000", "i32 2000, i32 1", "i32 3, i32 5")
+		op.Meta = ir.Attachments{{Kind: "prof", Node: `!{!"branch_weights", ` + weights + "}"}}
+	}
+	return op
+}

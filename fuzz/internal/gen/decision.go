@@ -106,7 +106,8 @@ func (w *Writer) guards(t ir.Type, size int) *ir.Value {
 
 // alike writes a diamond whose two sides differ in an operand at most, and may load and store.
 func (w *Writer) alike(cond, v *ir.Value, size int) *ir.Value {
-	t, yes, no, after, outer := v.Type, w.newBlock(), w.newBlock(), stage{block: w.newBlock()}, len(w.scope)
+	t, outer := v.Type, len(w.scope)
+	yes, no, after := w.newBlock(), w.newBlock(), stage{block: w.newBlock()}
 	w.at.CondBr(cond, yes, no)
 	w.at = ir.At(yes)
 	a, index := w.arrayOf(t), func() *ir.Value { return word(w.c.Intn(2)) }

@@ -142,3 +142,14 @@ func BenchmarkProgram(b *testing.B) {
 		w.Program("f")
 	}
 }
+
+func TestFreshNameFitsAnyFunction(t *testing.T) {
+	w := NewWriter(choose.Seeded(1, 0), profiles["newest opt"])
+	for name, want := range map[string]string{"f7.a": "f7.a.1", `""`: "helper.1", `"a b"`: "helper.1", "0": "helper.1"} {
+		w.module = &ir.Module{Funcs: []*ir.Func{ir.NewFunc(name, ir.Void())}}
+		got := w.freshName()
+		if got != want {
+			t.Errorf("beside @%s: got %s, want %s", name, got, want)
+		}
+	}
+}

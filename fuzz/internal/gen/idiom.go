@@ -268,7 +268,8 @@ func (n *instance) applyOwn(t *term, want ir.Type) *ir.Value {
 		return lanes(arg(0), ir.Poison(arg(0).Type), count, func(i int) int { return count - 1 - i })
 	case "low", "high", "even", "odd":
 		count := arg(0).Type.Lanes() / 2
-		first, step := map[string]int{"high": count, "odd": 1}[t.word], 1+map[string]int{"even": 1, "odd": 1}[t.word]
+		first := map[string]int{"low": 0, "high": count, "even": 0, "odd": 1}[t.word]
+		step := map[string]int{"low": 1, "high": 1, "even": 2, "odd": 2}[t.word]
 		return n.strided(withLanes(arg(0).Type, count), arg(0), ir.Poison(arg(0).Type), first, step)
 	case "blend", "concat":
 		args := n.operands(t.args, want)

@@ -73,7 +73,8 @@ func parseTerms(words []string) (terms []*term, rest []string) {
 		t.word, t.typ, _ = strings.Cut(t.word, ":")
 		var flag string
 		t.word, flag, _ = strings.Cut(t.word, "/")
-		t.flags, terms = ir.FlagNamed(flag), append(terms, t)
+		t.flags = ir.FlagNamed(flag)
+		terms = append(terms, t)
 	}
 	return terms, words[min(1, len(words)):]
 }

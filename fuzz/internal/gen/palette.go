@@ -14,7 +14,7 @@ type palette struct {
 
 func (w *Writer) drawPalette() {
 	w.ints = [2]ir.Type{w.IntType(), w.IntType()}
-	w.floats = [2]ir.Type{w.FloatType(), w.FloatType()}
+	w.floats = [2]ir.Type{w.floatType(), w.floatType()}
 	w.vector = w.VectorOf(w.ints[0])
 }
 
@@ -47,8 +47,8 @@ func (w *Writer) IntType() ir.Type {
 	return ir.Int(choose.Of(w.c, 8, 8, 16, 32, 32, 64, 64))
 }
 
-// FloatType returns a scalar floating-point type.
-func (w *Writer) FloatType() ir.Type {
+// floatType returns a scalar floating-point type.
+func (w *Writer) floatType() ir.Type {
 	switch {
 	case w.floatMode == "strictfp" || w.avoided()&HalfFloats != 0: // few machines have strict operations on 16 bits
 		return choose.Of(w.c, ir.Float(), ir.Double())

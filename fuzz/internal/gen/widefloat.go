@@ -26,7 +26,11 @@ func (w *Writer) wideFloat(t ir.Type, size int) *ir.Value {
 		switch code := choose.Of(w.c, ir.FAdd, ir.FSub, ir.FMul, ir.FDiv, ir.FNeg, ir.Select, ir.Load); {
 		case w.c.Intn(3) == 2:
 			code = choose.From(w.c, w.intrinsicsOf(wide, ir.FloatUnary, ir.FloatBinary))
-			v = w.op(code, wide, []*ir.Value{v, operand()}[:1+int(code.Form()-ir.FloatUnary)]...)
+			args := []*ir.Value{v, operand()}
+			if code.Form() == ir.FloatUnary {
+				args = args[:1]
+			}
+			v = w.op(code, wide, args...)
 		case code == ir.Load:
 			a := w.arrayOf(wide)
 			w.put(a, word(1), v)

@@ -15,7 +15,8 @@ func (w *Writer) widened(t ir.Type, size int) *ir.Value {
 		return w.sumOfNarrow(t, size)
 	}
 	bits := t.Bits()
-	wide, extend := t.WithScalar(ir.Int(min(bits*choose.Of(w.c, 2, 2, 4), max(64, 2*bits)))), choose.Of(w.c, ir.SExt, ir.ZExt)
+	wide := t.WithScalar(ir.Int(min(bits*choose.Of(w.c, 2, 2, 4), max(64, 2*bits))))
+	extend := choose.Of(w.c, ir.SExt, ir.ZExt)
 	if t.IsVector() && bits > 32 {
 		return w.ofNarrow(t, size)
 	}
