@@ -64,9 +64,8 @@ func (m *Mutator) changeArity() bool {
 	case ir.IntWithFlag:
 		args = []*ir.Value{args[0], ir.BoolConst(m.c.Coin())}
 	default:
-		args = args[:2]
 		if code == ir.Select {
-			args = slices.Insert(args, 0, m.writer.Operand(t.WithScalar(ir.Bool())))
+			args = []*ir.Value{m.writer.Operand(t.WithScalar(ir.Bool())), args[0], args[1]}
 		} else {
 			args = args[:1]
 		}
