@@ -29,7 +29,6 @@ type Dump struct {
 var (
 	newPassLine    = regexp.MustCompile(`^\d+\.\tRunning pass "(.*)" on (\w+) "(.*)"`)
 	legacyPassLine = regexp.MustCompile(`^\d+\.\tRunning pass '(.*)' on (function|module|basic block) '[@%]?(.*)'`)
-	passLogLine    = regexp.MustCompile(`^ *Running pass: (\S+) on (.*?)(?: \(\d+ \w+\))?$`)
 	// MLIR names a pass only when it is asked for a reproducer.
 	mlirPassLine = regexp.MustCompile("Pipeline failed while executing \\[?`(.*?)` on '.*?' operation(?:: @([^\\s:,\\]]+))?")
 	passFrame    = regexp.MustCompile(`(\w+Pass)::run$`)
@@ -104,7 +103,7 @@ func (d *Dump) readLog(stderr string) {
 	const start = "Running pass: "
 	at := strings.LastIndex(stderr, start)
 	if at >= 0 {
-		match := passLogLine.FindStringSubmatch(lastOf(stderr[:at+len(start)]) + firstOf(stderr[at+len(start):]))
+		match := newLogLine.FindStringSubmatch(lastOf(stderr[:at+len(start)]) + firstOf(stderr[at+len(start):]))
 		if match != nil {
 			d.Pass = match[1]
 			if !strings.ContainsAny(match[2], "[( ") { // not a module, a cycle of calls or a loop
@@ -125,8 +124,9 @@ func (d *Dump) readLog(stderr string) {
 func (d *Dump) readPasses(dump string) (inPipeline bool) {
 	logged := d.Pass
 	for l := range linesWith(dump, ".\tRunning pass ") {
-		match := newPassLine.FindStringSubmatch(l.text)
-		if match != nil {
+		match, legacy := newPassLine.FindStringSubmatch(l.text), legacyPassLine.FindStringSubmatch(l.text)
+		switch {
+		case match != nil:
 			// Drop the parameters, and the adaptors around the pass.
 			name := withoutBrackets(match[1])
 			d.Pass = strings.TrimRight(name[strings.LastIndexByte(name, '(')+1:], ")")
@@ -134,13 +134,12 @@ func (d *Dump) readPasses(dump string) (inPipeline bool) {
 			if inPipeline {
 				d.Pass = logged
 			}
-		} else {
-			legacy := legacyPassLine.FindStringSubmatch(l.text)
-			if legacy != nil {
-				match, d.Pass, inPipeline = legacy, legacy[1], false
-			}
+		case legacy != nil:
+			match, d.Pass, inPipeline = legacy, legacy[1], false
+		default:
+			continue
 		}
-		if match != nil && match[2] == "function" {
+		if match[2] == "function" {
 			d.Function = match[3]
 		}
 	}

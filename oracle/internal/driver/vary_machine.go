@@ -35,18 +35,17 @@ func (t llvmTool) drawProcessor(random *rand.Rand, on toolcmd.Command, triple to
 		options = append(options, "-mcpu="+pick(random, cpus))
 	}
 	var added []string
-	if len(toolcmd.MachineOf(triple.Name).Triples) == 0 {
+	extensions := strings.Fields(triple.Extensions)
+	switch {
+	case len(toolcmd.MachineOf(triple.Name).Triples) == 0:
 		// Nothing says which features of this machine go together, so each stands alone.
 		features = slices.DeleteFunc(features, notExtension.MatchString)
 		if len(options) == 0 && len(features) > 0 {
 			added = []string{pick(random, features)}
 		}
-	} else {
-		extensions := strings.Fields(triple.Extensions)
-		if len(extensions) > 0 {
-			for range random.IntN(3 + len(extensions)/3) {
-				added = append(added, drawExtension(random, pick(random, extensions), features)...)
-			}
+	case len(extensions) > 0:
+		for range random.IntN(3 + len(extensions)/3) {
+			added = append(added, drawExtension(random, pick(random, extensions), features)...)
 		}
 	}
 	slices.Sort(added)

@@ -69,11 +69,12 @@ func Of(f Facts) (Run, error) {
 		return r, nil
 	}
 	denied := diagnose.DeniedAccess(stderr)
-	if denied != "" && f.Watchdog == proc.None {
+	switch {
+	case denied != "" && f.Watchdog == proc.None:
 		r.Ending, r.Message = judge.Rejected, denied
-	} else if r.Ending.IsFailure() && runsProgram(r.Frames) {
+	case r.Ending.IsFailure() && runsProgram(r.Frames):
 		r.Ending, r.Message = judge.Rejected, "it runs the program, and the program does not end well"
-	} else if r.Complaint.Kind == diagnose.InvalidOutput && r.Ending == judge.Crashed {
+	case r.Complaint.Kind == diagnose.InvalidOutput && r.Ending == judge.Crashed:
 		r.Pass, r.Frames = "", nil // those are the verifier's
 	}
 	return r, nil
@@ -82,10 +83,7 @@ func Of(f Facts) (Run, error) {
 // locate notes the pass, the function and the calls at which the run was.
 func (r *Run) locate(f Facts, stderr string) diagnose.Dump {
 	dump, stopped := diagnose.ReadDump(stderr), f.Watchdog != proc.None
-	for _, call := range f.Seen.Calls {
-		r.Lasting = append(r.Lasting, call.Symbol)
-	}
-	r.Lasting = diagnose.OwnFunctions(r.Lasting)
+	r.Lasting = ownFunctions(f.Seen.Calls)
 	if f.Seen.Cycle {
 		dump = diagnose.ReadStopped(stderr, f.Seen.Running, r.Lasting)
 		dump.Function = cmp.Or(dump.Function, strings.Trim(f.Seen.Function, `"`))
@@ -104,6 +102,14 @@ func (r *Run) locate(f Facts, stderr string) diagnose.Dump {
 		r.Function = llvm.SpellName(dump.Function)
 	}
 	return dump
+}
+
+func ownFunctions(calls []observe.Call) []string {
+	symbols := make([]string, len(calls))
+	for i, call := range calls {
+		symbols[i] = call.Symbol
+	}
+	return diagnose.OwnFunctions(symbols)
 }
 
 // classify returns the ending with its message.

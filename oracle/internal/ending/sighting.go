@@ -33,11 +33,7 @@ func OfSighting(ctx context.Context, s observe.Sighting, limits judge.Limits) ve
 	case s.Cause == observe.Crash:
 		return sightedCrash(s, r)
 	case s.Cause == observe.Cycle:
-		result := hang(r)
-		if len(result.Steps) == 0 {
-			result.Reason += j.whereabouts(ctx, r)
-		}
-		return result
+		return j.cycle(ctx, r)
 	case !s.InPasses && len(s.Programs()) > 0:
 		return slow(r, fmt.Sprintf("it has spent %v in an LLVM that has no names for its passes", spent))
 	case !s.InPasses:
@@ -51,9 +47,7 @@ func OfSighting(ctx context.Context, s observe.Sighting, limits judge.Limits) ve
 		if limits.Memory < uint64(s.Size)*memoryPerOp || s.Spent < Instructions(s.Size).onePass {
 			return slow(r, fmt.Sprintf("%s of memory is too little for %v: raise --memory", limit, j.Size("")))
 		}
-		result := hang(r)
-		result.Evidence, result.Reason = verdict.Growth, "memory grew to the limit of "+limit+j.whereabouts(ctx, r)
-		return result
+		return j.outgrown(ctx, r)
 	case s.Spent < limits.CPU/2:
 		return j.advancing(r)
 	}
@@ -63,12 +57,7 @@ func OfSighting(ctx context.Context, s observe.Sighting, limits judge.Limits) ve
 
 // sightedRun says where the compiler was.
 func sightedRun(s observe.Sighting) Run {
-	r := Run{Seen: s.Report}
-	var symbols []string
-	for _, call := range s.Calls {
-		symbols = append(symbols, call.Symbol)
-	}
-	r.Lasting = diagnose.OwnFunctions(symbols)
+	r := Run{Seen: s.Report, Lasting: ownFunctions(s.Calls)}
 	dump := diagnose.ReadStopped("", s.Running, r.Lasting)
 	r.Pass, r.Frames = toolcmd.PassName(dump.Pass), dump.Frames
 	function := cmp.Or(dump.Function, strings.Trim(s.Function, `"`))

@@ -1,25 +1,17 @@
 package ending
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"github.com/fixpoint/fixpoint/internal/judge"
 	"github.com/fixpoint/fixpoint/internal/verdict"
-	"github.com/fixpoint/fixpoint/oracle/internal/diagnose"
 )
 
-const (
-	// Startup is well past the CPU time that a tool needs to start and compile a small function.
-	Startup = 60 * time.Millisecond
-	// memoryPerOp is more than a compiler should need for an instruction.
-	memoryPerOp = 32 << 10
-)
+// Startup is well past the CPU time that a tool needs to start and compile a small function.
+const Startup = 60 * time.Millisecond
 
 // hang returns a run that was stopped as a hang, with what repeats in it.
 func hang(r Run) verdict.Result {
@@ -77,15 +69,20 @@ func (j Judge) timeout(ctx context.Context, last Run) (verdict.Result, error) {
 	named := last.Function != "" && !strings.Contains(last.Pass, ",")
 	switch {
 	case last.Seen.Cycle:
-		result := hang(last)
-		if len(result.Steps) == 0 {
-			result.Reason += j.whereabouts(ctx, last)
-		}
-		return result, nil
+		return j.cycle(ctx, last), nil
 	case j.Opaque || staysPut(last) && named || !last.Dumped && j.isTooLarge(last):
 		return j.stuck(ctx, last), nil
 	}
 	return j.bySamples(ctx, last)
+}
+
+// cycle judges a run that was seen to go round.
+func (j Judge) cycle(ctx context.Context, r Run) verdict.Result {
+	result := hang(r)
+	if len(result.Steps) == 0 {
+		result.Reason += j.whereabouts(ctx, r)
+	}
+	return result
 }
 
 func (j Judge) finishedLater(r Run) verdict.Result {
@@ -126,33 +123,4 @@ func (j Judge) stuck(ctx context.Context, r Run) verdict.Result {
 	result := hang(r)
 	result.Evidence, result.Reason = verdict.Timeout, fmt.Sprintf("still running after %v of CPU time%s", j.Limits.CPU, j.whereabouts(ctx, r))
 	return result
-}
-
-// growth judges a run that reached the memory limit.
-func (j Judge) growth(ctx context.Context, last Run) (verdict.Result, error) {
-	limit := humanize.IBytes(j.Limits.Memory)
-	const toolItself = 128 << 20
-	size := j.Size("")
-	if j.Limits.Memory < toolItself+uint64(size.count)*memoryPerOp && last.Complaint.Kind != diagnose.OutOfMemory {
-		return unknown(fmt.Sprintf("%s of memory is too little for %v: raise --memory", limit, size)), nil
-	}
-	var err error
-	at := min(last.CPU/2, 4*Startup)
-	if last.Place != "" {
-		// A build holds much more than its IR, so only standing still tells that it would never have enough.
-		early, err := j.sample(ctx, last.CPU/2)
-		if err != nil || !samePlace(early, last) {
-			return slow(last, "it used up "+limit+" of memory while it was still making progress: raise --memory"), err
-		}
-	} else if at > Startup && !j.Opaque && (!staysPut(last) || last.Function == "") {
-		var early Run
-		early, err = j.sample(ctx, at)
-		if err == nil && samePlace(early, last) {
-			last.Pass, last.Function = cmp.Or(early.Pass, last.Pass), cmp.Or(early.Function, last.Function)
-			last.Frames, err = j.sharedFrames(ctx, at, early, last)
-		}
-	}
-	result := hang(last)
-	result.Evidence, result.Reason = verdict.Growth, "memory grew to the limit of "+limit+j.whereabouts(ctx, last)
-	return result, err
 }
