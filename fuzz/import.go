@@ -41,5 +41,6 @@ func Import(ctx context.Context, store *corpus.Store, s Settings, paths []string
 		}
 		return report, nil
 	}
-	return campaign.Run(ctx, store, s, campaign.Source{Run: run, Failures: true, Name: fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))})
+	name := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", all)))
+	return campaign.Run(ctx, store, s, campaign.Source{Run: run, Failures: true, Name: name})
 }

@@ -31,25 +31,26 @@ type limitedSpec struct {
 func (w *workerTargets) within(ctx context.Context, spec string, campaign judge.Limits) (judge.Target, error) {
 	target := sealed.Open(w.given[spec])
 	own := target.Profile().Limits
-	key := limitedSpec{spec, judge.Limits{CPU: max(own.CPU, campaign.CPU), Memory: max(own.Memory, campaign.Memory), Confined: own.Confined || campaign.Confined}}
-	if key.limits == own {
+	limits := judge.Limits{CPU: max(own.CPU, campaign.CPU), Memory: max(own.Memory, campaign.Memory), Confined: own.Confined || campaign.Confined}
+	if limits == own {
 		return target, nil
 	}
 	function, ok := target.(interface {
 		Within(time.Duration) judge.Target
 	})
 	if ok {
-		return function.Within(key.limits.CPU), nil
+		return function.Within(limits.CPU), nil
 	}
+	key := limitedSpec{spec, limits}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.raised[key] == nil {
-		raised, err := oracle.NewTarget(ctx, w.given[spec].String(), oracle.Limits(key.limits))
+		raised, err := oracle.NewTarget(ctx, w.given[spec].String(), oracle.Limits(limits))
 		if err != nil {
 			return nil, err
 		}
 		w.raised[key] = raised
-		w.log(fmt.Sprintf("raising the limits of %q to the campaign's: %v and %s", spec, key.limits.CPU, humanize.IBytes(key.limits.Memory)))
+		w.log(fmt.Sprintf("raising the limits of %q to the campaign's: %v and %s", spec, limits.CPU, humanize.IBytes(limits.Memory)))
 	}
 	return sealed.Open(w.raised[key]), nil
 }

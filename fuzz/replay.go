@@ -104,7 +104,8 @@ type replayer struct {
 func (r *replayer) target(ctx context.Context, spec, bin string) (*oracle.Target, error) {
 	if r.Target != nil && bin == "" {
 		return r.Target, nil
-	} else if r.Target != nil {
+	}
+	if r.Target != nil {
 		spec = r.Target.String()
 	}
 	command, err := toolcmd.Split(spec)

@@ -14,8 +14,8 @@ func (c Command) In(bin string) Command {
 	// Join would drop "./", and so send the search to PATH.
 	folder := filepath.Clean(bin) + string(filepath.Separator)
 	c.Program = folder + filepath.Base(c.Program)
-	_, written := os.Stat(c.Program)
-	if written != nil && c.Tool.Standard {
+	_, err := os.Stat(c.Program)
+	if err != nil && c.Tool.Standard {
 		c.Program = folder + c.Tool.Name
 	}
 	return c

@@ -30,7 +30,8 @@ func (t *tx) InGroup(group string) (findings []record.Finding) {
 		t.check(err)
 		f := t.Finding(strings.TrimPrefix(pair.Key, groupPrefix(group)))
 		if f.Status != record.Fixed && !seen[f.ID] {
-			seen[f.ID], findings = true, append(findings, f)
+			seen[f.ID] = true
+			findings = append(findings, f)
 		}
 	}
 	return findings

@@ -112,7 +112,8 @@ func resolve[T any](from reader, prefix, id string) (T, error) {
 		next, found, err = load[string](from, mergedKey+next)
 		if err != nil {
 			return value, err
-		} else if !found {
+		}
+		if !found {
 			return value, fmt.Errorf("there is no finding %q: `fixpoint findings list` shows the IDs", id)
 		}
 	}

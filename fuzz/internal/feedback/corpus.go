@@ -86,7 +86,8 @@ func (c *Collection) Add(g Gain) (added record.Coverage) {
 func (c *Collection) learn(blocks []judge.Block) (someNew bool) {
 	for _, b := range blocks {
 		if !c.known[b] {
-			c.known[b], c.corpus.Blocks, someNew = true, append(c.corpus.Blocks, b), true
+			c.known[b], someNew = true, true
+			c.corpus.Blocks = append(c.corpus.Blocks, b)
 		}
 	}
 	return someNew
