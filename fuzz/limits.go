@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"sync"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -35,9 +34,7 @@ func (w *workerTargets) within(ctx context.Context, spec string, campaign judge.
 	if limits == own {
 		return target, nil
 	}
-	function, ok := target.(interface {
-		Within(time.Duration) judge.Target
-	})
+	function, ok := target.(judge.Function)
 	if ok {
 		return function.Within(limits.CPU), nil
 	}

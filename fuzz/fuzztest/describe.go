@@ -22,17 +22,12 @@ const (
 	shortLimit = 20 * time.Millisecond
 )
 
-// function is a target in this process, whose hangs only a clock can show.
-type function interface {
-	Within(time.Duration) judge.Target
-}
-
 // describe reduces and explains a failure as far as time allows.
 func describe(ctx context.Context, target *oracle.Target, program []byte, result oracle.Result) string {
 	bug := &record.Case{Result: result, Original: string(program), Version: sealed.Open(target).Profile().Version}
 	reducing, cancel := context.WithTimeout(ctx, reduceTime)
 	defer cancel()
-	f, ok := sealed.Open(target).(function)
+	f, ok := sealed.Open(target).(judge.Function)
 	if ok && result.Verdict == oracle.Hang {
 		smaller := reduceHang(reducing, f.Within(shortLimit), program)
 		again, err := minimize.Retest(ctx, target, smaller, *bug)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
@@ -79,4 +80,10 @@ func namesFunction(output []byte, name string) bool {
 	return slices.ContainsFunc([]string{"@" + name, name + ":", `"` + name + `"`}, func(spelling string) bool {
 		return bytes.Contains(output, []byte(spelling))
 	})
+}
+
+// Function is a target in this process, whose hangs only a clock can show.
+type Function interface {
+	// Within returns it with another time limit.
+	Within(time.Duration) Target
 }

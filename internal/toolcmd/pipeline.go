@@ -108,9 +108,12 @@ func (c Command) OnlyPass() string {
 // HasDefaultPipeline reports whether the command names passes by an optimization level.
 func (c Command) HasDefaultPipeline() bool {
 	return slices.ContainsFunc(c.Options, Option.IsLevel) || slices.ContainsFunc(c.Pipeline(), func(p Pass) bool {
-		return Option{"-" + p.Parameters()}.IsLevel()
+		return slices.Contains(defaultPipelines, p.Name())
 	})
 }
+
+// defaultPipelines lists the names that stand for many passes. A level does not tell, since some single passes take one too.
+var defaultPipelines = []string{"default", "thinlto-pre-link", "thinlto", "lto-pre-link", "lto", "fatlto-pre-link", "function-simplification"}
 
 // WithOption returns a pass of MLIR with one more option.
 func (p Pass) WithOption(option string) Pass {

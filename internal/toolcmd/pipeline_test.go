@@ -40,3 +40,12 @@ func TestPassNames(t *testing.T) {
 		}
 	}
 }
+
+func TestALevelDoesNotMakeAPassAPipeline(t *testing.T) {
+	for passes, want := range map[string]string{"loop-unroll<O2>": "loop-unroll", "default<O2>": "", "fatlto-pre-link<O2;thinlto>": ""} {
+		got := New("opt", "-passes="+passes).OnlyPass()
+		if got != want {
+			t.Errorf("%s is the pass %q", passes, got)
+		}
+	}
+}

@@ -93,7 +93,7 @@ func architectures() []architecture {
 		// A scalar is cut to 32 bits as it slides in.
 		riscv32Misemulated = `vfslide1`
 		// The first factor of a widening product is read as if it were wide already.
-		systemZMisemulated = `mxdb`
+		systemZMisemulated = `mxdb|mdeb`
 		// SSE takes an operand that is not aligned only in a mode that Linux does not turn on.
 		x86Unfit = `\tpaddd\t\(`
 		// qemu skips the vector instructions of MIPS on a processor without them. Only its 64-bit one with new NaNs has them.
