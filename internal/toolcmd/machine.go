@@ -45,7 +45,8 @@ var sizedOnX86 = regexp.MustCompile(`^(?:ad[cd]|s[bu]b|andn?|x?or|not|neg|inc|de
 func Machines() []Machine {
 	list := strings.Fields
 	const (
-		x86 = "ssse3 sse4* avx avx2 avx512* avx10* fma* xop bmi* tbm lzcnt popcnt movbe f16c gfni fast-* slow-* prefer-* " +
+		// XOP comes only with its own processors, since none has it beside AVX-512.
+		x86 = "ssse3 sse4* avx avx2 avx512* avx10* fma* bmi* tbm lzcnt popcnt movbe f16c gfni fast-* slow-* prefer-* " +
 			"avx512f avx512bw,avx512vl,avx512dq retpoline lvi-* seses"
 		aarch64 = "sve sve2 sve2p? fullfp16 fullfp16 bf16 dotprod i8mm cssc lse* mops rcpc* cmpbr sha3 strict-align v[89].?a"
 		riscv   = "m m,v m,v m,f m,d c a zba zbb zbs zbc zbk? zicond zfh* zfa zfbfmin v,zvfh* v,zvfbf??? v,zvb? v,zvl[25]??b m,zve* " +
