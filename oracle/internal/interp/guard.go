@@ -211,9 +211,14 @@ func (m *Machine) leave(index int, shape *Shape, result []Cell) {
 		if b != nil {
 			l := b.limits
 			result[i].Object = b.from
-			if l&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind {
+			captured := l&noReturning != 0 && shape.Slots[i].Kind == ir.PointerKind
+			switch {
+			case captured && m.source:
 				m.undefined("a pointer that may not be captured is returned")
-			} else if l&returnedReadOnly != 0 && m.source {
+			case captured:
+				// It may stand in for poison, as any value may.
+				result[i] = Cell{State: Poison}
+			case l&returnedReadOnly != 0 && m.source:
 				m.lend(&promise{limits: noWrite}, result[i:i+1])
 			}
 		}

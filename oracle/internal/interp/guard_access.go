@@ -3,7 +3,8 @@ package interp
 import "iter"
 
 // checkAccess holds an access to object id, through a pointer with provenance via, against the guards.
-// It reports whether the access is a read of what may only be written, which is allowed but must not show.
+// It reports whether the access is a read that is allowed but must not show. That is a read of what may only be written,
+// and in an output any load that an attribute rules out, since LLVM speculates loads without a look at those.
 func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden bool) {
 	kind, limit := reading, noRead
 	if a.write {
@@ -13,10 +14,10 @@ func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden b
 	if m.Root(via).Class() == Wild && !m.source {
 		return false
 	}
-	constant := m.object(id).constant
+	constant, speculated := m.object(id).constant, !m.source && !a.write && !a.volatile && a.by != nil
 	switch l := m.limitsOf(via); {
 	case l&limit == 0:
-	case l&noWrite == 0:
+	case l&noWrite == 0 || speculated:
 		hidden = true
 	default:
 		m.undefined("an access breaks readonly or readnone")
@@ -44,7 +45,7 @@ func (m *Machine) checkAccess(via, id Object, offset uint64, a access) (hidden b
 			if m.source {
 				m.doubt("which variable is errno")
 			}
-		case g.barred&writing&place == 0:
+		case g.barred&writing&place == 0 || speculated:
 			hidden = true
 		default:
 			m.undefined("an access breaks a memory attribute")
