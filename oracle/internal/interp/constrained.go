@@ -12,7 +12,7 @@ const constrainedPrefix = "llvm.experimental.constrained."
 // environment, in which nothing traps and the status flags are never read.
 func (t *translator) constrained(op *ir.Op, dst int32) {
 	name, _, _ := strings.Cut(strings.TrimPrefix(op.Callee(), constrainedPrefix), ".")
-	plain := &ir.Op{Flags: op.Flags, Results: op.Results}
+	plain := &ir.Op{Flags: op.Flags, Results: op.Results, Call: op.Call, Meta: op.Meta}
 	for _, arg := range op.CallArgs() {
 		word := strings.Trim(arg.Name, `!"`)
 		switch {

@@ -189,7 +189,7 @@ var (
 
 // operands returns the memory operands of the function's machine IR that name a pointer of the IR.
 func (r accessReader) operands(f *listing.MachineFunc) (list []staticAccess) {
-	values := map[string]*ir.Value{}
+	values, prefetched := map[string]*ir.Value{}, map[*ir.Value]bool{}
 	for _, param := range r.fn.Params {
 		values["%"+param.Name] = param
 	}
@@ -198,10 +198,15 @@ func (r accessReader) operands(f *listing.MachineFunc) (list []staticAccess) {
 		if v != nil {
 			values["%"+v.Name] = v
 		}
+		if strings.HasPrefix(op.Callee(), "llvm.prefetch") {
+			prefetched[op.CallArgs()[0]] = true
+		}
 	}
 	for _, o := range f.Operands {
 		a := staticAccess{MemoryOperand: o}
 		switch names := globalName.FindAllStringSubmatch(o.Pointer, 2); {
+		case prefetched[values[o.Pointer]] && o.Size <= 1 && !a.marked():
+			continue // a prefetch is spelled as an access to a byte, but makes none
 		case values[o.Pointer] != nil:
 			a.location = r.locate(values[o.Pointer])
 		case len(names) == 1 && !strings.HasPrefix(o.Pointer, "%"):
