@@ -1,6 +1,6 @@
 ; RUN: opt-22 -passes=early-cse < %s
 ; A crash in 19, 22: Segmentation fault on folding the frexp of a vector constant expression.
-; Tracker: not searched
+; Tracker: none found
 @g = external global i64
 
 define { <2 x float>, <2 x i32> } @f() {

@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=mips64el -mcpu=mips64r6 < %s
 ; A miscompile in 22: A compact branch compares a register with itself, which is the encoding of another branch.
-; Tracker: not searched
+; Tracker: none found
 define void @f(i32 %x) {
 entry:
   %same = mul i32 %x, 1

@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=riscv32 < %s
 ; A miscompile in 19, 22: Copy propagation lets a branch read a register that has become undefined.
-; Tracker: not searched
+; Tracker: none found
 define i8 @f(i8 %x, i1 %odd) {
 entry:
   br i1 %odd, label %set, label %test

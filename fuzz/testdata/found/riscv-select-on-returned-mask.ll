@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=riscv64 -mattr=+v < %s
 ; A crash in 22: Segmentation fault in the register coalescer on a select of constants by a mask that a call returns.
-; Tracker: not searched
+; Tracker: https://github.com/llvm/llvm-project/pull/181664
 define <4 x i32> @f() {
   %mask = call <4 x i1> @g()
   %chosen = select <4 x i1> %mask, <4 x i32> <i32 -4096, i32 4128, i32 3, i32 -1386585499>, <4 x i32> <i32 0, i32 262143, i32 -32768, i32 0>

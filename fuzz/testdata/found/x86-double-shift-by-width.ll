@@ -1,6 +1,6 @@
 ; RUN: llc-22 -mtriple=x86_64 < %s
 ; A miscompile in 22: Two shifts of 16 bits are joined in a shld whose amount is masked, though a select allows it to be 16.
-; Tracker: not searched
+; Tracker: none found
 define i16 @f(i16 %n, i16 %x) {
   %rest = sub i16 16, %n
   %low = lshr i16 %x, %rest
