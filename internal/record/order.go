@@ -3,6 +3,8 @@ package record
 import (
 	"cmp"
 	"slices"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 // A holder is a Finding, or embeds one.
@@ -12,11 +14,11 @@ func (f Finding) finding() Finding { return f }
 
 // SortByRelevance puts the findings with the fewest needs first. Among equals, one that shares a trait with an earlier
 // one waits until the others have had their turn, so that a list starts with different causes. Then regressions lead,
-// and blow-ups come last, from the worst on.
+// then wrong code and hangs, and blow-ups come last, from the worst on.
 func SortByRelevance[T holder](items []T) {
 	slices.SortStableFunc(items, func(x, y T) int {
 		a, b := x.finding(), y.finding()
-		return cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(b.regressed(), a.regressed()), cmp.Compare(a.TenSeconds, b.TenSeconds))
+		return cmp.Or(cmp.Compare(a.tier(), b.tier()), cmp.Compare(a.lateness(), b.lateness()), cmp.Compare(a.TenSeconds, b.TenSeconds))
 	})
 	seen, repeats := map[string]int{}, map[string]int{}
 	for _, item := range items {
@@ -48,10 +50,13 @@ func (f Finding) tier() int {
 	return tier
 }
 
-// regressed is 1 if an older version passes.
-func (f Finding) regressed() int {
-	if f.Relevance != nil && f.Relevance.Since != "" {
-		return 1
+// lateness orders the findings of a tier. Most crashes of a back end only say that it has no rule for something.
+func (f Finding) lateness() (n int) {
+	if f.Relevance == nil || f.Relevance.Since == "" {
+		n += 2
 	}
-	return 0
+	if f.Verdict != verdict.Miscompile && f.Verdict != verdict.Hang {
+		n++
+	}
+	return n
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+
+	"github.com/fixpoint/fixpoint/internal/verdict"
 )
 
 func TestObserveKeepsTheLatestOfEachBuild(t *testing.T) {
@@ -21,6 +23,7 @@ func TestObserveKeepsTheLatestOfEachBuild(t *testing.T) {
 func TestFindingsThatMatterComeFirst(t *testing.T) {
 	sorted := []Finding{
 		{ID: "regression", Relevance: &Relevance{Since: "19", Traits: []string{"ldexp"}}},
+		{ID: "wrong code", Relevance: &Relevance{}, Verdict: verdict.Miscompile},
 		{ID: "plain", Relevance: &Relevance{}},
 		{ID: "steep blow-up", Relevance: &Relevance{}, TenSeconds: 50},
 		{ID: "mild blow-up", Relevance: &Relevance{}, TenSeconds: 5000},
@@ -38,7 +41,7 @@ func TestFindingsThatMatterComeFirst(t *testing.T) {
 			t.Errorf("%s is in the place of %s", f.ID, sorted[i].ID)
 		}
 	}
-	unassessed := 5
+	unassessed := 6
 	for i, f := range sorted {
 		if f.Matters() != (i < unassessed) {
 			t.Errorf("%s matters: %v", f.ID, f.Matters())

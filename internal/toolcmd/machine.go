@@ -18,6 +18,8 @@ type Machine struct {
 	Common bool
 	// GPU says that a function runs in many threads at once.
 	GPU bool
+	// NoRuntime says that its code has no C library to call, and no thread-local storage.
+	NoRuntime bool
 	// DefaultCPU is set if the back end's own default is no real processor.
 	DefaultCPU string
 	// Scalable says that some of its processors have scalable vectors.
@@ -86,11 +88,11 @@ func Machines() []Machine {
 			{Name: "wasm32", Extensions: "simd128 simd128,relaxed-simd simd128,fp16 sign-ext nontrapping-fptoint wide-arithmetic atomics,bulk-memory"},
 			{Name: "wasm64", Extensions: "simd128"},
 		}},
-		{Name: "amdgpu", Common: true, Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, DefaultCPU: "gfx900", Triples: []Triple{
+		{Name: "amdgpu", Common: true, Arches: list("amdgcn amdgpu"), Own: list("@llvm.amdgcn."), GPU: true, NoRuntime: true, DefaultCPU: "gfx900", Triples: []Triple{
 			{Name: "amdgcn-amd-amdhsa", CPUs: "gfx[7-9]* gfx1*"},
 			{Name: "amdgcn-amd-amdpal", CPUs: "gfx*"},
 		}},
-		{Name: "nvptx", Common: true, Arches: list("nvptx"), Own: list("@llvm.nvvm."), Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
+		{Name: "nvptx", Common: true, Arches: list("nvptx"), Own: list("@llvm.nvvm."), NoRuntime: true, Triples: []Triple{{Name: "nvptx64-nvidia-cuda"}}},
 		{Name: "hexagon", Arches: list("hexagon"), Own: list("@llvm.hexagon."), Triples: []Triple{
 			{Name: "hexagon", CPUs: "hexagonv[6-9]?", Extensions: "hvx,hvx-length128b"},
 		}},

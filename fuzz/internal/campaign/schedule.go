@@ -91,7 +91,7 @@ func (c *campaign) account() {
 func byPriority(a, b *job) int {
 	lateness := func(j *job) (n int) {
 		r := j.Case.Result
-		for _, later := range []bool{j.inherited, !j.Suspect, j.rare, r.Verdict != verdict.Hang, j.Finding == "", j.Case.Minimal} {
+		for _, later := range []bool{j.inherited, !j.Suspect, j.rare && !j.Suspect, r.Verdict != verdict.Hang, j.Finding == "", j.Case.Minimal} {
 			n *= 2
 			if later {
 				n++

@@ -9,12 +9,12 @@ import (
 	"github.com/fixpoint/fixpoint/internal/ir"
 	"github.com/fixpoint/fixpoint/internal/irtext"
 	"github.com/fixpoint/fixpoint/internal/record"
-	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 )
 
 // needsOf reads a reduced program. The reducer has tried it with plainer types and operands, so it needs those that it has.
-func needsOf(m *ir.Module) (needs []record.Need) {
-	has := map[record.Need]bool{}
+func needsOf(m *ir.Module, machine toolcmd.Machine) (needs []record.Need) {
+	has := map[record.Need]bool{record.RareOperations: machine.NoRuntime && needsRuntime(m)}
 	for f := range m.Definitions() {
 		has[record.Options] = has[record.Options] || slices.ContainsFunc(f.Attrs.Fn, standsForOption)
 		has[record.UnusualTypes] = has[record.UnusualTypes] || slices.ContainsFunc(ir.TypesOf(f.Params), isUnusual)
@@ -56,7 +56,20 @@ func isRare(op *ir.Op) bool {
 	if slices.ContainsFunc(op.Args, func(v *ir.Value) bool { return v.Kind == ir.ConstExpr && (v.Type.IsVector() || v.Type.IsFloat()) }) {
 		return true
 	}
+	// The exponent of C's ldexp is an int.
+	if op.Code == ir.Ldexp && op.Args[1].Type.Bits() != 32 {
+		return true
+	}
 	return rareIntrinsic.MatchString(irtext.OpcodeOf(op)) && !slices.ContainsFunc(typesOf(op), ir.Type.IsScalable)
+}
+
+// runtimeIntrinsic matches those that a back end leaves to the C library or to a conventional stack.
+var runtimeIntrinsic = regexp.MustCompile(`^(a?(sin|cos|tan)|pow|exp(2|10)?$|log|ll?r(int|ound)|modf|frexp|stack(save|restore)|(frame|return)address)`)
+
+// needsRuntime reports whether a program has what the front ends for a GPU do not write, since they have a library of their own.
+func needsRuntime(m *ir.Module) bool {
+	isThreadLocal := func(g *ir.Global) bool { return g.Lead.Has("thread_local") }
+	return slices.ContainsFunc(m.Globals, isThreadLocal) || slices.ContainsFunc(irtext.Opcodes(m), runtimeIntrinsic.MatchString)
 }
 
 func usesUndefined(op *ir.Op) bool {
@@ -81,30 +94,3 @@ func isUnusual(t ir.Type) bool {
 	}
 	return t.IsInt() && !t.IsBool() && (t.Bits() < 8 || t.Bits() > widestInteger || !isPowerOfTwo(t.Bits()))
 }
-
-// traitsOf names what a reduced program has that a compiler is apt to get wrong as a whole. Code that all back ends share
-// handles an intrinsic or an atomic, so those are traits on any machine. A rare kind of number is one on its machine.
-// A program with neither is known by its opcodes.
-func traitsOf(m *ir.Module, r verdict.Result) (traits []string) {
-	for f := range m.Definitions() {
-		for op := range f.Ops() {
-			if op.Code.Is(ir.Intrinsic) || strings.HasPrefix(op.Callee(), "llvm.") || op.Code == ir.AtomicRMW || op.Code == ir.CmpXchg {
-				traits = append(traits, families.Replace(irtext.OpcodeOf(op)))
-			}
-			for _, t := range typesOf(op) {
-				if r.Machine != "" && (t.Kind() == ir.HalfKind || t.Kind() == ir.BFloatKind) {
-					traits = append(traits, r.Machine+" "+t.Scalar().String())
-				}
-			}
-		}
-	}
-	opcodes := irtext.Opcodes(m)
-	if len(traits) == 0 && len(opcodes) > 0 {
-		return []string{strings.Join(opcodes, ",")}
-	}
-	slices.Sort(traits)
-	return slices.Compact(traits)
-}
-
-// families gives one name to intrinsics that differ only in direction or sign, and so share their code.
-var families = strings.NewReplacer("max", "min", "fshr", "fshl", "cttz", "ctlz", "fcmps", "fcmp", "fptoui", "fptosi", "uitofp", "sitofp", "ucmp", "scmp")

@@ -47,12 +47,12 @@ func relevanceOf(ctx context.Context, target judge.Target, bug record.Case) (*re
 	if err != nil {
 		return r, nil //nolint:nilerr // nothing more is seen
 	}
-	for _, need := range needsOf(m) {
+	for _, need := range needsOf(m, toolcmd.MachineOf(bug.Result.Machine)) {
 		if !slices.Contains(r.Needs, need) {
 			r.Needs = append(r.Needs, need)
 		}
 	}
-	r.Traits = traitsOf(m, bug.Result)
+	r.Traits = traitsOf(m, bug.Result.Machine)
 	return r, nil
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/fixpoint/fixpoint/internal/record"
 	"github.com/fixpoint/fixpoint/internal/sealed"
 	"github.com/fixpoint/fixpoint/internal/testenv"
-	"github.com/fixpoint/fixpoint/internal/verdict"
+	"github.com/fixpoint/fixpoint/internal/toolcmd"
 	"github.com/fixpoint/fixpoint/oracle"
 )
 
@@ -25,7 +25,7 @@ func TestNeedsOfAProgram(t *testing.T) {
 		"fneg <8 x bfloat> zeroinitializer":            "needs unusual types",
 		"add <3 x i8> undef, zeroinitializer":          "needs unusual types, undef or poison",
 	} {
-		got := (record.Relevance{Needs: needsOf(around(t, instruction))}).String()
+		got := (record.Relevance{Needs: needsOf(around(t, instruction), toolcmd.MachineOf("x86"))}).String()
 		if got != want {
 			t.Errorf("%s: %s", instruction, got)
 		}
@@ -34,9 +34,17 @@ func TestNeedsOfAProgram(t *testing.T) {
 
 func TestAnAttributeMayStandForAnOption(t *testing.T) {
 	for attribute, want := range map[string]int{`"use-soft-float"="true"`: 1, "strictfp": 1, `optsize "target-cpu"="znver4"`: 0} {
-		got := needsOf(parse(t, "define void @f() "+attribute+" { ret void }"))
+		got := needsOf(parse(t, "define void @f() "+attribute+" { ret void }"), toolcmd.MachineOf("x86"))
 		if len(got) != want {
 			t.Errorf("%s: %v", attribute, got)
+		}
+	}
+}
+
+func TestAGPUHasNoLibraryToCall(t *testing.T) {
+	for _, m := range []*ir.Module{around(t, "call float @llvm.tan.f32(float 1.0)"), parse(t, "@g = external thread_local(localexec) global i8")} {
+		if len(needsOf(m, toolcmd.MachineOf("x86"))) != 0 || len(needsOf(m, toolcmd.MachineOf("nvptx64"))) != 1 {
+			t.Errorf("the machine makes no difference to\n%s", irtext.Print(m))
 		}
 	}
 }
@@ -48,7 +56,7 @@ func TestTraitsOfAProgram(t *testing.T) {
 		"fneg <2 x half> zeroinitializer":              "x86 half",
 		"atomicrmw add ptr null, i32 1 seq_cst":        "atomicrmw",
 	} {
-		got := traitsOf(around(t, instruction), verdict.Result{Machine: "x86"})
+		got := traitsOf(around(t, instruction), "x86")
 		if !slices.Equal(got, []string{want}) {
 			t.Errorf("%s: %q", instruction, got)
 		}

@@ -1,5 +1,5 @@
 ; RUN: llc-22 -mtriple=riscv64 -mattr=+v < %s
-; A crash in 22: Segmentation fault in the register coalescer on a select of constants by a mask that a call returns.
+; A crash in 22: A select is folded into an instruction above the call that returns its mask, and the register coalescer dies.
 ; Tracker: https://github.com/llvm/llvm-project/pull/181664
 define <4 x i32> @f() {
   %mask = call <4 x i1> @g()

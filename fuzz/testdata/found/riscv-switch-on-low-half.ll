@@ -1,5 +1,5 @@
 ; RUN: llc-22 -mtriple=riscv32 -global-isel < %s
-; A miscompile in 19, 22: A switch that becomes bit tests looks only at the low half of its value.
+; A miscompile in 19, 22: A switch that becomes a jump table looks only at the low half of its value.
 ; Tracker: https://github.com/llvm/llvm-project/pull/219553
 define i32 @f(i64 %x) {
   switch i64 %x, label %other [

@@ -177,6 +177,7 @@ func TestOnlyUnsupported(t *testing.T) {
 		"Unable to allocate memory for GOT!":                                     false,
 		"Unable to copy EFLAGS physical register!":                               false,
 		"Cannot select: t5: i64 = GlobalAddress<ptr @unsupported> 0":             false,
+		`Atomics need scope > "Thread".`:                                         true,
 		"calling convention incompatible with retpoline, no available registers": true,
 		"Do not know how to split the result of this operator!":                  false,
 	} {

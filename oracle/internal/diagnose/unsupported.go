@@ -6,7 +6,7 @@ var (
 	// declined matches the fatal errors with which a code generator declines what a machine lacks.
 	declined = regexp.MustCompile(`(?i)not (yet |currently )?(supported|implemented)|unsupported|unimplemented|` +
 		`does(n't| not) support|only supported|no libcall|cannot be lowered|can(not|'t) lower|invalid register name|` +
-		`^cannot use |^calling convention incompatible|^support for .* is incomplete|vector-bits|with \S+ disabled|^unable to (legalize|translate|lower|map|select|allocate function)|` +
+		`^cannot use |^calling convention incompatible|^atomics need |^support for .* is incomplete|vector-bits|with \S+ disabled|^unable to (legalize|translate|lower|map|select|allocate function)|` +
 		// What is required must be a feature of the machine, not an analysis or an invariant.
 		`\brequires? .*(\b(extensions?|features?|abi|cpu|ptx|sm_\d+|sme|sve|la64|mips\d+\w*|64-bit mode|code object|` +
 		`arguments on stack|more registers)\b|[ ']-m\w| \+\w)`)

@@ -1,5 +1,5 @@
 ; RUN: llc-22 -mtriple=riscv32 < %s
-; A miscompile in 19, 22: Copy propagation lets a branch read a register that has become undefined.
+; A miscompile in 19, 22: Tail merging makes a register undefined before the branch that reads it.
 ; Tracker: none found
 define i8 @f(i8 %x, i1 %odd) {
 entry:
