@@ -51,7 +51,8 @@ func TestAGPUHasNoLibraryToCall(t *testing.T) {
 
 func TestTraitsOfAProgram(t *testing.T) {
 	for instruction, want := range map[string]string{
-		"add i32 1, 2": "add",
+		"add i32 1, 2":   "add",
+		"call i8 null()": "x86 call",
 		"call i32 @llvm.fshr.i32(i32 1, i32 2, i32 3)": "fshl",
 		"fneg <2 x half> zeroinitializer":              "x86 half",
 		"atomicrmw add ptr null, i32 1 seq_cst":        "atomicrmw",

@@ -9,13 +9,16 @@ import (
 )
 
 // traitsOf names what a reduced program has that a compiler is apt to get wrong as a whole. An operation that shared
-// code expands is a trait on any machine, and a kind of type that few use is one on its machine. A program with neither
+// code expands is a trait on any machine, and a call or a kind of type that few use is one on its machine. A program with neither
 // is known by its opcodes.
 func traitsOf(m *ir.Module, machine string) (traits []string) {
 	for f := range m.Definitions() {
 		for op := range f.Ops() {
 			if isExpanded(op) {
 				traits = append(traits, families.Replace(irtext.OpcodeOf(op)))
+			}
+			if machine != "" && op.Code == ir.Call && !isExpanded(op) {
+				traits = append(traits, machine+" call")
 			}
 			for _, t := range typesOf(op) {
 				if machine != "" && (t.Kind() == ir.HalfKind || t.Kind() == ir.BFloatKind) {
