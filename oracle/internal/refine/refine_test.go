@@ -33,11 +33,12 @@ func modules(t testing.TB, text string) (source, output *ir.Module) {
 	start := strings.LastIndex(before, "define ")
 	header, _, _ := strings.Cut(before[start:], "\n")
 	own, ok := strings.CutPrefix(after, "module\n")
-	if ok {
+	switch {
+	case ok:
 		after = own
-	} else if strings.HasPrefix(after, "define ") {
+	case strings.HasPrefix(after, "define "):
 		after = before[:start] + after
-	} else {
+	default:
 		after = before[:start] + header + "\n" + after
 	}
 	return parse(t, before+"}\n"), parse(t, after+"}\n")
