@@ -36,11 +36,12 @@ type Finding = record.Finding
 //
 //   - Needs []Need: what the bug does not show without, and real builds seldom have
 //   - Since string: the first version that fails, if an older one passes
+//   - Traits []string: what stands out in the reduced program; findings that share one often have one cause
 //
 // Its method String says that in a few words.
 type Relevance = record.Relevance
 
-// Need is "options", "rare machine", "unoptimized IR", "unusual types" or "undef or poison".
+// Need is "options", "rare machine", "unoptimized IR", "unusual types", "rare operations" or "undef or poison".
 type Need = record.Need
 
 // Case is the program that shows a bug, as found and as reduced. Its fields are:
