@@ -67,6 +67,10 @@ func (m *Module) Verify() error {
 					return &InvalidError{f, op, err}
 				}
 			}
+			err := checkIntrinsicUses(op, symbols)
+			if err != nil {
+				return &InvalidError{f, op, err}
+			}
 		}
 	}
 	return nil
@@ -135,6 +139,19 @@ func checkRegion(r *Region) (*Op, error) {
 		}
 	}
 	return nil, nil
+}
+
+// checkIntrinsicUses refuses the address of an intrinsic, on which LLVM's own verifier may crash.
+func checkIntrinsicUses(op *Op, symbols map[string]*Func) error {
+	if op.Code.Form() == Spelled {
+		return nil // a callbr has its callee among the operands
+	}
+	for _, arg := range op.CallArgs() {
+		if arg.Kind == ConstGlobal && strings.HasPrefix(arg.Name, "llvm.") && symbols[arg.Name] != nil && !strings.HasPrefix(op.Callee(), "llvm.") {
+			return fmt.Errorf("takes the address of the intrinsic @%s", arg.Name)
+		}
+	}
+	return nil
 }
 
 func checkOp(op *Op) error {

@@ -260,3 +260,16 @@ func BenchmarkRoundTrip(b *testing.B) {
 		})
 	}
 }
+
+func TestAnIntrinsicHasNoAddress(t *testing.T) {
+	for body, valid := range map[string]bool{"ret ptr @llvm.stacksave": false, "%s = call ptr @llvm.stacksave()\nret ptr %s": true} {
+		m, err := llvm.Parse("", []byte("declare ptr @llvm.stacksave()\ndefine ptr @f() {\n"+body+"\n}"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		err = m.Verify()
+		if (err == nil) != valid {
+			t.Errorf("%s: %v", body, err)
+		}
+	}
+}

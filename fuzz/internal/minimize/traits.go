@@ -14,6 +14,9 @@ import (
 func traitsOf(m *ir.Module, machine string) (traits []string) {
 	for f := range m.Definitions() {
 		for op := range f.Ops() {
+			if op.Flags.Has(ir.Atomic) {
+				traits = append(traits, ir.AtomicRMW.String()) // one pass expands them all
+			}
 			if isExpanded(op) {
 				traits = append(traits, families.Replace(irtext.OpcodeOf(op)))
 			}

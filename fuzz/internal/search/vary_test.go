@@ -61,19 +61,6 @@ func TestTimeGoesToSettingsThatYield(t *testing.T) {
 	}
 }
 
-func TestANewCrashCountsByTheWeightOfItsSetting(t *testing.T) {
-	settings := []judge.Setting{{Name: "common", Weight: 36}, {Name: "crashes", Weight: 1}, {Name: "hangs", Weight: 1}}
-	var pool *Pool
-	for _, trial := range []Trial{{Setting: "common", Crashes: []hash{1}}, {Setting: "crashes", Crashes: []hash{2}}, {Setting: "hangs", Bugs: []hash{3}}} {
-		trial.Took = laterTurn
-		pool = pool.Merge(Result{Tally: record.Tally{Compiled: 100}, Trial: &trial})
-	}
-	shares := pool.shares(settings)
-	if shares[0] < 10*shares[1] || shares[2] < 5*shares[1] {
-		t.Errorf("the shares are %v", shares)
-	}
-}
-
 func TestEverySettingSoonHasATurn(t *testing.T) {
 	var tool varying
 	for i := range 100 {

@@ -14,9 +14,8 @@ import (
 type Trial struct {
 	Setting string        `json:"setting"`
 	Took    time.Duration `json:"took"`
-	// Crashes holds the groups of its crashes, and Bugs those of its other findings.
-	Bugs    []hash `json:"bugs,omitempty"`
-	Crashes []hash `json:"crashes,omitempty"`
+	// Bugs holds the groups of its findings.
+	Bugs []hash `json:"bugs,omitempty"`
 }
 
 func newTrial(setting string, took time.Duration, findings []Finding) *Trial {
@@ -25,19 +24,14 @@ func newTrial(setting string, took time.Duration, findings []Finding) *Trial {
 	}
 	t := &Trial{Setting: setting, Took: took}
 	for _, f := range findings {
-		group := hashText(verdict.Group(f.Result))
-		if f.Result.Verdict == verdict.Crash {
-			t.Crashes = append(t.Crashes, group)
-		} else {
-			t.Bugs = append(t.Bugs, group)
-		}
+		t.Bugs = append(t.Bugs, hashText(verdict.Group(f.Result)))
 	}
 	return t
 }
 
 // yield is what the shards of one setting gave. The numbers are averages for a shard, in which the latest count most.
 type yield struct {
-	Seconds, Compiled, NewBlocks, NewBugs, NewCrashes float64
+	Seconds, Compiled, NewBlocks, NewBugs float64
 	// These take the place of the pool's, since one back end may refuse the very constructs that another is made for.
 	Suspects map[hash]stats `json:",omitempty"`
 	Attempts []attempt      `json:",omitempty"`
@@ -51,6 +45,12 @@ func (p *Pool) learnTrial(r *Result) {
 	if r.Trial == nil {
 		return
 	}
+	known := len(p.Bugs)
+	for _, bug := range r.Trial.Bugs {
+		if !slices.Contains(p.Bugs, bug) {
+			p.Bugs = append(slices.Clip(p.Bugs), bug)
+		}
+	}
 	y, tried := p.Yields[r.Trial.Setting]
 	follow := func(average *float64, seen float64) {
 		const latest = 0.3
@@ -61,8 +61,7 @@ func (p *Pool) learnTrial(r *Result) {
 	}
 	follow(&y.Seconds, max(r.Trial.Took, time.Millisecond).Seconds())
 	follow(&y.NewBlocks, float64(r.NewBlocks))
-	follow(&y.NewBugs, float64(p.learnBugs(r.Trial.Bugs)))
-	follow(&y.NewCrashes, float64(p.learnBugs(r.Trial.Crashes)))
+	follow(&y.NewBugs, float64(len(p.Bugs)-known))
 	follow(&y.Compiled, float64(r.Compiled))
 	y.Suspects, r.Feedback.Suspects = withSuspects(y.Suspects, r.Feedback.Suspects, maxSettingSuspects), nil
 	y.Attempts, r.Feedback.Attempts = withAttempts(y.Attempts, r.Feedback.Attempts), nil
@@ -71,17 +70,6 @@ func (p *Pool) learnTrial(r *Result) {
 		p.Yields = map[string]yield{}
 	}
 	p.Yields[r.Trial.Setting] = y
-}
-
-// learnBugs returns how many of some groups were new.
-func (p *Pool) learnBugs(groups []hash) int {
-	known := len(p.Bugs)
-	for _, group := range groups {
-		if !slices.Contains(p.Bugs, group) {
-			p.Bugs = append(slices.Clip(p.Bugs), group)
-		}
-	}
-	return len(p.Bugs) - known
 }
 
 // under returns the pool as the shards of one setting see it.
@@ -116,10 +104,6 @@ func (p *Pool) shares(settings []judge.Setting) []float64 {
 	for _, y := range yields {
 		speed += y.Compiled / y.Seconds / float64(len(yields))
 	}
-	heaviest := 1
-	for _, s := range settings {
-		heaviest = max(heaviest, s.Weight)
-	}
 	const own, blocks, bugs, untried = 0, 1, 2, 3
 	claims := make([][4]float64, len(settings))
 	// The sums start at a negligible rate, so that these shares shrink to nothing when no setting finds anything.
@@ -132,9 +116,7 @@ func (p *Pool) shares(settings []judge.Setting) []float64 {
 			const least = 0.05
 			claims[i][own] = float64(s.Weight) * min(1, max(least, 2*y.Compiled/y.Seconds/speed))
 			// New code counts for more in a setting that has more users.
-			claims[i][blocks] = math.Sqrt(float64(s.Weight)) * y.NewBlocks / y.Seconds
-			// So does a new crash, or the back ends that few use would take the time with their endless supply.
-			claims[i][bugs] = (y.NewBugs + y.NewCrashes*float64(s.Weight)/float64(heaviest)) / y.Seconds
+			claims[i][blocks], claims[i][bugs] = math.Sqrt(float64(s.Weight))*y.NewBlocks/y.Seconds, y.NewBugs/y.Seconds
 		} else {
 			claims[i][untried] = float64(s.Weight)
 		}
