@@ -27,13 +27,16 @@ func (t opt) Compiles(m *ir.Module) int {
 	return len(m.Funcs)
 }
 
-// Compiles counts a hang as yes, so that the search comes upon it. An unknown intrinsic becomes a call by that name.
+// Compiles counts a hang as yes, so that the search comes upon it, unless it is on the machine's own intrinsics, which
+// may fail in any way where they do not exist. An unknown intrinsic becomes a call by that name.
 func (t llc) Compiles(m *ir.Module) int {
-	r, err := t.Run(t.probing, judge.Invocation{Input: llvm.Print(m), CPU: min(probeCPU, 8*t.startup+100*time.Millisecond)})
+	text := llvm.Print(m)
+	isOwn := strings.HasPrefix(llvm.FirstWord(text, toolcmd.MachineOf(t.machine(text)).Own...), "@")
+	r, err := t.Run(t.probing, judge.Invocation{Input: text, CPU: min(probeCPU, 8*t.startup+100*time.Millisecond)})
 	switch {
 	case err != nil || bytes.Contains(r.Stdout, []byte("llvm.")):
 		return 0
-	case r.Ending == judge.Finished || r.Ending == judge.OutOfTime:
+	case r.Ending == judge.Finished || r.Ending == judge.OutOfTime && !isOwn:
 		return len(m.Funcs)
 	}
 	return max(0, slices.IndexFunc(m.Funcs, func(f *ir.Func) bool { return f.Name == r.Function }))
