@@ -28,15 +28,7 @@ func needsOf(m *ir.Module, machine toolcmd.Machine) (needs []record.Need) {
 	return slices.DeleteFunc(all, func(need record.Need) bool { return !has[need] })
 }
 
-func typesOf(op *ir.Op) (types []ir.Type) {
-	if op.Result() != nil {
-		types = append(types, op.Type())
-	}
-	for _, v := range op.Args {
-		types = append(types, v.Type)
-	}
-	return types
-}
+func typesOf(op *ir.Op) []ir.Type { return append(ir.TypesOf(op.Results), ir.TypesOf(op.Args)...) }
 
 // standsForOption reports whether a front end sets an attribute only when it is given an option that few give.
 func standsForOption(a ir.Attr) bool {

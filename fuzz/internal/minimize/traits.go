@@ -20,16 +20,8 @@ func traitsOf(m *ir.Module, machine string) (traits []string) {
 			if isExpanded(op) {
 				traits = append(traits, families.Replace(irtext.OpcodeOf(op)))
 			}
-			if machine != "" && op.Code == ir.Call && !isExpanded(op) {
-				traits = append(traits, machine+" call")
-			}
-			for _, t := range typesOf(op) {
-				if machine != "" && (t.Kind() == ir.HalfKind || t.Kind() == ir.BFloatKind) {
-					traits = append(traits, machine+" "+t.Scalar().String())
-				}
-				if machine != "" && t.IsScalable() {
-					traits = append(traits, machine+" vscale")
-				}
+			if machine != "" {
+				traits = append(traits, machineTraits(op, machine)...)
 			}
 		}
 	}
@@ -39,6 +31,22 @@ func traitsOf(m *ir.Module, machine string) (traits []string) {
 	}
 	slices.Sort(traits)
 	return slices.Compact(traits)
+}
+
+// machineTraits names what an operation has that each back end handles in its own way.
+func machineTraits(op *ir.Op, machine string) (traits []string) {
+	if op.Code == ir.Call && !isExpanded(op) {
+		traits = append(traits, machine+" call")
+	}
+	for _, t := range typesOf(op) {
+		if t.Kind() == ir.HalfKind || t.Kind() == ir.BFloatKind {
+			traits = append(traits, machine+" "+t.Scalar().String())
+		}
+		if t.IsScalable() {
+			traits = append(traits, machine+" vscale")
+		}
+	}
+	return traits
 }
 
 // isExpanded reports whether many machines have no one instruction for an operation.

@@ -31,15 +31,23 @@ func (t opt) Compiles(m *ir.Module) int {
 // may fail in any way where they do not exist. An unknown intrinsic becomes a call by that name.
 func (t llc) Compiles(m *ir.Module) int {
 	text := llvm.Print(m)
-	isOwn := strings.HasPrefix(llvm.FirstWord(text, toolcmd.MachineOf(t.machine(text)).Own...), "@")
 	r, err := t.Run(t.probing, judge.Invocation{Input: text, CPU: min(probeCPU, 8*t.startup+100*time.Millisecond)})
 	switch {
 	case err != nil || bytes.Contains(r.Stdout, []byte("llvm.")):
 		return 0
-	case r.Ending == judge.Finished || r.Ending == judge.OutOfTime && !isOwn:
+	case r.Ending == judge.Finished || r.Ending == judge.OutOfTime && ownIntrinsic(text, toolcmd.MachineOf(t.machine(text))) == "":
 		return len(m.Funcs)
 	}
 	return max(0, slices.IndexFunc(m.Funcs, func(f *ir.Func) bool { return f.Name == r.Function }))
+}
+
+// ownIntrinsic returns the first of a machine's own words in a program if that is an intrinsic, or else "".
+func ownIntrinsic(text []byte, machine toolcmd.Machine) string {
+	name := llvm.FirstWord(text, machine.Own...)
+	if !strings.HasPrefix(name, "@") {
+		return ""
+	}
+	return name
 }
 
 // failsAlone reports whether the machine's own intrinsics in a program fail even with nothing around them. That is how

@@ -101,8 +101,8 @@ func (t llc) Lacks(text []byte, r ending.Run) string {
 		return noScalable
 	}
 	// This is how type legalization meets an intrinsic whose feature is off.
-	name := llvm.FirstWord(text, m.Own...)
-	if strings.HasPrefix(name, "@") && (strings.HasPrefix(r.Message, verdict.Unlegalized) || t.failsAlone(text, m)) {
+	name := ownIntrinsic(text, m)
+	if name != "" && (strings.HasPrefix(r.Message, verdict.Unlegalized) || t.failsAlone(text, m)) {
 		return name + " may need a feature that is off"
 	}
 	return foreign(text, m)

@@ -41,8 +41,11 @@ func (r *Runner) misemulated(j *job, code Code) string {
 	if opcode != "" {
 		return "qemu gets " + opcode + " wrong"
 	}
+	if r.platform.misemulated == "" || r.version() >= soundEmulator {
+		return ""
+	}
 	opcode = j.firstOf(r.platform.misemulated, code)
-	if opcode != "" && r.version() < soundEmulator {
+	if opcode != "" {
 		return fmt.Sprintf("qemu before version %d gets %s wrong", soundEmulator, opcode)
 	}
 	return ""
